@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(flipbook VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Cinematics for 2D games: baked video on an exact timeline")
+
+option(FLIPBOOK_TOOLS "Build sceneimport and sceneplay" ${PROJECT_IS_TOP_LEVEL})
+option(FLIPBOOK_TESTS "Build the tests, benchmarks and samples" ${FLIPBOOK_TOOLS})
+option(FLIPBOOK_WERROR "Treat compiler warnings as errors" OFF)
+set(FLIPBOOK_SANITIZE "" CACHE STRING "Value of -fsanitize=, such as address,undefined")
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/parts.cmake)
+include(cmake/embed.cmake)
+
+add_subdirectory(formats)
+add_subdirectory(player)
+if(FLIPBOOK_TOOLS)
+  add_subdirectory(cli)
+  add_subdirectory(importer)
+  add_subdirectory(player/app)
+endif()
+if(FLIPBOOK_TESTS)
+  enable_testing()
+  add_subdirectory(samples)
+  add_subdirectory(tests)
+endif()

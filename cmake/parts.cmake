@@ -1,0 +1,60 @@
+# How every target of the project is declared.
+
+# Builds the generated sources alone, which is all that lint needs.
+add_custom_target(flipbook_generated)
+
+# Language level, visibility, warnings and sanitizers. All are private: none reaches a game.
+function(flipbook_defaults target)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_include_directories(${target} PRIVATE ${flipbook_SOURCE_DIR})
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  if(flipbook_IS_TOP_LEVEL AND NOT MSVC)
+    # Designated initialisers leave fields at their defaults on purpose.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+      -Wno-sign-conversion -Wno-missing-field-initializers $<$<BOOL:${FLIPBOOK_WERROR}>:-Werror>)
+  endif()
+  if(FLIPBOOK_SANITIZE)
+    target_compile_options(${target} PRIVATE -O1 -g1 -fno-omit-frame-pointer
+      -fsanitize=${FLIPBOOK_SANITIZE} -fno-sanitize-recover=all)
+    target_link_options(${target} PUBLIC -fsanitize=${FLIPBOOK_SANITIZE})
+  endif()
+endfunction()
+
+# flipbook_part(NAME [USES part...] [LINKS library...])
+#
+# Makes the static library flipbook_NAME from the current folder. The build fails when one of its
+# files includes a header from a part that USES does not name, directly or through another part.
+function(flipbook_part name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
+  file(GLOB files CONFIGURE_DEPENDS *.cpp *.hpp)
+  file(RELATIVE_PATH folders ${flipbook_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  foreach(used IN LISTS arg_USES)
+    get_target_property(reachable flipbook_${used} FLIPBOOK_FOLDERS)
+    list(APPEND folders ${reachable})
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+
+  set(stamp ${CMAKE_CURRENT_BINARY_DIR}/includes.checked)
+  add_custom_command(OUTPUT ${stamp} DEPENDS ${files} VERBATIM
+    COMMENT "Checking what ${name} includes"
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" "-DFOLDERS=${folders}" -DSTAMP=${stamp}
+            -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check_includes.cmake)
+
+  add_library(flipbook_${name} STATIC ${files} ${stamp})
+  flipbook_defaults(flipbook_${name})
+  list(TRANSFORM arg_USES PREPEND flipbook_)
+  target_link_libraries(flipbook_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
+  set_target_properties(flipbook_${name} PROPERTIES FLIPBOOK_FOLDERS "${folders}")
+endfunction()
+
+# flipbook_program(NAME SOURCES file... LINKS library...) makes bin/NAME in the build folder.
+function(flipbook_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+  add_executable(${name} ${arg_SOURCES})
+  flipbook_defaults(${name})
+  target_link_libraries(${name} PRIVATE ${arg_LINKS})
+  target_compile_definitions(${name} PRIVATE FLIPBOOK_VERSION="${flipbook_VERSION}")
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${flipbook_BINARY_DIR}/bin)
+endfunction()

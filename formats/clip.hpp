@@ -1,0 +1,69 @@
+// clips/<id>/clip.json. Fields are documented in docs/formats.md and, line by line, in clip.cpp.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/json.hpp"
+#include "formats/project.hpp"
+#include "formats/time.hpp"
+
+namespace flipbook::core {
+
+struct ClipFrame {
+  std::string sprite;            // relative to the clip's folder
+  std::optional<Time> duration;  // else 1/fps
+  Origin origin;
+
+  bool operator==(const ClipFrame&) const = default;
+};
+
+struct Caption {
+  Time in{};
+  Time out{};  // exclusive
+  std::string text;
+  Origin origin;
+
+  bool operator==(const Caption&) const = default;
+};
+
+// How to bake the clip again. A clip without one is hand-made, and no tool may replace it.
+struct ClipSource {
+  std::string file;  // relative to the clip's folder; may leave the project
+  std::string hash;
+  Time from{};                    // source time of frame 0
+  Json options = Json::Object{};  // the importer's own
+  Origin origin;
+
+  bool operator==(const ClipSource&) const = default;
+};
+
+struct Clip {
+  int width = 0;  // 0 when not stated: the first frame's
+  int height = 0;
+  bool alpha = false;
+  FrameRate fps;
+  std::vector<ClipFrame> frames;
+  std::optional<std::string> audio;
+  bool stream = false;
+  Named<std::vector<Caption>> captions;  // by language
+  std::optional<ClipSource> source;
+  Origin origin;
+
+  bool operator==(const Clip&) const = default;
+};
+
+// Reads the clip in `folder` ("clips/intro"): its clip.json or, without one, its images in natural
+// order. Opens no image. Paths in the result, joined to `folder`, stay inside the project.
+std::optional<Clip> read_clip(const FileSource& files, const std::string& folder,
+                              Diagnostics& diagnostics);
+Json write_clip(const Clip& clip);
+Json clip_schema();
+
+// The start of each frame, then the clip's length.
+std::vector<Time> frame_starts(const Clip& clip);
+
+bool is_image_name(std::string_view name);  // by extension: PNG, JPEG, BMP or TGA
+
+}  // namespace flipbook::core

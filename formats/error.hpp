@@ -1,0 +1,71 @@
+// Errors are values. Library code prints nothing, throws nothing and never exits.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace flipbook::core {
+
+enum class ErrorCode {
+  not_found,    // a file, id or name that does not exist
+  io,           // the system refused a read or a write
+  invalid,      // a file that is damaged or breaks its format
+  unsupported,  // a newer version, or a feature that this build or machine lacks
+  limit,        // past a stated limit, or out of space
+  usage,        // a wrong argument, option or order of calls
+  cancelled,
+};
+
+struct Error {
+  ErrorCode code = ErrorCode::invalid;
+  std::string file;     // as the user would name it; may be empty
+  std::string place;    // "line 3, column 7" or "tracks[2].ease"; may be empty
+  std::string message;  // one sentence: lower-case start, no full stop
+
+  bool operator==(const Error&) const = default;
+};
+
+// "file: place: message", without the parts that are empty.
+std::string describe(const Error& error);
+
+// A value, or the reason why there is none.
+template <class T>
+class [[nodiscard]] Result {
+ public:
+  Result(T value) : state_(std::move(value)) {}
+  Result(Error error) : state_(std::move(error)) {}
+
+  explicit operator bool() const { return state_.index() == 0; }
+  T& operator*() { return std::get<0>(state_); }
+  const T& operator*() const { return std::get<0>(state_); }
+  T* operator->() { return &std::get<0>(state_); }
+  const T* operator->() const { return &std::get<0>(state_); }
+  const Error& error() const { return std::get<1>(state_); }
+
+ private:
+  std::variant<T, Error> state_;
+};
+
+// Success (`return {};`), or the reason for a failure.
+class [[nodiscard]] Status {
+ public:
+  Status() = default;
+  Status(Error error) : error_(std::move(error)) {}
+
+  explicit operator bool() const { return !error_; }
+  const Error& error() const { return *error_; }
+
+ private:
+  std::optional<Error> error_;
+};
+
+// Collects everything that is wrong with a file, so that it is all reported together.
+struct Diagnostics {
+  std::vector<Error> errors;
+  std::vector<Error> warnings;
+};
+
+}  // namespace flipbook::core

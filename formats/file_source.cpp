@@ -1,0 +1,35 @@
+#include "formats/file_source.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/limits.hpp"
+#include "formats/names.hpp"
+
+namespace flipbook::core {
+
+Status read_file(const FileSource& files, const std::string& path, std::uint64_t max_bytes,
+                 Bytes& into) {
+  const auto size = files.size(path);
+  if (!size) return size.error();
+  if (*size > max_bytes) {
+    return Error{ErrorCode::limit, path, "",
+                 fmt::format("the file is larger than the limit of {} MiB", max_bytes / mebibyte)};
+  }
+  into.resize(*size);
+  return files.read(path, 0, into);
+}
+
+std::vector<std::string> list_stems(const FileSource& files, const std::string& folder,
+                                    std::string_view extension) {
+  std::vector<std::string> stems;
+  for (const std::string& name : files.list(folder)) {
+    if (name.starts_with('.') || !name.ends_with(extension)) continue;
+    stems.push_back(name.substr(0, name.size() - extension.size()));
+  }
+  std::ranges::sort(stems, natural_less);
+  return stems;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,37 @@
+// The interface that every read of a project goes through, so that a game can serve a pack.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/error.hpp"
+
+namespace flipbook::core {
+
+using Bytes = std::vector<std::uint8_t>;
+
+// Paths are as in paths.hpp, and errors name them. Any thread may call any method at any time.
+class FileSource {
+ public:
+  virtual ~FileSource() = default;
+
+  // Fails with not_found when there is no such file (a folder is not a file).
+  virtual Result<std::uint64_t> size(const std::string& path) const = 0;
+  // Fills the whole of `into` from `offset`, or fails.
+  virtual Status read(const std::string& path, std::uint64_t offset,
+                      std::span<std::uint8_t> into) const = 0;
+  // The names of the files and folders in `folder`, in any order; none when it does not exist.
+  virtual std::vector<std::string> list(const std::string& folder) const = 0;
+};
+
+// Reads a whole file, reusing the capacity of `into`. One over `max_bytes` is refused unread.
+Status read_file(const FileSource& files, const std::string& path, std::uint64_t max_bytes,
+                 Bytes& into);
+
+// The stems of the files in `folder` that end in `extension` (".json"), in natural order.
+std::vector<std::string> list_stems(const FileSource& files, const std::string& folder,
+                                    std::string_view extension);
+
+}  // namespace flipbook::core

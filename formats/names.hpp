@@ -1,0 +1,24 @@
+// Comparing and parsing the words that users type. Nothing here depends on the locale.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace flipbook::core {
+
+std::string to_lower(std::string_view text);  // ASCII letters only
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+std::string_view trim(std::string_view text);
+
+// The whole text as a finite number.
+std::optional<double> parse_number(std::string_view text);
+
+// Orders runs of digits by value: "2.png" comes before "10.png".
+bool natural_less(std::string_view a, std::string_view b);
+
+// `; did you mean "x"?` for the candidate nearest to `name`, or "" when none is near.
+std::string did_you_mean(std::string_view name, std::span<const std::string> candidates);
+
+}  // namespace flipbook::core

@@ -1,0 +1,44 @@
+// FX presets: the built-in shaders/*.frag and a project's own fx/*.frag, read without GL.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "formats/error.hpp"
+#include "formats/file_source.hpp"
+
+namespace flipbook::core {
+
+// A number uses [0], a point [0] and [1]; a colour is straight RGBA from 0 to 1.
+using Uniform = std::array<float, 4>;
+
+struct PresetParam {
+  enum class Type { number, point, color };
+
+  std::string name;
+  Type type = Type::number;
+  Uniform initial{};
+  std::string doc;
+};
+
+struct Preset {
+  std::string name;
+  std::string file;  // what compile errors name
+  std::string source;
+  std::uint64_t hash = 0;  // of source; renderers key their programs by it
+  std::vector<PresetParam> params;
+};
+
+// The project's fx/<name>.frag, else the built-in one; letter case is ignored. An unknown name is
+// not_found, with no file and with the nearest valid name in the message.
+Result<std::shared_ptr<const Preset>> load_preset(const FileSource& files, std::string_view name);
+
+std::vector<std::string> builtin_preset_names();
+
+// The tape look that REWINDSCENE lays over a scene. Scenes cannot name it.
+std::shared_ptr<const Preset> rewind_preset();
+
+}  // namespace flipbook::core

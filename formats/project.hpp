@@ -1,0 +1,57 @@
+// flipbook.json. Fields are documented in docs/formats.md and, line by line, in project.cpp.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/geometry.hpp"
+#include "formats/json.hpp"
+
+namespace flipbook::core {
+
+template <class T>
+using Named = std::vector<std::pair<std::string, T>>;  // a JSON object, in the file's order
+
+enum class ArgumentType { text, number, flag, scene, cutscene, audio };
+
+struct VerbArgument {
+  std::string name;
+  std::vector<std::string> values;  // when not empty, the only ones allowed
+  ArgumentType type = ArgumentType::text;
+  Origin origin;
+
+  bool operator==(const VerbArgument&) const = default;
+};
+
+// One of the game's own verbs.
+struct VerbDeclaration {
+  std::vector<VerbArgument> args;
+  bool cosmetic = false;  // a skip drops it
+  bool in_scenes = true;
+  Origin origin;
+
+  bool operator==(const VerbDeclaration&) const = default;
+};
+
+inline constexpr const char* project_file = "flipbook.json";
+
+struct Project {
+  int width = 1920;
+  int height = 1080;
+  std::string language = "en";
+  std::vector<std::string> fonts;
+  bool pixel_art = false;
+  Named<VerbDeclaration> tokens;
+  std::vector<std::string> keep;
+  Origin origin;
+
+  bool operator==(const Project&) const = default;
+};
+
+// The defaults when there is no flipbook.json; nothing when it has errors.
+std::optional<Project> read_project(const FileSource& files, Diagnostics& diagnostics);
+Json write_project(const Project& project);
+Json project_schema();
+
+}  // namespace flipbook::core

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "formats/color.hpp"
+#include "formats/json.hpp"
+
+namespace flipbook::core {
+
+enum class Align { center, left, right };
+
+// Lengths are stage pixels at scale 1.
+struct TextShadow {
+  double x = 2;
+  double y = 2;
+  double blur = 0;  // as CSS text-shadow: twice the Gaussian's standard deviation
+  Color color = black;
+  Origin origin;
+
+  bool operator==(const TextShadow&) const = default;
+};
+
+struct TextStyle {
+  std::string font;  // a project path; empty for the built-in font
+  double size = 48;  // of the em
+  Color color = white;
+  Align align = Align::center;  // of the lines within the block, which is as wide as the widest
+  bool bold = false;
+  bool italic = false;
+  bool underline = false;
+  bool strike = false;
+  double outline_width = 0;
+  Color outline_color = black;
+  std::optional<TextShadow> shadow;
+  double line_height = 1.2;  // times size
+  double letter_spacing = 0;
+  std::optional<double> max_width;  // else 90% of the stage
+  Origin origin;
+
+  bool operator==(const TextStyle&) const = default;
+};
+
+}  // namespace flipbook::core

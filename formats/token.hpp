@@ -1,0 +1,85 @@
+// Tokens: VERB or VERB:arg|arg|name=value, with \|, \= and \\ as escapes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "formats/error.hpp"
+#include "formats/project.hpp"
+#include "formats/time.hpp"
+
+namespace flipbook::core {
+
+struct Token {
+  std::string verb;
+  std::vector<std::string> args;
+  Named<std::string> named;
+
+  bool operator==(const Token&) const = default;
+};
+
+// Errors here carry only a message; the caller knows the file and place.
+Result<Token> parse_token(std::string_view text);
+std::string format_token(const Token& token);
+
+enum class Bus { music, effects, voice };
+inline constexpr int bus_count = 3;
+
+// A stretch of a sound file, and how loud it is.
+struct SoundSpec {
+  std::string src;             // a project path
+  Time trim_start{};           // position in the file
+  std::optional<Time> length;  // of one pass; else to the file's end
+  double volume = 1;           // linear
+  Time fade_in{};              // linear, from the start of the first pass
+  Time fade_out{};             // linear, up to the end; a looping sound has no end of its own
+  bool loop = false;
+  Bus bus = Bus::music;
+
+  bool operator==(const SoundSpec&) const = default;
+};
+
+using FlagValue = std::variant<bool, double, std::string>;
+
+// What the player does for each of its own verbs.
+struct SetFlag {
+  std::string name;
+  FlagValue value;
+};
+struct ClearFlag {
+  std::string name;
+};
+struct PlayScene {
+  std::string id;
+  std::optional<double> rewind_speed;
+};
+struct PlayCutscene {
+  std::string id;
+};
+struct PlaySound {  // SOUND and PLAYFX
+  SoundSpec sound;
+};
+struct PlaySceneAudio {
+  SoundSpec sound;
+};
+struct PlayMusic {
+  SoundSpec sound;  // its fade_in is also how long the music before it takes to fade out
+};
+struct StopMusic {
+  Time fade{};
+};
+struct GameVerb {};
+
+using Action = std::variant<GameVerb, SetFlag, ClearFlag, PlayScene, PlayCutscene, PlaySound,
+                            PlaySceneAudio, PlayMusic, StopMusic>;
+
+// Checks the arguments of a built-in verb. Any other verb is the game's.
+Result<Action> interpret(const Token& token);
+std::vector<std::string> builtin_verbs();
+
+FlagValue parse_flag_value(std::string_view text);  // true, false, a number, else the text
+
+}  // namespace flipbook::core

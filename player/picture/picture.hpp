@@ -1,0 +1,51 @@
+// A draw list joined to its pixels: quads and effects, which any graphics API can draw.
+#pragma once
+
+#include <array>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "player/frames/frame.hpp"
+#include "player/timeline/draw_list.hpp"
+
+namespace flipbook::core {
+
+// Where the stage lands in a target, in the target's pixels from its top left. Around it are bars.
+struct StageFit {
+  int x = 0;
+  int y = 0;
+  Size size;
+};
+
+// The largest centred fit; with `pixel_art`, by a whole multiple when the stage fits at all.
+StageFit fit_stage(Size stage, Size target, bool pixel_art);
+
+// A parallelogram of pixels.
+struct Quad {
+  const Frame* frame = nullptr;  // null draws plain `color`
+  // Stage pixels: where the top left, top right, bottom right and bottom left of `source` land.
+  std::array<Vec2, 4> corners;
+  // The part of the frame that is shown: left, top, right, bottom, in its pixels. Text tiles leave
+  // out a border, which only feeds the filter.
+  std::array<double, 4> source{};
+  Color color = white;  // multiplies the pixels
+  double alpha = 1;
+  Filter filter = Filter::linear;
+  Blend blend = Blend::normal;
+  bool smooth_edges = true;  // false for tiles, which must meet without a seam
+  Effect effect;
+};
+
+using Layer = std::variant<Quad, Effect>;
+
+// Valid until the next call to the composer that made it, or the next update of the player.
+struct Picture {
+  Size stage;  // empty when there is nothing to show
+  StageFit fit;
+  Color background = transparent;   // fills the whole target, bars included
+  std::vector<Layer> layers;        // bottom first, clipped to the stage
+  std::span<const Uniform> params;  // see Effect::first_param
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,83 @@
+#include "tests/support/process.hpp"
+
+#include <csignal>
+#include <cstdlib>
+#include <stdexcept>
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace flipbook::test {
+namespace {
+
+std::string contents(std::FILE* file) {
+  struct stat status{};
+  fstat(fileno(file), &status);
+  std::string text(status.st_size, '\0');
+  if (pread(fileno(file), text.data(), text.size(), 0) < 0) throw std::runtime_error("pread");
+  return text;
+}
+
+[[noreturn]] void become(const Command& command, std::FILE* out, std::FILE* err) {
+  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  dup2(fileno(out), STDOUT_FILENO);
+  dup2(fileno(err), STDERR_FILENO);
+  for (const std::string& setting : command.env) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) {
+      unsetenv(setting.c_str());
+    } else {
+      setenv(setting.substr(0, equals).c_str(), setting.c_str() + equals + 1, 1);
+    }
+  }
+  std::vector<char*> argv(command.args.size() + 1);
+  for (std::size_t i = 0; i < command.args.size(); ++i) {
+    argv[i] = const_cast<char*>(command.args[i].c_str());
+  }
+  if (command.folder.empty() || chdir(command.folder.c_str()) == 0) execvp(argv[0], argv.data());
+  std::perror(argv[0]);
+  _exit(127);
+}
+
+}  // namespace
+
+Process::Process(const Command& command)
+    : out_(std::tmpfile()), err_(std::tmpfile()), pid_(fork()) {
+  if (pid_ < 0) throw std::runtime_error("cannot fork");
+  if (pid_ == 0) become(command, out_, err_);
+}
+
+Process::~Process() {
+  if (pid_ > 0) {
+    signal(SIGKILL);
+    waitpid(pid_, nullptr, 0);
+  }
+  std::fclose(out_);
+  std::fclose(err_);
+}
+
+void Process::signal(int number) const {
+  if (pid_ > 0) kill(pid_, number);
+}
+
+std::string Process::out_so_far() const {
+  return contents(out_);
+}
+
+std::string Process::err_so_far() const {
+  return contents(err_);
+}
+
+Outcome Process::wait() {
+  int status = 0;
+  rusage usage{};
+  wait4(pid_, &status, 0, &usage);
+  pid_ = 0;
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), out_so_far(),
+          err_so_far(), static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
+}
+
+}  // namespace flipbook::test
