@@ -1,0 +1,2 @@
+add_subdirectory(units)
+flipbook_part(cli USES formats units)
