@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,11 +27,19 @@ struct PresetParam {
 
 struct Preset {
   std::string name;
-  std::string file;  // what compile errors name
-  std::string source;
+  std::string file;        // what compile errors name
+  std::string source;      // without comments, but with every line where it was
   std::uint64_t hash = 0;  // of source; renderers key their programs by it
   std::vector<PresetParam> params;
+  // Indices into params, from `#pragma blur NAME` and `#pragma spill NAME`.
+  std::optional<std::size_t> blur_param;   // the radius of blurred()
+  std::optional<std::size_t> spill_param;  // how far the result reaches past a sprite's edge
+  bool has_before_blur = false;            // it defines before_blur()
 };
+
+// Reads the params and pragmas. The GLSL itself is checked by the renderer's compiler.
+Result<std::shared_ptr<const Preset>> parse_preset(std::string name, std::string file,
+                                                   std::string_view text);
 
 // The project's fx/<name>.frag, else the built-in one; letter case is ignored. An unknown name is
 // not_found, with no file and with the nearest valid name in the message.

@@ -1,0 +1,72 @@
+#include "formats/preset/preset.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/embedded.hpp"
+#include "formats/limits.hpp"
+#include "formats/names.hpp"
+
+namespace flipbook::core {
+
+std::span<const EmbeddedFile> preset_files();
+std::span<const EmbeddedFile> rewind_files();
+
+namespace {
+
+constexpr std::string_view preset_extension = ".frag";
+constexpr std::uint64_t max_preset_bytes = mebibyte;
+
+std::string_view shader_text(std::span<const std::uint8_t> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+std::string builtin_name(const EmbeddedFile& file) {
+  return std::string(file.name.substr(0, file.name.size() - preset_extension.size()));
+}
+
+Result<std::shared_ptr<const Preset>> parse_builtin(const EmbeddedFile& file) {
+  return parse_preset(builtin_name(file), fmt::format("built-in {}", file.name),
+                      shader_text(file.bytes));
+}
+
+std::string own_preset_path(std::string_view name) {
+  return fmt::format("fx/{}{}", name, preset_extension);
+}
+
+Result<std::shared_ptr<const Preset>> load_own(const FileSource& files, std::string_view name) {
+  const std::string path = own_preset_path(name);
+  Bytes bytes;
+  if (Status read = read_file(files, path, max_preset_bytes, bytes); !read) return read.error();
+  return parse_preset(std::string(name), path, shader_text(bytes));
+}
+
+}  // namespace
+
+Result<std::shared_ptr<const Preset>> load_preset(const FileSource& files, std::string_view name) {
+  // The exact name goes first: it wins among names that differ in case, and needs no listing.
+  const bool one_component = name.find_first_of("/\\") == std::string_view::npos;
+  if (one_component && files.size(own_preset_path(name))) return load_own(files, name);
+
+  std::vector<std::string> known = list_stems(files, "fx", preset_extension);
+  for (const std::string& own : known) {
+    if (equal_ignoring_case(own, name)) return load_own(files, own);
+  }
+  for (const EmbeddedFile& file : preset_files()) {
+    known.push_back(builtin_name(file));
+    if (equal_ignoring_case(known.back(), name)) return parse_builtin(file);
+  }
+  return Error{ErrorCode::not_found, "", "",
+               fmt::format("unknown preset \"{}\"{}", name, did_you_mean(name, known))};
+}
+
+std::vector<std::string> builtin_preset_names() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : preset_files()) names.push_back(builtin_name(file));
+  return names;
+}
+
+std::shared_ptr<const Preset> rewind_preset() {
+  return *parse_builtin(rewind_files().front());
+}
+
+}  // namespace flipbook::core
