@@ -11,6 +11,7 @@ namespace flipbook::core {
 std::string to_lower(std::string_view text);  // ASCII letters only
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 std::string_view trim(std::string_view text);
+bool is_word(std::string_view text);  // letters (of any script), digits and _
 
 // The whole text as a finite number.
 std::optional<double> parse_number(std::string_view text);

@@ -2,6 +2,7 @@
 // documented in docs/formats.md and, line by line, in scene.cpp and scene_tracks.cpp.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -192,5 +193,15 @@ std::optional<Scene> read_scene(const FileSource& files, const std::string& path
 std::optional<Scene> read_scene(Json json, const std::string& path, Diagnostics& diagnostics);
 Json write_scene(const Scene& scene);
 Json scene_schema();
+
+const std::string& track_id(const Track& track);
+
+// Visits each of the scene's times, with its place in the file ("tracks[2].keyframes[0].t").
+void for_each_time(const Scene& scene,
+                   const std::function<void(const TimePoint&, const std::string& place)>& visit);
+
+// Indices into scene.markers, each after the marker that it is measured from. Those that lead into
+// a cycle are left out.
+std::vector<std::size_t> marker_order(const Scene& scene);
 
 }  // namespace flipbook::core

@@ -1,6 +1,7 @@
 // Tokens: VERB or VERB:arg|arg|name=value, with \|, \= and \\ as escapes.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,12 @@ std::string format_token(const Token& token);
 
 enum class Bus { music, effects, voice };
 inline constexpr int bus_count = 3;
+inline constexpr std::array<std::string_view, bus_count> bus_names{"music", "effects", "voice"};
+
+inline constexpr double max_volume = 10;  // low enough to catch a volume written as a percentage
+inline constexpr double default_rewind_speed = 2;
+inline constexpr double min_rewind_speed = 0.01;
+inline constexpr double max_rewind_speed = 1000;
 
 // A stretch of a sound file, and how loud it is.
 struct SoundSpec {

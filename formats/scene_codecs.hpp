@@ -1,0 +1,23 @@
+// The pieces of the scene format that its source files share.
+#pragma once
+
+#include "formats/codec.hpp"
+#include "formats/scene.hpp"
+
+namespace flipbook::core {
+namespace codec {
+
+Codec<TimePoint> time_point();
+Codec<Ease> ease();
+Codec<Vec2> anchor();
+Codec<ParamValue> param_value();
+Codec<std::string> scene_token();
+Codec<TextStyle> text_style();
+Codec<Track> track();
+
+}  // namespace codec
+
+// The rules that span fields: names that refer to markers and tracks.
+void check_references(const Scene& scene, Reader& reader);
+
+}  // namespace flipbook::core

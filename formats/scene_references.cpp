@@ -1,0 +1,152 @@
+// Names inside a scene that refer to its markers and tracks.
+#include <unordered_map>
+
+#include <fmt/core.h>
+
+#include "formats/names.hpp"
+#include "formats/scene_codecs.hpp"
+
+namespace flipbook::core {
+namespace {
+
+using IndexByName = std::unordered_map<std::string_view, std::size_t>;
+
+IndexByName index_markers(const Scene& scene) {
+  IndexByName index;
+  for (std::size_t i = 0; i < scene.markers.size(); ++i) index.emplace(scene.markers[i].first, i);
+  return index;
+}
+
+// Which marker each marker is measured from, if any.
+std::vector<std::optional<std::size_t>> marker_bases(const Scene& scene) {
+  std::unordered_map<std::string_view, const TimePoint*> sprite_starts;
+  for (const Track& track : scene.tracks) {
+    if (const auto* sprite = std::get_if<SpriteTrack>(&track)) {
+      sprite_starts.emplace(sprite->id, &sprite->in);
+    }
+  }
+  const IndexByName markers = index_markers(scene);
+  std::vector<std::optional<std::size_t>> bases(scene.markers.size());
+  for (std::size_t i = 0; i < bases.size(); ++i) {
+    const Marker& marker = scene.markers[i].second;
+    const auto* source = std::get_if<SourceMarker>(&marker);
+    const TimePoint* from = source ? sprite_starts[source->track] : &std::get<TimePoint>(marker);
+    const auto base = from ? markers.find(from->marker) : markers.end();
+    if (base != markers.end()) bases[i] = base->second;
+  }
+  return bases;
+}
+
+void check_marker_uses(const Scene& scene, Reader& reader) {
+  const IndexByName markers = index_markers(scene);
+  std::vector<std::string> names{"end"};
+  for (const auto& [name, marker] : scene.markers) names.push_back(name);
+  for_each_time(scene, [&](const TimePoint& time, const std::string& place) {
+    if (time.marker.empty() || time.marker == "end" || markers.contains(time.marker)) return;
+    const bool numeric = time.marker[0] >= '0' && time.marker[0] <= '9';
+    const Reader::Step step(reader, place);
+    reader.error(fmt::format("unknown marker \"{}\"{}", time.marker,
+                             numeric ? "; write a plain time as milliseconds without quotes"
+                                     : reader.suggest(time.marker, names)));
+  });
+}
+
+void check_marker_definitions(const Scene& scene, Reader& reader) {
+  std::vector<bool> ordered(scene.markers.size());
+  for (const std::size_t i : marker_order(scene)) ordered[i] = true;
+  const auto bases = marker_bases(scene);
+  for (std::size_t i = 0; i < scene.markers.size(); ++i) {
+    const std::string& name = scene.markers[i].first;
+    const Reader::Step step(reader, "markers." + name);
+    if (name == "end") {
+      reader.error("\"end\" always means the scene's duration; choose another name");
+    } else if (!is_word(name)) {
+      reader.error("a marker's name may hold only letters, digits and _");
+    } else if (!ordered[i]) {
+      reader.error(fmt::format(R"("{}" is measured from "{}", which leads into a cycle of markers)",
+                               name, scene.markers[*bases[i]].first));
+    }
+  }
+}
+
+void check_track_uses(const Scene& scene, Reader& reader) {
+  std::unordered_map<std::string_view, int> counts;
+  std::vector<std::string> names;
+  for (const Track& track : scene.tracks) {
+    const auto* sprite = std::get_if<SpriteTrack>(&track);
+    if (!sprite || !sprite->image.empty() || sprite->id.empty()) continue;
+    if (++counts[sprite->id] == 1) names.push_back(sprite->id);
+  }
+  const auto check = [&](const std::string& id, const std::string& place) {
+    const Reader::Step step(reader, place);
+    if (counts[id] > 1) reader.error(fmt::format("more than one track has the id \"{}\"", id));
+    if (counts[id] > 0) return;
+    reader.error(
+        fmt::format("no track with a clip has the id \"{}\"{}", id, reader.suggest(id, names)));
+  };
+  for (const auto& [name, marker] : scene.markers) {
+    const auto* source = std::get_if<SourceMarker>(&marker);
+    if (source) check(source->track, fmt::format("markers.{}.track", name));
+  }
+  for (std::size_t i = 0; i < scene.tracks.size(); ++i) {
+    const auto* text = std::get_if<TextTrack>(&scene.tracks[i]);
+    if (text && !text->captions.empty())
+      check(text->captions, fmt::format("tracks[{}].captions", i));
+  }
+}
+
+}  // namespace
+
+const std::string& track_id(const Track& track) {
+  return std::visit([](const auto& kind) -> const std::string& { return kind.id; }, track);
+}
+
+void for_each_time(const Scene& scene,
+                   const std::function<void(const TimePoint&, const std::string& place)>& visit) {
+  if (scene.loop_from) visit(*scene.loop_from, "loopFrom");
+  for (const auto& [name, marker] : scene.markers) {
+    if (const auto* time = std::get_if<TimePoint>(&marker)) visit(*time, "markers." + name);
+  }
+  for (std::size_t i = 0; i < scene.tracks.size(); ++i) {
+    const std::string place = fmt::format("tracks[{}].", i);
+    const auto visit_list = [&](const auto& items, const char* field) {
+      for (std::size_t k = 0; k < items.size(); ++k) {
+        visit(items[k].t, fmt::format("{}{}[{}].t", place, field, k));
+      }
+    };
+    std::visit(
+        [&]<class Kind>(const Kind& track) {
+          if constexpr (std::is_same_v<Kind, AudioTrack>) {
+            visit(track.at, place + "at");
+          } else if constexpr (std::is_same_v<Kind, CueTrack>) {
+            visit_list(track.cues, "cues");
+          } else {
+            visit(track.in, place + "in");
+            if (track.out) visit(*track.out, place + "out");
+            visit_list(track.keyframes, "keyframes");
+          }
+        },
+        scene.tracks[i]);
+  }
+}
+
+std::vector<std::size_t> marker_order(const Scene& scene) {
+  const auto bases = marker_bases(scene);
+  std::vector<std::vector<std::size_t>> dependents(bases.size());
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i < bases.size(); ++i)
+    (bases[i] ? dependents[*bases[i]] : order).push_back(i);
+  for (std::size_t next = 0; next < order.size(); ++next) {
+    const auto& ready = dependents[order[next]];
+    order.insert(order.end(), ready.begin(), ready.end());
+  }
+  return order;
+}
+
+void check_references(const Scene& scene, Reader& reader) {
+  check_marker_definitions(scene, reader);
+  check_marker_uses(scene, reader);
+  check_track_uses(scene, reader);
+}
+
+}  // namespace flipbook::core

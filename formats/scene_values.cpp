@@ -1,0 +1,155 @@
+// How the small values of a scene are written.
+#include <fmt/core.h>
+
+#include "formats/limits.hpp"
+#include "formats/names.hpp"
+#include "formats/record.hpp"
+#include "formats/scene_codecs.hpp"
+
+namespace flipbook::core::codec {
+namespace {
+
+std::optional<TimePoint> parse_marked_time(std::string_view text) {
+  const std::size_t sign = text.find_first_of("+-");
+  const std::string_view name = trim(text.substr(0, sign));
+  if (!is_word(name)) return std::nullopt;
+  if (sign == std::string_view::npos) return TimePoint{std::string(name)};
+  const auto ms = parse_number(trim(text.substr(sign + 1)));
+  if (!ms || *ms < 0 || *ms > to_ms(max_scene_duration)) return std::nullopt;
+  return TimePoint{std::string(name), from_ms(text[sign] == '-' ? -*ms : *ms)};
+}
+
+// Row by row, so that an index gives the point.
+const std::vector<std::string>& anchor_names() {
+  static const std::vector<std::string> names{"top-left",    "top",    "top-right",
+                                              "left",        "center", "right",
+                                              "bottom-left", "bottom", "bottom-right"};
+  return names;
+}
+
+Vec2 anchor_point(std::size_t index) {
+  const std::size_t row = index / 3;
+  return {static_cast<double>(index % 3) / 2, static_cast<double>(row) / 2};
+}
+
+}  // namespace
+
+Codec<TimePoint> time_point() {
+  const auto plain = milliseconds();
+  return {
+      [=](const Json& json, TimePoint& value, Reader& reader) {
+        if (json.number()) return plain.read(json, value.offset, reader);
+        const auto point = json.string() ? parse_marked_time(*json.string()) : std::nullopt;
+        if (!point) {
+          return reader.expected(R"(milliseconds, or a marker as in "name" or "name+200")", json);
+        }
+        value = *point;
+      },
+      [=](const TimePoint& value) -> Json {
+        const Json ms = plain.write(std::chrono::abs(value.offset));
+        if (value.marker.empty()) return ms;
+        if (value.offset == Time::zero()) return value.marker;
+        return value.marker + (value.offset.count() < 0 ? '-' : '+') + format_json_line(ms);
+      },
+      any_of({plain.schema, type_schema("string", {{"pattern", "^[^+.-]+([+-] *[0-9.]+ *)?$"}})})};
+}
+
+Codec<Ease> ease() {
+  const std::vector<std::string> names = ease_names();
+  const auto numbers = list(number(-1000, 1000));
+  Json bezier = numbers.schema;
+  bezier.set("minItems", 4);
+  bezier.set("maxItems", 4);
+  return {[=](const Json& json, Ease& value, Reader& reader) {
+            if (!json.array()) {
+              if (auto i = read_name(json, "ease", names, reader)) value = *parse_ease(names[*i]);
+              return;
+            }
+            std::vector<double> p;
+            numbers.read(json, p, reader);
+            if (p.size() != 4 || p[0] < 0 || p[0] > 1 || p[2] < 0 || p[2] > 1) {
+              return reader.expected("[x1, y1, x2, y2] with x1 and x2 from 0 to 1", json);
+            }
+            value = {.curve = Ease::Curve::bezier, .bezier = {p[0], p[1], p[2], p[3]}};
+          },
+          [](const Ease& value) -> Json {
+            if (value.curve != Ease::Curve::bezier) return ease_name(value);
+            return Json::Array(value.bezier.begin(), value.bezier.end());
+          },
+          any_of({names_schema(names), bezier})};
+}
+
+Codec<Vec2> anchor() {
+  const auto pair = point(0, 1);
+  return {[=](const Json& json, Vec2& value, Reader& reader) {
+            if (json.array()) return pair.read(json, value, reader);
+            if (auto i = read_name(json, "anchor", anchor_names(), reader))
+              value = anchor_point(*i);
+          },
+          [=](const Vec2& value) -> Json {
+            for (std::size_t i = 0; i < anchor_names().size(); ++i) {
+              if (anchor_point(i) == value) return anchor_names()[i];
+            }
+            return pair.write(value);
+          },
+          any_of({names_schema(anchor_names()), pair.schema})};
+}
+
+Codec<ParamValue> param_value() {
+  const auto scalar = number(-max_coordinate, max_coordinate);
+  const auto pair = point(-max_coordinate, max_coordinate);
+  const auto tone = color();
+  return {[=](const Json& json, ParamValue& value, Reader& reader) {
+            if (json.string()) return tone.read(json, value.emplace<Color>(), reader);
+            if (json.array()) return pair.read(json, value.emplace<Vec2>(), reader);
+            scalar.read(json, value.emplace<double>(), reader);
+          },
+          [=](const ParamValue& value) {
+            if (const auto* as_color = std::get_if<Color>(&value)) return tone.write(*as_color);
+            if (const auto* as_point = std::get_if<Vec2>(&value)) return pair.write(*as_point);
+            return scalar.write(std::get<double>(value));
+          },
+          any_of({scalar.schema, tone.schema, pair.schema})};
+}
+
+Codec<std::string> scene_token() {
+  return checked(text(), [](const std::string& written, Reader& reader) {
+    const auto token = parse_token(written);
+    if (!token) return reader.error(token.error().message);
+    if (const std::string verb = to_lower(token->verb); verb == "wait" || verb == "waitfor") {
+      return reader.error(
+          fmt::format("{} cannot be used in a scene; space its cues on the timeline", token->verb));
+    }
+    if (const auto action = interpret(*token); !action) reader.error(action.error().message);
+  });
+}
+
+Codec<TextStyle> text_style() {
+  const auto offset = number(-1000, 1000);
+  const auto shadow = record<TextShadow>({
+      {"x", &TextShadow::x, offset, "Pixels to the right."},
+      {"y", &TextShadow::y, offset, "Pixels down."},
+      {"blur", &TextShadow::blur, number(0, 250), "Softness in pixels, as in CSS."},
+      {"color", &TextShadow::color, color(), "The shadow's colour."},
+  });
+  return record<TextStyle>({
+      {"font", &TextStyle::font, path(), "A font file; else DejaVu Sans."},
+      {"size", &TextStyle::size, number(1, 4096), "The font's size in pixels."},
+      {"color", &TextStyle::color, color(), "The letters' colour."},
+      {"align", &TextStyle::align, choice<Align>("alignment", {"center", "left", "right"}),
+       "How lines sit within the block."},
+      {"bold", &TextStyle::bold, boolean(), "Bold letters."},
+      {"italic", &TextStyle::italic, boolean(), "Slanted letters."},
+      {"underline", &TextStyle::underline, boolean(), "A line under the text."},
+      {"strike", &TextStyle::strike, boolean(), "A line through the text."},
+      {"outlineWidth", &TextStyle::outline_width, number(0, 250), "Pixels around each letter."},
+      {"outlineColor", &TextStyle::outline_color, color(), "The outline's colour."},
+      {"shadow", &TextStyle::shadow, optional(shadow), "A drop shadow."},
+      {"lineHeight", &TextStyle::line_height, number(0.1, 10), "From line to line, times size."},
+      {"letterSpacing", &TextStyle::letter_spacing, offset, "Extra pixels between letters."},
+      {"maxWidth", &TextStyle::max_width, optional(number(1, max_coordinate)),
+       "Where lines wrap, in pixels; else 90% of the stage."},
+  });
+}
+
+}  // namespace flipbook::core::codec
