@@ -1,0 +1,1 @@
+flipbook_part(director USES timeline)

@@ -1,0 +1,1 @@
+flipbook_part(frames USES formats image LINKS Threads::Threads)

@@ -1,0 +1,1 @@
+flipbook_part(timeline USES formats image preset)

@@ -1,0 +1,59 @@
+// How the director gets its scenes. It reads no file itself.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "player/timeline/timeline.hpp"
+
+namespace flipbook::core {
+
+struct Target {
+  enum class Kind { scene, clip, cutscene, scene_text };
+
+  Kind kind = Kind::scene;
+  std::string path;  // of the file or the clip's folder; for scene_text, a name
+  std::string json;  // for scene_text
+
+  std::string id() const;
+  bool operator==(const Target&) const = default;
+};
+
+struct Request {
+  Target target;
+  std::optional<double> rewind_speed;
+  std::optional<Time> from;  // as if sought there before it starts
+
+  bool operator==(const Request&) const = default;
+};
+
+// One scene on its way into memory, and then what keeps it there. Dropping it cancels it.
+class SceneLoad {
+ public:
+  enum class Stage {
+    opening,
+    opened,    // ducks() is known
+    resolved,  // timeline() is known
+    ready,
+    failed,  // timeline() is null unless the scene's own file was valid
+  };
+
+  virtual ~SceneLoad() = default;
+
+  // Offline, this waits and answers only ready or failed.
+  virtual Stage stage() = 0;
+  virtual bool ducks() const = 0;
+  virtual std::shared_ptr<const Timeline> timeline() const = 0;
+  virtual Diagnostics take_diagnostics() = 0;  // from `resolved` on
+};
+
+class SceneLoader {
+ public:
+  virtual ~SceneLoader() = default;
+
+  // With `open_now`, the scene's own file has been read by the time this returns.
+  virtual std::shared_ptr<SceneLoad> load(const Request& request, bool open_now) = 0;
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,59 @@
+// Decides which voices sound, and tells a mixer through a list of commands.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "player/director/playback.hpp"
+#include "player/timeline/sound_command.hpp"
+
+namespace flipbook::core {
+
+// Every `now` is on the player's clock.
+class Soundtrack {
+ public:
+  // Books the scene's sounds from where it stands, those that are under way included. A mixer that
+  // hears of a sound only when its cue fires would lose its attack.
+  void book(const Playback& playback, Time now);
+  void unbook(Time now);
+
+  // The way out of a scene. Sounds that have fired may ring on; the rest are cancelled.
+  void leave(const Playback& playback, Time now);
+
+  // Acts on a sound verb that is not booked. `owner` is the scene that it stops with, or 0.
+  // `played` is how far in it starts.
+  void perform(const Command& command, PlaybackId owner, Time now, Time played = {});
+
+  // Stops the music and whatever else has outlived its scene.
+  void stop_music(Time now, Time fade);
+
+  const SoundSpec* music() const { return music_ ? &music_->sound : nullptr; }
+
+  std::vector<SoundCommand> commands;  // the mixer's owner empties it
+
+ private:
+  struct Booking {
+    VoiceId voice = 0;
+    std::size_t cue = 0;
+  };
+  struct Music {
+    VoiceId voice = 0;
+    SoundSpec sound;
+    PlaybackId owner = 0;
+  };
+
+  VoiceId start(const SoundSpec& sound, Time at, Time played);
+  void linger(VoiceId voice, const SoundSpec& sound);
+
+  VoiceId last_voice_ = 0;
+  std::vector<Booking> booked_;
+  std::optional<Music> music_;
+  std::vector<VoiceId> lingering_;  // audio tracks that were kept; the next music replaces them
+};
+
+bool is_booked(const Command& command);
+
+// Whether the sound of an audio track is still going when its scene ends.
+bool outlasts_scene(const TimedCommand& cue, const Timeline& timeline);
+
+}  // namespace flipbook::core

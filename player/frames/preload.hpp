@@ -1,0 +1,79 @@
+// Frames that are decoded once and held, shared by every track and scene that names their file.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "player/frames/decode_pool.hpp"
+
+namespace flipbook::core {
+
+class HeldFrame {
+ public:
+  HeldFrame(std::string path, Size size, Ledger& ledger);
+
+  const Frame* frame() const { return state_ == State::ready ? &frame_ : nullptr; }
+  const Error* error() const { return state_ == State::failed ? &error_ : nullptr; }
+  Size size() const { return size_; }
+
+  // False when another thread has decoded it, or is doing so.
+  bool decode(FrameDecoder& decoder);
+
+ private:
+  enum class State { empty, decoding, ready, failed };
+
+  const std::string path_;
+  const Size size_;
+  Ledger& ledger_;
+  const Charge promised_;
+  Charge resident_;
+  std::atomic<State> state_ = State::empty;
+  Frame frame_;
+  Error error_;
+};
+
+using HeldFrames = std::vector<std::shared_ptr<HeldFrame>>;
+
+// Finds the frames that are still held by somebody. For one thread only.
+class FrameIndex {
+ public:
+  explicit FrameIndex(Ledger& ledger) : ledger_(ledger) {}
+
+  std::shared_ptr<HeldFrame> find(const std::string& path, Size size) const;
+  std::shared_ptr<HeldFrame> find_or_add(const std::string& path, Size size);
+
+  // Later loads read this file, or all in this folder ("" for the whole project), afresh.
+  void forget(const std::string& path);
+  void drop_released();
+
+ private:
+  Ledger& ledger_;
+  std::map<std::string, std::weak_ptr<HeldFrame>> frames_;
+};
+
+// Decodes a list of frames in order, on all of the pool's threads.
+class Preload final : public Chore {
+ public:
+  explicit Preload(HeldFrames frames) : frames_(std::move(frames)) {}
+
+  bool decode_one(FrameDecoder& decoder) override;
+  void cancel() { next_ = frames_.size(); }
+
+  // These are for one thread.
+  bool finished();  // every frame is ready, or one has failed
+  const Error* error() const {
+    return ready_ < frames_.size() ? frames_[ready_]->error() : nullptr;
+  }
+  double progress() const;
+
+ private:
+  const HeldFrames frames_;
+  std::atomic<std::size_t> next_ = 0;
+  std::size_t ready_ = 0;
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,143 @@
+#include "player/frames/stream.hpp"
+
+#include <algorithm>
+
+namespace flipbook::core {
+
+Stream::Stream(std::vector<std::string> files, Size size, std::size_t buffers, Ledger& ledger)
+    : files_(std::move(files)),
+      size_(size),
+      buffers_(buffers),
+      ledger_(ledger),
+      cells_(buffers),
+      reported_(files_.size()) {
+  for (Cell& cell : cells_) cell.buffer.promised = Charge(ledger.promised, frame_bytes(size));
+  unplaced_.reserve(buffers);
+}
+
+std::size_t Stream::cell_of(std::uint32_t file) const {
+  const auto holds_it = [&](const Cell& cell) {
+    return cell.state != State::free && cell.file == file;
+  };
+  return std::ranges::find_if(cells_, holds_it) - cells_.begin();
+}
+
+std::size_t Stream::stand_in(const void* viewer) const {
+  std::size_t best = cells_.size();
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    const Cell& cell = cells_[i];
+    if (cell.state != State::ready || cell.was_viewer != viewer) continue;
+    if (best == cells_.size() || cell.was_due > cells_[best].was_due) best = i;
+  }
+  return best;
+}
+
+void Stream::keep_stand_ins(std::span<const StreamNeed> needs) {
+  for (const StreamNeed& need : needs) {
+    if (need.in > Time::zero()) break;
+    const std::size_t own = cell_of(need.file);
+    if (own < cells_.size() && cells_[own].state == State::ready) continue;
+    if (const std::size_t i = stand_in(need.viewer); i < cells_.size()) cells_[i].in_use = true;
+  }
+}
+
+bool Stream::plan(std::span<const StreamNeed> needs, Time now) {
+  const std::scoped_lock lock(mutex_);
+  for (Cell& cell : cells_) {
+    if (cell.due <= now) {
+      cell.was_due = cell.due;
+      cell.was_viewer = cell.viewer;
+    }
+    cell.due = Time::max();
+    cell.in_use = false;
+  }
+  keep_stand_ins(needs);
+
+  const auto assign = [&](Cell& cell, const StreamNeed& need) {
+    cell.in_use = true;
+    if (now + need.in >= cell.due) return;
+    cell.due = now + need.in;
+    cell.viewer = need.viewer;
+  };
+  // Needs whose frames are here keep them first, so that the others cannot evict those.
+  auto room = std::ranges::count(cells_, false, &Cell::in_use);
+  unplaced_.clear();
+  for (const StreamNeed& need : needs) {
+    if (room == 0) break;
+    if (const std::size_t i = cell_of(need.file); i < cells_.size()) {
+      room -= cells_[i].in_use ? 0 : 1;
+      assign(cells_[i], need);
+    } else if (std::ranges::find(unplaced_, need.file, &StreamNeed::file) == unplaced_.end()) {
+      --room;
+      unplaced_.push_back(need);
+    }
+  }
+  for (Cell& cell : cells_) {
+    if (!cell.in_use && cell.state == State::queued) cell.state = State::free;
+  }
+
+  const auto reluctance = [](const Cell& cell) {
+    const bool taken = cell.in_use || cell.state == State::decoding;
+    return std::tuple(taken, !cell.buffer.resident, cell.was_due);
+  };
+  bool queued = false;
+  for (const StreamNeed& need : unplaced_) {
+    Cell& cell = *std::ranges::min_element(cells_, {}, reluctance);
+    if (std::get<0>(reluctance(cell))) break;
+    cell = {std::move(cell.buffer), State::queued, need.file};
+    assign(cell, need);
+    queued = true;
+  }
+  return queued;
+}
+
+Stream::Shown Stream::show(std::uint32_t file, const void* viewer) const {
+  const std::scoped_lock lock(mutex_);
+  const std::size_t own = cell_of(file);
+  const State state = own < cells_.size() ? cells_[own].state : State::free;
+  if (state == State::ready) return {&cells_[own].buffer.frame};
+  const std::size_t other = stand_in(viewer);
+  return {other < cells_.size() ? &cells_[other].buffer.frame : nullptr, state != State::failed};
+}
+
+std::optional<Error> Stream::take_error() {
+  const std::scoped_lock lock(mutex_);
+  if (errors_.empty()) return std::nullopt;
+  Error error = std::move(errors_.front());
+  errors_.pop_front();
+  return error;
+}
+
+std::shared_ptr<void> Stream::release_spare_buffers() {
+  auto spare = std::make_shared<std::vector<Buffer>>();
+  const std::scoped_lock lock(mutex_);
+  for (Cell& cell : cells_) {
+    if (cell.in_use || cell.state == State::decoding) continue;
+    spare->push_back(std::move(cell.buffer));
+    cell = {};
+  }
+  return spare;
+}
+
+bool Stream::decode_one(FrameDecoder& decoder) {
+  std::unique_lock lock(mutex_);
+  Cell& cell = *std::ranges::min_element(
+      cells_, {}, [](const Cell& c) { return std::pair(c.state != State::queued, c.due); });
+  if (cell.state != State::queued) return false;
+  cell.state = State::decoding;
+  if (!cell.buffer.resident) cell.buffer.resident = Charge(ledger_.resident, frame_bytes(size_));
+  lock.unlock();
+
+  // Nobody else touches the file or the frame of a cell that is decoding.
+  const Status decoded = decoder.decode(files_[cell.file], size_, cell.buffer.frame);
+
+  lock.lock();
+  cell.state = decoded ? State::ready : State::failed;
+  if (!decoded && !reported_[cell.file]) {
+    reported_[cell.file] = true;
+    errors_.push_back(decoded.error());
+  }
+  return true;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,97 @@
+#include "player/timeline/evaluate.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace flipbook::core {
+namespace {
+
+Placement placement_at(const Motion& motion, Time time) {
+  return {.position = {motion.x.at(time), motion.y.at(time)},
+          .anchor = {motion.anchor_u.at(time), motion.anchor_v.at(time)},
+          .scale = motion.scale.at(time),
+          .rotation = motion.rot.at(time),
+          .alpha = std::clamp(motion.alpha.at(time), 0.0, 1.0)};
+}
+
+bool is_visible(const Placement& placement) {
+  return placement.alpha > 0 && placement.scale != 0;
+}
+
+// Adds to the list what one layer shows.
+struct LayerPainter {
+  const Timeline& timeline;
+  Moment moment;
+  bool captions;
+  DrawList& out;
+
+  Effect effect(const EffectLook& look, Window window) const {
+    if (!look.preset) return {};
+    const std::size_t first = out.params.size();
+    out.params.insert(out.params.end(), look.params.begin(), look.params.end());
+    for (const auto& [index, curve] : look.animated) {
+      out.params[first + index][0] = static_cast<float>(curve.at(moment.keyed));
+    }
+    return {look.preset.get(), static_cast<std::uint32_t>(first), moment.running - window.in,
+            std::clamp(look.opacity.at(moment.keyed), 0.0, 1.0)};
+  }
+
+  std::string_view text(const TextLayer& layer) const {
+    const auto* feed = std::get_if<CaptionFeed>(&layer.content);
+    if (!feed) return std::get<std::string>(layer.content);
+    if (!captions || !feed->clock.window.contains(moment.keyed)) return {};
+    const Time time = locate(timeline, feed->clock, moment).time;
+    const auto next = std::ranges::upper_bound(feed->spans, time, {}, &CaptionFeed::Span::start);
+    return next == feed->spans.begin() ? std::string_view() : next[-1].text;
+  }
+
+  void operator()(const SpriteLayer& layer) const {
+    const ClipClock& clock = layer.clock;
+    if (!clock.window.contains(moment.keyed)) return;
+    const Placement placement = placement_at(layer.motion, moment.keyed);
+    if (!is_visible(placement)) return;
+    out.items.emplace_back(SpriteItem{
+        clock.sequence, locate(timeline, clock, moment).frame, layer.size, placement, layer.flip_x,
+        layer.flip_y, layer.filter, layer.blend, effect(layer.effect, clock.window)});
+  }
+
+  void operator()(const TextLayer& layer) const {
+    if (!layer.window.contains(moment.keyed)) return;
+    const TextItem item{text(layer), layer.language, &layer.style,
+                        placement_at(layer.motion, moment.keyed)};
+    if (!item.text.empty() && is_visible(item.placement)) out.items.emplace_back(item);
+  }
+
+  void operator()(const FxLayer& layer) const {
+    if (!layer.window.contains(moment.keyed)) return;
+    const Effect item = effect(layer.effect, layer.window);
+    if (item.opacity > 0) out.items.emplace_back(item);
+  }
+};
+
+}  // namespace
+
+Moment moment_at(const Timeline& timeline, Time position) {
+  if (position <= timeline.duration) return {position, position};
+  if (!timeline.loop_from) return {timeline.duration, position};
+  const Time period = timeline.duration - *timeline.loop_from;
+  return {*timeline.loop_from + (position - timeline.duration) % period, position};
+}
+
+ClipPosition locate(const Timeline& timeline, const ClipClock& clock, Moment moment) {
+  Time run = (clock.loop == Loop::none ? moment.keyed : moment.running) - clock.window.in;
+  if (clock.speed != 1) run = Time(std::llround(static_cast<double>(run.count()) * clock.speed));
+  return locate(timeline.sequences[clock.sequence], clock.loop, clock.offset + run);
+}
+
+void evaluate(const Timeline& timeline, Time position, bool captions, DrawList& out) {
+  out.stage = timeline.stage;
+  out.background = timeline.background;
+  out.pixel_art = timeline.pixel_art;
+  out.items.clear();
+  out.params.clear();
+  const LayerPainter painter{timeline, moment_at(timeline, position), captions, out};
+  for (const TimelineLayer& layer : timeline.layers) std::visit(painter, layer.content);
+}
+
+}  // namespace flipbook::core

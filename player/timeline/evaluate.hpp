@@ -1,0 +1,23 @@
+// A picture is a pure function of a timeline and a time.
+#pragma once
+
+#include "player/timeline/draw_list.hpp"
+#include "player/timeline/timeline.hpp"
+
+namespace flipbook::core {
+
+// A scene has two clocks, which part only in a hold.
+struct Moment {
+  Time keyed{};    // for windows, keyframes and clips that don't loop: it stays, or repeats
+  Time running{};  // for looping clips and FX: it runs on
+};
+
+// `position` is the time since the scene's start, and passes its duration in a hold.
+Moment moment_at(const Timeline& timeline, Time position);
+
+ClipPosition locate(const Timeline& timeline, const ClipClock& clock, Moment moment);
+
+// Replaces the content of `out`, and allocates only when that has to grow.
+void evaluate(const Timeline& timeline, Time position, bool captions, DrawList& out);
+
+}  // namespace flipbook::core

@@ -1,0 +1,27 @@
+// Which frames a scene is going to show, so that streaming can decode them first.
+#pragma once
+
+#include <vector>
+
+#include "player/timeline/timeline.hpp"
+
+namespace flipbook::core {
+
+struct Playhead {
+  Time position{};
+  double rate =
+      1;  // scene time per unit of the player's; negative in a rewind, 0 when it has ended
+};
+
+struct FrameNeed {
+  Time in{};  // from now, on the player's clock
+  std::uint32_t frame = 0;
+  const ClipClock* clock = nullptr;  // of the track that shows it
+};
+
+// Appends the next `most` frames of one sprite track in the order that they show: through gaps,
+// loops, ping-pong, a hold and its `loopFrom`.
+void forecast(const Timeline& timeline, const ClipClock& clock, Playhead playhead, std::size_t most,
+              std::vector<FrameNeed>& needs);
+
+}  // namespace flipbook::core

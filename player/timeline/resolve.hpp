@@ -1,0 +1,28 @@
+// The one pass from a scene as written to a Timeline.
+#pragma once
+
+#include "player/timeline/scene_assets.hpp"
+#include "player/timeline/timeline.hpp"
+
+namespace flipbook::core {
+
+struct ResolveContext {
+  const FileSource& files;
+  const Project& project;
+  std::string language;  // empty for the project's
+  SoundLength sound_length;
+};
+
+// The key in strings/<lang>.json that translates the skip hint.
+inline constexpr const char* skip_hint_lid = "flipbook.skip";
+
+// Reads clip.json files, image headers, presets and strings, and decodes no frame. A missing or
+// damaged asset is an error, but still gives a timeline, whose tokens can fire.
+Timeline resolve_scene(const Scene& scene, const std::string& file, const ResolveContext& context,
+                       Diagnostics& diagnostics);
+
+// A clip as a scene of its own size and length, with its sound and captions, on no background.
+std::optional<Timeline> resolve_clip(const std::string& folder, const ResolveContext& context,
+                                     Diagnostics& diagnostics);
+
+}  // namespace flipbook::core

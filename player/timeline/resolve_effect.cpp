@@ -1,0 +1,93 @@
+#include "player/timeline/resolve_effect.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/names.hpp"
+
+namespace flipbook::core {
+namespace {
+
+struct TypedUniform {
+  PresetParam::Type type;
+  Uniform value;
+};
+
+TypedUniform to_uniform(const ParamValue& value) {
+  if (const auto* color = std::get_if<Color>(&value)) {
+    const auto unit = [](std::uint8_t channel) { return static_cast<float>(channel) / 255; };
+    return {PresetParam::Type::color,
+            {unit(color->r), unit(color->g), unit(color->b), unit(color->a)}};
+  }
+  if (const auto* point = std::get_if<Vec2>(&value)) {
+    return {PresetParam::Type::point, {static_cast<float>(point->x), static_cast<float>(point->y)}};
+  }
+  return {PresetParam::Type::number, {static_cast<float>(std::get<double>(value))}};
+}
+
+// An unknown param is a warning, like any unknown field; a value of the wrong type is an error.
+std::optional<std::size_t> find_param(const Preset& preset, const std::string& name,
+                                      PresetParam::Type type, const Place& place,
+                                      Diagnostics& diagnostics) {
+  constexpr std::array type_names{"a number", "a list of two numbers", "a colour"};
+  std::vector<std::string> names;
+  for (const PresetParam& param : preset.params) {
+    if (param.name != name) {
+      names.push_back(param.name);
+    } else if (param.type == type) {
+      return names.size();
+    } else {
+      diagnostics.errors.push_back(
+          (place / name)
+              .fault(fmt::format("expected {}, found {}", type_names[static_cast<int>(param.type)],
+                                 type_names[static_cast<int>(type)])));
+      return std::nullopt;
+    }
+  }
+  std::string advice = did_you_mean(name, names);
+  if (advice.empty()) {
+    for (const std::string& valid : names) advice += (advice.empty() ? "; it has " : ", ") + valid;
+  }
+  diagnostics.warnings.push_back(
+      (place / name).fault(fmt::format("{} has no param \"{}\"{}", preset.name, name, advice)));
+  return std::nullopt;
+}
+
+}  // namespace
+
+EffectLook resolve_effect(std::shared_ptr<const Preset> preset, const Named<ParamValue>& params,
+                          const Place& place, Diagnostics& diagnostics) {
+  EffectLook look{std::move(preset)};
+  if (!look.preset) return look;
+  for (const PresetParam& param : look.preset->params) look.params.push_back(param.initial);
+  for (const auto& [name, value] : params) {
+    const TypedUniform uniform = to_uniform(value);
+    const auto index = find_param(*look.preset, name, uniform.type, place / "params", diagnostics);
+    if (index) look.params[*index] = uniform.value;
+  }
+  return look;
+}
+
+void animate_effect(EffectLook& look, const FxTrack& track, const SceneTimes& times,
+                    const Place& place, Diagnostics& diagnostics) {
+  std::vector<Curve::Key> opacity;
+  std::map<std::size_t, std::vector<Curve::Key>> params;
+  for (std::size_t k = 0; k < track.keyframes.size(); ++k) {
+    const FxKeyframe& keyframe = track.keyframes[k];
+    const Time time = times(keyframe.t);
+    const auto add = [&](const Named<double>& values, const Place& where) {
+      for (const auto& [name, value] : values) {
+        const auto index =
+            find_param(*look.preset, name, PresetParam::Type::number, where, diagnostics);
+        if (index) params[*index].push_back({time, value, keyframe.ease});
+      }
+    };
+    if (keyframe.opacity) opacity.push_back({time, *keyframe.opacity, keyframe.ease});
+    const Place keyframe_place = place / fmt::format("keyframes[{}]", k);
+    add(keyframe.loose_params, keyframe_place);
+    add(keyframe.params, keyframe_place / "params");
+  }
+  look.opacity = Curve(track.opacity, std::move(opacity));
+  for (auto& [index, keys] : params) look.animated.emplace_back(index, Curve(0, std::move(keys)));
+}
+
+}  // namespace flipbook::core

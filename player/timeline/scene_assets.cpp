@@ -1,0 +1,66 @@
+#include "player/timeline/scene_assets.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/names.hpp"
+#include "formats/paths.hpp"
+
+namespace flipbook::core {
+
+// A missing file is the fault of the line that names it; a damaged one is its own.
+void SceneAssets::report(Error error, const Place& place) {
+  if (error.code == ErrorCode::not_found) {
+    if (!error.file.empty()) {
+      const std::string folder(parent_path(error.file));
+      error.message = fmt::format("{}: {}{}", error.file, error.message,
+                                  did_you_mean(file_name(error.file), files_.list(folder)));
+    }
+    error = place.fault(std::move(error.message), error.code);
+  }
+  diagnostics_.errors.push_back(std::move(error));
+}
+
+void SceneAssets::add_clip(std::string_view id, Sequence clip) {
+  sequence_by_path_[clip_folder(id)] = static_cast<std::uint32_t>(sequences.size());
+  sequences.push_back(std::move(clip));
+}
+
+std::optional<std::uint32_t> SceneAssets::sequence(const SpriteTrack& track, const Place& place) {
+  const bool is_clip = !track.clip.empty();
+  const auto [entry, is_new] =
+      sequence_by_path_.try_emplace(is_clip ? clip_folder(track.clip) : track.image);
+  if (!is_new) return entry->second;
+
+  Diagnostics found;
+  if (auto opened = (is_clip ? open_clip : open_image)(files_, entry->first, found)) {
+    entry->second = static_cast<std::uint32_t>(sequences.size());
+    sequences.push_back(std::move(*opened));
+  }
+  for (Error& error : found.errors) report(std::move(error), place / (is_clip ? "clip" : "image"));
+  for (Error& warning : found.warnings) diagnostics_.warnings.push_back(std::move(warning));
+  return entry->second;
+}
+
+std::optional<Time> SceneAssets::sound(const std::string& path, const Place& place) {
+  const auto [entry, is_new] = sounds_.try_emplace(path);
+  if (!is_new) return entry->second;
+  if (const auto length = sound_length_(path)) {
+    entry->second = *length;
+  } else {
+    report(length.error(), place);
+  }
+  return entry->second;
+}
+
+std::shared_ptr<const Preset> SceneAssets::preset(const std::string& name, const Place& place) {
+  const auto [entry, is_new] = presets_.try_emplace(name);
+  if (!is_new) return entry->second;
+  if (const auto loaded = load_preset(files_, name)) {
+    entry->second = *loaded;
+  } else {
+    report(loaded.error(), place);
+  }
+  return entry->second;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,52 @@
+// What resolving a scene must know about other files: lengths, sizes and params. Each file is
+// opened once, and its faults are reported once.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "formats/preset/preset.hpp"
+#include "player/timeline/sequence.hpp"
+
+namespace flipbook::core {
+
+using SoundLength = std::function<Result<Time>(const std::string& path)>;
+
+// Where in which file something was asked for.
+struct Place {
+  const std::string& file;
+  std::string path;  // "tracks[2]"
+
+  Place operator/(std::string_view field) const { return {file, path + "." + std::string(field)}; }
+  Error fault(std::string message, ErrorCode code = ErrorCode::invalid) const {
+    return {code, file, path, std::move(message)};
+  }
+};
+
+class SceneAssets {
+ public:
+  SceneAssets(const FileSource& files, SoundLength sound_length, Diagnostics& diagnostics)
+      : files_(files), sound_length_(std::move(sound_length)), diagnostics_(diagnostics) {}
+
+  // Each gives nothing, with an error, when the asset cannot be used.
+  std::optional<std::uint32_t> sequence(const SpriteTrack& track, const Place& place);
+  std::optional<Time> sound(const std::string& path, const Place& place);
+  std::shared_ptr<const Preset> preset(const std::string& name, const Place& place);
+
+  // Makes the clip id `id` mean this clip, wherever its folder is.
+  void add_clip(std::string_view id, Sequence clip);
+
+  std::vector<Sequence> sequences;
+
+ private:
+  void report(Error error, const Place& place);
+
+  const FileSource& files_;
+  SoundLength sound_length_;
+  Diagnostics& diagnostics_;
+  std::map<std::string, std::optional<std::uint32_t>> sequence_by_path_;
+  std::map<std::string, std::optional<Time>> sounds_;
+  std::map<std::string, std::shared_ptr<const Preset>> presets_;
+};
+
+}  // namespace flipbook::core

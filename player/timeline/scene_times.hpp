@@ -1,0 +1,40 @@
+// Turns a scene's markers, and the times that use them, into plain times.
+#pragma once
+
+#include <map>
+
+#include "player/timeline/scene_assets.hpp"
+
+namespace flipbook::core {
+
+class SceneTimes {
+ public:
+  SceneTimes(const Scene& scene, const std::string& file, SceneAssets& assets,
+             Diagnostics& diagnostics);
+
+  Time duration() const { return duration_; }
+  Time operator()(const TimePoint& point) const;
+
+ private:
+  // Those that count from the end cannot be known until the others have given the duration.
+  struct Relative {
+    Time offset{};
+    bool from_end = false;
+  };
+
+  Relative relative(const TimePoint& point) const;
+  Time latest_time(const Scene& scene, const std::string& file, SceneAssets& assets) const;
+
+  std::map<std::string, Relative, std::less<>> markers_;
+  Time duration_{};
+};
+
+// How much of its file an audio track plays in one pass.
+Time trimmed_length(const AudioTrack& track, Time file_length);
+
+Place track_place(const std::string& file, std::size_t index);
+
+// The index of each sprite track that has an id.
+std::map<std::string_view, std::size_t> index_sprites(const Scene& scene);
+
+}  // namespace flipbook::core
