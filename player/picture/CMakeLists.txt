@@ -1,0 +1,1 @@
+flipbook_part(picture USES timeline frames text)

@@ -25,6 +25,7 @@ StageFit fit_stage(Size stage, Size target, bool pixel_art);
 struct Quad {
   const Frame* frame = nullptr;  // null draws plain `color`
   // Stage pixels: where the top left, top right, bottom right and bottom left of `source` land.
+  // A flip swaps corners, so they may run either way round; `source` is never reversed.
   std::array<Vec2, 4> corners;
   // The part of the frame that is shown: left, top, right, bottom, in its pixels. Text tiles leave
   // out a border, which only feeds the filter.

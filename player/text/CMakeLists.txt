@@ -1,0 +1,13 @@
+pkg_check_modules(flipbook_text_libs REQUIRED IMPORTED_TARGET GLOBAL
+                  freetype2 harfbuzz fribidi libunibreak)
+
+set(font_folders /usr/share/fonts /usr/local/share/fonts)
+set(font_subfolders truetype/dejavu dejavu dejavu-sans-fonts TTF truetype)
+find_file(FLIPBOOK_FONT DejaVuSans.ttf PATHS ${font_folders} PATH_SUFFIXES ${font_subfolders}
+          NO_CMAKE_FIND_ROOT_PATH REQUIRED DOC "The built-in font")
+find_file(FLIPBOOK_BOLD_FONT DejaVuSans-Bold.ttf PATHS ${font_folders}
+          PATH_SUFFIXES ${font_subfolders} NO_CMAKE_FIND_ROOT_PATH REQUIRED
+          DOC "The built-in bold font")
+
+flipbook_part(text USES formats LINKS PkgConfig::flipbook_text_libs)
+flipbook_embed(flipbook_text built_in_fonts ${FLIPBOOK_FONT} ${FLIPBOOK_BOLD_FONT})

@@ -1,0 +1,49 @@
+// The player's sound, and where it goes.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "player/audio/sound.hpp"
+#include "player/timeline/sound_command.hpp"
+
+namespace flipbook::core {
+
+// Every method belongs to the game's thread, except `pull` in pull mode. None of the others waits
+// or reads a file.
+class AudioOutput {
+ public:
+  enum class Mode {
+    device,   // plays through OpenAL from a thread of its own
+    pull,     // the game's audio thread takes the samples, which follow the clock
+    offline,  // `pull` gives every sample from time 0 on, and waits for files
+  };
+
+  explicit AudioOutput(Mode mode, int rate = 48'000);  // 8,000 to 384,000 frames a second
+  ~AudioOutput();
+
+  // Begins to open the device, which otherwise happens at the first `start`. Call it when a scene
+  // with sound begins to load, so that the opening of its first sound is heard.
+  void prepare();
+
+  // Offline these act at once. Live, they act together at the next `sync`.
+  void start(const StartVoice& command, std::shared_ptr<const Sound> sound);
+  void stop(const StopVoice& command);
+  void set_volume(Bus bus, double volume);
+
+  // Call it at the end of each update, with the player's clock.
+  void sync(Time clock, bool paused);
+
+  // Overwrites `interleaved` with stereo frames, unclipped. Silence in device mode.
+  void pull(std::span<float> interleaved);
+
+  // Each is given once: there is no device, or a streamed file could not be read.
+  std::optional<Error> take_warning();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace flipbook::core

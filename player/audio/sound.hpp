@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "formats/file_source.hpp"
+#include "formats/time.hpp"
+
+namespace flipbook::core {
+
+// A sound file that is ready to play. A frame is two floats, left then right. Immutable once
+// loaded, so any number of voices and threads may share one.
+struct Sound {
+  std::shared_ptr<const FileSource> files;
+  std::string path;
+  int rate = 0;  // frames a second
+  std::int64_t frames = 0;
+  std::vector<float> held;  // the whole of a short sound, or the opening of one that streams
+
+  Time length() const { return FrameRate{rate, 1}.start_of(frames); }
+  std::int64_t held_frames() const { return static_cast<std::int64_t>(held.size() / 2); }
+  bool streams() const { return held_frames() < frames; }
+};
+
+// Reads WAV, FLAC, Ogg Vorbis, Opus or MP3, told by content. Call it off the game's thread.
+Result<std::shared_ptr<const Sound>> load_sound(std::shared_ptr<const FileSource> files,
+                                                const std::string& path);
+
+}  // namespace flipbook::core

@@ -1,0 +1,20 @@
+#include "player/picture/picture.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace flipbook::core {
+
+StageFit fit_stage(Size stage, Size target, bool pixel_art) {
+  if (std::min({stage.width, stage.height, target.width, target.height}) <= 0) return {};
+  double scale = std::min(static_cast<double>(target.width) / stage.width,
+                          static_cast<double>(target.height) / stage.height);
+  if (pixel_art && scale >= 1) scale = std::floor(scale);
+  const auto scaled = [scale](int side) {
+    return std::max(1, static_cast<int>(std::lround(side * scale)));
+  };
+  const Size size{scaled(stage.width), scaled(stage.height)};
+  return {(target.width - size.width) / 2, (target.height - size.height) / 2, size};
+}
+
+}  // namespace flipbook::core

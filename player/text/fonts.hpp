@@ -1,0 +1,50 @@
+// The fonts that a scene may use, held in memory.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/file_source.hpp"
+#include "formats/text_style.hpp"
+
+namespace flipbook::core {
+
+class Font;
+
+// The fonts to try for each character, in order.
+struct FontChain {
+  std::vector<std::shared_ptr<const Font>> fonts;
+  std::uint64_t hash = 0;  // of their content
+};
+
+// Immutable, so any number of threads may share one.
+class FontSet {
+ public:
+  using Fonts = std::vector<std::shared_ptr<const Font>>;
+
+  // With no arguments, the built-in font alone.
+  explicit FontSet(const std::map<std::string, std::shared_ptr<const Font>>& by_path = {},
+                   const Fonts& fallbacks = {});
+
+  // The style's font, the fallbacks, then the built-in font. That one comes first when the style
+  // names no font, or one that was not loaded.
+  const FontChain& chain_for(const TextStyle& style) const;
+
+ private:
+  struct Weights {
+    FontChain regular;
+    FontChain bold;
+  };
+  Weights built_in_;
+  std::map<std::string, Weights> by_path_;
+};
+
+// Reads and checks the files; nothing reads them again. Empty and repeated paths are passed over.
+Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& files,
+                                                  std::span<const std::string> style_fonts,
+                                                  std::span<const std::string> fallbacks);
+
+}  // namespace flipbook::core

@@ -1,0 +1,47 @@
+// Text set in lines. Lengths are stage pixels at scale 1, so one layout serves every resolution.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "formats/geometry.hpp"
+#include "player/text/fonts.hpp"
+
+namespace flipbook::core {
+
+struct Box {
+  double left = 0;
+  double top = 0;
+  double right = 0;
+  double bottom = 0;
+
+  bool empty() const { return !(left < right && top < bottom); }
+};
+
+struct PlacedGlyph {
+  std::uint32_t id = 0;
+  std::uint32_t font = 0;     // in TextLayout::chain
+  std::uint32_t cluster = 0;  // which character of the text starts its cluster, from 0
+  Vec2 at;                    // from the line's left end and baseline
+};
+
+struct TextLine {
+  double left = 0;  // from the block's top left
+  double baseline = 0;
+  double width = 0;
+  std::vector<PlacedGlyph> glyphs;  // left to right
+};
+
+struct TextLayout {
+  Vec2 size;  // of the block that anchors refer to: the widest line by the lines' heights
+  std::vector<TextLine> lines;
+  std::vector<char32_t> missing;  // the characters that no font has, sorted, each once
+  FontChain chain;
+};
+
+// `language` is a BCP 47 tag. Lines wrap at the style's max_width, else at 90% of `stage`.
+TextLayout lay_out_text(std::string_view text, std::string_view language, const TextStyle& style,
+                        const FontSet& fonts, Size stage);
+
+}  // namespace flipbook::core
