@@ -1,0 +1,265 @@
+#include "importer/app/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "cli/project_root.hpp"
+#include "formats/names.hpp"
+#include "formats/paths.hpp"
+#include "importer/captions.hpp"
+#include "importer/input.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+constexpr int most_threads = 256;
+
+constexpr const char* bake_footer = R"(Other commands, each with its own --help:
+  list      Show the clips, their costs and what uses them
+  update    Bake again the clips whose footage changed or whose frames are missing
+  recolor   Make a recoloured copy of a clip, or key a colour out
+  gc        Move unused clips to .trash/, or back
+
+Examples:
+  sceneimport intro.mp4
+  sceneimport intro.mp4 --preset balanced --from 1.5s --duration 6s --scene
+  sceneimport trailer.mov --estimate --preview first.png
+  sceneimport trailer.mov --stream --max-error 2 --subtitles de=trailer.srt
+  sceneimport logo.webm --max-ram 256MiB --fit
+  sceneimport 'render/shot_%04d.png' --fps 30
+  sceneimport hero.json --scale 4 --filter nearest
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 3 refused by a limit.)";
+
+struct VerbHelp {
+  const char* name;
+  Verb verb;
+  const char* summary;
+  const char* footer;
+};
+
+constexpr VerbHelp verbs[] = {
+    {"bake", Verb::bake, "Bakes video, stills and sprite sheets into clips of PNG frames.",
+     bake_footer},
+    {"list", Verb::list, "Shows the clips, their costs and what uses them.",
+     "Example:\n  sceneimport list --json"},
+    {"update", Verb::update,
+     "Bakes again the clips whose footage changed or whose frames are missing.",
+     "Examples:\n  sceneimport update\n  sceneimport update intro"},
+    {"recolor", Verb::recolor, "Makes a recoloured copy of a clip, or keys a colour out.",
+     "Examples:\n  sceneimport recolor hero --color '#d03030' --with '#3050d0' --id hero_blue\n"
+     "  sceneimport recolor shot --color '#0f0' --with '#00000000' --tolerance 60 --blend 40 --id "
+     "keyed"},
+    {"gc", Verb::gc, "Moves baked clips that nothing uses to .trash/, or back.",
+     "Examples:\n  sceneimport gc --dry-run\n  sceneimport gc --restore"},
+};
+
+Error misuse(std::string place, std::string message) {
+  return {ErrorCode::usage, "", std::move(place), std::move(message)};
+}
+
+// Takes the verb out of `words`. Only the options that every verb has may come before it.
+const VerbHelp& take_verb(std::vector<std::string>& words) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    for (const VerbHelp& verb : verbs) {
+      if (words[i] != verb.name) continue;
+      words.erase(words.begin() + static_cast<std::ptrdiff_t>(i));
+      return verb;
+    }
+    if (words[i] == "--project") {
+      ++i;
+    } else if (words[i] != "--quiet" && words[i] != "-q" && words[i] != "--json" &&
+               !words[i].starts_with("--project=")) {
+      break;
+    }
+  }
+  return verbs[0];
+}
+
+class Parser {
+ public:
+  explicit Parser(const VerbHelp& verb)
+      : app_(verb.summary,
+             verb.verb == Verb::bake ? "sceneimport" : std::string("sceneimport ") + verb.name) {
+    arguments_.verb = verb.verb;
+    app_.footer(verb.footer);
+    app_.get_formatter()->column_width(28);
+    app_.set_help_flag("-h,--help", "Show this help");
+    app_.set_version_flag("--version", "sceneimport " FLIPBOOK_VERSION, "Show the version");
+    app_.add_flag("-q,--quiet", arguments_.quiet, "Print only results and errors");
+    app_.add_flag("--json", arguments_.json, "Print the result as one JSON value");
+    add("project", "DIR", "The project's root (the nearest with a flipbook.json)",
+        [this](const std::string& text) { return set_root(text); });
+    if (verb.verb == Verb::bake) add_bake();
+    if (verb.verb == Verb::recolor) add_recolor();
+    if (verb.verb == Verb::update)
+      app_.add_option("ID", arguments_.names, "Clips (all)")->type_name("");
+    if (verb.verb == Verb::gc) {
+      app_.add_flag("--dry-run", arguments_.dry_run, "Only say what would be moved");
+      app_.add_flag("--restore", arguments_.restore, "Move swept clips back");
+    }
+    if (verb.verb != Verb::gc && verb.verb != Verb::list) {
+      add("threads", "N", "How many to use (one a core); the result is the same",
+          [this](const std::string& text) {
+            return whole(text, 1, most_threads, arguments_.threads);
+          });
+    }
+  }
+
+  Result<Arguments> parse(std::vector<std::string> words) {
+    std::ranges::reverse(words);  // as CLI11 takes them
+    try {
+      app_.parse(words);
+    } catch (const CLI::CallForHelp&) {
+      return Arguments{.verb = Verb::print, .text = app_.help()};
+    } catch (const CLI::CallForVersion& version) {
+      return Arguments{.verb = Verb::print, .text = version.what()};
+    } catch (const CLI::ExtrasError&) {
+      return unexpected(app_.remaining().front());
+    } catch (const CLI::ParseError& error) {
+      return misuse("", std::string(error.what()) + "; see " + app_.get_name() + " --help");
+    }
+    if (fault_) return *fault_;
+    if (const Status valid = check_inputs(); !valid) return valid.error();
+    if (arguments_.root.empty()) arguments_.root = find_project_root();
+    arguments_.import.root = arguments_.recolor.root = arguments_.root;
+    arguments_.import.threads = arguments_.recolor.threads = arguments_.threads;
+    return arguments_;
+  }
+
+ private:
+  using Setter = std::function<Status(const std::string&)>;
+
+  CLI::Option* add(std::string_view name, std::string_view value, std::string_view help,
+                   const Setter& set) {
+    const std::string flag = "--" + std::string(name);
+    const auto apply = [this, flag, set](const std::string& text) {
+      const Status status = set(text);
+      if (!status && !fault_) fault_ = misuse(flag, status.error().message);
+    };
+    if (value.empty())
+      return app_.add_flag_callback(flag, [apply] { apply("true"); }, std::string(help));
+    return app_.add_option_function<std::string>(flag, apply, std::string(help))
+        ->type_name(std::string(value))
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
+        ->trigger_on_parse();
+  }
+
+  template <class Field>
+  static Status whole(const std::string& text, int least, int most, Field& field) {
+    const auto number = parse_whole(text, least, most);
+    if (!number) return number.error();
+    field = *number;
+    return {};
+  }
+
+  static Status colour(const std::string& text, Color& field) {
+    auto parsed = parse_color(text.starts_with('#') ? text : "#" + text);
+    if (equal_ignoring_case(text, "transparent")) parsed = transparent;
+    if (!parsed)
+      return misuse("", '"' + text + "\" is not a colour such as '#00ff00' or '#00000000'");
+    field = *parsed;
+    return {};
+  }
+
+  Status set_root(const std::string& text) {
+    std::error_code ignored;
+    const auto status = std::filesystem::status(text, ignored);
+    // A bake may start a new project; for anything else a missing folder is a slip.
+    const bool may_be_new = arguments_.verb == Verb::bake && !text.empty() && !exists(status);
+    if (!is_directory(status) && !may_be_new) return misuse("", '"' + text + "\" is not a folder");
+    arguments_.root = text;
+    return {};
+  }
+
+  void add_bake() {
+    ImportRequest& request = arguments_.import;
+    app_.add_option("VIDEO", arguments_.names,
+                    "A video, a folder or pattern of stills, or a sheet's .json")
+        ->type_name("");
+    add("id", "NAME", "The clip's name (the file's)", [&](const std::string& text) {
+      request.id = text;
+      return check_id(text);
+    });
+    for (const OptionSpec& spec : option_specs()) {
+      add(spec.name, spec.value, spec.help,
+          [&](const std::string& text) { return spec.set(request.options, text); });
+    }
+    add("subtitles", "[LANG=]FILE", "Captions from SRT or WebVTT; may repeat",
+        [&](const std::string& text) {
+          request.options.subtitles.push_back(parse_subtitle_option(text));
+          return Status();
+        });
+    app_.add_flag("--estimate", request.estimate, "Report the costs and write nothing");
+    add("preview", "FILE.png", "As --estimate, and save the first frame",
+        [&](const std::string& text) -> Status {
+          request.estimate = true;
+          request.preview = text;
+          if (to_lower(text).ends_with(".png")) return {};
+          return misuse("", '"' + text + "\" does not end in .png");
+        });
+    app_.add_flag("--force", request.force, "Replace a baked clip");
+    app_.add_flag("--scene", request.scene, "Also write scenes/<id>.json, if there is none");
+  }
+
+  void add_recolor() {
+    RecolorRequest& request = arguments_.recolor;
+    Recolouring& how = request.recolouring;
+    app_.add_option("ID", request.original, "The clip to copy")->type_name("")->required();
+    add("color", "C", "The colour to replace", [&](const std::string& text) {
+      return colour(text, how.from);
+    })->required();
+    add("with", "C", "Its replacement; a transparent one keys it out",
+        [&](const std::string& text) { return colour(text, how.to); })
+        ->required();
+    add("tolerance", "N", "How far a channel may be off and still match (0)",
+        [&](const std::string& text) { return whole(text, 0, 255, how.tolerance); });
+    add("blend", "N", "Fade the change out over this much further (0)",
+        [&](const std::string& text) { return whole(text, 0, 255, how.blend); });
+    app_.add_option("--id", request.id, "The copy's name")->type_name("NEW")->required();
+    app_.add_flag("--force", request.force, "Replace a baked clip");
+  }
+
+  Error unexpected(const std::string& word) const {
+    if (!word.starts_with('-')) return misuse("", "unexpected argument \"" + word + '"');
+    std::vector<std::string> flags;
+    for (const CLI::Option* option : app_.get_options()) flags.push_back(option->get_name());
+    const std::string hint = did_you_mean(word.substr(0, word.find('=')), flags);
+    return misuse("", "unknown option " + word + (hint.empty() ? "; see --help" : hint));
+  }
+
+  Status check_inputs() const {
+    if (arguments_.verb != Verb::bake) return {};
+    const ImportRequest& request = arguments_.import;
+    const std::vector<std::string>& inputs = arguments_.names;
+    if (inputs.empty()) return misuse("", "name a video to bake; see sceneimport --help");
+    if (inputs.size() > 1 && (request.id || !request.preview.empty())) {
+      return misuse("", std::string(request.id ? "--id" : "--preview") +
+                            " is for one input, and there are " + std::to_string(inputs.size()) +
+                            " (for stills, name their folder)");
+    }
+    if (std::error_code ignored; std::filesystem::equivalent(inputs[0], request.preview, ignored)) {
+      return misuse("--preview", "this would overwrite the input");
+    }
+    std::map<std::string, std::string> owners;
+    for (const std::string& input : inputs) {
+      const auto [owner, is_new] = owners.emplace(default_id(input), input);
+      if (is_new) continue;
+      return misuse("", owner->second + " and " + input + " would both be the clip \"" +
+                            owner->first + "\"; bake one of them with --id");
+    }
+    return check_options(request.options);
+  }
+
+  CLI::App app_;
+  Arguments arguments_;
+  std::optional<Error> fault_;
+};
+
+}  // namespace
+
+Result<Arguments> parse_arguments(std::vector<std::string> words) {
+  const VerbHelp& verb = take_verb(words);
+  return Parser(verb).parse(std::move(words));
+}
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "importer/upkeep/recolor.hpp"
+
+namespace flipbook::core::importer {
+
+enum class Verb { bake, list, update, recolor, gc, print };
+
+struct Arguments {
+  Verb verb = Verb::bake;
+  std::string text;                // for `print`: the help or the version
+  std::vector<std::string> names;  // the inputs of `bake`, or the ids of `update`
+  std::filesystem::path root;
+  bool quiet = false;
+  bool json = false;
+  std::optional<int> threads;
+  ImportRequest import;  // all but its input
+  RecolorRequest recolor;
+  bool dry_run = false;
+  bool restore = false;
+};
+
+Result<Arguments> parse_arguments(std::vector<std::string> words);  // without the program's name
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,157 @@
+#include "importer/app/commands.hpp"
+
+#include <fmt/core.h>
+
+#include "importer/app/reports.hpp"
+#include "importer/upkeep/update.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+std::string_view refresh_name(Refresh refresh) {
+  constexpr std::string_view names[] = {"up to date", "baked", "captions refreshed", "skipped",
+                                        "failed"};
+  return names[static_cast<int>(refresh)];
+}
+
+class Command {
+ public:
+  Command(const Arguments& arguments, const Observer& observer, Console& console)
+      : arguments_(arguments), observer_(observer), console_(console) {}
+
+  int run() {
+    switch (arguments_.verb) {
+      case Verb::bake:
+        bake();
+        break;
+      case Verb::list:
+        list();
+        break;
+      case Verb::update:
+        update();
+        break;
+      case Verb::recolor:
+        recolor();
+        break;
+      case Verb::gc:
+        arguments_.restore ? restore() : sweep();
+        break;
+      case Verb::print:
+        console_.print(arguments_.text);
+        break;
+    }
+    if (arguments_.json) console_.print(format_json(result_));
+    return status_;
+  }
+
+ private:
+  // The text is a result unless --json takes its place.
+  void say(const std::string& text) {
+    if (!arguments_.json) console_.print(text);
+  }
+
+  // Returns the failure as JSON, which is also the result unless the command sets another.
+  Json fail(const Error& error) {
+    const int status = console_.fail(error);
+    if (status_ == 0) status_ = status;
+    return result_ = Json::Object{{"error", describe(error)}};
+  }
+
+  void bake() {
+    Json::Array results;
+    ImportRequest request = arguments_.import;
+    for (const std::string& input : arguments_.names) {
+      if (observer_.cancelled()) break;
+      request.input = input;
+      const auto reports = import_footage(request, observer_);
+      if (!reports) {
+        results.push_back(fail(reports.error()));
+        continue;
+      }
+      for (const ImportReport& report : *reports) {
+        results.push_back(report_json(report));
+        say(report_text(report));
+      }
+    }
+    result_ = results.size() == 1 ? results.front() : Json(results);
+  }
+
+  void list() {
+    const Inventory inventory = take_inventory(arguments_.root);
+    for (Error error : inventory.unreadable) {
+      error.message += "; what this file uses may be left out";
+      console_.warn(error);
+    }
+    result_ = inventory_json(inventory);
+    say(inventory_text(inventory));
+  }
+
+  void update() {
+    Json::Array results;
+    const auto finished = [&](const ClipUpdate& update) {
+      Json& json = results.emplace_back(update.clip ? summary_json(*update.clip)
+                                                    : Json::Object{{"id", update.id}});
+      json.set("status", refresh_name(update.refresh));
+      if (update.reason) json.set("reason", describe(*update.reason));
+      if (update.refresh == Refresh::failed) {
+        fail(*update.reason);
+        return;
+      }
+      if (update.reason) console_.warn(*update.reason);
+      say(fmt::format("{}: {}{}", update.id, refresh_name(update.refresh),
+                      update.clip ? " again; " + describe_clip(*update.clip) : ""));
+    };
+    update_clips(arguments_.root, arguments_.names, arguments_.threads, observer_, finished);
+    if (results.empty()) say("no baked clips");
+    result_ = results;
+  }
+
+  void recolor() {
+    const auto report = recolor_clip(arguments_.recolor, observer_);
+    result_ = report ? report_json(*report) : fail(report.error());
+    if (report) say(report_text(*report));
+  }
+
+  void sweep() {
+    const auto swept = sweep_unused(arguments_.root, arguments_.dry_run, observer_);
+    if (!swept) {
+      fail(swept.error());
+      return;
+    }
+    Json::Array ids;
+    for (const ClipSummary& clip : *swept) {
+      ids.emplace_back(clip.id);
+      say(fmt::format("{} {} ({}) to .trash/", arguments_.dry_run ? "would move" : "moved", clip.id,
+                      format_size(clip.disk_bytes)));
+    }
+    if (ids.empty()) say("no unused clips");
+    result_ = Json::Object{{"swept", ids}, {"dryRun", arguments_.dry_run}};
+  }
+
+  void restore() {
+    const auto ids = restore_swept(arguments_.root, arguments_.dry_run, observer_);
+    if (!ids) {
+      fail(ids.error());
+      return;
+    }
+    for (const std::string& id : *ids)
+      say((arguments_.dry_run ? "would restore " : "restored ") + id);
+    if (ids->empty()) say("nothing to restore");
+    result_ = Json::Object{{"restored", Json::Array(ids->begin(), ids->end())},
+                           {"dryRun", arguments_.dry_run}};
+  }
+
+  const Arguments& arguments_;
+  const Observer& observer_;
+  Console& console_;
+  Json result_;
+  int status_ = 0;
+};
+
+}  // namespace
+
+int run_command(const Arguments& arguments, const Observer& observer, Console& console) {
+  return Command(arguments, observer, console).run();
+}
+
+}  // namespace flipbook::core::importer

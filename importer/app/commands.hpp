@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/console.hpp"
+#include "importer/app/arguments.hpp"
+
+namespace flipbook::core::importer {
+
+// Returns the exit status: that of the first failure, where there are several.
+int run_command(const Arguments& arguments, const Observer& observer, Console& console);
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,50 @@
+#include <atomic>
+#include <csignal>
+
+#include "importer/app/commands.hpp"
+
+namespace {
+
+using namespace flipbook::core;
+
+std::atomic<int> caught_signal = 0;
+
+// The first signal lets the import clear its working folder; a second ends the program at once.
+void on_signal(int number) {
+  caught_signal = number;
+  std::signal(number, SIG_DFL);
+}
+
+int run(int argc, char** argv, Console& console) {
+  const auto arguments = importer::parse_arguments({argv + 1, argv + argc});
+  if (!arguments) return console.fail(arguments.error());
+  console.quiet = arguments->quiet;
+  const importer::Observer observer{.progress = std::bind_front(&Console::progress, &console),
+                                    .warn = std::bind_front(&Console::warn, &console),
+                                    .note = std::bind_front(&Console::note, &console),
+                                    .cancelled = [] { return caught_signal != 0; }};
+  return importer::run_command(*arguments, observer, console);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  importer::silence_ffmpeg();
+  std::signal(SIGINT, on_signal);
+  std::signal(SIGTERM, on_signal);
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then a failed write like any other
+#endif
+  Console console("sceneimport");
+  int status = 0;
+  try {
+    status = run(argc, argv, console);
+  } catch (const std::bad_alloc&) {
+    status = console.fail({.code = ErrorCode::limit, .message = "out of memory"});
+  } catch (const std::exception& failure) {
+    status = console.fail({.code = ErrorCode::io, .message = failure.what()});
+  }
+  // Dying of the signal is what tells a shell to stop its script too.
+  if (caught_signal != 0 && status != 0) std::raise(caught_signal);
+  return status;
+}

@@ -1,0 +1,71 @@
+#include "importer/bake.hpp"
+
+#include <atomic>
+#include <future>
+
+#include "formats/paths.hpp"
+#include "importer/costs.hpp"
+#include "importer/estimate.hpp"
+#include "importer/frames.hpp"
+
+namespace flipbook::core::importer {
+
+Status admit_job(const Job& job, const std::filesystem::path& root, const Observer& observer) {
+  // How many frames are distinct shows only in the bake.
+  const std::int64_t files = job.options.dedupe ? 1 : job.plan.frames();
+  if (ram_bytes(job, files) > ram_limit(job.options)) return ram_refusal(job, files);
+
+  const std::uint64_t free = free_bytes(root / "clips").value_or(UINT64_MAX);
+  const std::uint64_t limit = job.options.max_disk.value_or(UINT64_MAX);
+  const std::uint64_t most = uncompressed_bytes(job);
+  if (most <= limit && with_margin(job, most) <= free) return {};
+  const auto estimate = estimate_costs(job, observer);
+  if (!estimate) return estimate.error();
+  const std::uint64_t bytes = estimate->disk_bytes();
+  if (bytes > limit) return disk_refusal(bytes, limit);
+  if (with_margin(job, bytes) > free) return space_refusal(bytes, with_margin(job, bytes), free);
+  return {};
+}
+
+Status bake_job(const Job& job, const Draft& draft, Clip& clip, const Observer& observer) {
+  const bool has_sound = job.footage->sound_bytes_per_second > 0;
+  std::atomic<bool> abandoned = false;
+  auto sound = std::async(job.threads > 1 ? std::launch::async : std::launch::deferred, [&] {
+    const auto stop = [&] { return abandoned || observer.cancelled(); };
+    return has_sound ? job.footage->write_sound(job.plan.stretch, draft.path_of(sound_file), stop)
+                     : Status();
+  });
+
+  const std::uint64_t disk_limit = job.options.max_disk.value_or(UINT64_MAX);
+  std::atomic<std::int64_t> files = 0;
+  std::atomic<std::uint64_t> bytes = 0;
+  const FrameSink store = [&](std::size_t frame, std::span<const std::uint8_t> png) -> Status {
+    if (const std::int64_t count = ++files; ram_bytes(job, count) > ram_limit(job.options)) {
+      return ram_refusal(job, count, true);
+    }
+    if ((bytes += png.size()) > disk_limit) return disk_refusal(bytes, disk_limit, true);
+    return draft.write(frame_file(frame), png);
+  };
+  const auto baked =
+      encode_frames(job, job.plan.pictures, job.options.dedupe, job.id, store, observer);
+  abandoned = !baked;
+  if (!baked) return baked.error();
+  if (const Status heard = sound.get(); !heard) return in_file(clip_folder(job.id), heard.error());
+
+  clip.width = job.plan.framing.output.width;
+  clip.height = job.plan.framing.output.height;
+  clip.alpha = baked->alpha;
+  clip.fps = job.plan.fps;
+  clip.stream = job.options.stream;
+  if (has_sound) clip.audio = sound_file;
+  for (std::size_t frame = 0; frame < baked->files.size(); ++frame) {
+    clip.frames.push_back({frame_file(baked->files[frame])});
+    if (!job.plan.durations.empty()) clip.frames.back().duration = job.plan.durations[frame];
+  }
+  if (!job.options.max_disk) return {};
+  const std::uint64_t total =
+      folder_bytes(draft.path_of("")) + format_json(write_clip(clip)).size();
+  return total > disk_limit ? disk_refusal(total, disk_limit) : Status();
+}
+
+}  // namespace flipbook::core::importer

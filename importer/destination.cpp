@@ -1,0 +1,55 @@
+#include "importer/destination.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/paths.hpp"
+#include "importer/options.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+// Why `stored`, which is baked, is not what `source` would give; nothing when it is.
+std::optional<std::string> difference(const std::filesystem::path& root, const StoredClip& stored,
+                                      const ClipSource& source) {
+  const ClipSource& old = *stored.clip.source;
+  if (old.hash != source.hash) {
+    return old.file == source.file
+               ? "was baked before the footage changed"
+               : fmt::format("was baked from other footage ({})", file_name(old.file));
+  }
+  if (!same_options(old.options, source.options))
+    return "was baked with other options or subtitles";
+  const auto missing = first_missing_file(root, stored);
+  if (missing) return "has lost " + *missing;
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool is_up_to_date(const std::filesystem::path& root, const StoredClip& stored,
+                   const ClipSource& source) {
+  return stored.state == ClipState::baked && !difference(root, stored, source);
+}
+
+Status check_ours(const StoredClip& stored) {
+  if (stored.state == ClipState::absent || stored.state == ClipState::baked) return {};
+  const std::string why = stored.state == ClipState::hand_made
+                              ? "is hand-made (it has no \"source\")"
+                              : fmt::format("cannot be read ({})", describe(stored.reason));
+  return Error{.file = clip_folder(stored.id),
+               .message = fmt::format("this clip {}, so it is never replaced; choose another --id, "
+                                      "or move it away",
+                                      why)};
+}
+
+Status check_replaceable(const std::filesystem::path& root, const StoredClip& stored,
+                         const ClipSource& source, bool force) {
+  if (stored.state != ClipState::baked || force) return check_ours(stored);
+  const auto why = difference(root, stored, source);
+  if (!why) return {};
+  return Error{
+      .file = clip_folder(stored.id),
+      .message = fmt::format("this clip already exists and {}; add --force to replace it", *why)};
+}
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "importer/store/catalog.hpp"
+
+namespace flipbook::core::importer {
+
+// Whether `stored` is whole, and was baked from the same content with the same options.
+bool is_up_to_date(const std::filesystem::path& root, const StoredClip& stored,
+                   const ClipSource& source);
+
+// Refuses a hand-made or unreadable clip, whatever the flags.
+Status check_ours(const StoredClip& stored);
+
+// Whether a clip from `source` may take the place of `stored`.
+Status check_replaceable(const std::filesystem::path& root, const StoredClip& stored,
+                         const ClipSource& source, bool force);
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,1 @@
+flipbook_part(footage USES pixels units LINKS PkgConfig::AVUTIL)

@@ -1,0 +1,66 @@
+#include "importer/footage/digest.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/disk.hpp"
+#include "formats/limits.hpp"
+
+extern "C" {
+#include <libavutil/mem.h>
+#include <libavutil/murmur3.h>
+}
+
+namespace flipbook::core::importer {
+namespace {
+
+class Hasher {
+ public:
+  Hasher() { av_murmur3_init(state_.get()); }
+
+  void add(std::span<const std::uint8_t> bytes) {
+    av_murmur3_update(state_.get(), bytes.data(), bytes.size());
+  }
+  Digest finish() {
+    Digest digest;
+    av_murmur3_final(state_.get(), digest.data());
+    return digest;
+  }
+
+ private:
+  std::unique_ptr<AVMurMur3, void (*)(void*)> state_{av_murmur3_alloc(), av_free};
+};
+
+}  // namespace
+
+Digest digest_of(const Planes& picture) {
+  Hasher hasher;
+  const std::size_t width = picture.size().width;
+  for (int plane = 0; plane < picture.count(); ++plane) {
+    for (int y = 0; y < picture.size().height; ++y) hasher.add({picture.row(plane, y), width});
+  }
+  return hasher.finish();
+}
+
+Result<std::string> hash_files(std::span<const std::filesystem::path> files,
+                               const Observer& observer) {
+  const DiskSource disk({});
+  Hasher hasher;
+  Bytes block;
+  for (const std::filesystem::path& file : files) {
+    const auto size = disk.size(file.string());
+    if (!size) return size.error();
+    for (std::uint64_t offset = 0; offset < *size; offset += block.size()) {
+      if (observer.cancelled()) return cancellation();
+      block.resize(std::min(mebibyte, *size - offset));
+      if (Status read = disk.read(file.string(), offset, block); !read) return read.error();
+      hasher.add(block);
+    }
+  }
+  std::string text = "murmur3:";
+  for (const std::uint8_t byte : hasher.finish()) text += fmt::format("{:02x}", byte);
+  return text;
+}
+
+}  // namespace flipbook::core::importer

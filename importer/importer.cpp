@@ -1,0 +1,264 @@
+#include "importer/importer.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/disk.hpp"
+#include "formats/limits.hpp"
+#include "formats/paths.hpp"
+#include "importer/bake.hpp"
+#include "importer/captions.hpp"
+#include "importer/crew.hpp"
+#include "importer/destination.hpp"
+#include "importer/estimate.hpp"
+#include "importer/fit.hpp"
+#include "importer/frames.hpp"
+#include "importer/input.hpp"
+#include "importer/scenes.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+// One clip of a request, from its checks to its report.
+class ClipImport {
+ public:
+  ClipImport(const ImportRequest& request, const Project& project, Input& input,
+             const Observer& observer)
+      : request_(request),
+        root_(request.root),
+        project_(project),
+        input_(input),
+        observer_(observer) {}
+
+  // Everything that can refuse the clip before a byte is written.
+  Status prepare(const std::string& id, const std::string& tag) {
+    job_ = {.id = id, .options = request_.options, .threads = usable_threads(request_.threads)};
+    job_.options.tag = tag;
+    auto footage = input_.open(job_.options, job_.threads);
+    if (!footage) return footage.error();
+    job_.footage = std::move(*footage);
+    auto plan = make_plan(*job_.footage, project_, job_.options);
+    if (!plan) return plan.error();
+    job_.plan = std::move(*plan);
+    if (job_.plan.ends_early) {
+      warn(fmt::format("the trim runs past the footage, so it ends with it, at {}",
+                       format_seconds(job_.footage->cadence.length())));
+    }
+    if (!request_.estimate) {
+      if (Status free = check_destination(); !free || up_to_date_) return free;
+    }
+    if (job_.options.fit) {
+      if (Status fitted = fit_within_limits(job_, project_, observer_); !fitted) return fitted;
+    }
+    auto captions =
+        gather_captions(*job_.footage, job_.options, project_, job_.plan.stretch, observer_);
+    if (!captions) return captions.error();
+    clip_.captions = std::move(*captions);
+    return request_.estimate ? Status() : admit_job(job_, root_, observer_);
+  }
+
+  Result<ImportReport> finish() {
+    const Footage& footage = *job_.footage;
+    ImportReport report{.source_size = footage.size,
+                        .source_fps = footage.cadence.rate,
+                        .source_length = footage.cadence.length()};
+    const Status done = request_.estimate ? estimate(report) : store(report);
+    if (!done) return done.error();
+    report.free_bytes = free_bytes(root_ / "clips").value_or(0);
+    if (report.clip.gate == Gate::amber && !up_to_date_) {
+      warn(
+          fmt::format("the clip needs {} of RAM, and over {} is a lot for one clip; consider "
+                      "--stream, or a lower --fps or --scale",
+                      format_size(report.clip.ram_bytes), format_size(amber_ram_bytes)));
+    }
+    job_.footage.reset();
+    return report;
+  }
+
+ private:
+  void warn(std::string message) const {
+    observer_.warn({.file = input_.path().string(), .message = std::move(message)});
+  }
+
+  Status describe_source() {
+    const auto hash = input_.hash();
+    if (!hash) return hash.error();
+    auto options = record_options(job_.options, root_, job_.id);
+    if (!options) return options.error();
+    clip_.source = ClipSource{record_path(root_, job_.id, input_.path()), *hash,
+                              job_.plan.stretch.from, std::move(*options)};
+    return {};
+  }
+
+  Status check_destination() {
+    const StoredClip stored = inspect_clip(root_, job_.id);
+    std::error_code ignored;
+    if (std::filesystem::equivalent(input_.path(), root_ / clip_folder(job_.id), ignored)) {
+      return Error{.message = "a clip cannot be baked over its own pictures; choose another --id"};
+    }
+    if (stored.state != ClipState::baked || request_.force) return check_ours(stored);
+    if (Status described = describe_source(); !described) return described;
+    up_to_date_ = is_up_to_date(root_, stored, *clip_.source);
+    return check_replaceable(root_, stored, *clip_.source, false);
+  }
+
+  Status estimate(ImportReport& report) const {
+    if (!request_.preview.empty() && job_.options.tag.empty()) {
+      const FrameSink save = [&](std::size_t /*frame*/, std::span<const std::uint8_t> png) {
+        return save_file(request_.preview, png);
+      };
+      const auto saved =
+          encode_frames(job_, {job_.plan.pictures.data(), 1}, false, job_.id, save, observer_);
+      if (!saved) return saved.error();
+    }
+    const auto costs = estimate_costs(job_, observer_);
+    if (!costs) return costs.error();
+    const Plan& plan = job_.plan;
+    const std::uint64_t ram = ram_bytes(job_, costs->files);
+    const std::uint64_t disk = costs->disk_bytes();
+    report.outcome = ImportOutcome::estimated;
+    report.clip = {.id = job_.id,
+                   .frames = plan.frames(),
+                   .size = plan.framing.output,
+                   .fps = plan.fps,
+                   .own_durations = !plan.durations.empty(),
+                   .length = plan.stretch.length,
+                   .alpha = costs->alpha,
+                   .sound = job_.footage->sound_bytes_per_second > 0,
+                   .stream = job_.options.stream,
+                   .ram_bytes = ram,
+                   .disk_bytes = disk,
+                   .gate = gate_for(ram, ram_limit(job_.options))};
+    if (report.clip.gate == Gate::red) warn(ram_refusal(job_, costs->files).message);
+    if (disk > job_.options.max_disk.value_or(UINT64_MAX)) {
+      warn(disk_refusal(disk, *job_.options.max_disk).message);
+    }
+    if (const auto free = free_bytes(root_ / "clips"); free && with_margin(job_, disk) > *free) {
+      warn(space_refusal(disk, with_margin(job_, disk), *free).message);
+    }
+    return {};
+  }
+
+  Status store(ImportReport& report) {
+    if (Status done = up_to_date_ ? follow_moved_footage() : bake(); !done) return done;
+    const StoredClip stored = inspect_clip(root_, job_.id);
+    if (stored.state != ClipState::baked) return stored.reason;
+    report.outcome = up_to_date_ ? ImportOutcome::up_to_date : ImportOutcome::baked;
+    report.clip = summarise(root_, stored);
+    return request_.scene ? write_starter_scene(root_, job_.id, stored.clip, observer_) : Status();
+  }
+
+  Status bake() {
+    if (Status described = describe_source(); !described) return described;
+    Draft draft(root_, job_.id);
+    if (Status opened = draft.open(); !opened) return opened;
+    if (Status baked = bake_job(job_, draft, clip_, observer_); !baked) return baked;
+    job_.footage->report_damage(observer_);
+    std::optional<Clip> replaced;
+    Status committed = draft.commit(clip_, [&](const StoredClip& stored) -> Status {
+      if (observer_.cancelled()) return cancellation();
+      if (stored.state == ClipState::baked) replaced = stored.clip;
+      return check_replaceable(root_, stored, *clip_.source, request_.force);
+    });
+    if (committed && replaced) review_scenes(root_, job_.id, *replaced, clip_, observer_);
+    return committed;
+  }
+
+  // The same content under a new name: `update` has to find it there.
+  Status follow_moved_footage() const {
+    const FolderLock turn = FolderLock::wait_for(root_ / "clips");
+    StoredClip stored = inspect_clip(root_, job_.id);
+    if (!is_up_to_date(root_, stored, *clip_.source)) return {};
+    std::string& recorded = stored.clip.source->file;
+    if (recorded == clip_.source->file ||
+        Input::find(recorded_path(root_, job_.id, recorded), {})) {
+      return {};
+    }
+    recorded = clip_.source->file;
+    return save_clip(root_, stored);
+  }
+
+  const ImportRequest& request_;
+  const std::filesystem::path& root_;
+  const Project& project_;
+  Input& input_;
+  const Observer& observer_;
+  Job job_;
+  Clip clip_;
+  bool up_to_date_ = false;
+};
+
+Result<std::string> choose_id(const ImportRequest& request) {
+  const std::string id = request.id.value_or(default_id(request.input));
+  const Status valid = check_id(id);
+  if (valid) return id;
+  return Error{.code = ErrorCode::usage,
+               .message = valid.error().message + (request.id ? "" : "; give one with --id")};
+}
+
+}  // namespace
+
+Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
+                                                 const Observer& observer) {
+  if (Status checked = check_options(request.options); !checked) return checked.error();
+  auto input = Input::find(request.input, observer);
+  if (!input) return input.error();
+  const auto id = choose_id(request);
+  if (!id) return id.error();
+  const auto project = load_project(request.root);
+  if (!project) return project.error();
+  if (!request.estimate) clear_abandoned_drafts(request.root);
+
+  std::vector<ClipImport> clips;
+  for (const std::string& tag :
+       request.only_tag ? std::vector{request.options.tag} : input->tags()) {
+    ClipImport& clip = clips.emplace_back(request, *project, *input, observer);
+    const Status ready = clip.prepare(tag.empty() || request.only_tag ? *id : *id + "_" + tag, tag);
+    if (ready) continue;
+    Error error = in_file(request.input.string(), ready.error());
+    if (!tag.empty() && error.place.empty()) error.place = fmt::format("tag \"{}\"", tag);
+    return error;
+  }
+  std::vector<ImportReport> reports;
+  for (ClipImport& clip : clips) {
+    auto report = clip.finish();
+    if (!report) return in_file(request.input.string(), report.error());
+    reports.push_back(std::move(*report));
+  }
+  return reports;
+}
+
+ClipSummary summarise(const std::filesystem::path& root, const StoredClip& stored) {
+  const Clip& clip = stored.clip;
+  const std::string folder = clip_folder(stored.id);
+  Size size{clip.width, clip.height};
+  if (size.width == 0 || size.height == 0) {
+    const auto first =
+        read_image_size(DiskSource(root), *project_path(folder, clip.frames[0].sprite));
+    size = first ? *first : Size{};
+  }
+  const std::uint64_t ram = ram_bytes(size, std::ssize(frame_files(clip)), clip.stream);
+  const auto is_timed = [](const ClipFrame& frame) { return frame.duration.has_value(); };
+  return {.id = stored.id,
+          .frames = std::ssize(clip.frames),
+          .size = size,
+          .fps = clip.fps,
+          .own_durations = std::ranges::any_of(clip.frames, is_timed),
+          .length = frame_starts(clip).back(),
+          .alpha = clip.alpha,
+          .sound = clip.audio.has_value(),
+          .stream = clip.stream,
+          .ram_bytes = ram,
+          .disk_bytes = folder_bytes(root / folder),
+          .gate = gate_for(ram, red_ram_bytes)};
+}
+
+Result<Project> load_project(const std::filesystem::path& root) {
+  Diagnostics diagnostics;
+  auto project = read_project(DiskSource(root), diagnostics);
+  if (!project) return diagnostics.errors.front();
+  return std::move(*project);
+}
+
+}  // namespace flipbook::core::importer

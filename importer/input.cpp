@@ -1,0 +1,98 @@
+#include "importer/input.hpp"
+
+#include "formats/names.hpp"
+#include "importer/footage/digest.hpp"
+#include "importer/footage/stills.hpp"
+#include "importer/store/system.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A file that really has such a name comes first.
+std::optional<NamePattern> as_pattern(const fs::path& path) {
+  if (std::error_code ignored; fs::exists(path, ignored)) return std::nullopt;
+  return parse_name_pattern(path.filename().string());
+}
+
+Status check_readable(const fs::path& path) {
+  const auto refuse = [&](ErrorCode code, const char* why) {
+    return Error{code, path.string(), "", why};
+  };
+  std::error_code failure;
+  const fs::file_status status = fs::status(path, failure);
+  if (status.type() == fs::file_type::not_found) {
+    const bool address = path.string().find("://") != std::string::npos;
+    return refuse(
+        ErrorCode::not_found,
+        address ? "no such file; inputs are local files, so download it first" : "no such file");
+  }
+  if (failure) return system_error(path.string(), "read it", failure);
+  if (!fs::is_regular_file(status)) {
+    return refuse(ErrorCode::invalid, "this is a pipe or a device; save the video as a file first");
+  }
+  if (fs::is_empty(path, failure)) return refuse(ErrorCode::invalid, "the file is empty");
+  return {};
+}
+
+}  // namespace
+
+Result<Input> Input::find(const fs::path& path, const Observer& observer) {
+  Input input(path.has_filename() || !path.has_relative_path() ? path : path.parent_path(),
+              observer);
+  if (std::error_code ignored; fs::is_directory(path, ignored) || as_pattern(path)) {
+    auto files = list_stills(input.path_, observer);
+    if (!files) return files.error();
+    input.files_ = std::move(*files);
+    input.stills_ = true;
+    return input;
+  }
+  if (Status readable = check_readable(path); !readable) return readable.error();
+  input.files_ = {path};
+  if (equal_ignoring_case(path.extension().string(), ".json")) {
+    auto sheet = read_sheet(path);
+    if (!sheet) return sheet.error();
+    input.files_.push_back(sheet->image_file);
+    input.sheet_ = std::move(*sheet);
+  }
+  return input;
+}
+
+std::vector<std::string> Input::tags() const {
+  if (!sheet_) return {""};
+  std::vector<std::string> names;
+  for (const SheetSequence& sequence : sheet_->sequences) names.push_back(sequence.name);
+  return names;
+}
+
+Result<std::string> Input::hash() {
+  if (hash_) return *hash_;
+  auto hash = hash_files(files_, *observer_);
+  if (hash) hash_ = *hash;
+  return hash;
+}
+
+Result<std::unique_ptr<Footage>> Input::open(const BakeOptions& options, int threads) const {
+  // Stills have no rate of their own, so --fps gives them one rather than dropping any.
+  const FrameRate rate = options.fps.value_or(FrameRate{});
+  auto footage = stills_  ? open_stills(files_, rate)
+                 : sheet_ ? open_sheet(*sheet_, options.tag, rate)
+                          : open_video(path_, options.video, threads, *observer_);
+  if (!footage) return in_file(path_.string(), footage.error());
+  return footage;
+}
+
+std::string default_id(const fs::path& input) {
+  std::error_code ignored;
+  fs::path whole = fs::absolute(input, ignored).lexically_normal();
+  if (!whole.has_filename()) whole = whole.parent_path();
+  if (const auto pattern = as_pattern(input)) {
+    const std::string name =
+        pattern->before.substr(0, pattern->before.find_last_not_of("_-. ") + 1);
+    return name.empty() ? whole.parent_path().filename().string() : name;
+  }
+  return (fs::is_directory(input, ignored) ? whole.filename() : whole.stem()).string();
+}
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,61 @@
+// The geometry of a bake: turning upright, cropping and scaling.
+#pragma once
+
+#include "importer/pixels/planes.hpp"
+#include "importer/pixels/zimg_graph.hpp"
+
+namespace flipbook::core::importer {
+
+struct Region {
+  int x = 0;
+  int y = 0;
+  Size size;
+
+  bool operator==(const Region&) const = default;
+};
+
+// From a stored picture to an upright one: first the transposition, then the flips.
+struct Orientation {
+  bool transpose = false;
+  bool flip_x = false;
+  bool flip_y = false;
+
+  Size apply(Size size) const { return transpose ? Size{size.height, size.width} : size; }
+
+  bool operator==(const Orientation&) const = default;
+};
+
+struct Framing {
+  Size shown;   // the footage as a player shows it
+  Region crop;  // of `shown`
+  Size output;
+  bool nearest = false;
+};
+
+// Holds the scratch memory of framing. One per thread.
+class Framer {
+ public:
+  explicit Framer(const Framing& framing) : framing_(framing) {}
+
+  // Whether a picture that is shown at `shown` needs no more than smooth scaling to the output, so
+  // that a colour conversion can do it on the way.
+  bool only_scales(Size shown) const;
+  Size output() const { return framing_.output; }
+
+  // Makes `picture` a frame. `shown` is its own upright size in square pixels; where that has
+  // another shape than the footage began with, the picture gets bars.
+  Status frame(Planes& picture, Orientation orientation, Size shown);
+
+ private:
+  bool has_same_shape(Size shown) const;
+  void sample(Planes& picture, Orientation orientation, Region region, Size size);
+  Status scale(Planes& picture, Size size, ZimgGraph& graph);
+  Status letterbox(Planes& picture, Size shown);
+
+  Framing framing_;
+  Planes spare_;
+  ZimgGraph scaler_;
+  ZimgGraph fitter_;
+};
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,197 @@
+#include "importer/pixels/png_writer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
+
+#include "importer/pixels/palette.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+constexpr std::uint8_t filter_none = 0;
+constexpr std::uint8_t filter_up = 2;
+enum ColourType : std::uint8_t { type_rgb = 2, type_palette = 3, type_rgba = 6 };
+
+constexpr std::size_t chunk_overhead = 12;
+constexpr int thorough_level = 7;
+// Indices that shrink less than this are a photograph in grey, which a slow search does not help.
+constexpr std::size_t drawn_art_ratio = 4;
+
+// Appends chunks to memory that is known to be large enough.
+class ChunkWriter {
+ public:
+  explicit ChunkWriter(std::uint8_t* start) : end_(start) { put("\x89PNG\r\n\x1a\n"); }
+
+  void begin(std::string_view type) {
+    chunk_ = end_;
+    end_ += 4;
+    put(type);
+  }
+  void put(std::string_view text) { end_ = std::copy(text.begin(), text.end(), end_); }
+  void put(std::initializer_list<std::uint8_t> bytes) { end_ = std::ranges::copy(bytes, end_).out; }
+  void put_number(std::uint32_t number) { store(number, std::exchange(end_, end_ + 4)); }
+  void advance(std::size_t bytes) { end_ += bytes; }
+  void finish() {
+    store(static_cast<std::uint32_t>(end_ - chunk_ - 8), chunk_);
+    put_number(libdeflate_crc32(0, chunk_ + 4, end_ - chunk_ - 4));
+  }
+  std::uint8_t* end() const { return end_; }
+
+ private:
+  static void store(std::uint32_t number, std::uint8_t* at) {
+    for (int i = 0; i < 4; ++i) at[i] = static_cast<std::uint8_t>(number >> (24 - 8 * i));
+  }
+
+  std::uint8_t* end_;
+  std::uint8_t* chunk_ = nullptr;
+};
+
+void put_palette(const std::vector<Color>& palette, ChunkWriter& png) {
+  png.begin("PLTE");
+  for (const Color colour : palette) png.put({colour.r, colour.g, colour.b});
+  png.finish();
+  if (palette.front().a == 255) return;
+  png.begin("tRNS");
+  for (const Color colour : palette) {
+    if (colour.a < 255) png.put({colour.a});
+  }
+  png.finish();
+}
+
+using RowSet = std::array<const std::uint8_t*, 4>;
+
+template <int Channels>
+inline void subtract_rows(RowSet row, RowSet above, int width, std::uint8_t* __restrict out) {
+  for (int x = 0; x < width; ++x) {
+    for (int c = 0; c < Channels; ++c) {
+      out[Channels * x + c] = static_cast<std::uint8_t>(row[c][x] - above[c][x]);
+    }
+  }
+}
+
+FLIPBOOK_VECTORISED
+void interleave_residuals(RowSet row, RowSet above, int channels, int width, std::uint8_t* out) {
+  if (channels == 3) subtract_rows<3>(row, above, width, out);
+  if (channels == 4) subtract_rows<4>(row, above, width, out);
+}
+
+// Moves each sample, by at most `error`, to where its residual is a multiple of 2 * error + 1.
+// `above` is the row as it was written, so errors do not add up down the picture.
+FLIPBOOK_VECTORISED
+void round_residuals(std::uint8_t* __restrict row, const std::uint8_t* above, int width,
+                     int error) {
+  const auto step = static_cast<std::uint16_t>(2 * error + 1);
+  const auto reciprocal = static_cast<std::uint16_t>(65535 / step + 1);  // exact up to error 64
+  for (int x = 0; x < width; ++x) {
+    const std::uint8_t high = std::max(row[x], above[x]);
+    const auto distance = static_cast<std::uint16_t>(high - std::min(row[x], above[x]) + error);
+    const auto steps = static_cast<std::uint16_t>((std::uint32_t{distance} * reciprocal) >> 16);
+    const auto move = static_cast<std::int16_t>(steps * step);
+    const auto moved = static_cast<std::int16_t>(above[x] + (row[x] == high ? move : -move));
+    row[x] = static_cast<std::uint8_t>(std::clamp<std::int16_t>(moved, 0, 255));
+  }
+}
+
+}  // namespace
+
+std::uint64_t most_png_bytes(Size size) {
+  const std::uint64_t rows = (4ULL * size.width + 1) * size.height;
+  return rows + rows / 256 + 2048;  // deflate's stored blocks; the chunks and a palette
+}
+
+PngWriter::PngWriter(int max_error)
+    : max_error_(max_error), thorough_(nullptr, libdeflate_free_compressor) {}
+
+std::span<const std::uint8_t> PngWriter::encode(Planes& picture) {
+  const Size size = picture.size();
+  const std::vector<Color> palette = index_colours(picture, indices_);
+  const ColourType direct = picture.has_alpha() ? type_rgba : type_rgb;
+  const std::size_t capacity = most_png_bytes(size);
+  std::uint8_t* start = file_.reserve(capacity);
+
+  ChunkWriter png(start);
+  png.begin("IHDR");
+  png.put_number(size.width);
+  png.put_number(size.height);
+  png.put({8, palette.empty() ? direct : type_palette, 0, 0, 0});
+  png.finish();
+  if (!palette.empty()) put_palette(palette, png);
+  png.begin("IDAT");
+  const std::span room(png.end(), start + capacity - 2 * chunk_overhead);
+  png.advance(palette.empty() ? deflate_fast(filter_colours(picture), room)
+                              : deflate_indices(size, room));
+  png.finish();
+  png.begin("IEND");
+  png.finish();
+  return {start, png.end()};
+}
+
+std::span<const std::uint8_t> PngWriter::filter_colours(Planes& picture) {
+  const auto [width, height] = picture.size();
+  const std::size_t row_bytes = 1 + static_cast<std::size_t>(width) * picture.count();
+  std::uint8_t* out = rows_.reserve(row_bytes * height);
+  RowSet above;
+  above.fill(static_cast<std::uint8_t*>(std::memset(zeros_.reserve(width), 0, width)));
+  for (int y = 0; y < height; ++y, out += row_bytes) {
+    RowSet row{};
+    for (int plane = 0; plane < picture.count(); ++plane) row[plane] = picture.row(plane, y);
+    for (int plane = 0; plane < 3 && max_error_ > 0 && y > 0; ++plane) {
+      round_residuals(picture.row(plane, y), above[plane], width, max_error_);
+    }
+    if (max_error_ > 0 && picture.has_alpha()) clear_unseen_colour(picture, y);
+    *out = filter_up;
+    interleave_residuals(row, above, picture.count(), width, out + 1);
+    above = row;
+  }
+  return {rows_.data(), out};
+}
+
+std::span<const std::uint8_t> PngWriter::filter_indices(Size size, bool up) {
+  const std::size_t width = size.width;
+  std::uint8_t* out = rows_.reserve((width + 1) * size.height);
+  const std::uint8_t* row = indices_.data();
+  for (int y = 0; y < size.height; ++y, row += width) {
+    *out++ = up ? filter_up : filter_none;
+    out = up && y > 0
+              ? std::transform(row, row + width, row - width, out, std::minus<std::uint8_t>())
+              : std::copy_n(row, width, out);
+  }
+  return {rows_.data(), out};
+}
+
+std::size_t PngWriter::deflate_fast(std::span<const std::uint8_t> rows,
+                                    std::span<std::uint8_t> out) {
+  isal_zstream stream;
+  isal_deflate_stateless_init(&stream);
+  stream.level = 2;
+  stream.level_buf = matcher_.reserve(ISAL_DEF_LVL2_DEFAULT);
+  stream.level_buf_size = ISAL_DEF_LVL2_DEFAULT;
+  stream.gzip_flag = IGZIP_ZLIB;
+  stream.end_of_stream = 1;
+  stream.next_in = const_cast<std::uint8_t*>(rows.data());
+  stream.avail_in = static_cast<std::uint32_t>(rows.size());
+  stream.next_out = out.data();
+  stream.avail_out = static_cast<std::uint32_t>(out.size());
+  isal_deflate_stateless(&stream);  // cannot fail: there is room to store the rows as they are
+  return stream.total_out;
+}
+
+// Drawn art repeats whole tiles, which a filter would hide and only a thorough search finds.
+std::size_t PngWriter::deflate_indices(Size size, std::span<std::uint8_t> out) {
+  const std::size_t unfiltered = deflate_fast(filter_indices(size, false), out);
+  std::span<const std::uint8_t> rows = filter_indices(size, true);
+  const std::size_t filtered = deflate_fast(rows, out);
+  if (filtered <= unfiltered && filtered * drawn_art_ratio > rows.size()) return filtered;
+  if (unfiltered < filtered) rows = filter_indices(size, false);
+  if (!thorough_) thorough_.reset(libdeflate_alloc_compressor(thorough_level));
+  if (!thorough_) return deflate_fast(rows, out);
+  return libdeflate_zlib_compress(thorough_.get(), rows.data(), rows.size(), out.data(),
+                                  out.size());
+}
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,41 @@
+// The PNGs of baked frames: 8 bits, not interlaced, no colour chunks, one IDAT.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "importer/pixels/planes.hpp"
+
+struct libdeflate_compressor;
+
+namespace flipbook::core::importer {
+
+// No PNG of this size is larger, whatever it shows.
+std::uint64_t most_png_bytes(Size size);
+
+// Holds the scratch memory of encoding. One per thread.
+class PngWriter {
+ public:
+  // No colour channel will be off by more than `max_error`. Alpha is always exact.
+  explicit PngWriter(int max_error = 0);
+
+  // RGB or RGBA with the Up filter, or a palette for a picture of few colours. `picture` is left as
+  // the file shows it. The result lasts until the next call.
+  std::span<const std::uint8_t> encode(Planes& picture);
+
+ private:
+  std::span<const std::uint8_t> filter_colours(Planes& picture);
+  std::span<const std::uint8_t> filter_indices(Size size, bool up);
+  std::size_t deflate_fast(std::span<const std::uint8_t> rows, std::span<std::uint8_t> out);
+  std::size_t deflate_indices(Size size, std::span<std::uint8_t> out);
+
+  int max_error_;
+  AlignedBuffer indices_;
+  AlignedBuffer rows_;
+  AlignedBuffer zeros_;
+  AlignedBuffer matcher_;
+  AlignedBuffer file_;
+  std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> thorough_;
+};
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,104 @@
+#include "importer/store/uses.hpp"
+
+#include "formats/disk.hpp"
+#include "formats/names.hpp"
+#include "formats/paths.hpp"
+#include "formats/scene.hpp"
+#include "importer/store/system.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+namespace fs = std::filesystem;
+
+class UseFinder {
+ public:
+  explicit UseFinder(const fs::path& root) : root_(root), disk_(root) {}
+
+  void read_folder(const std::string& folder, bool recursive) {
+    std::error_code failure;
+    for (fs::directory_iterator entry(root_ / folder, failure), end; !failure && entry != end;
+         entry.increment(failure)) {
+      const std::string name = entry->path().filename().string();
+      if (name.starts_with('.')) continue;
+      if (std::error_code ignored; entry->is_directory(ignored)) {
+        if (recursive) read_folder(join_path(folder, name), true);
+      } else if (to_lower(name).ends_with(".json")) {
+        read_file(join_path(folder, name));
+      }
+    }
+    if (failure && failure != std::errc::no_such_file_or_directory) {
+      uses.unreadable.push_back(system_error(folder, "read it", failure));
+    }
+  }
+
+  void read_if_present(const std::string& path) {
+    if (std::error_code ignored; fs::exists(fs::symlink_status(root_ / path, ignored))) {
+      read_file(path);
+    }
+  }
+
+  Uses uses;
+
+ private:
+  void read_file(const std::string& path) {
+    auto json = read_json(disk_, path);
+    if (!json) return uses.unreadable.push_back(json.error());
+    walk(*json, path);
+    Diagnostics diagnostics;
+    if (path.starts_with("scenes/")) read_scene(std::move(*json), path, diagnostics);
+    if (path == project_file) read_project(disk_, diagnostics);
+    if (!diagnostics.errors.empty()) uses.unreadable.push_back(diagnostics.errors.front());
+  }
+
+  void walk(const Json& json, const std::string& file) {
+    if (const std::string* text = json.string()) {
+      add_word(*text, file);
+      if (text->starts_with("clip:")) add_word(text->substr(5), file);
+      if (const auto token = parse_token(*text)) {
+        for (const std::string& argument : token->args) add_word(argument, file);
+        for (const auto& [name, value] : token->named) add_word(value, file);
+      }
+    } else if (const Json::Array* array = json.array()) {
+      for (const Json& item : *array) walk(item, file);
+    } else if (const Json::Object* object = json.object()) {
+      for (const auto& [key, value] : *object) {
+        if (key != "id") walk(value, file);  // a scene or a track is often named after a clip
+      }
+    }
+  }
+
+  void add_word(const std::string& word, const std::string& file) {
+    uses.files[word].insert(file);
+    if (const auto path = project_path("", word)) uses.add_path(*path, file);
+  }
+
+  fs::path root_;
+  DiskSource disk_;
+};
+
+}  // namespace
+
+void Uses::add_path(const std::string& path, const std::string& file) {
+  constexpr std::string_view clips = "clips/";
+  if (!path.starts_with(clips)) return;
+  files[path.substr(clips.size(), path.find('/', clips.size()) - clips.size())].insert(file);
+}
+
+std::vector<std::string> Uses::of(const std::string& id) const {
+  const auto found = files.find(id);
+  if (found == files.end()) return {};
+  return {found->second.begin(), found->second.end()};
+}
+
+Uses find_uses(const fs::path& root) {
+  UseFinder finder(root);
+  finder.read_if_present(project_file);
+  finder.read_if_present("triggers.json");
+  finder.read_folder("scenes", true);
+  finder.read_folder("cutscenes", true);
+  finder.read_folder("tests", false);
+  return std::move(finder.uses);
+}
+
+}  // namespace flipbook::core::importer

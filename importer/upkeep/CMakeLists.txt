@@ -1,0 +1,1 @@
+flipbook_part(upkeep USES importer)

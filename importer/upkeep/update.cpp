@@ -1,0 +1,151 @@
+#include "importer/upkeep/update.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "formats/paths.hpp"
+#include "importer/captions.hpp"
+#include "importer/input.hpp"
+#include "importer/store/draft.hpp"
+#include "importer/upkeep/recolor.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+class Updater {
+ public:
+  Updater(const std::filesystem::path& root, const std::vector<std::string>& ids, bool named,
+          std::optional<int> threads, const Observer& observer,
+          const std::function<void(const ClipUpdate&)>& finished)
+      : root_(root),
+        waiting_(ids.begin(), ids.end()),
+        named_(named),
+        threads_(threads),
+        observer_(observer),
+        finished_(finished) {}
+
+  void visit(const std::string& id) {
+    if (waiting_.erase(id) == 0 || observer_.cancelled()) return;
+    if (const Status valid = check_id(id); !valid) {
+      return finished_({id, Refresh::failed, {}, valid.error()});
+    }
+    const StoredClip stored = inspect_clip(root_, id);
+    if (stored.state == ClipState::baked) {
+      const auto update = refresh(stored);
+      finished_(update ? *update : ClipUpdate{id, Refresh::failed, {}, update.error()});
+    } else if (stored.state == ClipState::unreadable || named_) {
+      const Error hand_made{
+          .file = clip_folder(id),
+          .message = "this clip is hand-made, so there is nothing to bake it from"};
+      finished_({id,
+                 named_ ? Refresh::failed : Refresh::skipped,
+                 {},
+                 stored.state == ClipState::hand_made ? hand_made : stored.reason});
+    }
+  }
+
+ private:
+  Result<ClipUpdate> refresh(const StoredClip& stored) {
+    auto copy = recorded_recolouring(root_, stored);
+    if (!copy) return refresh_bake(stored);
+    if (!*copy) return copy->error();
+    RecolorRequest& request = **copy;
+    visit(request.original);
+    const auto current = is_copy_current(request, observer_);
+    if (!current) return without_source(stored, current.error());
+    if (*current) return ClipUpdate{stored.id};
+    request.force = true;
+    request.threads = threads_;
+    const auto report = recolor_clip(request, observer_);
+    if (!report) return report.error();
+    return ClipUpdate{stored.id, Refresh::baked, report->clip};
+  }
+
+  Result<ClipUpdate> refresh_bake(const StoredClip& stored) const {
+    const ClipSource& source = *stored.clip.source;
+    auto options = recorded_options(source.options, root_, stored.id);
+    if (!options) return options.error();
+    const Observer silent{.cancelled = observer_.cancelled};  // its warnings were heard at the bake
+    auto input = Input::find(recorded_path(root_, stored.id, source.file), silent);
+    if (!input) return without_source(stored, input.error());
+    const auto hash = input->hash();
+    if (!hash) return hash.error();
+
+    if (*hash != source.hash || first_missing_file(root_, stored)) {
+      options->stream = stored.clip.stream;
+      const auto reports = import_footage({.root = root_,
+                                           .input = input->path(),
+                                           .id = stored.id,
+                                           .options = *options,
+                                           .only_tag = true,
+                                           .force = true,
+                                           .threads = threads_},
+                                          observer_);
+      if (!reports) return reports.error();
+      return ClipUpdate{stored.id, Refresh::baked, reports->front().clip};
+    }
+    const auto now = record_options(*options, root_, stored.id);
+    if (!now) return without_source(stored, now.error());
+    const Json* subtitles = now->find("subtitles");
+    if (subtitles == nullptr || same_options(*subtitles, *source.options.find("subtitles"))) {
+      return ClipUpdate{stored.id};
+    }
+    return refresh_captions(stored, *input, *options, *subtitles);
+  }
+
+  Result<ClipUpdate> refresh_captions(StoredClip stored, const Input& input,
+                                      const BakeOptions& options, const Json& subtitles) const {
+    const auto project = load_project(root_);
+    if (!project) return project.error();
+    const auto footage = input.open(options, 1);
+    if (!footage) return footage.error();
+    const Stretch stretch{stored.clip.source->from, frame_starts(stored.clip).back()};
+    auto captions = gather_captions(**footage, options, *project, stretch, observer_);
+    if (!captions) return captions.error();
+
+    const FolderLock turn = FolderLock::wait_for(root_ / "clips");
+    if (inspect_clip(root_, stored.id).clip != stored.clip) {
+      return Error{.file = clip_folder(stored.id),
+                   .message = "another import has just replaced it"};
+    }
+    stored.clip.captions = std::move(*captions);
+    stored.clip.source->options.set("subtitles", subtitles);
+    if (Status saved = save_clip(root_, stored); !saved) return saved.error();
+    return ClipUpdate{stored.id, Refresh::captions};
+  }
+
+  // Not everybody on a team has the footage, and a clip that is whole does not need it.
+  Result<ClipUpdate> without_source(const StoredClip& stored, const Error& cause) const {
+    if (cause.code != ErrorCode::not_found) return cause;
+    const auto missing = first_missing_file(root_, stored);
+    const Error reason{
+        ErrorCode::not_found, clip_folder(stored.id), "",
+        fmt::format("{} its source is missing ({})",
+                    missing ? "it has lost " + *missing + ", and" : "left as it is, because",
+                    describe(cause))};
+    return ClipUpdate{
+        stored.id, named_ || missing ? Refresh::failed : Refresh::skipped, {}, reason};
+  }
+
+  const std::filesystem::path& root_;
+  std::set<std::string> waiting_;
+  bool named_;
+  std::optional<int> threads_;
+  const Observer& observer_;
+  const std::function<void(const ClipUpdate&)>& finished_;
+};
+
+}  // namespace
+
+void update_clips(const std::filesystem::path& root, std::vector<std::string> ids,
+                  std::optional<int> threads, const Observer& observer,
+                  const std::function<void(const ClipUpdate&)>& finished) {
+  clear_abandoned_drafts(root);
+  const bool named = !ids.empty();
+  if (!named) ids = list_folders(root / "clips");
+  Updater updater(root, ids, named, threads, observer, finished);
+  for (const std::string& id : ids) updater.visit(id);
+}
+
+}  // namespace flipbook::core::importer

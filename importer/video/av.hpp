@@ -1,0 +1,48 @@
+// FFmpeg's objects with owners, and the differences between its releases.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "formats/error.hpp"
+#include "formats/time.hpp"
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/pixdesc.h>
+}
+
+namespace flipbook::core::importer {
+
+template <class T, void (*Free)(T**)>
+struct AvFree {
+  void operator()(T* object) const { Free(&object); }
+};
+template <class T, void (*Free)(T**)>
+using AvOwner = std::unique_ptr<T, AvFree<T, Free>>;
+
+using FramePtr = AvOwner<AVFrame, av_frame_free>;
+using PacketPtr = AvOwner<AVPacket, av_packet_free>;
+using CodecPtr = AvOwner<AVCodecContext, avcodec_free_context>;
+
+inline FramePtr share(const FramePtr& frame) {
+  return FramePtr(frame ? av_frame_clone(frame.get()) : nullptr);
+}
+
+inline Time to_time(std::int64_t ticks, AVRational time_base) {
+  return Time(av_rescale_q(ticks, time_base, {1, flicks_per_second}));
+}
+
+std::string av_error_text(int code);
+
+// `codec` may be null, for FFmpeg's own choice.
+Result<CodecPtr> open_decoder(const AVStream& stream, const AVCodec* codec, int threads);
+
+std::int64_t duration_of(const AVFrame& frame);  // in the stream's ticks; 0 when unknown
+bool is_interlaced(const AVFrame& frame);
+void set_interlaced(AVFrame& frame, bool interlaced);
+void set_top_field_first(AVFrame& frame, bool top_first);
+const std::int32_t* display_matrix(const AVStream& stream);  // null when there is none
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,25 @@
+// Which streams of a file to use, and what their headers say.
+#pragma once
+
+#include <optional>
+
+#include "importer/pixels/framer.hpp"
+#include "importer/video/demuxer.hpp"
+
+namespace flipbook::core::importer {
+
+// `number` counts from 0 among the streams of that kind; without it, the one a player would take.
+Result<AVStream*> choose_video_stream(const Demuxer& demuxer, std::optional<int> number);
+Result<AVStream*> choose_audio_stream(const Demuxer& demuxer,
+                                      std::optional<int> number);      // or null
+std::vector<AVStream*> text_subtitle_streams(const Demuxer& demuxer);  // full ones before forced
+
+// WebM keeps alpha in a second bitstream, which only the libvpx decoders read.
+bool has_side_alpha(const AVStream& stream);
+const AVCodec* side_alpha_decoder(const AVStream& stream);  // null when this FFmpeg lacks it
+bool has_hevc_alpha_layer(const AVStream& stream);
+
+// To the nearest quarter turn.
+Orientation orientation_of(const AVStream& stream, const AVFrame& first);
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,312 @@
+#include "importer/video/video.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "cli/units/units.hpp"
+#include "formats/limits.hpp"
+#include "importer/video/colour.hpp"
+#include "importer/video/deinterlace.hpp"
+#include "importer/video/sound.hpp"
+#include "importer/video/streams.hpp"
+#include "importer/video/subtitles.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+constexpr std::chrono::years latest_stamp{200};  // past it, a Time is near to overflowing
+constexpr int most_decoder_threads = 16;
+
+bool is_animated_image(const AVStream& stream) {
+  return stream.codecpar->codec_id == AV_CODEC_ID_GIF ||
+         stream.codecpar->codec_id == AV_CODEC_ID_APNG;
+}
+
+std::vector<FrameRate> claimed_rates(const AVStream& stream) {
+  std::vector<FrameRate> rates;
+  for (const AVRational claim : {stream.r_frame_rate, stream.avg_frame_rate}) {
+    if (const auto rate = make_rate(claim.num, claim.den)) rates.push_back(*rate);
+  }
+  return rates;
+}
+
+Status check_size(Size size) {
+  if (size.width <= max_image_side && size.height <= max_image_side) return {};
+  return Error{.code = ErrorCode::limit,
+               .message = fmt::format("its pictures are {}x{}, over the limit of {} pixels a side",
+                                      size.width, size.height, max_image_side)};
+}
+
+class Video final : public Footage {
+ public:
+  Video(std::filesystem::path file, const VideoOptions& options, const Observer& observer)
+      : file_(std::move(file)), options_(options), observer_(observer) {}
+
+  Status open(int threads);
+  Status fetch(std::size_t picture, PictureWindow& window);
+  Size shown_size(const AVFrame& frame) const;
+  Orientation orientation() const { return orientation_; }
+
+  std::unique_ptr<Renderer> make_renderer(const Framing& framing) override;
+
+  void report_damage(const Observer& observer) const override {
+    const auto first = std::ranges::find(damaged_, true);
+    if (first == damaged_.end()) return;
+    observer.warn(
+        {.file = file_.string(),
+         .message = fmt::format("damage spoils {}, the first at {}",
+                                format_count(std::ranges::count(damaged_, true), "picture"),
+                                format_seconds(cadence.starts[first - damaged_.begin()]))});
+  }
+
+  Status write_sound(Stretch stretch, const std::filesystem::path& file,
+                     const std::function<bool()>& cancelled) const override {
+    return cut_sound(*sound_, {origin_ + stretch.from, stretch.length}, file, cancelled);
+  }
+
+  Result<std::uint64_t> estimate_sound_bytes(Stretch stretch) const override {
+    if (!sound_) return std::uint64_t{0};
+    return estimate_flac_bytes(*sound_, {origin_ + stretch.from, stretch.length});
+  }
+
+  Result<Named<std::vector<Caption>>> read_captions() const override {
+    if (!has_subtitles_) return Footage::read_captions();
+    auto tracks = read_subtitle_streams(file_);
+    if (!tracks) return tracks;
+    for (auto& [language, captions] : *tracks) {
+      for (Caption& caption : captions) {
+        caption.in -= origin_;
+        caption.out -= origin_;
+      }
+    }
+    return tracks;
+  }
+
+ private:
+  void warn(std::string message) const {
+    observer_.warn({.file = file_.string(), .message = std::move(message)});
+  }
+  Status open_sound(const Demuxer& demuxer);
+  void study_first_picture(AVStream& stream);
+  Status match_stamps_to_pictures();
+  Status measure(const AVStream& stream);
+
+  std::filesystem::path file_;
+  VideoOptions options_;
+  const Observer& observer_;
+  std::optional<PictureReader> reader_;
+  Scan scan_;
+  Time origin_{};  // of the first picture, on the file's clock
+  Orientation orientation_;
+  AVRational container_aspect_{0, 1};    // of a pixel, where it overrides the pictures' own
+  std::optional<bool> top_field_first_;  // set when the pictures are interlaced but do not say so
+  bool interlaced_ = false;
+  std::optional<SoundSource> sound_;
+  bool has_subtitles_ = false;
+  std::vector<bool> damaged_;  // by picture
+};
+
+Status Video::open(int threads) {
+  auto demuxer = Demuxer::open(file_);
+  if (!demuxer) return demuxer.error();
+  const auto chosen = choose_video_stream(*demuxer, options_.video_stream);
+  if (!chosen) return chosen.error();
+  AVStream& stream = **chosen;
+  if (Status fits = check_size({stream.codecpar->width, stream.codecpar->height}); !fits)
+    return fits;
+  if (Status heard = open_sound(*demuxer); !heard) return heard;
+  has_subtitles_ = !text_subtitle_streams(*demuxer).empty();
+
+  const AVCodec* codec = has_side_alpha(stream) ? side_alpha_decoder(stream) : nullptr;
+  reader_.emplace(
+      PictureReader::Setup{file_, stream.index, codec, std::min(threads, most_decoder_threads)});
+  if (Status started = reader_->restart(); !started) return started;
+  study_first_picture(stream);
+  if (Status fits = check_size(size); !fits) return fits;
+
+  auto scan = scan_packets(*demuxer, stream.index, observer_);
+  if (!scan) return scan.error();
+  scan_ = std::move(*scan);
+  // These mark key frames that still lean on earlier ones, in their alpha or their canvas.
+  if (has_side_alpha(stream) || is_animated_image(stream)) scan_.entries.clear();
+  if (Status matched = match_stamps_to_pictures(); !matched) return matched;
+  return measure(stream);
+}
+
+Status Video::open_sound(const Demuxer& demuxer) {
+  if (!options_.audio) return {};
+  const auto stream = choose_audio_stream(demuxer, options_.audio_stream);
+  if (!stream) return stream.error();
+  if (*stream == nullptr) return {};
+  const auto format = choose_sound_format(**stream);
+  if (!format) {
+    warn("its sound is left out: " + format.error().message);
+    return {};
+  }
+  sound_ = SoundSource{file_, (*stream)->index, *format};
+  sound_bytes_per_second = format->sample_bytes() * format->rate;
+  return {};
+}
+
+void Video::study_first_picture(AVStream& stream) {
+  AVFrame& first = *reader_->window().current;
+  orientation_ = orientation_of(stream, first);
+  const AVRational aspect = av_guess_sample_aspect_ratio(nullptr, &stream, &first);
+  if (av_cmp_q(aspect, first.sample_aspect_ratio) != 0) container_aspect_ = aspect;
+  size = shown_size(first);
+
+  // Codecs that store each picture alone often leave the field order to the container.
+  const AVFieldOrder order = stream.codecpar->field_order;
+  const AVCodecDescriptor* codec = avcodec_descriptor_get(stream.codecpar->codec_id);
+  const bool stated = order != AV_FIELD_UNKNOWN && order != AV_FIELD_PROGRESSIVE;
+  const bool intra = codec != nullptr && (codec->props & AV_CODEC_PROP_INTRA_ONLY) != 0;
+  if (options_.deinterlace == Deinterlace::on || (stated && intra)) {
+    top_field_first_ = order != AV_FIELD_BB && order != AV_FIELD_BT;
+  }
+  interlaced_ = stated || top_field_first_ || is_interlaced(first);
+
+  const AVPixFmtDescriptor* format = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(first.format));
+  const bool lost =
+      has_side_alpha(stream) ? side_alpha_decoder(stream) == nullptr : has_hevc_alpha_layer(stream);
+  if (lost && (format->flags & AV_PIX_FMT_FLAG_ALPHA) == 0) {
+    warn(
+        fmt::format("this FFmpeg cannot decode the alpha of its {} video, so the clip is opaque; "
+                    "export it as ProRes 4444 or as PNG stills",
+                    avcodec_get_name(stream.codecpar->codec_id)));
+  }
+}
+
+// Packets are pictures in nearly every file. Where they lack stamps, or hold single fields, only
+// decoding them all will tell.
+Status Video::match_stamps_to_pictures() {
+  const PictureWindow& window = reader_->window();
+  std::vector<std::int64_t>& stamps = scan_.stamps;
+  stamps.erase(stamps.begin(), std::ranges::lower_bound(stamps, window.current->pts));
+  const bool first_matches = !stamps.empty() && stamps[0] == window.current->pts;
+  const bool second_matches =
+      window.next ? stamps.size() > 1 && stamps[1] == window.next->pts : stamps.size() == 1;
+  if (first_matches && second_matches) return {};
+
+  stamps.clear();
+  scan_.entries.clear();
+  do {
+    if (observer_.cancelled()) return cancellation();
+    if (stamps.empty() || stamps.back() != window.current->pts)
+      stamps.push_back(window.current->pts);
+    scan_.last_duration = duration_of(*window.current);
+  } while (reader_->advance());
+  return {};
+}
+
+Status Video::measure(const AVStream& stream) {
+  const std::vector<std::int64_t>& stamps = scan_.stamps;
+  const double ticks = std::abs(static_cast<double>(stamps.front())) +
+                       std::abs(static_cast<double>(stamps.back())) +
+                       std::abs(static_cast<double>(scan_.last_duration));
+  if (std::chrono::duration<double>(ticks * av_q2d(stream.time_base)) > latest_stamp) {
+    return Error{.message = "its timestamps are damaged"};
+  }
+  origin_ = to_time(stamps.front(), stream.time_base);
+  std::vector<Time> starts;
+  for (const std::int64_t stamp : stamps) {
+    // Ticks finer than flicks must not make two pictures start together.
+    const Time start = to_time(stamp - stamps.front(), stream.time_base);
+    starts.push_back(starts.empty() ? start : std::max(start, starts.back() + Time(1)));
+  }
+  const Time last = to_time(scan_.last_duration, stream.time_base);
+  if (is_animated_image(stream) && last > Time(0)) {
+    for (std::size_t i = 0; i + 1 < starts.size(); ++i) starts[i] = starts[i + 1] - starts[i];
+    starts.back() = last;
+    cadence = cadence_of_durations(starts);
+  } else {
+    cadence = measure_cadence(std::move(starts), last, to_time(1, stream.time_base),
+                              claimed_rates(stream));
+  }
+  damaged_.resize(stamps.size());
+  if (scan_.cut_short) {
+    const std::string whole = scan_.promised ? " of " + format_seconds(*scan_.promised) : "";
+    warn(fmt::format("the recording is cut short: only {}{} is there ({})",
+                     format_seconds(cadence.length()), whole,
+                     format_count(std::ssize(stamps), "picture")));
+  }
+  return {};
+}
+
+Size Video::shown_size(const AVFrame& frame) const {
+  const AVRational aspect =
+      container_aspect_.num > 0 ? container_aspect_ : frame.sample_aspect_ratio;
+  const bool stated = aspect.num > 0 && aspect.den > 0;
+  const std::int64_t width = stated ? av_rescale(frame.width, aspect.num, aspect.den) : frame.width;
+  return orientation_.apply(
+      {static_cast<int>(std::clamp<std::int64_t>(width, 1, INT32_MAX)), frame.height});
+}
+
+Status Video::fetch(std::size_t picture, PictureWindow& window) {
+  const std::int64_t stamp = scan_.stamps[picture];
+  const std::int64_t needed = interlaced_ && picture > 0 ? scan_.stamps[picture - 1] : stamp;
+  if (Status moved = reader_->move_to(stamp, needed, scan_.entries, observer_); !moved)
+    return moved;
+  const PictureWindow& decoded = reader_->window();
+  window = {.current = share(decoded.current)};
+  AVFrame& frame = *window.current;
+  damaged_[picture] = frame.pts != stamp || frame.decode_error_flags != 0;
+  if (top_field_first_ && !is_interlaced(frame)) {
+    set_interlaced(frame, true);
+    set_top_field_first(frame, *top_field_first_);
+  }
+  if (options_.deinterlace == Deinterlace::off) set_interlaced(frame, false);
+  if (is_interlaced(frame)) {
+    window.previous = share(decoded.previous);
+    window.next = share(decoded.next);
+  }
+  return check_size({frame.width, frame.height});
+}
+
+class VideoRenderer final : public Renderer {
+ public:
+  VideoRenderer(Video& video, const Framing& framing) : video_(video), framer_(framing) {}
+
+  Status fetch(std::size_t picture) override { return video_.fetch(picture, window_); }
+
+  Status render(Planes& frame) override {
+    PictureWindow window = std::move(window_);
+    const Size shown = video_.shown_size(*window.current);
+    if (is_interlaced(*window.current)) {
+      auto whole = deinterlace(window);
+      if (!whole) return whole.error();
+      window.current = std::move(*whole);
+    }
+    const AVFrame& picture = *window.current;
+    const Size size = framer_.only_scales(shown) ? video_.orientation().apply(framer_.output())
+                                                 : Size{picture.width, picture.height};
+    if (Status converted = colours_.convert(picture, size, frame); !converted) return converted;
+    return framer_.frame(frame, video_.orientation(), shown);
+  }
+
+ private:
+  Video& video_;
+  PictureWindow window_;
+  ColourConverter colours_;
+  Framer framer_;
+};
+
+std::unique_ptr<Renderer> Video::make_renderer(const Framing& framing) {
+  return std::make_unique<VideoRenderer>(*this, framing);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Footage>> open_video(const std::filesystem::path& file,
+                                            const VideoOptions& options, int threads,
+                                            const Observer& observer) {
+  auto video = std::make_unique<Video>(file, options, observer);
+  if (Status opened = video->open(threads); !opened) return opened.error();
+  return std::unique_ptr<Footage>(std::move(video));
+}
+
+void silence_ffmpeg() {
+  av_log_set_level(AV_LOG_QUIET);
+}
+
+}  // namespace flipbook::core::importer
