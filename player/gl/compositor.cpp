@@ -1,0 +1,184 @@
+#include "player/gl/compositor.hpp"
+
+#include <algorithm>
+
+namespace flipbook::core {
+namespace {
+
+constexpr int draws_before_surfaces_go = 240;
+
+bool has_pixels(Size size) {
+  return size.width > 0 && size.height > 0;
+}
+
+// `x` and `y` count from the target's top left.
+Canvas part_of_target(const RenderTarget& target, int x, int y, Size size) {
+  return {target.framebuffer, target.x + x, target.y + target.size.height - y - size.height, size,
+          false};
+}
+
+}  // namespace
+
+Status Compositor::draw(const Picture& picture, const RenderTarget& target) {
+  picture_ = &picture;
+  calm_ = target.reduced_flashing;
+  first_error_ = {};
+  device_.begin();
+  textures_.begin(picture);
+  effects_.forget_old_programs();
+  if (draws_without_effects_ < draws_before_surfaces_go) {
+    ++draws_without_effects_;
+  } else {
+    surfaces_ = {};
+    effects_.release_surfaces();
+  }
+
+  if (!has_pixels(picture.stage) || !has_pixels(picture.fit.size)) {
+    return quads_.fill(part_of_target(target, 0, 0, target.size), picture.background);
+  }
+  plan();
+  const Canvas stage = part_of_target(target, picture.fit.x, picture.fit.y, picture.fit.size);
+  paint_bars(target, stage);
+  paint_stage(stage);
+  return first_error_;
+}
+
+std::uint64_t Compositor::texture_bytes() const {
+  return textures_.bytes() + effects_.bytes() + surfaces_[0].bytes() + surfaces_[1].bytes();
+}
+
+void Compositor::plan() {
+  const Size canvas = picture_->fit.size;
+  steps_.clear();
+  background_hidden_ = false;
+  for (const Layer& layer : picture_->layers) {
+    if (const Effect* effect = std::get_if<Effect>(&layer)) {
+      const Patch stage = Patch::filling({{}, as_vec2(picture_->stage)}, canvas);
+      if (usable(*effect)) steps_.push_back({nullptr, effect, stage});
+      continue;
+    }
+    const Quad& quad = std::get<Quad>(layer);
+    const std::optional<Patch> patch = Patch::of(quad, picture_->stage, canvas);
+    if (!patch || !(quad.alpha > 0) || (quad.frame && quad.frame->image.bytes().empty())) continue;
+    const Step step{&quad, usable(quad.effect), *patch};
+    if (!step.effect && patch->whole().grown({1, 1}).within(patch->visible(canvas)).empty())
+      continue;
+    if (!step.effect && quads_.hides_canvas(quad, *patch, canvas)) {
+      steps_.clear();
+      background_hidden_ = true;
+    }
+    steps_.push_back(step);
+  }
+}
+
+const Effect* Compositor::usable(const Effect& effect) {
+  if (!effect.preset) return nullptr;
+  const Status compiled = effects_.compile(*effect.preset);
+  note(compiled);
+  draws_without_effects_ = 0;
+  return compiled && effect.opacity > 0 ? &effect : nullptr;
+}
+
+void Compositor::paint_bars(const RenderTarget& target, const Canvas& stage) {
+  const int left = picture_->fit.x;
+  const int top = picture_->fit.y;
+  const int right = left + stage.size.width;
+  const int bottom = top + stage.size.height;
+  const auto [width, height] = target.size;
+  for (const Canvas& bar :
+       {part_of_target(target, 0, 0, {width, top}),
+        part_of_target(target, 0, bottom, {width, height - bottom}),
+        part_of_target(target, 0, top, {left, stage.size.height}),
+        part_of_target(target, right, top, {width - right, stage.size.height})}) {
+    note(quads_.fill(bar, picture_->background));
+  }
+}
+
+void Compositor::paint_stage(const Canvas& stage) {
+  const Color background = picture_->background;
+  const bool solid = background.a == 255;
+  const auto is_full_screen = [](const Step& step) { return !step.quad; };
+  auto remaining = std::ranges::count_if(steps_, is_full_screen);
+  std::span<const Step> steps = steps_;
+
+  std::optional<Sampling> input = lone_frame(steps);
+  Canvas canvas = stage;
+  if (input) {
+    steps = steps.subspan(1);
+  } else if (remaining > 0) {
+    canvas = next_surface(solid);
+    if (!background_hidden_) device_.clear(canvas, premultiplied(background));
+  } else if (!background_hidden_) {
+    note(quads_.fill(canvas, background));
+  }
+  canvas.opaque = solid || background_hidden_;
+
+  for (const Step& step : steps) {
+    if (step.quad) {
+      paint_quad(step, canvas);
+      continue;
+    }
+    const UvMap whole{{1 / step.patch.area.x, 1 / step.patch.area.y}};
+    EffectJob job{*step.effect, picture_->params, calm_, step.patch,
+                  input.value_or(Sampling{surfaces_[0].texture(), whole})};
+    input.reset();
+    canvas = --remaining > 0 ? next_surface(solid) : stage;
+    // A preset may cut holes, and an opaque scene must not show the game through them.
+    canvas.opaque = solid;
+    if (solid) {
+      job.backdrop = premultiplied(background);
+    } else if (remaining == 0) {
+      job.blend = Blend::normal;
+    }
+    note(effects_.paint(job, canvas));
+  }
+}
+
+// A clip that fills the stage pixel for pixel is already the input of the effect over it.
+std::optional<Sampling> Compositor::lone_frame(std::span<const Step> steps) {
+  if (!background_hidden_ || steps.size() < 2 || steps[1].quad) return {};
+  const Quad& quad = *steps[0].quad;
+  const Patch& patch = steps[0].patch;
+  const bool fills_exactly = quad.frame && quad.frame->image.size() == picture_->fit.size &&
+                             is_one_to_one(quad, patch) && patch.x_axis.x > 0.5 / max_image_side &&
+                             patch.y_axis.y > 0 && quad.source[0] == 0 && quad.source[1] == 0;
+  if (!fills_exactly || quad.color != white) return {};
+  const Result<GLuint> texture = textures_.original(*quad.frame);
+  if (!texture) return {};
+  return Sampling{*texture, {{1 / steps[1].patch.area.x, 1 / steps[1].patch.area.y}}};
+}
+
+Canvas Compositor::next_surface(bool opaque) {
+  const Size size = picture_->fit.size;
+  const auto depth = opaque ? Surface::Depth::bits8 : Surface::Depth::bits16;
+  std::swap(surfaces_[0], surfaces_[1]);
+  if (surfaces_[0].size() != size || surfaces_[0].depth() != depth) {
+    surfaces_[0] = Surface(device_.gl, size, depth);
+  }
+  return canvas_on(surfaces_[0], size);
+}
+
+void Compositor::paint_quad(const Step& step, const Canvas& canvas) {
+  const Quad& quad = *step.quad;
+  if (!step.effect) return note(quads_.paint(quad, step.patch, canvas));
+  const Result<Sampling> input = quads_.effect_input(quad, step.patch);
+  if (!input) return note(input.error());
+  // Footage that fills the stage is a backdrop: blurring or bending it must not uncover its edges.
+  const bool is_backdrop = step.patch.covers(canvas.size);
+  note(effects_.paint({.effect = *step.effect,
+                       .params = picture_->params,
+                       .calm = calm_,
+                       .patch = step.patch,
+                       .input = *input,
+                       .tint = premultiplied(quad.color, quad.alpha),
+                       .blend = quad.blend,
+                       .on_sprite = true,
+                       .has_edges = !is_backdrop},
+                      canvas));
+}
+
+void Compositor::note(const Status& status) {
+  if (first_error_) first_error_ = status;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "player/gl/effect_painter.hpp"
+#include "player/gl/quad_painter.hpp"
+
+namespace flipbook::core {
+
+// Orders the passes of a picture. Layers go straight to the target, except those under a
+// full-screen effect, which go to a surface that the effect then reads.
+class Compositor {
+ public:
+  explicit Compositor(Gl& gl) : device_(gl) {}
+
+  Status draw(const Picture& picture, const RenderTarget& target);
+  Status compile(const Preset& preset) { return effects_.compile(preset); }
+  std::uint64_t texture_bytes() const;
+
+ private:
+  // A layer that will show.
+  struct Step {
+    const Quad* quad = nullptr;      // null for a full-screen effect
+    const Effect* effect = nullptr;  // null for a plain quad
+    Patch patch;
+  };
+
+  void plan();
+  const Effect* usable(const Effect& effect);
+  void paint_bars(const RenderTarget& target, const Canvas& stage);
+  void paint_stage(const Canvas& stage);
+  std::optional<Sampling> lone_frame(std::span<const Step> steps);
+  Canvas next_surface(bool opaque);
+  void paint_quad(const Step& step, const Canvas& canvas);
+  void note(const Status& status);
+
+  Device device_;
+  TextureCache textures_{device_};
+  QuadPainter quads_{device_, textures_};
+  EffectPainter effects_{device_};
+  std::array<Surface, 2> surfaces_;  // the first is the one last painted
+  int draws_without_effects_ = 0;
+
+  // Of the draw in progress.
+  const Picture* picture_ = nullptr;
+  bool calm_ = false;
+  std::vector<Step> steps_;
+  bool background_hidden_ = false;
+  Status first_error_;
+};
+
+}  // namespace flipbook::core

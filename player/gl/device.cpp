@@ -1,0 +1,119 @@
+#include "player/gl/device.hpp"
+
+#include <algorithm>
+
+namespace flipbook::core {
+namespace {
+
+GlObject make_sampler(const Gl& gl, GLint filter) {
+  GlObject sampler(gl, GlObject::Kind::sampler);
+  gl.SamplerParameteri(sampler.name(), GL_TEXTURE_MIN_FILTER, filter);
+  gl.SamplerParameteri(sampler.name(), GL_TEXTURE_MAG_FILTER, filter);
+  gl.SamplerParameteri(sampler.name(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  gl.SamplerParameteri(sampler.name(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  return sampler;
+}
+
+Uniform strip_corner(const Canvas& canvas, const Patch& patch, Vec2 point) {
+  const Vec2 pixel = patch.to_canvas(point);
+  const double down = 2 * pixel.y / canvas.size.height - 1;
+  return {static_cast<float>(2 * pixel.x / canvas.size.width - 1),
+          static_cast<float>(canvas.top_row_first ? down : -down), static_cast<float>(point.x),
+          static_cast<float>(point.y)};
+}
+
+}  // namespace
+
+Uniform premultiplied(Color color, double alpha) {
+  const float a = static_cast<float>(std::clamp(alpha, 0.0, 1.0) * color.a / 255);
+  const auto channel = [a](float value) { return value / 255 * a; };
+  return {channel(color.r), channel(color.g), channel(color.b), a};
+}
+
+Device::Device(Gl& functions)
+    : gl(functions),
+      vertex_array_(gl, GlObject::Kind::vertex_array),
+      linear_(make_sampler(gl, GL_LINEAR)),
+      nearest_(make_sampler(gl, GL_NEAREST)) {}
+
+void Device::begin() const {
+  gl.BindVertexArray(vertex_array_.name());
+  gl.Enable(GL_SCISSOR_TEST);
+}
+
+Result<Program*> Device::use(std::string_view shader, std::string_view defines,
+                             std::string_view more_defines) {
+  const std::array key{shader, defines, more_defines};
+  auto found = programs_.find(key);
+  if (found == programs_.end()) {
+    const std::string joined = std::string(defines).append(more_defines);
+    found = programs_.emplace(key, Program::build(gl, shader, joined)).first;
+  }
+  Result<Program>& program = found->second;
+  if (!program) return program.error();
+  program->use();
+  return &*program;
+}
+
+void Device::bind(const Sampling& sampling, Program& program) const {
+  gl.BindTexture(GL_TEXTURE_2D, sampling.texture);
+  gl.BindSampler(0, (sampling.filter == Filter::linear ? linear_ : nearest_).name());
+  program.set("fb_uv_map", sampling.uv.scale, sampling.uv.offset);
+}
+
+void Device::bind_second(GLuint texture) const {
+  gl.ActiveTexture(GL_TEXTURE1);
+  gl.BindTexture(GL_TEXTURE_2D, texture);
+  gl.BindSampler(1, linear_.name());
+  gl.ActiveTexture(GL_TEXTURE0);
+}
+
+void Device::aim(const Canvas& canvas) const {
+  gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas.framebuffer);
+  gl.Viewport(canvas.x, canvas.y, canvas.size.width, canvas.size.height);
+  gl.Scissor(canvas.x, canvas.y, canvas.size.width, canvas.size.height);
+}
+
+void Device::clear(const Canvas& canvas, const Uniform& color) {
+  aim(canvas);
+  gl.ClearColor(color[0], color[1], color[2], color[3]);
+  gl.Clear(GL_COLOR_BUFFER_BIT);
+  ++gl.counters.passes;
+}
+
+void Device::draw(Program& program, const Canvas& canvas, const Patch& patch, const Extent& part,
+                  std::optional<Blend> blend) {
+  aim(canvas);
+  const std::array corners{
+      strip_corner(canvas, patch, part.min), strip_corner(canvas, patch, {part.max.x, part.min.y}),
+      strip_corner(canvas, patch, {part.min.x, part.max.y}), strip_corner(canvas, patch, part.max)};
+  gl.Uniform4fv(program.location("fb_corners"), 4, corners[0].data());
+
+  (blend ? gl.Enable : gl.Disable)(GL_BLEND);
+  switch (blend.value_or(Blend::normal)) {
+    case Blend::normal:
+      draw_blended(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+      break;
+    case Blend::add:
+      draw_blended(GL_ONE, GL_ONE, GL_ONE, GL_ONE);
+      break;
+    case Blend::screen:
+      draw_blended(GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+      break;
+    case Blend::multiply:
+      draw_blended(GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+      // Where there was nothing to multiply, the sprite shows as it is.
+      if (!canvas.opaque) {
+        draw_blended(GL_ONE_MINUS_DST_ALPHA, GL_ONE, GL_ONE_MINUS_DST_ALPHA, GL_ONE);
+      }
+      break;
+  }
+}
+
+void Device::draw_blended(GLenum source, GLenum target, GLenum source_alpha, GLenum target_alpha) {
+  gl.BlendFuncSeparate(source, target, source_alpha, target_alpha);
+  gl.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  ++gl.counters.passes;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,188 @@
+#include "player/gl/effect_painter.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace flipbook::core {
+namespace {
+
+// Every save of a shader under live reload makes a new program.
+constexpr std::size_t max_kept_programs = 256;
+
+// A blur runs on a grid so coarse that its radius is this many texels, whatever the target's size.
+constexpr double blur_sigma_texels = 2;
+constexpr double blur_reach = 3;  // in radii
+constexpr double max_gather_taps = 16;
+
+double reach_param(const EffectJob& job, std::optional<std::size_t> index) {
+  if (!index) return 0;
+  const double value = std::abs(job.params[job.effect.first_param + *index][0]);
+  return std::isnan(value) ? 0 : std::min<double>(value, max_image_side);
+}
+
+// Keeps filtered reads off the texels that lie past `used`.
+void set_blur_bounds(Program& program, Size used, Size surface) {
+  const Vec2 size = as_vec2(surface);
+  program.set("fb_bounds", {0.5 / size.x, 0.5 / size.y},
+              {(used.width - 0.5) / size.x, (used.height - 0.5) / size.y});
+}
+
+void set_gaussian(Program& program, double sigma) {
+  const auto at = [&](int texel) {
+    return static_cast<float>(std::exp(-0.5 * texel * texel / std::max(sigma * sigma, 0.01)));
+  };
+  Uniform weights{1};
+  Uniform offsets{};
+  float total = 1;
+  for (int pair = 1; pair < 4; ++pair) {
+    weights[pair] = at(2 * pair - 1) + at(2 * pair);
+    offsets[pair] = static_cast<float>(2 * pair - 1) + at(2 * pair) / (weights[pair] + 1e-20F);
+    total += 2 * weights[pair];
+  }
+  for (float& weight : weights) weight /= total;
+  program.set("fb_weights", weights);
+  program.set("fb_offsets", offsets);
+}
+
+}  // namespace
+
+Status EffectPainter::compile(const Preset& preset) {
+  auto found = programs_.find(preset.hash);
+  if (found == programs_.end()) {
+    std::string defines;
+    if (preset.blur_param) defines += "#define FB_BLURS\n";
+    if (preset.blur_param || preset.spill_param) defines += "#define FB_SPILLS\n";
+    if (preset.has_before_blur) defines += "#define FB_BEFORE_BLUR\n";
+    Programs built{Program::build(device_.gl, "effect.glsl", defines, &preset)};
+    if (built.effect && preset.blur_param) {
+      built.gather =
+          Program::build(device_.gl, "effect.glsl", defines + "#define FB_GATHER\n", &preset);
+    }
+    found = programs_.emplace(preset.hash, std::move(built)).first;
+  }
+  const Programs& programs = found->second;
+  const Result<Program>& last = programs.gather ? *programs.gather : programs.effect;
+  if (last) return {};
+  Error error = last.error();
+  error.file = preset.file;  // two files may hold the same source
+  return error;
+}
+
+void EffectPainter::forget_old_programs() {
+  if (programs_.size() > max_kept_programs) programs_.clear();
+}
+
+Status EffectPainter::paint(const EffectJob& job, const Canvas& canvas) {
+  const Preset& preset = *job.effect.preset;
+  Programs& programs = programs_.at(preset.hash);
+  const double radius = reach_param(job, preset.blur_param);
+  const double spill = blur_reach * radius + reach_param(job, preset.spill_param);
+  const Vec2 density = job.patch.density();
+  const Extent shown = job.patch.whole()
+                           .grown({spill + 1 / density.x, spill + 1 / density.y})
+                           .within(job.patch.visible(canvas.size));
+  if (shown.empty()) return {};
+
+  BlurGrid grid;
+  if (programs.gather) {
+    grid = plan_blur(job, radius, shown);
+    if (Status blurred = blur(job, **programs.gather, grid); !blurred) return blurred;
+  }
+
+  Program& program = *programs.effect;
+  use(program, job);
+  if (programs.gather) {
+    const Surface& blurred = blur_surfaces_[0];
+    const UvMap uv = map_to_texels(grid.region, {{}, as_vec2(grid.size)}, as_vec2(blurred.size()));
+    program.set("fb_blurred_map", uv.scale, uv.offset);
+    set_blur_bounds(program, grid.size, blurred.size());
+    device_.gl.Uniform1i(program.location("fb_blurred"), 1);
+    device_.bind_second(blurred.texture());
+  }
+  // A preset that spills reads an input with edges. Any other has its result cut to them.
+  const bool spills = preset.blur_param || preset.spill_param;
+  program.set("fb_mix", {std::min(job.effect.opacity, 1.0), job.has_edges ? 1.0 : 0.0},
+              {job.has_edges && !spills ? 1.0 : 0.0, 0});
+  device_.draw(program, canvas, job.patch, shown, job.blend);
+  return {};
+}
+
+EffectPainter::BlurGrid EffectPainter::plan_blur(const EffectJob& job, double radius,
+                                                 const Extent& shown) const {
+  const Vec2 density = job.patch.density();
+  const Vec2 reach{blur_reach * radius, blur_reach * radius};
+  const Extent needed =
+      job.has_edges ? shown.grown(reach) : shown.grown(reach).within(job.patch.whole());
+  const double most_texels = device_.gl.max_texture_side - 2;
+  const double coarsest = std::max(
+      {radius / blur_sigma_texels, needed.size().x / most_texels, needed.size().y / most_texels});
+  const Vec2 cell{std::max(coarsest, 1 / density.x), std::max(coarsest, 1 / density.y)};
+
+  // The grid is fixed to the area, so that a moving sprite's blur holds still.
+  const Vec2 first{std::floor(needed.min.x / cell.x + 1e-6),
+                   std::floor(needed.min.y / cell.y + 1e-6)};
+  const Vec2 end{std::max(std::ceil(needed.max.x / cell.x - 1e-6), first.x + 1),
+                 std::max(std::ceil(needed.max.y / cell.y - 1e-6), first.y + 1)};
+  return {{{first.x * cell.x, first.y * cell.y}, {end.x * cell.x, end.y * cell.y}},
+          {static_cast<int>(end.x - first.x), static_cast<int>(end.y - first.y)},
+          radius / cell.x};
+}
+
+Status EffectPainter::blur(const EffectJob& job, Program& gather, const BlurGrid& grid) {
+  const Size held = blur_surfaces_[0].size();
+  const Size room{std::max(held.width, grid.size.width), std::max(held.height, grid.size.height)};
+  if (room != held) {
+    // Sixteen bits keep a faint glow from banding, and a translucent one true to its colour.
+    for (Surface& surface : blur_surfaces_) surface = {device_.gl, room, Surface::Depth::bits16};
+  }
+
+  const Vec2 cell{grid.region.size().x / grid.size.width, grid.region.size().y / grid.size.height};
+  const double pixels_a_cell = cell.x * job.patch.density().x;
+  use(gather, job);
+  gather.set("fb_cell", cell, {});
+  gather.set("fb_mix", {1, job.has_edges ? 1.0 : 0.0},
+             {0, std::clamp(std::ceil(pixels_a_cell / 2 - 1e-6), 1.0, max_gather_taps)});
+  device_.draw(gather, canvas_on(blur_surfaces_[0], grid.size),
+               Patch::filling(grid.region, grid.size), grid.region);
+
+  const Result<Program*> gaussian = device_.use("gaussian.glsl");
+  if (!gaussian) return gaussian.error();
+  // Gathering into the grid and stretching it back add a quarter of a texel of variance.
+  const double resampling = std::clamp(pixels_a_cell - 1, 0.0, 1.0) / 4;
+  set_gaussian(**gaussian, std::sqrt(std::max(grid.sigma * grid.sigma - resampling, 0.0)));
+  set_blur_bounds(**gaussian, grid.size, room);
+  const Patch patch{.area = as_vec2(grid.size)};
+  const Vec2 texel{1.0 / room.width, 1.0 / room.height};
+  for (const int from : {0, 1}) {
+    (*gaussian)->set("fb_step", from == 0 ? Vec2{texel.x, 0} : Vec2{0, texel.y}, {});
+    device_.bind({blur_surfaces_[from].texture(), {texel}}, **gaussian);
+    device_.draw(**gaussian, canvas_on(blur_surfaces_[1 - from], grid.size), patch, patch.whole());
+  }
+  return {};
+}
+
+void EffectPainter::use(Program& program, const EffectJob& job) const {
+  program.use();
+  device_.bind(job.input, program);
+  const auto& params = job.effect.preset->params;
+  for (std::size_t i = 0; i < params.size(); ++i) {
+    const Uniform& value = job.params[job.effect.first_param + i];
+    if (params[i].type == PresetParam::Type::number) program.set(params[i].name, value[0]);
+    if (params[i].type == PresetParam::Type::point)
+      program.set(params[i].name, Vec2{value[0], value[1]});
+    if (params[i].type == PresetParam::Type::color) program.set(params[i].name, value);
+  }
+  const double seconds = to_seconds(job.effect.time);
+  const Vec2 density = job.patch.density();
+  program.set("area", job.patch.area);
+  program.set("pixel_size", 1 / density.y);
+  program.set("time", seconds);
+  program.set("calm", job.calm ? 1.0 : 0.0);
+  program.set("on_sprite", job.on_sprite ? 1.0 : 0.0);
+  program.set("fb_clock", {std::floor(seconds), seconds - std::floor(seconds)}, {});
+  program.set("fb_edges", job.patch.area, density);
+  program.set("fb_tint", job.tint);
+  program.set("fb_backdrop", job.backdrop);
+}
+
+}  // namespace flipbook::core

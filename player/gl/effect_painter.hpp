@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <unordered_map>
+
+#include "player/gl/device.hpp"
+
+namespace flipbook::core {
+
+// One run of a preset over a sprite, or over the whole stage.
+struct EffectJob {
+  Effect effect;
+  std::span<const Uniform> params;  // the picture's
+  bool calm = false;
+  Patch patch;
+  Sampling input;  // premultiplied
+  Uniform tint{1, 1, 1, 1};
+  Uniform backdrop{};  // shows where the result is not opaque
+  std::optional<Blend> blend;
+  bool on_sprite = false;
+  bool has_edges = false;  // there is nothing outside the area; without them, its border repeats
+};
+
+class EffectPainter {
+ public:
+  explicit EffectPainter(Device& device) : device_(device) {}
+
+  // Compiles once for each distinct source, and remembers a failure too.
+  Status compile(const Preset& preset);
+  // The preset must have compiled.
+  Status paint(const EffectJob& job, const Canvas& canvas);
+
+  void forget_old_programs();
+  void release_surfaces() { blur_surfaces_ = {}; }
+  std::uint64_t bytes() const { return blur_surfaces_[0].bytes() + blur_surfaces_[1].bytes(); }
+
+ private:
+  struct Programs {
+    Result<Program> effect;
+    std::optional<Result<Program>> gather;  // feeds the blur
+  };
+
+  // The part of the area that is blurred, and how many texels hold it.
+  struct BlurGrid {
+    Extent region;
+    Size size;
+    double sigma = 0;  // in texels
+  };
+
+  BlurGrid plan_blur(const EffectJob& job, double radius, const Extent& shown) const;
+  Status blur(const EffectJob& job, Program& gather, const BlurGrid& grid);
+  void use(Program& program, const EffectJob& job) const;
+
+  Device& device_;
+  std::unordered_map<std::uint64_t, Programs> programs_;
+  std::array<Surface, 2> blur_surfaces_;  // they only grow; the result is in the first
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,54 @@
+// The geometry of drawing, with no GL in it.
+#pragma once
+
+#include <optional>
+
+#include "player/picture/picture.hpp"
+
+namespace flipbook::core {
+
+struct Extent {
+  Vec2 min;
+  Vec2 max;
+
+  Vec2 size() const { return {max.x - min.x, max.y - min.y}; }
+  bool empty() const { return !(min.x < max.x && min.y < max.y); }
+  Extent grown(Vec2 by) const;
+  Extent within(const Extent& other) const;
+};
+
+// Takes a point to `point * scale + offset`.
+struct UvMap {
+  Vec2 scale;
+  Vec2 offset;
+};
+
+// Stretches `from` over `texels` of a texture that is `size` texels large.
+UvMap map_to_texels(const Extent& from, const Extent& texels, Vec2 size);
+
+inline Vec2 as_vec2(Size size) {
+  return {static_cast<double>(size.width), static_cast<double>(size.height)};
+}
+
+// A rectangular area laid on a canvas. Its own points are in stage pixels from its top left.
+struct Patch {
+  Vec2 area;
+  Vec2 origin;  // this and the axes are in canvas pixels
+  Vec2 x_axis{1, 0};
+  Vec2 y_axis{0, 1};
+
+  // None when the quad has no area or is not finite.
+  static std::optional<Patch> of(const Quad& quad, Size stage, Size canvas);
+  // Lays `area` exactly over the canvas.
+  static Patch filling(const Extent& area, Size canvas);
+
+  Extent whole() const { return {{}, area}; }
+  Vec2 to_canvas(Vec2 point) const;
+  Vec2 density() const;               // canvas pixels per unit, across each pair of edges
+  Extent visible(Size canvas) const;  // the bounds of the canvas, in the area's points
+  bool covers(Size canvas) const;
+  bool upright() const;          // its edges run along the canvas's
+  bool on_whole_pixels() const;  // and between its pixels
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,56 @@
+#include "player/gl/renderer.hpp"
+
+#include "player/gl/compositor.hpp"
+#include "player/gl/state_guard.hpp"
+
+namespace flipbook::core {
+namespace {
+
+Error abandoned_error() {
+  return {ErrorCode::usage, "", "", "the renderer's GL context was lost; make a new renderer"};
+}
+
+}  // namespace
+
+struct GlRenderer::Parts {
+  Gl gl;
+  std::optional<Compositor> compositor;  // none once abandoned
+};
+
+Result<std::unique_ptr<GlRenderer>> GlRenderer::create(const GlLoader& loader) {
+  auto parts = std::make_unique<Parts>();
+  if (const Status loaded = parts->gl.load(loader); !loaded) return loaded.error();
+  parts->compositor.emplace(parts->gl);
+  return std::unique_ptr<GlRenderer>(new GlRenderer(std::move(parts)));
+}
+
+GlRenderer::GlRenderer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+GlRenderer::~GlRenderer() = default;
+
+Status GlRenderer::draw(const Picture& picture, const RenderTarget& target) {
+  if (!parts_->compositor) return abandoned_error();
+  if (target.size.width <= 0 || target.size.height <= 0) return {};  // a minimised window
+  if (target.framebuffer != 0 && !parts_->gl.IsFramebuffer(target.framebuffer)) {
+    return Error{ErrorCode::usage, "", "", "the target is not a framebuffer of this GL context"};
+  }
+  const StateGuard guard(parts_->gl);
+  return parts_->compositor->draw(picture, target);
+}
+
+Status GlRenderer::compile(const Preset& preset) {
+  if (!parts_->compositor) return abandoned_error();
+  return parts_->compositor->compile(preset);
+}
+
+void GlRenderer::abandon() {
+  parts_->gl.lost = true;
+  parts_->compositor.reset();
+}
+
+GlCounters GlRenderer::counters() const {
+  GlCounters counters = parts_->gl.counters;
+  if (parts_->compositor) counters.texture_bytes = parts_->compositor->texture_bytes();
+  return counters;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "player/gl/device.hpp"
+
+namespace flipbook::core {
+
+// Frames on the GPU, by id. A new frame takes over the storage of one that is no longer shown.
+class TextureCache {
+ public:
+  explicit TextureCache(Device& device) : device_(device) {}
+
+  // Starts a draw: keeps the picture's frames, and frees those that have long been out of sight.
+  void begin(const Picture& picture);
+
+  // The frame as it is, with straight alpha.
+  Result<GLuint> original(const Frame& frame);
+  // Premultiplied, with each `block` of pixels averaged into one. The size is rounded up.
+  Result<Surface*> reduced(const Frame& frame, Size block);
+
+  std::uint64_t bytes() const { return bytes_; }
+
+ private:
+  struct Reduction {
+    Size block;
+    Surface surface;
+    bool filled = false;
+  };
+  struct Entry {
+    Surface original;
+    std::vector<Reduction> reductions;
+    std::uint64_t last_draw = 0;
+  };
+  using Entries = std::unordered_map<std::uint64_t, Entry>;
+
+  Entry& entry_for(const Frame& frame);
+  Surface allocate(Size size, Surface::Depth depth);
+  Entries::iterator release(Entries::iterator entry);
+
+  Device& device_;
+  Entries entries_;
+  std::uint64_t draw_ = 0;
+  std::uint64_t bytes_ = 0;
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,3 @@
+pkg_check_modules(EGL REQUIRED IMPORTED_TARGET GLOBAL egl)
+
+flipbook_part(offscreen USES gl LINKS flipbook_glad PkgConfig::EGL)
