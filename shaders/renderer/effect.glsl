@@ -84,6 +84,29 @@ float wander(float rate, int seed) {
   return 2.0 * mix(random(now, seed, 0), random(now + 1, seed, 0), eased) - 1.0;
 }
 
+// Noise from 0 to 1 that is smooth along x, and unrelated from one line to the next.
+float streaks(float x, int line, int seed) {
+  x += 7.0 * random(line, seed, -1);
+  int i = int(floor(x));
+  return mix(random(i, line, seed), random(i + 1, line, seed), smoothstep(0.0, 1.0, fract(x)));
+}
+
+// 1 between lines that are `pitch` apart and 0 on them. It fades to a half before the lines get
+// too fine for the target, where they would turn into moire.
+float scanline(float y, float pitch) {
+  float resolved = smoothstep(1.6, 3.6, pitch / pixel_size);
+  return 0.5 + 0.5 * resolved * cos(6.2831853 * fract(y / max(pitch, 0.001)));
+}
+
+// The input as video tape keeps it: soft and ringing in brightness, smeared and late in colour.
+vec4 tape(vec2 p, float smear) {
+  vec4 sharp = 0.5 * (source(p + vec2(0.25 * smear, 0.0)) + source(p - vec2(0.25 * smear, 0.0)));
+  vec4 echo = source(p - vec2(1.2 * smear, 0.0));
+  vec4 late = 0.25 * sharp + 0.4 * echo + 0.35 * source(p - vec2(2.8 * smear, 0.0));
+  float light = luma(sharp.rgb + 0.25 * (sharp.rgb - echo.rgb));
+  return vec4(light + late.rgb - luma(late.rgb), sharp.a);
+}
+
 #ifdef FB_GATHER
 #ifdef FB_BEFORE_BLUR
 vec4 before_blur(vec4 color);

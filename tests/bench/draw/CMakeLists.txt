@@ -1,0 +1,1 @@
+flipbook_program(bench_draw SOURCES draw.cpp LINKS flipbook_offscreen flipbook_glad flipbook_preset)
