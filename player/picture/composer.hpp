@@ -23,6 +23,8 @@ class Composer {
   const Picture& compose(const DrawList& list, const FontSet& fonts, const FrameOf& frame_of,
                          Size target);
 
+  std::size_t text_bytes() const;  // held in layouts and tiles
+
  private:
   Picture picture_;
   std::unique_ptr<TextTiles> text_;

@@ -9,5 +9,5 @@ find_file(FLIPBOOK_BOLD_FONT DejaVuSans-Bold.ttf PATHS ${font_folders}
           PATH_SUFFIXES ${font_subfolders} NO_CMAKE_FIND_ROOT_PATH REQUIRED
           DOC "The built-in bold font")
 
-flipbook_part(text USES formats LINKS PkgConfig::flipbook_text_libs)
+flipbook_part(text USES formats image LINKS PkgConfig::flipbook_text_libs)
 flipbook_embed(flipbook_text built_in_fonts ${FLIPBOOK_FONT} ${FLIPBOOK_BOLD_FONT})

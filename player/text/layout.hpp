@@ -6,23 +6,15 @@
 #include <vector>
 
 #include "formats/geometry.hpp"
+#include "player/text/box.hpp"
 #include "player/text/fonts.hpp"
 
 namespace flipbook::core {
 
-struct Box {
-  double left = 0;
-  double top = 0;
-  double right = 0;
-  double bottom = 0;
-
-  bool empty() const { return !(left < right && top < bottom); }
-};
-
 struct PlacedGlyph {
   std::uint32_t id = 0;
   std::uint32_t font = 0;     // in TextLayout::chain
-  std::uint32_t cluster = 0;  // which character of the text starts its cluster, from 0
+  std::uint32_t cluster = 0;  // which character of its paragraph starts its cluster, from 0
   Vec2 at;                    // from the line's left end and baseline
 };
 
@@ -30,6 +22,8 @@ struct TextLine {
   double left = 0;  // from the block's top left
   double baseline = 0;
   double width = 0;
+  Box ink;                          // around its glyphs and rules, from its left end and baseline
+  std::vector<Box> rules;           // underline and strike, likewise
   std::vector<PlacedGlyph> glyphs;  // left to right
 };
 

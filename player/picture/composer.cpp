@@ -1,0 +1,75 @@
+#include "player/picture/composer.hpp"
+
+#include <tuple>
+
+#include "player/picture/text_tiles.hpp"
+#include "player/picture/transform.hpp"
+
+namespace flipbook::core {
+namespace {
+
+// Adds the layers of one item to a picture.
+struct ItemComposer {
+  const DrawList& list;
+  const FontSet& fonts;
+  const Composer::FrameOf& frame_of;
+  TextTiles& text;
+  Picture& picture;
+
+  std::array<Vec2, 4> corners_of(const Placement& placement, Vec2 size) const {
+    Transform transform(placement, size);
+    if (list.pixel_art) transform.snap({1, 1});
+    return transform.corners({0, 0, size.x, size.y});
+  }
+
+  void operator()(const SpriteItem& sprite) const {
+    const Frame* frame = frame_of(sprite);
+    if (!frame) return;
+    auto [a, b, c, d] = corners_of(sprite.placement, sprite.size);
+    if (sprite.flip_x) std::tie(a, b, c, d) = std::tuple(b, a, d, c);
+    if (sprite.flip_y) std::tie(a, b, c, d) = std::tuple(d, c, b, a);
+    const Size size = frame->image.size();
+    picture.layers.emplace_back(Quad{.frame = frame,
+                                     .corners = {a, b, c, d},
+                                     .source = {0, 0, 1.0 * size.width, 1.0 * size.height},
+                                     .alpha = sprite.placement.alpha,
+                                     .filter = sprite.filter,
+                                     .blend = sprite.blend,
+                                     .effect = sprite.effect});
+  }
+
+  void operator()(const RectItem& rect) const {
+    picture.layers.emplace_back(Quad{.corners = corners_of(rect.placement, rect.size),
+                                     .color = rect.color,
+                                     .alpha = rect.placement.alpha});
+  }
+
+  void operator()(const TextItem& item) const { text.add(item, fonts, list.pixel_art, picture); }
+  void operator()(const Effect& effect) const { picture.layers.emplace_back(effect); }
+};
+
+}  // namespace
+
+Composer::Composer() : text_(std::make_unique<TextTiles>()) {}
+
+Composer::~Composer() = default;
+
+const Picture& Composer::compose(const DrawList& list, const FontSet& fonts,
+                                 const FrameOf& frame_of, Size target) {
+  text_->begin_picture();
+  picture_.stage = list.stage;
+  picture_.fit = fit_stage(list.stage, target, list.pixel_art);
+  picture_.background = list.background;
+  picture_.params = list.params;
+  picture_.layers.clear();
+  if (picture_.fit.size == Size{}) return picture_;
+  const ItemComposer composer{list, fonts, frame_of, *text_, picture_};
+  for (const DrawItem& item : list.items) std::visit(composer, item);
+  return picture_;
+}
+
+std::size_t Composer::text_bytes() const {
+  return text_->bytes();
+}
+
+}  // namespace flipbook::core

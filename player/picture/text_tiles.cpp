@@ -1,0 +1,154 @@
+#include "player/picture/text_tiles.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "player/picture/transform.hpp"
+#include "player/text/hash.hpp"
+
+namespace flipbook::core {
+namespace {
+
+// Wide and low, so that rolling credits paint a little at a time.
+constexpr Size tile_size{508, 124};
+constexpr int tile_border = 2;
+constexpr std::size_t raster_overhead_bytes = 256 * kibibyte;  // FreeType's state, and polygons
+constexpr std::size_t tile_overhead_bytes = 256;
+constexpr double farthest_pixel = 1e13;  // beyond it, a double no longer holds 64ths of a pixel
+
+// A draw list does not say what is moving, but people type round numbers and curves pass them by.
+bool is_multiple(double value, double unit) {
+  return std::fmod(value, unit) == 0;
+}
+
+bool rests(double position, double anchor) {
+  return is_multiple(position, 0.5) && is_multiple(anchor, 0.5);
+}
+
+struct Resolution {
+  double density = 1;    // raster pixels for each stage pixel of the layout
+  bool on_grid = false;  // one raster pixel is one of the target's
+};
+
+// Text that is turned, or between round scales, is painted 1.2 to 1.7 times too large, which makes
+// up for the filter's blur. The densities form a ladder, so that a zoom seldom needs a new one.
+Resolution choose_resolution(const TextItem& item, double zoom) {
+  const double shown = std::abs(item.placement.scale) * zoom;
+  const double most = TextRaster::max_scale(*item.style);
+  if (is_multiple(item.placement.scale, 0.25) && is_multiple(item.placement.rotation, 90) &&
+      shown <= most) {
+    return {shown, true};
+  }
+  return {std::min(most, std::exp2(std::ceil(2 * std::log2(shown) + 0.5) / 2)), false};
+}
+
+std::uint64_t layout_key_of(const TextItem& item, const FontSet& fonts, Size stage) {
+  const TextStyle& style = *item.style;
+  return hash_of(item.text, item.language, fonts.chain_for(style).hash, style.size, style.align,
+                 style.bold, style.italic, style.underline, style.strike, style.line_height,
+                 style.letter_spacing, style.max_width, stage.width);
+}
+
+std::uint64_t raster_key_of(std::uint64_t layout_key, const TextStyle& style, Resolution at) {
+  const auto bits = [](Color color) { return std::bit_cast<std::uint32_t>(color); };
+  const auto& shadow = style.shadow;
+  return hash_of(layout_key, at.density, at.on_grid, bits(style.color), style.outline_width,
+                 bits(style.outline_color),
+                 shadow ? hash_of(shadow->x, shadow->y, shadow->blur, bits(shadow->color)) : 0);
+}
+
+std::size_t bytes_of(const TextLayout& layout) {
+  std::size_t bytes = sizeof layout + layout.lines.capacity() * sizeof(TextLine);
+  for (const TextLine& line : layout.lines) bytes += line.glyphs.capacity() * sizeof(PlacedGlyph);
+  return bytes;
+}
+
+// Calls `visit` with each tile of `ink` that reaches into `wanted`.
+void for_each_tile(const Box& ink, const Box& wanted, const auto& visit) {
+  if (ink.empty() || !ink.overlaps(wanted)) return;
+  const auto first = [](double edge, double from, int step) {
+    return edge + std::floor(std::max(0.0, from - edge) / step) * step;
+  };
+  const double left = first(ink.left, wanted.left, tile_size.width);
+  const double top = first(ink.top, wanted.top, tile_size.height);
+  if (std::max(std::abs(left), std::abs(top)) > farthest_pixel) return;
+  const double right = std::min(ink.right, wanted.right);
+  const double bottom = std::min(ink.bottom, wanted.bottom);
+  for (int row = 0; top + row * tile_size.height < bottom; ++row) {
+    for (int column = 0; left + column * tile_size.width < right; ++column) {
+      const double x = left + column * tile_size.width;
+      const double y = top + row * tile_size.height;
+      visit(Box{x, y, std::min(x + tile_size.width, ink.right),
+                std::min(y + tile_size.height, ink.bottom)});
+    }
+  }
+}
+
+}  // namespace
+
+void TextTiles::begin_picture() {
+  layouts_.begin_picture();
+  rasters_.begin_picture();
+  tiles_.begin_picture();
+}
+
+void TextTiles::add(const TextItem& item, const FontSet& fonts, bool pixel_art, Picture& picture) {
+  const Size stage = picture.stage;
+  const Placement& placement = item.placement;
+  const Vec2 zoom{1.0 * picture.fit.size.width / stage.width,
+                  1.0 * picture.fit.size.height / stage.height};
+  if (!(std::abs(placement.scale) * item.style->size * zoom.y > 1.0 / 64)) return;
+
+  const std::uint64_t layout_key = layout_key_of(item, fonts, stage);
+  const auto& layout = layouts_.get(layout_key, [&] {
+    auto made = std::make_shared<const TextLayout>(
+        lay_out_text(item.text, item.language, *item.style, fonts, stage));
+    return std::pair(made, bytes_of(*made));
+  });
+  const Resolution resolution = choose_resolution(item, zoom.y);
+  const std::uint64_t raster_key = raster_key_of(layout_key, *item.style, resolution);
+  TextRaster& raster = *rasters_.get(raster_key, [&] {
+    return std::pair(
+        std::make_unique<TextRaster>(layout, *item.style, resolution.density, resolution.on_grid),
+        raster_overhead_bytes + bytes_of(*layout));
+  });
+
+  Transform transform(placement, raster.size(), resolution.density);
+  if (resolution.on_grid) transform.match_aspect(zoom.y / zoom.x, placement.position.x);
+  if (pixel_art) transform.snap({1, 1});
+  if (resolution.on_grid) {
+    transform.snap({rests(placement.position.x, placement.anchor.x) ? zoom.x : 0,
+                    rests(placement.position.y, placement.anchor.y) ? zoom.y : 0});
+  }
+
+  const Box whole_stage{0, 0, 1.0 * stage.width, 1.0 * stage.height};
+  for_each_tile(raster.ink(), transform.unproject(whole_stage), [&](const Box& area) {
+    const auto corners = transform.corners(area);
+    if (!bounds_of(corners).overlaps(whole_stage)) return;
+    const Frame& frame = tile(raster, raster_key, area);
+    const Size size = frame.image.size();
+    if (size.width == 0) return;
+    picture.layers.emplace_back(
+        Quad{.frame = &frame,
+             .corners = corners,
+             .source = {tile_border, tile_border, 1.0 * size.width - tile_border,
+                        1.0 * size.height - tile_border},
+             .alpha = placement.alpha,
+             .smooth_edges = false});
+  });
+}
+
+const Frame& TextTiles::tile(TextRaster& raster, std::uint64_t raster_key, const Box& area) {
+  const std::uint64_t id = hash_of(raster_key, area.left, area.top);
+  return tiles_.get(id, [&] {
+    const Box box = area.grown(tile_border);
+    Frame frame{id, Image({static_cast<int>(box.right - box.left),
+                           static_cast<int>(box.bottom - box.top)})};
+    if (!raster.paint(std::llround(box.left), std::llround(box.top), frame.image)) frame.image = {};
+    const std::size_t bytes = tile_overhead_bytes + frame.image.bytes().size();
+    return std::pair(std::move(frame), bytes);
+  });
+}
+
+}  // namespace flipbook::core

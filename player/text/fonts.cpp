@@ -1,0 +1,68 @@
+#include "player/text/fonts.hpp"
+
+#include "formats/embedded.hpp"
+#include "formats/limits.hpp"
+#include "player/text/font.hpp"
+#include "player/text/hash.hpp"
+
+namespace flipbook::core {
+
+std::span<const EmbeddedFile> built_in_fonts();  // regular, then bold
+
+namespace {
+
+constexpr std::uint64_t max_font_bytes = 256 * mebibyte;
+
+FontChain join_fonts(std::initializer_list<FontSet::Fonts> groups) {
+  FontChain chain;
+  for (const FontSet::Fonts& group : groups) {
+    for (const auto& font : group) {
+      chain.fonts.push_back(font);
+      chain.hash = hash_of(chain.hash, font->hash());
+    }
+  }
+  return chain;
+}
+
+}  // namespace
+
+FontSet::FontSet(const std::map<std::string, std::shared_ptr<const Font>>& by_path,
+                 const Fonts& fallbacks) {
+  const Fonts regular{std::make_shared<Font>(built_in_fonts()[0].bytes)};
+  // The bold file has fewer characters.
+  const Fonts bold{std::make_shared<Font>(built_in_fonts()[1].bytes), regular[0]};
+  built_in_ = {join_fonts({regular, fallbacks}), join_fonts({bold, fallbacks})};
+  for (const auto& [path, font] : by_path) {
+    by_path_[path] = {join_fonts({{font}, fallbacks, regular}),
+                      join_fonts({{font}, fallbacks, bold})};
+  }
+}
+
+const FontChain& FontSet::chain_for(const TextStyle& style) const {
+  const auto found = by_path_.find(style.font);
+  const Weights& weights = found == by_path_.end() ? built_in_ : found->second;
+  return style.bold ? weights.bold : weights.regular;
+}
+
+Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& files,
+                                                  std::span<const std::string> style_fonts,
+                                                  std::span<const std::string> fallbacks) {
+  std::map<std::string, std::shared_ptr<const Font>> by_path;
+  for (const auto& paths : {style_fonts, fallbacks}) {
+    for (const std::string& path : paths) {
+      if (path.empty() || by_path.contains(path)) continue;
+      Bytes file;
+      if (auto read = read_file(files, path, max_font_bytes, file); !read) return read.error();
+      auto font = Font::open(std::move(file), path);
+      if (!font) return font.error();
+      by_path[path] = std::move(*font);
+    }
+  }
+  FontSet::Fonts fallback_fonts;
+  for (const std::string& path : fallbacks) {
+    if (!path.empty()) fallback_fonts.push_back(by_path[path]);
+  }
+  return std::make_shared<const FontSet>(by_path, fallback_fonts);
+}
+
+}  // namespace flipbook::core

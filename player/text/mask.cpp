@@ -1,0 +1,131 @@
+#include "player/text/mask.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+
+#include <freetype/ftoutln.h>
+
+namespace flipbook::core {
+namespace {
+
+constexpr int subpixels = 64;  // FreeType's 26.6 format
+
+int blur_radius(double sigma, int step) {
+  return static_cast<int>(std::ceil(3 * sigma / step));
+}
+
+std::vector<float> gaussian(double sigma, int radius) {
+  std::vector<float> weights;
+  for (int i = -radius; i <= radius; ++i) {
+    weights.push_back(static_cast<float>(std::exp(-0.5 * (i / sigma) * (i / sigma))));
+  }
+  const float sum = std::accumulate(weights.begin(), weights.end(), 0.0F);
+  for (float& weight : weights) weight /= sum;
+  return weights;
+}
+
+// out[i] is the weighted sum of in[i], in[i + stride] and so on, so it lags by the radius.
+std::vector<float> convolve(const std::vector<float>& in, const std::vector<float>& weights,
+                            std::size_t stride) {
+  std::vector<float> out(in.size() - (weights.size() - 1) * stride);
+  for (std::size_t k = 0; k < weights.size(); ++k) {
+    const float weight = weights[k];
+    const float* from = in.data() + k * stride;
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] += weight * from[i];
+  }
+  return out;
+}
+
+// Where the centre of a fine pixel lies among the centres of the coarse ones.
+struct Between {
+  std::int64_t before;
+  float share;  // of the one after
+};
+
+Between locate_coarse(std::int64_t fine, int step) {
+  const double at = (static_cast<double>(fine) + 0.5) / step - 0.5;
+  return {static_cast<std::int64_t>(std::floor(at)), static_cast<float>(at - std::floor(at))};
+}
+
+}  // namespace
+
+void Mask::add(FT_Library library, const Shape& shape, Vec2 at, double scale) {
+  if (!shape.box.scaled(scale).moved(at).overlaps(window_.box())) return;
+  FT_Outline outline{};
+  using Index = std::remove_pointer_t<decltype(outline.contours)>;
+  std::vector<FT_Vector> points;
+  std::vector<Index> ends;
+  // Rounded before the window is taken off, so that every window sees the same polygon.
+  const auto fixed = [](double pixels, std::int64_t origin) {
+    constexpr std::int64_t reach = 1 << 23;  // FreeType's range; only a long rule gets there
+    const auto at_64ths = static_cast<std::int64_t>(std::floor(pixels * subpixels + 0.5));
+    return static_cast<FT_Pos>(std::clamp(at_64ths - origin * subpixels, -reach, reach));
+  };
+  for (const auto& contour : shape.contours) {
+    for (const Vec2 point : contour) {
+      points.push_back(
+          {fixed(at.x + point.x * scale, window_.x), fixed(at.y + point.y * scale, window_.y)});
+    }
+    if (points.size() > FT_OUTLINE_POINTS_MAX) return;
+    ends.push_back(static_cast<Index>(points.size() - 1));
+  }
+  std::vector<std::remove_pointer_t<decltype(outline.tags)>> tags(points.size(), FT_CURVE_TAG_ON);
+  outline = {static_cast<Index>(ends.size()), static_cast<Index>(points.size()), points.data(),
+             tags.data(), ends.data()};
+
+  // Coverage is summed, so that letters which meet within a pixel leave no hairline.
+  const FT_SpanFunc add_spans = [](int y, int count, const FT_Span* spans, void* user) {
+    Mask& mask = *static_cast<Mask*>(user);
+    const auto row = std::span(mask.values_).subspan(std::size_t{1} * y * mask.window_.size.width);
+    for (const FT_Span& span : std::span(spans, count)) {
+      for (std::uint8_t& value : row.subspan(span.x, span.len)) {
+        value = static_cast<std::uint8_t>(std::min(255, value + span.coverage));
+      }
+    }
+    mask.blank_ = false;
+  };
+  FT_Raster_Params params{.flags = FT_RASTER_FLAG_AA | FT_RASTER_FLAG_DIRECT | FT_RASTER_FLAG_CLIP,
+                          .gray_spans = add_spans,
+                          .user = this,
+                          .clip_box = {0, 0, window_.size.width, window_.size.height}};
+  FT_Outline_Render(library, &outline, &params);
+}
+
+PixelWindow Mask::blur_source(const PixelWindow& window, double sigma, int step) {
+  const int radius = blur_radius(sigma, step);
+  const auto side = [&](int fine) { return fine / step + 3 + 2 * radius; };
+  return {locate_coarse(window.x, step).before - radius,
+          locate_coarse(window.y, step).before - radius,
+          {side(window.size.width), side(window.size.height)}};
+}
+
+Mask Mask::blurred(const PixelWindow& window, double sigma, int step) const {
+  Mask out(window);
+  if (blank_) return out;
+  out.blank_ = false;
+  const int radius = blur_radius(sigma, step);
+  const std::vector<float> weights = gaussian(sigma / step, radius);
+  const std::size_t stride = window_.size.width;
+  const std::vector<float> coarse =
+      convolve(convolve({values_.begin(), values_.end()}, weights, stride), weights, 1);
+
+  std::vector<Between> columns(window.size.width);
+  for (int x = 0; x < window.size.width; ++x) columns[x] = locate_coarse(window.x + x, step);
+  const auto mix = [](float a, float b, float share) { return a + (b - a) * share; };
+  std::uint8_t* to = out.values_.data();
+  for (int y = 0; y < window.size.height; ++y) {
+    const Between row = locate_coarse(window.y + y, step);
+    const float* line = &coarse[(row.before - window_.y - radius) * stride];
+    for (const Between column : columns) {
+      const float* at = line + (column.before - window_.x - radius);
+      const float value = mix(mix(at[0], at[1], column.share),
+                              mix(at[stride], at[stride + 1], column.share), row.share);
+      *to++ = static_cast<std::uint8_t>(static_cast<int>(2 * value + 1) / 2);
+    }
+  }
+  return out;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,46 @@
+// Coverage over a window of an endless pixel grid. Two windows agree wherever they overlap, which
+// is what lets tiles meet without a seam.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "player/text/shape.hpp"
+
+namespace flipbook::core {
+
+struct PixelWindow {
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  Size size;
+
+  Box box() const {
+    return Box{0, 0, 1.0 * size.width, 1.0 * size.height}.moved(
+        {static_cast<double>(x), static_cast<double>(y)});
+  }
+};
+
+class Mask {
+ public:
+  explicit Mask(const PixelWindow& window)
+      : window_(window), values_(std::size_t{1} * window.size.width * window.size.height) {}
+
+  // Adds `shape` times `scale`, with its origin at `at`.
+  void add(FT_Library library, const Shape& shape, Vec2 at, double scale);
+
+  // The window of coarse pixels, each `step` wide, that `blurred` needs in order to fill `window`.
+  static PixelWindow blur_source(const PixelWindow& window, double sigma, int step);
+  // A Gaussian blur, where this mask covers `blur_source`. `sigma` is in fine pixels.
+  Mask blurred(const PixelWindow& window, double sigma, int step) const;
+
+  const PixelWindow& window() const { return window_; }
+  const std::vector<std::uint8_t>& values() const { return values_; }  // top row first
+  bool blank() const { return blank_; }
+
+ private:
+  PixelWindow window_;
+  std::vector<std::uint8_t> values_;
+  bool blank_ = true;
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,25 @@
+// Text cut at its line ends, with what Unicode says of each character.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace flipbook::core {
+
+inline constexpr std::uint32_t soft_hyphen = 0xad;
+
+// The vectors hold one entry for each character.
+struct Paragraph {
+  std::vector<std::uint32_t> text;
+  std::vector<std::uint32_t> scripts;  // ISO 15924 tags; punctuation takes its neighbour's
+  std::vector<signed char> levels;     // of bidirectional embedding; odd runs right to left
+  std::vector<bool> break_after;       // where a line may end
+};
+
+// Bad UTF-8 becomes U+FFFD, and control characters other than tabs are dropped. A line end at the
+// very end of `utf8` starts no paragraph.
+std::vector<Paragraph> split_paragraphs(std::string_view utf8, const std::string& language);
+
+}  // namespace flipbook::core
