@@ -5,4 +5,3 @@ find_path(FLIPBOOK_OPENAL_INCLUDE_DIR AL/alext.h REQUIRED)
 flipbook_part(audio USES timeline
               LINKS PkgConfig::flipbook_audio_libs Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(flipbook_audio SYSTEM PRIVATE ${FLIPBOOK_OPENAL_INCLUDE_DIR})
-set_target_properties(flipbook_audio PROPERTIES LINKER_LANGUAGE CXX)

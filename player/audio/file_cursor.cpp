@@ -1,0 +1,45 @@
+#include "player/audio/file_cursor.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "formats/limits.hpp"
+
+namespace flipbook::core {
+
+std::int64_t FileCursor::read(void* into, std::int64_t count) {
+  constexpr std::int64_t window_bytes = 64 * kibibyte;
+  std::int64_t done = 0;
+  while (done < count && position_ < size_ && !failure_) {
+    if (position_ < window_start_ || position_ >= window_start_ + std::ssize(window_)) {
+      window_start_ = position_;
+      window_.resize(std::min(window_bytes, size_ - position_));
+      if (const Status status = files_->read(path_, prefix_ + position_, window_); !status) {
+        failure_ = status.error();
+        break;
+      }
+    }
+    const std::int64_t offset = position_ - window_start_;
+    const std::int64_t part = std::min(count - done, std::ssize(window_) - offset);
+    std::copy_n(window_.data() + offset, part, static_cast<std::uint8_t*>(into) + done);
+    done += part;
+    position_ += part;
+  }
+  return done;
+}
+
+std::int64_t FileCursor::seek(std::int64_t offset, int whence) {
+  const std::int64_t from = whence == SEEK_CUR ? position_ : whence == SEEK_END ? size_ : 0;
+  if (offset < -from || offset > INT64_MAX - from) return -1;
+  return position_ = from + offset;
+}
+
+void FileCursor::drop_prefix(std::int64_t count) {
+  count = std::min(count, size_);
+  prefix_ += count;
+  size_ -= count;
+  window_start_ -= count;
+  position_ = 0;
+}
+
+}  // namespace flipbook::core

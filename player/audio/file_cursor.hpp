@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "formats/file_source.hpp"
+
+namespace flipbook::core {
+
+// A file as the codecs expect one, with a position. Their many small reads become few large ones.
+class FileCursor {
+ public:
+  // `files` must outlive the cursor.
+  FileCursor(const FileSource& files, std::string path, std::int64_t size)
+      : files_(&files), path_(std::move(path)), size_(size) {}
+
+  std::int64_t read(void* into, std::int64_t count);   // fewer at the end, or on a failure
+  std::int64_t seek(std::int64_t offset, int whence);  // as lseek
+  std::int64_t position() const { return position_; }
+  std::int64_t size() const { return size_; }
+
+  // From now on the file seems to start `count` bytes later.
+  void drop_prefix(std::int64_t count);
+
+  const std::string& path() const { return path_; }
+  const std::optional<Error>& failure() const { return failure_; }
+
+ private:
+  const FileSource* files_;
+  std::string path_;
+  std::int64_t size_;
+  std::int64_t prefix_ = 0;
+  std::int64_t position_ = 0;
+  Bytes window_;
+  std::int64_t window_start_ = 0;
+  std::optional<Error> failure_;
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,94 @@
+#include "player/audio/live_mix.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace flipbook::core {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Time most_drift = 40ms;
+// Sound runs on through a long frame, but not through a game that has stopped: one whose updates
+// take no time, or one that makes none.
+constexpr Time longest_standstill = 100ms;
+constexpr Time longest_stall = 1s;
+
+}  // namespace
+
+LiveMix::LiveMix(Mailbox& mailbox, int rate, Streaming streaming)
+    : mailbox_(mailbox), mixer_(rate, streaming), drift_limit_(frames_in(most_drift, rate)) {}
+
+bool LiveMix::listen(Queue queue, std::int64_t elapsed) {
+  mailbox_.collect(update_);
+  standing_ += elapsed;
+  if (!update_.reading) {
+    if (standing_ > frames_in(longest_stall, mixer_.rate())) running_ = false;
+    return false;
+  }
+  const std::int64_t clock = frames_in(update_.reading->clock, mixer_.rate());
+  const std::int64_t step = clock - std::exchange(clock_, clock);
+  const bool was_paused = std::exchange(paused_, update_.reading->paused);
+  if (step != 0 || was_paused || !update_.commands.empty()) standing_ = 0;
+  const std::int64_t standstill = frames_in(longest_standstill, mixer_.rate());
+  const bool should_run = !paused_ && standing_ <= standstill;
+
+  // In silence the mix can move unheard, and so go back for the attack of a new sound.
+  const auto onset = first_missed_onset();
+  const std::int64_t replayed = running_ && onset ? cursor_ - *onset : 0;
+  const bool starts_afresh =
+      should_run && (onset || !running_) && silent_for(std::max(queue.frames, replayed));
+  if (starts_afresh) {
+    mixer_.cut();
+    // After a pause it goes on from where it was, unless that is out of step.
+    if (onset || std::abs(cursor_ - clock_) > drift_limit_) cursor_ = onset.value_or(clock_);
+    was_ahead_ = false;
+  } else if (should_run && (step != 0 || !running_)) {
+    // The reading may be as old as a step, or as the time since the last look.
+    correct_drift(queue.lead, std::min({step, elapsed, standstill}));
+  }
+  running_ = should_run;
+  for (const MixCommand& command : update_.commands) apply_command(command, mixer_);
+  return starts_afresh;
+}
+
+// Of the new sounds that the mix has passed, or is yet to start on, but that are still in step.
+std::optional<std::int64_t> LiveMix::first_missed_onset() const {
+  const bool in_step = running_ && cursor_ >= clock_ - drift_limit_;
+  std::optional<std::int64_t> first;
+  for (const MixCommand& command : update_.commands) {
+    const auto* start = std::get_if<StartSound>(&command);
+    if (!start) continue;
+    const std::int64_t at = frames_in(start->command.at, mixer_.rate());
+    if (at < clock_ - drift_limit_ || (in_step && at >= cursor_)) continue;
+    first = std::min({at, clock_, first.value_or(never)});
+  }
+  return first;
+}
+
+void LiveMix::correct_drift(std::int64_t lead, std::int64_t doubt) {
+  const std::int64_t drift = cursor_ - lead - clock_;
+  const std::int64_t limit = std::max(drift_limit_, doubt + doubt / 2);
+  // A game that is held up after it measures its step reports one stale time, so wait for another.
+  const bool stays_ahead = std::exchange(was_ahead_, drift > limit) && drift > limit;
+  if (drift < -limit || stays_ahead || (!running_ && drift > limit)) {
+    cursor_ = clock_ + lead;
+    was_ahead_ = false;
+  }
+}
+
+void LiveMix::restart() {
+  mixer_.cut();
+}
+
+void LiveMix::render(std::span<float> interleaved) {
+  if (running_) {
+    mixer_.mix(cursor_, interleaved);
+    cursor_ += std::ssize(interleaved) / 2;
+  } else {
+    mixer_.rest(interleaved);
+  }
+  while (auto failure = mixer_.take_failure()) mailbox_.warn(std::move(*failure));
+}
+
+}  // namespace flipbook::core

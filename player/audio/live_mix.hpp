@@ -1,0 +1,47 @@
+#pragma once
+
+#include "player/audio/mailbox.hpp"
+
+namespace flipbook::core {
+
+// Keeps a mixer, which runs at the pace of a sound card, in step with the game's clock. It reads
+// no clock of its own, and belongs to the thread that mixes. Positions and lengths are frames.
+class LiveMix {
+ public:
+  LiveMix(Mailbox& mailbox, int rate, Streaming streaming);
+
+  // What has been rendered and not yet heard.
+  struct Queue {
+    std::int64_t frames = 0;  // at most
+    std::int64_t lead = 0;    // from what is heard now to the next frame rendered
+  };
+
+  // Takes the game's commands and clock. `elapsed` is the time since the last call. Returns true
+  // when the queue, which then holds only silence, should be thrown away.
+  bool listen(Queue queue, std::int64_t elapsed);
+  void render(std::span<float> interleaved);
+
+  // The output ran dry, so that what is rendered next will be heard at once.
+  void restart();
+
+  bool idle() const { return mixer_.empty() && silent_for(0); }
+  bool silent_for(std::int64_t frames) const { return mixer_.silent_frames() > frames; }
+
+ private:
+  std::optional<std::int64_t> first_missed_onset() const;
+  void correct_drift(std::int64_t lead, std::int64_t doubt);
+
+  Mailbox& mailbox_;
+  Mixer mixer_;
+  MixUpdate update_;
+  std::int64_t drift_limit_;
+
+  bool running_ = false;
+  bool paused_ = true;
+  std::int64_t cursor_ = 0;    // the next frame to mix
+  std::int64_t clock_ = 0;     // as last read
+  std::int64_t standing_ = 0;  // time since it last moved
+  bool was_ahead_ = false;
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,66 @@
+// What passes between the game's thread and the one that mixes.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "player/audio/mixer.hpp"
+
+namespace flipbook::core {
+
+struct StartSound {
+  StartVoice command;
+  std::shared_ptr<const Sound> sound;
+};
+
+struct SetVolume {
+  Bus bus = Bus::music;
+  double volume = 1;
+};
+
+using MixCommand = std::variant<StartSound, StopVoice, SetVolume>;
+
+void apply_command(const MixCommand& command, Mixer& mixer);
+
+struct ClockReading {
+  Time clock{};
+  bool paused = false;
+};
+
+// The work of one or more updates, which takes effect all at once.
+struct MixUpdate {
+  std::vector<MixCommand> commands;
+  std::optional<ClockReading> reading;
+};
+
+// Neither side waits for the other: one that finds it busy tries again at its next turn.
+class Mailbox {
+ public:
+  // Empties `commands`, if it can.
+  void post(std::vector<MixCommand>& commands, ClockReading reading);
+  // Overwrites `update` with what was posted since the last time.
+  void collect(MixUpdate& update);
+
+  // Waits for commands, for the end, or for `time` when one is given.
+  void wait(std::optional<std::chrono::milliseconds> time);
+  void close();
+  bool closed() const { return closed_; }
+
+  void warn(Error warning);
+  std::optional<Error> take_warning();
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable posted_;
+  MixUpdate update_;
+  std::atomic<bool> closed_ = false;
+
+  std::mutex warnings_mutex_;
+  std::vector<Error> warnings_;
+};
+
+}  // namespace flipbook::core
