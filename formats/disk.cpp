@@ -89,8 +89,8 @@ std::vector<std::string> DiskSource::list(const std::string& folder) const {
   return names;
 }
 
-Status save_file(const fs::path& path, std::span<const std::uint8_t> content) {
-  if (already_holds(path, content)) return {};
+Status replace_file(const fs::path& path,
+                    const std::function<Status(const fs::path& draft)>& write) {
   std::error_code failure;
   // Resolved, so that saving through a symbolic link changes the file and keeps the link.
   const fs::path target = fs::weakly_canonical(path, failure);
@@ -99,15 +99,23 @@ Status save_file(const fs::path& path, std::span<const std::uint8_t> content) {
 
   const fs::path draft =
       target.parent_path() / fmt::format(".saving-{:08x}", std::random_device()());
-  failure = write_new_file(draft, content);
+  Status written = write(draft);
   std::error_code ignored;
   if (const fs::file_status old = fs::status(target, ignored); fs::is_regular_file(old)) {
     fs::permissions(draft, old.permissions(), ignored);
   }
-  if (!failure) fs::rename(draft, target, failure);
-  if (!failure) return {};
-  fs::remove(draft, ignored);
-  return system_failure(path.string(), "write it", failure);
+  if (written) fs::rename(draft, target, failure);
+  if (failure) written = system_failure(path.string(), "write it", failure);
+  if (!written) fs::remove(draft, ignored);
+  return written;
+}
+
+Status save_file(const fs::path& path, std::span<const std::uint8_t> content) {
+  if (already_holds(path, content)) return {};
+  return replace_file(path, [&](const fs::path& draft) -> Status {
+    const std::error_code failure = write_new_file(draft, content);
+    return failure ? system_failure(path.string(), "write it", failure) : Status();
+  });
 }
 
 Status save_file(const fs::path& path, std::string_view content) {

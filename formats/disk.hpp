@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 #include "formats/file_source.hpp"
@@ -22,8 +23,12 @@ class DiskSource final : public FileSource {
   std::filesystem::path root_;
 };
 
-// Replaces `path` atomically: a reader, or a crash, finds the old content or the new. Missing
-// folders are made. A file that already holds `content` is not touched.
+// Replaces `path` atomically: a reader, or a crash, finds the old content or the new. `write` makes
+// the file that it is given, beside `path`. Missing folders are made.
+Status replace_file(const std::filesystem::path& path,
+                    const std::function<Status(const std::filesystem::path& draft)>& write);
+
+// The same, from memory. A file that already holds `content` is not touched.
 Status save_file(const std::filesystem::path& path, std::span<const std::uint8_t> content);
 Status save_file(const std::filesystem::path& path, std::string_view content);
 

@@ -41,11 +41,14 @@ Event& Director::report(EventKind kind, Time time) {
   return events.emplace_back(Event{kind, current(), time, left_.game / fast_forward_});
 }
 
+void Director::notify(EventKind kind, Error error) {
+  report(kind, playing_ ? playing_->time() : Time()).error = std::move(error);
+}
+
 void Director::report_diagnostics(SceneLoad& load) {
   Diagnostics found = load.take_diagnostics();
-  const Time time = playing_ ? playing_->time() : Time();
-  for (Error& warning : found.warnings) report(EventKind::warning, time).error = std::move(warning);
-  for (Error& error : found.errors) report(EventKind::error, time).error = std::move(error);
+  for (Error& warning : found.warnings) notify(EventKind::warning, std::move(warning));
+  for (Error& error : found.errors) notify(EventKind::error, std::move(error));
 }
 
 PlaybackId Director::enqueue(Request request) {
@@ -265,6 +268,12 @@ bool Director::hint_visible() const {
   if (!playing_ || !playing_->skippable() || !playing_->timeline().skip_hint) return false;
   return touched_ ||
          (playing_->holding() && playing_->position() >= playing_->end_time() + hint_delay);
+}
+
+std::optional<Time> Director::time_to_turning_point() const {
+  if (!playing_ || (playing_->holding() && !skip_bar_runs())) return std::nullopt;
+  return std::min(playing_->holding() ? Time::max() : playing_->remaining(),
+                  skip_bar_runs() ? skip_hold_time - skip_fill_ : Time::max());
 }
 
 double Director::skip_progress() const {

@@ -15,6 +15,8 @@ namespace flipbook::core {
 inline constexpr Time skip_hold_time = std::chrono::milliseconds(1100);
 inline constexpr Time hint_delay = std::chrono::seconds(3);  // of holding at the end
 inline constexpr int max_starts_at_once = 1000;
+inline constexpr int max_fast_forward = 100;
+inline constexpr Time max_step = std::chrono::days(30);
 
 using Flags = std::map<std::string, FlagValue, std::less<>>;
 
@@ -37,6 +39,8 @@ class Director {
   void reload();
   void set_fast_forward(int factor);  // 1 for off
 
+  void notify(EventKind kind, Error error);  // an error or a warning, about what is current
+
   // What is on screen: the scene that plays, else the closing picture of the last one, else null.
   const Playback* shown() const { return playing_ ? &*playing_ : closing_ ? &*closing_ : nullptr; }
   const Playback* playing() const { return playing_ ? &*playing_ : nullptr; }
@@ -50,6 +54,9 @@ class Director {
   int fast_forward() const { return fast_forward_; }
   bool hint_visible() const;
   double skip_progress() const;  // 0 to 1
+  // Until the scene ends or begins to hold, or the skip bar is full. Nothing when neither is
+  // coming.
+  std::optional<Time> time_to_turning_point() const;
   bool halted() const { return halted_; }
 
   bool paused = false;

@@ -55,9 +55,8 @@ void Overlay::draw_tape(const Playback& playback, DrawList& out) {
 void Overlay::draw_skip(const Director& director, DrawList& out) {
   const Timeline& timeline = director.playing()->timeline();
   const double unit = unit_of(out.stage) * style.scale;
-  const Vec2 corner = style.corner.value_or(Vec2{0.96, 0.95});
-  const double right = std::round(corner.x * out.stage.width);
-  const double bottom = std::round(corner.y * out.stage.height);
+  const double right = std::round(style.corner.x * out.stage.width);
+  const double bottom = std::round(style.corner.y * out.stage.height);
   set_label_size(hint_style_, 34 * unit);
   const Vec2 bar{std::round(hint_style_.size * 6.2), std::max(2.0, std::round(8 * unit))};
 

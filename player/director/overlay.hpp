@@ -17,7 +17,7 @@ struct SkipStyle {
   Color bar_color = white;
   Color track_color{0, 0, 0, 140};  // behind the bar
   double scale = 1;
-  std::optional<Vec2> corner;  // bottom right of hint and bar, from 0 to 1 across the stage
+  Vec2 corner{0.96, 0.95};  // bottom right of hint and bar, from 0 to 1 across the stage
 };
 
 // The items that it adds point into it, and are valid until the next call.

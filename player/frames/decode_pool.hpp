@@ -49,6 +49,7 @@ class DecodePool {
   void wait_until(const std::function<bool()>& done);
 
   Ledger& ledger() { return ledger_; }
+  const Ledger& ledger() const { return ledger_; }
 
  private:
   void work();

@@ -22,7 +22,7 @@ std::size_t Stream::cell_of(std::uint32_t file) const {
   return std::ranges::find_if(cells_, holds_it) - cells_.begin();
 }
 
-std::size_t Stream::stand_in(const void* viewer) const {
+std::size_t Stream::stand_in(std::size_t viewer) const {
   std::size_t best = cells_.size();
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     const Cell& cell = cells_[i];
@@ -91,7 +91,7 @@ bool Stream::plan(std::span<const StreamNeed> needs, Time now) {
   return queued;
 }
 
-Stream::Shown Stream::show(std::uint32_t file, const void* viewer) const {
+Stream::Shown Stream::show(std::uint32_t file, std::size_t viewer) const {
   const std::scoped_lock lock(mutex_);
   const std::size_t own = cell_of(file);
   const State state = own < cells_.size() ? cells_[own].state : State::free;

@@ -17,8 +17,8 @@ namespace flipbook::core {
 
 struct StreamNeed {
   std::uint32_t file = 0;
-  Time in{};                     // from now
-  const void* viewer = nullptr;  // tells apart the tracks that show this clip
+  Time in{};               // from now
+  std::size_t viewer = 0;  // tells apart the tracks that show this clip
 };
 
 class Stream final : public Chore {
@@ -35,7 +35,7 @@ class Stream final : public Chore {
     const Frame* frame = nullptr;  // the one asked for, else the viewer's latest, else null
     bool late = false;             // it is still to be decoded; not so when it failed
   };
-  Shown show(std::uint32_t file, const void* viewer) const;
+  Shown show(std::uint32_t file, std::size_t viewer) const;
 
   std::optional<Error> take_error();  // each file's comes once
 
@@ -59,13 +59,13 @@ class Stream final : public Chore {
     std::uint32_t file = 0;
     bool in_use = false;  // wanted by the last plan, or standing in for a late frame
     Time due = Time::max();
-    const void* viewer = nullptr;
+    std::size_t viewer = 0;
     Time was_due = Time::min();  // the latest time it was due; it picks a stand-in
-    const void* was_viewer = nullptr;
+    std::optional<std::size_t> was_viewer;
   };
 
   std::size_t cell_of(std::uint32_t file) const;   // cells_.size() for none
-  std::size_t stand_in(const void* viewer) const;  // likewise
+  std::size_t stand_in(std::size_t viewer) const;  // likewise
   void keep_stand_ins(std::span<const StreamNeed> needs);
 
   const std::vector<std::string> files_;

@@ -43,6 +43,7 @@ struct SpriteItem {
   Filter filter = Filter::linear;
   Blend blend = Blend::normal;
   Effect effect;
+  std::size_t track = 0;  // its place in the file
 };
 
 struct TextItem {

@@ -24,6 +24,7 @@ struct LayerPainter {
   Moment moment;
   bool captions;
   DrawList& out;
+  std::size_t track = 0;
 
   Effect effect(const EffectLook& look, Window window) const {
     if (!look.preset) return {};
@@ -52,7 +53,7 @@ struct LayerPainter {
     if (!is_visible(placement)) return;
     out.items.emplace_back(SpriteItem{
         clock.sequence, locate(timeline, clock, moment).frame, layer.size, placement, layer.flip_x,
-        layer.flip_y, layer.filter, layer.blend, effect(layer.effect, clock.window)});
+        layer.flip_y, layer.filter, layer.blend, effect(layer.effect, clock.window), track});
   }
 
   void operator()(const TextLayer& layer) const {
@@ -90,8 +91,11 @@ void evaluate(const Timeline& timeline, Time position, bool captions, DrawList& 
   out.pixel_art = timeline.pixel_art;
   out.items.clear();
   out.params.clear();
-  const LayerPainter painter{timeline, moment_at(timeline, position), captions, out};
-  for (const TimelineLayer& layer : timeline.layers) std::visit(painter, layer.content);
+  LayerPainter painter{timeline, moment_at(timeline, position), captions, out};
+  for (const TimelineLayer& layer : timeline.layers) {
+    painter.track = layer.track;
+    std::visit(painter, layer.content);
+  }
 }
 
 }  // namespace flipbook::core

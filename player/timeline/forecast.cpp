@@ -50,7 +50,7 @@ void forecast(const Timeline& timeline, const ClipClock& clock, Playhead playhea
       if (needs.size() == first || needs.back().frame != at.frame) {
         const Time in = steps == 0 ? Time() : divided(std::chrono::abs(ahead), playhead.rate);
         if (in == never) return;
-        needs.push_back({in, at.frame, &clock});
+        needs.push_back({in, at.frame});
       }
       const Time to_change = forward == (clock.speed > 0) ? at.to_next : at.to_previous;
       if (clock.speed != 0) step = std::min(step, divided(to_change, clock.speed));

@@ -16,7 +16,6 @@ struct Playhead {
 struct FrameNeed {
   Time in{};  // from now, on the player's clock
   std::uint32_t frame = 0;
-  const ClipClock* clock = nullptr;  // of the track that shows it
 };
 
 // Appends the next `most` frames of one sprite track in the order that they show: through gaps,

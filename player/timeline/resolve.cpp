@@ -301,6 +301,7 @@ std::optional<Timeline> resolve_clip(const std::string& folder, const ResolveCon
   const std::size_t first_error = diagnostics.errors.size();
   Timeline timeline = Resolver(scene, folder, context, assets, diagnostics).run();
   timeline.id = id;
+  timeline.is_clip = true;
   // The made-up scene's places would mean nothing to the user.
   for (Error& error : std::span(diagnostics.errors).subspan(first_error)) {
     if (error.file == folder) error.place.clear();

@@ -39,6 +39,7 @@ std::optional<Sequence> open_clip(const FileSource& files, const std::string& fo
   Sequence sequence{.path = folder,
                     .size = {clip->width, clip->height},
                     .starts = frame_starts(*clip),
+                    .rate = clip->fps,
                     .stream = clip->stream,
                     .source_from = clip->source ? clip->source->from : Time(),
                     .captions = std::move(clip->captions)};

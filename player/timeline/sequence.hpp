@@ -17,6 +17,7 @@ struct Sequence {
   std::vector<std::string> files;      // project paths, each once
   std::vector<std::uint32_t> file_of;  // for each frame, an index into `files`
   std::vector<Time> starts;            // of each frame, then the length
+  FrameRate rate;
   bool stream = false;
   std::optional<std::string> audio;  // a project path
   Time source_from{};                // the source video's time at frame 0

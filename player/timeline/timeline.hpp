@@ -102,6 +102,7 @@ struct Timeline {
   bool keep_music = false;
   bool skippable = true;
   bool skip_hint = true;
+  bool is_clip = false;  // made from sequences[0] alone
 
   std::string language;
   std::string hint_text;  // the skip hint in that language
@@ -115,6 +116,11 @@ struct Timeline {
   // The index of the first cue at or after `time`: cues in (a, b] are those from
   // first_cue_from(a + 1 flick) up to first_cue_from(b + 1 flick).
   std::size_t first_cue_from(Time time) const;
+
+  // What a frame is to the tools: a clip's own, else a thirtieth of a second.
+  FrameRate frame_rate() const { return is_clip ? sequences[0].rate : FrameRate{30, 1}; }
+  // The start of the frame that is `count` frames on from the one that shows at `time`.
+  Time step_frames(Time time, int count) const;
 };
 
 }  // namespace flipbook::core

@@ -1,0 +1,295 @@
+// flipbook.h: making a player, playing and settings.
+#include <array>
+
+#include "formats/disk.hpp"
+#include "formats/paths.hpp"
+#include "player/api/c_boundary.hpp"
+
+namespace flipbook::core {
+namespace {
+
+class CallbackSource final : public FileSource {
+ public:
+  explicit CallbackSource(const flipbook_files& files) : files_(files) {}
+
+  Result<std::uint64_t> size(const std::string& path) const override {
+    const std::int64_t bytes = files_.file_size(files_.user, path.c_str());
+    if (bytes < 0) return Error{ErrorCode::not_found, path, "", "no such file"};
+    return static_cast<std::uint64_t>(bytes);
+  }
+
+  Status read(const std::string& path, std::uint64_t offset,
+              std::span<std::uint8_t> into) const override {
+    if (into.empty() || files_.read(files_.user, path.c_str(), offset, into.data(), into.size()))
+      return {};
+    return Error{ErrorCode::io, path, "", "cannot read it"};
+  }
+
+  std::vector<std::string> list(const std::string& folder) const override {
+    std::vector<std::string> names;
+    const auto add = [](void* into, const char* name) {
+      if (name) static_cast<std::vector<std::string>*>(into)->emplace_back(name);
+    };
+    files_.list(files_.user, folder.c_str(), add, &names);
+    return names;
+  }
+
+ private:
+  flipbook_files files_;
+};
+
+std::shared_ptr<const FileSource> source_of(const flipbook_options& options) {
+  if (!options.files) return std::make_shared<DiskSource>(text_of(options.root));
+  const auto files = copy_in(options.files);
+  if (!files || !files->file_size || !files->read || !files->list) return nullptr;
+  return std::make_shared<CallbackSource>(*files);
+}
+
+std::uint64_t budget_of(std::uint64_t bytes) {
+  return bytes > 0 ? bytes : red_ram_bytes;
+}
+
+std::optional<EngineOptions> engine_options(const flipbook_options& options) {
+  EngineOptions out{source_of(options),
+                    {.language = text_of(options.language),
+                     .memory_budget = budget_of(options.memory_budget),
+                     .offline = options.offline},
+                    options.threads};
+  if (options.sample_rate != 0) out.sample_rate = options.sample_rate;
+  if (options.audio == FLIPBOOK_AUDIO_DEVICE) out.audio = AudioOutput::Mode::device;
+  if (options.audio == FLIPBOOK_AUDIO_PULL) {
+    out.audio = options.offline ? AudioOutput::Mode::offline : AudioOutput::Mode::pull;
+  }
+  const bool valid = out.files && (out.audio || options.audio == FLIPBOOK_AUDIO_OFF) &&
+                     out.threads >= 0 && out.threads <= 256 && out.sample_rate >= 8000 &&
+                     out.sample_rate <= 384'000;
+  return valid ? std::optional(std::move(out)) : std::nullopt;
+}
+
+Status play_target(Engine& engine, Result<Target> target, const flipbook_play_options* given,
+                   flipbook_playback* out) {
+  const auto options = copy_in(given);
+  if (!options) return misuse("the options' size is not set");
+  if (!target) return target.error();
+  Request request{std::move(*target)};
+  if (options->from != 0) request.from = Time(options->from);
+  if (const double speed = options->rewind_speed; speed != 0) {
+    if (!(speed >= min_rewind_speed && speed <= max_rewind_speed)) {
+      return misuse("a rewind's speed must be from 0.01 to 1000");
+    }
+    request.rewind_speed = speed;
+  }
+  engine.direct([&](Director& director) {
+    const PlaybackId id = director.play(std::move(request));
+    if (out) *out = id;
+  });
+  return {};
+}
+
+Color color_of(std::uint32_t rgba, Color otherwise) {
+  const auto byte = [&](int shift) { return static_cast<std::uint8_t>(rgba >> shift); };
+  return rgba == 0 ? otherwise : Color{byte(24), byte(16), byte(8), byte(0)};
+}
+
+Result<SkipStyle> skip_style_of(const flipbook_skip_style& given) {
+  const auto within = [](double value, double most) { return value >= 0 && value <= most; };
+  if (!within(given.scale, 16) || !within(given.right, 1) || !within(given.bottom, 1)) {
+    return misuse("the skip style's scale must be from 0 to 16, and its corner from 0 to 1");
+  }
+  SkipStyle style{!given.hide_hint, !given.hide_bar, text_of(given.hint)};
+  if (given.font && *given.font) {
+    const auto font = project_path("", given.font);
+    if (!font) return misuse(font.error().message);
+    style.font = *font;
+  }
+  style.hint_color = color_of(given.hint_color, style.hint_color);
+  style.bar_color = color_of(given.bar_color, style.bar_color);
+  style.track_color = color_of(given.track_color, style.track_color);
+  if (given.scale != 0) style.scale = given.scale;
+  if (given.right != 0) style.corner.x = given.right;
+  if (given.bottom != 0) style.corner.y = given.bottom;
+  return style;
+}
+
+template <class Change>
+flipbook_status direct(flipbook_player* player, Change change) {
+  return guard(player, [&](Engine& engine) { engine.direct(change); });
+}
+
+}  // namespace
+}  // namespace flipbook::core
+
+using namespace flipbook::core;
+
+const char* flipbook_version(void) {
+  return FLIPBOOK_VERSION;
+}
+
+const char* flipbook_status_text(flipbook_status status) {
+  constexpr std::array texts{"no error",
+                             "not found",
+                             "a file cannot be read",
+                             "a file or shader is not valid",
+                             "this is not supported here",
+                             "past a limit, or out of memory",
+                             "a null or wrong argument, or a call out of order",
+                             "cancelled"};
+  return status >= 0 && status < std::ssize(texts) ? texts[status] : "an unknown status";
+}
+
+flipbook_status flipbook_create(const flipbook_options* options, flipbook_player** out) {
+  if (out == nullptr) return FLIPBOOK_ERROR_USAGE;
+  *out = nullptr;
+  try {
+    const auto given = copy_in(options);
+    auto valid = given ? engine_options(*given) : std::nullopt;
+    if (!valid) return FLIPBOOK_ERROR_USAGE;
+    *out = new flipbook_player(std::move(*valid));
+    return FLIPBOOK_OK;
+  } catch (const std::exception&) {
+    return FLIPBOOK_ERROR_LIMIT;
+  }
+}
+
+void flipbook_destroy(flipbook_player* player) {
+  delete player;
+}
+
+flipbook_status flipbook_play(flipbook_player* player, const char* target,
+                              const flipbook_play_options* options, flipbook_playback* out) {
+  return guard(player, [&](Engine& engine) {
+    return play_target(engine, engine.find(text_of(target)), options, out);
+  });
+}
+
+flipbook_status flipbook_play_json(flipbook_player* player, const char* id, const char* json,
+                                   const flipbook_play_options* options, flipbook_playback* out) {
+  return guard(player, [&](Engine& engine) -> Status {
+    if (!id || !json) return misuse("the id and the text cannot be null");
+    return play_target(engine, Target{Target::Kind::scene_text, id, json}, options, out);
+  });
+}
+
+flipbook_status flipbook_fire(flipbook_player* player, const char* token) {
+  return guard(player, [&](Engine& engine) { return engine.fire(text_of(token)); });
+}
+
+flipbook_status flipbook_update(flipbook_player* player, flipbook_time step) {
+  return flipbook_update_unscaled(player, step, step);
+}
+
+flipbook_status flipbook_update_unscaled(flipbook_player* player, flipbook_time step,
+                                         flipbook_time unscaled) {
+  return guard(player, [&](Engine& engine) { return engine.update(Time(step), Time(unscaled)); });
+}
+
+flipbook_status flipbook_stop(flipbook_player* player) {
+  return direct(player, [](Director& director) { director.stop(); });
+}
+
+flipbook_status flipbook_set_paused(flipbook_player* player, bool paused) {
+  return direct(player, [&](Director& director) { director.paused = paused; });
+}
+
+flipbook_status flipbook_set_fast_forward(flipbook_player* player, int32_t factor) {
+  return guard(player, [&](Engine& engine) -> Status {
+    if (factor < 1 || factor > max_fast_forward) return misuse("the factor must be from 1 to 100");
+    engine.direct([&](Director& director) { director.set_fast_forward(factor); });
+    return {};
+  });
+}
+
+flipbook_status flipbook_seek(flipbook_player* player, flipbook_time time) {
+  return guard(player, [&](Engine& engine) -> Status {
+    if (engine.director().current() == 0)
+      return misuse("nothing is playing, so there is nothing to seek");
+    engine.direct([&](Director& director) { director.seek(Time(time)); });
+    return {};
+  });
+}
+
+flipbook_status flipbook_step_frames(flipbook_player* player, int32_t count) {
+  return guard(player, [&](Engine& engine) -> Status {
+    const Playback* playing = engine.director().playing();
+    if (!playing) return misuse("nothing is playing, so there is no frame to step from");
+    const Time time = playing->timeline().step_frames(playing->time(), count);
+    engine.direct([&](Director& director) { director.seek(time); });
+    return {};
+  });
+}
+
+flipbook_status flipbook_reload(flipbook_player* player, const char* const* changed, size_t count) {
+  return guard(player, [&](Engine& engine) -> Status {
+    if (!changed && count > 0) return misuse("the list of changed paths cannot be null");
+    // What names no one file, such as "" or ".", stands for all of them.
+    for (const char* path : std::span(changed, count)) {
+      const auto clean = project_path("", text_of(path));
+      engine.forget(clean ? *clean : "");
+    }
+    engine.direct([](Director& director) { director.reload(); });
+    return {};
+  });
+}
+
+flipbook_status flipbook_input(flipbook_player* player, flipbook_action action) {
+  return guard(player, [&](Engine& engine) -> Status {
+    if (action < FLIPBOOK_ACTION_ADVANCE || action > FLIPBOOK_ACTION_DOWN)
+      return misuse("there is no such action");
+    engine.direct([&](Director& director) {
+      if (action == FLIPBOOK_ACTION_SKIP) {
+        director.skip();
+      } else if (action == FLIPBOOK_ACTION_SKIP_PRESS || action == FLIPBOOK_ACTION_SKIP_RELEASE) {
+        director.hold_skip(action == FLIPBOOK_ACTION_SKIP_PRESS);
+      } else {
+        director.show_hint();
+      }
+    });
+    return {};
+  });
+}
+
+flipbook_status flipbook_set_language(flipbook_player* player, const char* language) {
+  return guard(player, [&](Engine& engine) { engine.set_language(text_of(language)); });
+}
+
+flipbook_status flipbook_set_captions(flipbook_player* player, bool shown) {
+  return guard(player, [&](Engine& engine) { engine.captions = shown; });
+}
+
+flipbook_status flipbook_set_reduced_flashing(flipbook_player* player, bool reduced) {
+  return guard(player, [&](Engine&) { player->reduced_flashing = reduced; });
+}
+
+flipbook_status flipbook_set_memory_budget(flipbook_player* player, uint64_t bytes) {
+  return guard(player, [&](Engine& engine) { engine.set_memory_budget(budget_of(bytes)); });
+}
+
+flipbook_status flipbook_set_skip_style(flipbook_player* player, const flipbook_skip_style* style) {
+  return guard(player, [&](Engine& engine) -> Status {
+    const auto given = copy_in(style);
+    if (!given) return misuse("the style's size is not set");
+    auto valid = skip_style_of(*given);
+    if (!valid) return valid.error();
+    engine.set_skip_style(std::move(*valid));
+    return {};
+  });
+}
+
+flipbook_status flipbook_set_volume(flipbook_player* player, flipbook_bus bus, double volume) {
+  return guard(player, [&](Engine& engine) -> Status {
+    if (bus < 0 || bus >= bus_count) return misuse("there is no such bus");
+    if (!(volume >= 0 && volume <= max_volume)) return misuse("a volume must be from 0 to 10");
+    if (engine.audio()) engine.audio()->set_volume(static_cast<Bus>(bus), volume);
+    return {};
+  });
+}
+
+flipbook_status flipbook_pull_audio(flipbook_player* player, float* samples, size_t frames) {
+  if (!player || !player->pulls_audio || (!samples && frames > 0)) return FLIPBOOK_ERROR_USAGE;
+  try {
+    player->engine.audio()->pull({samples, 2 * frames});
+    return FLIPBOOK_OK;
+  } catch (const std::exception&) {
+    return FLIPBOOK_ERROR_LIMIT;
+  }
+}

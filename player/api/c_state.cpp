@@ -1,0 +1,168 @@
+// flipbook.h: what a game reads from a player. Events, state, marks, flags and errors.
+#include <cmath>
+
+#include "player/api/c_boundary.hpp"
+
+namespace flipbook::core {
+
+const flipbook_error* ErrorView::set(Error error) {
+  error_ = std::move(error);
+  text_ = describe(error_);
+  view_ = {sizeof view_,         status_of(error_.code), error_.file.c_str(),
+           error_.place.c_str(), error_.message.c_str(), text_.c_str()};
+  return &view_;
+}
+
+namespace {
+
+flipbook_phase phase_of(const Director& director) {
+  if (!director.playing()) return director.current() ? FLIPBOOK_PHASE_LOADING : FLIPBOOK_PHASE_IDLE;
+  return director.playing()->holding() ? FLIPBOOK_PHASE_HOLDING : FLIPBOOK_PHASE_PLAYING;
+}
+
+const flipbook_flag* view_flag(const flipbook_player& player, Flags::const_iterator entry) {
+  if (entry == player.engine.director().flags.end()) return nullptr;
+  const FlagValue& value = entry->second;
+  auto& [name, text, view] = player.flag;
+  name = entry->first;
+  text = std::holds_alternative<std::string>(value) ? std::get<std::string>(value) : "";
+  view = {sizeof view,
+          name.c_str(),
+          FLIPBOOK_FLAG_BOOLEAN + static_cast<int>(value.index()),
+          value == FlagValue(true),
+          std::holds_alternative<double>(value) ? std::get<double>(value) : 0,
+          text.c_str()};
+  return &view;
+}
+
+std::optional<FlagValue> flag_value_of(const flipbook_flag& flag) {
+  if (flag.type == FLIPBOOK_FLAG_BOOLEAN) return flag.boolean;
+  if (flag.type == FLIPBOOK_FLAG_NUMBER && std::isfinite(flag.number)) return flag.number;
+  if (flag.type == FLIPBOOK_FLAG_TEXT && flag.text) return std::string(flag.text);
+  return std::nullopt;
+}
+
+}  // namespace
+}  // namespace flipbook::core
+
+using namespace flipbook::core;
+
+const flipbook_error* flipbook_last_error(const flipbook_player* player) {
+  return player ? player->last_error.get() : nullptr;
+}
+
+const flipbook_event* flipbook_poll(flipbook_player* player) {
+  return guard_query(player, [&]() -> const flipbook_event* {
+    auto next = player->engine.poll();
+    if (!next) return nullptr;
+    auto& [event, error, args, names, view] = player->event;
+    event = std::move(*next);
+    view = {.size = sizeof view,
+            .kind = FLIPBOOK_EVENT_DUCK + static_cast<int>(event.kind),
+            .playback = event.playback,
+            .time = event.time.count(),
+            .late = event.late.count(),
+            .id = event.id.c_str(),
+            .token = "",
+            .verb = "",
+            .skipped = event.skipped};
+    if (event.kind == EventKind::end)
+      view.reason = FLIPBOOK_END_FINISHED + static_cast<int>(event.reason);
+    if (event.kind == EventKind::error || event.kind == EventKind::warning)
+      view.error = error.set(event.error);
+    if (!event.command) return &view;
+
+    const Token& token = event.command->token;
+    args.clear();
+    names.assign(token.args.size(), "");
+    for (const std::string& arg : token.args) args.push_back(arg.c_str());
+    for (const auto& [name, value] : token.named) {
+      names.push_back(name.c_str());
+      args.push_back(value.c_str());
+    }
+    view.token = event.command->text.c_str();
+    view.verb = token.verb.c_str();
+    view.arg_count = args.size();
+    view.args = args.data();
+    view.arg_names = names.data();
+    return &view;
+  });
+}
+
+const flipbook_state* flipbook_get_state(const flipbook_player* player) {
+  return guard_query(player, [&]() -> const flipbook_state* {
+    const Engine& engine = player->engine;
+    const Director& director = engine.director();
+    const Playback* shown = director.shown();
+    auto& [id, music, view] = player->state;
+    id = shown ? std::string_view(shown->timeline().id) : "";
+    music = director.soundtrack.music() ? std::string_view(director.soundtrack.music()->src) : "";
+    view = {.size = sizeof view,
+            .phase = phase_of(director),
+            .playback = director.current(),
+            .load_progress = engine.load_progress(),
+            .id = id.c_str(),
+            .paused = director.paused,
+            .rewinding = director.playing() && director.playing()->rewinding(),
+            .hint_visible = director.hint_visible(),
+            .skip_progress = director.skip_progress(),
+            .music = music.c_str(),
+            .late_frames = engine.late_frames(),
+            .frame_bytes = engine.resident_bytes().now(),
+            .peak_frame_bytes = engine.resident_bytes().peak()};
+    if (shown) {
+      view.time = shown->time().count();
+      view.duration = shown->timeline().duration.count();
+      view.stage_width = shown->timeline().stage.width;
+      view.stage_height = shown->timeline().stage.height;
+    }
+    return &view;
+  });
+}
+
+const flipbook_mark* flipbook_mark_at(const flipbook_player* player, size_t index) {
+  return guard_query(player, [&]() -> const flipbook_mark* {
+    const Playback* shown = player->engine.director().shown();
+    if (!shown) return nullptr;
+    const auto& markers = shown->timeline().markers;
+    const auto& cues = shown->timeline().cues;
+    if (index >= markers.size() + cues.size()) return nullptr;
+    const TimedCommand* cue = index < markers.size() ? nullptr : &cues[index - markers.size()];
+    auto& [text, view] = player->mark;
+    text = cue ? cue->command.text : markers[index].first;
+    view = {sizeof view, (cue ? cue->time : markers[index].second).count(), text.c_str(),
+            cue != nullptr};
+    return &view;
+  });
+}
+
+flipbook_status flipbook_set_flag(flipbook_player* player, const flipbook_flag* flag) {
+  return guard(player, [&](Engine& engine) -> Status {
+    const auto given = copy_in(flag);
+    const auto value = given && given->name && *given->name ? flag_value_of(*given) : std::nullopt;
+    if (!value) return misuse("a flag needs its size, a name, a type and a value of that type");
+    engine.direct(
+        [&](Director& director) { director.flags.insert_or_assign(given->name, *value); });
+    return {};
+  });
+}
+
+flipbook_status flipbook_clear_flag(flipbook_player* player, const char* name) {
+  return guard(player, [&](Engine& engine) -> Status {
+    if (!name) return misuse("a flag's name cannot be null");
+    engine.direct([&](Director& director) { director.flags.erase(name); });
+    return {};
+  });
+}
+
+const flipbook_flag* flipbook_get_flag(const flipbook_player* player, const char* name) {
+  return guard_query(player, [&] {
+    return view_flag(*player, player->engine.director().flags.find(text_of(name)));
+  });
+}
+
+const flipbook_flag* flipbook_next_flag(const flipbook_player* player, const char* name) {
+  return guard_query(player, [&] {
+    return view_flag(*player, player->engine.director().flags.upper_bound(text_of(name)));
+  });
+}

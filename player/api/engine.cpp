@@ -1,0 +1,153 @@
+#include "player/api/engine.hpp"
+
+#include "player/timeline/evaluate.hpp"
+
+namespace flipbook::core {
+
+Engine::Engine(EngineOptions options)
+    : files_(options.files), loader_(options.files, options.threads, std::move(options.load)) {
+  if (options.audio) audio_.emplace(*options.audio, options.sample_rate);
+}
+
+Status Engine::fire(std::string_view token) {
+  auto command = make_command(token, Project());
+  if (!command) return Error{ErrorCode::usage, "", "", command.error().message};
+  std::shared_ptr<const Sound> held;  // until the mixer has it
+  if (const SoundSpec* spec = command->sound(); spec && audio_) {
+    const auto sound = loader_.sounds().load(spec->src);
+    if (!sound) return sound.error();
+    held = *sound;
+  }
+  director_.fire(std::make_shared<const Command>(std::move(*command)));
+  follow();
+  return {};
+}
+
+Status Engine::update(Time step, Time unscaled) {
+  if (step < Time::zero() || unscaled < Time::zero()) {
+    return Error{ErrorCode::usage, "", "", "a step cannot be negative; to go back, seek or rewind"};
+  }
+  if (step > max_step || unscaled > max_step) {
+    return Error{ErrorCode::limit, "", "", "a step is longer than the limit of 30 days"};
+  }
+  director_.update(step, unscaled);
+  follow();
+  loader_.dispose_dropped();
+  if (audio_) {
+    audio_->sync(director_.clock(), director_.paused);
+    if (auto warning = audio_->take_warning())
+      director_.notify(EventKind::warning, std::move(*warning));
+  }
+  return {};
+}
+
+std::optional<Event> Engine::poll() {
+  std::vector<Event>& events = director_.events;
+  if (polled_ == events.size()) return std::nullopt;
+  Event event = std::move(events[polled_++]);
+  if (polled_ == events.size()) {
+    events.clear();
+    polled_ = 0;
+  }
+  return event;
+}
+
+void Engine::report(const Error& error) {
+  director_.notify(EventKind::error, error);
+}
+
+void Engine::set_language(std::string language) {
+  if (loader_.settings.language == language) return;
+  loader_.settings.language = std::move(language);
+  direct([](Director& director) { director.reload(); });
+}
+
+void Engine::set_skip_style(SkipStyle style) {
+  overlay_.style = std::move(style);
+  if (std::exchange(loader_.settings.hint_font, overlay_.style.font) == overlay_.style.font) return;
+  direct([](Director& director) { director.reload(); });
+}
+
+void Engine::follow() {
+  follow_sound();
+  follow_frames();
+}
+
+void Engine::follow_sound() {
+  std::vector<SoundCommand>& commands = director_.soundtrack.commands;
+  if (audio_) {
+    // The device opens while the frames decode, so that the first sound keeps its opening.
+    const SceneLoad* loading = director_.loading();
+    const LoadedScene* next = loading ? &Loader::content_of(*loading) : nullptr;
+    if (next && next->stage == SceneLoad::Stage::resolved && !next->sounds.empty())
+      audio_->prepare();
+    for (const SoundCommand& command : commands) {
+      if (const auto* stop = std::get_if<StopVoice>(&command)) {
+        audio_->stop(*stop);
+      } else if (auto sound = loader_.sounds().find(std::get<StartVoice>(command).sound.src)) {
+        audio_->start(std::get<StartVoice>(command), std::move(sound));
+      }
+    }
+  }
+  commands.clear();
+}
+
+void Engine::follow_frames() {
+  LoadedScene* scene = shown_scene();
+  if (!scene || !scene->frames) return;
+  if (!director_.playing() && !std::exchange(scene->settled, true)) {
+    loader_.dispose(scene->frames->settle(director_.shown()->position(), director_.clock()));
+  }
+  // Offline, many updates may pass between two pictures, so it is the picture that asks.
+  if (!loader_.settings.offline) scene->frames->aim(shown_playhead(), director_.clock());
+  while (const auto error = scene->frames->take_stream_error()) report(*error);
+}
+
+LoadedScene* Engine::shown_scene() const {
+  return director_.shown() ? &Loader::content_of(*director_.shown()->load()) : nullptr;
+}
+
+Playhead Engine::shown_playhead() const {
+  Playhead playhead = director_.shown()->playhead();
+  playhead.rate *= director_.playing() ? director_.fast_forward() : 0;
+  return playhead;
+}
+
+const DrawList& Engine::draw_list() {
+  if (const Playback* shown = director_.shown()) {
+    evaluate(shown->timeline(), shown->position(), captions, draw_list_);
+    overlay_.draw(director_, draw_list_);
+  } else {
+    draw_list_ = {};
+  }
+  return draw_list_;
+}
+
+const Picture& Engine::picture(Size target) {
+  LoadedScene* scene = shown_scene();
+  if (!scene) return nothing_;
+  SceneFrames* frames = scene->frames ? &*scene->frames : nullptr;
+  if (frames && loader_.settings.offline) {
+    // Aimed again at each wake, because every buffer may have been busy with a stale frame.
+    loader_.pool().wait_until([&] {
+      frames->aim(shown_playhead(), director_.clock());
+      return frames->has_current_frames();
+    });
+    follow_frames();
+  }
+  const auto frame_of = [this, frames](const SpriteItem& sprite) {
+    return frames ? frames->frame(sprite, late_frames_) : nullptr;
+  };
+  return composer_.compose(draw_list(), *scene->fonts, frame_of, target);
+}
+
+double Engine::load_progress() const {
+  if (director_.playing()) return 1;
+  const SceneLoad* loading = director_.loading();
+  const LoadedScene* scene = loading ? &Loader::content_of(*loading) : nullptr;
+  return scene && scene->stage >= SceneLoad::Stage::resolved && scene->frames
+             ? scene->frames->progress()
+             : 0;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,81 @@
+// Brings scenes into memory, off the game's thread.
+#pragma once
+
+#include "formats/limits.hpp"
+#include "player/api/scene_frames.hpp"
+#include "player/api/sound_bank.hpp"
+#include "player/api/task_thread.hpp"
+#include "player/director/scene_load.hpp"
+#include "player/text/fonts.hpp"
+
+namespace flipbook::core {
+
+// Each load takes a copy of these as it begins.
+struct LoadSettings {
+  std::string language;  // empty for the project's
+  std::string hint_font;
+  std::uint64_t memory_budget = red_ram_bytes;
+  FramePolicy frames = FramePolicy::preload;
+  bool offline = false;  // wait for every load, so that results repeat
+};
+
+// All that a scene holds in memory. The loading thread fills it, raising `stage` as it goes; the
+// game's thread may use what the stage says is known.
+struct LoadedScene {
+  Request request;
+  LoadSettings settings;
+  std::atomic<SceneLoad::Stage> stage = SceneLoad::Stage::opening;
+  std::atomic<bool> cancelled = false;
+
+  std::optional<Scene> scene;  // as written; dropped once it is resolved
+  bool ducks = true;
+  Diagnostics diagnostics;
+  std::shared_ptr<const Timeline> timeline;
+  std::shared_ptr<const FontSet> fonts;
+  std::vector<std::shared_ptr<const Sound>> sounds;
+  std::optional<SceneFrames> frames;
+  bool settled = false;
+};
+
+class Loader final : public SceneLoader {
+ public:
+  Loader(std::shared_ptr<const FileSource> files, int threads, LoadSettings initial);
+
+  std::shared_ptr<SceneLoad> load(const Request& request, bool open_now) override;
+  static LoadedScene& content_of(const SceneLoad& load);  // one that `load` gave
+
+  void forget(const std::string& path);  // see FrameIndex::forget
+
+  // Freeing gigabytes takes longer than a frame, so the loading thread does it.
+  void dispose(std::shared_ptr<void> memory);
+  // Disposes of the scenes that were dropped. Until then their sounds can still be found, and a
+  // new load takes over the frames that it has in common with them.
+  void dispose_dropped();
+
+  DecodePool& pool() { return pool_; }
+  const Ledger& ledger() const { return pool_.ledger(); }
+  SoundBank& sounds() { return sounds_; }
+
+  LoadSettings settings;
+
+ private:
+  class Handle;
+  using Scenes = std::vector<std::shared_ptr<LoadedScene>>;
+
+  void open(LoadedScene& load) const;
+  void resolve(LoadedScene& load);
+  void load_frames(LoadedScene& load, Scenes& dropped);
+  void run(LoadedScene& load, Scenes& dropped);
+  void check_frame_files(LoadedScene& load) const;
+
+  // In order of dependence: the thread goes first, and the pool's ledger last.
+  std::shared_ptr<const FileSource> files_;
+  DecodePool pool_;
+  FrameIndex index_{pool_.ledger()};  // the loading thread's
+  SoundBank sounds_{files_};
+  Scenes dropped_;
+  std::vector<std::shared_ptr<const Sound>> dropped_sounds_;
+  TaskThread thread_;
+};
+
+}  // namespace flipbook::core

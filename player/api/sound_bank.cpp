@@ -1,0 +1,28 @@
+#include "player/api/sound_bank.hpp"
+
+namespace flipbook::core {
+
+Result<std::shared_ptr<const Sound>> SoundBank::load(const std::string& path) {
+  std::unique_lock lock(mutex_);
+  Entry& entry = entries_[path];
+  if (auto held = entry.sound.lock(); held && !entry.stale) return held;
+  lock.unlock();
+  auto sound = load_sound(files_, path);
+  lock.lock();
+  if (sound) entry = {*sound};
+  return sound;
+}
+
+std::shared_ptr<const Sound> SoundBank::find(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
+  return entries_[path].sound.lock();
+}
+
+void SoundBank::forget(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
+  for (auto& [name, entry] : entries_) {
+    entry.stale |= path.empty() || name == path || name.starts_with(path + '/');
+  }
+}
+
+}  // namespace flipbook::core

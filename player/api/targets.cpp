@@ -1,0 +1,79 @@
+#include "player/api/targets.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "formats/names.hpp"
+#include "formats/paths.hpp"
+
+namespace flipbook::core {
+namespace {
+
+using Kind = Target::Kind;
+
+struct TargetHome {
+  Kind kind;
+  std::string_view name;
+  const char* folder;
+  std::string_view extension;
+
+  Target target(std::string_view id) const {
+    return {kind, join_path(folder, id) + std::string(extension)};
+  }
+};
+
+constexpr std::array<TargetHome, 3> target_homes{
+    {{Kind::scene, "scene", "scenes", ".json"},
+     {Kind::cutscene, "cutscene", "cutscenes", ".json"},
+     {Kind::clip, "clip", "clips", ""}}};
+
+bool target_exists(const FileSource& files, const Target& target) {
+  return target.kind == Kind::clip ? !files.list(target.path).empty()
+                                   : bool(files.size(target.path));
+}
+
+Result<Target> target_at(std::string_view name) {
+  const auto path = project_path("", name);
+  if (!path) return Error{ErrorCode::usage, "", "", path.error().message};
+  if (file_name(*path) == "clip.json") return Target{Kind::clip, std::string(parent_path(*path))};
+  if (!to_lower(*path).ends_with(".json")) return Target{Kind::clip, *path};
+  return Target{file_name(parent_path(*path)) == "cutscenes" ? Kind::cutscene : Kind::scene, *path};
+}
+
+}  // namespace
+
+Result<Target> find_target(const FileSource& files, std::string_view name) {
+  if (name.find_first_of("/\\") != std::string_view::npos || name.ends_with(".json"))
+    return target_at(name);
+  const std::string_view prefix = name.substr(0, name.find(':'));
+  const auto* stated = prefix == name ? target_homes.end()
+                                      : std::ranges::find(target_homes, prefix, &TargetHome::name);
+  const std::string_view id = stated == target_homes.end() ? name : name.substr(prefix.size() + 1);
+  if (const Status valid = check_id(id); !valid)
+    return Error{ErrorCode::usage, "", "", valid.error().message};
+  if (stated != target_homes.end()) return stated->target(id);
+  for (const TargetHome& home : target_homes) {
+    if (Target target = home.target(id); target_exists(files, target)) return target;
+  }
+  return target_homes[0].target(id);
+}
+
+Error target_not_found(const FileSource& files, const Target& target) {
+  std::vector<std::string> ids;
+  for (const TargetHome& home : target_homes) {
+    for (std::string& id : list_stems(files, home.folder, home.extension)) {
+      ids.push_back(id == target.id() ? fmt::format("{}:{}", home.name, id) : std::move(id));
+    }
+  }
+  const auto of_other_kind =
+      std::ranges::find_if(ids, [&](auto& id) { return id.ends_with(':' + target.id()); });
+  const auto* home = std::ranges::find(target_homes, target.kind, &TargetHome::kind);
+  return {ErrorCode::not_found, target.path, "",
+          fmt::format("there is no {} \"{}\"{}", home->name, target.id(),
+                      of_other_kind != ids.end() ? "; did you mean " + *of_other_kind + "?"
+                                                 : did_you_mean(target.id(), ids))};
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "formats/file_source.hpp"
+#include "player/director/scene_load.hpp"
+
+namespace flipbook::core {
+
+// `name` is an id, looked for among scenes, cutscenes and then clips; an id with its kind, as in
+// "clip:intro"; or a path in the project. One that is not found is a scene that will fail to load.
+Result<Target> find_target(const FileSource& files, std::string_view name);
+
+// What to tell a user whose target is not there.
+Error target_not_found(const FileSource& files, const Target& target);
+
+}  // namespace flipbook::core

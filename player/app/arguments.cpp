@@ -1,0 +1,251 @@
+#include "player/app/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include "formats/names.hpp"
+
+namespace flipbook::core {
+namespace {
+
+using Verb = PlayArguments::Command;
+
+constexpr const char* overview_help =
+    R"(A TARGET is a path, or the id of a scene or a clip; write clip:intro to say which.
+A time is 1.5s, 1500ms, 0:01.5 or 36f (frames). A size is 512MiB, 2G and the like.
+
+Examples:
+  sceneplay intro                               preview it in a window
+  sceneplay render intro -o shot.png --at 2.5s  one picture, with no display
+  sceneplay trace intro --input 2s:skip         what a skip tells the game
+  sceneplay render --help                       the options of one command)";
+
+constexpr const char* play_help = R"(Keys:
+  Space  pause          , .    step a frame     Left, Right  seek 1 s (Up, Down: 10 s)
+  Home   restart        R      rewind           Shift        fast-forward
+  Esc    skip           Enter or a click  advance; hold either to skip
+  S      screenshot     F      full screen      Q            quit
+
+Saving any file that the scene uses reloads it in place.
+
+Examples:
+  sceneplay intro --from 4s --lang de
+  sceneplay clip:bunny --loop)";
+
+constexpr const char* render_help = R"(Examples:
+  sceneplay render intro -o shot.png --at 2.5s
+  sceneplay render intro -o sheet.png --sheet 12
+  sceneplay render intro -o frames/ --fps 60 --size 640x360
+  sceneplay render intro -o mix.wav --input 2s:skip --until 4s)";
+
+Error wrong_value(std::string message) {
+  return {ErrorCode::usage, "", "", std::move(message)};
+}
+
+Result<Size> parse_picture_size(std::string_view text) {
+  const std::size_t cross = text.find_first_of("xX");
+  const double width = parse_number(text.substr(0, cross)).value_or(0);
+  const double height =
+      cross == std::string_view::npos ? 0 : parse_number(text.substr(cross + 1)).value_or(0);
+  if (width < 1 || height < 1 || width != std::floor(width) || height != std::floor(height)) {
+    return wrong_value(fmt::format("\"{}\" is not a size; write it like 1280x720", text));
+  }
+  if (std::max(width, height) > max_image_side) {
+    return Error{ErrorCode::limit, "", "",
+                 fmt::format("{} is past the limit of 16,384 pixels a side", text)};
+  }
+  return Size{static_cast<int>(width), static_cast<int>(height)};
+}
+
+Result<FrameRate> parse_fps(std::string_view text) {
+  if (const auto rate = parse_rate(text)) return *rate;
+  return wrong_value(
+      fmt::format("\"{}\" is not a rate up to 1000; write it like 24, 29.97 or 30000/1001", text));
+}
+
+Result<TypedTime> parse_step(std::string_view text) {
+  auto step = parse_time(text);
+  if (step && step->at({}) == Time::zero()) return wrong_value("a step must be longer than 0");
+  return step;
+}
+
+Result<double> parse_rewind_speed(std::string_view text) {
+  const double speed = parse_number(text).value_or(0);
+  if (speed >= min_rewind_speed && speed <= max_rewind_speed) return speed;
+  return wrong_value(fmt::format("\"{}\" is not a speed from 0.01 to 1000", text));
+}
+
+Result<int> parse_moments(std::string_view text) {
+  const double count = parse_number(text).value_or(0);
+  if (count >= 1 && count <= max_sheet_moments && count == std::floor(count))
+    return static_cast<int>(count);
+  return wrong_value(
+      fmt::format("\"{}\" is not a whole number from 1 to {}", text, max_sheet_moments));
+}
+
+class PlayGrammar {
+ public:
+  PlayGrammar() {
+    app_.footer(overview_help);
+    app_.set_version_flag("--version", "sceneplay " FLIPBOOK_VERSION);
+    app_.require_subcommand(1);
+    app_.get_formatter()->column_width(28);
+    app_.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    add_shared_options(app_);
+
+    CLI::App& play =
+        with_target(command(Verb::play, "play", "Preview a target in a window (the default)"));
+    play.footer(play_help);
+    value(play, "--from", "T", "Start at this time", parse_time, out_.from);
+    play.add_flag("--loop", out_.loop, "Play it over and over");
+    play.add_flag("--fullscreen", out_.fullscreen, "Fill the screen");
+
+    CLI::App& render =
+        scripted(command(Verb::render, "render", "Write pictures or sound, with no display"));
+    render.footer(render_help);
+    render.add_option("-o,--output", output_, "x.png, x.wav or a folder/")
+        ->required()
+        ->type_name("OUT");
+    value(render, "--at", "T", "The picture's elapsed time (0)", parse_time, out_.render.at);
+    value(render, "--sheet", "N", "Make x.png a contact sheet of N moments", parse_moments,
+          out_.render.sheet);
+    add_picture_options(render);
+
+    CLI::App& trace = scripted(command(Verb::trace, "trace", "Print each event as a line of JSON"));
+    trace.footer(
+        "Example:\n  sceneplay trace intro --input \"1s:press,3s:release\" --flag met_guard");
+    value(trace, "--step", "T", "Update in steps of this length; the output is the same",
+          parse_step, out_.step);
+
+    CLI::App& profile = scripted(
+        command(Verb::profile, "profile", "Play offscreen in real time, and report the costs"));
+    profile.footer("Example:\n  sceneplay profile intro --ram-budget 256MiB --json");
+    profile.add_flag("--json", out_.json, "Print one JSON object");
+    add_picture_options(profile);
+
+    CLI::App& test = command(Verb::test, "test", "Compare scenes with their goldens");
+    test.footer("Examples:\n  sceneplay test\n  sceneplay test intro --update");
+    test.add_option("NAME", out_.names, "Of tests/NAME.json; else all")->type_name("")->take_all();
+    test.add_flag("--update", out_.update, "Write the goldens");
+  }
+
+  Result<PlayArguments> read(std::vector<std::string> words) && {
+    if (words.empty()) return wrong_value("name a scene or a clip to play; see sceneplay --help");
+    if (lacks_command(words)) words.insert(words.begin(), "play");
+    std::ranges::reverse(words);
+    try {
+      app_.parse(words);
+    } catch (const CLI::CallForHelp&) {
+      return PlayArguments{Verb::print, std::string(trim(app_.help()))};
+    } catch (const CLI::CallForVersion& version) {
+      return PlayArguments{Verb::print, version.what()};
+    } catch (const CLI::ParseError& error) {
+      std::string message = error.what();
+      if (!message.starts_with("TARGET")) message.replace(0, 1, to_lower(message.substr(0, 1)));
+      return fault_.value_or(wrong_value(message + "; see --help"));
+    }
+    if (fault_) return *fault_;
+    out_.render.output = output_;
+    return std::move(out_);
+  }
+
+ private:
+  // `sceneplay intro` means `sceneplay play intro`, also after options.
+  bool lacks_command(const std::vector<std::string>& words) {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (!words[i].starts_with('-')) {
+        return app_.get_subcommands([&](CLI::App* sub) { return sub->get_name() == words[i]; })
+            .empty();
+      }
+      const CLI::Option* option = app_.get_option_no_throw(words[i].substr(0, words[i].find('=')));
+      if (option == nullptr) return true;
+      if (option->get_items_expected_max() > 0 && words[i].find('=') == std::string::npos) ++i;
+    }
+    return false;
+  }
+
+  template <class Parse, class Into>
+  auto setter(const char* name, Parse parse, Into& into) {
+    return [this, name, parse, &into](const std::string& text) {
+      if (auto parsed = parse(text)) {
+        into = std::move(*parsed);
+      } else if (!fault_) {
+        fault_ = Error{parsed.error().code, "", name, parsed.error().message};
+      }
+    };
+  }
+
+  template <class Parse, class Into>
+  void value(CLI::App& app, const char* name, const char* type, const char* help, Parse parse,
+             Into& into) {
+    app.add_option_function<std::string>(name, setter(name, parse, into), help)->type_name(type);
+  }
+
+  void add_shared_options(CLI::App& app) {
+    app.add_option_function<std::string>(
+           "--project", [this](const std::string& folder) { out_.project = folder; },
+           "The project's root; else it is found from the target")
+        ->type_name("DIR");
+    app.add_option("--lang", out_.run.language, "Language of strings and captions")->type_name("L");
+    value(app, "--ram-budget", "SIZE", "Frames past this much are streamed (3GiB)", parse_size,
+          out_.run.memory_budget);
+    app.add_flag_callback(
+        "-q,--quiet", [this] { out_.quiet = true; }, "Print only results and errors");
+  }
+
+  void add_picture_options(CLI::App& app) {
+    value(app, "--fps", "R", "Frames a second (a clip's own, else 30)", parse_fps, out_.run.rate);
+    value(app, "--size", "WxH", "Of each picture (the stage's)", parse_picture_size,
+          out_.render.size);
+  }
+
+  CLI::App& command(Verb verb, const char* name, const char* help) {
+    CLI::App& sub = *app_.add_subcommand(name, help);
+    sub.callback([this, verb] { out_.command = verb; });
+    add_shared_options(sub);
+    return sub;
+  }
+
+  CLI::App& with_target(CLI::App& app) {
+    app.add_option("TARGET", out_.run.target, "A path, or the id of a scene or a clip")
+        ->required()
+        ->type_name("");
+    app.add_flag("--rewind{2}")
+        ->description("Rewind it, as REWINDSCENE does; --rewind=SPEED sets how fast")
+        ->each(setter("--rewind", parse_rewind_speed, out_.run.rewind_speed));
+    app.add_option("--flag")
+        ->description("Set a flag first; may repeat")
+        ->type_name("NAME[=VALUE]")
+        ->take_all()
+        ->each([this](std::string_view text) {
+          const std::size_t equals = text.find('=');
+          if (equals == 0 || text.empty())
+            fault_ = Error{ErrorCode::usage, "", "--flag", "the flag's name is missing"};
+          out_.run.flags[std::string(text.substr(0, equals))] =
+              equals == std::string_view::npos ? true : parse_flag_value(text.substr(equals + 1));
+        });
+    return app;
+  }
+
+  CLI::App& scripted(CLI::App& app) {
+    value(with_target(app), "--input", "LIST",
+          "Such as \"2s:skip\": skip, press, release, advance, choose=N, seek=T, stop",
+          parse_inputs, out_.run.inputs);
+    value(app, "--until", "T", "Run to this elapsed time, into a hold or past the end", parse_time,
+          out_.run.until);
+    return app;
+  }
+
+  CLI::App app_{"Plays, renders and tests a Flipbook project's scenes and clips.", "sceneplay"};
+  PlayArguments out_;
+  std::string output_;
+  std::optional<Error> fault_;
+};
+
+}  // namespace
+
+Result<PlayArguments> parse_play_arguments(std::vector<std::string> words) {
+  return PlayGrammar().read(std::move(words));
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+
+#include "player/app/tools/render.hpp"
+
+namespace flipbook::core {
+
+struct PlayArguments {
+  enum class Command { print, play, render, trace, profile, test };
+
+  Command command = Command::play;
+  std::string text;  // to print: the help or the version
+  bool quiet = false;
+  bool json = false;
+  std::optional<std::filesystem::path> project;
+
+  RunOptions run;  // its target is as typed, and it has no files yet
+  RenderOptions render;
+  std::optional<TypedTime> step;
+
+  std::optional<TypedTime> from;
+  bool loop = false;
+  bool fullscreen = false;
+
+  std::vector<std::string> names;  // of tests
+  bool update = false;
+};
+
+Result<PlayArguments> parse_play_arguments(std::vector<std::string> words);
+
+}  // namespace flipbook::core

@@ -1,0 +1,189 @@
+#include "player/app/preview/preview.hpp"
+
+#include <algorithm>
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+
+#include "player/app/preview/hud.hpp"
+#include "player/app/preview/session.hpp"
+#include "player/app/preview/window.hpp"
+
+namespace flipbook::preview {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+constexpr int fast_forward_factor = 6;
+constexpr Seconds shortest_frame = 1s / 125.0;  // for a display with no vertical sync
+
+// Turns keys and the mouse into calls on the player, and draws each frame.
+class Controls {
+ public:
+  Controls(Session& session, Window& window, Renderer& renderer, core::Console& console)
+      : session_(session),
+        player_(session.player()),
+        window_(window),
+        renderer_(renderer),
+        console_(console),
+        hud_(window.ui_scale()),
+        mouse_(window.mouse()) {}
+
+  void run(bool sized) {
+    for (Clock::time_point last = Clock::now(); player_.busy() && !quit_ && !window_.closed();) {
+      const auto strokes = window_.wait(Seconds(shortest_frame - (Clock::now() - last)).count());
+      const Clock::time_point now = Clock::now();
+      session_.update(now - std::exchange(last, now));
+      for (const Stroke stroke : strokes) handle(stroke);
+      follow_held_inputs();
+      if (const State state = player_.state(); !sized && state.stage_width > 0) {
+        window_.fit({state.stage_width, state.stage_height});
+        sized = true;
+      }
+      draw();
+    }
+    session_.update({});  // prints what the last input fired
+  }
+
+ private:
+  void handle(Stroke stroke) {
+    const bool down = stroke.action != GLFW_RELEASE;
+    if (stroke.code == GLFW_MOUSE_BUTTON_LEFT) return click(down);
+    if (stroke.code == GLFW_KEY_ENTER || stroke.code == GLFW_KEY_KP_ENTER)
+      return press_advance(down);
+    if (down) move(stroke.code);
+    if (stroke.action == GLFW_PRESS) command(stroke.code);
+  }
+
+  void press_advance(bool down) {
+    if (down) player_.input(Action::advance);
+    player_.input(down ? Action::skip_press : Action::skip_release);
+  }
+
+  void click(bool down) {
+    if (!down) {
+      if (paused_before_scrub_) player_.set_paused(*paused_before_scrub_);
+      paused_before_scrub_.reset();
+      return press_advance(false);
+    }
+    const core::Vec2 at = window_.mouse();
+    if (bar_opacity() == 0 || !hud_.is_on_bar(at)) return press_advance(true);
+    if (hud_.is_on_button(at)) return command(GLFW_KEY_SPACE);
+    paused_before_scrub_ = player_.state().paused;
+    player_.set_paused(true);
+    scrub();
+  }
+
+  void scrub() { player_.seek(player_.state().duration * hud_.fraction_at(window_.mouse())); }
+
+  // Keys that repeat.
+  void move(int key) {
+    if (key == GLFW_KEY_COMMA || key == GLFW_KEY_PERIOD) {
+      player_.set_paused(true);
+      player_.step_frames(key == GLFW_KEY_COMMA ? -1 : 1);
+    } else if (key >= GLFW_KEY_RIGHT && key <= GLFW_KEY_UP) {
+      constexpr std::array jumps{1s, -1s, -10s, 10s};  // right, left, down, up
+      player_.seek(player_.state().time + jumps[key - GLFW_KEY_RIGHT]);
+    }
+  }
+
+  void command(int key) {
+    if (key == GLFW_KEY_SPACE) player_.set_paused(!player_.state().paused);
+    if (key == GLFW_KEY_HOME) player_.seek(0s);
+    if (key == GLFW_KEY_ESCAPE) player_.input(Action::skip);
+    if (key == GLFW_KEY_R) session_.rewind();
+    if (key == GLFW_KEY_F) window_.toggle_fullscreen();
+    wants_screenshot_ |= key == GLFW_KEY_S;
+    quit_ |= key == GLFW_KEY_Q;
+  }
+
+  void follow_held_inputs() {
+    const bool shift =
+        window_.is_down(GLFW_KEY_LEFT_SHIFT) || window_.is_down(GLFW_KEY_RIGHT_SHIFT);
+    player_.set_fast_forward(shift ? fast_forward_factor : 1);
+    const core::Vec2 mouse = window_.mouse();
+    if (std::exchange(mouse_, mouse) == mouse) return;
+    mouse_moved_ = Clock::now();
+    if (paused_before_scrub_) scrub();
+  }
+
+  // It stays while the mouse is on it, and otherwise fades two seconds after the last move.
+  float bar_opacity() const {
+    if (!mouse_moved_) return 0;
+    if (paused_before_scrub_ || hud_.is_on_bar(mouse_)) return 1;
+    return static_cast<float>(
+        std::clamp((2.3s - (Clock::now() - *mouse_moved_)) / 0.3s, 0.0L, 1.0L));
+  }
+
+  void draw() {
+    const core::Size size = window_.pixels();
+    window_.clear();
+    const Status drawn = renderer_.draw(player_, {size.width, size.height});
+    if (std::exchange(wants_screenshot_, false)) save_screenshot();
+
+    HudContent content{player_.state(), {}, session_.errors(), bar_opacity(), mouse_};
+    if (content.bar_opacity > 0) content.marks = player_.marks();
+    if (!drawn && std::ranges::count(content.errors, drawn.error.text) == 0)
+      content.errors.push_back(drawn.error.text);
+    hud_.draw(content, size);
+    window_.present();
+  }
+
+  void save_screenshot() {
+    const State state = player_.state();
+    const std::string stem = fmt::format("{}-{}ms", state.id, state.time / 1ms);
+    std::string name = stem + ".png";
+    for (int copy = 2; std::filesystem::exists(name); ++copy)
+      name = fmt::format("{}-{}.png", stem, copy);
+    const auto png = core::encode_png(window_.read_pixels());
+    const core::Status saved = png ? core::save_file(name, *png) : png.error();
+    saved ? console_.note("saved " + name) : console_.warn(saved.error());
+  }
+
+  Session& session_;
+  Player& player_;
+  Window& window_;
+  Renderer& renderer_;
+  core::Console& console_;
+  Hud hud_;
+  core::Vec2 mouse_;
+  std::optional<Clock::time_point> mouse_moved_;
+  std::optional<bool> paused_before_scrub_;  // set while scrubbing
+  bool wants_screenshot_ = false;
+  bool quit_ = false;
+};
+
+}  // namespace
+
+int run(const Settings& options, core::Console& console) {
+  Session session(options, console);
+  Player& player = session.player();
+  // A short wait spares most targets a window of the wrong size, and a broken one any window.
+  // Paused meanwhile, so that no sound starts before there is a picture.
+  player.set_paused(true);
+  for (const auto limit = Clock::now() + 300ms;
+       player.state().phase == Phase::loading && Clock::now() < limit;) {
+    std::this_thread::sleep_for(1ms);
+    session.update({});
+  }
+  if (!player.busy()) return session.exit_status();
+
+  const State state = player.state();
+  const bool sized = state.stage_width > 0;
+  auto window = Window::open(
+      options.target + " - sceneplay",
+      sized ? core::Size{state.stage_width, state.stage_height} : core::Size{960, 540});
+  if (!window) return console.fail(window.error());
+  if (options.fullscreen) (*window)->toggle_fullscreen();
+  Renderer renderer(glfwGetProcAddress);
+  if (!renderer)
+    return console.fail({core::ErrorCode::unsupported, "", "", "this display has no OpenGL 3.3"});
+  Controls controls(session, **window, renderer, console);
+  player.set_paused(false);
+  controls.run(sized);
+  return session.exit_status();
+}
+
+}  // namespace flipbook::preview

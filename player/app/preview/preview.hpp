@@ -1,0 +1,26 @@
+// `sceneplay play`: a target in a window. It drives the player through the public API alone.
+#pragma once
+
+#include <filesystem>
+#include <variant>
+
+#include "cli/console.hpp"
+#include "formats/time.hpp"
+
+namespace flipbook::preview {
+
+struct Settings {
+  std::filesystem::path root;
+  std::string target;
+  std::string language;
+  std::uint64_t memory_budget = 0;
+  std::vector<std::pair<std::string, std::variant<bool, double, std::string>>> flags;
+  double rewind_speed = 0;
+  core::Time from{};
+  bool loop = false;
+  bool fullscreen = false;
+};
+
+int run(const Settings& options, core::Console& console);  // returns the exit status
+
+}  // namespace flipbook::preview

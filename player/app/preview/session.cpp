@@ -1,0 +1,82 @@
+#include "player/app/preview/session.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/token.hpp"
+
+namespace flipbook::preview {
+namespace {
+
+core::Error printable(const Error& error) {
+  return {static_cast<core::ErrorCode>(static_cast<int>(error.code) - 1), error.file, error.place,
+          error.message};
+}
+
+}  // namespace
+
+Session::Session(const Settings& options, core::Console& console)
+    : options_(options),
+      console_(console),
+      files_(std::make_shared<WatchedFiles>(options.root)),
+      player_({.files = files_,
+               .language = options.language,
+               .memory_budget = std::max<std::uint64_t>(options.memory_budget, 1)}) {
+  for (const auto& [name, value] : options.flags) player_.set_flag(name, value);
+  play(options.target, {options.rewind_speed, options.from});
+}
+
+void Session::play(const std::string& target, PlayOptions how) {
+  const Started started = player_.play(target, how);
+  if (!started) exit_status_ = console_.fail(printable(started.error));
+  lap_ = started.playback;
+}
+
+void Session::update(std::chrono::duration<double> elapsed) {
+  if (const auto changed = files_->take_changes()) {
+    errors_.clear();
+    player_.reload(*changed);
+  }
+  player_.update(elapsed);
+  while (const auto event = player_.poll()) handle(*event);
+}
+
+void Session::rewind() {
+  const State state = player_.state();
+  if (state.id.empty() || state.rewinding) return;
+  const std::string target = state.id == target_id_ ? options_.target : "scene:" + state.id;
+  player_.stop();
+  player_.set_paused(false);
+  player_.play(target, {core::default_rewind_speed, state.time});
+  play(target, {});
+}
+
+void Session::handle(const Event& event) {
+  switch (event.kind) {
+    case EventKind::start:
+      if (target_id_.empty()) target_id_ = event.id;
+      // Queued a lap ahead, so that the seam is as gapless as a chain of scenes.
+      if (options_.loop && event.playback == lap_ && player_.state().duration > Time::zero()) {
+        play(options_.target, {options_.rewind_speed});
+      }
+      return;
+    case EventKind::token:
+      return console_.print(fmt::format("{:8.3f}s  {}{}", core::to_seconds(event.time), event.token,
+                                        event.skipped ? "  (skipped)" : ""));
+    case EventKind::error:
+      errors_.push_back(event.error.text);
+      last_error_status_ = console_.fail(printable(event.error));
+      return;
+    case EventKind::warning:
+      if (warned_.insert(event.error.text).second) console_.warn(printable(event.error));
+      return;
+    case EventKind::reloaded:
+      return console_.note("reloaded " + event.id);
+    case EventKind::end:
+      if (event.reason == EndReason::failed) exit_status_ = last_error_status_;
+      return;
+    default:
+      return;
+  }
+}
+
+}  // namespace flipbook::preview

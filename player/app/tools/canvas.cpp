@@ -1,0 +1,42 @@
+#include "player/app/tools/canvas.hpp"
+
+#include "formats/disk.hpp"
+
+namespace flipbook::core {
+
+Result<Canvas> Canvas::create(Offscreen::Precision precision) {
+  auto screen = Offscreen::create({1, 1}, precision);
+  if (!screen) return screen.error();
+  auto renderer = GlRenderer::create(Offscreen::loader());
+  if (!renderer) return renderer.error();
+  Canvas canvas;
+  canvas.screen_ = std::move(*screen);
+  canvas.renderer_ = std::move(*renderer);
+  return canvas;
+}
+
+Status Canvas::draw(const Picture& picture, Size size) {
+  if (screen_->target().size == size) {
+    screen_->clear();
+  } else if (Status resized = screen_->resize(size); !resized) {
+    return resized;
+  }
+  RenderTarget target = screen_->target();
+  target.reduced_flashing = reduced_flashing;
+  Status drawn = renderer_->draw(picture, target);
+  screen_->finish();
+  return drawn;
+}
+
+Status Canvas::capture(Run& run, Size size, Image& into) {
+  Status drawn = draw(run.engine().picture(size), size);
+  if (drawn) read(into);
+  return drawn;
+}
+
+Status save_png(const std::filesystem::path& path, const Image& image) {
+  const auto png = encode_png(image);
+  return png ? save_file(path, *png) : png.error();
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+
+#include "player/app/tools/run.hpp"
+#include "player/offscreen/offscreen.hpp"
+
+namespace flipbook::core {
+
+// The game's renderer on a framebuffer that needs no display.
+class Canvas {
+ public:
+  static Result<Canvas> create(Offscreen::Precision precision = Offscreen::Precision::exact);
+
+  // On a cleared framebuffer of `size`, for which the picture was composed. It waits for the GPU.
+  Status draw(const Picture& picture, Size size);
+  void read(Image& into) { screen_->read(into); }
+
+  // The run's picture as it stands. A frame that cannot be decoded is among the run's errors.
+  Status capture(Run& run, Size size, Image& into);
+
+  bool reduced_flashing = false;
+
+ private:
+  std::unique_ptr<Offscreen> screen_;
+  std::unique_ptr<GlRenderer> renderer_;
+};
+
+Status save_png(const std::filesystem::path& path, const Image& image);
+
+}  // namespace flipbook::core

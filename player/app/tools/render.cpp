@@ -1,0 +1,105 @@
+#include "player/app/tools/render.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/names.hpp"
+#include "player/app/tools/canvas.hpp"
+
+namespace flipbook::core {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class OutputKind { picture, sheet, folder, mix };
+
+Result<OutputKind> output_kind(const RenderOptions& options) {
+  const auto wrong = [](std::string message) {
+    return Error{ErrorCode::usage, "", "", std::move(message)};
+  };
+  const std::string extension = to_lower(options.output.extension().string());
+  std::error_code unknown;
+  OutputKind kind = OutputKind::folder;
+  if (!extension.empty() && !fs::is_directory(options.output, unknown)) {
+    if (extension != ".png" && extension != ".wav") {
+      return wrong(
+          fmt::format("cannot write {} files; name a .png, a .wav or a folder/", extension));
+    }
+    kind = extension == ".wav" ? OutputKind::mix
+           : options.sheet > 0 ? OutputKind::sheet
+                               : OutputKind::picture;
+  }
+  if (options.sheet > 0 && kind != OutputKind::sheet) return wrong("--sheet needs a .png to write");
+  if (options.at && kind != OutputKind::picture)
+    return wrong("--at is for one picture; to stop early, use --until");
+  return kind;
+}
+
+Status write_picture(Run& run, const RenderOptions& options) {
+  auto canvas = Canvas::create();
+  if (!canvas) return canvas.error();
+  run.advance_to(options.at.value_or(TypedTime()).at(run.rate()));
+  Image image;
+  if (Status taken = canvas->capture(run, options.size.value_or(run.stage()), image); !taken)
+    return taken;
+  return run.diagnostics().errors.empty() ? save_png(options.output, image) : Status();
+}
+
+Status write_frames(Run& run, Time length, const RenderOptions& options,
+                    std::vector<Error>& warnings) {
+  const std::int64_t count = run.rate().index_at(length - Time(1)) + 1;
+  if (count > max_clip_frames) {
+    return Error{ErrorCode::limit, "", "",
+                 fmt::format("{} frames are past the limit of 1,000,000", count)};
+  }
+  if (count == 0)
+    return Error{
+        .message =
+            "the target lasts no time, so it has no frames; give it a duration, or use --until"};
+  auto canvas = Canvas::create();
+  if (!canvas) return canvas.error();
+  const auto file = [&](std::int64_t index) {
+    return options.output / fmt::format("{:06}.png", index);
+  };
+  const Size size = options.size.value_or(run.stage());
+  Image image;
+  for (std::int64_t i = 0; i < count; ++i) {
+    run.advance_to(run.rate().start_of(i));
+    if (Status taken = canvas->capture(run, size, image); !taken) return taken;
+    if (Status saved = save_png(file(i), image); !saved) return saved;
+    options.progress(i + 1, count);
+  }
+  if (std::error_code unknown; fs::exists(file(count), unknown)) {
+    warnings.push_back({ErrorCode::invalid, file(count).string(), "",
+                        "this frame, and any after it, are left from an earlier render"});
+  }
+  return {};
+}
+
+}  // namespace
+
+Diagnostics render(const RunOptions& run_options, const RenderOptions& options) {
+  const auto kind = output_kind(options);
+  if (!kind) return {{kind.error()}};
+  const FramePolicy frames = *kind == OutputKind::mix      ? FramePolicy::none
+                             : *kind == OutputKind::folder ? FramePolicy::preload
+                                                           : FramePolicy::on_demand;
+  Run run(run_options, {.frames = frames,
+                        .sound = *kind == OutputKind::mix,
+                        .runs_on = *kind == OutputKind::picture});
+  if (!run.start()) return run.diagnostics();
+
+  std::vector<Error> warnings;
+  const Status written = [&] {
+    if (*kind == OutputKind::picture) return write_picture(run, options);
+    const Time length = length_of_run(run_options);
+    if (*kind == OutputKind::sheet) return write_contact_sheet(run, length, options);
+    if (*kind == OutputKind::mix) return write_mix(run, length, options);
+    return write_frames(run, length, options, warnings);
+  }();
+  Diagnostics found = run.diagnostics();
+  found.warnings.insert(found.warnings.end(), warnings.begin(), warnings.end());
+  if (!written) found.errors.push_back(written.error());
+  return found;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,130 @@
+#include "player/app/tools/run.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace flipbook::core {
+
+Run::Run(const RunOptions& options, RunMode mode, std::function<void(const Event&)> on_event)
+    : options_(options),
+      engine_({options.files,
+               {.language = options.language,
+                .memory_budget = options.memory_budget,
+                .frames = mode.frames,
+                .offline = !mode.live},
+               0,
+               mode.sound ? std::optional(AudioOutput::Mode::offline) : std::nullopt}),
+      on_event_(std::move(on_event)) {
+  engine_.set_skip_style({.show_hint = options.inputs.has_value()});
+  engine_.direct([&](Director& director) {
+    director.flags = options.flags;
+    director.halt_at_repeat = !mode.runs_on && !options.until;
+  });
+}
+
+bool Run::start() {
+  const auto target = engine_.find(options_.target);
+  if (!target) {
+    diagnostics_.errors.push_back(target.error());
+    return false;
+  }
+  const Director& director = engine_.director();
+  PlaybackId first = 0;
+  engine_.direct([&](Director& d) { first = d.play({*target, options_.rewind_speed}); });
+  while (engine_.update({}, {}) && director.current() == first && !director.playing()) {
+    std::this_thread::sleep_for(std::chrono::microseconds(250));
+  }
+  rate_ =
+      options_.rate.value_or(director.shown() ? director.shown()->timeline().frame_rate() : rate_);
+
+  inputs_ = options_.inputs.value_or(std::vector<ScriptedInput>());
+  std::ranges::stable_sort(inputs_, {},
+                           [&](const ScriptedInput& input) { return input.at.at(rate_); });
+  std::ranges::reverse(inputs_);
+  take_events();
+  apply_due_inputs();
+  return diagnostics_.errors.empty();
+}
+
+std::optional<Time> Run::next_input() const {
+  return inputs_.empty() ? std::nullopt : std::optional(inputs_.back().at.at(rate_));
+}
+
+void Run::apply_due_inputs() {
+  using Kind = ScriptedInput::Kind;
+  for (; next_input().value_or(Time::max()) <= elapsed_; inputs_.pop_back()) {
+    const ScriptedInput& input = inputs_.back();
+    engine_.direct([&](Director& director) {
+      switch (input.kind) {
+        case Kind::skip:
+          return director.skip();
+        case Kind::press:
+        case Kind::release:
+          return director.hold_skip(input.kind == Kind::press);
+        case Kind::advance:
+        case Kind::choose:
+          return director.show_hint();
+        case Kind::seek:
+          return director.seek(input.seek_to.at(rate_));
+        case Kind::stop:
+          return director.stop();
+      }
+    });
+    static_cast<void>(engine_.update({}, {}));  // what a seek has armed is due now
+    take_events();
+  }
+}
+
+void Run::advance_to(Time elapsed) {
+  while (elapsed_ < elapsed) {
+    const Time next = std::min({elapsed, next_input().value_or(elapsed), elapsed_ + max_step});
+    static_cast<void>(engine_.update(next - elapsed_, next - elapsed_));  // always in range
+    elapsed_ = next;
+    take_events();
+    apply_due_inputs();
+  }
+}
+
+// Until something happens that may end the run; 0 when it has ended.
+Time Run::time_to_decision() const {
+  const Director& director = engine_.director();
+  if (options_.until) return options_.until->at(rate_) - elapsed_;
+  if (director.loading() && !director.halted()) return rate_.start_of(1);  // only in a live run
+  if (!director.playing()) return {};
+  const auto turn = director.time_to_turning_point();
+  const auto input = next_input();
+  return input ? std::min(turn.value_or(Time::max()), *input - elapsed_) : turn.value_or(Time());
+}
+
+bool Run::advance(Time most) {
+  if (!has_more()) return false;
+  advance_to(elapsed_ + std::min(time_to_decision(), most));
+  return true;
+}
+
+void Run::take_events() {
+  if (const Playback* shown = engine_.director().shown()) stage_ = shown->timeline().stage;
+  while (const auto event = engine_.poll()) {
+    if (event->kind == EventKind::error || event->kind == EventKind::warning) {
+      auto& list = event->kind == EventKind::error ? diagnostics_.errors : diagnostics_.warnings;
+      // A scene that plays again reports the same faults again.
+      if (seen_.insert(describe(event->error)).second) list.push_back(event->error);
+    }
+    if (on_event_) on_event_(*event);
+  }
+}
+
+const Diagnostics& Run::diagnostics() {
+  take_events();
+  return diagnostics_;
+}
+
+Time length_of_run(const RunOptions& options) {
+  Run run(options, {.frames = FramePolicy::none});
+  run.start();
+  while (run.advance()) {
+  }
+  return run.elapsed();
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,76 @@
+// A target played under scripted input, which is what every offscreen command does.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "player/api/engine.hpp"
+#include "player/app/tools/inputs.hpp"
+
+namespace flipbook::core {
+
+struct RunOptions {
+  std::shared_ptr<const FileSource> files;
+  std::string target;
+  std::string language;
+  std::uint64_t memory_budget = red_ram_bytes;
+  std::optional<double> rewind_speed;
+  Flags flags;
+  std::optional<std::vector<ScriptedInput>> inputs;  // without any, the skip hint stays hidden
+  std::optional<TypedTime> until;
+  std::optional<FrameRate> rate;  // else the target's own
+};
+
+struct RunMode {
+  FramePolicy frames = FramePolicy::preload;
+  bool sound = false;    // mix it offline
+  bool live = false;     // load and stream as in a game, without waiting
+  bool runs_on = false;  // through a chain of scenes that comes round again, as --until does
+};
+
+class Run {
+ public:
+  // `on_event` sees each event as it comes.
+  Run(const RunOptions& options, RunMode mode, std::function<void(const Event&)> on_event = {});
+
+  // Loads the target and plays time 0. False when it failed to load.
+  bool start();
+
+  // Applies each input at its own time, after what is due then.
+  void advance_to(Time elapsed);
+
+  // Goes on by at most `most`. False, without moving, once there is nothing more to wait for: at
+  // `until` if that is set; else at the end, in a hold that no input will end, or where a chain
+  // of scenes comes round again.
+  bool advance(Time most = Time::max());
+  bool has_more() const { return time_to_decision() > Time::zero(); }
+
+  Time elapsed() const { return elapsed_; }
+  FrameRate rate() const { return rate_; }
+  Size stage() const { return stage_; }  // of the scene that is showing, or showed last
+  Engine& engine() { return engine_; }
+
+  // The errors and warnings among the events so far, each once.
+  const Diagnostics& diagnostics();
+
+ private:
+  Time time_to_decision() const;
+  void apply_due_inputs();
+  void take_events();
+  std::optional<Time> next_input() const;
+
+  const RunOptions& options_;
+  Engine engine_;
+  std::function<void(const Event&)> on_event_;
+  std::vector<ScriptedInput> inputs_;  // those to come, the next one last
+  FrameRate rate_{30, 1};
+  Size stage_;
+  Time elapsed_{};
+  Diagnostics diagnostics_;
+  std::set<std::string> seen_;
+};
+
+// Where advance() would stop. It decodes nothing.
+Time length_of_run(const RunOptions& options);
+
+}  // namespace flipbook::core
