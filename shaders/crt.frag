@@ -1,7 +1,7 @@
 // A picture tube: curved glass, scanlines and phosphor stripes.
 uniform float size = 6.0;        // the distance between scanlines, in stage pixels
 uniform float scanlines = 0.55;  // how dark the gaps between them are, from 0 to 1
-uniform float mask = 0.2;        // how strong the red, green and blue stripes are, from 0 to 1
+uniform float mask = 0.12;       // how strong the red, green and blue stripes are, from 0 to 1
 uniform float curvature = 0.08;  // how far the glass bulges; 0 is flat
 
 vec4 effect(vec2 p) {

@@ -1,7 +1,7 @@
 // Eats the picture away. Keyframe `amount` from 0 to 1, or back.
 uniform float amount = 0.5;  // 0 is whole, 1 is gone
 uniform float size = 64.0;   // the width of the largest holes, in stage pixels
-uniform float edge = 0.05;   // the width of the glowing rim, as a share of the whole change
+uniform float edge = 0.12;   // the width of the glowing rim, as a share of the whole change
 uniform vec4 color = vec4(1.0, 0.55, 0.15, 1.0);  // of the rim; transparent for none
 
 vec4 effect(vec2 p) {
@@ -15,12 +15,13 @@ vec4 effect(vec2 p) {
   // The sum bunches around a half. Spreading it makes `amount` the share that is gone.
   height = 1.0 / (1.0 + exp(-11.0 * (height - 0.5)));
 
-  float soft = min(2.5 * pixel_size / max(size, 0.01), 0.25);
-  float rim = max(edge, 0.0);
-  float above = height - mix(-rim - soft, 1.0 + soft, amount) - 0.5 * rim * amount;
-  float heat = 1.0 - smoothstep(0.0, rim + soft, above);
+  // The rim and the soft border both vanish at the ends, so that 0 and 1 are exact.
+  float begun = clamp(10.0 * min(amount, 1.0 - amount), 0.001, 1.0);
+  float soft = begun * min(1.2 * pixel_size / max(size, 0.01), 0.1);
+  float above = height - amount;
+  float heat = 1.0 - smoothstep(0.0, begun * max(edge, 0.001), above);
   vec4 pixel = source(p);
-  vec3 ember = color.rgb * (0.75 + 0.75 * heat * heat);
-  vec3 rgb = mix(pixel.rgb, ember * pixel.a, color.a * min(1.5 * heat, 1.0));
-  return vec4(min(rgb, pixel.a), pixel.a) * smoothstep(-soft, 0.0, above);
+  vec3 ember = min(color.rgb * (0.7 + 0.8 * heat * heat), 1.0);
+  vec3 rgb = mix(pixel.rgb, ember * pixel.a, color.a * min(1.4 * heat, 1.0));
+  return vec4(rgb, pixel.a) * smoothstep(-soft, soft, above);
 }

@@ -1,5 +1,5 @@
 // Film grain, strongest in the midtones.
-uniform float amount = 0.12;  // the largest change in brightness, from 0 to 1
+uniform float amount = 0.09;  // the largest change in brightness, from 0 to 1
 uniform float size = 2.0;     // the width of a grain, in stage pixels
 uniform float speed = 1.0;    // 1 draws new grain 24 times a second, 0 holds it still
 

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cstring>
+#include <climits>
 #include <string>
 
 // Static, so that a game can link its own copy.
@@ -54,7 +54,7 @@ std::optional<Size> still_size(ByteView file) {
   const int length = static_cast<int>(file.size());
   if (!stbi_info_from_memory(file.data(), length, &size.width, &size.height, nullptr)) return {};
   if (size.height < 0) size.height = -std::max(size.height, -INT_MAX);  // a top-down BMP
-  return size;
+  return orientation_of(file).upright(size);
 }
 
 Status decode_still(ByteView file, Image& into) {
@@ -69,8 +69,7 @@ Status decode_still(ByteView file, Image& into) {
     const char* reason = stbi_failure_reason();
     return Error{.message = std::string("the image is damaged (") + (reason ? reason : "") + ")"};
   }
-  into.resize(size);
-  std::memcpy(into.row(0), pixels.get(), into.bytes().size());
+  copy_upright(pixels.get(), size, orientation_of(file), into);
   into.opaque = all_opaque(into.row(0), into.bytes().size() / 4);
   return {};
 }

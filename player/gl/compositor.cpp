@@ -1,6 +1,7 @@
 #include "player/gl/compositor.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace flipbook::core {
 namespace {
@@ -25,12 +26,11 @@ Status Compositor::draw(const Picture& picture, const RenderTarget& target) {
   first_error_ = {};
   device_.begin();
   textures_.begin(picture);
-  effects_.forget_old_programs();
+  effects_.begin();
   if (draws_without_effects_ < draws_before_surfaces_go) {
     ++draws_without_effects_;
   } else {
     surfaces_ = {};
-    effects_.release_surfaces();
   }
 
   if (!has_pixels(picture.stage) || !has_pixels(picture.fit.size)) {
@@ -140,8 +140,9 @@ std::optional<Sampling> Compositor::lone_frame(std::span<const Step> steps) {
   const Quad& quad = *steps[0].quad;
   const Patch& patch = steps[0].patch;
   const bool fills_exactly = quad.frame && quad.frame->image.size() == picture_->fit.size &&
-                             is_one_to_one(quad, patch) && patch.x_axis.x > 0.5 / max_image_side &&
-                             patch.y_axis.y > 0 && quad.source[0] == 0 && quad.source[1] == 0;
+                             is_one_to_one(quad, patch) &&
+                             patch.x_axis.x > std::abs(patch.x_axis.y) && patch.y_axis.y > 0 &&
+                             quad.source[0] == 0 && quad.source[1] == 0;
   if (!fills_exactly || quad.color != white) return {};
   const Result<GLuint> texture = textures_.original(*quad.frame);
   if (!texture) return {};

@@ -8,6 +8,7 @@ namespace {
 
 // Every save of a shader under live reload makes a new program.
 constexpr std::size_t max_kept_programs = 256;
+constexpr int max_idle_draws = 4;
 
 // A blur runs on a grid so coarse that its radius is this many texels, whatever the target's size.
 constexpr double blur_sigma_texels = 2;
@@ -18,6 +19,12 @@ double reach_param(const EffectJob& job, std::optional<std::size_t> index) {
   if (!index) return 0;
   const double value = std::abs(job.params[job.effect.first_param + *index][0]);
   return std::isnan(value) ? 0 : std::min<double>(value, max_image_side);
+}
+
+// Along each side of a cell. A filtered read averages two pixels, but only from between them.
+double gather_taps(double pixels_a_cell) {
+  if (pixels_a_cell < 1.001) return 1;
+  return std::clamp(std::ceil(pixels_a_cell / 2 - 0.001), 2.0, max_gather_taps);
 }
 
 // Keeps filtered reads off the texels that lie past `used`.
@@ -68,8 +75,17 @@ Status EffectPainter::compile(const Preset& preset) {
   return error;
 }
 
-void EffectPainter::forget_old_programs() {
+void EffectPainter::begin() {
   if (programs_.size() > max_kept_programs) programs_.clear();
+  for (BlurSurfaces& surfaces : blur_surfaces_) ++surfaces.idle_draws;
+  std::erase_if(blur_surfaces_,
+                [](const BlurSurfaces& old) { return old.idle_draws > max_idle_draws; });
+}
+
+std::uint64_t EffectPainter::bytes() const {
+  std::uint64_t total = 0;
+  for (const BlurSurfaces& surfaces : blur_surfaces_) total += 2 * surfaces.pair[0].bytes();
+  return total;
 }
 
 Status EffectPainter::paint(const EffectJob& job, const Canvas& canvas) {
@@ -83,22 +99,20 @@ Status EffectPainter::paint(const EffectJob& job, const Canvas& canvas) {
                            .within(job.patch.visible(canvas.size));
   if (shown.empty()) return {};
 
-  BlurGrid grid;
-  if (programs.gather) {
-    grid = plan_blur(job, radius, shown);
-    if (Status blurred = blur(job, **programs.gather, grid); !blurred) return blurred;
-  }
-
   Program& program = *programs.effect;
-  use(program, job);
   if (programs.gather) {
-    const Surface& blurred = blur_surfaces_[0];
+    const BlurGrid grid = plan_blur(job, radius, shown);
+    const Result<const Surface*> result = blur(job, **programs.gather, grid);
+    if (!result) return result.error();
+    const Surface& blurred = **result;
+    program.use();
     const UvMap uv = map_to_texels(grid.region, {{}, as_vec2(grid.size)}, as_vec2(blurred.size()));
     program.set("fb_blurred_map", uv.scale, uv.offset);
     set_blur_bounds(program, grid.size, blurred.size());
     device_.gl.Uniform1i(program.location("fb_blurred"), 1);
     device_.bind_second(blurred.texture());
   }
+  use(program, job);
   // A preset that spills reads an input with edges. Any other has its result cut to them.
   const bool spills = preset.blur_param || preset.spill_param;
   program.set("fb_mix", {std::min(job.effect.opacity, 1.0), job.has_edges ? 1.0 : 0.0},
@@ -128,22 +142,32 @@ EffectPainter::BlurGrid EffectPainter::plan_blur(const EffectJob& job, double ra
           radius / cell.x};
 }
 
-Status EffectPainter::blur(const EffectJob& job, Program& gather, const BlurGrid& grid) {
-  const Size held = blur_surfaces_[0].size();
-  const Size room{std::max(held.width, grid.size.width), std::max(held.height, grid.size.height)};
-  if (room != held) {
+// The size depends on the grid alone. Were it left over from earlier draws, so would rounding be.
+std::array<Surface, 2>& EffectPainter::surfaces_for(Size grid) {
+  const auto round_up = [](int side) { return (side + 63) / 64 * 64; };
+  const Size room{round_up(grid.width), round_up(grid.height)};
+  auto found = std::ranges::find(blur_surfaces_, room,
+                                 [](const BlurSurfaces& held) { return held.pair[0].size(); });
+  if (found == blur_surfaces_.end()) {
     // Sixteen bits keep a faint glow from banding, and a translucent one true to its colour.
-    for (Surface& surface : blur_surfaces_) surface = {device_.gl, room, Surface::Depth::bits16};
+    const auto make = [&] { return Surface(device_.gl, room, Surface::Depth::bits16); };
+    found = blur_surfaces_.insert(found, BlurSurfaces{{make(), make()}});
   }
+  found->idle_draws = 0;
+  return found->pair;
+}
 
+Result<const Surface*> EffectPainter::blur(const EffectJob& job, Program& gather,
+                                           const BlurGrid& grid) {
+  std::array<Surface, 2>& surfaces = surfaces_for(grid.size);
+  const Size room = surfaces[0].size();
   const Vec2 cell{grid.region.size().x / grid.size.width, grid.region.size().y / grid.size.height};
   const double pixels_a_cell = cell.x * job.patch.density().x;
   use(gather, job);
   gather.set("fb_cell", cell, {});
-  gather.set("fb_mix", {1, job.has_edges ? 1.0 : 0.0},
-             {0, std::clamp(std::ceil(pixels_a_cell / 2 - 1e-6), 1.0, max_gather_taps)});
-  device_.draw(gather, canvas_on(blur_surfaces_[0], grid.size),
-               Patch::filling(grid.region, grid.size), grid.region);
+  gather.set("fb_mix", {1, job.has_edges ? 1.0 : 0.0}, {0, gather_taps(pixels_a_cell)});
+  device_.draw(gather, canvas_on(surfaces[0], grid.size), Patch::filling(grid.region, grid.size),
+               grid.region);
 
   const Result<Program*> gaussian = device_.use("gaussian.glsl");
   if (!gaussian) return gaussian.error();
@@ -155,10 +179,10 @@ Status EffectPainter::blur(const EffectJob& job, Program& gather, const BlurGrid
   const Vec2 texel{1.0 / room.width, 1.0 / room.height};
   for (const int from : {0, 1}) {
     (*gaussian)->set("fb_step", from == 0 ? Vec2{texel.x, 0} : Vec2{0, texel.y}, {});
-    device_.bind({blur_surfaces_[from].texture(), {texel}}, **gaussian);
-    device_.draw(**gaussian, canvas_on(blur_surfaces_[1 - from], grid.size), patch, patch.whole());
+    device_.bind({surfaces[from].texture(), {texel}}, **gaussian);
+    device_.draw(**gaussian, canvas_on(surfaces[1 - from], grid.size), patch, patch.whole());
   }
-  return {};
+  return surfaces.data();
 }
 
 void EffectPainter::use(Program& program, const EffectJob& job) const {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <unordered_map>
+#include <vector>
 
 #include "player/gl/device.hpp"
 
@@ -32,9 +33,8 @@ class EffectPainter {
   // The preset must have compiled.
   Status paint(const EffectJob& job, const Canvas& canvas);
 
-  void forget_old_programs();
-  void release_surfaces() { blur_surfaces_ = {}; }
-  std::uint64_t bytes() const { return blur_surfaces_[0].bytes() + blur_surfaces_[1].bytes(); }
+  void begin();  // starts a draw, and frees what is no longer in use
+  std::uint64_t bytes() const;
 
  private:
   struct Programs {
@@ -49,13 +49,19 @@ class EffectPainter {
     double sigma = 0;  // in texels
   };
 
+  struct BlurSurfaces {
+    std::array<Surface, 2> pair;  // the result is in the first
+    int idle_draws = 0;
+  };
+
   BlurGrid plan_blur(const EffectJob& job, double radius, const Extent& shown) const;
-  Status blur(const EffectJob& job, Program& gather, const BlurGrid& grid);
+  std::array<Surface, 2>& surfaces_for(Size grid);
+  Result<const Surface*> blur(const EffectJob& job, Program& gather, const BlurGrid& grid);
   void use(Program& program, const EffectJob& job) const;
 
   Device& device_;
   std::unordered_map<std::uint64_t, Programs> programs_;
-  std::array<Surface, 2> blur_surfaces_;  // they only grow; the result is in the first
+  std::vector<BlurSurfaces> blur_surfaces_;
 };
 
 }  // namespace flipbook::core

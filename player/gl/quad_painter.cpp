@@ -113,7 +113,8 @@ Status QuadPainter::paint(const Quad& quad, const Patch& patch, const Canvas& ca
 
   const Vec2 density = patch.density();
   const Vec2 pixel{1 / density.x, 1 / density.y};
-  const Vec2 spread{sampling->uv.scale.x * pixel.x / 4, sampling->uv.scale.y * pixel.y / 4};
+  const Vec2 spread{block && block->width > 1 ? sampling->uv.scale.x * pixel.x / 4 : 0,
+                    block && block->height > 1 ? sampling->uv.scale.y * pixel.y / 4 : 0};
   device_.bind(*sampling, **program);
   (*program)->set("fb_tint", tint);
   (*program)->set("fb_edges", patch.area, density);

@@ -27,7 +27,7 @@ vec4 effect(vec2 p) {
   float hiss = streaks(p.x / (2.0 * size), line, field);
   float dash = 0.7 * streaks(p.x / (16.0 * size), line, ~field) + 0.3 * hiss;
   float lost = max(band, 0.55 * head_switch);
-  float snow = smoothstep(0.0, 0.2, dash - 0.97 + 0.52 * lost) * (1.0 - 0.5 * calm);
+  float snow = smoothstep(0.0, 0.4, dash - 0.97 + 0.6 * lost) * (1.0 - 0.5 * calm);
   rgb += (hiss - 0.5) * (0.08 + 0.3 * lost);
   rgb = mix(rgb * (1.0 - 0.4 * band), vec3(0.92), snow);
   rgb *= 1.0 - 0.2 * scanline(p.y, size);
