@@ -127,6 +127,16 @@ class PlayGrammar {
     test.footer("Examples:\n  sceneplay test\n  sceneplay test intro --update");
     test.add_option("NAME", out_.names, "Of tests/NAME.json; else all")->type_name("")->take_all();
     test.add_flag("--update", out_.update, "Write the goldens");
+
+    CLI::App& edit = command(Verb::edit, "edit", "Open the scene editor");
+    edit.footer("Examples:\n  sceneplay edit\n  sceneplay edit intro --lang de");
+    edit.add_option("TARGET", out_.run.target, "A scene, old or new, or a clip to start one from")
+        ->type_name("");
+    edit.add_option("--ui-scale", out_.ui_scale, "Size of the controls (the display's)")
+        ->check(CLI::Range(0.5, 4.0).description(""))
+        ->type_name("F");
+    edit.add_option("--ui-map", out_.ui_map, "Keep a list of the controls here, for automation")
+        ->type_name("FILE");
   }
 
   Result<PlayArguments> read(std::vector<std::string> words) && {

@@ -7,7 +7,7 @@
 namespace flipbook::core {
 
 struct PlayArguments {
-  enum class Command { print, play, render, trace, profile, test };
+  enum class Command { print, play, render, trace, profile, test, edit };
 
   Command command = Command::play;
   std::string text;  // to print: the help or the version
@@ -25,6 +25,9 @@ struct PlayArguments {
 
   std::vector<std::string> names;  // of tests
   bool update = false;
+
+  double ui_scale = 0;  // of the editor; 0 for the display's
+  std::string ui_map;
 };
 
 Result<PlayArguments> parse_play_arguments(std::vector<std::string> words);

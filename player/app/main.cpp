@@ -4,6 +4,7 @@
 #include "formats/disk.hpp"
 #include "formats/paths.hpp"
 #include "player/app/arguments.hpp"
+#include "player/app/editor/editor.hpp"
 #include "player/app/locate.hpp"
 #include "player/app/preview/preview.hpp"
 #include "player/app/tools/goldens.hpp"
@@ -98,6 +99,10 @@ int run_sceneplay(std::vector<std::string> words, Console& console) {
       return profile_command(*arguments, console);
     case Verb::test:
       return test_command(*arguments, located->root, console);
+    case Verb::edit:
+      return editor::run({located->root, located->target, arguments->run.language,
+                          arguments->run.memory_budget, arguments->ui_scale, arguments->ui_map},
+                         console);
     default:
       return preview_command(*arguments, located->root, console);
   }

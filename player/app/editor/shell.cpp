@@ -1,0 +1,222 @@
+#include "player/app/editor/shell.hpp"
+
+#include <algorithm>
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+
+namespace flipbook::core::editor {
+namespace {
+
+constexpr Size usual_window{1440, 860};
+
+Size first_window_size(float scale) {
+  Size screen;
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.width, &screen.height);
+  const auto side = [&](int wanted, int most) {
+    const int scaled = static_cast<int>(static_cast<float>(wanted) * scale);
+    return most > 0 ? std::min(scaled, most) : scaled;
+  };
+  return {side(usual_window.width, screen.width), side(usual_window.height, screen.height)};
+}
+
+void start_imgui(GLFWwindow* window) {
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.KeyRepeatDelay = 0.4F;
+  // In the order of ImGuiKey.
+  constexpr std::array<int, ImGuiKey_COUNT> keys{
+      GLFW_KEY_TAB,      GLFW_KEY_LEFT,      GLFW_KEY_RIGHT, GLFW_KEY_UP,    GLFW_KEY_DOWN,
+      GLFW_KEY_PAGE_UP,  GLFW_KEY_PAGE_DOWN, GLFW_KEY_HOME,  GLFW_KEY_END,   GLFW_KEY_INSERT,
+      GLFW_KEY_DELETE,   GLFW_KEY_BACKSPACE, GLFW_KEY_SPACE, GLFW_KEY_ENTER, GLFW_KEY_ESCAPE,
+      GLFW_KEY_KP_ENTER, GLFW_KEY_A,         GLFW_KEY_C,     GLFW_KEY_V,     GLFW_KEY_X,
+      GLFW_KEY_Y,        GLFW_KEY_Z};
+  std::ranges::copy(keys, io.KeyMap);
+  io.ClipboardUserData = window;
+  io.GetClipboardTextFn = [](void* of) {
+    return glfwGetClipboardString(static_cast<GLFWwindow*>(of));
+  };
+  io.SetClipboardTextFn = [](void* of, const char* text) {
+    glfwSetClipboardString(static_cast<GLFWwindow*>(of), text);
+  };
+  ImGui_ImplOpenGL3_Init("#version 330");
+}
+
+// GLFW names a key by its place on a US keyboard, but Ctrl+Z is wherever the Z is printed.
+int key_as_printed(int key, int scancode) {
+  const char* name = glfwGetKeyName(key, scancode);
+  const bool is_letter = name != nullptr && name[0] >= 'a' && name[0] <= 'z';
+  return is_letter ? GLFW_KEY_A + (name[0] - 'a') : key;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Shell>> Shell::open(double ui_scale) {
+  Error failure{.code = ErrorCode::unsupported, .message = "the editor needs a display"};
+  if (!glfwInit()) return failure;
+  std::unique_ptr<Shell> shell(new Shell());
+  for (const auto& [hint, value] : {std::pair{GLFW_CONTEXT_VERSION_MAJOR, 3},
+                                    {GLFW_CONTEXT_VERSION_MINOR, 3},
+                                    {GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE},
+                                    {GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE},
+                                    {GLFW_DEPTH_BITS, 0},
+                                    {GLFW_STENCIL_BITS, 0}}) {
+    glfwWindowHint(hint, value);
+  }
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+    glfwGetMonitorContentScale(monitor, &shell->scale_, nullptr);
+  shell->scale_ = ui_scale > 0 ? static_cast<float>(ui_scale) : std::max(shell->scale_, 1.0F);
+  const Size size = first_window_size(shell->scale_);
+  shell->handle_ = glfwCreateWindow(size.width, size.height, "sceneplay edit", nullptr, nullptr);
+  failure.message = "the editor needs OpenGL 3.3, which this display lacks";
+  if (!shell->handle_) return failure;
+
+  glfwSetWindowSizeLimits(shell->handle_, size.width * 2 / 3, size.height * 2 / 3, GLFW_DONT_CARE,
+                          GLFW_DONT_CARE);
+  glfwMakeContextCurrent(shell->handle_);
+  glfwSwapInterval(1);
+  start_imgui(shell->handle_);
+  // In the order of ImGuiMouseCursor.
+  for (const int shape : {GLFW_ARROW_CURSOR, GLFW_IBEAM_CURSOR, GLFW_CROSSHAIR_CURSOR,
+                          GLFW_VRESIZE_CURSOR, GLFW_HRESIZE_CURSOR, GLFW_CROSSHAIR_CURSOR,
+                          GLFW_CROSSHAIR_CURSOR, GLFW_HAND_CURSOR, GLFW_ARROW_CURSOR}) {
+    shell->cursors_.push_back(glfwCreateStandardCursor(shape));
+  }
+  shell->listen();
+  return shell;
+}
+
+Shell::~Shell() {
+  if (handle_) {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui::DestroyContext();
+  }
+  glfwTerminate();
+}
+
+GlLoader Shell::gl_loader() {
+  return [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); };
+}
+
+void Shell::wake() {
+  glfwPostEmptyEvent();
+}
+
+void Shell::listen() {
+  using Kind = Input::Kind;
+  glfwSetWindowUserPointer(handle_, this);
+  static constexpr auto shell_of = [](GLFWwindow* window) {
+    return static_cast<Shell*>(glfwGetWindowUserPointer(window));
+  };
+  static constexpr auto push = [](GLFWwindow* window, Input input) {
+    shell_of(window)->queue_.push_back(input);
+  };
+  glfwSetCursorPosCallback(handle_, [](GLFWwindow* window, double x, double y) {
+    push(window, {.kind = Kind::move, .at = {x, y}});
+  });
+  glfwSetScrollCallback(handle_, [](GLFWwindow* window, double x, double y) {
+    push(window, {.kind = Kind::wheel, .at = {x, y}});
+  });
+  glfwSetMouseButtonCallback(handle_, [](GLFWwindow* window, int button, int action, int) {
+    if (button < ImGuiMouseButton_COUNT) push(window, {Kind::button, button, action == GLFW_PRESS});
+  });
+  glfwSetKeyCallback(handle_, [](GLFWwindow* window, int key, int scancode, int action, int) {
+    if (key == GLFW_KEY_UNKNOWN || action == GLFW_REPEAT) return;
+    push(window, {Kind::key, key_as_printed(key, scancode), action == GLFW_PRESS});
+  });
+  glfwSetCharCallback(handle_, [](GLFWwindow* window, unsigned letter) {
+    push(window, {Kind::letter, static_cast<int>(letter)});
+  });
+  glfwSetDropCallback(handle_, [](GLFWwindow* window, int count, const char** paths) {
+    shell_of(window)->dropped_.assign(paths, paths + count);
+  });
+}
+
+void Shell::wait(double seconds) {
+  seconds > 0 && queue_.empty() ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
+}
+
+// Dear ImGui samples its input once a frame. So that a quick click or keystroke is not lost in a
+// slow one, a frame takes one press or release, and the rest wait their turn.
+void Shell::feed_input() {
+  using Kind = Input::Kind;
+  ImGuiIO& io = ImGui::GetIO();
+  Size points;
+  glfwGetWindowSize(handle_, &points.width, &points.height);
+  const double density = io.DisplaySize.x / std::max(1.0, 1.0 * points.width);
+  had_input_ = !queue_.empty();
+  bool moved = false;
+  for (bool full = false; !full && !queue_.empty(); queue_.pop_front()) {
+    const Input& input = queue_.front();
+    if (input.kind == Kind::move) {
+      io.MousePos = {static_cast<float>(input.at.x * density),
+                     static_cast<float>(input.at.y * density)};
+      moved = true;
+    } else if (input.kind == Kind::wheel) {
+      io.MouseWheelH += static_cast<float>(input.at.x);
+      io.MouseWheel += static_cast<float>(input.at.y);
+      full = queue_.size() > 1 && queue_[1].kind != Kind::wheel;
+    } else if (input.kind == Kind::letter) {
+      io.AddInputCharacter(input.code);
+      full = true;
+    } else if (input.kind == Kind::button && moved) {
+      break;  // the control under the mouse must see it arrive first
+    } else {
+      (input.kind == Kind::key ? io.KeysDown[input.code] : io.MouseDown[input.code]) = input.down;
+      releases_ += input.down ? 0 : 1;
+      // A key and the letter that it types belong together.
+      full = input.kind == Kind::button ||
+             (input.down && (queue_.size() == 1 || queue_[1].kind != Kind::letter));
+      // The same key again must be seen to have come up.
+      full |= !input.down && queue_.size() > 1 && queue_[1].code == input.code;
+    }
+  }
+  const auto either = [&](int left, int right) { return io.KeysDown[left] || io.KeysDown[right]; };
+  io.KeyCtrl = either(GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL);
+  io.KeyShift = either(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
+  io.KeyAlt = either(GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT);
+  io.KeySuper = either(GLFW_KEY_LEFT_SUPER, GLFW_KEY_RIGHT_SUPER);
+}
+
+void Shell::begin_frame() {
+  ImGuiIO& io = ImGui::GetIO();
+  Size pixels;
+  glfwGetFramebufferSize(handle_, &pixels.width, &pixels.height);
+  io.DisplaySize = {static_cast<float>(pixels.width), static_cast<float>(pixels.height)};
+  // Capped, so that one slow frame does not make a tapped key repeat.
+  const double now = glfwGetTime();
+  const bool key_held = std::ranges::count(io.KeysDown, true) > 0;
+  io.DeltaTime = static_cast<float>(
+      std::clamp(now - std::exchange(frame_time_, now), 1e-4, key_held ? 0.05 : 1.0));
+  feed_input();
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui::NewFrame();
+}
+
+void Shell::show_cursor() {
+  const int wanted = std::max(ImGui::GetMouseCursor(), 0);
+  if (std::exchange(cursor_, wanted) != wanted) glfwSetCursor(handle_, cursors_[wanted]);
+}
+
+void Shell::end_frame() {
+  show_cursor();
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  glfwSwapBuffers(handle_);
+}
+
+void Shell::set_title(const std::string& title) {
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle_, title.c_str());
+}
+
+bool Shell::take_close_request() {
+  const bool asked = glfwWindowShouldClose(handle_) != 0;
+  glfwSetWindowShouldClose(handle_, GLFW_FALSE);
+  return asked;
+}
+
+}  // namespace flipbook::core::editor
