@@ -1,6 +1,6 @@
 // Bright parts glow.
 uniform float radius = 20.0;     // the width of the glow, in stage pixels
-uniform float strength = 0.8;    // how bright the glow is
+uniform float strength = 1.0;    // how bright the glow is
 uniform float threshold = 0.6;   // the brightness, from 0 to 1, around which the glow sets in
 uniform vec4 color = vec4(1.0);  // tints the glow
 #pragma blur radius

@@ -7,7 +7,8 @@ uniform vec4 color = vec4(1.0, 0.55, 0.15, 1.0);  // of the rim; transparent for
 vec4 effect(vec2 p) {
   // Each layer is turned against the last, which hides the grid of the noise.
   const mat2 twist = mat2(0.8, 0.6, -0.6, 0.8);
-  vec2 q = twist * p / max(size, 0.01);
+  float hole = max(min(size, 0.3 * max(area.x, area.y)), 0.01);  // a small sprite gets several too
+  vec2 q = twist * p / hole;
   float height = 0.58 * noise(q, 1);
   q = twist * q * 2.3;
   height += 0.28 * noise(q, 2);
@@ -17,7 +18,7 @@ vec4 effect(vec2 p) {
 
   // The rim and the soft border both vanish at the ends, so that 0 and 1 are exact.
   float begun = clamp(10.0 * min(amount, 1.0 - amount), 0.001, 1.0);
-  float soft = begun * min(1.2 * pixel_size / max(size, 0.01), 0.1);
+  float soft = begun * min(1.2 * pixel_size / hole, 0.1);
   float above = height - amount;
   float heat = 1.0 - smoothstep(0.0, begun * max(edge, 0.001), above);
   vec4 pixel = source(p);

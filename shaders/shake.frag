@@ -9,5 +9,7 @@ vec4 effect(vec2 p) {
   float angle = 6.2831853 * phase(1.75 * pace) + 1.6 * wander(5.0 * pace, 1);
   vec2 lurch = vec2(cos(angle), sin(angle)) * (0.65 + 0.15 * wander(4.0 * pace, 2));
   vec2 rattle = 0.2 * vec2(wander(19.0 * pace, 3), wander(23.0 * pace, 4));
-  return source(p + amount * (lurch + rattle * (1.0 - calm)));
+  vec2 q = p + amount * (lurch + rattle * (1.0 - calm));
+  // On the stage, a mirror image fills the strip that the move uncovers.
+  return source(mix(area - abs(area - abs(q)), q, on_sprite));
 }

@@ -12,7 +12,7 @@ struct Extent {
   Vec2 max;
 
   Vec2 size() const { return {max.x - min.x, max.y - min.y}; }
-  bool empty() const { return !(min.x < max.x && min.y < max.y); }
+  bool empty() const { return min.x >= max.x || min.y >= max.y; }
   Extent grown(Vec2 by) const;
   Extent within(const Extent& other) const;
 };

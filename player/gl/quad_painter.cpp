@@ -36,7 +36,7 @@ std::optional<Size> reduction_of(const Quad& quad, const Patch& patch) {
 
 bool needs_smooth_edges(const Quad& quad, const Patch& patch, Size canvas) {
   if (!quad.smooth_edges || patch.on_whole_pixels() || patch.covers(canvas)) return false;
-  return !(quad.filter == Filter::nearest && patch.upright());
+  return quad.filter != Filter::nearest || !patch.upright();
 }
 
 }  // namespace
