@@ -18,6 +18,8 @@ constexpr std::uint8_t filter_up = 2;
 enum ColourType : std::uint8_t { type_rgb = 2, type_palette = 3, type_rgba = 6 };
 
 constexpr std::size_t chunk_overhead = 12;
+// Below this, a code from a sample of the rows wastes more than its speed is worth.
+constexpr std::size_t least_rgb_bytes = 100'000;
 constexpr int thorough_level = 7;
 // Indices that shrink less than this are a photograph in grey, which a slow search does not help.
 constexpr std::size_t drawn_art_ratio = 4;
@@ -123,8 +125,7 @@ std::span<const std::uint8_t> PngWriter::encode(Planes& picture) {
   if (!palette.empty()) put_palette(palette, png);
   png.begin("IDAT");
   const std::span room(png.end(), start + capacity - 2 * chunk_overhead);
-  png.advance(palette.empty() ? deflate_fast(filter_colours(picture), room)
-                              : deflate_indices(size, room));
+  png.advance(palette.empty() ? deflate_colours(picture, room) : deflate_indices(size, room));
   png.finish();
   png.begin("IEND");
   png.finish();
@@ -134,7 +135,7 @@ std::span<const std::uint8_t> PngWriter::encode(Planes& picture) {
 std::span<const std::uint8_t> PngWriter::filter_colours(Planes& picture) {
   const auto [width, height] = picture.size();
   const std::size_t row_bytes = 1 + static_cast<std::size_t>(width) * picture.count();
-  std::uint8_t* out = rows_.reserve(row_bytes * height);
+  std::uint8_t* out = rows_.reserve(row_bytes * height + RgbDeflater::overread);
   RowSet above;
   above.fill(static_cast<std::uint8_t*>(std::memset(zeros_.reserve(width), 0, width)));
   for (int y = 0; y < height; ++y, out += row_bytes) {
@@ -148,6 +149,7 @@ std::span<const std::uint8_t> PngWriter::filter_colours(Planes& picture) {
     interleave_residuals(row, above, picture.count(), width, out + 1);
     above = row;
   }
+  std::memset(out, 0, RgbDeflater::overread);
   return {rows_.data(), out};
 }
 
@@ -179,6 +181,13 @@ std::size_t PngWriter::deflate_fast(std::span<const std::uint8_t> rows,
   stream.avail_out = static_cast<std::uint32_t>(out.size());
   isal_deflate_stateless(&stream);  // cannot fail: there is room to store the rows as they are
   return stream.total_out;
+}
+
+std::size_t PngWriter::deflate_colours(Planes& picture, std::span<std::uint8_t> out) {
+  const std::span<const std::uint8_t> rows = filter_colours(picture);
+  const bool large_rgb = !picture.has_alpha() && rows.size() >= least_rgb_bytes;
+  const std::size_t length = large_rgb ? rgb_.compress(rows.data(), picture.size(), out) : 0;
+  return length > 0 ? length : deflate_fast(rows, out);
 }
 
 // Drawn art repeats whole tiles, which a filter would hide and only a thorough search finds.

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "importer/pixels/planes.hpp"
+#include "importer/pixels/rgb_deflater.hpp"
 
 struct libdeflate_compressor;
 
@@ -27,6 +27,7 @@ class PngWriter {
   std::span<const std::uint8_t> filter_colours(Planes& picture);
   std::span<const std::uint8_t> filter_indices(Size size, bool up);
   std::size_t deflate_fast(std::span<const std::uint8_t> rows, std::span<std::uint8_t> out);
+  std::size_t deflate_colours(Planes& picture, std::span<std::uint8_t> out);
   std::size_t deflate_indices(Size size, std::span<std::uint8_t> out);
 
   int max_error_;
@@ -35,6 +36,7 @@ class PngWriter {
   AlignedBuffer zeros_;
   AlignedBuffer matcher_;
   AlignedBuffer file_;
+  RgbDeflater rgb_;
   std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> thorough_;
 };
 

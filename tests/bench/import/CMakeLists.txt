@@ -1,0 +1,2 @@
+flipbook_program(bench_import SOURCES bench_import.cpp LINKS test_support flipbook_formats)
+add_dependencies(bench_import sceneimport)

@@ -1,0 +1,168 @@
+// Usage: bench_import [speed|sizes|estimate|memory] [VIDEO...]
+// Runs the whole sceneimport command beside ffmpeg. Without a VIDEO it takes the benchmark footage
+// beside the checkout, or makes some. It exits 1 when a target is missed.
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "formats/json.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace flipbook::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+constexpr int rounds = 3;
+constexpr double mebibyte = 1 << 20;
+
+Words joined(Words a, const Words& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+// One run of a program in an empty folder that holds out/.
+struct Trial {
+  explicit Trial(const Words& command) {
+    fs::create_directory(folder / "out");
+    const auto start = std::chrono::steady_clock::now();
+    outcome = run({command, folder.path()});
+    seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (outcome.status != 0) throw std::runtime_error(command[0] + " failed: " + outcome.err);
+  }
+
+  double png_bytes() const {
+    std::uintmax_t total = 0;
+    for (const auto& entry : fs::recursive_directory_iterator(folder.path())) {
+      if (entry.path().extension() == ".png") total += entry.file_size();
+    }
+    return static_cast<double>(total);
+  }
+  double reported(std::string_view field) const {
+    return *core::parse_json(outcome.out, "")->find(field)->number();
+  }
+
+  TempDir folder;
+  Outcome outcome;
+  double seconds = 0;
+};
+
+Words importer(const std::string& video, const Words& options = {}) {
+  return joined({program("sceneimport"), video, "--id", "clip", "--stream", "--json"}, options);
+}
+
+Words ffmpeg(const std::string& input, const Words& output) {
+  return joined({"ffmpeg", "-v", "error", "-i", input}, output);
+}
+
+Words peer(const std::string& input) {
+  return ffmpeg(input,
+                {"-pix_fmt", "rgb24", "-compression_level", "1", "-pred", "up", "out/%06d.png"});
+}
+
+bool compare_speed(const std::string& video) {
+  double ours = HUGE_VAL;
+  double lossy = HUGE_VAL;
+  double theirs = HUGE_VAL;
+  double floor = HUGE_VAL;
+  for (int round = 0; round < rounds; ++round) {
+    ours = std::min(ours, Trial(importer(video)).seconds);
+    lossy = std::min(lossy, Trial(importer(video, {"--max-error", "2"})).seconds);
+    theirs = std::min(theirs, Trial(peer(video)).seconds);
+    floor = std::min(floor, Trial(ffmpeg(video, {"-f", "null", "-"})).seconds);
+  }
+  fmt::print(
+      "sceneimport {:.2f} s ({:.2f} s with --max-error 2), ffmpeg {:.2f} s, decoding alone "
+      "{:.2f} s: {:.2f} times as fast (target 2.5)\n",
+      ours, lossy, theirs, floor, theirs / ours);
+  return theirs / ours >= 2.5;
+}
+
+bool compare_sizes(const std::string& video) {
+  const Trial ours(importer(video));
+  const double exact = ours.png_bytes();
+  const double theirs = Trial(peer(ours.folder / "clips/clip/%06d.png")).png_bytes();
+  const double lossy = Trial(importer(video, {"--max-error", "2"})).png_bytes();
+  fmt::print(
+      "{:.1f} MiB, {:.3f} times ffmpeg's for the same pixels (target 1.05); {:.1f}% of that "
+      "with --max-error 2 (target 60%)\n",
+      exact / mebibyte, exact / theirs, 100 * lossy / exact);
+  return exact <= 1.05 * theirs && lossy <= 0.6 * exact;
+}
+
+bool compare_estimate(const std::string& video) {
+  const Trial estimate(importer(video, {"--estimate"}));
+  const Trial bake(importer(video));
+  const double error = estimate.reported("diskBytes") / bake.reported("diskBytes") - 1;
+  fmt::print("estimate off by {:+.1f}% (target 10%) in {:.2f} s; {:.1f} MiB baked in {:.2f} s\n",
+             100 * error, estimate.seconds, bake.reported("diskBytes") / mebibyte, bake.seconds);
+  return std::abs(error) <= 0.1;
+}
+
+bool compare_memory(const std::string& video) {
+  const Trial looped(
+      {"ffmpeg", "-v", "error", "-stream_loop", "4", "-i", video, "-c", "copy", "long.mkv"});
+  const auto once = static_cast<double>(Trial(importer(video)).outcome.peak_bytes);
+  const auto longer =
+      static_cast<double>(Trial(importer(looped.folder / "long.mkv")).outcome.peak_bytes);
+  fmt::print("peak memory {:.0f} MiB, and {:.0f} MiB at five times the length\n", once / mebibyte,
+             longer / mebibyte);
+  return longer <= 1.15 * once;
+}
+
+Words default_videos(bool all, const TempDir& scratch) {
+  const auto media = media_dir();
+  if (!media) {
+    const std::string made = scratch / "noisy_720p25.mp4";
+    const Trial making({"ffmpeg", "-v", "error", "-f", "lavfi", "-i",
+                        "mandelbrot=s=1280x720:r=25,noise=alls=12:allf=t", "-t", "5", "-pix_fmt",
+                        "yuv420p", made});
+    return {made};
+  }
+  if (!all)
+    return {*media / "bench/bbb_720p25_h264.mp4", *media / "bench/live_park_1080p30_h264.mp4"};
+  Words videos;
+  for (const auto& entry : fs::directory_iterator(*media / "bench")) videos.push_back(entry.path());
+  std::ranges::sort(videos);
+  return videos;
+}
+
+int run_benchmarks(Words arguments) {
+  using Part = std::pair<std::string, bool (*)(const std::string&)>;
+  std::vector<Part> parts{{"speed", compare_speed},
+                          {"sizes", compare_sizes},
+                          {"estimate", compare_estimate},
+                          {"memory", compare_memory}};
+  const auto named = std::ranges::find(parts, arguments.empty() ? "" : arguments[0], &Part::first);
+  if (named != parts.end()) {
+    parts = {*named};
+    arguments.erase(arguments.begin());
+  }
+  bool met = true;
+  for (const auto& [name, compare] : parts) {
+    const TempDir scratch;
+    for (const std::string& video :
+         arguments.empty() ? default_videos(name == "estimate", scratch) : arguments) {
+      fmt::print("{}, {}: ", name, fs::path(video).filename().string());
+      met = compare(fs::absolute(video)) && met;
+    }
+  }
+  return met ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace flipbook::test
+
+int main(int argc, char** argv) {
+  try {
+    return flipbook::test::run_benchmarks({argv + 1, argv + argc});
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "%s\n", failure.what());
+    return 2;
+  }
+}
