@@ -1,4 +1,5 @@
 // WAV, FLAC, Vorbis and Opus.
+#include <algorithm>
 #include <cstdio>
 
 #include <sndfile.h>
@@ -82,7 +83,8 @@ class SndfileCodec final : public Codec {
     std::vector<int> positions(count);
     const bool named = sf_command(handle_.get(), SFC_GET_CHANNEL_MAP_INFO, positions.data(),
                                   static_cast<int>(count * sizeof(int))) == SF_TRUE;
-    const auto& orders = is_ogg() ? ogg_speakers : usual_speakers;
+    const bool is_ogg = (info_.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG;
+    const auto& orders = is_ogg ? ogg_speakers : usual_speakers;
     std::vector<Pan> pans(count);
     for (std::size_t i = 0; i < count; ++i) {
       const char usual = count - 3 < orders.size() ? orders[count - 3][i] : 'C';
@@ -98,9 +100,20 @@ class SndfileCodec final : public Codec {
   }
 
   bool seek(std::int64_t frame) override {
-    // A Vorbis seek from the middle of a file can give wrong samples.
-    if (is_ogg()) sf_seek(handle_.get(), 0, SEEK_SET);
-    position_ = sf_seek(handle_.get(), frame, SEEK_SET);
+    std::int64_t landing = frame;
+    if ((info_.format & SF_FORMAT_SUBMASK) == SF_FORMAT_VORBIS) {
+      // libsndfile 1.2 lands on the wrong sample when it seeks from the middle of a file, or into
+      // its last page. That page holds at most 255 packets.
+      constexpr std::int64_t longest_page = 255 * 2048;
+      sf_seek(handle_.get(), 0, SEEK_SET);
+      landing = std::max<std::int64_t>(0, std::min(frame, info_.frames - longest_page));
+    }
+    position_ = sf_seek(handle_.get(), landing, SEEK_SET);
+    constexpr std::int64_t stride = 4096;
+    std::vector<float> passed(stride * info_.channels);
+    while (position_ >= 0 && position_ < frame) {
+      if (read(passed.data(), std::min(stride, frame - position_)).value_or(0) == 0) break;
+    }
     return position_ == frame;
   }
 
@@ -113,8 +126,6 @@ class SndfileCodec final : public Codec {
   }
 
  private:
-  bool is_ogg() const { return (info_.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG; }
-
   SF_INFO info_{};
   std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> handle_{nullptr, sf_close};
   std::int64_t position_ = 0;

@@ -67,10 +67,10 @@ std::vector<signed char> find_levels(const CodePoints& text) {
 
 std::vector<bool> find_breaks(CodePoints text, const std::string& language) {
   [[maybe_unused]] static const bool tables_built = (init_linebreak(), true);
-  // libunibreak 1.1 aborts on the halves of a flag. An ideograph breaks as a flag does, and the
-  // halves stay together because lines end only between clusters.
+  // libunibreak 1.1 aborts on U+FFFF and on the halves of a flag. An ideograph breaks as a flag does,
+  // and the halves stay together because lines end only between clusters.
   std::ranges::replace_if(
-      text, [](std::uint32_t c) { return c >= 0x1f1e6 && c <= 0x1f1ff; }, 0x4e00U);
+      text, [](std::uint32_t c) { return c == 0xffff || (c >= 0x1f1e6 && c <= 0x1f1ff); }, 0x4e00U);
   std::vector<char> kinds(text.size());
   set_linebreaks_utf32(text.data(), text.size(), language.c_str(), kinds.data());
   std::vector<bool> allowed(text.size());
