@@ -157,7 +157,7 @@ void place_lines(const TextStyle& style, TextLayout& layout) {
   const FontMetrics& metrics = layout.chain.fonts[0]->metrics();
   const double pitch = style.line_height * style.size;
   const double first_baseline = (pitch - (metrics.ascent + metrics.descent) * style.size) / 2;
-  const double share = style.align == Align::left ? 0 : style.align == Align::center ? 0.5 : 1;
+  const double share = left_share(style.align);
   for (const TextLine& line : layout.lines) layout.size.x = std::max(layout.size.x, line.width);
   layout.size.y = pitch * static_cast<double>(layout.lines.size());
   for (std::size_t i = 0; i < layout.lines.size(); ++i) {

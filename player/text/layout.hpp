@@ -34,6 +34,11 @@ struct TextLayout {
   FontChain chain;
 };
 
+// How much of the block's spare width lies to the left of a line.
+inline double left_share(Align align) {
+  return align == Align::left ? 0 : align == Align::center ? 0.5 : 1;
+}
+
 // `language` is a BCP 47 tag. Lines wrap at the style's max_width, else at 90% of `stage`.
 TextLayout lay_out_text(std::string_view text, std::string_view language, const TextStyle& style,
                         const FontSet& fonts, Size stage);

@@ -38,6 +38,10 @@ std::vector<float> convolve(const std::vector<float>& in, const std::vector<floa
   return out;
 }
 
+float mix_floats(float a, float b, float share) {
+  return a + (b - a) * share;
+}
+
 // Where the centre of a fine pixel lies among the centres of the coarse ones.
 struct Between {
   std::int64_t before;
@@ -111,18 +115,23 @@ Mask Mask::blurred(const PixelWindow& window, double sigma, int step) const {
   const std::vector<float> coarse =
       convolve(convolve({values_.begin(), values_.end()}, weights, stride), weights, 1);
 
-  std::vector<Between> columns(window.size.width);
-  for (int x = 0; x < window.size.width; ++x) columns[x] = locate_coarse(window.x + x, step);
-  const auto mix = [](float a, float b, float share) { return a + (b - a) * share; };
-  std::uint8_t* to = out.values_.data();
+  // Stretched along the few coarse rows first, which leaves a loop that vectorises.
+  const std::size_t width = window.size.width;
+  const std::size_t rows = window_.size.height - 2 * radius;
+  std::vector<float> wide(rows * width);
+  for (std::size_t x = 0; x < width; ++x) {
+    const Between column = locate_coarse(window.x + static_cast<std::int64_t>(x), step);
+    const float* from = &coarse[column.before - window_.x - radius];
+    for (std::size_t y = 0; y < rows; ++y) {
+      wide[y * width + x] = mix_floats(from[y * stride], from[y * stride + 1], column.share);
+    }
+  }
   for (int y = 0; y < window.size.height; ++y) {
     const Between row = locate_coarse(window.y + y, step);
-    const float* line = &coarse[(row.before - window_.y - radius) * stride];
-    for (const Between column : columns) {
-      const float* at = line + (column.before - window_.x - radius);
-      const float value = mix(mix(at[0], at[1], column.share),
-                              mix(at[stride], at[stride + 1], column.share), row.share);
-      *to++ = static_cast<std::uint8_t>(static_cast<int>(2 * value + 1) / 2);
+    const float* from = &wide[(row.before - window_.y - radius) * width];
+    std::uint8_t* to = &out.values_[y * width];
+    for (std::size_t x = 0; x < width; ++x) {
+      to[x] = round_to_byte(mix_floats(from[x], from[x + width], row.share));
     }
   }
   return out;

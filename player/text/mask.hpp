@@ -20,6 +20,11 @@ struct PixelWindow {
   }
 };
 
+// `value` is from 0 to 255. Unlike std::lround, this is inlined.
+inline std::uint8_t round_to_byte(float value) {
+  return static_cast<std::uint8_t>(static_cast<int>(2 * value + 1) >> 1);
+}
+
 class Mask {
  public:
   explicit Mask(const PixelWindow& window)

@@ -58,9 +58,14 @@ std::vector<signed char> find_levels(const CodePoints& text) {
   std::vector<FriBidiBracketType> brackets(text.size());
   fribidi_get_bracket_types(text.data(), length, types.data(), brackets.data());
   FriBidiParType direction = FRIBIDI_PAR_ON;  // that of the first letter
-  if (!fribidi_get_par_embedding_levels_ex(types.data(), brackets.data(), length, &direction,
-                                           levels.data())) {
-    std::ranges::fill(levels, 0);
+  // In pieces far longer than any real paragraph, because FriBidi's time grows with the square of
+  // the number of isolates.
+  constexpr FriBidiStrIndex piece = 8192;
+  for (FriBidiStrIndex at = 0; at < length; at += piece) {
+    if (!fribidi_get_par_embedding_levels_ex(&types[at], &brackets[at], std::min(piece, length - at),
+                                             &direction, &levels[at])) {
+      std::ranges::fill(levels, 0);
+    }
   }
   return levels;
 }

@@ -22,6 +22,15 @@ struct Silhouette {
 // One pixel from its three coverages. The outline stops where the letter starts, so a see-through
 // letter shows the shadow and not the outline.
 Color blend_layers(const TextStyle& style, int letter, int outlined, int shadow) {
+  // Most pixels show one layer or none.
+  if (letter == 0 && outlined == 0) {
+    if (shadow == 0) return transparent;
+    Color color = style.shadow->color;
+    color.a = static_cast<std::uint8_t>((color.a * shadow + 127) / 255);
+    return color;
+  }
+  if (letter == 255 && style.color.a == 255) return style.color;
+
   float r = 0, g = 0, b = 0, a = 0;
   const auto add = [&](Color color, float coverage) {
     const float weight = coverage * static_cast<float>(color.a) / (255 * 255);
@@ -34,10 +43,7 @@ Color blend_layers(const TextStyle& style, int letter, int outlined, int shadow)
   add(style.outline_color, static_cast<float>(std::max(0, outlined - letter)));
   if (shadow > 0) add(style.shadow->color, static_cast<float>(shadow) * (1 - a));
   if (a <= 0) return transparent;
-  const auto byte = [](float value) {
-    return static_cast<std::uint8_t>(static_cast<int>(2 * value + 1) / 2);
-  };
-  return {byte(r / a), byte(g / a), byte(b / a), byte(a * 255)};
+  return {round_to_byte(r / a), round_to_byte(g / a), round_to_byte(b / a), round_to_byte(a * 255)};
 }
 
 }  // namespace
@@ -72,14 +78,13 @@ class TextRaster::Painter {
     const Mask outlined = radius_ > 0 ? draw(window, &Silhouette::outlined, {}, 1) : Mask(window);
     const Mask shadow = draw_shadow(window);
     if (letters.blank() && outlined.blank() && shadow.blank()) return false;
-    std::uint8_t* pixel = into.bytes().data();
-    for (std::size_t i = 0; i < letters.values().size(); ++i, pixel += sizeof(Color)) {
-      const int letter = letters.values()[i];
-      const int edge = outlined.values()[i];
-      const int shade = shadow.values()[i];
-      const Color color =
-          (letter | edge | shade) == 0 ? transparent : blend_layers(style_, letter, edge, shade);
-      std::memcpy(pixel, &color, sizeof color);
+    const std::uint8_t* letter = letters.values().data();
+    const std::uint8_t* edge = outlined.values().data();
+    const std::uint8_t* shade = shadow.values().data();
+    const std::span<std::uint8_t> bytes = into.bytes();
+    for (std::size_t at = 0; at < bytes.size(); at += sizeof(Color)) {
+      const Color color = blend_layers(style_, *letter++, *edge++, *shade++);
+      std::memcpy(&bytes[at], &color, sizeof color);
     }
     return true;
   }
@@ -92,7 +97,7 @@ class TextRaster::Painter {
 
   // Rounding the block's size moves its edges; lines keep to the edge that they are aligned to.
   Vec2 origin_of(const TextLine& line) const {
-    const double share = style_.align == Align::left ? 0 : style_.align == Align::center ? 0.5 : 1;
+    const double share = left_share(style_.align);
     return {snap(line.left * scale_ + (size.x - layout_->size.x * scale_) * share),
             snap(line.baseline * scale_ + (size.y - layout_->size.y * scale_) / 2)};
   }
