@@ -67,12 +67,12 @@ std::size_t bytes_of(const TextLayout& layout) {
 // Calls `visit` with each tile of `ink` that reaches into `wanted`.
 void for_each_tile(const Box& ink, const Box& wanted, const auto& visit) {
   if (ink.empty() || !ink.overlaps(wanted)) return;
+  if (std::max({-ink.left, -ink.top, ink.right, ink.bottom}) > farthest_pixel) return;
   const auto first = [](double edge, double from, int step) {
     return edge + std::floor(std::max(0.0, from - edge) / step) * step;
   };
   const double left = first(ink.left, wanted.left, tile_size.width);
   const double top = first(ink.top, wanted.top, tile_size.height);
-  if (std::max(std::abs(left), std::abs(top)) > farthest_pixel) return;
   const double right = std::min(ink.right, wanted.right);
   const double bottom = std::min(ink.bottom, wanted.bottom);
   for (int row = 0; top + row * tile_size.height < bottom; ++row) {

@@ -62,8 +62,8 @@ std::vector<signed char> find_levels(const CodePoints& text) {
   // the number of isolates.
   constexpr FriBidiStrIndex piece = 8192;
   for (FriBidiStrIndex at = 0; at < length; at += piece) {
-    if (!fribidi_get_par_embedding_levels_ex(&types[at], &brackets[at], std::min(piece, length - at),
-                                             &direction, &levels[at])) {
+    if (!fribidi_get_par_embedding_levels_ex(
+            &types[at], &brackets[at], std::min(piece, length - at), &direction, &levels[at])) {
       std::ranges::fill(levels, 0);
     }
   }
@@ -72,8 +72,8 @@ std::vector<signed char> find_levels(const CodePoints& text) {
 
 std::vector<bool> find_breaks(CodePoints text, const std::string& language) {
   [[maybe_unused]] static const bool tables_built = (init_linebreak(), true);
-  // libunibreak 1.1 aborts on U+FFFF and on the halves of a flag. An ideograph breaks as a flag does,
-  // and the halves stay together because lines end only between clusters.
+  // libunibreak 1.1 aborts on U+FFFF and on the halves of a flag. An ideograph breaks as a flag
+  // does, and the halves stay together because lines end only between clusters.
   std::ranges::replace_if(
       text, [](std::uint32_t c) { return c == 0xffff || (c >= 0x1f1e6 && c <= 0x1f1ff); }, 0x4e00U);
   std::vector<char> kinds(text.size());

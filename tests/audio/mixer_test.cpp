@@ -76,7 +76,9 @@ TEST_CASE("the mix is the same however it is cut into blocks") {
   Mixer cut;
   for (VoiceId id = 1; id <= 12; ++id) {
     const Sound& sound = *sounds[id % 2];
-    const StartVoice start{id, up_to(1500ms), id % 5 == 0 ? up_to(50ms) : Time{},
+    const StartVoice start{id,
+                           up_to(1500ms),
+                           id % 5 == 0 ? up_to(50ms) : Time{},
                            {"", up_to(sound.length()), up_to(900ms), 0.7, up_to(99ms), up_to(99ms),
                             id % 3 == 0, static_cast<Bus>(random() % 3)}};
     const StopVoice stop{id, up_to(3s), up_to(100ms)};

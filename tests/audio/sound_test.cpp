@@ -33,9 +33,8 @@ Samples play_whole(const std::shared_ptr<const Sound>& sound) {
 }
 
 Samples decoded_by_ffmpeg(const std::filesystem::path& file, int rate) {
-  const std::string bytes =
-      run_ffmpeg({"-i", file, "-af", "aresample=rematrix_maxval=1", "-ac", "2", "-ar",
-                  std::to_string(rate), "-f", "f32le", "-"});
+  const std::string bytes = run_ffmpeg({"-i", file, "-af", "aresample=rematrix_maxval=1", "-ac",
+                                        "2", "-ar", std::to_string(rate), "-f", "f32le", "-"});
   Samples stereo(bytes.size() / sizeof(float));
   std::memcpy(stereo.data(), bytes.data(), bytes.size());
   return stereo;
@@ -63,12 +62,12 @@ const std::string sweep = "aevalsrc=0.5*sin(900*t+90*t*t)|0.4*sin(1500*t+70*t*t)
 }  // namespace
 
 TEST_CASE("a long file of each format streams whole and seeks to the sample") {
-  const auto [name, option, value] = GENERATE(table<std::string, std::string, std::string>(
-      {{"a.wav", "-c:a", "pcm_s24le"},
-       {"a.flac", "-compression_level", "0"},
-       {"a.ogg", "-c:a", "libvorbis"},
-       {"a.opus", "-compression_level", "0"},
-       {"a.mp3", "-q:a", "6"}}));
+  const auto [name, option, value] =
+      GENERATE(table<std::string, std::string, std::string>({{"a.wav", "-c:a", "pcm_s24le"},
+                                                             {"a.flac", "-compression_level", "0"},
+                                                             {"a.ogg", "-c:a", "libvorbis"},
+                                                             {"a.opus", "-compression_level", "0"},
+                                                             {"a.mp3", "-q:a", "6"}}));
   CAPTURE(name);
   const TempDir dir;
   run_ffmpeg({"-f", "lavfi", "-i", sweep + "12", option, value, dir / name});

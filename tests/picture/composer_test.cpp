@@ -67,7 +67,8 @@ TEST_CASE("a sprite turns and scales about its anchor and flips in place") {
     return bench.quads(SpriteItem{0, 0, {40, 20}, placement, flip_x, flip_y}).at(0).corners;
   };
   CHECK(corners({{100, 50}}) == Corners{{{80, 40}, {120, 40}, {120, 60}, {80, 60}}});
-  CHECK(corners({{100, 50}, {0, 0}, 2, 90}) == Corners{{{100, 50}, {100, 130}, {60, 130}, {60, 50}}});
+  CHECK(corners({{100, 50}, {0, 0}, 2, 90}) ==
+        Corners{{{100, 50}, {100, 130}, {60, 130}, {60, 50}}});
   CHECK(corners({{0, 0}, {0, 0}}, true) == Corners{{{40, 0}, {0, 0}, {0, 20}, {40, 20}}});
   CHECK(corners({{0, 0}, {0, 0}}, false, true) == Corners{{{0, 20}, {40, 20}, {40, 0}, {0, 0}}});
   CHECK(corners({{100.3, 50.6}})[0].x == Approx(80.3));
@@ -91,7 +92,8 @@ TEST_CASE("resting text lands pixel for pixel on any target") {
   bench.target = GENERATE(Size{640, 360}, Size{1001, 777}, Size{333, 150}, Size{3840, 2160});
   const Size fit = fit_stage(bench.list.stage, bench.target, false).size;
   const TextStyle style{.size = 31};
-  const auto quads = bench.quads(TextItem{"The Long\nNight", "en", &style, {{301, 177.5}, {0.5, 1}, 1.5}});
+  const auto quads =
+      bench.quads(TextItem{"The Long\nNight", "en", &style, {{301, 177.5}, {0.5, 1}, 1.5}});
   REQUIRE_FALSE(quads.empty());
   for (const Quad& quad : quads) {
     const Box box = bounds_of(quad.corners);
@@ -121,7 +123,8 @@ TEST_CASE("a zoom paints few resolutions and never magnifies") {
   Ids all;
   for (int frame = 1; frame < 127; ++frame) {
     const Quad quad =
-        bench.quads(TextItem{"Zoom", "en", &style, {{320, 180}, {0.5, 0.5}, 1 + frame / 127.0}}).at(0);
+        bench.quads(TextItem{"Zoom", "en", &style, {{320, 180}, {0.5, 0.5}, 1 + frame / 127.0}})
+            .at(0);
     all.insert(quad.frame->id);
     CHECK(quad.source[2] - quad.source[0] > quad.corners[1].x - quad.corners[0].x);
   }
@@ -165,7 +168,8 @@ TEST_CASE("credits of any height take a screenful of tiles and bounded memory") 
   const TextStyle style;
   for (int step = 0; step <= 60; ++step) {
     const double share = step / 60.0;
-    const auto quads = bench.quads(TextItem{text, "en", &style, {{320, 360 * share}, {0.5, share}}});
+    const auto quads =
+        bench.quads(TextItem{text, "en", &style, {{320, 360 * share}, {0.5, share}}});
     CHECK((quads.size() >= 3 && quads.size() <= 4));
   }
   CHECK(bench.composer.text_bytes() < 30 * mebibyte);

@@ -46,7 +46,8 @@ std::shared_ptr<const FontSet> noto_fonts(const std::vector<std::string>& styles
                                           const std::vector<std::string>& fallbacks) {
   MemoryFiles files;
   for (const auto& names : {styles, fallbacks}) {
-    for (const auto& name : names) files.put(name, read_text("/usr/share/fonts/truetype/noto/" + name));
+    for (const auto& name : names)
+      files.put(name, read_text("/usr/share/fonts/truetype/noto/" + name));
   }
   const auto fonts = load_fonts(files, styles, fallbacks);
   REQUIRE_OK(fonts);

@@ -122,7 +122,8 @@ TEST_CASE("tiles hold the same pixels as the whole and no ink lies outside it") 
 
 TEST_CASE("underline and strike run the length of the line") {
   const auto area = [](bool underline, bool strike) {
-    return measure(raster_of(".    .", {.size = 204.8, .underline = underline, .strike = strike}), 0)
+    return measure(raster_of(".    .", {.size = 204.8, .underline = underline, .strike = strike}),
+                   0)
         .area;
   };
   const double rule = 6 * 65.1 * 9;  // six advances of 651 units, and a thickness of 90
