@@ -14,7 +14,7 @@ vec4 effect(vec2 p) {
   float band = 1.0 - smoothstep(0.008, 0.05, abs(track));
   float drag = exp(-16.0 * abs(track)) * (track > 0.0 ? 1.0 : -0.35);
   float head_switch = smoothstep(0.962, 0.995, down);
-  float shift = 3.0 * track + 9.0 * drag + jitter * (0.7 + 12.0 * band) +
+  float shift = 3.0 * track + 9.0 * drag + jitter * (0.35 + 12.0 * band) +
                 head_switch * (12.0 + 10.0 * jitter);
   vec4 pixel = tape(p - vec2(size * shift, 0.0), 1.5 * size);
 

@@ -60,11 +60,11 @@ double flashing_share(Studio& studio, const Quad& footage,
 
 }  // namespace
 
-TEST_CASE("no moving preset flashes at its defaults and calm flashes less") {
+TEST_CASE("no moving preset flashes at its defaults or when calm") {
   const Frame frame = pattern_frame({480, 270});
-  const Quad footage = place(frame, 0, 0, 4);
+  const Quad footage = place(frame);
   Studio studio(flash_view);
-  studio.stage = {1920, 1080};
+  studio.stage = frame.image.size();  // on a small stage, the defaults move the picture most
   const auto strobe =
       own_preset("vec4 effect(vec2 p) { return source(p) * float(beat(8.0) & 1); }");
   REQUIRE(flashing_share(studio, footage, strobe) > 0.25);

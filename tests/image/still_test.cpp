@@ -9,13 +9,13 @@ using namespace flipbook::test;
 
 namespace {
 
-constexpr Size still_size{48, 32};
+constexpr Size quarters_size{48, 32};
 
 // Opaque grey quarters: 40 and 100 above, 160 and 220 below.
 Bytes quarters() {
   Bytes rgba;
-  for (int y = 0; y < still_size.height; ++y) {
-    for (int x = 0; x < still_size.width; ++x) {
+  for (int y = 0; y < quarters_size.height; ++y) {
+    for (int x = 0; x < quarters_size.width; ++x) {
       rgba.insert(rgba.end(), 3, static_cast<std::uint8_t>(40 + x / 24 * 60 + y / 16 * 120));
       rgba.push_back(255);
     }
@@ -29,7 +29,7 @@ Bytes make_still(std::string_view format) {
     std::copy_n(static_cast<std::uint8_t*>(data), count,
                 std::back_inserter(*static_cast<Bytes*>(to)));
   };
-  const auto [width, height] = still_size;
+  const auto [width, height] = quarters_size;
   const Bytes rgba = quarters();
   if (format == "jpg") stbi_write_jpg_to_func(append, &file, width, height, 4, rgba.data(), 100);
   if (format == "bmp") stbi_write_bmp_to_func(append, &file, width, height, 4, rgba.data());
@@ -44,8 +44,8 @@ TEST_CASE("JPEG and BMP and TGA load whatever their name") {
   files.put("still.png", make_still(GENERATE("jpg", "bmp", "tga")));
   Image image;
   REQUIRE_OK(ImageReader().read(files, "still.png", image));
-  CHECK(image.size() == still_size);
-  CHECK(*read_image_size(files, "still.png") == still_size);
+  CHECK(image.size() == quarters_size);
+  CHECK(*read_image_size(files, "still.png") == quarters_size);
   CHECK(image.opaque);
   CHECK(std::ranges::equal(image.bytes(), quarters(),
                            [](int a, int b) { return std::abs(a - b) <= 1; }));
@@ -78,7 +78,7 @@ TEST_CASE("a photo stands the way that its Exif data says") {
 
     Image image;
     REQUIRE_OK(ImageReader().read(files, "photo.jpg", image));
-    CHECK(image.size() == (code < 5 ? still_size : Size{32, 48}));
+    CHECK(image.size() == (code < 5 ? quarters_size : Size{32, 48}));
     CHECK(*read_image_size(files, "photo.jpg") == image.size());
     CHECK(image.row(0)[0] == Approx(top[code - 1].first).margin(1));
     CHECK(image.row(0)[4 * image.size().width - 4] == Approx(top[code - 1].second).margin(1));
