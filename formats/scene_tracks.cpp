@@ -183,8 +183,11 @@ Codec<FxKeyframe> fx_keyframe() {
     Diagnostics ignored;
     Reader reader(nullptr, "", ignored);
     plain.read(json, written, reader);
-    if (written.loose_params == value.loose_params) return json;
-    for (const auto& [name, stale] : written.loose_params) json.erase(name);
+    for (const auto& [name, old] : written.loose_params) {
+      const auto kept =
+          std::ranges::count(value.loose_params, name, &Named<double>::value_type::first);
+      if (kept == 0) json.erase(name);
+    }
     for (const auto& [name, current] : value.loose_params) json.set(name, current);
     return json;
   };

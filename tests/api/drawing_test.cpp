@@ -1,0 +1,115 @@
+// The public Renderer on a real context.
+#include <malloc.h>
+
+#include "player/offscreen/offscreen.hpp"
+#include "tests/api/game.hpp"
+
+using namespace flipbook;
+using namespace flipbook::test;
+
+namespace {
+
+struct Screen {
+  std::shared_ptr<Pack> pack = std::make_shared<Pack>();
+  std::unique_ptr<core::Offscreen> context = std::move(*core::Offscreen::create({32, 8}));
+
+  Screen() { pack->clip("c", 5); }
+
+  Player player(Audio audio = Audio::off) const {
+    return Player({.files = pack, .threads = 2, .audio = audio, .offline = true});
+  }
+  Viewport half(int index) const { return {16, 8, 16 * index, 0, context->target().framebuffer}; }
+
+  int frame_at(int x) const {
+    core::Image image;
+    context->read(image);
+    return frame_number(image.row(3) + 4 * x);
+  }
+};
+
+std::ptrdiff_t thread_count() {
+  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+}
+
+// Drivers hand out small numbers, either the lowest free one or the next in turn.
+int live_gl_objects() {
+  int count = 0;
+  for (const char* query : {"glIsTexture", "glIsBuffer", "glIsFramebuffer", "glIsVertexArray",
+                            "glIsProgram", "glIsShader", "glIsSampler"}) {
+    const auto is_live =
+        reinterpret_cast<unsigned char (*)(unsigned)>(core::Offscreen::loader()(query));
+    for (unsigned name = 1; name < 20'000; ++name) count += is_live(name);
+  }
+  return count;
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Screen, "one renderer draws two players into two viewports") {
+  Renderer renderer(core::Offscreen::loader());
+  Player left = player(), right = player();
+  left.play("c", {.from = 100ms});
+  right.play("c", {.from = 300ms});
+  for (Player* each : {&left, &right}) each->update(0s);
+  CHECK(renderer.draw(left, half(0)));
+  CHECK(renderer.draw(right, half(1)));
+  CHECK(frame_at(15) == 1);
+  CHECK(frame_at(16) == 3);
+}
+
+TEST_CASE_METHOD(Screen, "playback carries on after the context is lost") {
+  Player game = player();
+  game.play("c");
+  Renderer renderer(core::Offscreen::loader());
+  game.update(200ms);
+  CHECK(renderer.draw(game, half(0)));
+
+  context.reset();
+  renderer.abandon();
+  CHECK(renderer.draw(game, {16, 8}).error.code == ErrorCode::usage);
+  context = std::move(*core::Offscreen::create({32, 8}));
+  renderer = Renderer(core::Offscreen::loader());
+  CHECK(renderer.draw(game, half(0)));
+  CHECK(frame_at(0) == 2);
+}
+
+TEST_CASE_METHOD(Screen,
+                 "a shader that does not compile is one event that names its file and line") {
+  pack->memory.put("fx/mine.frag", "vec4 effect(vec2 p) {\n  return nonsense;\n}\n");
+  pack->scene("a", R"("tracks": [{"clip": "c", "offset": 400, "fx": "mine"}])");
+  Player game = player();
+  game.play("a");
+  game.update(0s);
+  Renderer renderer(core::Offscreen::loader());
+  for (int i = 0; i < 3; ++i)
+    CHECK(renderer.draw(game, half(0)).error.text.starts_with("fx/mine.frag: line 2"));
+  CHECK(events_of(game, EventKind::error).size() == 1);
+  CHECK(frame_at(0) == 4);
+}
+
+TEST_CASE_METHOD(
+    Screen,
+    "a thousand cycles of load and play and destroy leak no memory or thread or GL object") {
+  pack->memory.put("a.wav", steady_wav(20, 1));
+  pack->scene(
+      "a",
+      R"("tracks": [{"clip": "c"}, {"kind": "text", "text": "a", "style": {"size": 6}}, {"kind": "audio", "src": "a.wav"}])");
+  const auto cycles = [&](int count) {
+    for (int i = 0; i < count; ++i) {
+      Player game = player(i % 50 == 0 ? Audio::device : Audio::pull);
+      Renderer renderer(core::Offscreen::loader());
+      game.play("a");
+      game.update(250ms);
+      if (!renderer.draw(game, half(0)) || game.state().time != 250ms) FAIL("cycle " << i);
+    }
+    context->finish();
+  };
+  cycles(20);  // the drivers' own caches and threads
+  const auto threads = thread_count();
+  const int objects = live_gl_objects();
+  const std::size_t heap = mallinfo2().uordblks;
+  cycles(1000);
+  CHECK(eventually([&] { return thread_count() == threads; }));
+  CHECK(live_gl_objects() == objects);
+  CHECK(mallinfo2().uordblks < heap + 256 * 1024);  // the debug preset's LeakSanitizer is exact
+}

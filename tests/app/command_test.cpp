@@ -1,0 +1,211 @@
+// sceneplay's offscreen commands, run as a user runs them.
+#include <cstring>
+
+#include "formats/json.hpp"
+#include "tests/support/assets.hpp"
+#include "tests/support/process.hpp"
+#include "tests/support/test.hpp"
+#include "tests/support/workspace.hpp"
+
+using namespace flipbook::test;
+using flipbook::core::Size;
+
+namespace {
+
+struct Shell {
+  TempDir root;
+
+  Shell() {
+    put_numbered_clip([&](auto& path, auto text) { root.write(path, text); }, "c", 5, {16, 8},
+                      R"("fps": 10)");
+    root.write("flipbook.json", R"({"width": 16, "height": 8})");
+    root.write("a.wav", steady_wav(100, 32767));
+    root.write(
+        "scenes/a.json",
+        R"({"duration": 1000, "onEnd": ["SETFLAG:n|2"], "tracks": [{"clip": "c", "loop": true},
+      {"kind": "audio", "src": "a.wav", "at": 250}, {"kind": "cue", "cues": [{"t": 600.5, "token": "OPEN:door"}]}]})");
+  }
+
+  Outcome play(std::vector<std::string> args, const std::string& folder = "") const {
+    args.insert(args.begin(), program("sceneplay"));
+    return run({args, root / folder, {"DISPLAY", "WAYLAND_DISPLAY"}});
+  }
+
+  std::string ok(const std::vector<std::string>& args, const std::string& folder = "") const {
+    const Outcome outcome = play(args, folder);
+    INFO(outcome.err);
+    REQUIRE(outcome.status == 0);
+    CHECK(outcome.err.empty());
+    return outcome.out;
+  }
+
+  int frame_in(const std::string& png) const { return frame_number(read_png(root / png).row(0)); }
+
+  // By ffmpeg, which shares no code with our reader.
+  std::string rgba_of(const std::string& png) const {
+    const Outcome decoded =
+        run({{"ffmpeg", "-v", "error", "-i", png, "-f", "rawvideo", "-pix_fmt", "rgba", "-"},
+             root.path()});
+    REQUIRE_FALSE(decoded.out.empty());
+    return decoded.out;
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Shell, "trace prints the same lines for any step") {
+  const std::string expected = R"({"t":0,"event":"duck"}
+{"t":0,"event":"start","id":"a"}
+{"t":250,"event":"token","token":"SCENEAUDIO:a.wav|0|100|1|0|0"}
+{"t":600.5,"event":"token","token":"OPEN:door","skipped":true}
+{"t":1000,"event":"token","token":"SETFLAG:n|2"}
+{"t":1000,"event":"end","id":"a","reason":"skipped"}
+{"t":1000,"event":"unduck"}
+{"event":"state","flags":{"met":true,"n":2,"who":"a b"},"music":null}
+)";
+  for (const char* step : {"1ms", "7f", "0:10"}) {
+    CHECK(ok({"trace", "a", "--input", "0:00.25:skip, 9s:advance", "--step", step, "--flag", "met",
+              "--flag", "who=a b"}) == expected);
+  }
+}
+
+TEST_CASE_METHOD(Shell,
+                 "trace stops at a hold and where a chain comes round unless told to run on") {
+  root.write("scenes/h.json", R"({"duration": 100, "endMode": "hold"})");
+  root.write("scenes/x.json", R"({"duration": 100, "onEnd": ["PLAYSCENE:y"]})");
+  root.write("scenes/y.json", R"({"duration": 100, "onEnd": ["PLAYSCENE:x"]})");
+  const auto count = [&](const std::vector<std::string>& args, const std::string& what) {
+    const std::string out = ok(args);
+    int found = 0;
+    for (std::size_t at = out.find(what); at != std::string::npos; at = out.find(what, at + 1))
+      ++found;
+    return found;
+  };
+  CHECK(count({"trace", "h"}, R"("hold")") == 1);
+  CHECK(count({"trace", "h", "--input", "5s:press,6s:release"}, R"("end")") == 0);
+  CHECK(count({"trace", "h", "--input", "5s:press"}, R"("end")") == 1);
+  CHECK(count({"trace", "x"}, R"("start")") == 2);
+  CHECK(count({"trace", "x", "--until", "450ms"}, R"("start")") == 5);
+  CHECK(count({"trace", "a", "--input", "700ms:seek=0.5"}, "OPEN") == 2);
+}
+
+TEST_CASE_METHOD(Shell, "a baked frame rendered at 1:1 equals its PNG bit for bit") {
+  const std::string source = GENERATE(
+      "testsrc2=s=322x182:d=0.4",
+      "testsrc2=s=322x182:d=0.4,format=rgba,geq=r='r(X,Y)':g='g(X,Y)':b='b(X,Y)':a='mod(X,256)'");
+  REQUIRE(run({{"ffmpeg", "-v", "error", "-f", "lavfi", "-i", source, "-c:v", "png", "v.mov"},
+               root.path()})
+              .status == 0);
+  root.write("flipbook.json", "{}");
+  REQUIRE(run({{program("sceneimport"), "v.mov"}, root.path()}).status == 0);
+  ok({"render", "v", "-o", "out.png", "--at", "7f"});
+  CHECK((rgba_of("out.png") == rgba_of("clips/v/000007.png")));
+}
+
+TEST_CASE_METHOD(Shell, "a folder gets every frame that starts before the end") {
+  ok({"render", "c", "-o", "own/"});
+  ok({"render", "a", "-o", "scene", "--fps", "4", "--size", "32x16", "--input", "600ms:stop"});
+  for (int i = 0; i < 5; ++i) CHECK(frame_in("own/00000" + std::to_string(i) + ".png") == i);
+  CHECK_FALSE(std::filesystem::exists(root / "own/000005.png"));
+  CHECK(frame_in("scene/000001.png") == 2);
+  CHECK(read_png(root / "scene/000002.png").size() == Size{32, 16});
+  CHECK_FALSE(std::filesystem::exists(root / "scene/000003.png"));
+}
+
+TEST_CASE_METHOD(Shell, "one picture decodes only what it needs and a damaged frame is named") {
+  root.write("clips/c/000002.png", "damaged");
+  ok({"render", "c", "-o", "end.png", "--at", "1:00"});
+  CHECK(frame_in("end.png") == 4);
+  for (const std::vector<std::string>& output :
+       {std::vector<std::string>{"bad.png", "--at", "2f"}, {"bad/"}}) {
+    std::vector<std::string> args{"render", "c", "-o"};
+    args.insert(args.end(), output.begin(), output.end());
+    const Outcome outcome = play(args);
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.err, has_text("clips/c/000002.png"));
+    CHECK_FALSE(std::filesystem::exists(root / output[0]));
+  }
+}
+
+TEST_CASE_METHOD(Shell, "a contact sheet shows its moments in a grid") {
+  ok({"render", "c", "-o", "sheet.png", "--sheet", "5"});
+  const auto sheet = read_png(root / "sheet.png");
+  // Three columns of 96 pixels and rows of 8 + 26, each with a gap of 12 before it.
+  for (int i = 0; i < 5; ++i)
+    CHECK(frame_number(sheet.row(12 + i / 3 * 46) + 4 * (12 + i % 3 * 108)) == i);
+}
+
+TEST_CASE_METHOD(Shell, "the WAV is the mix at 48 kHz with full scale kept") {
+  ok({"render", "a", "-o", "mix.wav"});
+  const std::string pcm =
+      run({{"ffmpeg", "-v", "error", "-i", "mix.wav", "-f", "s16le", "-"}, root.path()}).out;
+  std::vector<std::int16_t> samples(pcm.size() / 2);
+  std::memcpy(samples.data(), pcm.data(), pcm.size());
+  REQUIRE(samples.size() == 2 * 48'000);
+  CHECK(samples[2 * 12'000 - 1] == 0);
+  CHECK(samples[2 * 12'000] == 32767);
+  CHECK(samples[2 * 16'800] == 0);
+}
+
+TEST_CASE_METHOD(Shell, "a target is found by id or path from anywhere") {
+  root.write("deep/er/note.txt", "");
+  const std::string expected = ok({"trace", "a"});
+  CHECK(ok({"trace", "a"}, "deep/er") == expected);
+  CHECK(ok({"trace", "../../scenes/a.json"}, "deep/er") == expected);
+  CHECK(ok({"trace", "a.json"}, "scenes") == expected);
+  CHECK(ok({"--project", root.path(), "trace", "scene:a"}, "..") == expected);
+  CHECK(ok({"trace", root / "clips/c/"}, "..") == ok({"trace", "clip:c"}));
+}
+
+TEST_CASE_METHOD(Shell, "mistakes get one clear sentence and the right status") {
+  const auto [args, status, sentence] = GENERATE(table<std::vector<std::string>, int, std::string>({
+      {{"render", "aa", "-o", "x.png"}, 1, R"(there is no scene "aa"; did you mean "a"?)"},
+      {{"render", "scene:c", "-o", "x.png"}, 1, "did you mean clip:c?"},
+      {{"render", "gone/a.json", "-o", "x.png"}, 1, "gone/a.json: no such file"},
+      {{"a.wav"}, 1, "bake a video with sceneimport"},
+      {{"a"}, 1, "there is no display"},
+      {{"render", "a"}, 2, "--output is required"},
+      {{"render", "a", "-o", "x.tiff"}, 2, "cannot write .tiff"},
+      {{"render", "a", "-o", "x.png", "--at", "soon"}, 2, "--at"},
+      {{"render", "a", "-o", "x.png", "--size", "20000x1"}, 3, "16,384"},
+      {{"trace", "a", "--input", "1s:skp"}, 2, R"(did you mean "skip"?)"},
+      {{"trace", "a", "--step", "0"}, 2, "longer than 0"},
+      {{"trace", "a", "--rewind=fast"}, 2, "not a speed"},
+      {{"a", "--bogus"}, 2, "--bogus"},
+  }));
+  const Outcome outcome = play(args);
+  CHECK_THAT(outcome.err, has_text(sentence));
+  CHECK(std::ranges::count(outcome.err, '\n') == 1);
+  CHECK(outcome.status == status);
+  CHECK_FALSE(std::filesystem::exists(root / "x.png"));
+}
+
+TEST_CASE_METHOD(Shell, "profile reports the frames' memory under each budget") {
+  const auto resident = [&](const char* budget) {
+    const auto report =
+        *flipbook::core::parse_json(ok({"profile", "c", "--json", "--ram-budget", budget}), "");
+    CHECK(*report.find("frames")->number() >= 1);
+    CHECK(*report.find("drawMs")->find("max")->number() >=
+          *report.find("drawMs")->find("p50")->number());
+    return *report.find("residentBytes")->number();
+  };
+  CHECK(resident("1GiB") == 5 * 16 * 8 * 4);
+  CHECK(resident("2KiB") <= 2048);
+}
+
+TEST_CASE_METHOD(Shell, "a golden fails on a shift of one pixel and leaves a diff image") {
+  const auto place = [&](const std::string& x) {
+    root.write("scenes/s.json",
+               R"({"duration": 9, "tracks": [{"clip": "c", "size": [4, 4], "x": )" + x + "}]}");
+  };
+  place("8");
+  root.write("tests/t.json", R"({"target": "s", "at": [0]})");
+  CHECK_THAT(play({"test"}).out, has_text("missing"));
+  ok({"test", "--update"});
+  ok({"test"});
+  place("9");
+  CHECK(play({"test"}).status == 1);
+  const auto diff = read_png(root / "tests/failures/t/0.diff.png");
+  CHECK(diff.row(4)[4 * 6] == 255);
+  CHECK(diff.row(4)[0] < 128);
+}

@@ -1,0 +1,168 @@
+#include "formats/clip.hpp"
+#include "formats/limits.hpp"
+#include "formats/scene.hpp"
+#include "formats/strings.hpp"
+#include "tests/support/memory_files.hpp"
+#include "tests/support/test.hpp"
+
+using namespace flipbook::core;
+using namespace std::chrono_literals;
+
+namespace {
+
+struct Reading {
+  Diagnostics found;
+  std::optional<Scene> scene;
+
+  explicit Reading(std::string_view text) {
+    flipbook::test::MemoryFiles files;
+    files.put("scenes/a.json", text);
+    scene = read_scene(files, "scenes/a.json", found);
+  }
+
+  std::string errors() const {
+    std::string all;
+    for (const Error& error : found.errors) all += error.place + ": " + error.message + "\n";
+    return all;
+  }
+};
+
+std::string saved(const Scene& scene) {
+  return format_json_line(write_scene(scene));
+}
+
+}  // namespace
+
+TEST_CASE("a byte-order mark and CRLF and comments change nothing") {
+  const Reading plain(R"({"duration": 5, "tracks": [{"kind": "text", "text": "é // x"}]})");
+  const Reading windows(
+      "\xEF\xBB\xBF// hi\r\n{\"duration\": 5, /* c */\r\n"
+      R"("tracks": [{"kind": "TEXT", "text": "é // x"}]})"
+      "\r\n");
+  REQUIRE(plain.scene);
+  CHECK(plain.scene == windows.scene);
+}
+
+TEST_CASE("syntax errors give a line and a column and a plain cause") {
+  CHECK(Reading("{\n  \"é\": 1,\n}").errors() ==
+        "line 3, column 1: JSON allows no comma before '}'\n");
+  CHECK(Reading("{\"é\": “x”}").errors() ==
+        "line 1, column 7: JSON needs straight double quotes (\")\n");
+  CHECK_THAT(Reading(std::string("\xFF\xFE{\0}\0", 6)).errors(), has_text("not UTF-8"));
+  CHECK_THAT(Reading("{\"id\": \"caf\xE9\"}").errors(), has_text("not UTF-8"));
+  CHECK_THAT(Reading(R"({"id": "a\q"})").errors(), has_text("backslash"));
+  CHECK_THAT(Reading("").errors(), has_text("empty"));
+  CHECK(Reading(R"({"tracks": [{}, {"x": 1, "x": 2}]})").errors() ==
+        "tracks[1].x: this field is written twice; keep one\n");
+}
+
+TEST_CASE("all errors of a scene are reported together with their places") {
+  const Reading reading(R"({"bg": "red", "markers": {"boom": 5}, "onEnd": ["WAIT:5"], "tracks": [
+    {"image": "../a.png", "in": "bom+5", "keyframes": [{"t": 0, "ease": "outQaud"}, {"alpha": 255}]},
+    {"kind": "txet"}, {"text": "x"}, {"kind": "audio", "src": "a", "at": "1500"}]})");
+  CHECK_FALSE(reading.scene);
+  CHECK(reading.errors() == R"(bg: expected a colour: "#rgb", "#rrggbb" or "#rrggbbaa", found "red"
+onEnd[0]: WAIT cannot be used in a scene; space its cues on the timeline
+tracks[0].image: the path "../a.png" leaves the project
+tracks[0].keyframes[0].ease: unknown ease "outQaud"; did you mean "outQuad"?
+tracks[0].keyframes[1].alpha: expected a number from 0 to 1, found 255
+tracks[0].keyframes[1]: "t" is missing
+tracks[1].kind: unknown kind "txet"; did you mean "text"?
+tracks[2]: a sprite track needs "clip" or "image"; did you mean to add "kind": "text"?
+tracks[0].in: unknown marker "bom"; did you mean "boom"?
+tracks[3].at: unknown marker "1500"; write a plain time as milliseconds without quotes
+)");
+}
+
+TEST_CASE("unknown fields warn unless they are marked as the user's own") {
+  const Reading reading(R"({"$schema": "s", "x-note": 1, "durration": 5, "id": "b"})");
+  REQUIRE(reading.scene);
+  REQUIRE(reading.found.warnings.size() == 2);
+  CHECK(describe(reading.found.warnings[0]) ==
+        R"(scenes/a.json: durration: unknown field "durration"; did you mean "duration"?)");
+  CHECK(reading.found.warnings[1].place == "id");
+}
+
+TEST_CASE("a cycle of markers is an error even through a track") {
+  CHECK_THAT(Reading(R"({"markers": {"a": "b+1", "b": "a"}})").errors(), has_text("cycle"));
+  CHECK_THAT(
+      Reading(
+          R"({"markers": {"a": {"track": "t", "source": 1}}, "tracks": [{"id": "t", "clip": "c", "in": "a"}]})")
+          .errors(),
+      has_text("cycle"));
+  CHECK(Reading(R"({"markers": {"a": "b+1", "b": "end-5"}})").scene);
+}
+
+TEST_CASE("each limit is refused by name") {
+  const auto refusal = [](const std::string& text) {
+    const Reading reading(text);
+    REQUIRE(reading.found.errors.size() == 1);
+    CHECK(reading.found.errors[0].code == ErrorCode::limit);
+    return reading.errors();
+  };
+  CHECK_THAT(refusal("{}" + std::string(max_json_bytes, ' ')), has_text("16 MiB"));
+  CHECK_THAT(refusal(R"({"x-a":)" + std::string(64, '[') + std::string(64, ']') + "}"),
+             has_text("64"));
+  CHECK(Reading(R"({"x-a":)" + std::string(63, '[') + std::string(63, ']') + "}").scene);
+  CHECK_THAT(refusal(R"({"width": 16385})"), has_text("16384 pixels"));
+  CHECK_THAT(refusal(R"({"duration": 86400001})"), has_text("24 hours"));
+  CHECK(Reading(R"({"version": 2, "tracks": 7})").errors() ==
+        "version: version 2 is newer than this Flipbook, which reads version 1\n");
+}
+
+TEST_CASE("saving keeps order and spelling and unknown fields and adds no default") {
+  const std::string text =
+      R"({"tracks":[{"x-a":[1],"anchor":"TOP","image":"a\\b.png","z":0,"odd":null},)"
+      R"({"preset":"blur","kind":"FX","keyframes":[{"radius":2,"t":"m + 0.5"}]}],"markers":{"m":1},"bg":"#FFF"})";
+  Scene scene = *Reading(text).scene;
+  CHECK(saved(scene) == text);
+
+  auto& sprite = std::get<SpriteTrack>(scene.tracks[0]);
+  sprite.z = 2;
+  sprite.keyframes.push_back({.t = {"m", -5ms}, .alpha = 0.5});
+  std::get<FxTrack>(scene.tracks[1]).keyframes[0].loose_params[0].second = 3;
+  scene.tracks.emplace_back(AudioTrack{.src = "a.ogg"});
+  CHECK(
+      saved(scene) ==
+      R"({"tracks":[{"x-a":[1],"anchor":"TOP","image":"a\\b.png","z":2,"odd":null,"keyframes":[{"t":"m-5","alpha":0.5}]},)"
+      R"({"preset":"blur","kind":"FX","keyframes":[{"radius":3,"t":"m + 0.5"}]},{"kind":"audio","src":"a.ogg"}],)"
+      R"("markers":{"m":1},"bg":"#FFF"})");
+  CHECK(Reading(format_json(write_scene(scene))).scene == scene);
+  CHECK(saved(Scene()) == "{}");
+}
+
+TEST_CASE("a clip's frames last their own time or exactly one over its rate") {
+  flipbook::test::MemoryFiles files;
+  files.put(
+      "clips/a/clip.json",
+      R"({"fps": "30000/1001", "frames": ["0.png", {"sprite": "0.png", "ms": 250}, "1.png"]})");
+  Diagnostics found;
+  const Time frame = Time(1001s) / 30000;
+  CHECK(frame_starts(*read_clip(files, "clips/a", found)) ==
+        std::vector<Time>{0s, frame, frame + 250ms, 2 * frame + 250ms});
+
+  files.put("clips/a/clip.json", R"({"frames": ["../../../x.png"]})");
+  CHECK_FALSE(read_clip(files, "clips/a", found));
+  CHECK(found.errors.at(0).place == "frames[0]");
+}
+
+TEST_CASE("a folder of images is a clip in natural order at 24 fps") {
+  flipbook::test::MemoryFiles files;
+  for (const char* name : {"f10.PNG", "f9.jpg", "._f9.jpg", "Thumbs.db"})
+    files.put(std::string("clips/a/") + name, "");
+  Diagnostics found;
+  const Clip clip = *read_clip(files, "clips/a", found);
+  CHECK(clip.frames == std::vector<ClipFrame>{{"f9.jpg"}, {"f10.PNG"}});
+  CHECK(clip.fps == FrameRate{24, 1});
+}
+
+TEST_CASE("strings fall back from a region to its language") {
+  flipbook::test::MemoryFiles files;
+  files.put("strings/pt-BR.json", R"({"a": "Brasil", "b": ""})");
+  files.put("strings/pt.json", R"({"version": 1, "a": "Portugal", "b": "ambos"})");
+  Diagnostics found;
+  CHECK(read_strings(files, "pt_br", found) == Strings{{"a", "Brasil"}, {"b", "ambos"}});
+  CHECK(read_strings(files, "fr", found) == Strings());
+  files.put("strings/pt.json", R"({"intro": {"title": "x"}})");
+  CHECK_FALSE(read_strings(files, "pt", found));
+}
