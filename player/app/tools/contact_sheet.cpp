@@ -48,6 +48,7 @@ Status write_contact_sheet(Run& run, Time length, const RenderOptions& options) 
   }
   auto canvas = Canvas::create();
   if (!canvas) return canvas.error();
+  canvas->reduced_flashing = options.reduced_flashing;
 
   std::vector<Frame> pictures(count);
   std::vector<std::string> labels(count);
@@ -76,7 +77,7 @@ Status write_contact_sheet(Run& run, Time length, const RenderOptions& options) 
                  "en",
                  &label_style,
                  {{corner.position.x, corner.position.y + size.y + 5}, {0, 0}}});
-    options.progress(i + 1, count);
+    if (Status going = options.step(i + 1, count); !going) return going;
   }
   if (!run.diagnostics().errors.empty()) return {};
 

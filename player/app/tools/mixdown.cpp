@@ -47,7 +47,7 @@ Status write_mix(Run& run, Time length, const RenderOptions& options) {
       run.engine().audio()->pull(mix);
       std::ranges::transform(mix, pcm.begin(), to_pcm);
       if (sf_writef_short(file.get(), pcm.data(), count) != count) return failure();
-      options.progress(done, total);
+      if (Status going = options.step(done, total); !going) return going;
     }
     return {};
   });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/names.hpp"
+#include "importer/export/video_format.hpp"
 #include "player/app/tools/canvas.hpp"
 
 namespace flipbook::core {
@@ -10,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class OutputKind { picture, sheet, folder, mix };
+enum class OutputKind { picture, sheet, folder, mix, video };
 
 Result<OutputKind> output_kind(const RenderOptions& options) {
   const auto wrong = [](std::string message) {
@@ -20,13 +21,17 @@ Result<OutputKind> output_kind(const RenderOptions& options) {
   std::error_code unknown;
   OutputKind kind = OutputKind::folder;
   if (!extension.empty() && !fs::is_directory(options.output, unknown)) {
-    if (extension != ".png" && extension != ".wav") {
+    if (extension == ".png") {
+      kind = options.sheet > 0 ? OutputKind::sheet : OutputKind::picture;
+    } else if (extension == ".wav") {
+      kind = OutputKind::mix;
+    } else if (importer::video_format_for(extension)) {
+      kind = OutputKind::video;
+    } else {
       return wrong(
-          fmt::format("cannot write {} files; name a .png, a .wav or a folder/", extension));
+          fmt::format("cannot write {} files; name a .png, .mp4, .webm, .gif or .wav, or a folder/",
+                      extension));
     }
-    kind = extension == ".wav" ? OutputKind::mix
-           : options.sheet > 0 ? OutputKind::sheet
-                               : OutputKind::picture;
   }
   if (options.sheet > 0 && kind != OutputKind::sheet) return wrong("--sheet needs a .png to write");
   if (options.at && kind != OutputKind::picture)
@@ -37,6 +42,7 @@ Result<OutputKind> output_kind(const RenderOptions& options) {
 Status write_picture(Run& run, const RenderOptions& options) {
   auto canvas = Canvas::create();
   if (!canvas) return canvas.error();
+  canvas->reduced_flashing = options.reduced_flashing;
   run.advance_to(options.at.value_or(TypedTime()).at(run.rate()));
   Image image;
   if (Status taken = canvas->capture(run, options.size.value_or(run.stage()), image); !taken)
@@ -46,17 +52,12 @@ Status write_picture(Run& run, const RenderOptions& options) {
 
 Status write_frames(Run& run, Time length, const RenderOptions& options,
                     std::vector<Error>& warnings) {
-  const std::int64_t count = run.rate().index_at(length - Time(1)) + 1;
-  if (count > max_clip_frames) {
-    return Error{ErrorCode::limit, "", "",
-                 fmt::format("{} frames are past the limit of 1,000,000", count)};
-  }
-  if (count == 0)
-    return Error{
-        .message =
-            "the target lasts no time, so it has no frames; give it a duration, or use --until"};
+  const auto frames = frames_to_write(length, run.rate());
+  if (!frames) return frames.error();
+  const std::int64_t count = *frames;
   auto canvas = Canvas::create();
   if (!canvas) return canvas.error();
+  canvas->reduced_flashing = options.reduced_flashing;
   const auto file = [&](std::int64_t index) {
     return options.output / fmt::format("{:06}.png", index);
   };
@@ -66,7 +67,7 @@ Status write_frames(Run& run, Time length, const RenderOptions& options,
     run.advance_to(run.rate().start_of(i));
     if (Status taken = canvas->capture(run, size, image); !taken) return taken;
     if (Status saved = save_png(file(i), image); !saved) return saved;
-    options.progress(i + 1, count);
+    if (Status going = options.step(i + 1, count); !going) return going;
   }
   if (std::error_code unknown; fs::exists(file(count), unknown)) {
     warnings.push_back({ErrorCode::invalid, file(count).string(), "",
@@ -77,9 +78,32 @@ Status write_frames(Run& run, Time length, const RenderOptions& options,
 
 }  // namespace
 
+Status RenderOptions::step(std::int64_t done, std::int64_t total) const {
+  progress(done, total);
+  return cancelled() ? Error{ErrorCode::cancelled, output.string(), "", "cancelled"} : Status();
+}
+
+RunOptions in_one_pass(RunOptions run) {
+  run.memory_budget = std::min(run.memory_budget, 128 * mebibyte);
+  return run;
+}
+
+Result<std::int64_t> frames_to_write(Time length, FrameRate rate) {
+  const std::int64_t count = rate.index_at(length - Time(1)) + 1;
+  if (count > max_clip_frames) {
+    return Error{ErrorCode::limit, "", "",
+                 fmt::format("{} frames are past the limit of 1,000,000", count)};
+  }
+  if (count > 0) return count;
+  return Error{
+      .message =
+          "the target lasts no time, so it has no frames; give it a duration, or use --until"};
+}
+
 Diagnostics render(const RunOptions& run_options, const RenderOptions& options) {
   const auto kind = output_kind(options);
   if (!kind) return {{kind.error()}};
+  if (*kind == OutputKind::video) return export_video(run_options, options);
   const FramePolicy frames = *kind == OutputKind::mix      ? FramePolicy::none
                              : *kind == OutputKind::folder ? FramePolicy::preload
                                                            : FramePolicy::on_demand;

@@ -1,4 +1,5 @@
-// `sceneplay render`: a target as a picture, a folder of frames, a contact sheet or a sound file.
+// `sceneplay render`: a target as a picture, a folder of frames, a contact sheet, a sound or a
+// video.
 #pragma once
 
 #include <filesystem>
@@ -15,10 +16,23 @@ struct RenderOptions {
   int sheet = 0;             // moments; 0 for none
   std::optional<Size> size;  // else the stage's
   std::function<void(std::int64_t done, std::int64_t total)> progress = [](auto, auto) {};
+  std::function<bool()> cancelled = [] { return false; };  // asked after each step of progress
+  bool reduced_flashing = false;
+
+  Status step(std::int64_t done, std::int64_t total) const;  // fails once it is cancelled
 };
 
 // Chooses by the output's name. When the target fails to load, nothing is written.
 Diagnostics render(const RunOptions& run, const RenderOptions& options);
+
+// Writes an .mp4, .webm or .gif, and leaves any old file as it was unless all goes well. It makes a
+// GL context of its own current, so a program with a window calls it on another thread.
+Diagnostics export_video(const RunOptions& run, const RenderOptions& options);
+
+// The same, with a memory budget that suits showing each frame once: long clips stream.
+RunOptions in_one_pass(RunOptions run);
+// How many frames start before `length`. None, or too many, is an error.
+Result<std::int64_t> frames_to_write(Time length, FrameRate rate);
 
 // Each writes one kind of output, from a run that has started. `length` is of the whole run.
 Status write_contact_sheet(Run& run, Time length, const RenderOptions& options);

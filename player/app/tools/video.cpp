@@ -1,0 +1,117 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/disk.hpp"
+#include "importer/export/video_writer.hpp"
+#include "player/app/tools/canvas.hpp"
+#include "player/app/tools/render.hpp"
+
+namespace flipbook::core {
+namespace {
+
+using importer::VideoSettings;
+using importer::VideoWriter;
+
+constexpr FrameRate video_samples{importer::export_sample_rate, 1};
+
+class VideoExport {
+ public:
+  VideoExport(const RunOptions& run, const RenderOptions& options, Canvas& canvas)
+      : run_options_(run), options_(options), canvas_(canvas) {}
+
+  // Only the pictures can tell whether there is alpha, so at the first that has any, it starts
+  // over.
+  Status write(VideoSettings settings, std::int64_t count) {
+    return replace_file(options_.output, [&](const std::filesystem::path& draft) {
+      Status written = attempt(settings, count, draft);
+      settings.alpha = needs_alpha_;
+      return needs_alpha_ ? attempt(settings, count, draft) : written;
+    });
+  }
+
+  std::vector<Error> warnings;
+
+ private:
+  Status attempt(const VideoSettings& settings, std::int64_t count,
+                 const std::filesystem::path& draft) {
+    auto writer = VideoWriter::open(settings, draft);
+    if (!writer) return about_output(writer.error());
+    Run run(run_options_, {.sound = true});
+    run.start();
+    Image image;
+    std::vector<float> mix;
+    for (std::int64_t i = 0, mixed = 0; i < count; ++i) {
+      if (Status taken = canvas_.capture(run, settings.size, image); !taken) return taken;
+      if (!run.diagnostics().errors.empty()) return run.diagnostics().errors[0];
+      needs_alpha_ = settings.format.has_alpha && !settings.alpha && !image.opaque;
+      if (needs_alpha_) return {};
+
+      const Time next = settings.rate.start_of(i + 1);
+      run.advance_to(next);
+      const std::int64_t due = video_samples.index_at(next);
+      mix.resize(2 * (due - std::exchange(mixed, due)));
+      run.engine().audio()->pull(mix);
+
+      Status written = (*writer)->write_picture(image);
+      if (written) written = (*writer)->write_sound(mix);
+      if (!written) return about_output(written.error());
+      if (Status going = options_.step(i + 1, count); !going) return going;
+    }
+    warnings = run.diagnostics().warnings;
+    const Status finished = (*writer)->finish();
+    return finished ? Status() : about_output(finished.error());
+  }
+
+  Error about_output(Error error) const {
+    error.file = options_.output.string();
+    return error;
+  }
+
+  const RunOptions& run_options_;
+  const RenderOptions& options_;
+  Canvas& canvas_;
+  bool needs_alpha_ = false;
+};
+
+}  // namespace
+
+Diagnostics export_video(const RunOptions& run_options, const RenderOptions& options) {
+  const std::string name = options.output.string();
+  const auto format = importer::video_format_for(options.output.extension().string());
+  if (!format)
+    return {{{ErrorCode::usage, name, "", "a video's name ends in .mp4, .webm or .gif"}}};
+
+  // A run with no frames finds what is missing before any time is spent on encoding.
+  Run probe(run_options, {.frames = FramePolicy::none});
+  probe.start();
+  VideoSettings settings{*format, options.size.value_or(probe.stage()), probe.rate()};
+  while (probe.advance()) {
+  }
+  Diagnostics found = probe.diagnostics();
+  if (!found.errors.empty()) return found;
+  if (settings.rate.per_second() > format->max_rate) {
+    settings.rate = {format->max_rate, 1};
+    found.warnings.push_back({ErrorCode::limit, name, "",
+                              fmt::format("it is written at {} frames a second, the most that "
+                                          "players show of this format",
+                                          format->max_rate)});
+  }
+  const auto count = frames_to_write(probe.elapsed(), settings.rate);
+  if (!count) return {{count.error()}, found.warnings};
+  auto canvas = Canvas::create();
+  if (!canvas) return {{canvas.error()}, found.warnings};
+  canvas->reduced_flashing = options.reduced_flashing;
+
+  const RunOptions streaming = in_one_pass(run_options);
+  VideoExport job(streaming, options, *canvas);
+  if (const Status written = job.write(settings, *count); !written)
+    found.errors.push_back(written.error());
+  for (const Error& warning : job.warnings) {
+    if (std::ranges::find(found.warnings, warning) == found.warnings.end())
+      found.warnings.push_back(warning);
+  }
+  return found;
+}
+
+}  // namespace flipbook::core

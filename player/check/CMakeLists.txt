@@ -1,0 +1,1 @@
+flipbook_part(check USES api units LINKS Threads::Threads)

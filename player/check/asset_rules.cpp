@@ -1,0 +1,148 @@
+// Frames, sounds, fonts and shaders that are missing, damaged or spelt in the wrong case.
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <future>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "formats/paths.hpp"
+#include "player/audio/decoder.hpp"
+#include "player/check/rules.hpp"
+#include "player/frames/decode_pool.hpp"
+
+namespace flipbook::core {
+namespace {
+
+constexpr std::size_t most_listed_frames = 3;  // a clip's other faults are only counted
+
+// Why each of the clip's files cannot be decoded, by its index.
+std::map<std::size_t, Error> decode_all(const Inspection& inspection, const Sequence& clip) {
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::uint64_t> ids = 0;
+  const auto work = [&](bool reports) {
+    std::map<std::size_t, Error> faults;
+    FrameDecoder decoder(inspection.files, ids);
+    Frame frame;
+    for (std::size_t i = next++; i < clip.files.size(); i = next++) {
+      const Status decoded = decoder.decode(clip.files[i], clip.size, frame);
+      if (!decoded) faults.emplace(i, decoded.error());
+      if (reports) inspection.options.progress(clip.path, std::int64_t(i), std::ssize(clip.files));
+    }
+    return faults;
+  };
+  std::vector<std::future<std::map<std::size_t, Error>>> others;
+  const auto threads =
+      std::min<std::size_t>(std::thread::hardware_concurrency(), clip.files.size());
+  for (std::size_t i = 1; i < threads; ++i)
+    others.push_back(std::async(std::launch::async, work, false));
+  auto faults = work(true);
+  for (auto& other : others) faults.merge(other.get());
+  return faults;
+}
+
+void report_frames(Inspection& inspection, const Sequence& clip) {
+  const std::string listing = join_path(clip.path, "clip.json");
+  const auto faults =
+      inspection.deep ? decode_all(inspection, clip) : std::map<std::size_t, Error>();
+  // Listing a long clip's folder after every edit would be felt.
+  const std::size_t examined = inspection.deep ? clip.files.size() : 1;
+  std::size_t count = 0;
+  // Files are numbered in the order in which frames first name them.
+  for (std::size_t frame = 0, file = 0; file < examined; ++frame) {
+    if (clip.file_of[frame] != file) continue;
+    const std::string& path = clip.files[file];
+    const auto fault = faults.find(file++);
+    const bool damaged = fault != faults.end() && fault->second.code != ErrorCode::not_found;
+    const Place place{listing, fmt::format("frames[{}]", frame)};
+    if (count >= most_listed_frames) {
+      count += fault != faults.end() ? 1 : 0;
+    } else if (damaged) {
+      inspection.error(fault->second);
+      ++count;
+    } else if (path != clip.path && !inspection.check_case(path, place)) {
+      ++count;
+    } else if (!inspection.files.size(path)) {
+      inspection.error(place.fault(path + " is missing", ErrorCode::not_found));
+      ++count;
+    }
+  }
+  if (count <= most_listed_frames) return;
+  inspection.error(
+      {ErrorCode::invalid, listing, "frames",
+       fmt::format("{} of its {} files are missing or damaged", count, clip.files.size())});
+}
+
+}  // namespace
+
+void check_scene_paths(Inspection& inspection, const Scene& scene, const std::string& file) {
+  for (std::size_t i = 0; i < scene.tracks.size(); ++i) {
+    const Place place = track_place(file, i);
+    if (const auto* sprite = std::get_if<SpriteTrack>(&scene.tracks[i])) {
+      sprite->clip.empty() ? inspection.check_case(sprite->image, place / "image")
+                           : inspection.check_case(clip_folder(sprite->clip), place / "clip");
+    } else if (const auto* audio = std::get_if<AudioTrack>(&scene.tracks[i])) {
+      inspection.check_case(audio->src, place / "src");
+    }
+  }
+}
+
+void check_frames(Inspection& inspection, const Sequence& clip) {
+  inspection.examine_once("frames " + clip.path, [&] { report_frames(inspection, clip); });
+}
+
+void check_sound(Inspection& inspection, const std::string& path) {
+  if (!inspection.deep || !inspection.files.size(path)) return;
+  inspection.examine_once("sound " + path, [&] {
+    auto decoder = Decoder::open(inspection.files, path);
+    if (!decoder) return inspection.error(decoder.error());
+    std::vector<float> chunk(1 << 15);
+    float peak = 0;
+    for (std::int64_t done = 0, count = 1; count > 0; done += count) {
+      const auto read = decoder->read(done, chunk);
+      if (!read) return inspection.error(read.error());
+      count = *read;
+      for (const float sample : std::span(chunk).first(2 * count))
+        peak = std::max(peak, std::abs(sample));
+    }
+    inspection.sound_peaks[path] = peak;
+  });
+}
+
+bool check_font(Inspection& inspection, const std::string& path, const Place& place) {
+  return inspection.check_exists(path, "font", place) &&
+         inspection.examine_once("font " + path, [&] {
+           const auto fonts = load_fonts(inspection.files, {&path, 1}, {});
+           if (!fonts) inspection.error(fonts.error());
+         });
+}
+
+void check_preset(Inspection& inspection, const Preset& preset) {
+  if (!inspection.options.compile || !preset.file.starts_with("fx/")) return;
+  inspection.examine_once("shader " + preset.file, [&] {
+    if (const Status compiled = inspection.options.compile(preset); !compiled)
+      inspection.error(compiled.error());
+  });
+}
+
+void check_assets(Inspection& inspection, const Timeline& timeline) {
+  for (const Sequence& clip : timeline.sequences) check_frames(inspection, clip);
+  for (const TimelineLayer& layer : timeline.layers) {
+    std::visit(
+        [&](const auto& content) {
+          if constexpr (requires { content.effect; }) {
+            if (content.effect.preset) check_preset(inspection, *content.effect.preset);
+          } else if (!content.style.font.empty()) {
+            check_font(inspection, content.style.font,
+                       track_place(timeline.file, layer.track) / "style.font");
+          }
+        },
+        layer.content);
+  }
+  for (const TimedCommand& cue : timeline.cues) {
+    if (const SoundSpec* sound = cue.command.sound()) check_sound(inspection, sound->src);
+  }
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,193 @@
+#include "player/check/check.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/names.hpp"
+#include "formats/paths.hpp"
+#include "formats/scene_test.hpp"
+#include "player/api/targets.hpp"
+#include "player/check/rules.hpp"
+
+namespace flipbook::core {
+namespace {
+
+// Each inspect_ function returns whether its target will load.
+
+bool inspect_scene(Inspection& inspection, const Scene& scene, const std::string& file) {
+  check_scene_paths(inspection, scene, file);
+  for (const PlacedToken& token : tokens_of(scene, file)) check_token(inspection, token, true);
+
+  const ResolveContext context = inspection.resolve_context();
+  Diagnostics found, repeated;
+  const Timeline timeline = resolve_scene(scene, file, context, found);
+  // The rule for strings says this for every language.
+  std::erase_if(found.warnings, [](const Error& each) { return each.place.ends_with("].lid"); });
+  inspection.add(found);
+  SceneAssets assets(context.files, context.sound_length, repeated);
+  const SceneTimes times(scene, file, assets, repeated);
+
+  const SceneView view{scene, timeline, times};
+  const std::size_t errors_before = inspection.error_count();
+  check_assets(inspection, timeline);
+  const bool loads = found.errors.empty() && inspection.error_count() == errors_before;
+  // A duration that is worked out from a missing asset would make every time look wrong.
+  if (found.errors.empty() || scene.duration) {
+    check_timing(inspection, view);
+    check_visibility(inspection, view);
+  }
+  note_links(inspection, scene, file, times);
+  check_memory(inspection, view);
+  check_scene_text(inspection, view);
+  check_translations(inspection, texts_of(write_scene(scene), file));
+  if (inspection.deep) check_mix(inspection, view);
+  return loads;
+}
+
+bool inspect_scene_file(Inspection& inspection, const std::string& file) {
+  Diagnostics found;
+  const auto scene = read_scene(inspection.files, file, found);
+  inspection.add(found);
+  return scene && inspect_scene(inspection, *scene, file);
+}
+
+bool inspect_clip(Inspection& inspection, const std::string& folder, bool plays_alone) {
+  const std::size_t errors_before = inspection.error_count();
+  Diagnostics found;
+  const auto clip = open_clip(inspection.files, folder, found);
+  inspection.add(found);
+  if (!clip) return false;
+  check_frames(inspection, *clip);
+  check_captions(inspection, *clip);
+  // In a scene, captions may have a font that the clip alone lacks.
+  if (plays_alone) check_caption_glyphs(inspection, *clip);
+  const std::string file = join_path(folder, "clip.json");
+  if (clip->audio && inspection.check_exists(*clip->audio, "sound", {file, "audio"}))
+    check_sound(inspection, *clip->audio);
+  return plays_alone && inspection.error_count() == errors_before;
+}
+
+// The rules for a cutscene's steps belong here.
+bool inspect_cutscene(Inspection& inspection, const std::string& file) {
+  if (const auto json = read_json(inspection.files, file)) {
+    check_translations(inspection, texts_of(*json, file));
+  } else {
+    inspection.error(json.error());
+  }
+  return false;
+}
+
+bool is_present(const FileSource& files, const Target& target) {
+  return target.kind == Target::Kind::clip ? !files.list(target.path).empty()
+                                           : bool(files.size(target.path));
+}
+
+bool inspect_target(Inspection& inspection, const Target& target) {
+  if (!is_present(inspection.files, target)) {
+    inspection.error(target_not_found(inspection.files, target));
+    return false;
+  }
+  if (target.kind == Target::Kind::clip)
+    return inspect_clip(inspection, target.path, !inspection.options.targets.empty());
+  return target.kind == Target::Kind::cutscene ? inspect_cutscene(inspection, target.path)
+                                               : inspect_scene_file(inspection, target.path);
+}
+
+void inspect_test(Inspection& inspection, const std::string& file) {
+  Diagnostics found;
+  const auto test = read_scene_test(inspection.files, file, found);
+  inspection.add(found);
+  if (!test) return;
+  const auto target = find_target(inspection.files, test->target);
+  if (target && is_present(inspection.files, *target)) return;
+  const Error why = target ? target_not_found(inspection.files, *target) : target.error();
+  inspection.error({ErrorCode::not_found, file, "target", why.message});
+}
+
+void inspect_fallback_fonts(Inspection& inspection) {
+  const std::string file = project_file;
+  std::vector<std::string> usable;
+  for (int i = 0; const std::string& font : inspection.project.fonts) {
+    if (check_font(inspection, font, {file, fmt::format("fonts[{}]", i++)})) usable.push_back(font);
+  }
+  inspection.project.fonts = std::move(usable);
+}
+
+// What belongs to no one target.
+void inspect_whole_project(Inspection& inspection) {
+  const FileSource& files = inspection.files;
+  const std::string settings = project_file;
+  for (const char* name : {project_file, "scenes", "cutscenes", "clips", "strings", "fx"}) {
+    const std::string path = name;
+    inspection.check_case(path, {path, ""});
+  }
+  for (int i = 0; const std::string& id : inspection.project.keep) {
+    const Place place{settings, fmt::format("keep[{}]", i++)};
+    const Target clip{Target::Kind::clip, clip_folder(id)};
+    if (inspection.check_case(clip.path, place) && !is_present(files, clip))
+      inspection.error(place.fault(target_not_found(files, clip).message, ErrorCode::not_found));
+  }
+  for (const std::string& name : list_stems(files, "fx", ".frag")) {
+    const auto preset = load_preset(files, name);
+    preset ? check_preset(inspection, **preset) : inspection.error(preset.error());
+  }
+  for (const std::string& name : list_stems(files, "tests", ".json"))
+    inspect_test(inspection, "tests/" + name + ".json");
+  check_hint_glyphs(inspection);
+  check_unused_strings(inspection);
+}
+
+std::vector<Target> every_target(const FileSource& files) {
+  std::vector<Target> targets;
+  for (const std::string& id : list_stems(files, "scenes", ".json"))
+    targets.push_back({Target::Kind::scene, scene_file(id)});
+  for (const std::string& id : list_stems(files, "cutscenes", ".json"))
+    targets.push_back({Target::Kind::cutscene, "cutscenes/" + id + ".json"});
+  for (const std::string& id : list_stems(files, "clips", "")) {
+    Target clip{Target::Kind::clip, clip_folder(id)};
+    if (is_present(files, clip)) targets.push_back(std::move(clip));
+  }
+  return targets;
+}
+
+}  // namespace
+
+CheckReport check_project(const CheckOptions& options) {
+  Inspection inspection(options, true);
+  const auto targets = options.targets.empty() ? every_target(*options.files) : options.targets;
+  if (targets.empty() && !options.files->size(project_file)) {
+    inspection.error({ErrorCode::not_found, project_file, "",
+                      "there is no project here, and no scene or clip; name one with --project"});
+  }
+  inspect_fallback_fonts(inspection);
+  std::vector<Request> playable;
+  for (const Target& target : targets) {
+    if (inspect_target(inspection, target)) playable.push_back({target});
+  }
+  for (const Request& rewind : inspection.rewinds) {
+    const auto listed = [&](const Request& request) {
+      return std::ranges::find(playable, request) != playable.end();
+    };
+    if (listed({rewind.target}) && !listed(rewind)) playable.push_back(rewind);
+  }
+  check_chains(inspection);
+  if (options.targets.empty()) inspect_whole_project(inspection);
+  return {inspection.take_findings(), std::move(playable)};
+}
+
+Diagnostics check_edited_scene(const Scene& scene, const std::string& file,
+                               const FileSource& files) {
+  const CheckOptions options{.files = {std::shared_ptr<void>(), &files}};  // not owned
+  Inspection inspection(options, false);
+  inspect_fallback_fonts(inspection);
+  // Only the reader knows what makes a scene valid, and resolving trusts it.
+  Diagnostics found;
+  const auto valid = read_scene(write_scene(scene), file, found);
+  inspection.add(found);
+  if (valid) inspect_scene(inspection, *valid, file);
+  check_chains(inspection);
+  return inspection.take_findings();
+}
+
+}  // namespace flipbook::core

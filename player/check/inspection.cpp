@@ -1,0 +1,123 @@
+#include "player/check/inspection.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/names.hpp"
+#include "formats/paths.hpp"
+#include "player/audio/decoder.hpp"
+#include "player/audio/sound.hpp"
+
+namespace flipbook::core {
+
+Inspection::Inspection(const CheckOptions& check_options, bool decodes)
+    : options(check_options), files(*options.files), deep(decodes) {
+  Diagnostics found;
+  project = read_project(files, found).value_or(Project());
+  add(found);
+  read_languages();
+}
+
+void Inspection::read_languages() {
+  std::vector<std::string> names{options.language};
+  if (options.language.empty()) {
+    names = list_stems(files, "strings", ".json");
+    names.push_back(project.language);
+  }
+  for (const std::string& name : names) {
+    Diagnostics found;
+    if (auto strings = read_strings(files, name, found)) languages[name] = std::move(*strings);
+    add(found);
+  }
+}
+
+void Inspection::error(Error finding) {
+  ++error_count_;
+  if (finding.code == ErrorCode::not_found && miscased_.contains({finding.file, finding.place}))
+    return;
+  if (said_.insert(describe(finding)).second) findings_.errors.push_back(std::move(finding));
+}
+
+void Inspection::warning(Error finding) {
+  if (said_.insert(describe(finding)).second) findings_.warnings.push_back(std::move(finding));
+}
+
+void Inspection::add(const Diagnostics& found) {
+  for (const Error& finding : found.errors) error(finding);
+  for (const Error& finding : found.warnings) warning(finding);
+}
+
+bool Inspection::examine_once(const std::string& key, const std::function<void()>& examine) {
+  const auto [entry, is_new] = examined_.try_emplace(key);
+  const std::size_t before = error_count_;
+  if (is_new) {
+    examine();
+    entry->second = error_count_ == before;
+  } else if (!entry->second) {
+    ++error_count_;
+  }
+  return entry->second;
+}
+
+// From listings, because asking for the file itself succeeds where the system ignores case.
+std::optional<std::string> Inspection::spelling_on_disk(const std::string& path) {
+  std::string spelt;
+  for (std::size_t start = 0; start < path.size();) {
+    const std::size_t end = std::min(path.find('/', start), path.size());
+    const std::string name = path.substr(start, end - start);
+    start = end + 1;
+    const auto [listing, is_new] = listings_.try_emplace(spelt);
+    if (is_new) {
+      for (const std::string& entry : files.list(spelt))
+        listing->second.emplace(to_lower(entry), entry);
+    }
+    const auto [first, last] = listing->second.equal_range(to_lower(name));
+    if (first == last) return std::nullopt;
+    const bool exact = std::any_of(first, last, [&](auto& entry) { return entry.second == name; });
+    spelt = join_path(spelt, exact ? name : first->second);
+  }
+  return spelt;
+}
+
+bool Inspection::check_case(const std::string& path, const Place& place) {
+  const auto spelt = spelling_on_disk(path);
+  if (!spelt || *spelt == path) return true;
+  error(place.fault(
+      fmt::format("{} differs in letter case from {}, so it is not found on Linux or in most packs",
+                  path, *spelt)));
+  miscased_.emplace(place.file, place.path);
+  return false;
+}
+
+bool Inspection::check_exists(const std::string& path, std::string_view noun, const Place& place) {
+  if (!check_case(path, place)) return false;
+  if (files.size(path)) return true;
+  error(place.fault(
+      fmt::format("there is no {} {}{}", noun, path,
+                  did_you_mean(file_name(path), files.list(std::string(parent_path(path))))),
+      ErrorCode::not_found));
+  return false;
+}
+
+ResolveContext Inspection::resolve_context() {
+  return {files, project, options.language, [this](auto& path) { return sound_length(path); }};
+}
+
+Result<Time> Inspection::sound_length(const std::string& path) {
+  const auto measure = [&]() -> Result<Time> {
+    if (!deep) {
+      auto decoder = Decoder::open(files, path);
+      const auto frames = decoder ? decoder->measure() : std::nullopt;
+      if (frames && *frames <= FrameRate{decoder->rate(), 1}.index_at(max_scene_duration))
+        return FrameRate{decoder->rate(), 1}.start_of(*frames);
+    }
+    const auto sound = load_sound(options.files, path);
+    return sound ? Result<Time>((*sound)->length()) : sound.error();
+  };
+  auto known = sound_lengths_.find(path);
+  if (known == sound_lengths_.end()) known = sound_lengths_.emplace(path, measure()).first;
+  return known->second;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,67 @@
+// What the rules of one check share: the project, what has been read of it, and the findings.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "formats/strings.hpp"
+#include "player/check/check.hpp"
+#include "player/text/fonts.hpp"
+#include "player/timeline/resolve.hpp"
+
+namespace flipbook::core {
+
+// What a scene or cutscene queues to play, whatever the player does.
+struct Links {
+  Named<std::string> next;  // each a file, and the place of the token that names it
+  bool takes_time = true;
+};
+
+class Inspection {
+ public:
+  // Reads flipbook.json and the strings. Without `decodes`, no frame or sound is read through.
+  Inspection(const CheckOptions& check_options, bool decodes);
+
+  // A finding that was made before is dropped.
+  void error(Error finding);
+  void warning(Error finding);
+  void add(const Diagnostics& found);
+  std::size_t error_count() const { return error_count_; }  // repeats included
+  Diagnostics take_findings() { return std::move(findings_); }
+
+  // Runs `examine` unless it has run for this `key`. Returns whether it found no error.
+  bool examine_once(const std::string& key, const std::function<void()>& examine);
+
+  // Reports a path that differs from a file's or folder's only in letter case, in place of any
+  // later finding that it is missing. False when it did.
+  bool check_case(const std::string& path, const Place& place);
+  // That, and then that the file is there. `noun` is what it should hold: "scene".
+  bool check_exists(const std::string& path, std::string_view noun, const Place& place);
+
+  ResolveContext resolve_context();
+  Result<Time> sound_length(const std::string& path);
+
+  const CheckOptions& options;
+  const FileSource& files;
+  const bool deep;
+  Project project;
+  std::map<std::string, Strings> languages;  // those to check, each with all that serves it
+  std::map<std::string, float>
+      sound_peaks;                     // of the sounds that were read through; 1 is full scale
+  std::map<std::string, Links> links;  // by file
+  std::vector<Request> rewinds;        // that tokens ask for
+
+ private:
+  void read_languages();
+  std::optional<std::string> spelling_on_disk(const std::string& path);
+
+  Diagnostics findings_;
+  std::size_t error_count_ = 0;
+  std::set<std::string> said_;
+  std::set<std::pair<std::string, std::string>> miscased_;  // by file and place
+  std::map<std::string, bool> examined_;
+  std::map<std::string, std::multimap<std::string, std::string>> listings_;  // names by lower case
+  std::map<std::string, Result<Time>> sound_lengths_;
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,67 @@
+// The families of rules, one a file. check.cpp says which apply to each kind of target.
+#pragma once
+
+#include "player/check/inspection.hpp"
+#include "player/check/texts.hpp"
+#include "player/text/box.hpp"
+#include "player/timeline/scene_times.hpp"
+
+namespace flipbook::core {
+
+// One scene, as written and as resolved.
+struct SceneView {
+  const Scene& scene;
+  const Timeline& timeline;
+  const SceneTimes& times;
+
+  Place place(std::size_t track) const { return track_place(timeline.file, track); }
+};
+
+// asset_rules.cpp. Each file is examined once, however often it is named.
+void check_scene_paths(Inspection& inspection, const Scene& scene, const std::string& file);
+void check_frames(Inspection& inspection, const Sequence& clip);
+void check_sound(Inspection& inspection, const std::string& path);
+bool check_font(Inspection& inspection, const std::string& path, const Place& place);
+void check_preset(Inspection& inspection, const Preset& preset);
+void check_assets(Inspection& inspection, const Timeline& timeline);
+
+// token_rules.cpp
+struct PlacedToken {
+  const std::string& text;
+  Place place;
+  const TimePoint* time = nullptr;  // null in onEnd
+};
+std::vector<PlacedToken> tokens_of(const Scene& scene, const std::string& file);
+void check_token(Inspection& inspection, const PlacedToken& token, bool in_scene);
+
+// timing_rules.cpp
+void check_timing(Inspection& inspection, const SceneView& view);
+
+// placement_rules.cpp
+void check_visibility(Inspection& inspection, const SceneView& view);
+// `ink` is within a block of `size`. False after a finding, which calls the text `what`.
+bool check_text_fits(Inspection& inspection, const SceneView& view, const TimelineLayer& layer,
+                     Box ink, Vec2 size, std::string_view what);
+
+// chain_rules.cpp
+void note_links(Inspection& inspection, const Scene& scene, const std::string& file,
+                const SceneTimes& times);
+void check_chains(Inspection& inspection);
+
+// memory_rules.cpp
+void check_memory(Inspection& inspection, const SceneView& view);
+
+// mix_rules.cpp
+void check_mix(Inspection& inspection, const SceneView& view);
+
+// text_rules.cpp
+void check_scene_text(Inspection& inspection, const SceneView& view);
+void check_captions(Inspection& inspection, const Sequence& clip);
+void check_caption_glyphs(Inspection& inspection, const Sequence& clip);
+void check_hint_glyphs(Inspection& inspection);
+
+// string_rules.cpp
+void check_translations(Inspection& inspection, const std::vector<AuthoredText>& texts);
+void check_unused_strings(Inspection& inspection);
+
+}  // namespace flipbook::core

@@ -1,0 +1,192 @@
+// Text that cannot be read in some language: for want of glyphs, of room or of time.
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "formats/paths.hpp"
+#include "player/check/rules.hpp"
+#include "player/text/layout.hpp"
+#include "player/text/paragraph.hpp"
+
+namespace flipbook::core {
+namespace {
+
+constexpr double fastest_reading = 25;  // characters a second; subtitlers aim for 20 at most
+constexpr Time shortest_caption = std::chrono::milliseconds(200);
+
+// One thing that a text track can show.
+struct Wording {
+  std::string_view text;
+  std::string_view language;
+  std::string what;  // for messages: "the text in de"
+};
+
+// A Chinese, Japanese or Korean character says about as much as two letters.
+double reading_length(const std::string& text, const std::string& language) {
+  double length = 0;
+  for (const Paragraph& paragraph : split_paragraphs(text, language)) {
+    for (const std::uint32_t c : paragraph.text) length += c >= 0x2e80 && c <= 0xd7af ? 2 : 1;
+  }
+  return length;
+}
+
+// How a caption is too quick when its clip runs at `speed`, if it is.
+std::optional<std::string> haste_of(const Caption& caption, const std::string& language,
+                                    double speed) {
+  const double needed = std::max(reading_length(caption.text, language) / fastest_reading,
+                                 to_seconds(shortest_caption));
+  const double shown = std::max(0.0, to_seconds(caption.out - caption.in)) / speed;
+  if (shown >= needed || caption.text.empty()) return std::nullopt;
+  return fmt::format("is too quick to read: it shows for {:.0f} ms, and needs {:.0f}", shown * 1000,
+                     needed * 1000);
+}
+
+bool is_checked(const Inspection& inspection, const std::string& language) {
+  const std::string& only = inspection.options.language;
+  return only.empty() || !matching_languages(only, {language}).empty();
+}
+
+// Calls `visit` with each caption in the languages that are checked, and its place in clip.json.
+void for_each_caption(const Inspection& inspection, const Sequence& clip, const auto& visit) {
+  const std::string file = join_path(clip.path, "clip.json");
+  for (const auto& [language, captions] : clip.captions) {
+    for (std::size_t i = 0; i < captions.size() && is_checked(inspection, language); ++i)
+      visit(captions[i], language, Place{file, fmt::format("captions.{}[{}]", language, i)});
+  }
+}
+
+void report_missing(Inspection& inspection, const std::set<char32_t>& missing,
+                    std::string_view what, const Place& place) {
+  constexpr std::size_t most_named = 5;
+  if (missing.empty()) return;
+  std::string list;
+  for (std::size_t named = 0; const char32_t c : missing) {
+    if (named++ == most_named) break;
+    list += fmt::format("{}U+{:04X}", list.empty() ? "" : ", ", static_cast<std::uint32_t>(c));
+  }
+  if (missing.size() > most_named) list += fmt::format(" and {} more", missing.size() - most_named);
+  inspection.warning(place.fault(
+      fmt::format(R"(no font has a glyph for {} in {}; add one that does to "fonts" in {})", list,
+                  what, project_file)));
+}
+
+void check_plain_glyphs(Inspection& inspection, const FontSet& fonts, const Wording& wording,
+                        const Place& place) {
+  const Size stage{inspection.project.width, inspection.project.height};
+  const auto missing = lay_out_text(wording.text, wording.language, {}, fonts, stage).missing;
+  report_missing(inspection, {missing.begin(), missing.end()}, wording.what, place);
+}
+
+// Each language's wordings are judged together, so that a long run of captions is one finding.
+void check_wordings(Inspection& inspection, const SceneView& view, const TimelineLayer& layer,
+                    const FontSet& fonts, const std::vector<Wording>& wordings) {
+  const TextStyle& style = std::get<TextLayer>(layer.content).style;
+  std::set<char32_t> missing;
+  bool fits = true;
+  for (const Wording& wording : wordings) {
+    const TextLayout layout =
+        lay_out_text(wording.text, wording.language, style, fonts, view.timeline.stage);
+    missing.insert(layout.missing.begin(), layout.missing.end());
+    Box ink;
+    for (const TextLine& line : layout.lines)
+      ink.include(line.ink.moved({line.left, line.baseline}));
+    if (fits && !ink.empty())
+      fits = check_text_fits(inspection, view, layer, ink.grown(style.outline_width), layout.size,
+                             wording.what);
+  }
+  if (missing.empty()) return;
+  const Wording& first = wordings[0];
+  report_missing(
+      inspection, missing,
+      wordings.size() > 1 ? fmt::format("the captions in {}", first.language) : first.what,
+      view.place(layer.track));
+}
+
+void check_caption_track(Inspection& inspection, const SceneView& view, const TimelineLayer& layer,
+                         const FontSet& fonts, const ClipClock& clock) {
+  const Sequence& clip = view.timeline.sequences[clock.sequence];
+  const double speed = std::abs(clock.speed);
+  std::map<std::string_view, std::vector<Wording>> by_language;
+  std::set<std::string_view> hurried;
+  for_each_caption(
+      inspection, clip, [&](const Caption& caption, const std::string& language, const Place&) {
+        const std::string what = fmt::format("the caption in {} at {} ms of {}", language,
+                                             format_ms(caption.in), clip.path);
+        by_language[language].push_back({caption.text, language, what});
+        const auto haste = speed > 1 && !haste_of(caption, language, 1)
+                               ? haste_of(caption, language, speed)
+                               : std::nullopt;
+        if (haste && hurried.insert(language).second)
+          inspection.warning(view.place(layer.track)
+                                 .fault(fmt::format("at speed {}, {} {}", speed, what, *haste)));
+      });
+  for (const auto& entry : by_language)
+    check_wordings(inspection, view, layer, fonts, entry.second);
+  check_captions(inspection, clip);
+}
+
+void check_text_track(Inspection& inspection, const SceneView& view, const TimelineLayer& layer,
+                      const FontSet& fonts) {
+  const auto& track = std::get<TextTrack>(view.scene.tracks[layer.track]);
+  bool shows_authored = inspection.languages.empty();
+  for (const auto& [language, strings] : inspection.languages) {
+    const auto found = strings.find(track.lid);
+    shows_authored = shows_authored || found == strings.end();
+    if (found != strings.end())
+      check_wordings(inspection, view, layer, fonts,
+                     {{found->second, language, "the text in " + language}});
+  }
+  if (shows_authored && track.text)
+    check_wordings(inspection, view, layer, fonts,
+                   {{*track.text, inspection.project.language, "the text"}});
+}
+
+}  // namespace
+
+void check_scene_text(Inspection& inspection, const SceneView& view) {
+  const auto is_text = [](const TimelineLayer& layer) {
+    return std::holds_alternative<TextLayer>(layer.content);
+  };
+  if (std::ranges::none_of(view.timeline.layers, is_text)) return;
+  const auto fonts = load_fonts(inspection.files, view.timeline.fonts, inspection.project.fonts);
+  if (!fonts) return;  // which is a finding already
+  for (const TimelineLayer& layer : view.timeline.layers) {
+    if (!is_text(layer)) continue;
+    if (const auto* feed = std::get_if<CaptionFeed>(&std::get<TextLayer>(layer.content).content)) {
+      check_caption_track(inspection, view, layer, **fonts, feed->clock);
+    } else {
+      check_text_track(inspection, view, layer, **fonts);
+    }
+  }
+}
+
+void check_captions(Inspection& inspection, const Sequence& clip) {
+  for_each_caption(inspection, clip,
+                   [&](const Caption& caption, const std::string& language, const Place& place) {
+                     if (const auto haste = haste_of(caption, language, 1))
+                       inspection.warning(place.fault("the caption " + *haste));
+                   });
+}
+
+void check_caption_glyphs(Inspection& inspection, const Sequence& clip) {
+  const auto fonts = load_fonts(inspection.files, {}, inspection.project.fonts);
+  if (!fonts) return;
+  for_each_caption(inspection, clip,
+                   [&](const Caption& caption, const std::string& language, const Place& place) {
+                     check_plain_glyphs(inspection, **fonts,
+                                        {caption.text, language, "the caption"}, place);
+                   });
+}
+
+void check_hint_glyphs(Inspection& inspection) {
+  const auto fonts = load_fonts(inspection.files, {}, inspection.project.fonts);
+  for (const auto& [language, strings] : inspection.languages) {
+    const auto hint = strings.find(skip_hint_lid);
+    if (!fonts || hint == strings.end()) continue;
+    check_plain_glyphs(inspection, **fonts, {hint->second, language, "the skip hint"},
+                       {strings_file(language), skip_hint_lid});
+  }
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,62 @@
+// Cues, sounds, keyframes and whole tracks that lie outside their scene.
+#include <fmt/core.h>
+
+#include "player/check/rules.hpp"
+
+namespace flipbook::core {
+namespace {
+
+struct TimingRules {
+  Inspection& inspection;
+  const SceneView& view;
+  Place place;
+
+  bool warn_if_late(const TimePoint& point, const std::string& field, std::string_view so) const {
+    const Time time = view.times(point), end = view.timeline.duration;
+    if (time <= end) return false;
+    inspection.warning((place / field)
+                           .fault(fmt::format("{} ms is past the scene's end at {} ms, so {}",
+                                              format_ms(time), format_ms(end), so)));
+    return true;
+  }
+
+  void operator()(const CueTrack& track) const {
+    for (std::size_t i = 0; i < track.cues.size(); ++i)
+      warn_if_late(track.cues[i].t, fmt::format("cues[{}].t", i), "the cue never fires");
+  }
+
+  void operator()(const AudioTrack& track) const {
+    if (!track.muted) warn_if_late(track.at, "at", "the sound never plays");
+  }
+
+  void operator()(const auto& track) const {
+    if (warn_if_late(track.in, "in", "the track never shows")) return;
+    const Time in = std::max(view.times(track.in), Time());
+    if (const Time out = track.out ? view.times(*track.out) : in; out < in) {
+      inspection.warning(
+          (place / "out")
+              .fault(fmt::format("{} ms is before the track starts at {} ms, so it never shows",
+                                 format_ms(out), format_ms(in))));
+    }
+    for (std::size_t i = 0; i < track.keyframes.size(); ++i) {
+      warn_if_late(track.keyframes[i].t, fmt::format("keyframes[{}].t", i),
+                   "the keyframe is never reached");
+    }
+  }
+};
+
+}  // namespace
+
+void check_timing(Inspection& inspection, const SceneView& view) {
+  const Timeline& timeline = view.timeline;
+  for (std::size_t i = 0; i < view.scene.tracks.size(); ++i)
+    std::visit(TimingRules{inspection, view, view.place(i)}, view.scene.tracks[i]);
+  if (timeline.duration == Time::zero() && timeline.end_mode == EndMode::end &&
+      !timeline.layers.empty()) {
+    inspection.warning(
+        {ErrorCode::invalid, timeline.file, "duration",
+         R"(the scene lasts no time, so its tracks never show; give it a "duration")"});
+  }
+}
+
+}  // namespace flipbook::core
