@@ -15,7 +15,8 @@ namespace {
 // Builds a Json from the parser's events, and stops at the first fault.
 class JsonBuilder final : public nlohmann::json_sax<nlohmann::json> {
  public:
-  JsonBuilder(std::string_view text, const std::string& file) : text_(text), file_(file) {}
+  JsonBuilder(std::string_view text, const std::string& file, RepeatedFields repeated)
+      : text_(text), file_(file), repeated_(repeated) {}
 
   Result<Json> take() {
     if (fault_) return *fault_;
@@ -37,7 +38,7 @@ class JsonBuilder final : public nlohmann::json_sax<nlohmann::json> {
   bool key(std::string& name) override {
     Open& parent = open_.back();
     parent.fields.emplace_back(name, Json());
-    if (parent.names.insert(name).second) return true;
+    if (repeated_ == RepeatedFields::keep || parent.names.insert(name).second) return true;
     fault_ = Error{ErrorCode::invalid, file_, path(), "this field is written twice; keep one"};
     return false;
   }
@@ -125,6 +126,7 @@ class JsonBuilder final : public nlohmann::json_sax<nlohmann::json> {
 
   std::string_view text_;
   const std::string& file_;
+  RepeatedFields repeated_;
   std::vector<Open> open_;
   Json root_;
   std::optional<Error> fault_;
@@ -220,7 +222,7 @@ void Json::erase(std::string_view key) {
   }
 }
 
-Result<Json> parse_json(std::string_view text, const std::string& file) {
+Result<Json> parse_json(std::string_view text, const std::string& file, RepeatedFields repeated) {
   if (text.size() > max_json_bytes) {
     return Error{
         ErrorCode::limit, file, "",
@@ -228,16 +230,16 @@ Result<Json> parse_json(std::string_view text, const std::string& file) {
   }
   // The parser would skip the mark too, but it must not count as a column.
   if (text.starts_with("\uFEFF")) text.remove_prefix(3);
-  JsonBuilder builder(text, file);
+  JsonBuilder builder(text, file, repeated);
   nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, /*strict=*/true,
                             /*ignore_comments=*/true);
   return builder.take();
 }
 
-Result<Json> read_json(const FileSource& files, const std::string& path) {
+Result<Json> read_json(const FileSource& files, const std::string& path, RepeatedFields repeated) {
   Bytes bytes;
   if (const Status read = read_file(files, path, max_json_bytes, bytes); !read) return read.error();
-  return parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, path);
+  return parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, path, repeated);
 }
 
 std::string format_json_line(const Json& json) {

@@ -54,9 +54,14 @@ class Json {
   std::variant<std::monostate, bool, double, std::string, Array, Object> value_;
 };
 
+// Other programs' files may write a field twice; in our own it is a slip.
+enum class RepeatedFields { refuse, keep };
+
 // Takes a byte-order mark, CRLF and comments. `file` is for errors, which give line and column.
-Result<Json> parse_json(std::string_view text, const std::string& file);
-Result<Json> read_json(const FileSource& files, const std::string& path);
+Result<Json> parse_json(std::string_view text, const std::string& file,
+                        RepeatedFields repeated = RepeatedFields::refuse);
+Result<Json> read_json(const FileSource& files, const std::string& path,
+                       RepeatedFields repeated = RepeatedFields::refuse);
 
 std::string format_json_line(const Json& json);  // no spaces and no newline
 std::string format_json(const Json& json);       // indented for people, with a final newline

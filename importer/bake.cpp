@@ -19,7 +19,7 @@ Status admit_job(const Job& job, const std::filesystem::path& root, const Observ
   const std::uint64_t limit = job.options.max_disk.value_or(UINT64_MAX);
   const std::uint64_t most = uncompressed_bytes(job);
   if (most <= limit && with_margin(job, most) <= free) return {};
-  const auto estimate = estimate_costs(job, observer);
+  const auto estimate = estimate_costs(job, observer, ram_limit(job.options));
   if (!estimate) return estimate.error();
   const std::uint64_t bytes = estimate->disk_bytes();
   if (bytes > limit) return disk_refusal(bytes, limit);

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "importer/costs.hpp"
 #include "importer/frames.hpp"
 
 namespace flipbook::core::importer {
@@ -68,11 +69,14 @@ Result<Estimate> estimate_by_sampling(const Job& job, const Observer& observer) 
                   .alpha = sample->alpha};
 }
 
-Result<Estimate> count_distinct_frames(const Job& job, const Observer& observer) {
+Result<Estimate> count_distinct_frames(const Job& job, const Observer& observer,
+                                       std::uint64_t most_ram) {
+  std::atomic<std::int64_t> files = 0;
   std::atomic<std::uint64_t> bytes = 0;
   const FrameSink count = [&](std::size_t /*frame*/, std::span<const std::uint8_t> png) {
     bytes += png.size();
-    return Status();
+    const std::int64_t seen = ++files;
+    return ram_bytes(job, seen) > most_ram ? ram_refusal(job, seen, true) : Status();
   };
   const auto baked =
       encode_frames(job, job.plan.pictures, true, "comparing " + job.id, count, observer);
@@ -82,8 +86,8 @@ Result<Estimate> count_distinct_frames(const Job& job, const Observer& observer)
 
 }  // namespace
 
-Result<Estimate> estimate_costs(const Job& job, const Observer& observer) {
-  auto estimate = job.options.dedupe ? count_distinct_frames(job, observer)
+Result<Estimate> estimate_costs(const Job& job, const Observer& observer, std::uint64_t most_ram) {
+  auto estimate = job.options.dedupe ? count_distinct_frames(job, observer, most_ram)
                                      : estimate_by_sampling(job, observer);
   if (!estimate) return estimate;
   const auto sound = job.footage->estimate_sound_bytes(job.plan.stretch);

@@ -14,7 +14,9 @@ struct Estimate {
 };
 
 // Really encodes frames that are spread over the trim. With --dedupe it looks at them all, since
-// no sample can tell how many are distinct. It writes nothing.
-Result<Estimate> estimate_costs(const Job& job, const Observer& observer);
+// no sample can tell how many are distinct. It writes nothing, and refuses as soon as distinct
+// frames take more than `most_ram`.
+Result<Estimate> estimate_costs(const Job& job, const Observer& observer,
+                                std::uint64_t most_ram = UINT64_MAX);
 
 }  // namespace flipbook::core::importer

@@ -45,6 +45,6 @@ int main(int argc, char** argv) {
     status = console.fail({.code = ErrorCode::io, .message = failure.what()});
   }
   // Dying of the signal is what tells a shell to stop its script too.
-  if (caught_signal != 0 && status != 0) std::raise(caught_signal);
+  if (caught_signal != 0) std::raise(caught_signal);
   return status;
 }

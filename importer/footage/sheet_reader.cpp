@@ -190,7 +190,7 @@ class SheetReader {
 }  // namespace
 
 Result<Sheet> read_sheet(const fs::path& file) {
-  const auto json = read_json(DiskSource({}), file.string());
+  const auto json = read_json(DiskSource({}), file.string(), RepeatedFields::keep);
   if (!json) return json.error();
   return SheetReader(file).read(*json);
 }

@@ -80,6 +80,10 @@ Status Draft::commit(Clip clip, const std::function<Status(const StoredClip&)>& 
     return Error{ErrorCode::limit, clip_folder(id_), "",
                  "its clip.json would be over the limit of 16 MiB; bake it in shorter parts"};
   }
+  if (const auto readable = parse_json(text, ""); !readable) {
+    return Error{.file = clip_folder(id_),
+                 .message = "clip.json cannot record a name that is not UTF-8; rename the footage"};
+  }
   const std::span bytes(reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
   if (Status written = write("clip.json", bytes); !written) return written;
   return swap_in(occupied);

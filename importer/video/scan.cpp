@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <string_view>
 
+extern "C" {
+#include <libavutil/opt.h>
+}
+
 namespace flipbook::core::importer {
 namespace {
 
@@ -22,6 +26,13 @@ bool index_passes_end(AVFormatContext& format, AVStream& stream) {
   return last->pos + last->size > avio_size(format.pb);
 }
 
+// A transport stream has no header to fall short of, but it is made of cells of one size.
+bool ends_inside_a_cell(AVFormatContext& format) {
+  std::int64_t cell = 0;
+  return av_opt_get_int(&format, "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &cell) >= 0 && cell > 0 &&
+         format.pb != nullptr && avio_size(format.pb) % cell != 0;
+}
+
 // `end` is that of the latest packet in any stream.
 void judge_length(const Demuxer& demuxer, AVStream& stream, Time end, Scan& scan) {
   AVFormatContext& format = demuxer.format();
@@ -35,7 +46,8 @@ void judge_length(const Demuxer& demuxer, AVStream& stream, Time end, Scan& scan
   }
   // An MP4's index tells for certain, and its header may be nonsense when it is in fragments.
   const bool falls_short = !name.starts_with("mov") && end + tolerated_shortfall < stated;
-  scan.cut_short = falls_short || demuxer.broke_off() || index_passes_end(format, stream);
+  scan.cut_short =
+      scan.cut_short || falls_short || demuxer.broke_off() || index_passes_end(format, stream);
   if (scan.cut_short && stated > end) scan.promised = stated;
 }
 
@@ -74,6 +86,8 @@ Result<Scan> scan_packets(Demuxer& demuxer, int stream, const Observer& observer
     scan.last_duration = packet->duration;
     if ((packet->flags & AV_PKT_FLAG_KEY) != 0) scan.entries.push_back({stamp, number});
   }
+  scan.cut_short = ends_inside_a_cell(demuxer.format());
+  if (scan.cut_short && scan.stamps.size() > 2) scan.stamps.pop_back();  // half a picture
   if (!all_stamped) scan.stamps.clear();
   if (!all_stamped || !self_contained) scan.entries.clear();
   std::ranges::sort(scan.stamps);

@@ -76,8 +76,12 @@ Outcome Process::wait() {
   rusage usage{};
   wait4(pid_, &status, 0, &usage);
   pid_ = 0;
+  const auto seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+  };
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), out_so_far(),
-          err_so_far(), static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
+          err_so_far(), static_cast<std::uint64_t>(usage.ru_maxrss) * 1024,
+          seconds(usage.ru_utime) + seconds(usage.ru_stime)};
 }
 
 }  // namespace flipbook::test

@@ -14,6 +14,7 @@ struct Outcome {
   std::string out;
   std::string err;
   std::uint64_t peak_bytes = 0;  // resident
+  double cpu_seconds = 0;        // of all its threads, the system's share included
 };
 
 struct Command {

@@ -65,22 +65,35 @@ Words peer(const std::string& input) {
                 {"-pix_fmt", "rgb24", "-compression_level", "1", "-pred", "up", "out/%06d.png"});
 }
 
+// The best of several runs. Other work on the machine disturbs CPU time less than the clock.
+struct Timing {
+  void add(const Trial& trial) {
+    wall = std::min(wall, trial.seconds);
+    cpu = std::min(cpu, trial.outcome.cpu_seconds);
+  }
+  std::string text() const { return fmt::format("{:.2f} s ({:.2f} s of CPU)", wall, cpu); }
+
+  double wall = HUGE_VAL;
+  double cpu = HUGE_VAL;
+};
+
 bool compare_speed(const std::string& video) {
-  double ours = HUGE_VAL;
-  double lossy = HUGE_VAL;
-  double theirs = HUGE_VAL;
-  double floor = HUGE_VAL;
+  Timing ours;
+  Timing lossy;
+  Timing theirs;
+  Timing floor;
   for (int round = 0; round < rounds; ++round) {
-    ours = std::min(ours, Trial(importer(video)).seconds);
-    lossy = std::min(lossy, Trial(importer(video, {"--max-error", "2"})).seconds);
-    theirs = std::min(theirs, Trial(peer(video)).seconds);
-    floor = std::min(floor, Trial(ffmpeg(video, {"-f", "null", "-"})).seconds);
+    ours.add(Trial(importer(video)));
+    lossy.add(Trial(importer(video, {"--max-error", "2"})));
+    theirs.add(Trial(peer(video)));
+    floor.add(Trial(ffmpeg(video, {"-f", "null", "-"})));
   }
   fmt::print(
-      "sceneimport {:.2f} s ({:.2f} s with --max-error 2), ffmpeg {:.2f} s, decoding alone "
-      "{:.2f} s: {:.2f} times as fast (target 2.5)\n",
-      ours, lossy, theirs, floor, theirs / ours);
-  return theirs / ours >= 2.5;
+      "{:.2f} times as fast (target 2.5), and {:.2f} times by CPU\n"
+      "  sceneimport     {}\n  --max-error 2   {}\n  ffmpeg          {}\n  decoding alone  {}\n",
+      theirs.wall / ours.wall, theirs.cpu / ours.cpu, ours.text(), lossy.text(), theirs.text(),
+      floor.text());
+  return theirs.wall / ours.wall >= 2.5;
 }
 
 bool compare_sizes(const std::string& video) {
