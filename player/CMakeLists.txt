@@ -3,11 +3,18 @@ foreach(part timeline director frames text picture gl audio api)
 endforeach()
 
 # The library that games link: every part in one file, behind the two public headers.
-set(parts formats image preset timeline director frames text picture gl audio api)
-list(TRANSFORM parts PREPEND flipbook_)
-list(TRANSFORM parts REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
+get_target_property(parts flipbook_api FLIPBOOK_PARTS)
+list(TRANSFORM parts REPLACE "(.+)" "$<TARGET_OBJECTS:flipbook_\\1>" OUTPUT_VARIABLE objects)
 add_library(flipbook_player ${objects})
 add_library(flipbook::player ALIAS flipbook_player)
 target_sources(flipbook_player PUBLIC FILE_SET HEADERS BASE_DIRS include
                FILES include/flipbook/flipbook.h include/flipbook/flipbook.hpp)
+target_compile_features(flipbook_player INTERFACE cxx_std_20)
 target_link_libraries(flipbook_player PRIVATE $<BUILD_INTERFACE:flipbook_api>)
+set_target_properties(flipbook_player PROPERTIES OUTPUT_NAME flipbook EXPORT_NAME player
+                      VERSION ${flipbook_VERSION} SOVERSION ${flipbook_VERSION_MAJOR})
+if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  # Hidden visibility alone still exports the standard library's templates.
+  target_link_options(flipbook_player PRIVATE
+                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()

@@ -1,9 +1,9 @@
 find_package(PNG REQUIRED)
-pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
-find_path(STB_IMAGE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+pkg_check_modules(flipbook_deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
+find_path(FLIPBOOK_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
-flipbook_part(image USES formats LINKS PNG::PNG PkgConfig::DEFLATE)
-target_include_directories(flipbook_image SYSTEM PRIVATE ${STB_IMAGE_DIR})
+flipbook_part(image USES formats LINKS PNG::PNG PkgConfig::flipbook_deflate)
+target_include_directories(flipbook_image SYSTEM PRIVATE ${FLIPBOOK_STB_DIR})
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # GCC leaves these loops scalar below -O3, and a game's build type is not ours to choose.
   set_source_files_properties(png_rows.cpp PROPERTIES COMPILE_OPTIONS -O3)

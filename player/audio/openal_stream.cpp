@@ -10,7 +10,6 @@
 #include "player/audio/shared_library.hpp"
 
 namespace flipbook::core {
-namespace {
 
 // Each member is the function of its own name.
 struct OpenAlFunctions {
@@ -45,6 +44,8 @@ struct OpenAlFunctions {
   FLIPBOOK_AL(alSourceUnqueueBuffers);
 #undef FLIPBOOK_AL
 };
+
+namespace {
 
 // With no card, ALSA prints a page of complaints. This handler is for the calling thread alone.
 void silence_alsa() {

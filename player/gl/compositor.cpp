@@ -90,7 +90,7 @@ void Compositor::paint_bars(const RenderTarget& target, const Canvas& stage) {
         part_of_target(target, 0, bottom, {width, height - bottom}),
         part_of_target(target, 0, top, {left, stage.size.height}),
         part_of_target(target, right, top, {width - right, stage.size.height})}) {
-    note(quads_.fill(bar, picture_->background));
+    note(quads_.fill(bar, {0, 0, 0, picture_->background.a}));
   }
 }
 

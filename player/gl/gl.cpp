@@ -14,7 +14,7 @@ Status Gl::load(const GlLoader& loader) {
     return reinterpret_cast<GLADapiproc>((*static_cast<const GlLoader*>(user))(name));
   };
   if (!gladLoadGLContextUserPtr(this, find, const_cast<GlLoader*>(&loader))) {
-    return Error{ErrorCode::usage, "", "", "no OpenGL context is current on this thread"};
+    return Error{ErrorCode::unsupported, "", "", "no OpenGL context is current on this thread"};
   }
   if (!VERSION_3_3) {
     return Error{ErrorCode::unsupported, "", "",

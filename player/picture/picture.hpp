@@ -44,7 +44,7 @@ using Layer = std::variant<Quad, Effect>;
 struct Picture {
   Size stage;  // empty when there is nothing to show
   StageFit fit;
-  Color background = transparent;   // fills the whole target, bars included
+  Color background = transparent;   // of the stage; the bars are black, with its alpha
   std::vector<Layer> layers;        // bottom first, clipped to the stage
   std::span<const Uniform> params;  // see Effect::first_param
 };

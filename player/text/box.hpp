@@ -13,7 +13,7 @@ struct Box {
   double right = 0;
   double bottom = 0;
 
-  bool empty() const { return !(left < right && top < bottom); }
+  bool empty() const { return left >= right || top >= bottom; }
   Box moved(Vec2 by) const { return {left + by.x, top + by.y, right + by.x, bottom + by.y}; }
   Box grown(double by) const { return {left - by, top - by, right + by, bottom + by}; }
   Box scaled(double by) const { return {left * by, top * by, right * by, bottom * by}; }

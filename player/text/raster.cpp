@@ -14,11 +14,6 @@ namespace {
 constexpr double largest_feature = 32'768;  // pixels of an em, an outline or a blur
 constexpr double widest_direct_sigma = 3;   // a wider blur is worked out on a coarser grid
 
-struct Silhouette {
-  Shape letter;
-  Shape outlined;  // empty without an outline
-};
-
 // One pixel from its three coverages. The outline stops where the letter starts, so a see-through
 // letter shows the shadow and not the outline.
 Color blend_layers(const TextStyle& style, int letter, int outlined, int shadow) {
@@ -93,6 +88,11 @@ class TextRaster::Painter {
   Box ink;
 
  private:
+  struct Silhouette {
+    Shape letter;
+    Shape outlined;  // empty without an outline
+  };
+
   double snap(double pixels) const { return on_grid_ ? std::floor(pixels + 0.5) : pixels; }
 
   // Rounding the block's size moves its edges; lines keep to the edge that they are aligned to.

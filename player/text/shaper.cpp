@@ -103,7 +103,7 @@ ShapedText Shaper::shape_in_font(const Run& run, std::size_t font) {
   hb_buffer_set_direction(buffer, leftward ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
   hb_buffer_set_script(buffer, script);
   hb_buffer_set_language(buffer, hb_language_from_string(language_.c_str(), -1));
-  hb_shape(face.shaper(), buffer, no_ligatures.data(), spread ? no_ligatures.size() : 0);
+  hb_shape(face.shaper(), buffer, no_ligatures.data(), spread ? unsigned{no_ligatures.size()} : 0);
 
   ShapedText shaped =
       read_buffer(buffer, static_cast<std::uint32_t>(font), style_.size / face.units_per_em());

@@ -112,10 +112,9 @@ TEST_CASE("surround channels fold down to their own side") {
   const std::string name = GENERATE("a.wav", "a.flac", "a.ogg", "a.opus");
   CAPTURE(name);
   const TempDir dir;
-  run_ffmpeg({"-f", "lavfi", "-i",
-              "aevalsrc=sin(900*t)/2|sin(1400*t)/2|sin(2000*t)/2|sin(300*t)/2|sin(2700*t)/2|"
-              "sin(3500*t)/2:c=5.1:s=48000:d=0.5",
-              dir / name});
+  const std::string tones =
+      "sin(900*t)/2|sin(1400*t)/2|sin(2000*t)/2|sin(300*t)/2|sin(2700*t)/2|sin(3500*t)/2";
+  run_ffmpeg({"-f", "lavfi", "-i", "aevalsrc=" + tones + ":c=5.1:s=48000:d=0.5", dir / name});
   CHECK(likeness(play_whole(load_file(dir / name)), decoded_by_ffmpeg(dir / name, 48'000)) > 0.999);
 }
 
@@ -145,6 +144,25 @@ TEST_CASE("a file that cannot be played is named with the reason") {
   CHECK_THAT(error_of("half.flac"), has_text("cut short"));
   files->put("a.m4a", read_text(dir / "a.m4a"));
   CHECK_THAT(error_of("a.m4a"), has_text("not a WAV, FLAC"));
+}
+
+TEST_CASE("a damaged file is refused by name or plays numbers") {
+  const std::string name = GENERATE("a.wav", "a.flac", "a.ogg", "a.opus", "a.mp3");
+  const TempDir dir;
+  run_ffmpeg({"-f", "lavfi", "-i", sweep + "0.2", "-fflags", "+bitexact", dir / name});
+  const std::string whole = read_text(dir / name);
+  const auto files = std::make_shared<MemoryFiles>();
+  std::mt19937 random(1);
+  for (int round = 0; round < 40; ++round) {
+    std::string damaged =
+        whole.substr(0, round % 2 == 0 ? whole.size() : 1 + random() % whole.size());
+    const std::size_t reach = std::min<std::size_t>(damaged.size(), round % 4 < 2 ? 64 : 1 << 20);
+    damaged[random() % reach] = static_cast<char>(random());
+    files->put(name, damaged);
+    const auto sound = load_sound(files, name);
+    CHECK((sound ? std::ranges::all_of((*sound)->held, [](float x) { return std::isfinite(x); })
+                 : sound.error().file == name));
+  }
 }
 
 TEST_CASE("a streamed loop is exact across its seam") {

@@ -196,7 +196,7 @@ TEST_CASE("a picture stays inside its viewport and lets the game show through") 
       const Frame expected = make_frame({32, 32}, [&](int x, int y) {
         if (x < 6 || x >= 22 || y < 20 || y >= 28) return rgba(0, 0, 200);
         if (x >= 10 && x < 18 && y < 24) return rgba(255, 0, 0);
-        return rgba(0, veil, 200 * (255 - veil) / 255);
+        return rgba(0, x >= 10 && x < 18 ? veil : 0, 200 * (255 - veil) / 255);
       });
       CHECK(largest_difference(studio.read(), expected.image) == 0);
     }

@@ -134,8 +134,8 @@ TEST_CASE("a zoom paints few resolutions and never magnifies") {
 TEST_CASE("tile ids follow content and not addresses or history") {
   const TextStyle style{.shadow = TextShadow{}};
   const auto ids_of = [](Bench& bench, const std::string& text, const TextStyle& copied) {
-    const TextStyle elsewhere = copied;
-    return bench.ids(TextItem{text, "en", &elsewhere, {{320, 180}}});
+    const auto elsewhere = std::make_unique<TextStyle>(copied);
+    return bench.ids(TextItem{text, "en", elsewhere.get(), {{320, 180}}});
   };
   Bench fresh;
   Bench used;

@@ -1,0 +1,52 @@
+# flipbook_bake(TARGET VIDEO file PROJECT folder [ID id] [OPTIONS option...])
+#
+# Adds TARGET to the default build. It bakes the video into the project's clips/<id>/ when the
+# video's content or the options have changed, or the clip is gone. ID is the video's name without
+# its extension unless it is given, and OPTIONS are those of sceneimport.
+#
+# This same file, run as a script, is that build step.
+
+if(NOT CMAKE_SCRIPT_MODE_FILE)
+  function(flipbook_bake target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "VIDEO;PROJECT;ID" "OPTIONS")
+    if(arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_VIDEO OR NOT DEFINED arg_PROJECT)
+      message(FATAL_ERROR "Usage: flipbook_bake(TARGET VIDEO file PROJECT folder [ID id] "
+                          "[OPTIONS option...])")
+    endif()
+    get_filename_component(video "${arg_VIDEO}" ABSOLUTE)
+    get_filename_component(root "${arg_PROJECT}" ABSOLUTE)
+    if(NOT DEFINED arg_ID)
+      get_filename_component(arg_ID "${video}" NAME_WLE)
+    endif()
+    if(TARGET flipbook::sceneimport)
+      set(importer $<TARGET_FILE:flipbook::sceneimport>)
+    else()
+      find_program(FLIPBOOK_SCENEIMPORT sceneimport REQUIRED DOC "Bakes for flipbook_bake")
+      set(importer ${FLIPBOOK_SCENEIMPORT})
+    endif()
+
+    # clip.json is a dependency, not an output: cleaning the build must not take it from its frames.
+    set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${target}.baked)
+    set(rule "${stamp}" "${root}/clips/${arg_ID}/clip.json")
+    list(TRANSFORM rule REPLACE "([ #])" "\\\\\\1")
+    list(JOIN rule ": " rule)
+    file(CONFIGURE OUTPUT ${stamp}.d CONTENT "@rule@\n" @ONLY)
+
+    set(command ${importer} --project "${root}" "--id=${arg_ID}" ${arg_OPTIONS} "${video}")
+    add_custom_command(OUTPUT ${stamp} DEPENDS "${video}" DEPFILE ${stamp}.d VERBATIM
+      COMMENT "Baking clips/${arg_ID}"
+      COMMAND ${CMAKE_COMMAND} -E make_directory "${root}"
+      COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+      COMMAND ${CMAKE_COMMAND} -E touch ${stamp})
+    add_custom_target(${target} ALL DEPENDS ${stamp})
+  endfunction()
+  return()
+endif()
+
+# Without --force, footage that was only touched, as by a checkout, is found up to date.
+execute_process(COMMAND ${COMMAND} RESULT_VARIABLE failed ERROR_VARIABLE notes)
+if(failed)
+  execute_process(COMMAND ${COMMAND} --force COMMAND_ERROR_IS_FATAL ANY)
+elseif(notes)
+  message(NOTICE "${notes}")
+endif()

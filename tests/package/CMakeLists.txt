@@ -1,0 +1,23 @@
+# The consumer is built by the scripts, outside this build. This copy is for lint.
+add_subdirectory(game EXCLUDE_FROM_ALL)
+flipbook_defaults(own_game)
+add_dependencies(flipbook_generated own_glad)
+
+# These build and install as a user does, so a sanitizer's flags would not reach them.
+if(FLIPBOOK_SANITIZE OR NOT FLIPBOOK_INSTALL)
+  return()
+endif()
+
+function(package_test script name cost)
+  add_test(NAME "package: ${name}" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}
+                                           ${flipbook_SOURCE_DIR} ${flipbook_BINARY_DIR})
+  set_tests_properties("package: ${name}" PROPERTIES COST ${cost} LABELS package TIMEOUT 1200)
+endfunction()
+
+package_test(moved-prefix "a moved prefix serves CMake, pkg-config and the manual's examples" 30)
+package_test(bake-step "a video is baked again only when it has changed" 10)
+package_test(fetch-content "FetchContent builds the player alone, as a shared library" 100)
+find_program(FLIPBOOK_DPKG dpkg)
+if(FLIPBOOK_DPKG)
+  package_test(debian "the .deb installs and serves a game" 30)
+endif()
