@@ -97,6 +97,7 @@ Error ram_refusal(const Job& job, std::int64_t files, bool still_counting) {
                   still_counting ? "the first " : "",
                   format_count(files, job.options.dedupe ? "distinct frame" : "frame"), size.width,
                   size.height, format_size(ram_bytes(job, files)), format_size(limit));
+  if (job.options.max_ram > limit) message += ", which --max-ram cannot raise";
   const std::vector<std::string> ways = ways_to_fit(job, limit);
   for (std::size_t i = 0; i < ways.size(); ++i) {
     message += i == 0 ? "; it would fit with " : i + 1 < ways.size() ? ", " : " or ";

@@ -1,12 +1,25 @@
 #include "importer/destination.hpp"
 
-#include <fmt/core.h>
+#include <set>
+
+#include <fmt/format.h>
 
 #include "formats/paths.hpp"
 #include "importer/options.hpp"
 
 namespace flipbook::core::importer {
 namespace {
+
+std::string changed_options(const Json& before, const Json& now) {
+  std::set<std::string> flags;
+  for (const auto& [one, other] : {std::pair(&before, &now), std::pair(&now, &before)}) {
+    for (const auto& [name, value] : *one->object()) {
+      const Json* counterpart = other->find(name);
+      if (counterpart == nullptr || !same_options(value, *counterpart)) flags.insert("--" + name);
+    }
+  }
+  return fmt::format("{}", fmt::join(flags, ", "));
+}
 
 // Why `stored`, which is baked, is not what `source` would give; nothing when it is.
 std::optional<std::string> difference(const std::filesystem::path& root, const StoredClip& stored,
@@ -17,8 +30,10 @@ std::optional<std::string> difference(const std::filesystem::path& root, const S
                ? "was baked before the footage changed"
                : fmt::format("was baked from other footage ({})", file_name(old.file));
   }
-  if (!same_options(old.options, source.options))
-    return "was baked with other options or subtitles";
+  if (!same_options(old.options, source.options)) {
+    return fmt::format("was baked with other options ({})",
+                       changed_options(old.options, source.options));
+  }
   const auto missing = first_missing_file(root, stored);
   if (missing) return "has lost " + *missing;
   return std::nullopt;

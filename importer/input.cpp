@@ -1,5 +1,8 @@
 #include "importer/input.hpp"
 
+#include <algorithm>
+
+#include "formats/disk.hpp"
 #include "formats/names.hpp"
 #include "importer/footage/digest.hpp"
 #include "importer/footage/stills.hpp"
@@ -16,17 +19,32 @@ std::optional<NamePattern> as_pattern(const fs::path& path) {
   return parse_name_pattern(path.filename().string());
 }
 
+// The usual slips are a name's letter case and its extension.
+std::string missing_file_hint(const fs::path& path) {
+  if (path.string().find("://") != std::string::npos) {
+    return "; inputs are local files, so download it first";
+  }
+  if (!path.has_filename())
+    return " or folder; every name is an input, and clips go to clips/<id>/";
+  const fs::path folder = path.parent_path();
+  std::vector<std::string> names = DiskSource(folder.empty() ? "." : folder).list("");
+  std::ranges::sort(names);
+  const auto twin = std::ranges::find_if(names, [&](const fs::path& name) {
+    const std::string type = to_lower(name.extension().string());
+    return name != path.filename() && !type.empty() && type != ".srt" && type != ".vtt" &&
+           equal_ignoring_case(name.stem().string(), path.stem().string());
+  });
+  return twin == names.end() ? "" : "; did you mean \"" + *twin + "\"?";
+}
+
 Status check_readable(const fs::path& path) {
-  const auto refuse = [&](ErrorCode code, const char* why) {
-    return Error{code, path.string(), "", why};
+  const auto refuse = [&](ErrorCode code, std::string why) {
+    return Error{code, path.string(), "", std::move(why)};
   };
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
   if (status.type() == fs::file_type::not_found) {
-    const bool address = path.string().find("://") != std::string::npos;
-    return refuse(
-        ErrorCode::not_found,
-        address ? "no such file; inputs are local files, so download it first" : "no such file");
+    return refuse(ErrorCode::not_found, "no such file" + missing_file_hint(path));
   }
   if (failure) return system_error(path.string(), "read it", failure);
   if (!fs::is_regular_file(status)) {

@@ -28,7 +28,26 @@ Examples:
   sceneimport 'render/shot_%04d.png' --fps 30
   sceneimport hero.json --scale 4 --filter nearest
 
+A time T is 1.5s, 1500ms, 0:01.5 or 36f (frames). A SIZE is 512MiB, 2G and the like.
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 refused by a limit.)";
+
+// Each heading of --help starts at the option that it names.
+const std::map<std::string_view, std::string> headings = {{"preset", "Rate and size"},
+                                                          {"from", "Trim"},
+                                                          {"stream", "Memory and disk"},
+                                                          {"video-stream", "Streams"}};
+
+// What other tools call our options.
+constexpr std::pair<std::string_view, std::string_view> other_names[] = {
+    {" -i --input ", "name the video by itself"},
+    {" -o --output --name ", "give --id, and --project for another folder"},
+    {" -s --size --height ", "give --width or --scale"},
+    {" -r --rate --framerate ", "give --fps"},
+    {" -ss --start ", "give --from"},
+    {" -t -to --end --length --frames ", "give --to, --duration or --count"},
+    {" -n --dry-run ", "give --estimate"},
+    {" -f -y --overwrite ", "give --force"},
+    {" -an --mute ", "give --no-audio"}};
 
 struct VerbHelp {
   const char* name;
@@ -38,7 +57,7 @@ struct VerbHelp {
 };
 
 constexpr VerbHelp verbs[] = {
-    {"bake", Verb::bake, "Bakes video, stills and sprite sheets into clips of PNG frames.",
+    {"bake", Verb::bake, "Bakes video, stills and sprite sheets into clips/<id>/, as PNG frames.",
      bake_footer},
     {"list", Verb::list, "Shows the clips, their costs and what uses them.",
      "Example:\n  sceneimport list --json"},
@@ -50,6 +69,8 @@ constexpr VerbHelp verbs[] = {
      "  sceneimport recolor shot --color '#0f0' --with '#00000000' --tolerance 60 --blend 40 --id "
      "keyed"},
     {"gc", Verb::gc, "Moves baked clips that nothing uses to .trash/, or back.",
+     "A clip is used when a scene, cutscene, trigger or test names it or one of its files.\n"
+     "List those that only the game's code names under \"keep\" in flipbook.json.\n\n"
      "Examples:\n  sceneimport gc --dry-run\n  sceneimport gc --restore"},
 };
 
@@ -87,18 +108,18 @@ class Parser {
     app_.set_version_flag("--version", "sceneimport " FLIPBOOK_VERSION, "Show the version");
     app_.add_flag("-q,--quiet", arguments_.quiet, "Print only results and errors");
     app_.add_flag("--json", arguments_.json, "Print the result as one JSON value");
-    add("project", "DIR", "The project's root (the nearest with a flipbook.json)",
+    add("project", "DIR", "The project's root (default: the nearest flipbook.json's, or here)",
         [this](const std::string& text) { return set_root(text); });
     if (verb.verb == Verb::bake) add_bake();
     if (verb.verb == Verb::recolor) add_recolor();
     if (verb.verb == Verb::update)
-      app_.add_option("ID", arguments_.names, "Clips (all)")->type_name("");
+      app_.add_option("ID", arguments_.names, "The clips to look at (default: all)")->type_name("");
     if (verb.verb == Verb::gc) {
       app_.add_flag("--dry-run", arguments_.dry_run, "Only say what would be moved");
       app_.add_flag("--restore", arguments_.restore, "Move swept clips back");
     }
     if (verb.verb != Verb::gc && verb.verb != Verb::list) {
-      add("threads", "N", "How many to use (one a core); the result is the same",
+      add("threads", "N", "How many to use (default: one for each core)",
           [this](const std::string& text) {
             return whole(text, 1, most_threads, arguments_.threads);
           });
@@ -115,11 +136,19 @@ class Parser {
       return Arguments{.verb = Verb::print, .text = version.what()};
     } catch (const CLI::ExtrasError&) {
       return unexpected(app_.remaining().front());
+    } catch (const CLI::ArgumentMismatch& error) {
+      const std::string text = error.what();  // "--fps: 1 required R missing"
+      if (!text.ends_with(" missing")) return misuse("", text);
+      return lacks_value(text.substr(0, text.find(':')));
     } catch (const CLI::ParseError& error) {
       return misuse("", std::string(error.what()) + "; see " + app_.get_name() + " --help");
     }
     if (fault_) return *fault_;
     if (const Status valid = check_inputs(); !valid) return valid.error();
+    if (arguments_.verb == Verb::update) {
+      for (std::string& name : arguments_.names) take_clip_path(name);
+    }
+    take_clip_path(arguments_.recolor.original);
     if (arguments_.root.empty()) arguments_.root = find_project_root();
     arguments_.import.root = arguments_.recolor.root = arguments_.root;
     arguments_.import.threads = arguments_.recolor.threads = arguments_.threads;
@@ -171,24 +200,39 @@ class Parser {
     return {};
   }
 
+  // A shell completes an id to "clips/intro/", which also tells the project.
+  void take_clip_path(std::string& name) {
+    std::filesystem::path path = name;
+    if (path.has_parent_path() && (!path.has_filename() || path.filename() == "clip.json")) {
+      path = path.parent_path();
+    }
+    const bool is_path = path.parent_path().filename() == "clips";
+    if (is_path && arguments_.root.empty()) arguments_.root = find_project_root(path);
+    if (is_path || !path.has_parent_path()) name = path.filename().string();
+  }
+
   void add_bake() {
     ImportRequest& request = arguments_.import;
     app_.add_option("VIDEO", arguments_.names,
                     "A video, a folder or pattern of stills, or a sheet's .json")
         ->type_name("");
-    add("id", "NAME", "The clip's name (the file's)", [&](const std::string& text) {
+    add("id", "NAME", "The clip's name (default: the file's)", [&](const std::string& text) {
       request.id = text;
       return check_id(text);
     });
+    std::string heading;
     for (const OptionSpec& spec : option_specs()) {
-      add(spec.name, spec.value, spec.help,
-          [&](const std::string& text) { return spec.set(request.options, text); });
+      if (headings.contains(spec.name)) heading = headings.at(spec.name);
+      add(spec.name, spec.value, spec.help, [&](const std::string& text) {
+        return spec.set(request.options, text);
+      })->group(heading);
     }
     add("subtitles", "[LANG=]FILE", "Captions from SRT or WebVTT; may repeat",
         [&](const std::string& text) {
           request.options.subtitles.push_back(parse_subtitle_option(text));
           return Status();
-        });
+        })
+        ->group(heading);
     app_.add_flag("--estimate", request.estimate, "Report the costs and write nothing");
     add("preview", "FILE.png", "As --estimate, and save the first frame",
         [&](const std::string& text) -> Status {
@@ -205,25 +249,38 @@ class Parser {
     RecolorRequest& request = arguments_.recolor;
     Recolouring& how = request.recolouring;
     app_.add_option("ID", request.original, "The clip to copy")->type_name("")->required();
-    add("color", "C", "The colour to replace", [&](const std::string& text) {
+    add("color", "C", "The colour to replace, such as '#00ff00'", [&](const std::string& text) {
       return colour(text, how.from);
     })->required();
     add("with", "C", "Its replacement; a transparent one keys it out",
         [&](const std::string& text) { return colour(text, how.to); })
         ->required();
-    add("tolerance", "N", "How far a channel may be off and still match (0)",
+    add("tolerance", "N", "How far a channel may be off and still match (default: 0)",
         [&](const std::string& text) { return whole(text, 0, 255, how.tolerance); });
-    add("blend", "N", "Fade the change out over this much further (0)",
+    add("blend", "N", "Fade the change out over this much further (default: 0)",
         [&](const std::string& text) { return whole(text, 0, 255, how.blend); });
     app_.add_option("--id", request.id, "The copy's name")->type_name("NEW")->required();
     app_.add_flag("--force", request.force, "Replace a baked clip");
   }
 
+  Error lacks_value(const std::string& flag) const {
+    const bool is_colour = flag == "--color" || flag == "--with";
+    return misuse("", flag + " needs a value; " +
+                          (is_colour ? "quote a colour, as in '#00ff00', or the shell drops it"
+                                     : "see " + app_.get_name() + " --help"));
+  }
+
   Error unexpected(const std::string& word) const {
     if (!word.starts_with('-')) return misuse("", "unexpected argument \"" + word + '"');
+    const std::string flag = word.substr(0, word.find('='));
     std::vector<std::string> flags;
     for (const CLI::Option* option : app_.get_options()) flags.push_back(option->get_name());
-    const std::string hint = did_you_mean(word.substr(0, word.find('=')), flags);
+    std::string hint = did_you_mean(flag, flags);
+    for (const auto& [names, advice] : other_names) {
+      if (arguments_.verb == Verb::bake && names.find(' ' + flag + ' ') != std::string_view::npos) {
+        hint = "; " + std::string(advice);
+      }
+    }
     return misuse("", "unknown option " + word + (hint.empty() ? "; see --help" : hint));
   }
 
@@ -232,6 +289,15 @@ class Parser {
     const ImportRequest& request = arguments_.import;
     const std::vector<std::string>& inputs = arguments_.names;
     if (inputs.empty()) return misuse("", "name a video to bake; see sceneimport --help");
+    if (std::error_code ignored;
+        is_word(inputs[0]) && !std::filesystem::exists(inputs[0], ignored)) {
+      std::vector<std::string> names;
+      for (const VerbHelp& verb : verbs) names.emplace_back(verb.name);
+      const std::string hint =
+          inputs[0] == "help" ? "; see --help" : did_you_mean(inputs[0], names);
+      if (!hint.empty())
+        return Error{ErrorCode::not_found, inputs[0], "", "no such file or command" + hint};
+    }
     if (inputs.size() > 1 && (request.id || !request.preview.empty())) {
       return misuse("", std::string(request.id ? "--id" : "--preview") +
                             " is for one input, and there are " + std::to_string(inputs.size()) +

@@ -1,7 +1,10 @@
 #include "importer/app/commands.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
+#include "formats/clip.hpp"
 #include "importer/app/reports.hpp"
 #include "importer/upkeep/update.hpp"
 
@@ -60,6 +63,10 @@ class Command {
   void bake() {
     Json::Array results;
     ImportRequest request = arguments_.import;
+    if (arguments_.names.size() > 1 && std::ranges::all_of(arguments_.names, is_image_name)) {
+      console_.warn({.message = "each picture becomes a clip of its own; for one clip, name their "
+                                "folder or a pattern such as 'shot_%04d.png'"});
+    }
     for (const std::string& input : arguments_.names) {
       if (observer_.cancelled()) break;
       request.input = input;

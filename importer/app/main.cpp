@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 
@@ -16,8 +17,14 @@ void on_signal(int number) {
 }
 
 int run(int argc, char** argv, Console& console) {
-  const auto arguments = importer::parse_arguments({argv + 1, argv + argc});
-  if (!arguments) return console.fail(arguments.error());
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const auto arguments = importer::parse_arguments(words);
+  if (!arguments) {
+    if (std::ranges::count(words, "--json") > 0) {
+      console.print(format_json(Json::Object{{"error", describe(arguments.error())}}));
+    }
+    return console.fail(arguments.error());
+  }
   console.quiet = arguments->quiet;
   const importer::Observer observer{.progress = std::bind_front(&Console::progress, &console),
                                     .warn = std::bind_front(&Console::warn, &console),

@@ -33,6 +33,9 @@ class SheetReader {
   explicit SheetReader(fs::path file) : file_(std::move(file)) {}
 
   Result<Sheet> read(const Json& json) {
+    if (file_.filename() == "clip.json" && json.find("meta") == nullptr) {
+      fail("", "this is a clip already; to bake it again, use sceneimport update");
+    }
     read_cells(member(json, "frames"));
     if (fault_) return *fault_;
     std::vector<std::size_t> all(sheet_.cells.size());

@@ -106,9 +106,11 @@ Result<std::vector<fs::path>> list_stills(const fs::path& input, const Observer&
     return pattern ? !number_in(name, *pattern) : name.starts_with('.') || !is_image_name(name);
   });
   if (names.empty()) {
-    return Error{ErrorCode::not_found, input.string(), "",
-                 pattern ? "no file matches this pattern"
-                         : "this folder holds no PNG, JPEG, BMP or TGA pictures"};
+    return Error{
+        ErrorCode::not_found, input.string(), "",
+        pattern
+            ? "no file matches this pattern"
+            : "this folder holds no PNG, JPEG, BMP or TGA pictures; for videos, name the files"};
   }
   std::ranges::sort(names, natural_less);
   if (pattern) warn_of_gap(names, *pattern, input, observer);

@@ -3,6 +3,7 @@
 #include "formats/disk.hpp"
 #include "formats/names.hpp"
 #include "formats/paths.hpp"
+#include "formats/record.hpp"
 #include "formats/scene.hpp"
 #include "importer/store/system.hpp"
 
@@ -42,16 +43,24 @@ class UseFinder {
 
  private:
   void read_file(const std::string& path) {
-    auto json = read_json(disk_, path);
+    const auto json = read_json(disk_, path);
     if (!json) return uses.unreadable.push_back(json.error());
-    walk(*json, path);
+    walk(*json, path, true);
     Diagnostics diagnostics;
-    if (path.starts_with("scenes/")) read_scene(std::move(*json), path, diagnostics);
-    if (path == project_file) read_project(disk_, diagnostics);
+    if (path.starts_with("scenes/")) {
+      read_scene(*json, path, diagnostics);
+    } else if (path == project_file) {
+      read_project(disk_, diagnostics);
+    } else {
+      // Only the game knows all its step types, so no more than the version can be judged.
+      Reader reader(nullptr, path, diagnostics);
+      codec::check_version(*json, reader);
+    }
     if (!diagnostics.errors.empty()) uses.unreadable.push_back(diagnostics.errors.front());
   }
 
-  void walk(const Json& json, const std::string& file) {
+  // Files and tracks are often named after a clip, but the id in a game's own step may be one.
+  void walk(const Json& json, const std::string& file, bool id_is_own) {
     if (const std::string* text = json.string()) {
       add_word(*text, file);
       if (text->starts_with("clip:")) add_word(text->substr(5), file);
@@ -60,10 +69,10 @@ class UseFinder {
         for (const auto& [name, value] : token->named) add_word(value, file);
       }
     } else if (const Json::Array* array = json.array()) {
-      for (const Json& item : *array) walk(item, file);
+      for (const Json& item : *array) walk(item, file, id_is_own);
     } else if (const Json::Object* object = json.object()) {
       for (const auto& [key, value] : *object) {
-        if (key != "id") walk(value, file);  // a scene or a track is often named after a clip
+        if (key != "id" || !id_is_own) walk(value, file, key == "tracks");
       }
     }
   }

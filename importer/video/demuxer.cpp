@@ -4,6 +4,10 @@
 
 #include "formats/disk.hpp"
 
+extern "C" {
+#include <libavutil/base64.h>
+}
+
 namespace flipbook::core::importer {
 namespace {
 
@@ -41,6 +45,20 @@ Result<Demuxer> Demuxer::open(const std::filesystem::path& file) {
   demuxer.format_.reset(format);
   if (status >= 0) status = avformat_find_stream_info(format, nullptr);
   if (status < 0) return unopenable(file, status);
+  return demuxer;
+}
+
+Result<Demuxer> Demuxer::open_text(std::string_view text, const char* format_name) {
+  std::string encoded(AV_BASE64_SIZE(text.size()), '\0');
+  av_base64_encode(encoded.data(), static_cast<int>(encoded.size()),
+                   reinterpret_cast<const std::uint8_t*>(text.data()),
+                   static_cast<int>(text.size()));
+  AVFormatContext* format = nullptr;
+  const int status = avformat_open_input(&format, ("data:text/plain;base64," + encoded).c_str(),
+                                         av_find_input_format(format_name), nullptr);
+  if (status < 0) return Error{.message = "cannot read it: " + av_error_text(status)};
+  Demuxer demuxer;
+  demuxer.format_.reset(format);
   return demuxer;
 }
 

@@ -14,6 +14,8 @@ class Demuxer {
  public:
   // Errors carry only a message.
   static Result<Demuxer> open(const std::filesystem::path& file);
+  // The same for a small file's content, in a format that FFmpeg knows by that name.
+  static Result<Demuxer> open_text(std::string_view text, const char* format_name);
 
   AVFormatContext& format() const { return *format_; }
   std::span<AVStream*> streams() const { return {format_->streams, format_->nb_streams}; }

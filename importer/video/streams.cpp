@@ -30,9 +30,10 @@ bool is_moving_picture(const AVStream* stream) {
 Result<AVStream*> choose_stream(const std::vector<AVStream*>& streams, std::optional<int> number,
                                 const std::string& kind) {
   if (number && (*number < 0 || *number >= std::ssize(streams))) {
+    const std::string has =
+        streams.empty() ? "none" : format_count(std::ssize(streams), kind) + ", counted from 0";
     return Error{.code = ErrorCode::usage,
-                 .message = fmt::format("there is no {} {}: the file has {}, counted from 0", kind,
-                                        *number, format_count(std::ssize(streams), kind))};
+                 .message = fmt::format("there is no {} {}: the file has {}", kind, *number, has)};
   }
   if (number) return streams[*number];
   const auto preferred = std::ranges::find_if(streams, [](const AVStream* stream) {
@@ -47,8 +48,11 @@ Result<AVStream*> choose_video_stream(const Demuxer& demuxer, std::optional<int>
   std::vector<AVStream*> streams = streams_of(demuxer, AVMEDIA_TYPE_VIDEO);
   const bool has_art = std::erase_if(streams, std::not_fn(is_moving_picture)) > 0;
   if (!streams.empty()) return choose_stream(streams, number, "video stream");
-  if (streams_of(demuxer, AVMEDIA_TYPE_AUDIO).empty())
-    return Error{.message = "this is not a video"};
+  if (streams_of(demuxer, AVMEDIA_TYPE_AUDIO).empty()) {
+    return Error{.message = text_subtitle_streams(demuxer).empty()
+                                ? "this is not a video"
+                                : "this is not a video; give subtitles with --subtitles FILE"};
+  }
   return Error{.message = has_art ? "this is a sound file with cover art, not a video"
                                   : "this is a sound file, not a video"};
 }

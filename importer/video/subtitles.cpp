@@ -7,8 +7,10 @@
 
 #include "cli/units/units.hpp"
 #include "formats/disk.hpp"
+#include "formats/limits.hpp"
 #include "formats/names.hpp"
 #include "importer/footage/observer.hpp"
+#include "importer/video/cue_text.hpp"
 #include "importer/video/demuxer.hpp"
 #include "importer/video/streams.hpp"
 
@@ -24,6 +26,7 @@ constexpr std::string_view language_codes =
     " per:fa pol:pl por:pt ron:ro rum:ro rus:ru slk:sk slo:sk slv:sl spa:es sqi:sq srp:sr swa:sw"
     " swe:sv tam:ta tel:te tgl:tl tha:th tur:tr ukr:uk urd:ur vie:vi wel:cy zho:zh";
 
+constexpr const char* no_subtitles = "this holds no SRT, WebVTT or other text subtitles";
 constexpr int fields_before_text = 8;  // of an ASS event, as FFmpeg's decoders write it
 
 std::string language_of(const AVStream& stream) {
@@ -124,6 +127,25 @@ Result<Named<std::vector<Caption>>> read_tracks(Demuxer& demuxer) {
   return result;
 }
 
+Result<Demuxer> open_subtitle_file(const std::filesystem::path& file) {
+  Bytes bytes;
+  // A larger file is a video that carries subtitles.
+  const Status read = read_file(DiskSource({}), file.string(), max_json_bytes, bytes);
+  if (!read && read.error().code != ErrorCode::limit) return read.error();
+  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  if (text.find('\0') == std::string_view::npos) {
+    const auto cues = tidy_cues(text, equal_ignoring_case(file.extension().string(), ".vtt"));
+    if (!cues) return cues.error();
+    if (*cues) return Demuxer::open_text((*cues)->text, (*cues)->format);
+  }
+  auto demuxer = Demuxer::open(file);
+  const bool utf16 = text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+  if (demuxer && (!utf16 || std::string_view(demuxer->format().iformat->name) != "webvtt")) {
+    return demuxer;
+  }
+  return Error{.message = utf16 ? "this is UTF-16; save the subtitles as UTF-8" : no_subtitles};
+}
+
 }  // namespace
 
 Result<Named<std::vector<Caption>>> read_subtitle_streams(const std::filesystem::path& file) {
@@ -133,16 +155,13 @@ Result<Named<std::vector<Caption>>> read_subtitle_streams(const std::filesystem:
 }
 
 Result<std::vector<Caption>> read_subtitle_file(const std::filesystem::path& file) {
-  if (const auto size = DiskSource({}).size(file.string()); !size) return size.error();
-  const Error no_subtitles{.file = file.string(),
-                           .message = "this holds no SRT, WebVTT or other text subtitles"};
-  auto demuxer = Demuxer::open(file);
-  if (!demuxer)
-    return demuxer.error().code == ErrorCode::io ? in_file(file.string(), demuxer.error())
-                                                 : no_subtitles;
+  auto demuxer = open_subtitle_file(file);
+  if (!demuxer) return in_file(file.string(), demuxer.error());
   auto tracks = read_tracks(*demuxer);
   if (!tracks) return in_file(file.string(), tracks.error());
-  if (tracks->empty() || tracks->front().second.empty()) return no_subtitles;
+  if (tracks->empty() || tracks->front().second.empty()) {
+    return Error{.file = file.string(), .message = no_subtitles};
+  }
   return std::move(tracks->front().second);
 }
 

@@ -21,6 +21,8 @@ TEST_CASE("a mistake gets one sentence and its exit status and changes nothing")
   const Snapshot before = studio.snapshot();
   const std::tuple<const char*, int, const char*> mistakes[] = {
       {"none.mp4", 1, "none.mp4: no such file"},
+      {"V.mov", 1, "did you mean \"v.mp4\""},
+      {"updat", 1, "did you mean \"update\""},
       {"notes.txt", 1, "not a video"},
       {"empty.mp4", 1, "empty"},
       {"unfinished.mp4", 1, "cut short"},
@@ -30,7 +32,10 @@ TEST_CASE("a mistake gets one sentence and its exit status and changes nothing")
       {"", 2, "name a video"},
       {"v.mp4 --fsp 12", 2, "did you mean \"--fps\""},
       {"v.mp4 --fps 0", 2, "--fps"},
-      {"v.mp4 --fps", 2, "--fps"},
+      {"v.mp4 --fps", 2, "--fps needs a value"},
+      {"v.mp4 --height 8", 2, "--width"},
+      {"v.mp4 --start 1", 2, "give --from"},
+      {"recolor v --color", 2, "quote a colour"},
       {"v.mp4 --scale 0,5", 2, "--scale"},
       {"v.mp4 --scale 1 --width 8", 2, "not both"},
       {"v.mp4 --count 2 --to 1s", 2, "only one"},
@@ -51,6 +56,7 @@ TEST_CASE("a mistake gets one sentence and its exit status and changes nothing")
     CHECK(std::ranges::count(outcome.err, '\n') == 1);
     CHECK(outcome.out.empty());
   }
+  CHECK(parse_json(studio.sceneimport("v.mp4 --fps 0 --json").out, "")->find("error") != nullptr);
   CHECK(studio.snapshot() == before);
 }
 
@@ -103,6 +109,10 @@ TEST_CASE("the clip goes to the project above or to the one named") {
   CHECK(studio.clip("v").source->file == "../../footage/v.mp4");
   studio.must("--project other footage/v.mp4");
   CHECK_THAT(read_text(studio / "other/clips/v/clip.json"), has_text("\"../../../footage/v.mp4\""));
+  fs::remove(studio / "flipbook.json");
+  fs::remove(studio / "other/clips/v/000001.png");
+  studio.must("update other/clips/v/");
+  CHECK(fs::exists(studio / "other/clips/v/000001.png"));
 }
 
 TEST_CASE("a starter scene plays the clip with its sound and is never overwritten") {

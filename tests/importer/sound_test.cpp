@@ -91,6 +91,30 @@ TEST_CASE("subtitle files become plain text that is shifted and cut by the trim"
                                  "de 0-1000 Grüße & {mehr} <3", "de 500-1250 日本語"});
 }
 
+TEST_CASE("no cue is lost to the way that a subtitle file is written") {
+  const Studio studio;
+  studio.ffmpeg(numbered("10", 30) + " v.mp4");
+  for (const auto& [file, text] : Named<std::string>{
+           {"mac.vtt", "WEBVTT\r\r00:01.000 --> 00:01.500\ra\rb\r\r00:02.000 --> 00:02.500\r7\r"},
+           {"styled.vtt",
+            "WEBVTT\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nREGION\nid:r\n\n"
+            "first\n00:01.000 --> 00:01.500 region:r\na\nb\n\nNOTE\nhm\n\n00:02.000 --> "
+            "00:02.500\n7"},
+           {"tight.vtt", "WEBVTT\n00:01-->00:01,5\na\nb\n0:00:02.000 --> 0:00:02.50\n7\n"},
+           {"titled.srt",
+            "My film\n\n\n1\n00:01,000 --> "
+            "00:00:01.5\na\nb\n\n\n2\n00:00:02,000-->00:00:02,500\n7\n\n"},
+           {"twice.srt",
+            "1\r\r\n00:00:01,000 --> 00:00:01,500\r\r\na\r\r\nb\r\r\n\r\r\n"
+            "2\r\r\n00:00:02,000 --> 00:00:02,500\r\r\n7\r\r\n"}}) {
+    INFO(file);
+    studio.write(file, text);
+    studio.must("v.mp4 --force --subtitles " + file);
+    CHECK(caption_lines(studio.clip("v")) ==
+          std::vector<std::string>{"en 1000-1500 a\nb", "en 2000-2500 7"});
+  }
+}
+
 TEST_CASE("a video's own subtitles are taken unless a file has their language") {
   const std::string output = GENERATE("v.mkv", "-c:s mov_text v.mp4");
   const Studio studio;
@@ -111,8 +135,12 @@ TEST_CASE("subtitles that cannot be read stop the import by name") {
                "1\n00:00:00,100 --> 00:00:00,900\nGr\xFC\xDF"
                "e\n");
   studio.write("prose.srt", "Just some words.\n");
-  for (const auto& [file, cause] : Named<std::string>{
-           {"latin.srt", "not UTF-8"}, {"prose.srt", "no SRT"}, {"none.srt", "no such file"}}) {
+  studio.write("slip.srt",
+               "1\n00:00:00,100 --> 00:00:00,200\na\n\n2\n00:00:00,300 -> 00:00:00,400\nb\n");
+  for (const auto& [file, cause] : Named<std::string>{{"slip.srt", "line 6"},
+                                                      {"latin.srt", "not UTF-8"},
+                                                      {"prose.srt", "no SRT"},
+                                                      {"none.srt", "no such file"}}) {
     const Outcome outcome = studio.sceneimport("v.mp4 --subtitles " + file);
     CHECK(outcome.status == 1);
     CHECK_THAT(outcome.err, has_text(file) && has_text(cause));

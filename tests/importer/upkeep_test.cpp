@@ -23,11 +23,13 @@ TEST_CASE("a replacing bake warns of the times that no longer line up") {
       {"kind": "cue", "cues": [{"t": 0, "token": "A"}, {"t": 1500, "token": "B"}]}]})");
   studio.write("scenes/marked.json", R"({"markers": {"boom": {"track": "s", "source": 700}},
       "tracks": [{"id": "s", "clip": "v"}, {"kind": "cue", "cues": [{"t": "boom", "token": "B"}]}]})");
+  studio.write("cutscenes/gate.json",
+               R"({"actors": {"a": {"clips": {"idle": "v"}}}, "steps": []})");
   studio.write("scenes/other.json", R"({"id": "v", "duration": 500, "tracks": []})");
   const Snapshot scenes = studio.snapshot("scenes");
 
   CHECK(studio.must("v.mp4 --force --fps 5 --scale 0.5").err ==
-        "v is used by scenes/marked.json, scenes/plain.json\n");
+        "v is used by cutscenes/gate.json, scenes/marked.json, scenes/plain.json\n");
   CHECK_THAT(studio.must("v.mp4 --force --to 2s").err,
              has_text("duration (3000)") && !has_text("cues[1]"));
   CHECK_THAT(studio.must("v.mp4 --force --from 0.5").err,
@@ -127,15 +129,21 @@ TEST_CASE("list shows costs and uses and what it skipped") {
 
 TEST_CASE("gc sweeps only baked clips that nothing names and restore undoes it") {
   const Studio studio;
-  bake_stills(studio,
-              {"sprite", "still", "sound", "actor", "argument", "tested", "kept", "lent", "spare"});
+  bake_stills(studio, {"sprite", "still", "sound", "actor", "backdrop", "face", "voice", "effect",
+                       "stepped", "triggered", "argument", "tested", "kept", "lent", "spare"});
   studio.write("flipbook.json", R"({"keep": ["kept"]})");
   studio.write("scenes/spare.json",
                R"({"id": "spare", "duration": 100, "onEnd": ["SHOW:a|clip=argument"], "tracks": [
-      {"clip": "sprite"}, {"image": "./clips\\still\\000000.png"},
+      {"id": "spare", "clip": "sprite"}, {"image": "./clips\\still\\000000.png"},
       {"kind": "cue", "cues": [{"t": 0, "token": "SOUND:clips/sound/audio.flac|0.5"}]}]})");
   studio.write("cutscenes/gate.json",
-               R"({"actors": {"guard": {"clips": {"idle": "actor"}}}, "steps": []})");
+               R"({"id": "spare", "actors": {"guard": {"clips": {"idle": "actor"}}},
+      "backdrop": "clips/backdrop/000000.png", "steps": [
+      {"type": "say", "portrait": "clips/face/000000.png", "voice": "clips/voice/audio.flac"},
+      {"type": "timeline", "tracks": [{"actions": [
+          {"type": "token", "token": "PLAYFX:clips/effect/audio.flac"}]}]},
+      {"type": "showPoster", "id": "stepped"}]})");
+  studio.write("triggers.json", R"([{"cutscene": "gate", "on": "event", "x-art": "triggered"}])");
   studio.write("tests/look.json", R"({"target": "clip:tested"})");
   studio.write("clips/by_hand/clip.json", R"({"frames": ["../lent/000000.png"]})");
   studio.write("clips/broken/clip.json", "{");
@@ -155,10 +163,12 @@ TEST_CASE("gc refuses while a file is unreadable and never overwrites") {
   bake_stills(studio, {"spare"});
   for (const std::string file :
        {"scenes/a.json", "cutscenes/a.json", "tests/a.json", "triggers.json"}) {
-    studio.write(file, "{ oops");
-    const Outcome outcome = studio.sceneimport("gc");
-    CHECK(outcome.status == 1);
-    CHECK_THAT(outcome.err, has_text(file));
+    for (const char* content : {"{ oops", R"({"version": 2})"}) {
+      studio.write(file, content);
+      const Outcome outcome = studio.sceneimport("gc");
+      CHECK(outcome.status == 1);
+      CHECK_THAT(outcome.err, has_text(file));
+    }
     fs::remove(studio / file);
   }
   studio.must("gc");
