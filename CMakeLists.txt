@@ -13,6 +13,7 @@ find_package(Threads REQUIRED)
 include(cmake/parts.cmake)
 include(cmake/embed.cmake)
 include(cmake/flipbook_bake.cmake)
+include(cmake/flipbook_scene_tests.cmake)
 
 add_subdirectory(formats)
 add_subdirectory(player)

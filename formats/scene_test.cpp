@@ -11,6 +11,8 @@ Codec<Tolerance> tolerance_codec() {
   return codec::record<Tolerance>({
       {"channel", &Tolerance::channel, codec::number(0, 255), "A difference that does not count."},
       {"pixels", &Tolerance::pixels, codec::number(0, 1e9), "How many pixels may differ by more."},
+      {"loudness", &Tolerance::loudness, codec::number(0, 100),
+       "By how many dB the mix may differ."},
   });
 }
 
@@ -34,7 +36,8 @@ const Codec<SceneTest>& scene_test_codec() {
        codec::optional(codec::number(min_rewind_speed, max_rewind_speed)),
        "Rewinds the target at this speed."},
       {"size", &SceneTest::size, picture_size_codec(), "Of the pictures; else the stage's."},
-      {"tolerance", &SceneTest::tolerance, tolerance_codec(), "How far a picture may stray."},
+      {"tolerance", &SceneTest::tolerance, tolerance_codec(),
+       "How far pictures and sound may stray."},
   });
   return instance;
 }

@@ -9,6 +9,7 @@ namespace flipbook::core {
 struct Tolerance {
   double channel = 2;
   double pixels = 0;
+  double loudness = 0.1;  // dB
   Origin origin;
 
   bool operator==(const Tolerance&) const = default;

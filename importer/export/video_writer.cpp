@@ -179,6 +179,11 @@ class AvVideoWriter final : public VideoWriter {
       status = avcodec_receive_packet(out.encoder.get(), packet.get());
       if (status < 0) return is_waiting(status) ? 0 : status;
       if (&out == &pictures_) packet->duration = 1;  // or the last frame would last no time
+#if LIBAVFORMAT_VERSION_MAJOR < 60
+      // WebM counts Opus's padding in its times. This muxer doesn't, and would delay the pictures.
+      if (out.encoder->codec_id == AV_CODEC_ID_OPUS)
+        packet->dts = packet->pts += out.encoder->initial_padding;
+#endif
       packet->stream_index = out.stream->index;
       av_packet_rescale_ts(packet.get(), out.encoder->time_base, out.stream->time_base);
       status = av_interleaved_write_frame(muxer_, packet.get());

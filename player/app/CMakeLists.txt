@@ -1,11 +1,12 @@
 find_package(CLI11 REQUIRED)
 
 add_subdirectory(tools)
+add_subdirectory(testing)
 add_subdirectory(preview)
 add_subdirectory(editor)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-flipbook_program(sceneplay SOURCES ${sources} LINKS flipbook_tools flipbook_preview flipbook_editor
+flipbook_program(sceneplay SOURCES ${sources} LINKS flipbook_testing flipbook_preview flipbook_editor
                  CLI11::CLI11)
 # CLI11 takes long to optimise, and runs once.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)

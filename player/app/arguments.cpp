@@ -18,6 +18,8 @@ Examples:
   sceneplay intro                               preview it in a window
   sceneplay render intro -o shot.png --at 2.5s  one picture, with no display
   sceneplay trace intro --input 2s:skip         what a skip tells the game
+  sceneplay render intro -o intro.mp4           a video, with sound
+  sceneplay check --strict                      what would go wrong in play
   sceneplay render --help                       the options of one command)";
 
 constexpr const char* play_help = R"(Keys:
@@ -35,8 +37,30 @@ Examples:
 constexpr const char* render_help = R"(Examples:
   sceneplay render intro -o shot.png --at 2.5s
   sceneplay render intro -o sheet.png --sheet 12
+  sceneplay render intro -o intro.mp4
+  sceneplay render intro -o intro.gif --fps 20 --size 480x270
   sceneplay render intro -o frames/ --fps 60 --size 640x360
   sceneplay render intro -o mix.wav --input 2s:skip --until 4s)";
+
+constexpr const char* check_help = R"(Each finding is a line: file: place: error|warning: sentence.
+
+Examples:
+  sceneplay check --strict --flashes
+  sceneplay check intro --lang de)";
+
+constexpr const char* test_help = R"(A test is a file such as tests/intro.json:
+  { "target": "intro", "at": [0, 1500, "end"], "input": "2s:skip" }
+
+Examples:
+  sceneplay test intro --update
+  sceneplay test --report report --junit report/scenes.xml)";
+
+constexpr const char* strings_help =
+    R"(What a file holds already is kept. A new entry is empty, and shows the authored text
+until it is filled in; in the project's own language it holds that text.
+
+Example:
+  sceneplay strings en de pt-BR)";
 
 Error wrong_value(std::string message) {
   return {ErrorCode::usage, "", "", std::move(message)};
@@ -100,16 +124,17 @@ class PlayGrammar {
     play.add_flag("--loop", out_.loop, "Play it over and over");
     play.add_flag("--fullscreen", out_.fullscreen, "Fill the screen");
 
-    CLI::App& render =
-        scripted(command(Verb::render, "render", "Write pictures or sound, with no display"));
+    CLI::App& render = scripted(
+        command(Verb::render, "render", "Write pictures, video or sound, with no display"));
     render.footer(render_help);
-    render.add_option("-o,--output", output_, "x.png, x.wav or a folder/")
+    render.add_option("-o,--output", output_, "x.png, x.mp4, x.webm, x.gif, x.wav or a folder/")
         ->required()
         ->type_name("OUT");
     value(render, "--at", "T", "The picture's elapsed time (0)", parse_time, out_.render.at);
     value(render, "--sheet", "N", "Make x.png a contact sheet of N moments", parse_moments,
           out_.render.sheet);
     add_picture_options(render);
+    add_reduced_flashing(render);
 
     CLI::App& trace = scripted(command(Verb::trace, "trace", "Print each event as a line of JSON"));
     trace.footer(
@@ -123,10 +148,7 @@ class PlayGrammar {
     profile.add_flag("--json", out_.json, "Print one JSON object");
     add_picture_options(profile);
 
-    CLI::App& test = command(Verb::test, "test", "Compare scenes with their goldens");
-    test.footer("Examples:\n  sceneplay test\n  sceneplay test intro --update");
-    test.add_option("NAME", out_.names, "Of tests/NAME.json; else all")->type_name("")->take_all();
-    test.add_flag("--update", out_.update, "Write the goldens");
+    add_project_commands();
 
     CLI::App& edit = command(Verb::edit, "edit", "Open the scene editor");
     edit.footer("Examples:\n  sceneplay edit\n  sceneplay edit intro --lang de");
@@ -160,6 +182,40 @@ class PlayGrammar {
   }
 
  private:
+  void add_project_commands() {
+    CLI::App& check = command(Verb::check, "check", "Find what would go wrong in play");
+    check.footer(check_help);
+    add_names(check, "TARGET", "Else the whole project");
+    check.add_flag("--flashes", out_.flashes, "Also draw each scene, and look for flashing");
+    add_reduced_flashing(check);
+    check.add_flag("--strict", out_.strict, "Fail on a warning too");
+    check.add_flag("--json", out_.json, "Print one JSON object");
+
+    CLI::App& test = command(Verb::test, "test", "Compare scenes with their goldens");
+    test.footer(test_help);
+    add_names(test, "NAME", "Of tests/NAME.json; else all");
+    test.add_flag("--update", out_.update, "Write the goldens");
+    test.add_option("--report", out_.report, "Write DIR/index.html, which shows each failure")
+        ->type_name("DIR");
+    test.add_option("--junit", out_.junit, "Write the results as JUnit XML")->type_name("FILE");
+    test.add_flag("--json", out_.json, "Print one JSON list");
+
+    CLI::App& strings =
+        command(Verb::strings, "strings", "Add the project's lids to a language's strings");
+    strings.footer(strings_help);
+    add_names(strings, "LANG", "Of strings/LANG.json; else all that there are");
+    strings.add_flag("--json", out_.json, "Print one JSON list");
+  }
+
+  void add_names(CLI::App& app, const char* name, const char* help) {
+    app.add_option(name, out_.names, help)->type_name("")->take_all();
+  }
+
+  void add_reduced_flashing(CLI::App& app) {
+    app.add_flag("--reduced-flashing", out_.render.reduced_flashing,
+                 "Calm the presets, as a game's option does");
+  }
+
   // `sceneplay intro` means `sceneplay play intro`, also after options.
   bool lacks_command(const std::vector<std::string>& words) {
     for (std::size_t i = 0; i < words.size(); ++i) {

@@ -7,7 +7,7 @@
 namespace flipbook::core {
 
 struct PlayArguments {
-  enum class Command { print, play, render, trace, profile, test, edit };
+  enum class Command { print, play, render, trace, profile, check, test, strings, edit };
 
   Command command = Command::play;
   std::string text;  // to print: the help or the version
@@ -23,8 +23,12 @@ struct PlayArguments {
   bool loop = false;
   bool fullscreen = false;
 
-  std::vector<std::string> names;  // of tests
+  std::vector<std::string> names;  // of targets, tests or languages
+  bool flashes = false;
+  bool strict = false;
   bool update = false;
+  std::string report;
+  std::string junit;
 
   double ui_scale = 0;  // of the editor; 0 for the display's
   std::string ui_map;

@@ -1,13 +1,12 @@
-#include <fmt/core.h>
+#include <csignal>
 
 #include "cli/console.hpp"
 #include "formats/disk.hpp"
-#include "formats/paths.hpp"
 #include "player/app/arguments.hpp"
 #include "player/app/editor/editor.hpp"
 #include "player/app/locate.hpp"
 #include "player/app/preview/preview.hpp"
-#include "player/app/tools/goldens.hpp"
+#include "player/app/project_commands.hpp"
 #include "player/app/tools/profile.hpp"
 #include "player/app/tools/trace.hpp"
 
@@ -42,34 +41,25 @@ int profile_command(const PlayArguments& arguments, Console& console) {
   return console.report(found);
 }
 
-int test_command(const PlayArguments& arguments, const std::filesystem::path& root,
-                 Console& console) {
-  const auto names = arguments.names.empty() ? list_stems(*arguments.run.files, "tests", ".json")
-                                             : arguments.names;
-  if (names.empty())
-    return console.fail(
-        {ErrorCode::not_found, (root / "tests").string(), "", "there is no test here"});
-  for (const std::string& name : names) {
-    if (const Status valid = check_id(name); !valid)
-      return console.fail({ErrorCode::usage, "", "", valid.error().message});
-  }
-  auto canvas = Canvas::create();
-  if (!canvas) return console.fail(canvas.error());
-  std::size_t failed = 0;
-  for (const std::string& name : names) {
-    const TestOutcome outcome =
-        run_scene_test(root, arguments.run, name, arguments.update, *canvas);
-    for (const Error& warning : outcome.warnings) console.warn(warning);
-    console.print(fmt::format("{} {}",
-                              !outcome.failures.empty() ? "FAIL"
-                              : arguments.update        ? "kept"
-                                                        : "ok  ",
-                              name));
-    for (const Error& failure : outcome.failures) console.print("     " + describe(failure));
-    failed += outcome.failures.empty() ? 0 : 1;
-  }
-  console.print(fmt::format("{} passed, {} failed", names.size() - failed, failed));
-  return failed > 0 ? 1 : 0;
+volatile std::sig_atomic_t caught_signal = 0;
+
+// The first signal lets a render remove its unfinished file; a second ends the program at once.
+void on_signal(int number) {
+  caught_signal = number;
+  std::signal(number, SIG_DFL);
+}
+
+int render_command(PlayArguments& arguments, Console& console) {
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_signal);
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then a failed write like any other
+#endif
+  arguments.render.progress = std::bind_front(&Console::progress, &console, "rendering");
+  arguments.render.cancelled = [] { return caught_signal != 0; };
+  const int status = console.report(render(arguments.run, arguments.render));
+  // Dying of the signal is what tells a shell to stop its script too.
+  if (caught_signal != 0) std::raise(caught_signal);
+  return status;
 }
 
 int run_sceneplay(std::vector<std::string> words, Console& console) {
@@ -81,24 +71,23 @@ int run_sceneplay(std::vector<std::string> words, Console& console) {
     return 0;
   }
   console.quiet = arguments->quiet;
+  if (arguments->command == Verb::check) return check_command(*arguments, console);
+  if (arguments->command == Verb::test) return test_command(*arguments, console);
+  if (arguments->command == Verb::strings) return strings_command(*arguments, console);
+
   const auto located = locate_target(arguments->run.target, arguments->project);
   if (!located) return console.fail(located.error());
   arguments->run.files = std::make_shared<DiskSource>(located->root);
   arguments->run.target = located->target;
-  arguments->render.progress = [&](auto done, auto total) {
-    console.progress("rendering", done, total);
-  };
 
   switch (arguments->command) {
     case Verb::render:
-      return console.report(render(arguments->run, arguments->render));
+      return render_command(*arguments, console);
     case Verb::trace:
       return console.report(
           trace(arguments->run, arguments->step, [&](const auto& line) { console.print(line); }));
     case Verb::profile:
       return profile_command(*arguments, console);
-    case Verb::test:
-      return test_command(*arguments, located->root, console);
     case Verb::edit:
       return editor::run({located->root, located->target, arguments->run.language,
                           arguments->run.memory_budget, arguments->ui_scale, arguments->ui_map},

@@ -92,6 +92,10 @@ void check_frames(Inspection& inspection, const Sequence& clip) {
   inspection.examine_once("frames " + clip.path, [&] { report_frames(inspection, clip); });
 }
 
+bool has_checked_frames(const Inspection& inspection, const std::string& clip_path) {
+  return inspection.was_examined("frames " + clip_path);
+}
+
 void check_sound(Inspection& inspection, const std::string& path) {
   if (!inspection.deep || !inspection.files.size(path)) return;
   inspection.examine_once("sound " + path, [&] {

@@ -88,8 +88,12 @@ bool inspect_target(Inspection& inspection, const Target& target) {
     inspection.error(target_not_found(inspection.files, target));
     return false;
   }
-  if (target.kind == Target::Kind::clip)
-    return inspect_clip(inspection, target.path, !inspection.options.targets.empty());
+  if (target.kind == Target::Kind::clip) {
+    // Clips come last, and one that nothing has used by then is for the game to play as it is.
+    const bool named = !inspection.options.targets.empty();
+    return inspect_clip(inspection, target.path,
+                        named || !has_checked_frames(inspection, target.path));
+  }
   return target.kind == Target::Kind::cutscene ? inspect_cutscene(inspection, target.path)
                                                : inspect_scene_file(inspection, target.path);
 }

@@ -31,6 +31,7 @@ class Inspection {
 
   // Runs `examine` unless it has run for this `key`. Returns whether it found no error.
   bool examine_once(const std::string& key, const std::function<void()>& examine);
+  bool was_examined(const std::string& key) const { return examined_.contains(key); }
 
   // Reports a path that differs from a file's or folder's only in letter case, in place of any
   // later finding that it is missing. False when it did.

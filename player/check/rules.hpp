@@ -20,6 +20,7 @@ struct SceneView {
 // asset_rules.cpp. Each file is examined once, however often it is named.
 void check_scene_paths(Inspection& inspection, const Scene& scene, const std::string& file);
 void check_frames(Inspection& inspection, const Sequence& clip);
+bool has_checked_frames(const Inspection& inspection, const std::string& clip_path);
 void check_sound(Inspection& inspection, const std::string& path);
 bool check_font(Inspection& inspection, const std::string& path, const Place& place);
 void check_preset(Inspection& inspection, const Preset& preset);

@@ -192,20 +192,3 @@ TEST_CASE_METHOD(Shell, "profile reports the frames' memory under each budget") 
   CHECK(resident("1GiB") == 5 * 16 * 8 * 4);
   CHECK(resident("2KiB") <= 2048);
 }
-
-TEST_CASE_METHOD(Shell, "a golden fails on a shift of one pixel and leaves a diff image") {
-  const auto place = [&](const std::string& x) {
-    root.write("scenes/s.json",
-               R"({"duration": 9, "tracks": [{"clip": "c", "size": [4, 4], "x": )" + x + "}]}");
-  };
-  place("8");
-  root.write("tests/t.json", R"({"target": "s", "at": [0]})");
-  CHECK_THAT(play({"test"}).out, has_text("missing"));
-  ok({"test", "--update"});
-  ok({"test"});
-  place("9");
-  CHECK(play({"test"}).status == 1);
-  const auto diff = read_png(root / "tests/failures/t/0.diff.png");
-  CHECK(diff.row(4)[4 * 6] == 255);
-  CHECK(diff.row(4)[0] < 128);
-}

@@ -1,0 +1,160 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/disk.hpp"
+#include "formats/names.hpp"
+#include "player/app/locate.hpp"
+#include "player/app/project_commands.hpp"
+#include "player/app/testing/flashes.hpp"
+#include "player/check/texts.hpp"
+
+namespace flipbook::core {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_project_folder(const fs::path& path) {
+  std::error_code unknown;
+  return fs::exists(path / project_file, unknown) || fs::is_directory(path / "scenes", unknown);
+}
+
+// The first target decides the project, unless --project does. A project's folder means all of it.
+Result<CheckOptions> check_options(const PlayArguments& arguments) {
+  std::optional<fs::path> root = arguments.project;
+  std::vector<std::string> names = arguments.names;
+  if (!root && names.size() == 1 && is_project_folder(names[0])) {
+    root = names[0];
+    names.clear();
+  }
+  const auto first = locate_target(names.empty() ? "" : names[0], root);
+  if (!first) return first.error();
+  CheckOptions options{.files = std::make_shared<DiskSource>(first->root),
+                       .language = arguments.run.language,
+                       .memory_budget = arguments.run.memory_budget};
+  for (const std::string& name : names) {
+    const auto located = locate_target(name, first->root);
+    const auto target = located ? find_target(*options.files, located->target) : located.error();
+    if (!target) return target.error();
+    options.targets.push_back(*target);
+  }
+  return options;
+}
+
+Diagnostics run_check(CheckOptions options, const PlayArguments& arguments, Console& console) {
+  // Most projects can be checked with no GL at all.
+  std::optional<Result<Canvas>> made;
+  const auto canvas = [&]() -> Result<Canvas>& {
+    return made ? *made : made.emplace(Canvas::create(Offscreen::Precision::window));
+  };
+  options.progress = std::bind_front(&Console::progress, &console);
+  options.compile = [&](const Preset& preset) -> Status {
+    if (canvas()) return canvas()->compile(preset);
+    return Error{ErrorCode::unsupported, preset.file, "",
+                 "it cannot be compiled: " + canvas().error().message};
+  };
+  CheckReport report = check_project(options);
+  std::vector<Error>& errors = report.findings.errors;
+  if (!arguments.flashes) return report.findings;
+  if (!canvas()) {
+    errors.push_back(canvas().error());
+    return report.findings;
+  }
+  canvas()->reduced_flashing = arguments.render.reduced_flashing;
+  for (const Request& request : report.playable) {
+    for (Error& error : find_flashes(options, request, *canvas())) {
+      if (std::ranges::find(errors, error) == errors.end()) errors.push_back(std::move(error));
+    }
+  }
+  return report.findings;
+}
+
+struct Finding {
+  Error error;
+  const char* severity;
+};
+
+std::vector<Finding> by_file_and_place(const Diagnostics& found) {
+  std::vector<Finding> findings;
+  findings.reserve(found.errors.size() + found.warnings.size());
+  for (const Error& error : found.errors) findings.push_back({error, "error"});
+  for (const Error& warning : found.warnings) findings.push_back({warning, "warning"});
+  std::ranges::stable_sort(findings, [](const Finding& a, const Finding& b) {
+    return a.error.file == b.error.file ? natural_less(a.error.place, b.error.place)
+                                        : natural_less(a.error.file, b.error.file);
+  });
+  return findings;
+}
+
+// Always four parts on one line, whatever the user's text holds, so that scripts can split it.
+std::string finding_line(const Finding& finding) {
+  const Error& error = finding.error;
+  std::string line = fmt::format("{}: {}: {}: {}", error.file.empty() ? "." : error.file,
+                                 error.place.empty() ? "whole file" : error.place, finding.severity,
+                                 error.message);
+  std::ranges::replace_if(line, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
+  return line;
+}
+
+Json findings_json(const Diagnostics& found) {
+  Json::Array list;
+  for (const auto& [error, severity] : by_file_and_place(found)) {
+    list.emplace_back(Json::Object{{"file", error.file},
+                                   {"place", error.place},
+                                   {"severity", severity},
+                                   {"message", error.message}});
+  }
+  return Json::Object{{"errors", found.errors.size()},
+                      {"warnings", found.warnings.size()},
+                      {"findings", std::move(list)}};
+}
+
+}  // namespace
+
+int check_command(const PlayArguments& arguments, Console& console) {
+  const auto options = check_options(arguments);
+  if (!options && options.error().code == ErrorCode::usage) return console.fail(options.error());
+  const Diagnostics found =
+      options ? run_check(*options, arguments, console) : Diagnostics{{options.error()}};
+  if (arguments.json) {
+    console.print(format_json_line(findings_json(found)));
+  } else {
+    for (const Finding& finding : by_file_and_place(found)) console.print(finding_line(finding));
+    const std::size_t count = found.errors.size() + found.warnings.size();
+    console.note(count == 0 ? "nothing to report" : format_count(std::int64_t(count), "finding"));
+  }
+  return found.errors.empty() && (found.warnings.empty() || !arguments.strict) ? 0 : 1;
+}
+
+int strings_command(const PlayArguments& arguments, Console& console) {
+  const auto located = locate_target("", arguments.project);
+  if (!located) return console.fail(located.error());
+  const DiskSource files(located->root);
+  if (!is_project_folder(located->root) && files.list("cutscenes").empty()) {
+    return console.fail({ErrorCode::not_found, located->root.string(), "",
+                         "there is no project here; name one with --project"});
+  }
+  std::vector<std::string> languages = arguments.names;
+  if (!arguments.run.language.empty()) languages.push_back(arguments.run.language);
+  if (languages.empty()) languages = list_stems(files, "strings", ".json");
+  if (languages.empty())
+    return console.fail({ErrorCode::usage, "", "", "name a language, as in: sceneplay strings de"});
+
+  Json::Array results;
+  for (const std::string& language : languages) {
+    const auto update = update_strings(files, language);
+    const Status saved =
+        update ? save_file(located->root / update->file, update->content) : update.error();
+    if (!saved) return console.fail(saved.error());
+    for (const Error& warning : update->warnings) console.warn(warning);
+    results.emplace_back(Json::Object{
+        {"file", update->file}, {"added", update->added}, {"untranslated", update->untranslated}});
+    if (!arguments.json)
+      console.print(fmt::format("{}: {} added, {} to translate", update->file, update->added,
+                                update->untranslated));
+  }
+  if (arguments.json) console.print(format_json_line(results));
+  return 0;
+}
+
+}  // namespace flipbook::core

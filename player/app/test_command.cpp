@@ -1,0 +1,105 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/disk.hpp"
+#include "formats/names.hpp"
+#include "formats/paths.hpp"
+#include "player/app/locate.hpp"
+#include "player/app/project_commands.hpp"
+#include "player/app/testing/reports.hpp"
+#include "player/app/testing/scene_tests.hpp"
+
+namespace flipbook::core {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A test may be named by its path, which a shell completes. That path then finds the project.
+Result<fs::path> root_of_tests(const PlayArguments& arguments) {
+  std::optional<fs::path> root = arguments.project;
+  std::error_code unknown;
+  if (!root && !arguments.names.empty() && arguments.names[0].ends_with(".json") &&
+      fs::is_regular_file(arguments.names[0], unknown))
+    root = fs::absolute(arguments.names[0]).lexically_normal().parent_path().parent_path();
+  const auto located = locate_target("", root);
+  return located ? Result<fs::path>(located->root) : located.error();
+}
+
+Result<std::vector<std::string>> names_of_tests(const std::vector<std::string>& typed,
+                                                const fs::path& root) {
+  const auto all = list_stems(DiskSource(root), "tests", ".json");
+  if (all.empty())
+    return Error{ErrorCode::not_found, (root / "tests").string(), "", "there is no test here"};
+  std::vector<std::string> names;
+  for (const std::string& each : typed) {
+    const bool is_path = each.ends_with(".json") && std::ranges::find(all, each) == all.end();
+    names.emplace_back(is_path ? file_stem(each) : each);
+    if (std::ranges::find(all, names.back()) != all.end()) continue;
+    return Error{
+        ErrorCode::not_found, "", "",
+        fmt::format(R"(there is no test "{}"{})", names.back(), did_you_mean(names.back(), all))};
+  }
+  return names.empty() ? all : names;
+}
+
+void print_outcome(const TestOutcome& outcome, Console& console) {
+  console.print(fmt::format(
+      "{} {}{}", outcome.failures.empty() ? "ok  " : "FAIL", outcome.name,
+      outcome.updated > 0 ? fmt::format(" ({} updated)", format_count(outcome.updated, "golden"))
+                          : ""));
+  for (const TestFailure& failure : outcome.failures)
+    console.print("     " + describe(failure.error));
+}
+
+Json outcomes_json(std::span<const TestOutcome> outcomes) {
+  Json::Array tests;
+  for (const TestOutcome& outcome : outcomes) {
+    Json::Array failures;
+    for (const TestFailure& failure : outcome.failures) {
+      const Error& error = failure.error;
+      failures.emplace_back(
+          Json::Object{{"file", error.file}, {"place", error.place}, {"message", error.message}});
+    }
+    tests.emplace_back(Json::Object{{"name", outcome.name},
+                                    {"passed", outcome.failures.empty()},
+                                    {"updated", outcome.updated},
+                                    {"failures", std::move(failures)}});
+  }
+  return tests;
+}
+
+}  // namespace
+
+int test_command(const PlayArguments& arguments, Console& console) {
+  const auto root = root_of_tests(arguments);
+  const auto names = root ? names_of_tests(arguments.names, *root) : root.error();
+  if (!names) return console.fail(names.error());
+  auto canvas = Canvas::create();
+  if (!canvas) return console.fail(canvas.error());
+  RunOptions defaults = arguments.run;
+  defaults.files = std::make_shared<DiskSource>(*root);
+
+  std::vector<TestOutcome> outcomes;
+  int status = 0;
+  for (const std::string& name : *names) {
+    console.progress("testing", std::ssize(outcomes), std::ssize(*names));
+    TestOutcome& outcome =
+        outcomes.emplace_back(run_scene_test(*root, defaults, name, arguments.update, *canvas));
+    for (const Error& warning : outcome.warnings) console.warn(warning);
+    if (!arguments.json) print_outcome(outcome, console);
+    if (!outcome.failures.empty()) status = 1;
+  }
+  console.print(arguments.json ? format_json_line(outcomes_json(outcomes))
+                               : test_summary(outcomes));
+
+  const auto save = [&](const fs::path& file, const std::string& content) {
+    if (const Status saved = save_file(file, content); !saved) status = console.fail(saved.error());
+  };
+  if (!arguments.junit.empty()) save(arguments.junit, junit_report(outcomes));
+  if (const fs::path report = arguments.report; !report.empty())
+    save(report.extension() == ".html" ? report : report / "index.html", html_report(outcomes));
+  return status;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,1 @@
+flipbook_part(testing USES tools check)

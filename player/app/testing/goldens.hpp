@@ -1,0 +1,41 @@
+// The goldens of one test: compares with them, or brings them up to date.
+#pragma once
+
+#include <filesystem>
+#include <set>
+
+#include "formats/disk.hpp"
+#include "formats/image/image.hpp"
+#include "formats/scene_test.hpp"
+#include "player/app/testing/outcome.hpp"
+
+namespace flipbook::core {
+
+// With `update`, a golden that would fail is written instead; one that passes is left alone.
+// Pictures that differ are left in tests/failures/<name>/, each with a map of the difference.
+class Goldens {
+ public:
+  Goldens(const std::filesystem::path& root, Tolerance tolerance, bool update,
+          TestOutcome& outcome);
+
+  void trace(const std::vector<std::string>& actual);
+  void loudness(const Loudness& actual);
+  void picture(const std::string& name, const Image& actual);
+  void remove_stale_pictures();  // in an update: those that `picture` was not asked about
+
+ private:
+  Result<std::vector<std::string>> read_lines(const std::string& path) const;
+  void mismatch(TestFailure failure, const std::vector<std::string>& lines);
+  void write(const std::string& path, std::span<const std::uint8_t> content);
+
+  const std::filesystem::path root_;
+  const DiskSource files_;
+  const Tolerance tolerance_;
+  const bool update_;
+  TestOutcome& outcome_;
+  const std::string goldens_;  // folders, with the slash
+  const std::string failures_;
+  std::set<std::string> pictures_;
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,112 @@
+#include "player/app/testing/scene_tests.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "formats/names.hpp"
+#include "player/app/testing/goldens.hpp"
+#include "player/app/tools/trace.hpp"
+
+namespace flipbook::core {
+namespace {
+
+constexpr Time sound_tail = std::chrono::seconds(1);  // for fades, and for what onEnd starts
+
+std::string moment_name(const TimePoint& at) {
+  if (at.marker.empty()) return format_ms(at.offset);
+  if (at.offset == Time::zero()) return at.marker;
+  return at.marker + (at.offset > Time::zero() ? "+" : "") + format_ms(at.offset);
+}
+
+// The elapsed time of a moment. Markers are the target's, and "end" is where the run stops.
+Result<Time> moment_time(const TimePoint& at, const SceneTest& test, const Playback* first,
+                         Time length) {
+  if (at.marker.empty()) return at.offset;
+  if (at.marker == "end") return length + at.offset;
+  std::vector<std::string> names;
+  for (const auto& [name, time] : first ? first->timeline().markers : Named<Time>()) {
+    names.push_back(name);
+    if (name != at.marker) continue;
+    if (!test.rewind) return time + at.offset;
+    return from_ms(to_ms(first->timeline().duration - time - at.offset) / *test.rewind);
+  }
+  return Error{
+      .message = fmt::format("unknown marker \"{}\"{}", at.marker, did_you_mean(at.marker, names))};
+}
+
+// The names of the pictures, by time.
+Result<std::multimap<Time, std::string>> moments_of(const SceneTest& test, const std::string& file,
+                                                    Run& run, Time length) {
+  std::multimap<Time, std::string> moments;
+  for (std::size_t i = 0; i < test.at.size(); ++i) {
+    const auto time = moment_time(test.at[i], test, run.engine().director().shown(), length);
+    if (!time)
+      return Error{ErrorCode::invalid, file, fmt::format("at[{}]", i), time.error().message};
+    moments.emplace(*time, moment_name(test.at[i]));
+  }
+  return moments;
+}
+
+// Returns what stopped the test. What merely differs is among the outcome's failures.
+Diagnostics play_test(const std::filesystem::path& root, RunOptions options, bool update,
+                      Canvas& canvas, TestOutcome& outcome) {
+  const std::string file = "tests/" + outcome.name + ".json";
+  Diagnostics found;
+  const auto stop = [&](Error error) {
+    found.errors.push_back(std::move(error));
+    return found;
+  };
+  const auto test = read_scene_test(*options.files, file, found);
+  if (!test) return found;
+  const auto inputs = parse_inputs(test->input);
+  if (!inputs) return stop({ErrorCode::invalid, file, "input", inputs.error().message});
+  options.target = test->target;
+  options.rewind_speed = test->rewind;
+  if (!test->lang.empty()) options.language = test->lang;
+  if (!inputs->empty()) options.inputs = *inputs;
+
+  std::vector<std::string> lines;
+  const Diagnostics traced =
+      trace(options, std::nullopt, [&](auto& line) { lines.push_back(line); });
+  found.warnings.insert(found.warnings.end(), traced.warnings.begin(), traced.warnings.end());
+  if (!traced.errors.empty()) return {traced.errors, found.warnings};
+  const Time length = length_of_run(options);
+  Run run(options, {.frames = FramePolicy::on_demand, .runs_on = true});
+  run.start();
+  const auto moments = moments_of(*test, file, run, length);
+  if (!moments) return stop(moments.error());
+  const auto loudness = measure_loudness(options, length + sound_tail);
+  if (!loudness) return stop(loudness.error());
+
+  Goldens goldens(root, test->tolerance, update, outcome);
+  Image image;
+  for (const auto& [time, name] : *moments) {
+    run.advance_to(time);
+    const Size size = test->size.empty() ? run.stage() : Size{test->size[0], test->size[1]};
+    if (const Status taken = canvas.capture(run, size, image); !taken) return stop(taken.error());
+    if (!run.diagnostics().errors.empty()) return stop(run.diagnostics().errors[0]);
+    goldens.picture(name, image);
+  }
+  goldens.remove_stale_pictures();
+  goldens.trace(lines);
+  goldens.loudness(*loudness);
+  return found;
+}
+
+}  // namespace
+
+TestOutcome run_scene_test(const std::filesystem::path& root, const RunOptions& defaults,
+                           const std::string& name, bool update, Canvas& canvas) {
+  const auto started = std::chrono::steady_clock::now();
+  TestOutcome outcome{name};
+  Diagnostics found = play_test(root, defaults, update, canvas, outcome);
+  for (Error& error : found.errors) outcome.failures.push_back({std::move(error)});
+  outcome.warnings = std::move(found.warnings);
+  outcome.seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  return outcome;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,15 @@
+// `sceneplay test`: plays what a test file names, for its goldens.
+#pragma once
+
+#include <filesystem>
+
+#include "player/app/testing/outcome.hpp"
+#include "player/app/tools/canvas.hpp"
+
+namespace flipbook::core {
+
+// Runs tests/<name>.json of the project at `root`. With `update` it writes the goldens instead.
+TestOutcome run_scene_test(const std::filesystem::path& root, const RunOptions& defaults,
+                           const std::string& name, bool update, Canvas& canvas);
+
+}  // namespace flipbook::core

@@ -1,0 +1,17 @@
+#include "tests/fuzz/targets/targets.hpp"
+#include "tests/support/test.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace flipbook::test {
+
+TEST_CASE("every seed and every kept finding passes its target") {
+  for (const FuzzTarget& target : fuzz_targets) {
+    for (const auto& file :
+         std::filesystem::directory_iterator(source_dir() / "tests/fuzz/corpus" / target.name)) {
+      INFO(file.path());
+      CHECK_NOTHROW(target.run(read_text(file.path())));
+    }
+  }
+}
+
+}  // namespace flipbook::test

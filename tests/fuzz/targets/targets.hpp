@@ -1,0 +1,33 @@
+// What the fuzzer feeds. Each takes any bytes, and throws when a promise of the code is broken.
+#pragma once
+
+#include <array>
+#include <stdexcept>
+#include <string_view>
+
+namespace flipbook::test {
+
+void fuzz_png(std::string_view input);
+void fuzz_token(std::string_view input);
+void fuzz_time(std::string_view input);
+void fuzz_scene(std::string_view input);
+void fuzz_clip(std::string_view input);
+void fuzz_sheet(std::string_view input);
+
+struct FuzzTarget {
+  std::string_view name;  // also its folder in tests/fuzz/corpus
+  void (*run)(std::string_view input);
+};
+
+inline constexpr std::array<FuzzTarget, 6> fuzz_targets{{{"png", fuzz_png},
+                                                         {"token", fuzz_token},
+                                                         {"time", fuzz_time},
+                                                         {"scene", fuzz_scene},
+                                                         {"clip", fuzz_clip},
+                                                         {"sheet", fuzz_sheet}}};
+
+inline void expect(bool kept, const char* promise) {
+  if (!kept) throw std::logic_error(promise);
+}
+
+}  // namespace flipbook::test
