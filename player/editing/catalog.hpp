@@ -1,0 +1,30 @@
+// All that a scene can name in its project, for the editor to offer in lists.
+#pragma once
+
+#include "formats/scene.hpp"
+
+namespace flipbook::core::editing {
+
+inline constexpr std::string_view renders_folder =
+    "renders";  // for exports; nothing there is listed
+
+// Each list is in natural order.
+struct Catalog {
+  using Names = std::vector<std::string>;
+
+  Project project;
+  Names scenes, cutscenes, clips, presets;  // ids
+  Names images, sounds, fonts;              // project paths; a clip's frames are not among them
+  Names languages;                          // the project's own, and each with a strings file
+  Names lids;
+  Names flags;  // that any scene, cutscene or trigger sets or reads
+};
+
+Catalog scan_project(const FileSource& files);
+
+bool is_sound_name(std::string_view name);  // by extension
+
+// Adds the flags that a scene, cutscene or trigger file names.
+void collect_flags(const Json& json, const Project& project, Catalog::Names& flags);
+
+}  // namespace flipbook::core::editing

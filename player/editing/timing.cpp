@@ -1,0 +1,86 @@
+#include "player/editing/timing.hpp"
+
+#include <algorithm>
+
+#include "player/timeline/scene_times.hpp"
+
+namespace flipbook::core::editing {
+namespace {
+
+Time known_time(const TimeByName& times, std::string_view name) {
+  const auto found = times.find(name);
+  return found == times.end() ? Time() : found->second;
+}
+
+}  // namespace
+
+Time Timing::operator()(const TimePoint& point) const {
+  return point.offset + (point.marker == "end" ? duration : known_time(markers, point.marker));
+}
+
+Time Timing::sound_length(const AudioTrack& track) const {
+  return known_time(sound_lengths, track.src);
+}
+
+Span Timing::span(const Track& track) const {
+  const Timing& time = *this;
+  return std::visit(
+      [&]<class Kind>(const Kind& kind) -> Span {
+        if constexpr (Windowed<Kind>) {
+          return {time(kind.in), kind.out ? time(*kind.out) : duration};
+        } else if constexpr (std::is_same_v<Kind, AudioTrack>) {
+          const Time end = time(kind.at) + trimmed_length(kind, sound_length(kind));
+          return {time(kind.at), kind.loop ? std::max(end, duration) : end};
+        } else {
+          if (kind.cues.empty()) return {};
+          const auto [first, last] = std::ranges::minmax_element(
+              kind.cues, {}, [&](const Cue& cue) { return time(cue.t); });
+          return {time(first->t), time(last->t)};
+        }
+      },
+      track);
+}
+
+TimePoint Timing::retimed(const TimePoint& point, Time to) const {
+  return {point.marker, std::max(to, Time()) - (*this)({point.marker})};
+}
+
+Timing timing_of(const Timeline& timeline, TimeByName sound_lengths) {
+  return {timeline.duration,
+          {timeline.markers.begin(), timeline.markers.end()},
+          std::move(sound_lengths)};
+}
+
+Time tidy(Time time) {
+  constexpr std::int64_t step = flicks_per_second / 100'000;
+  return Time(mul_div_floor(time.count(), 1, step) * step);
+}
+
+std::optional<Time> nearest_edge(Time time, std::span<const Time> edges, Time reach) {
+  const auto distance = [&](Time edge) { return std::chrono::abs(edge - time); };
+  const auto nearest = std::ranges::min_element(edges, {}, distance);
+  if (nearest != edges.end() && distance(*nearest) <= reach) return *nearest;
+  return std::nullopt;
+}
+
+Time nearest_frame(Time time, FrameRate rate) {
+  return rate.start_of(rate.index_at(std::max(time, Time()) + rate.start_of(1) / 2));
+}
+
+void for_each_point(Track& track, const std::function<void(TimePoint&)>& visit) {
+  std::visit(
+      [&]<class Kind>(Kind& kind) {
+        if constexpr (Windowed<Kind>) {
+          visit(kind.in);
+          if (kind.out) visit(*kind.out);
+          for (auto& keyframe : kind.keyframes) visit(keyframe.t);
+        } else if constexpr (std::is_same_v<Kind, AudioTrack>) {
+          visit(kind.at);
+        } else {
+          for (Cue& cue : kind.cues) visit(cue.t);
+        }
+      },
+      track);
+}
+
+}  // namespace flipbook::core::editing

@@ -1,0 +1,52 @@
+// Where a scene's times fall, and how to move one without changing the way it is written.
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "player/timeline/timeline.hpp"
+
+namespace flipbook::core::editing {
+
+using TimeByName = std::map<std::string, Time, std::less<>>;
+
+struct Span {
+  Time start{};
+  Time end{};  // inclusive
+
+  bool operator==(const Span&) const = default;
+};
+
+// What editing needs to know of a resolved scene. It may be a step behind the scene that it is
+// asked about, so a name that it lacks counts as 0.
+struct Timing {
+  Time duration{};
+  TimeByName markers;
+  TimeByName sound_lengths;  // by path
+
+  Time operator()(const TimePoint& point) const;
+  // A looping sound lasts to the scene's end, and a cue track from its first cue to its last.
+  Span span(const Track& track) const;
+  Time sound_length(const AudioTrack& track) const;  // of the whole file
+
+  // The same kind of point at another time: a marker stays one, and takes up the difference.
+  TimePoint retimed(const TimePoint& point, Time to) const;
+};
+
+Timing timing_of(const Timeline& timeline, TimeByName sound_lengths);
+
+// Down to a hundredth of a millisecond. That is a whole number of flicks, so sums of such times are
+// written briefly too.
+Time tidy(Time time);
+
+// What a dragged time snaps to.
+std::optional<Time> nearest_edge(Time time, std::span<const Time> edges, Time reach);
+Time nearest_frame(Time time, FrameRate rate);
+
+// Visits every point in time that a track holds.
+void for_each_point(Track& track, const std::function<void(TimePoint&)>& visit);
+
+template <class Kind>
+concept Windowed = requires(Kind track) { track.keyframes; };  // sprite, text and FX tracks
+
+}  // namespace flipbook::core::editing

@@ -1,0 +1,145 @@
+#include "player/editing/tracks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/core.h>
+
+namespace flipbook::core::editing {
+namespace {
+
+// Infinite for an FX track with no `z`, and for what does not paint, minus that.
+double depth_of(const Track& track) {
+  return std::visit(
+      []<class Kind>(const Kind& kind) {
+        if constexpr (Windowed<Kind>) return std::optional<double>(kind.z).value_or(HUGE_VAL);
+        return -HUGE_VAL;
+      },
+      track);
+}
+
+void set_depth(Track& track, double z) {
+  std::visit(
+      [&]<class Kind>(Kind& kind) {
+        if constexpr (Windowed<Kind>) kind.z = z;
+      },
+      track);
+}
+
+void set_id(Track& track, std::string id) {
+  std::visit([&](auto& kind) { kind.id = std::move(id); }, track);
+}
+
+// The id by which markers and captions may know this track.
+const std::string* clip_track_id(const Track& track) {
+  const auto* sprite = std::get_if<SpriteTrack>(&track);
+  return sprite && !sprite->clip.empty() && !sprite->id.empty() ? &sprite->id : nullptr;
+}
+
+void renumber(Scene& scene, std::span<const std::size_t> top_first) {
+  // FX tracks that stay above everything, in the file's order, need no number.
+  std::size_t kept = 0;
+  while (kept < top_first.size() && depth_of(scene.tracks[top_first[kept]]) == HUGE_VAL &&
+         (kept == 0 || top_first[kept] < top_first[kept - 1])) {
+    ++kept;
+  }
+  for (std::size_t row = kept; row < top_first.size(); ++row)
+    set_depth(scene.tracks[top_first[row]], static_cast<double>(top_first.size() - 1 - row));
+}
+
+}  // namespace
+
+std::string unused_track_id(const Scene& scene, std::string_view wanted) {
+  const std::size_t digits = wanted.find_last_not_of("0123456789");
+  const bool numbered = digits < wanted.size() - 1 && wanted[digits] == '_';
+  std::string id(wanted);
+  for (int copy = 2; std::ranges::count(scene.tracks, id, track_id) > 0; ++copy)
+    id = fmt::format("{}_{}", numbered ? wanted.substr(0, digits) : wanted, copy);
+  return id;
+}
+
+std::size_t add_track(Scene& scene, Track track) {
+  if (!track_id(track).empty()) set_id(track, unused_track_id(scene, track_id(track)));
+  for (const Track& other : scene.tracks) {
+    const double z = depth_of(other);
+    if (z != HUGE_VAL && z > depth_of(track)) set_depth(track, z);
+  }
+  scene.tracks.push_back(std::move(track));
+  return scene.tracks.size() - 1;
+}
+
+std::size_t duplicate_track(Scene& scene, std::size_t index) {
+  Track copy = scene.tracks[index];
+  if (!track_id(copy).empty()) set_id(copy, unused_track_id(scene, track_id(copy)));
+  scene.tracks.insert(scene.tracks.begin() + index + 1, std::move(copy));
+  return index + 1;
+}
+
+void remove_tracks(Scene& scene, const TrackSet& tracks, const Timing& timing) {
+  std::set<std::string> gone;
+  for (const std::size_t index : tracks) {
+    if (const std::string* id = clip_track_id(scene.tracks[index])) gone.insert(*id);
+  }
+  for (auto& [name, marker] : scene.markers) {
+    const auto* source = std::get_if<SourceMarker>(&marker);
+    if (source && gone.contains(source->track)) marker = timing.retimed({}, timing({name}));
+  }
+  std::vector<Track> kept;
+  for (std::size_t i = 0; i < scene.tracks.size(); ++i) {
+    const auto* text = std::get_if<TextTrack>(&scene.tracks[i]);
+    if (!tracks.contains(i) && !(text && gone.contains(text->captions)))
+      kept.push_back(std::move(scene.tracks[i]));
+  }
+  scene.tracks = std::move(kept);
+}
+
+void rename_track(Scene& scene, std::size_t index, const std::string& id) {
+  if (const std::string* old = clip_track_id(scene.tracks[index])) {
+    for (auto& [name, marker] : scene.markers) {
+      auto* source = std::get_if<SourceMarker>(&marker);
+      if (source && source->track == *old) source->track = id;
+    }
+    for (Track& track : scene.tracks) {
+      auto* text = std::get_if<TextTrack>(&track);
+      if (text && text->captions == *old) text->captions = id;
+    }
+  }
+  set_id(scene.tracks[index], id);
+}
+
+bool paints(const Track& track) {
+  return depth_of(track) != -HUGE_VAL;
+}
+
+std::vector<std::size_t> row_order(const Scene& scene) {
+  std::vector<std::size_t> rows(scene.tracks.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::sort(rows, [&](std::size_t a, std::size_t b) {
+    const double depth_a = depth_of(scene.tracks[a]), depth_b = depth_of(scene.tracks[b]);
+    if (depth_a != depth_b) return depth_a > depth_b;
+    return depth_a == -HUGE_VAL ? a < b : a > b;
+  });
+  return rows;
+}
+
+std::size_t move_to_row(Scene& scene, std::size_t index, std::size_t row) {
+  std::vector<std::size_t> rows = row_order(scene);
+  const auto painters = static_cast<std::size_t>(std::ranges::count_if(scene.tracks, paints));
+  const bool is_painter = paints(scene.tracks[index]);
+  row = is_painter ? std::min(row, painters - 1) : std::clamp(row, painters, rows.size() - 1);
+  const std::size_t displaced = rows[row];
+  if (displaced == index) return index;
+  if (is_painter) {
+    std::erase(rows, index);
+    rows.insert(rows.begin() + row, index);
+    renumber(scene, std::span(rows).first(painters));
+    return index;
+  }
+  Track moved = std::move(scene.tracks[index]);
+  scene.tracks.erase(scene.tracks.begin() + index);
+  scene.tracks.insert(scene.tracks.begin() + displaced, std::move(moved));
+  return displaced;
+}
+
+}  // namespace flipbook::core::editing

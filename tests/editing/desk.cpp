@@ -1,0 +1,40 @@
+#include "tests/editing/desk.hpp"
+
+#include "player/timeline/resolve.hpp"
+#include "tests/support/test.hpp"
+
+namespace flipbook::test {
+
+using namespace core;
+
+Scene scene_of(std::string_view json) {
+  const auto parsed = parse_json(json, desk_file);
+  REQUIRE_OK(parsed);
+  Diagnostics found;
+  const auto scene = read_scene(*parsed, desk_file, found);
+  if (!scene) FAIL(describe(found.errors.front()));
+  return *scene;
+}
+
+std::string text_of(const Scene& scene) {
+  return format_json_line(write_scene(scene));
+}
+
+Desk::Desk() {
+  files.put("clips/walk/clip.json",
+            format_json(Json::Object{
+                {"width", 8}, {"height", 8}, {"fps", 10}, {"frames", Json::Array(40, "0.png")}}));
+}
+
+Timeline Desk::resolve(const Scene& scene) const {
+  Diagnostics found;
+  const Project project;
+  return resolve_scene(scene, desk_file,
+                       {files, project, "", [](const std::string&) { return ms(3000); }}, found);
+}
+
+editing::Timing Desk::timing(const Scene& scene) const {
+  return editing::timing_of(resolve(scene), {{"a.wav", ms(3000)}, {"b.wav", ms(3000)}});
+}
+
+}  // namespace flipbook::test
