@@ -20,31 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Whether any visible pixel was near enough to change.
-bool recolour(Image& image, const Recolouring& how) {
-  const int span = how.blend + 1;
-  const std::span<std::uint8_t> bytes = image.bytes();
-  bool matched = false;
-  for (std::size_t at = 0; at < bytes.size(); at += 4) {
-    std::uint8_t* pixel = &bytes[at];
-    const int distance = std::max({std::abs(pixel[0] - how.from.r), std::abs(pixel[1] - how.from.g),
-                                   std::abs(pixel[2] - how.from.b)});
-    const int weight = std::min(span, how.tolerance + span - distance);
-    if (weight <= 0 || pixel[3] == 0) continue;
-    matched = true;
-    const auto mix = [&](int old, int wanted) {
-      return static_cast<std::uint8_t>((old * (span - weight) + wanted * weight + span / 2) / span);
-    };
-    pixel[3] = mix(pixel[3], (pixel[3] * how.to.a + 127) / 255);
-    if (how.to.a == 0) continue;  // mixing in an unseen colour would darken the edge
-    pixel[0] = mix(pixel[0], how.to.r);
-    pixel[1] = mix(pixel[1], how.to.g);
-    pixel[2] = mix(pixel[2], how.to.b);
-  }
-  image.opaque = image.opaque && how.to.a == 255;
-  return matched;
-}
-
 std::string path_in(const StoredClip& stored, const std::string& name) {
   return *project_path(clip_folder(stored.id), name);
 }
@@ -155,6 +130,30 @@ Status write_copy(const RecolorRequest& request, const StoredClip& original,
 }
 
 }  // namespace
+
+bool recolour(Image& image, const Recolouring& how) {
+  const int span = how.blend + 1;
+  const std::span<std::uint8_t> bytes = image.bytes();
+  bool matched = false;
+  for (std::size_t at = 0; at < bytes.size(); at += 4) {
+    std::uint8_t* pixel = &bytes[at];
+    const int distance = std::max({std::abs(pixel[0] - how.from.r), std::abs(pixel[1] - how.from.g),
+                                   std::abs(pixel[2] - how.from.b)});
+    const int weight = std::min(span, how.tolerance + span - distance);
+    if (weight <= 0 || pixel[3] == 0) continue;
+    matched = true;
+    const auto mix = [&](int old, int wanted) {
+      return static_cast<std::uint8_t>((old * (span - weight) + wanted * weight + span / 2) / span);
+    };
+    pixel[3] = mix(pixel[3], (pixel[3] * how.to.a + 127) / 255);
+    if (how.to.a == 0) continue;  // mixing in an unseen colour would darken the edge
+    pixel[0] = mix(pixel[0], how.to.r);
+    pixel[1] = mix(pixel[1], how.to.g);
+    pixel[2] = mix(pixel[2], how.to.b);
+  }
+  image.opaque = image.opaque && how.to.a == 255;
+  return matched;
+}
 
 Result<ImportReport> recolor_clip(const RecolorRequest& request, const Observer& observer) {
   const auto original = find_original(request);

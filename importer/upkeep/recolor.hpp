@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/color.hpp"
+#include "formats/image/image.hpp"
 #include "importer/importer.hpp"
 
 namespace flipbook::core::importer {
@@ -12,6 +13,9 @@ struct Recolouring {
   int tolerance = 0;  // pixels this near are replaced wholly
   int blend = 0;      // and over this much further, less and less
 };
+
+// Whether any visible pixel was near enough to change.
+bool recolour(Image& image, const Recolouring& how);
 
 struct RecolorRequest {
   std::filesystem::path root;
