@@ -50,6 +50,7 @@ Status play_in_real_time(Run& run, Canvas& canvas, Size size, Profile& result) {
     updates.push_back(ms_since(began));
   } while (run.has_more());
   result.frames = draws.size();
+  result.first_frame_ms = result.load_ms + draws.front();
   result.update_ms = spread_of(std::move(updates));
   result.draw_ms = spread_of(std::move(draws));
   return {};
@@ -90,6 +91,7 @@ std::optional<Profile> profile(const RunOptions& options, std::optional<Size> si
 
 Json profile_json(const Profile& profile) {
   return Json::Object{{"loadMs", to_microsecond(profile.load_ms)},
+                      {"firstFrameMs", to_microsecond(profile.first_frame_ms)},
                       {"residentBytes", profile.resident_bytes},
                       {"frames", profile.frames},
                       {"lateFrames", profile.late_frames},
@@ -99,10 +101,11 @@ Json profile_json(const Profile& profile) {
 
 std::string profile_text(const Profile& profile) {
   return fmt::format(
-      "load    {:.1f} ms\nmemory  {} of frames at the peak\nframes  {} drawn, {} late\nupdate  "
+      "load    {:.1f} ms, and the first frame is drawn after {:.1f} ms\nmemory  {} of frames at "
+      "the peak\nframes  {} drawn, {} late\nupdate  "
       "{}\ndraw    {}",
-      profile.load_ms, format_size(profile.resident_bytes), profile.frames, profile.late_frames,
-      spread_text(profile.update_ms), spread_text(profile.draw_ms));
+      profile.load_ms, profile.first_frame_ms, format_size(profile.resident_bytes), profile.frames,
+      profile.late_frames, spread_text(profile.update_ms), spread_text(profile.draw_ms));
 }
 
 }  // namespace flipbook::core

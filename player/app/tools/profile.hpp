@@ -14,6 +14,7 @@ struct Spread {
 Spread spread_of(std::vector<double> samples);  // by nearest rank
 
 struct Profile {
+  double first_frame_ms = 0;  // from `play` until it is drawn
   double load_ms = 0;
   std::uint64_t resident_bytes = 0;  // peak, of frames
   std::uint64_t frames = 0;          // drawn

@@ -165,7 +165,7 @@ bool compare_streaming(const fs::path& video) {
   const TempDir project;
   const Files frames = bake(project, {video, "--fps", "24", "--width", "1920", "--stream"});
   fmt::print("stream, {} at 1920 pixels and 24 fps:\n{:>16}{:>10}{:>16}{:>6}{:>12}{:>13}{:>15}\n",
-             video.filename().string(), "", "load ms", "slowest draw ms", "late", "frames MiB",
+             video.filename().string(), "", "load ms", "first frame ms", "late", "frames MiB",
              "process MiB", "update p99 ms");
   bool met = true;
   std::vector<double> peaks;
@@ -176,16 +176,16 @@ bool compare_streaming(const fs::path& video) {
         must_run({{program("sceneplay"), "profile", id, "--json"}, project.path()});
     const core::Json profile = *core::parse_json(outcome.out, "");
     const double load = *profile.find("loadMs")->number();
-    const double draw = *profile.find("drawMs")->find("max")->number();
+    const double first = *profile.find("firstFrameMs")->number();
     const double late = *profile.find("lateFrames")->number();
     const double resident = *profile.find("residentBytes")->number() / mebibyte;
     const double update = *profile.find("updateMs")->find("p99")->number();
     peaks.push_back(static_cast<double>(outcome.peak_bytes) / mebibyte);
-    fmt::print("{:>16}{:>10.0f}{:>16.0f}{:>6}{:>12.1f}{:>13.0f}{:>15.3f}\n", id, load, draw, late,
+    fmt::print("{:>16}{:>10.0f}{:>16.0f}{:>6}{:>12.1f}{:>13.0f}{:>15.3f}\n", id, load, first, late,
                resident, peaks.back(), update);
-    if (stream) met = met && load + draw <= 100 && late == 0 && resident <= 128 && update < 1;
+    if (stream) met = met && first <= 100 && late == 0 && resident <= 128 && update < 1;
   }
-  fmt::print("  targets: load and draw 100 ms, none late, 128 MiB, equal peaks, update 1 ms\n");
+  fmt::print("  targets: first frame 100 ms, none late, 128 MiB, equal peaks, update 1 ms\n");
   return met && peaks[2] <= 1.05 * peaks[1];
 }
 

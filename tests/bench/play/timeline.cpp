@@ -48,7 +48,10 @@ using PlainTrack = std::vector<PlainKey>;
 
 std::vector<PlainTrack> random_tracks() {
   std::mt19937 random(1);
-  const auto up_to = [&](double most) { return std::uniform_real_distribution(0.1, most)(random); };
+  // From half way, so that no ease overshoots into hiding its track.
+  const auto up_to = [&](double most) {
+    return std::uniform_real_distribution(most / 2, most)(random);
+  };
   std::vector<PlainTrack> tracks(track_count);
   for (PlainTrack& track : tracks) {
     for (int key = 0; key < keys_per_track; ++key) {
