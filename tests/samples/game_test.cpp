@@ -1,0 +1,57 @@
+// The sample game, played on the sample project.
+#include "tests/samples/sample_window.hpp"
+
+using namespace flipbook::test;
+
+namespace {
+
+// Colours are those of samples/art, at points where they are flat.
+constexpr int shore_path = 0xa87880, logo_card = 0xfff8ec;
+
+struct SampleGame : SampleWindow {
+  // In this copy of the project the logo stays up, so that a slow machine cannot miss it.
+  SampleGame() {
+    const auto project = source_dir() / "samples/project";
+    for (const auto& entry : std::filesystem::directory_iterator(project)) {
+      const std::string name = entry.path().filename();
+      name == "scenes" ? copy(entry, folder / name) : create_symlink(entry, folder / name);
+    }
+    std::string logo = read_text(project / "scenes/logo.json");
+    folder.write("scenes/logo.json", logo.replace(logo.find("3000"), 4, "3000000"));
+  }
+
+  void start() {
+    open({"sample_game", "."}, "Lantern Lake");
+    await("start logo");
+  }
+
+  void quit() {
+    press("q");
+    const Outcome outcome = process->wait();
+    CHECK_THAT(outcome.err, !has_text(".json"));
+    CHECK(outcome.status == 0);
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(SampleGame, "the game plays over its world and ducks, warps and rewinds") {
+  start();
+  await("wind at 20%");
+  CHECK(comes_to_show(165, 55, logo_card, 12));
+  CHECK(comes_to_show(120, 146, shore_path, 30));
+  press("Escape");
+  await("wind at 100%");
+
+  press("t");
+  await("start title");
+  hold_until("Return", "room shore");
+  await("end title");
+
+  press("r");
+  await("start title");
+  await("end title");
+  const std::string log = process->out_so_far();
+  CHECK(log.find("room shore") == log.rfind("room shore"));  // a rewind fires no token
+  quit();
+}
