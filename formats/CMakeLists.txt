@@ -11,3 +11,4 @@ endif()
 
 add_subdirectory(image)
 add_subdirectory(preset)
+add_subdirectory(script)

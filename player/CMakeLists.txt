@@ -1,4 +1,4 @@
-foreach(part timeline director frames text picture gl audio api)
+foreach(part timeline cutscene director frames text picture scenery gl audio api)
   add_subdirectory(${part})
 endforeach()
 

@@ -41,6 +41,26 @@ class PictureView {
   flipbook_picture view_{};
 };
 
+// The same for a flipbook_stage. It holds copies, which outlast the next update.
+class StageView {
+ public:
+  const flipbook_stage* set(const Performance& performance, bool ended);
+
+ private:
+  const flipbook_dialogue* set_dialogue(const RunningStep& open);
+
+  std::string id_;
+  std::vector<std::pair<std::string, ActorState>> copies_;
+  std::vector<flipbook_actor> actors_;
+  std::vector<const flipbook_actor*> actor_pointers_;
+  std::shared_ptr<const Instruction> line_;
+  std::vector<const char*> options_;
+  flipbook_dialogue dialogue_{};
+  flipbook_stage view_{};
+};
+
+void set_rgba(float (&rgba)[4], Color color, double alpha);
+
 inline flipbook_status status_of(ErrorCode code) {
   return FLIPBOOK_ERROR_NOT_FOUND + static_cast<flipbook_status>(code);
 }
@@ -74,6 +94,7 @@ struct flipbook_player {
   const bool pulls_audio;
   flipbook::core::Engine engine;
   bool reduced_flashing = false;
+  bool in_callback = false;           // of one of the game's own steps
   std::set<std::string> draw_errors;  // so that each is an event only once
 
   // What the pointers that callers hold point to.
@@ -82,7 +103,7 @@ struct flipbook_player {
   struct {
     flipbook::core::Event source;
     flipbook::core::ErrorView error;
-    std::vector<const char*> args, names;
+    std::vector<const char*> args, names, options;
     flipbook_event view;
   } event{};
   mutable struct {
@@ -91,19 +112,21 @@ struct flipbook_player {
   } state{};
   mutable struct {
     std::string text;
-    flipbook_mark view;
-  } mark{};
+    flipbook_marker view;
+  } marker{};
   mutable struct {
     std::string name, text;
     flipbook_flag view;
   } flag{};
+  mutable flipbook::core::StageView stage;
+  std::string snapshot;
 };
 
 namespace flipbook::core {
 
 // Runs `body`, which takes the engine and returns a Status or nothing. No exception gets out.
 template <class Body>
-flipbook_status guard(flipbook_player* player, Body body) noexcept {
+flipbook_status guard_anywhere(flipbook_player* player, Body body) noexcept {
   if (player == nullptr) return FLIPBOOK_ERROR_USAGE;
   try {
     if constexpr (std::is_void_v<decltype(body(player->engine))>) {
@@ -116,6 +139,20 @@ flipbook_status guard(flipbook_player* player, Body body) noexcept {
     player->last_error = {};
     return FLIPBOOK_ERROR_LIMIT;
   }
+}
+
+// The same for a call that a step's callback may not make.
+template <class Body>
+flipbook_status guard(flipbook_player* player, Body body) noexcept {
+  if (player == nullptr || !player->in_callback) return guard_anywhere(player, body);
+  return guard_anywhere(player, [](Engine&) -> Status {
+    return misuse("a step's callback may only read from the player and change flags");
+  });
+}
+
+template <class Change>
+flipbook_status direct(flipbook_player* player, Change change) {
+  return guard(player, [&](Engine& engine) { return engine.direct(change); });
 }
 
 // The same for a call that returns a pointer.

@@ -9,13 +9,6 @@ struct flipbook_renderer {
 namespace flipbook::core {
 namespace {
 
-void set_rgba(float (&rgba)[4], Color color, double alpha) {
-  rgba[0] = static_cast<float>(color.r) / 255;
-  rgba[1] = static_cast<float>(color.g) / 255;
-  rgba[2] = static_cast<float>(color.b) / 255;
-  rgba[3] = static_cast<float>(color.a * alpha / 255);
-}
-
 Status check_target_size(int width, int height) {
   if (width < 0 || height < 0) return misuse("a size cannot be negative");
   if (width <= max_image_side && height <= max_image_side) return {};
@@ -23,6 +16,13 @@ Status check_target_size(int width, int height) {
 }
 
 }  // namespace
+
+void set_rgba(float (&rgba)[4], Color color, double alpha) {
+  rgba[0] = static_cast<float>(color.r) / 255;
+  rgba[1] = static_cast<float>(color.g) / 255;
+  rgba[2] = static_cast<float>(color.b) / 255;
+  rgba[3] = static_cast<float>(color.a * alpha / 255);
+}
 
 const flipbook_effect* PictureView::add_effect(const Effect& effect, const Picture& picture) {
   if (!effect.preset) return nullptr;

@@ -53,7 +53,8 @@ std::optional<EngineOptions> engine_options(const flipbook_options& options) {
   EngineOptions out{source_of(options),
                     {.language = text_of(options.language),
                      .memory_budget = budget_of(options.memory_budget),
-                     .offline = options.offline},
+                     .offline = options.offline,
+                     .stand_ins = options.stand_ins},
                     options.threads};
   if (options.sample_rate != 0) out.sample_rate = options.sample_rate;
   if (options.audio == FLIPBOOK_AUDIO_DEVICE) out.audio = AudioOutput::Mode::device;
@@ -77,6 +78,7 @@ Status play_target(Engine& engine, Result<Target> target, const flipbook_play_op
     if (!(speed >= min_rewind_speed && speed <= max_rewind_speed)) {
       return misuse("a rewind's speed must be from 0.01 to 1000");
     }
+    if (request.target.is_cutscene()) return misuse("a cutscene cannot be rewound");
     request.rewind_speed = speed;
   }
   engine.direct([&](Director& director) {
@@ -91,17 +93,20 @@ Color color_of(std::uint32_t rgba, Color otherwise) {
   return rgba == 0 ? otherwise : Color{byte(24), byte(16), byte(8), byte(0)};
 }
 
+Result<std::string> font_path(const char* given) {
+  if (!given || !*given) return std::string();
+  auto path = project_path("", given);
+  return path ? path : misuse(path.error().message);
+}
+
 Result<SkipStyle> skip_style_of(const flipbook_skip_style& given) {
   const auto within = [](double value, double most) { return value >= 0 && value <= most; };
   if (!within(given.scale, 16) || !within(given.right, 1) || !within(given.bottom, 1)) {
     return misuse("the skip style's scale must be from 0 to 16, and its corner from 0 to 1");
   }
-  SkipStyle style{!given.hide_hint, !given.hide_bar, text_of(given.hint)};
-  if (given.font && *given.font) {
-    const auto font = project_path("", given.font);
-    if (!font) return misuse(font.error().message);
-    style.font = *font;
-  }
+  const auto font = font_path(given.font);
+  if (!font) return font.error();
+  SkipStyle style{!given.hide_hint, !given.hide_bar, text_of(given.hint), *font};
   style.hint_color = color_of(given.hint_color, style.hint_color);
   style.bar_color = color_of(given.bar_color, style.bar_color);
   style.track_color = color_of(given.track_color, style.track_color);
@@ -111,9 +116,38 @@ Result<SkipStyle> skip_style_of(const flipbook_skip_style& given) {
   return style;
 }
 
-template <class Change>
-flipbook_status direct(flipbook_player* player, Change change) {
-  return guard(player, [&](Engine& engine) { engine.direct(change); });
+Result<CutsceneLook> cutscene_look_of(const flipbook_cutscene_style& given) {
+  if (given.scale != 0 && !(given.scale >= 0.1 && given.scale <= 4))
+    return misuse("the cutscene style's scale must be from 0.1 to 4");
+  const auto font = font_path(given.font);
+  if (!font) return font.error();
+  CutsceneLook look{!given.hide_dialogue, !given.hide_bars, !given.hide_fades, given.box_at_top,
+                    *font};
+  look.text_color = color_of(given.text_color, look.text_color);
+  look.box_color = color_of(given.box_color, look.box_color);
+  look.accent_color = color_of(given.accent_color, look.accent_color);
+  if (given.scale != 0) look.scale = given.scale;
+  return look;
+}
+
+Target text_target(std::string_view id, const char* json) {
+  constexpr std::string_view prefix = "cutscene:";
+  if (!id.starts_with(prefix)) return {Target::Kind::scene_text, std::string(id), json};
+  return {Target::Kind::cutscene_text, std::string(id.substr(prefix.size())), json};
+}
+
+void take_action(Director& director, flipbook_action action) {
+  if (action == FLIPBOOK_ACTION_ADVANCE) return director.advance();
+  if (action == FLIPBOOK_ACTION_SKIP) return director.skip();
+  if (action == FLIPBOOK_ACTION_UP) return director.move_selection(-1);
+  if (action == FLIPBOOK_ACTION_DOWN) return director.move_selection(1);
+  director.hold_skip(action == FLIPBOOK_ACTION_SKIP_PRESS);
+}
+
+Status check_seekable(const Director& director) {
+  if (director.current() == 0) return misuse("nothing is playing, so there is nothing to seek");
+  if (director.locked()) return misuse("a cutscene cannot be sought, only replayed");
+  return {};
 }
 
 }  // namespace
@@ -166,7 +200,7 @@ flipbook_status flipbook_play_json(flipbook_player* player, const char* id, cons
                                    const flipbook_play_options* options, flipbook_playback* out) {
   return guard(player, [&](Engine& engine) -> Status {
     if (!id || !json) return misuse("the id and the text cannot be null");
-    return play_target(engine, Target{Target::Kind::scene_text, id, json}, options, out);
+    return play_target(engine, text_target(id, json), options, out);
   });
 }
 
@@ -201,8 +235,7 @@ flipbook_status flipbook_set_fast_forward(flipbook_player* player, int32_t facto
 
 flipbook_status flipbook_seek(flipbook_player* player, flipbook_time time) {
   return guard(player, [&](Engine& engine) -> Status {
-    if (engine.director().current() == 0)
-      return misuse("nothing is playing, so there is nothing to seek");
+    if (Status seekable = check_seekable(engine.director()); !seekable) return seekable;
     engine.direct([&](Director& director) { director.seek(Time(time)); });
     return {};
   });
@@ -210,10 +243,21 @@ flipbook_status flipbook_seek(flipbook_player* player, flipbook_time time) {
 
 flipbook_status flipbook_step_frames(flipbook_player* player, int32_t count) {
   return guard(player, [&](Engine& engine) -> Status {
+    if (Status seekable = check_seekable(engine.director()); !seekable) return seekable;
     const Playback* playing = engine.director().playing();
     if (!playing) return misuse("nothing is playing, so there is no frame to step from");
     const Time time = playing->timeline().step_frames(playing->time(), count);
     engine.direct([&](Director& director) { director.seek(time); });
+    return {};
+  });
+}
+
+flipbook_status flipbook_replay(flipbook_player* player, flipbook_time time) {
+  return direct(player, [&](Director& director) -> Status {
+    const Performance* performance = director.performing();
+    if (!performance || performance->runner.open_ended())
+      return misuse("no cutscene with a script is playing, so there is nothing to replay");
+    director.seek(Time(time));
     return {};
   });
 }
@@ -235,15 +279,7 @@ flipbook_status flipbook_input(flipbook_player* player, flipbook_action action) 
   return guard(player, [&](Engine& engine) -> Status {
     if (action < FLIPBOOK_ACTION_ADVANCE || action > FLIPBOOK_ACTION_DOWN)
       return misuse("there is no such action");
-    engine.direct([&](Director& director) {
-      if (action == FLIPBOOK_ACTION_SKIP) {
-        director.skip();
-      } else if (action == FLIPBOOK_ACTION_SKIP_PRESS || action == FLIPBOOK_ACTION_SKIP_RELEASE) {
-        director.hold_skip(action == FLIPBOOK_ACTION_SKIP_PRESS);
-      } else {
-        director.show_hint();
-      }
-    });
+    engine.direct([&](Director& director) { take_action(director, action); });
     return {};
   });
 }
@@ -271,6 +307,18 @@ flipbook_status flipbook_set_skip_style(flipbook_player* player, const flipbook_
     auto valid = skip_style_of(*given);
     if (!valid) return valid.error();
     engine.set_skip_style(std::move(*valid));
+    return {};
+  });
+}
+
+flipbook_status flipbook_set_cutscene_style(flipbook_player* player,
+                                            const flipbook_cutscene_style* style) {
+  return guard(player, [&](Engine& engine) -> Status {
+    const auto given = copy_in(style);
+    if (!given) return misuse("the style's size is not set");
+    auto look = cutscene_look_of(*given);
+    if (!look) return look.error();
+    engine.set_cutscene_look(std::move(*look));
     return {};
   });
 }

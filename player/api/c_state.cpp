@@ -1,4 +1,4 @@
-// flipbook.h: what a game reads from a player. Events, state, marks, flags and errors.
+// flipbook.h: what a game reads from a player. Events, state, markers, flags and errors.
 #include <cmath>
 
 #include "player/api/c_boundary.hpp"
@@ -16,8 +16,11 @@ const flipbook_error* ErrorView::set(Error error) {
 namespace {
 
 flipbook_phase phase_of(const Director& director) {
-  if (!director.playing()) return director.current() ? FLIPBOOK_PHASE_LOADING : FLIPBOOK_PHASE_IDLE;
-  return director.playing()->holding() ? FLIPBOOK_PHASE_HOLDING : FLIPBOOK_PHASE_PLAYING;
+  if (director.current() == 0) return FLIPBOOK_PHASE_IDLE;
+  if (director.loading() || (!director.playing() && !director.performing()))
+    return FLIPBOOK_PHASE_LOADING;
+  const bool holds = director.playing() && director.playing()->holding();
+  return holds ? FLIPBOOK_PHASE_HOLDING : FLIPBOOK_PHASE_PLAYING;
 }
 
 const flipbook_flag* view_flag(const flipbook_player& player, Flags::const_iterator entry) {
@@ -53,10 +56,12 @@ const flipbook_error* flipbook_last_error(const flipbook_player* player) {
 
 const flipbook_event* flipbook_poll(flipbook_player* player) {
   return guard_query(player, [&]() -> const flipbook_event* {
-    auto next = player->engine.poll();
+    auto next = player->in_callback ? std::nullopt : player->engine.poll();
     if (!next) return nullptr;
-    auto& [event, error, args, names, view] = player->event;
+    auto& [event, error, args, names, options, view] = player->event;
     event = std::move(*next);
+    options.clear();
+    for (const std::string& option : event.options) options.push_back(option.c_str());
     view = {.size = sizeof view,
             .kind = FLIPBOOK_EVENT_DUCK + static_cast<int>(event.kind),
             .playback = event.playback,
@@ -65,7 +70,15 @@ const flipbook_event* flipbook_poll(flipbook_player* player) {
             .id = event.id.c_str(),
             .token = "",
             .verb = "",
-            .skipped = event.skipped};
+            .skipped = event.skipped,
+            .speaker = event.speaker.c_str(),
+            .text = event.text.c_str(),
+            .voice = event.voice.c_str(),
+            .option_count = options.size(),
+            .options = options.data(),
+            .option = event.option,
+            .actor = event.actor.c_str(),
+            .prefab = event.prefab.c_str()};
     if (event.kind == EventKind::end)
       view.reason = FLIPBOOK_END_FINISHED + static_cast<int>(event.reason);
     if (event.kind == EventKind::error || event.kind == EventKind::warning)
@@ -93,9 +106,9 @@ const flipbook_state* flipbook_get_state(const flipbook_player* player) {
   return guard_query(player, [&]() -> const flipbook_state* {
     const Engine& engine = player->engine;
     const Director& director = engine.director();
-    const Playback* shown = director.shown();
+    const Timeline* shown = director.shown_timeline();
     auto& [id, music, view] = player->state;
-    id = shown ? std::string_view(shown->timeline().id) : "";
+    id = shown ? std::string_view(shown->id) : "";
     music = director.soundtrack.music() ? std::string_view(director.soundtrack.music()->src) : "";
     view = {.size = sizeof view,
             .phase = phase_of(director),
@@ -109,26 +122,28 @@ const flipbook_state* flipbook_get_state(const flipbook_player* player) {
             .music = music.c_str(),
             .late_frames = engine.late_frames(),
             .frame_bytes = engine.resident_bytes().now(),
-            .peak_frame_bytes = engine.resident_bytes().peak()};
+            .peak_frame_bytes = engine.resident_bytes().peak(),
+            .locked = director.locked()};
     if (shown) {
-      view.time = shown->time().count();
-      view.duration = shown->timeline().duration.count();
-      view.stage_width = shown->timeline().stage.width;
-      view.stage_height = shown->timeline().stage.height;
+      const Playback* scene = director.shown();
+      view.time = (scene ? scene->time() : director.cutscene()->runner.state().clock).count();
+      view.duration = shown->duration.count();
+      view.stage_width = shown->stage.width;
+      view.stage_height = shown->stage.height;
     }
     return &view;
   });
 }
 
-const flipbook_mark* flipbook_mark_at(const flipbook_player* player, size_t index) {
-  return guard_query(player, [&]() -> const flipbook_mark* {
+const flipbook_marker* flipbook_marker_at(const flipbook_player* player, size_t index) {
+  return guard_query(player, [&]() -> const flipbook_marker* {
     const Playback* shown = player->engine.director().shown();
     if (!shown) return nullptr;
     const auto& markers = shown->timeline().markers;
     const auto& cues = shown->timeline().cues;
     if (index >= markers.size() + cues.size()) return nullptr;
     const TimedCommand* cue = index < markers.size() ? nullptr : &cues[index - markers.size()];
-    auto& [text, view] = player->mark;
+    auto& [text, view] = player->marker;
     text = cue ? cue->command.text : markers[index].first;
     view = {sizeof view, (cue ? cue->time : markers[index].second).count(), text.c_str(),
             cue != nullptr};
@@ -137,20 +152,19 @@ const flipbook_mark* flipbook_mark_at(const flipbook_player* player, size_t inde
 }
 
 flipbook_status flipbook_set_flag(flipbook_player* player, const flipbook_flag* flag) {
-  return guard(player, [&](Engine& engine) -> Status {
+  return guard_anywhere(player, [&](Engine& engine) -> Status {
     const auto given = copy_in(flag);
     const auto value = given && given->name && *given->name ? flag_value_of(*given) : std::nullopt;
     if (!value) return misuse("a flag needs its size, a name, a type and a value of that type");
-    engine.direct(
-        [&](Director& director) { director.flags.insert_or_assign(given->name, *value); });
+    engine.set_flag(given->name, value);
     return {};
   });
 }
 
 flipbook_status flipbook_clear_flag(flipbook_player* player, const char* name) {
-  return guard(player, [&](Engine& engine) -> Status {
+  return guard_anywhere(player, [&](Engine& engine) -> Status {
     if (!name) return misuse("a flag's name cannot be null");
-    engine.direct([&](Director& director) { director.flags.erase(name); });
+    engine.set_flag(name, std::nullopt);
     return {};
   });
 }

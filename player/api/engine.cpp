@@ -1,7 +1,5 @@
 #include "player/api/engine.hpp"
 
-#include "player/timeline/evaluate.hpp"
-
 namespace flipbook::core {
 
 Engine::Engine(EngineOptions options)
@@ -56,6 +54,51 @@ void Engine::report(const Error& error) {
   director_.notify(EventKind::error, error);
 }
 
+void Engine::register_step(const std::string& name, std::shared_ptr<OwnStepType> type) {
+  director_.own_types[name] = std::move(type);
+  loader_.settings.step_types.push_back(name);
+}
+
+Status Engine::run_step(std::string_view json) {
+  const Performance* performance = director_.performing();
+  if (!performance || !performance->runner.wants_step())
+    return Error{ErrorCode::usage, "", "", "no cutscene is ready for a step"};
+  Diagnostics found;
+  const auto step = loader_.load_step(Loader::content_of(*performance->load), json, found);
+  if (!step) return found.errors[0];
+  for (Error& warning : found.warnings) director_.notify(EventKind::warning, std::move(warning));
+  direct([&](Director& director) { director.run_step(step); });
+  return {};
+}
+
+Status Engine::load_triggers() {
+  Diagnostics found;
+  auto triggers = read_triggers(*files_, found);
+  for (Error& warning : found.warnings) director_.notify(EventKind::warning, std::move(warning));
+  for (const Error& error : found.errors) report(error);
+  if (!triggers) return found.errors[0];
+  director_.triggers.set_triggers(std::move(*triggers));
+  director_.triggers.review(director_.flags);
+  return {};
+}
+
+Result<std::string> Engine::save() const {
+  auto snapshot = director_.save(polled_);
+  if (!snapshot) return snapshot.error();
+  return write_snapshot(std::move(*snapshot));
+}
+
+Status Engine::restore(std::string_view snapshot) {
+  auto saved = read_snapshot(snapshot);
+  if (!saved) return saved.error();
+  // Held until the mixer has them. One that has gone since is no reason to lose a saved game.
+  std::vector<std::shared_ptr<const Sound>> held;
+  for (const OngoingSound& ongoing : audio_ ? saved->sounds : std::vector<OngoingSound>()) {
+    if (const auto sound = loader_.sounds().load(ongoing.sound.src)) held.push_back(*sound);
+  }
+  return direct([&](Director& director) { return director.restore(std::move(*saved)); });
+}
+
 void Engine::set_language(std::string language) {
   if (loader_.settings.language == language) return;
   loader_.settings.language = std::move(language);
@@ -65,6 +108,12 @@ void Engine::set_language(std::string language) {
 void Engine::set_skip_style(SkipStyle style) {
   overlay_.style = std::move(style);
   if (std::exchange(loader_.settings.hint_font, overlay_.style.font) == overlay_.style.font) return;
+  direct([](Director& director) { director.reload(); });
+}
+
+void Engine::set_cutscene_look(CutsceneLook look) {
+  look_ = std::move(look);
+  if (std::exchange(loader_.settings.dialogue_font, look_.font) == look_.font) return;
   direct([](Director& director) { director.reload(); });
 }
 
@@ -113,37 +162,9 @@ Playhead Engine::shown_playhead() const {
   return playhead;
 }
 
-const DrawList& Engine::draw_list() {
-  if (const Playback* shown = director_.shown()) {
-    evaluate(shown->timeline(), shown->position(), captions, draw_list_);
-    overlay_.draw(director_, draw_list_);
-  } else {
-    draw_list_ = {};
-  }
-  return draw_list_;
-}
-
-const Picture& Engine::picture(Size target) {
-  LoadedScene* scene = shown_scene();
-  if (!scene) return nothing_;
-  SceneFrames* frames = scene->frames ? &*scene->frames : nullptr;
-  if (frames && loader_.settings.offline) {
-    // Aimed again at each wake, because every buffer may have been busy with a stale frame.
-    loader_.pool().wait_until([&] {
-      frames->aim(shown_playhead(), director_.clock());
-      return frames->has_current_frames();
-    });
-    follow_frames();
-  }
-  const auto frame_of = [this, frames](const SpriteItem& sprite) {
-    return frames ? frames->frame(sprite, late_frames_) : nullptr;
-  };
-  return composer_.compose(draw_list(), *scene->fonts, frame_of, target);
-}
-
 double Engine::load_progress() const {
-  if (director_.playing()) return 1;
   const SceneLoad* loading = director_.loading();
+  if (!loading && (director_.playing() || director_.performing())) return 1;
   const LoadedScene* scene = loading ? &Loader::content_of(*loading) : nullptr;
   return scene && scene->stage >= SceneLoad::Stage::resolved && scene->frames
              ? scene->frames->progress()

@@ -7,6 +7,8 @@
 #include "player/audio/audio_output.hpp"
 #include "player/director/overlay.hpp"
 #include "player/picture/composer.hpp"
+#include "player/scenery/backstage.hpp"
+#include "player/scenery/dialogue_box.hpp"
 
 namespace flipbook::core {
 
@@ -24,9 +26,15 @@ class Engine {
 
   // Changes the director, then has sound and frames follow it.
   template <class Change>
-  void direct(Change change) {
-    change(director_);
-    follow();
+  auto direct(Change change) {
+    if constexpr (std::is_void_v<decltype(change(director_))>) {
+      change(director_);
+      follow();
+    } else {
+      auto result = change(director_);
+      follow();
+      return result;
+    }
   }
   const Director& director() const { return director_; }
 
@@ -36,9 +44,23 @@ class Engine {
   std::optional<Event> poll();
   void report(const Error& error);  // as an event of the scene that is showing
 
+  // These move neither sound nor frames, so a step's callback may change a flag.
+  void set_flag(const std::string& name, const std::optional<FlagValue>& value) {
+    director_.set_flag(name, value);
+  }
+  GameWorld& world() { return director_.world; }
+  int option_at(Vec2 pixel) const;  // of the last picture
+
+  void register_step(const std::string& name, std::shared_ptr<OwnStepType> type);
+  Status run_step(std::string_view json);
+  Status load_triggers();
+  Result<std::string> save() const;
+  Status restore(std::string_view snapshot);
+
   void set_language(std::string language);
   void set_memory_budget(std::uint64_t bytes) { loader_.settings.memory_budget = bytes; }
   void set_skip_style(SkipStyle style);
+  void set_cutscene_look(CutsceneLook look);
   void forget(const std::string& path) { loader_.forget(path); }
 
   // Each is valid until the next call to the engine.
@@ -57,7 +79,9 @@ class Engine {
   void follow_sound();
   void follow_frames();
   LoadedScene* shown_scene() const;
+  LoadedScene* shown_script() const;
   Playhead shown_playhead() const;
+  void draw_backstage(const ScriptRunner& runner);
 
   std::shared_ptr<const FileSource> files_;
   Loader loader_;
@@ -66,7 +90,12 @@ class Engine {
   std::size_t polled_ = 0;  // of the director's events
 
   Overlay overlay_;
+  CutsceneLook look_;
+  Backstage backstage_;
+  DialogueBox dialogue_box_;
   DrawList draw_list_;
+  DrawList behind_;  // a cutscene's part of it, under its scene
+  StageFit fit_;     // of the last picture
   Composer composer_;
   Picture nothing_;
   std::uint64_t late_frames_ = 0;

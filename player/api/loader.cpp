@@ -3,12 +3,22 @@
 #include <algorithm>
 
 #include "player/api/targets.hpp"
+#include "player/cutscene/fingerprint.hpp"
 #include "player/director/playback.hpp"
 #include "player/timeline/resolve.hpp"
 
 namespace flipbook::core {
 
 using Stage = SceneLoad::Stage;
+
+namespace {
+
+void move_diagnostics(Diagnostics& from, Diagnostics& to) {
+  std::ranges::move(std::exchange(from.errors, {}), std::back_inserter(to.errors));
+  std::ranges::move(std::exchange(from.warnings, {}), std::back_inserter(to.warnings));
+}
+
+}  // namespace
 
 // The game's thread's end of a load.
 class Loader::Handle final : public SceneLoad {
@@ -38,8 +48,11 @@ class Loader::Handle final : public SceneLoad {
     return load.stage = Stage::failed;
   }
 
+  void wait_until_resolved() override { loader_.thread_.wait_until_idle(); }
   bool ducks() const override { return content->ducks; }
   std::shared_ptr<const Timeline> timeline() const override { return content->timeline; }
+  std::shared_ptr<const Script> script() const override { return content->script; }
+  std::uint64_t fingerprint() const override { return content->fingerprint; }
   Diagnostics take_diagnostics() override { return std::exchange(content->diagnostics, {}); }
 
   std::shared_ptr<LoadedScene> content;
@@ -67,54 +80,101 @@ std::shared_ptr<SceneLoad> Loader::load(const Request& request, bool open_now) {
 
 void Loader::open(LoadedScene& load) const {
   const Target& target = load.request.target;
-  std::vector<Error>& errors = load.diagnostics.errors;
-  if (target.kind == Target::Kind::scene) {
-    load.scene = read_scene(*files_, target.path, load.diagnostics);
-  } else if (target.kind == Target::Kind::scene_text) {
-    if (auto json = parse_json(target.json, target.path)) {
-      load.scene = read_scene(std::move(*json), target.path, load.diagnostics);
+  if (target.kind != Target::Kind::clip) {
+    auto json =
+        target.is_text() ? parse_json(target.json, target.path) : read_json(*files_, target.path);
+    if (json) load.fingerprint = fingerprint_of(format_json_line(*json));
+    if (!json) {
+      load.diagnostics.errors.push_back(json.error());
+    } else if (target.is_cutscene()) {
+      load.cutscene =
+          read_cutscene(std::move(*json), target.path, load.diagnostics, load.settings.step_types);
     } else {
-      errors.push_back(json.error());
+      load.scene = read_scene(std::move(*json), target.path, load.diagnostics);
     }
-  } else if (target.kind == Target::Kind::cutscene) {
-    errors.push_back({files_->size(target.path) ? ErrorCode::unsupported : ErrorCode::not_found,
-                      target.path, "",
-                      "this version of Flipbook plays scenes and clips, but no cutscenes"});
   }
   load.ducks = !load.scene || load.scene->duck;
   load.stage = Stage::opened;
+}
+
+// Null when the target's own file could not be read.
+std::shared_ptr<const Timeline> Loader::timeline_of(LoadedScene& load,
+                                                    const ResolveContext& context) {
+  const Target& target = load.request.target;
+  if (load.cutscene) {
+    ScriptResolver& resolver = load.resolver.emplace(context, target.path);
+    load.script = resolver.resolve(std::move(*load.cutscene), target.id(), load.settings.stand_ins);
+    move_diagnostics(resolver.diagnostics, load.diagnostics);
+    if (!load.request.open_ended) load.resolver.reset();
+    return {load.script, &load.script->timeline};
+  }
+  std::optional<Timeline> timeline;
+  if (load.scene) timeline = resolve_scene(*load.scene, target.path, context, load.diagnostics);
+  if (target.kind == Target::Kind::clip)
+    timeline = resolve_clip(target.path, context, load.diagnostics);
+  if (!timeline) return nullptr;
+  timeline->id = target.id();
+  if (timeline->is_clip) load.fingerprint = fingerprint_of(format_ms(timeline->duration));
+  return std::make_shared<const Timeline>(std::move(*timeline));
 }
 
 void Loader::resolve(LoadedScene& load) {
   const Target& target = load.request.target;
   Diagnostics& diagnostics = load.diagnostics;
   const Project project = read_project(*files_, diagnostics).value_or(Project());
-  const auto sound_length = [&](const std::string& path) -> Result<Time> {
+  const auto sound_length = [this, &load](const std::string& path) -> Result<Time> {
     const auto sound = sounds_.load(path);
     if (!sound) return sound.error();
     return load.sounds.emplace_back(*sound)->length();
   };
-  const ResolveContext context{*files_, project, load.settings.language, sound_length};
-  std::optional<Timeline> timeline;
-  if (load.scene) timeline = resolve_scene(*load.scene, target.path, context, diagnostics);
-  if (target.kind == Target::Kind::clip) timeline = resolve_clip(target.path, context, diagnostics);
+  const auto timeline = timeline_of(load, {*files_, project, load.settings.language, sound_length});
   load.scene.reset();
+  load.cutscene.reset();
   if (!timeline) {
     for (Error& error : diagnostics.errors) {
-      if (error.code == ErrorCode::not_found && error.file == target.path)
+      if (error.code == ErrorCode::not_found && error.file == target.path && !target.is_text())
         error = target_not_found(*files_, target);
     }
     return;
   }
 
-  timeline->id = target.id();
-  timeline->fonts.push_back(load.settings.hint_font);
-  if (const auto fonts = load_fonts(*files_, timeline->fonts, project.fonts)) {
+  std::vector<std::string> paths = timeline->fonts;
+  paths.insert(paths.end(), {load.settings.hint_font, load.settings.dialogue_font});
+  if (const auto fonts = load_fonts(*files_, paths, project.fonts)) {
     load.fonts = *fonts;
   } else {
+    load.fonts = std::make_shared<const FontSet>();
     diagnostics.errors.push_back(fonts.error());
   }
-  load.timeline = std::make_shared<const Timeline>(std::move(*timeline));
+  load.timeline = timeline;
+}
+
+std::shared_ptr<const Instruction> Loader::load_step(LoadedScene& load, std::string_view json,
+                                                     Diagnostics& diagnostics) {
+  const std::string& name = load.request.target.path;
+  auto parsed = parse_json(json, name);
+  if (!parsed) {
+    diagnostics.errors.push_back(parsed.error());
+    return nullptr;
+  }
+  auto step =
+      read_step(std::move(*parsed), load.script->source, name, diagnostics, settings.step_types);
+  if (!step) return nullptr;
+  auto instruction = load.resolver->resolve(std::move(*step));
+  move_diagnostics(load.resolver->diagnostics, diagnostics);
+
+  const std::size_t known = load.timeline->sequences.size() + load.late_pictures.size();
+  HeldFrames added;
+  for (const Sequence& image : std::span(load.resolver->sequences()).subspan(known))
+    added.push_back(std::make_shared<HeldFrame>(image.files[0], image.size, pool_.ledger()));
+  load.late_pictures.insert(load.late_pictures.end(), added.begin(), added.end());
+  if (!added.empty() && load.frames) {
+    const auto preload = std::make_shared<Preload>(std::move(added));
+    pool_.add(preload, /*urgent=*/true);
+    pool_.wait_until([&] { return preload->finished(); });
+    if (preload->error()) diagnostics.errors.push_back(*preload->error());
+  }
+  return diagnostics.errors.empty() ? instruction : nullptr;
 }
 
 // Without decoding, this finds the scenes that would fail to preload for want of a file.
@@ -136,8 +196,21 @@ void Loader::load_frames(LoadedScene& load, Scenes& dropped) {
   }
   dropped.clear();
   index_.drop_released();
-  load.frames.emplace(load.timeline, load.settings.frames, load.settings.memory_budget,
-                      first_playhead(*load.timeline, load.request), pool_, index_);
+  if (!load.script) {
+    load.frames.emplace(load.timeline, load.settings.frames, load.settings.memory_budget,
+                        first_playhead(*load.timeline, load.request), pool_, index_);
+    return;
+  }
+  // A script cannot forecast which frames it will show, so none of them can stream.
+  std::uint64_t bytes = 0;
+  for (const Sequence& clip : load.timeline->sequences)
+    bytes += frame_bytes(clip.size) * clip.files.size();
+  if (bytes > std::max(load.settings.memory_budget, red_ram_bytes)) {
+    return load.diagnostics.errors.push_back(
+        {ErrorCode::limit, load.request.target.path, "",
+         "its portraits and stand-ins are past the limit of 3 GiB; play long footage as a scene"});
+  }
+  load.frames.emplace(load.timeline, FramePolicy::preload, UINT64_MAX, Playhead(), pool_, index_);
 }
 
 void Loader::run(LoadedScene& load, Scenes& dropped) {

@@ -1,4 +1,4 @@
-// Brings scenes into memory, off the game's thread.
+// Brings scenes and cutscenes into memory, off the game's thread.
 #pragma once
 
 #include "formats/limits.hpp"
@@ -14,27 +14,37 @@ namespace flipbook::core {
 struct LoadSettings {
   std::string language;  // empty for the project's
   std::string hint_font;
+  std::string dialogue_font;
+  std::vector<std::string> step_types;  // the game's own
   std::uint64_t memory_budget = red_ram_bytes;
   FramePolicy frames = FramePolicy::preload;
   bool offline = false;  // wait for every load, so that results repeat
+  bool stand_ins = false;
 };
 
-// All that a scene holds in memory. The loading thread fills it, raising `stage` as it goes; the
-// game's thread may use what the stage says is known.
+// All that a scene or a cutscene holds in memory. The loading thread fills it, raising `stage` as
+// it goes; the game's thread may use what the stage says is known.
 struct LoadedScene {
   Request request;
   LoadSettings settings;
   std::atomic<SceneLoad::Stage> stage = SceneLoad::Stage::opening;
   std::atomic<bool> cancelled = false;
 
-  std::optional<Scene> scene;  // as written; dropped once it is resolved
+  std::optional<Scene> scene;        // as written; dropped once it is resolved
+  std::optional<Cutscene> cutscene;  // likewise
   bool ducks = true;
+  std::uint64_t fingerprint = 0;
   Diagnostics diagnostics;
   std::shared_ptr<const Timeline> timeline;
+  std::shared_ptr<const Script> script;
   std::shared_ptr<const FontSet> fonts;
   std::vector<std::shared_ptr<const Sound>> sounds;
   std::optional<SceneFrames> frames;
   bool settled = false;
+
+  // For a cutscene that takes its steps from code. The pictures follow the timeline's sequences.
+  std::optional<ScriptResolver> resolver;
+  HeldFrames late_pictures;
 };
 
 class Loader final : public SceneLoader {
@@ -43,6 +53,10 @@ class Loader final : public SceneLoader {
 
   std::shared_ptr<SceneLoad> load(const Request& request, bool open_now) override;
   static LoadedScene& content_of(const SceneLoad& load);  // one that `load` gave
+
+  // One more step for a cutscene that takes them from code. It reads what the step names, here.
+  std::shared_ptr<const Instruction> load_step(LoadedScene& load, std::string_view json,
+                                               Diagnostics& diagnostics);
 
   void forget(const std::string& path);  // see FrameIndex::forget
 
@@ -64,6 +78,7 @@ class Loader final : public SceneLoader {
 
   void open(LoadedScene& load) const;
   void resolve(LoadedScene& load);
+  std::shared_ptr<const Timeline> timeline_of(LoadedScene& load, const ResolveContext& context);
   void load_frames(LoadedScene& load, Scenes& dropped);
   void run(LoadedScene& load, Scenes& dropped);
   void check_frame_files(LoadedScene& load) const;

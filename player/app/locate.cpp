@@ -20,6 +20,7 @@ Result<Located> locate_target(const std::string& typed, const std::optional<fs::
   // A bare name is an id if the project has it, even where a folder here has that name too.
   const bool is_id =
       !looks_like_path && (fs::exists(usual_root / "scenes" / (typed + ".json"), unknown) ||
+                           fs::exists(usual_root / "cutscenes" / (typed + ".json"), unknown) ||
                            fs::exists(usual_root / "clips" / typed, unknown));
   if (is_id || !fs::exists(typed, unknown)) {
     if (looks_like_path && !fs::exists(usual_root / typed, unknown))
@@ -29,7 +30,7 @@ Result<Located> locate_target(const std::string& typed, const std::optional<fs::
   if (!fs::is_directory(typed, unknown) &&
       to_lower(fs::path(typed).extension().string()) != ".json") {
     return Error{ErrorCode::invalid, typed, "",
-                 "this is not a scene or a clip; bake a video with sceneimport first"};
+                 "this is not a scene, a cutscene or a clip; bake a video with sceneimport first"};
   }
 
   fs::path path = fs::absolute(typed).lexically_normal();

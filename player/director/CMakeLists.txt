@@ -1,1 +1,1 @@
-flipbook_part(director USES timeline)
+flipbook_part(director USES timeline cutscene)

@@ -1,4 +1,4 @@
-// The director's queue and inputs. director_clock.cpp moves a scene through time.
+// The director's queue: what loads, starts and ends when.
 #include "player/director/director.hpp"
 
 #include <algorithm>
@@ -10,14 +10,12 @@
 namespace flipbook::core {
 namespace {
 
-using Stage = SceneLoad::Stage;
-
 std::optional<Request> request_of(const Command& command) {
   if (const auto* scene = std::get_if<PlayScene>(&command.action)) {
     return Request{{Target::Kind::scene, scene_file(scene->id)}, scene->rewind_speed};
   }
   if (const auto* cutscene = std::get_if<PlayCutscene>(&command.action)) {
-    return Request{{Target::Kind::cutscene, "cutscenes/" + cutscene->id + ".json"}};
+    return Request{{Target::Kind::cutscene, cutscene_file(cutscene->id)}};
   }
   return std::nullopt;
 }
@@ -38,11 +36,13 @@ std::optional<Request> expected_request(const Playback& playback) {
 }  // namespace
 
 Event& Director::report(EventKind kind, Time time) {
-  return events.emplace_back(Event{kind, current(), time, left_.game / fast_forward_});
+  const bool muted = replaying() && kind != EventKind::error;
+  return (muted ? unheard_ : events.emplace_back()) = {kind, inner_ ? inner_->id : current(), time,
+                                                       left_.game / fast_forward_};
 }
 
 void Director::notify(EventKind kind, Error error) {
-  report(kind, playing_ ? playing_->time() : Time()).error = std::move(error);
+  report(kind, playing_ ? playing_->time() : cutscene_time()).error = std::move(error);
 }
 
 void Director::report_diagnostics(SceneLoad& load) {
@@ -85,46 +85,87 @@ void Director::fire(const std::shared_ptr<const Command>& command) {
   }
 }
 
+void Director::set_flag(const std::string& name, const std::optional<FlagValue>& value) {
+  if (value) {
+    flags.insert_or_assign(name, *value);
+  } else {
+    flags.erase(name);
+  }
+  triggers.review(flags);
+}
+
 void Director::act(const Command& command, PlaybackId owner, Time played) {
   if (const auto* set = std::get_if<SetFlag>(&command.action)) {
-    flags.insert_or_assign(set->name, set->value);
+    set_flag(set->name, set->value);
   } else if (const auto* clear = std::get_if<ClearFlag>(&command.action)) {
-    flags.erase(clear->name);
+    set_flag(clear->name, std::nullopt);
   } else if (auto request = request_of(command)) {
-    enqueue(std::move(*request));
+    if (!replaying() && !plays_one) enqueue(std::move(*request));
     load_ahead();
   } else {
     soundtrack.perform(command, owner, clock_, played);
   }
 }
 
-// Only the next item is loaded ahead, which bounds the memory of a long queue.
+std::shared_ptr<SceneLoad> Director::load_of(const Request& request) {
+  if (!expected_ || expected_->request != request) return loader_.load(request, false);
+  return std::exchange(expected_, std::nullopt)->load;
+}
+
+// Only one item is loaded ahead, which bounds the memory of a long queue or script.
 void Director::load_ahead() {
-  if (!playing_) return;
-  if (queue_.size() > 1) {
-    Item& next = queue_[1];
-    if (!next.load && expected_ && expected_->request == next.request) next.load = expected_->load;
+  if (!playing_ && !performance_) return;
+  std::optional<Request> request;
+  if (const Instruction* next = performance_ ? performance_->runner.next_scene() : nullptr) {
+    request = scene_request(*next->step);
+  } else if (queue_.size() > 1) {
+    if (Item& item = queue_[1]; !item.load) item.load = load_of(item.request);
+  } else if (!performance_) {
+    request = expected_request(*playing_);
+  }
+  if (request) {
+    expected_ = Item{.request = *request, .load = load_of(*request)};
+  } else if (!skipping()) {
     expected_.reset();
-    if (!next.load) next.load = loader_.load(next.request, false);
-  } else if (const auto request = expected_request(*playing_); !request) {
-    expected_.reset();
-  } else if (!expected_ || expected_->request != *request) {
-    expected_ = Item{.request = *request, .load = loader_.load(*request, false)};
   }
 }
 
 void Director::announce(Item& item, Stage stage) {
-  if (item.announced || stage == Stage::opening) return;
+  const Target& target = item.request.target;
+  if (item.announced || (stage == Stage::opening && !target.is_cutscene())) return;
   item.announced = true;
-  if (!item.load->ducks()) return unduck();
-  if (!ducked_by_) report(EventKind::duck, {});
-  ducked_by_ = {item.id};
+  if (target.is_cutscene()) {
+    unduck();
+    report(EventKind::lock, {});
+    triggers.note_start(target.id());
+  } else if (item.load->ducks()) {
+    if (!ducked_by_) report(EventKind::duck, {});
+    ducked_by_ = {item.id};
+  } else {
+    unduck();
+  }
 }
 
 void Director::unduck() {
   if (!ducked_by_) return;
   report(EventKind::unduck, ducked_by_->ended_at).playback = ducked_by_->id;
   ducked_by_.reset();
+}
+
+// How the item's load came out; nothing while time must wait for it. A skip needs no frames.
+std::optional<SceneLoad::Stage> Director::await(Item& item) {
+  if (!item.load) item.load = load_of(item.request);
+  const Stage stage = item.load->stage();
+  announce(item, stage);
+  const bool skips = stage == Stage::resolved && (item.skip_asked || skipping()) &&
+                     item.load->timeline()->skippable;
+  if (stage < Stage::ready && !skips) {
+    item.waited = true;
+    return std::nullopt;
+  }
+  if (item.waited) consume(left_, /*playing=*/false);  // this step was spent on loading
+  report_diagnostics(*item.load);
+  return stage;
 }
 
 // True when the front of the queue has started or has gone; false when time must wait.
@@ -144,97 +185,71 @@ bool Director::try_to_start() {
     unduck();
     return true;
   }
-  if (!item.load) item.load = loader_.load(item.request, false);
-  const Stage stage = item.load->stage();
-  announce(item, stage);
-  const bool skips = stage >= Stage::resolved && stage != Stage::failed && item.skip_asked &&
-                     item.load->timeline()->skippable;
-  if (stage < Stage::ready && !skips) {
-    item.waited = true;
-    return false;
-  }
-  if (item.waited) consume(left_, /*playing=*/false);  // this step was spent on loading
+  const auto stage = await(item);
+  if (!stage) return false;
   ++starts_at_once_;
-  report_diagnostics(*item.load);
+  clear_closing_picture();
+  item.request.target.is_cutscene() ? start_cutscene(item, *stage) : start_scene(item, *stage);
+  return true;
+}
+
+void Director::start_scene(const Item& item, Stage stage) {
   if (item.load->timeline()) playing_.emplace(item.id, item.load, item.request);
-  closing_.reset();
   if (stage == Stage::failed) {
-    playing_ ? finish(EndReason::failed) : close_item(EndReason::failed, {});
-    return true;
+    return playing_ ? finish(EndReason::failed) : close_scene(EndReason::failed, {});
   }
   report(EventKind::start, playing_->time()).id = playing_->timeline().id;
   load_ahead();
-  if (skips) {
+  if (item.skip_asked && playing_->skippable()) {
     finish(EndReason::skipped);
   } else {
     book_sounds();
   }
-  return true;
 }
 
-void Director::close_item(EndReason reason, Time time) {
+void Director::report_end(EndReason reason, Time time) {
   Event& end = report(EventKind::end, time);
-  end.id = queue_.front().request.target.id();
+  end.id = scene_item().request.target.id();
   end.reason = reason;
+}
+
+void Director::close_scene(EndReason reason, Time time) {
+  report_end(reason, time);
   if (ducked_by_) ducked_by_->ended_at = time;
+  inner_ ? close_inner(reason) : pop_item();
+  playing_.reset();
+  reloading_.reset();
+}
+
+void Director::stop_scene() {
+  if (playing_) soundtrack.leave(*playing_, clock_);
+  close_scene(EndReason::stopped, playing_ ? playing_->time() : Time());
+}
+
+void Director::pop_item() {
   queue_.pop_front();
   if (queue_.empty()) unduck();
-  playing_.reset();
   expected_.reset();
-  reloading_.reset();
-  touched_ = skip_held_ = false;
-  skip_fill_ = {};
+  touched_ = resuming_ = false;
+  let_go_of_skip();
+}
+
+void Director::clear_closing_picture() {
+  closing_.reset();
+  if (ended_) ended_->load.reset();
 }
 
 void Director::stop() {
-  closing_.reset();
-  if (queue_.empty()) return;
-  queue_.resize(1);
-  if (playing_) soundtrack.leave(*playing_, clock_);
-  close_item(EndReason::stopped, playing_ ? playing_->time() : Time());
-}
-
-void Director::skip() {
-  if (queue_.empty()) return;
-  touched_ = true;
-  if (!playing_) {
-    queue_.front().skip_asked = true;
-  } else if (playing_->skippable()) {
-    starts_at_once_ = 0;
-    finish(EndReason::skipped);
-    update({}, {});  // what is next starts at once, so that no frame is drawn between the two
+  if (!queue_.empty()) {
+    queue_.resize(1);
+    queue_.front().request.target.is_cutscene() ? end_cutscene(EndReason::stopped) : stop_scene();
   }
+  clear_closing_picture();
 }
 
-void Director::hold_skip(bool down) {
-  if (down == skip_down_) return;
-  skip_down_ = down;
-  skip_held_ = down && !queue_.empty();
-  touched_ |= skip_held_;
-  skip_fill_ = {};
-}
-
-void Director::show_hint() {
-  touched_ |= !queue_.empty();
-}
-
-void Director::seek(Time position) {
-  if (playing_) {
-    playing_->seek(position);
-    book_sounds();
-    load_ahead();
-  } else if (!queue_.empty()) {
-    queue_.front().request.from = position;
-  }
-}
-
-void Director::set_fast_forward(int factor) {
-  if (std::exchange(fast_forward_, factor) != factor) book_sounds();
-}
-
-// The mixer keeps to the player's clock, which a fast-forwarded scene leaves behind.
+// The mixer keeps to the player's clock, which a hurried scene leaves behind.
 void Director::book_sounds() {
-  if (playing_ && fast_forward_ == 1) {
+  if (playing_ && fast_forward_ == 1 && !skipping() && !replaying() && !resuming_) {
     soundtrack.book(*playing_, clock_);
   } else {
     soundtrack.unbook(clock_);
@@ -244,8 +259,11 @@ void Director::book_sounds() {
 void Director::reload() {
   expected_.reset();
   for (Item& item : queue_) item.load.reset();
+  if (inner_) inner_->load.reset();
+  if (performance_ && !performance_->runner.open_ended())
+    performance_->reloading = loader_.load(queue_.front().request, false);
   if (!playing_) return;
-  Request request = queue_.front().request;
+  Request request = scene_item().request;
   request.from = playing_->time();
   reloading_ = loader_.load(request, false);
 }
@@ -264,20 +282,23 @@ void Director::finish_reload() {
   load_ahead();
 }
 
-bool Director::hint_visible() const {
-  if (!playing_ || !playing_->skippable() || !playing_->timeline().skip_hint) return false;
-  return touched_ ||
-         (playing_->holding() && playing_->position() >= playing_->end_time() + hint_delay);
+const Performance* Director::shown_cutscene() const {
+  return cutscene() && cutscene()->load ? cutscene() : nullptr;
 }
 
-std::optional<Time> Director::time_to_turning_point() const {
-  if (!playing_ || (playing_->holding() && !skip_bar_runs())) return std::nullopt;
-  return std::min(playing_->holding() ? Time::max() : playing_->remaining(),
-                  skip_bar_runs() ? skip_hold_time - skip_fill_ : Time::max());
+const Timeline* Director::shown_timeline() const {
+  if (shown()) return &shown()->timeline();
+  return shown_cutscene() ? &shown_cutscene()->runner.script().timeline : nullptr;
 }
 
-double Director::skip_progress() const {
-  return to_seconds(skip_fill_) / to_seconds(skip_hold_time);
+SceneLoad* Director::loading() const {
+  if (resuming_) return (playing_ ? playing_->load() : performance_->load).get();
+  if (queue_.empty() || playing_ || (performance_ && !inner_)) return nullptr;
+  return scene_item().load.get();
+}
+
+bool Director::locked() const {
+  return !queue_.empty() && queue_.front().announced && queue_.front().request.target.is_cutscene();
 }
 
 }  // namespace flipbook::core

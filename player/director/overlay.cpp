@@ -23,9 +23,8 @@ void set_label_size(TextStyle& style, double size) {
 
 void Overlay::draw(const Director& director, DrawList& out) {
   const Playback* playback = director.playing();
-  if (playback == nullptr) return;
-  if (playback->rewinding()) draw_tape(*playback, out);
-  draw_skip(director, out);
+  if (playback && playback->rewinding()) draw_tape(*playback, out);
+  if (playback || director.performing()) draw_skip(director, out);
 }
 
 void Overlay::draw_tape(const Playback& playback, DrawList& out) {
@@ -53,7 +52,7 @@ void Overlay::draw_tape(const Playback& playback, DrawList& out) {
 }
 
 void Overlay::draw_skip(const Director& director, DrawList& out) {
-  const Timeline& timeline = director.playing()->timeline();
+  const Timeline& timeline = *director.shown_timeline();
   const double unit = unit_of(out.stage) * style.scale;
   const double right = std::round(style.corner.x * out.stage.width);
   const double bottom = std::round(style.corner.y * out.stage.height);

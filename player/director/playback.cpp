@@ -66,6 +66,18 @@ const TimedCommand* Playback::next_cue() const {
   return next_cue_ < timeline_->cues.size() ? &timeline_->cues[next_cue_] : nullptr;
 }
 
+Playback::Progress Playback::progress() const {
+  return {elapsed_, static_cast<std::uint32_t>(next_cue_), holding_};
+}
+
+// A clip that was baked again may have changed the scene's length, and with it the cues.
+void Playback::resume(const Progress& progress) {
+  holding_ = progress.holding && progress.elapsed >= length() && !rewinding() &&
+             timeline_->end_mode == EndMode::hold;
+  elapsed_ = holding_ ? progress.elapsed : std::min(progress.elapsed, length());
+  if (!rewinding()) next_cue_ = std::min<std::size_t>(progress.next_cue, timeline_->cues.size());
+}
+
 void Playback::replace(std::shared_ptr<SceneLoad> load) {
   const Time at = position();
   const bool armed_now = next_cue() && next_cue()->time <= at;  // sought here, and not yet advanced

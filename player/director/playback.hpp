@@ -9,6 +9,12 @@ namespace flipbook::core {
 
 class Playback {
  public:
+  struct Progress {
+    Time elapsed{};  // of the player's time
+    std::uint32_t next_cue = 0;
+    bool holding = false;
+  };
+
   Playback(PlaybackId id, std::shared_ptr<SceneLoad> load, const Request& request);
 
   PlaybackId id() const { return id_; }
@@ -39,6 +45,9 @@ class Playback {
   std::shared_ptr<const Command> share(const Command& command) const {
     return {timeline_, &command};
   }
+
+  Progress progress() const;
+  void resume(const Progress& progress);
 
   // Goes on at the same time in a new version of the scene. What has fired stays fired.
   void replace(std::shared_ptr<SceneLoad> load);

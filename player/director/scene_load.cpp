@@ -5,7 +5,7 @@
 namespace flipbook::core {
 
 std::string Target::id() const {
-  if (kind == Kind::scene_text) return path;
+  if (is_text()) return path;
   if (kind == Kind::clip) return std::string(path.empty() ? "clip" : file_name(path));
   return std::string(file_stem(path));
 }

@@ -1,22 +1,24 @@
-// How the director gets its scenes. It reads no file itself.
+// How the director gets its scenes and cutscenes. It reads no file itself.
 #pragma once
 
 #include <memory>
 #include <optional>
 #include <string>
 
-#include "player/timeline/timeline.hpp"
+#include "player/cutscene/script.hpp"
 
 namespace flipbook::core {
 
 struct Target {
-  enum class Kind { scene, clip, cutscene, scene_text };
+  enum class Kind { scene, clip, cutscene, scene_text, cutscene_text };
 
   Kind kind = Kind::scene;
-  std::string path;  // of the file or the clip's folder; for scene_text, a name
-  std::string json;  // for scene_text
+  std::string path;  // of the file or the clip's folder; for a text, its name
+  std::string json;  // for a text
 
   std::string id() const;
+  bool is_cutscene() const { return kind == Kind::cutscene || kind == Kind::cutscene_text; }
+  bool is_text() const { return kind == Kind::scene_text || kind == Kind::cutscene_text; }
   bool operator==(const Target&) const = default;
 };
 
@@ -24,17 +26,19 @@ struct Request {
   Target target;
   std::optional<double> rewind_speed;
   std::optional<Time> from;  // as if sought there before it starts
+  bool open_ended = false;   // a cutscene that takes more steps from code
 
   bool operator==(const Request&) const = default;
 };
 
-// One scene on its way into memory, and then what keeps it there. Dropping it cancels it.
+// One scene or cutscene on its way into memory, and then what keeps it there. Dropping it cancels
+// it.
 class SceneLoad {
  public:
   enum class Stage {
     opening,
     opened,    // ducks() is known
-    resolved,  // timeline() is known
+    resolved,  // timeline(), script() and fingerprint() are known
     ready,
     failed,  // timeline() is null unless the scene's own file was valid
   };
@@ -43,9 +47,12 @@ class SceneLoad {
 
   // Offline, this waits and answers only ready or failed.
   virtual Stage stage() = 0;
+  virtual void wait_until_resolved() = 0;
   virtual bool ducks() const = 0;
   virtual std::shared_ptr<const Timeline> timeline() const = 0;
-  virtual Diagnostics take_diagnostics() = 0;  // from `resolved` on
+  virtual std::shared_ptr<const Script> script() const = 0;  // null for a scene
+  virtual std::uint64_t fingerprint() const = 0;  // of its own file, however that is spaced
+  virtual Diagnostics take_diagnostics() = 0;     // from `resolved` on
 };
 
 class SceneLoader {

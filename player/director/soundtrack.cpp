@@ -19,8 +19,8 @@ VoiceId Soundtrack::start(const SoundSpec& sound, Time at, Time played) {
   return last_voice_;
 }
 
-void Soundtrack::linger(VoiceId voice, const SoundSpec& sound) {
-  if (sound.loop || sound.bus == Bus::music) lingering_.push_back(voice);
+void Soundtrack::linger(Voice voice) {
+  if (voice.sound.loop || voice.sound.bus == Bus::music) lingering_.push_back(std::move(voice));
 }
 
 void Soundtrack::book(const Playback& playback, Time now) {
@@ -49,7 +49,7 @@ void Soundtrack::leave(const Playback& playback, Time now) {
     const bool fired = index < playback.next_cue_index();
     if (fired && std::holds_alternative<PlaySound>(cue.command.action)) continue;
     if (fired && timeline.keep_music && outlasts_scene(cue, timeline)) {
-      linger(voice, sound);
+      linger({voice, sound, now - (playback.position() - cue.time)});
     } else {
       commands.emplace_back(StopVoice{voice, now, fired ? sound.fade_out : Time()});
     }
@@ -67,17 +67,44 @@ void Soundtrack::perform(const Command& command, PlaybackId owner, Time now, Tim
     stop_music(now, stop->fade);
   } else if (const auto* next = std::get_if<PlayMusic>(&command.action)) {
     stop_music(now, next->sound.fade_in);
-    music_ = {start(next->sound, now, played), next->sound, owner};
+    music_ = {start(next->sound, now, played), next->sound, now - played, owner};
   } else if (const SoundSpec* sound = command.sound()) {
-    linger(start(*sound, now, played), *sound);
+    linger({start(*sound, now, played), *sound, now - played});
   }
 }
 
 void Soundtrack::stop_music(Time now, Time fade) {
-  if (music_) lingering_.push_back(music_->voice);
-  for (const VoiceId voice : lingering_) commands.emplace_back(StopVoice{voice, now, fade});
+  if (music_) lingering_.push_back(*music_);
+  for (const Voice& one : lingering_) commands.emplace_back(StopVoice{one.voice, now, fade});
   lingering_.clear();
   music_.reset();
+}
+
+void Soundtrack::speak(const std::string& path, Time now, Time played) {
+  if (speech_ != 0) commands.emplace_back(StopVoice{speech_, now});
+  speech_ = path.empty() ? 0 : start({.src = path, .bus = Bus::voice}, now, played);
+}
+
+std::vector<OngoingSound> Soundtrack::ongoing(Time now) const {
+  std::vector<OngoingSound> sounds;
+  if (music_) sounds.push_back({music_->sound, now - music_->began, music_->owner, true});
+  for (const Voice& one : lingering_) {
+    if (one.sound.loop || now - one.began < one.sound.length.value_or(Time::max()))
+      sounds.push_back({one.sound, now - one.began});
+  }
+  return sounds;
+}
+
+void Soundtrack::resume(const std::vector<OngoingSound>& sounds, Time now) {
+  stop_music(now, {});
+  for (const auto& [sound, played, owner, is_music] : sounds) {
+    const Voice voice{start(sound, now, played), sound, now - played, owner};
+    if (is_music && !music_) {
+      music_ = voice;
+    } else {
+      lingering_.push_back(voice);
+    }
+  }
 }
 
 }  // namespace flipbook::core

@@ -9,6 +9,14 @@
 
 namespace flipbook::core {
 
+// A sound that no cue will start again, as a snapshot keeps it.
+struct OngoingSound {
+  SoundSpec sound;
+  Time played{};
+  PlaybackId owner = 0;
+  bool is_music = false;  // what MUSIC started
+};
+
 // Every `now` is on the player's clock.
 class Soundtrack {
  public:
@@ -27,6 +35,13 @@ class Soundtrack {
   // Stops the music and whatever else has outlived its scene.
   void stop_music(Time now, Time fade);
 
+  // A cutscene's line. It stops the one before; an empty path is silence.
+  void speak(const std::string& path, Time now, Time played = {});
+
+  std::vector<OngoingSound> ongoing(Time now) const;
+  void resume(const std::vector<OngoingSound>& sounds, Time now);  // in place of those it has
+
+  PlaybackId music_owner() const { return music_ ? music_->owner : 0; }
   const SoundSpec* music() const { return music_ ? &music_->sound : nullptr; }
 
   std::vector<SoundCommand> commands;  // the mixer's owner empties it
@@ -36,19 +51,21 @@ class Soundtrack {
     VoiceId voice = 0;
     std::size_t cue = 0;
   };
-  struct Music {
+  struct Voice {
     VoiceId voice = 0;
     SoundSpec sound;
+    Time began{};  // when its first sample was, or would have been, heard
     PlaybackId owner = 0;
   };
 
   VoiceId start(const SoundSpec& sound, Time at, Time played);
-  void linger(VoiceId voice, const SoundSpec& sound);
+  void linger(Voice voice);
 
   VoiceId last_voice_ = 0;
+  VoiceId speech_ = 0;
   std::vector<Booking> booked_;
-  std::optional<Music> music_;
-  std::vector<VoiceId> lingering_;  // audio tracks that were kept; the next music replaces them
+  std::optional<Voice> music_;
+  std::vector<Voice> lingering_;  // audio tracks that were kept; the next music replaces them
 };
 
 bool is_booked(const Command& command);

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "player/picture/panels.hpp"
 #include "player/picture/text_tiles.hpp"
 #include "player/picture/transform.hpp"
 
@@ -14,6 +15,7 @@ struct ItemComposer {
   const FontSet& fonts;
   const Composer::FrameOf& frame_of;
   TextTiles& text;
+  Panels& panels;
   Picture& picture;
 
   std::array<Vec2, 4> corners_of(const Placement& placement, Vec2 size) const {
@@ -45,25 +47,27 @@ struct ItemComposer {
   }
 
   void operator()(const TextItem& item) const { text.add(item, fonts, list.pixel_art, picture); }
+  void operator()(const PanelItem& panel) const { panels.add(panel, list.pixel_art, picture); }
   void operator()(const Effect& effect) const { picture.layers.emplace_back(effect); }
 };
 
 }  // namespace
 
-Composer::Composer() : text_(std::make_unique<TextTiles>()) {}
+Composer::Composer() : text_(std::make_unique<TextTiles>()), panels_(std::make_unique<Panels>()) {}
 
 Composer::~Composer() = default;
 
 const Picture& Composer::compose(const DrawList& list, const FontSet& fonts,
                                  const FrameOf& frame_of, Size target) {
   text_->begin_picture();
+  panels_->begin_picture();
   picture_.stage = list.stage;
   picture_.fit = fit_stage(list.stage, target, list.pixel_art);
   picture_.background = list.background;
   picture_.params = list.params;
   picture_.layers.clear();
   if (picture_.fit.size == Size{}) return picture_;
-  const ItemComposer composer{list, fonts, frame_of, *text_, picture_};
+  const ItemComposer composer{list, fonts, frame_of, *text_, *panels_, picture_};
   for (const DrawItem& item : list.items) std::visit(composer, item);
   return picture_;
 }

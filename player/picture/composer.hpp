@@ -8,6 +8,7 @@
 
 namespace flipbook::core {
 
+class Panels;
 class TextTiles;
 
 // Turns draw lists into pictures. It keeps the text it has drawn, but the result depends on the
@@ -28,6 +29,7 @@ class Composer {
  private:
   Picture picture_;
   std::unique_ptr<TextTiles> text_;
+  std::unique_ptr<Panels> panels_;
 };
 
 }  // namespace flipbook::core

@@ -122,11 +122,14 @@ void TextTiles::add(const TextItem& item, const FontSet& fonts, bool pixel_art, 
                     rests(placement.position.y, placement.anchor.y) ? zoom.y : 0});
   }
 
+  const TextPosition until = item.revealed < item.text.size()
+                                 ? position_after(item.text.substr(0, item.revealed))
+                                 : TextPosition();
   const Box whole_stage{0, 0, 1.0 * stage.width, 1.0 * stage.height};
   for_each_tile(raster.ink(), transform.unproject(whole_stage), [&](const Box& area) {
     const auto corners = transform.corners(area);
     if (!bounds_of(corners).overlaps(whole_stage)) return;
-    const Frame& frame = tile(raster, raster_key, area);
+    const Frame& frame = tile(raster, raster_key, area, until);
     const Size size = frame.image.size();
     if (size.width == 0) return;
     picture.layers.emplace_back(
@@ -139,13 +142,16 @@ void TextTiles::add(const TextItem& item, const FontSet& fonts, bool pixel_art, 
   });
 }
 
-const Frame& TextTiles::tile(TextRaster& raster, std::uint64_t raster_key, const Box& area) {
-  const std::uint64_t id = hash_of(raster_key, area.left, area.top);
+const Frame& TextTiles::tile(TextRaster& raster, std::uint64_t raster_key, const Box& area,
+                             TextPosition until) {
+  const std::uint64_t id =
+      hash_of(raster_key, area.left, area.top, raster.glyphs_left_out(area, until));
   return tiles_.get(id, [&] {
     const Box box = area.grown(tile_border);
     Frame frame{id, Image({static_cast<int>(box.right - box.left),
                            static_cast<int>(box.bottom - box.top)})};
-    if (!raster.paint(std::llround(box.left), std::llround(box.top), frame.image)) frame.image = {};
+    if (!raster.paint(std::llround(box.left), std::llround(box.top), frame.image, until))
+      frame.image = {};
     const std::size_t bytes = tile_overhead_bytes + frame.image.bytes().size();
     return std::pair(std::move(frame), bytes);
   });

@@ -20,7 +20,8 @@ class TextTiles {
   std::size_t bytes() const { return layouts_.bytes() + rasters_.bytes() + tiles_.bytes(); }
 
  private:
-  const Frame& tile(TextRaster& raster, std::uint64_t raster_key, const Box& area);
+  const Frame& tile(TextRaster& raster, std::uint64_t raster_key, const Box& area,
+                    TextPosition until);
 
   Recent<std::shared_ptr<const TextLayout>> layouts_{2 * mebibyte};
   Recent<std::unique_ptr<TextRaster>> rasters_{4 * mebibyte};

@@ -169,14 +169,24 @@ void place_lines(const TextStyle& style, TextLayout& layout) {
 
 }  // namespace
 
+TextPosition position_after(std::string_view opening) {
+  const std::vector<Paragraph> so_far = split_paragraphs(opening, "");
+  if (so_far.empty()) return {0, 0};
+  return {static_cast<std::uint32_t>(so_far.size() - 1),
+          static_cast<std::uint32_t>(so_far.back().text.size())};
+}
+
 TextLayout lay_out_text(std::string_view text, std::string_view language, const TextStyle& style,
                         const FontSet& fonts, Size stage) {
   TextLayout layout{.chain = fonts.chain_for(style)};
   const std::string tag(language);
   Typesetter typesetter(layout.chain, style, tag,
                         style.max_width.value_or(default_width_share * stage.width));
-  for (Paragraph& paragraph : split_paragraphs(text, tag)) {
+  for (std::uint32_t index = 0; Paragraph & paragraph : split_paragraphs(text, tag)) {
+    const std::size_t first = layout.lines.size();
     typesetter.add_lines(paragraph, layout.lines);
+    for (TextLine& line : std::span(layout.lines).subspan(first)) line.paragraph = index;
+    if (index++ == 0 && !paragraph.levels.empty()) layout.leftward = paragraph.levels[0] % 2 != 0;
   }
   layout.missing.assign(typesetter.missing().begin(), typesetter.missing().end());
   place_lines(style, layout);

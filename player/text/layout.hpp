@@ -1,6 +1,7 @@
 // Text set in lines. Lengths are stage pixels at scale 1, so one layout serves every resolution.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,14 @@ struct PlacedGlyph {
   Vec2 at;                    // from the line's left end and baseline
 };
 
+// A character's place in a text.
+struct TextPosition {
+  std::uint32_t paragraph = UINT32_MAX;  // past the end of any text
+  std::uint32_t character = 0;
+
+  auto operator<=>(const TextPosition&) const = default;
+};
+
 struct TextLine {
   double left = 0;  // from the block's top left
   double baseline = 0;
@@ -25,6 +34,7 @@ struct TextLine {
   Box ink;                          // around its glyphs and rules, from its left end and baseline
   std::vector<Box> rules;           // underline and strike, likewise
   std::vector<PlacedGlyph> glyphs;  // left to right
+  std::uint32_t paragraph = 0;
 };
 
 struct TextLayout {
@@ -32,12 +42,16 @@ struct TextLayout {
   std::vector<TextLine> lines;
   std::vector<char32_t> missing;  // the characters that no font has, sorted, each once
   FontChain chain;
+  bool leftward = false;  // its first character is written right to left
 };
 
 // How much of the block's spare width lies to the left of a line.
 inline double left_share(Align align) {
   return align == Align::left ? 0 : align == Align::center ? 0.5 : 1;
 }
+
+// Of what follows `opening`, in a text that starts with it.
+TextPosition position_after(std::string_view opening);
 
 // `language` is a BCP 47 tag. Lines wrap at the style's max_width, else at 90% of `stage`.
 TextLayout lay_out_text(std::string_view text, std::string_view language, const TextStyle& style,

@@ -68,7 +68,25 @@ class TextRaster::Painter {
     ink = {std::floor(ink.left), std::floor(ink.top), std::ceil(ink.right), std::ceil(ink.bottom)};
   }
 
-  bool paint(const PixelWindow& window, Image& into) {
+  std::size_t glyphs_left_out(const Box& area, TextPosition until) const {
+    const double reach = 4 * style_.size * scale_ + radius_ + 4 * sigma_ +
+                         std::abs(shadow_offset_.x) + std::abs(shadow_offset_.y);
+    const Box around = area.grown(reach);
+    std::size_t count = 0;
+    for (const TextLine& line : layout_->lines) {
+      const Vec2 origin = origin_of(line);
+      if (origin.y < around.top || origin.y > around.bottom) continue;
+      count += std::ranges::count_if(line.glyphs, [&](const PlacedGlyph& glyph) {
+        const double x = origin.x + glyph.at.x * scale_;
+        return x > around.left && x < around.right &&
+               TextPosition{line.paragraph, glyph.cluster} >= until;
+      });
+    }
+    return count;
+  }
+
+  bool paint(const PixelWindow& window, Image& into, TextPosition until) {
+    until_ = until;
     const Mask letters = draw(window, &Silhouette::letter, {}, 1);
     const Mask outlined = radius_ > 0 ? draw(window, &Silhouette::outlined, {}, 1) : Mask(window);
     const Mask shadow = draw_shadow(window);
@@ -141,6 +159,7 @@ class TextRaster::Painter {
     for (; line != lines.end() && origin_of(*line).y + line_reach_.top < wanted.bottom; ++line) {
       const Vec2 origin = origin_of(*line);
       for (const PlacedGlyph& glyph : line->glyphs) {
+        if (TextPosition{line->paragraph, glyph.cluster} >= until_) continue;
         add(glyph_silhouette(glyph),
             {origin.x + glyph.at.x * scale_, origin.y + glyph.at.y * scale_});
       }
@@ -165,6 +184,7 @@ class TextRaster::Painter {
   double radius_;  // of the outline
   Vec2 shadow_offset_;
   double sigma_ = 0;
+  TextPosition until_;
   Box line_reach_;  // holds the ink of any line, from its origin
   FreeTypeLibrary library_ = open_freetype();
   std::vector<FreeTypeFace> faces_;  // opened when first needed
@@ -190,8 +210,12 @@ Box TextRaster::ink() const {
   return painter_->ink;
 }
 
-bool TextRaster::paint(std::int64_t x, std::int64_t y, Image& into) {
-  return painter_->paint({x, y, into.size()}, into);
+bool TextRaster::paint(std::int64_t x, std::int64_t y, Image& into, TextPosition until) {
+  return painter_->paint({x, y, into.size()}, into, until);
+}
+
+std::size_t TextRaster::glyphs_left_out(const Box& area, TextPosition until) const {
+  return until == TextPosition() ? 0 : painter_->glyphs_left_out(area, until);
 }
 
 }  // namespace flipbook::core

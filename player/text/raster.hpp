@@ -24,8 +24,10 @@ class TextRaster {
   Box ink() const;  // in whole pixels; outline and shadow included
 
   // Overwrites `into`, whose top left is at `x`, `y`. False, leaving it unset, where there is no
-  // ink.
-  bool paint(std::int64_t x, std::int64_t y, Image& into);
+  // ink. Glyphs from `until` on are left out.
+  bool paint(std::int64_t x, std::int64_t y, Image& into, TextPosition until = {});
+  // At least those that would reach into `area`. Equal counts paint it alike.
+  std::size_t glyphs_left_out(const Box& area, TextPosition until) const;
 
  private:
   class Painter;

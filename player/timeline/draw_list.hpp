@@ -51,6 +51,7 @@ struct TextItem {
   std::string_view language;  // BCP 47, for shaping and line breaking
   const TextStyle* style = nullptr;
   Placement placement;
+  std::size_t revealed = std::string_view::npos;  // bytes; the rest takes its room, but is not seen
 };
 
 struct RectItem {
@@ -59,8 +60,20 @@ struct RectItem {
   Color color;
 };
 
+// An upright rectangle with round corners, a rim and a soft shadow.
+struct PanelItem {
+  Vec2 corner;  // top left
+  Vec2 size;
+  double radius = 0;
+  Color fill;
+  double rim_width = 0;
+  Color rim = transparent;
+  double shadow = 0;  // how far it reaches
+  double alpha = 1;
+};
+
 // An Effect on its own filters all that was painted before it, the background included.
-using DrawItem = std::variant<SpriteItem, TextItem, RectItem, Effect>;
+using DrawItem = std::variant<SpriteItem, TextItem, RectItem, PanelItem, Effect>;
 
 struct DrawList {
   Size stage;  // empty when there is nothing to show

@@ -5,8 +5,10 @@
 namespace flipbook::core {
 
 const char* name_of(EventKind kind) {
-  constexpr std::array names{"duck", "unduck", "start",   "token",   "hold",
-                             "end",  "error",  "warning", "reloaded"};
+  constexpr std::array names{"duck",        "unduck", "start",   "token",    "hold",
+                             "end",         "error",  "warning", "reloaded", "lock",
+                             "unlock",      "say",    "choice",  "chosen",   "dialog",
+                             "closeDialog", "spawn",  "despawn", "ready"};
   return names[static_cast<int>(kind)];
 }
 

@@ -26,9 +26,21 @@ void SceneAssets::add_clip(std::string_view id, Sequence clip) {
 }
 
 std::optional<std::uint32_t> SceneAssets::sequence(const SpriteTrack& track, const Place& place) {
-  const bool is_clip = !track.clip.empty();
-  const auto [entry, is_new] =
-      sequence_by_path_.try_emplace(is_clip ? clip_folder(track.clip) : track.image);
+  return track.clip.empty() ? image(track.image, place / "image")
+                            : clip(track.clip, place / "clip");
+}
+
+std::optional<std::uint32_t> SceneAssets::clip(std::string_view id, const Place& place) {
+  return open(clip_folder(id), /*is_clip=*/true, place);
+}
+
+std::optional<std::uint32_t> SceneAssets::image(const std::string& path, const Place& place) {
+  return open(path, /*is_clip=*/false, place);
+}
+
+std::optional<std::uint32_t> SceneAssets::open(const std::string& path, bool is_clip,
+                                               const Place& place) {
+  const auto [entry, is_new] = sequence_by_path_.try_emplace(path);
   if (!is_new) return entry->second;
 
   Diagnostics found;
@@ -36,7 +48,7 @@ std::optional<std::uint32_t> SceneAssets::sequence(const SpriteTrack& track, con
     entry->second = static_cast<std::uint32_t>(sequences.size());
     sequences.push_back(std::move(*opened));
   }
-  for (Error& error : found.errors) report(std::move(error), place / (is_clip ? "clip" : "image"));
+  for (Error& error : found.errors) report(std::move(error), place);
   for (Error& warning : found.warnings) diagnostics_.warnings.push_back(std::move(warning));
   return entry->second;
 }

@@ -30,6 +30,8 @@ class SceneAssets {
 
   // Each gives nothing, with an error, when the asset cannot be used.
   std::optional<std::uint32_t> sequence(const SpriteTrack& track, const Place& place);
+  std::optional<std::uint32_t> clip(std::string_view id, const Place& place);
+  std::optional<std::uint32_t> image(const std::string& path, const Place& place);
   std::optional<Time> sound(const std::string& path, const Place& place);
   std::shared_ptr<const Preset> preset(const std::string& name, const Place& place);
 
@@ -39,6 +41,7 @@ class SceneAssets {
   std::vector<Sequence> sequences;
 
  private:
+  std::optional<std::uint32_t> open(const std::string& path, bool is_clip, const Place& place);
   void report(Error error, const Place& place);
 
   const FileSource& files_;

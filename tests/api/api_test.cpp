@@ -33,8 +33,8 @@ TEST_CASE_METHOD(Game, "a scene from a string reports parsed tokens with their p
   CHECK(token.time == 10ms);
   CHECK(token.late == 240ms);
   CHECK(player.state().id == "mine");
-  CHECK(player.marks().at(0).time == 3ms);
-  CHECK(player.marks().at(1).is_cue);
+  CHECK(player.markers().at(0).time == 3ms);
+  CHECK(player.markers().at(1).is_cue);
 
   player.play_json("bad", "{\n  nope");
   player.update(0s);

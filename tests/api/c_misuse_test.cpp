@@ -46,7 +46,7 @@ TEST_CASE("every call survives a null player") {
   }
   for (const void* answer : std::initializer_list<const void*>{
            with_zeros(flipbook_last_error), with_zeros(flipbook_poll),
-           with_zeros(flipbook_get_state), with_zeros(flipbook_mark_at),
+           with_zeros(flipbook_get_state), with_zeros(flipbook_marker_at),
            with_zeros(flipbook_get_flag), with_zeros(flipbook_next_flag)}) {
     CHECK(answer == nullptr);
   }

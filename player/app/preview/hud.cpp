@@ -128,9 +128,9 @@ void Hud::draw_bar(const HudContent& content) const {
 // Markers sit above the scrubber and cues below it. The one nearest the mouse shows its text.
 void Hud::draw_marks(const HudContent& content) const {
   const float u = unit_, y = track_y_;
-  const Mark* nearest = nullptr;
+  const Marker* nearest = nullptr;
   double least = 14 * u;
-  for (const Mark& mark : content.marks) {
+  for (const Marker& mark : content.marks) {
     const float x = x_of(mark.time, content.state.duration);
     if (mark.is_cue) {
       pen().AddCircleFilled({x, y + 13 * u}, 3 * u, faded(cue_ink, content.bar_opacity), 12);

@@ -9,7 +9,7 @@ namespace flipbook::preview {
 
 struct HudContent {
   State state;
-  std::vector<Mark> marks;
+  std::vector<Marker> marks;
   std::vector<std::string> errors;
   float bar_opacity = 0;
   core::Vec2 mouse;

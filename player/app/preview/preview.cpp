@@ -16,7 +16,6 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-constexpr int fast_forward_factor = 6;
 constexpr Seconds shortest_frame = 1s / 125.0;  // for a display with no vertical sync
 
 // Turns keys and the mouse into calls on the player, and draws each frame.
@@ -37,6 +36,7 @@ class Controls {
       const Clock::time_point now = Clock::now();
       session_.update(now - std::exchange(last, now));
       for (const Stroke stroke : strokes) handle(stroke);
+      if (!strokes.empty()) session_.update({});  // it may have to queue another lap
       follow_held_inputs();
       if (const State state = player_.state(); !sized && state.stage_width > 0) {
         window_.fit({state.stage_width, state.stage_height});
@@ -44,17 +44,56 @@ class Controls {
       }
       draw();
     }
-    session_.update({});  // prints what the last input fired
   }
 
  private:
   void handle(Stroke stroke) {
     const bool down = stroke.action != GLFW_RELEASE;
     if (stroke.code == GLFW_MOUSE_BUTTON_LEFT) return click(down);
-    if (stroke.code == GLFW_KEY_ENTER || stroke.code == GLFW_KEY_KP_ENTER)
-      return press_advance(down);
+    if (stroke.code == GLFW_KEY_ENTER || stroke.code == GLFW_KEY_KP_ENTER) {
+      if (stroke.action != GLFW_REPEAT) press_advance(down);
+      return;
+    }
+    if (down && answer(stroke)) return;
     if (down) move(stroke.code);
     if (stroke.action == GLFW_PRESS) command(stroke.code);
+  }
+
+  std::optional<Dialogue> open_choice() const {
+    const auto stage = player_.stage();
+    return stage && stage->dialogue && stage->dialogue->selected > 0 ? stage->dialogue
+                                                                     : std::nullopt;
+  }
+
+  // An open choice has the first claim on its keys.
+  bool answer(Stroke stroke) {
+    const int key = stroke.code;
+    if (!open_choice()) return false;
+    if (key == GLFW_KEY_UP || key == GLFW_KEY_W) return bool(player_.input(Action::up));
+    if (key == GLFW_KEY_DOWN || key == GLFW_KEY_S) return bool(player_.input(Action::down));
+    const int digit = key - (key >= GLFW_KEY_KP_0 ? GLFW_KEY_KP_0 : GLFW_KEY_0);
+    return stroke.action == GLFW_PRESS && digit >= 1 && digit <= 9 && player_.choose(digit);
+  }
+
+  void select_under_mouse() {
+    const int option = player_.option_at(mouse_.x, mouse_.y);
+    const auto choice = option > 0 ? open_choice() : std::nullopt;
+    for (int rows = choice ? std::abs(option - choice->selected) : 0; rows > 0; --rows)
+      player_.input(option > choice->selected ? Action::down : Action::up);
+  }
+
+  // A cutscene cannot be sought, so it is played again up to there.
+  void go_to(Time time) { player_.state().locked ? player_.replay(time) : player_.seek(time); }
+
+  // During a cutscene the clock is the cutscene's, whose length is as far as it has yet got.
+  State transport() {
+    State state = player_.state();
+    if (const auto stage = player_.stage(); state.locked && stage && !stage->ended) {
+      if (std::exchange(cutscene_, stage->playback) != stage->playback) farthest_ = {};
+      state.time = stage->time;
+      state.duration = farthest_ = std::max(farthest_, stage->time);
+    }
+    return state;
   }
 
   void press_advance(bool down) {
@@ -69,6 +108,8 @@ class Controls {
       return press_advance(false);
     }
     const core::Vec2 at = window_.mouse();
+    if (const int option = player_.option_at(at.x, at.y); option > 0 && player_.choose(option))
+      return;
     if (bar_opacity() == 0 || !hud_.is_on_bar(at)) return press_advance(true);
     if (hud_.is_on_button(at)) return command(GLFW_KEY_SPACE);
     paused_before_scrub_ = player_.state().paused;
@@ -76,22 +117,25 @@ class Controls {
     scrub();
   }
 
-  void scrub() { player_.seek(player_.state().duration * hud_.fraction_at(window_.mouse())); }
+  void scrub() {
+    go_to(std::chrono::round<Time>(transport().duration * hud_.fraction_at(window_.mouse())));
+  }
 
   // Keys that repeat.
   void move(int key) {
     if (key == GLFW_KEY_COMMA || key == GLFW_KEY_PERIOD) {
       player_.set_paused(true);
-      player_.step_frames(key == GLFW_KEY_COMMA ? -1 : 1);
+      const int count = key == GLFW_KEY_COMMA ? -1 : 1;
+      if (!player_.step_frames(count)) go_to(transport().time + count * Time(1s) / 30);
     } else if (key >= GLFW_KEY_RIGHT && key <= GLFW_KEY_UP) {
       constexpr std::array jumps{1s, -1s, -10s, 10s};  // right, left, down, up
-      player_.seek(player_.state().time + jumps[key - GLFW_KEY_RIGHT]);
+      go_to(transport().time + jumps[key - GLFW_KEY_RIGHT]);
     }
   }
 
   void command(int key) {
     if (key == GLFW_KEY_SPACE) player_.set_paused(!player_.state().paused);
-    if (key == GLFW_KEY_HOME) player_.seek(0s);
+    if (key == GLFW_KEY_HOME) go_to(0s);
     if (key == GLFW_KEY_ESCAPE) player_.input(Action::skip);
     if (key == GLFW_KEY_R) session_.rewind();
     if (key == GLFW_KEY_F) window_.toggle_fullscreen();
@@ -106,7 +150,7 @@ class Controls {
     const core::Vec2 mouse = window_.mouse();
     if (std::exchange(mouse_, mouse) == mouse) return;
     mouse_moved_ = Clock::now();
-    if (paused_before_scrub_) scrub();
+    paused_before_scrub_ ? scrub() : select_under_mouse();
   }
 
   // It stays while the mouse is on it, and otherwise fades two seconds after the last move.
@@ -123,8 +167,8 @@ class Controls {
     const Status drawn = renderer_.draw(player_, {size.width, size.height});
     if (std::exchange(wants_screenshot_, false)) save_screenshot();
 
-    HudContent content{player_.state(), {}, session_.errors(), bar_opacity(), mouse_};
-    if (content.bar_opacity > 0) content.marks = player_.marks();
+    HudContent content{transport(), {}, session_.errors(), bar_opacity(), mouse_};
+    if (content.bar_opacity > 0 && !content.state.locked) content.marks = player_.markers();
     if (!drawn && std::ranges::count(content.errors, drawn.error.text) == 0)
       content.errors.push_back(drawn.error.text);
     hud_.draw(content, size);
@@ -151,6 +195,8 @@ class Controls {
   core::Vec2 mouse_;
   std::optional<Clock::time_point> mouse_moved_;
   std::optional<bool> paused_before_scrub_;  // set while scrubbing
+  Playback cutscene_ = 0;
+  Time farthest_{};
   bool wants_screenshot_ = false;
   bool quit_ = false;
 };

@@ -20,7 +20,8 @@ Session::Session(const Settings& options, core::Console& console)
       files_(std::make_shared<WatchedFiles>(options.root)),
       player_({.files = files_,
                .language = options.language,
-               .memory_budget = std::max<std::uint64_t>(options.memory_budget, 1)}) {
+               .memory_budget = std::max<std::uint64_t>(options.memory_budget, 1),
+               .stand_ins = true}) {
   for (const auto& [name, value] : options.flags) player_.set_flag(name, value);
   play(options.target, {options.rewind_speed, options.from});
 }
@@ -43,6 +44,7 @@ void Session::update(std::chrono::duration<double> elapsed) {
 void Session::rewind() {
   const State state = player_.state();
   if (state.id.empty() || state.rewinding) return;
+  if (state.locked) return static_cast<void>(player_.replay(Time()));
   const std::string target = state.id == target_id_ ? options_.target : "scene:" + state.id;
   player_.stop();
   player_.set_paused(false);
@@ -50,14 +52,30 @@ void Session::rewind() {
   play(target, {});
 }
 
+// Each lap of a cutscene starts from the same flags, so that it can take the same branches.
+void Session::play_again() {
+  for (const auto& [name, value] : player_.flags()) player_.clear_flag(name);
+  for (const auto& [name, value] : options_.flags) player_.set_flag(name, value);
+  play(options_.target, {});
+}
+
 void Session::handle(const Event& event) {
   switch (event.kind) {
     case EventKind::start:
       if (target_id_.empty()) target_id_ = event.id;
       // Queued a lap ahead, so that the seam is as gapless as a chain of scenes.
-      if (options_.loop && event.playback == lap_ && player_.state().duration > Time::zero()) {
+      if (options_.loop && event.playback == lap_ && !locked_ &&
+          player_.state().duration > Time::zero()) {
         play(options_.target, {options_.rewind_speed});
       }
+      return;
+    case EventKind::lock:
+      locked_ = true;
+      return;
+    case EventKind::unlock:
+      locked_ = false;
+      if (options_.loop && event.playback == lap_ && exit_status_ == 0 && event.time > Time::zero())
+        play_again();
       return;
     case EventKind::token:
       return console_.print(fmt::format("{:8.3f}s  {}{}", core::to_seconds(event.time), event.token,

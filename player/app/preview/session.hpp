@@ -21,6 +21,7 @@ class Session {
 
  private:
   void play(const std::string& target, PlayOptions how);
+  void play_again();
   void handle(const Event& event);
 
   const Settings& options_;
@@ -31,6 +32,7 @@ class Session {
   std::string target_id_;  // once it has started
   std::vector<std::string> errors_;
   std::set<std::string> warned_;  // each lap and reload reports its warnings again
+  bool locked_ = false;           // as of the event in hand
   int last_error_status_ = 1;
   int exit_status_ = 0;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <thread>
 
+#include <fmt/core.h>
+
 namespace flipbook::core {
 
 Run::Run(const RunOptions& options, RunMode mode, std::function<void(const Event&)> on_event)
@@ -11,7 +13,8 @@ Run::Run(const RunOptions& options, RunMode mode, std::function<void(const Event
                {.language = options.language,
                 .memory_budget = options.memory_budget,
                 .frames = mode.frames,
-                .offline = !mode.live},
+                .offline = !mode.live,
+                .stand_ins = true},
                0,
                mode.sound ? std::optional(AudioOutput::Mode::offline) : std::nullopt}),
       on_event_(std::move(on_event)) {
@@ -28,14 +31,19 @@ bool Run::start() {
     diagnostics_.errors.push_back(target.error());
     return false;
   }
+  if (target->is_cutscene() && options_.rewind_speed) {
+    diagnostics_.errors.push_back(
+        {ErrorCode::usage, target->path, "", "a cutscene cannot be rewound"});
+    return false;
+  }
   const Director& director = engine_.director();
   PlaybackId first = 0;
   engine_.direct([&](Director& d) { first = d.play({*target, options_.rewind_speed}); });
-  while (engine_.update({}, {}) && director.current() == first && !director.playing()) {
+  while (engine_.update({}, {}) && director.current() == first && director.loading()) {
     std::this_thread::sleep_for(std::chrono::microseconds(250));
   }
-  rate_ =
-      options_.rate.value_or(director.shown() ? director.shown()->timeline().frame_rate() : rate_);
+  const Timeline* shown = director.shown_timeline();
+  rate_ = options_.rate.value_or(shown ? shown->frame_rate() : rate_);
 
   inputs_ = options_.inputs.value_or(std::vector<ScriptedInput>());
   std::ranges::stable_sort(inputs_, {},
@@ -50,6 +58,14 @@ std::optional<Time> Run::next_input() const {
   return inputs_.empty() ? std::nullopt : std::optional(inputs_.back().at.at(rate_));
 }
 
+void Run::choose(Director& director, int number) {
+  const Status chosen = director.choose(number);
+  if (chosen || !director.performing()) return;
+  diagnostics_.warnings.push_back({ErrorCode::usage, "", "",
+                                   fmt::format("choose={} at {} is ignored: {}", number,
+                                               format_seconds(elapsed_), chosen.error().message)});
+}
+
 void Run::apply_due_inputs() {
   using Kind = ScriptedInput::Kind;
   for (; next_input().value_or(Time::max()) <= elapsed_; inputs_.pop_back()) {
@@ -62,8 +78,9 @@ void Run::apply_due_inputs() {
         case Kind::release:
           return director.hold_skip(input.kind == Kind::press);
         case Kind::advance:
+          return director.advance();
         case Kind::choose:
-          return director.show_hint();
+          return choose(director, input.choice);
         case Kind::seek:
           return director.seek(input.seek_to.at(rate_));
         case Kind::stop:
@@ -90,7 +107,7 @@ Time Run::time_to_decision() const {
   const Director& director = engine_.director();
   if (options_.until) return options_.until->at(rate_) - elapsed_;
   if (director.loading() && !director.halted()) return rate_.start_of(1);  // only in a live run
-  if (!director.playing()) return {};
+  if (!director.playing() && !director.performing()) return {};
   const auto turn = director.time_to_turning_point();
   const auto input = next_input();
   return input ? std::min(turn.value_or(Time::max()), *input - elapsed_) : turn.value_or(Time());
@@ -103,7 +120,9 @@ bool Run::advance(Time most) {
 }
 
 void Run::take_events() {
-  if (const Playback* shown = engine_.director().shown()) stage_ = shown->timeline().stage;
+  const Director& director = engine_.director();
+  if (const Timeline* shown = director.shown_timeline()) stage_ = shown->stage;
+  if (director.cutscene()) stage_ = director.cutscene()->runner.script().timeline.stage;
   while (const auto event = engine_.poll()) {
     if (event->kind == EventKind::error || event->kind == EventKind::warning) {
       auto& list = event->kind == EventKind::error ? diagnostics_.errors : diagnostics_.warnings;

@@ -40,14 +40,14 @@ class Run {
   void advance_to(Time elapsed);
 
   // Goes on by at most `most`. False, without moving, once there is nothing more to wait for: at
-  // `until` if that is set; else at the end, in a hold that no input will end, or where a chain
-  // of scenes comes round again.
+  // `until` if that is set; else at the end, in a hold or a wait that no input will end, or where a
+  // chain of scenes comes round again.
   bool advance(Time most = Time::max());
   bool has_more() const { return time_to_decision() > Time::zero(); }
 
   Time elapsed() const { return elapsed_; }
   FrameRate rate() const { return rate_; }
-  Size stage() const { return stage_; }  // of the scene that is showing, or showed last
+  Size stage() const { return stage_; }  // of the cutscene, else of the last scene shown
   Engine& engine() { return engine_; }
 
   // The errors and warnings among the events so far, each once.
@@ -56,6 +56,7 @@ class Run {
  private:
   Time time_to_decision() const;
   void apply_due_inputs();
+  void choose(Director& director, int number);
   void take_events();
   std::optional<Time> next_input() const;
 

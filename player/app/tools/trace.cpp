@@ -5,11 +5,49 @@
 namespace flipbook::core {
 namespace {
 
+// To three decimals, and never -0.
+Json rounded(double value) {
+  return std::round(value * 1000) / 1000 + 0.0;
+}
+
+Json point_json(Vec3 at) {
+  Json json = Json::Object{{"x", rounded(at.x)}, {"y", rounded(at.y)}};
+  if (at.z != 0) json.set("z", rounded(at.z));
+  return json;
+}
+
+void add_stage(const StageState& stage, Json& state) {
+  Json::Object actors;
+  for (const auto& [name, actor] : stage.actors) {
+    Json& json = actors.emplace_back(name, point_json(actor.at)).second;
+    json.set("visible", actor.visible);
+    json.set("facing", facing_names[static_cast<std::size_t>(actor.facing)]);
+    json.set("animation", actor.animation);
+    json.set("emote", actor.emote.empty() ? Json() : Json(actor.emote));
+    json.set("opacity", rounded(actor.opacity));
+  }
+  Json camera = point_json(stage.camera.at);
+  camera.set("zoom", rounded(stage.camera.zoom));
+  state.set("actors", std::move(actors));
+  state.set("camera", std::move(camera));
+  state.set("fade", rounded(stage.fade.amount));
+  state.set("letterbox", rounded(stage.letterbox));
+}
+
 Json event_json(const Event& event) {
-  Json json = Json::Object{{"t", std::round(to_ms(event.time) * 1000) / 1000},
-                           {"event", name_of(event.kind)}};
+  Json json = Json::Object{{"t", rounded(to_ms(event.time))}, {"event", name_of(event.kind)}};
   if (!event.id.empty()) json.set("id", event.id);
   if (event.command) json.set("token", event.command->text);
+  if (event.kind == EventKind::say || event.kind == EventKind::choice)
+    json.set("speaker", event.speaker);
+  if (event.option > 0)
+    json.set(event.kind == EventKind::chosen ? "option" : "skipBranch", event.option);
+  if (event.kind >= EventKind::say && event.kind <= EventKind::chosen) json.set("text", event.text);
+  if (!event.options.empty())
+    json.set("options", Json::Array(event.options.begin(), event.options.end()));
+  if (!event.voice.empty()) json.set("voice", event.voice);
+  if (!event.actor.empty()) json.set("actor", event.actor);
+  if (!event.prefab.empty()) json.set("prefab", event.prefab);
   if (event.skipped) json.set("skipped", true);
   if (event.kind == EventKind::end) json.set("reason", name_of(event.reason));
   if (event.kind == EventKind::error) {
@@ -26,9 +64,11 @@ Json state_json(const Director& director) {
     flags.emplace_back(name, std::visit([](const auto& plain) { return Json(plain); }, value));
   }
   const SoundSpec* music = director.soundtrack.music();
-  return Json::Object{{"event", "state"},
-                      {"flags", std::move(flags)},
-                      {"music", music ? Json(music->src) : Json()}};
+  Json state = Json::Object{{"event", "state"},
+                            {"flags", std::move(flags)},
+                            {"music", music ? Json(music->src) : Json()}};
+  if (director.cutscene()) add_stage(director.cutscene()->runner.state().stage, state);
+  return state;
 }
 
 }  // namespace

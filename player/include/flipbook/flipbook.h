@@ -1,4 +1,4 @@
-/* Flipbook: plays baked video and timelines in a game. This is the C99 API; flipbook.hpp wraps it.
+/* Flipbook: plays baked video, timelines and cutscenes in a game. This is the C99 API.
  *
  * THREADS
  *   Use a player from one thread at a time; it need not always be the same one. Players share
@@ -8,11 +8,10 @@
  *   flipbook_draw read no file and never wait.
  *
  * LIFETIMES
- *   What you pass in is copied before the call returns, except flipbook_files.user, which must
- *   outlive the player. What you get by pointer belongs to the player. An event, a state, a flag,
- *   a mark or an error lasts until the next call that gives one of its kind; a picture, until the
- *   next call that takes the player as non-const. Players and renderers may be destroyed in any
- *   order, at any moment.
+ *   What you pass in is copied before the call returns, except a `user`, which must outlive the
+ *   player. What you get by pointer belongs to the player. A picture lasts until the next call that
+ *   takes the player as non-const; all else, until the next call that gives one of its kind.
+ *   Players and renderers may be destroyed in any order, at any moment but inside a callback.
  *
  * GL STATE
  *   Only the flipbook_renderer_* functions and flipbook_draw call OpenGL. They need the same
@@ -53,7 +52,7 @@ typedef int64_t flipbook_time;
 #define FLIPBOOK_SECOND INT64_C(705600000)
 #define FLIPBOOK_MILLISECOND INT64_C(705600)
 
-typedef uint64_t flipbook_playback; /* names one playing of a scene; 0 for none */
+typedef uint64_t flipbook_playback; /* names one playing of a scene or cutscene; 0 for none */
 
 typedef struct flipbook_player flipbook_player;
 typedef struct flipbook_renderer flipbook_renderer;
@@ -119,6 +118,8 @@ typedef struct flipbook_options {
   /* For tests and capture: updates wait for loading, pictures wait for their frames, and pulled
    * audio is every sample in turn. The same calls then always give the same results. */
   bool offline;
+  /* For previews: draws a cutscene's backdrop and actors, and a placeholder for a dialog step. */
+  bool stand_ins;
 } flipbook_options;
 
 /* Reads no file, so it fails only for a wrong option. `options` may be NULL. */
@@ -135,14 +136,14 @@ typedef struct flipbook_play_options {
   flipbook_time from;  /* as if sought there first; 0 for the start (of a rewind: the end) */
 } flipbook_play_options;
 
-/* Plays `target` now or, if something is playing, after all that is queued. It is the id of a scene
- * or a clip, an id with its kind ("clip:intro"), or a path in the project. This call looks for it
- * and reads a scene's own file; all else loads in the background. One that is missing or invalid
- * is no error here: it ends as FLIPBOOK_END_FAILED. `options` and `out` may be NULL. */
+/* Plays `target` now or, if something is playing, after all that is queued. It is the id of a
+ * scene, cutscene or clip, an id with its kind ("clip:intro"), or a path in the project. This call
+ * looks for it and reads its own file; all else loads in the background. One that is missing or
+ * invalid is no error here: it ends as FLIPBOOK_END_FAILED. `options` and `out` may be NULL. */
 FLIPBOOK_API flipbook_status flipbook_play(flipbook_player* player, const char* target,
                                            const flipbook_play_options* options,
                                            flipbook_playback* out);
-/* The same for a scene given as text. Events and errors call it `id`. */
+/* The same for text. Events and errors call it `id`; "cutscene:gate" makes it a cutscene. */
 FLIPBOOK_API flipbook_status flipbook_play_json(flipbook_player* player, const char* id,
                                                 const char* json,
                                                 const flipbook_play_options* options,
@@ -152,35 +153,40 @@ FLIPBOOK_API flipbook_status flipbook_fire(flipbook_player* player, const char* 
 
 /* Call it every frame, also while nothing plays: music and loading follow it. */
 FLIPBOOK_API flipbook_status flipbook_update(flipbook_player* player, flipbook_time step);
-/* For a game that slows or stops its own time: the skip bar fills by `unscaled`. */
+/* For a game that slows or stops its own time: dialogue and the skip bar go by `unscaled`. */
 FLIPBOOK_API flipbook_status flipbook_update_unscaled(flipbook_player* player, flipbook_time step,
                                                       flipbook_time unscaled);
 
 /* Aborts what is loading or playing, firing no token. Clears the queue and the picture. */
 FLIPBOOK_API flipbook_status flipbook_stop(flipbook_player* player);
 FLIPBOOK_API flipbook_status flipbook_set_paused(flipbook_player* player, bool paused);
-/* 1 for off, up to 100. The scene's own sounds are silent meanwhile. */
+/* 1 for off, up to 100. Lines close by themselves and choices wait. A scene's own sounds are
+ * silent meanwhile; a cutscene's keep their pitch. */
+#define FLIPBOOK_FAST_FORWARD 6 /* the usual factor */
 FLIPBOOK_API flipbook_status flipbook_set_fast_forward(flipbook_player* player, int32_t factor);
-/* These fire nothing, and arm the cues at or after the new time. Something must be playing. */
+/* These fire nothing, and arm the cues at or after the new time. A scene must be playing. */
 FLIPBOOK_API flipbook_status flipbook_seek(flipbook_player* player, flipbook_time time);
 FLIPBOOK_API flipbook_status flipbook_step_frames(flipbook_player* player, int32_t count);
+/* For tools, since a cutscene cannot be sought: puts back the flags that it started with, and plays
+ * it again up to `time`, at once, unreported and with the inputs that it had. */
+FLIPBOOK_API flipbook_status flipbook_replay(flipbook_player* player, flipbook_time time);
 
-/* Reads the scene again and goes on at the same time; if that fails, the old version plays on.
+/* Reads what plays again and goes on at the same time; if that fails, the old version plays on.
  * Frames and sounds in memory are kept, except those in the `count` files or folders `changed`. */
 FLIPBOOK_API flipbook_status flipbook_reload(flipbook_player* player, const char* const* changed,
                                              size_t count);
 
 typedef int32_t flipbook_action;
 enum {
-  FLIPBOOK_ACTION_ADVANCE = 1,      /* in a scene, it shows the skip hint, as UP and DOWN do */
+  FLIPBOOK_ACTION_ADVANCE = 1,      /* shows the line, closes it, or finishes the timed step */
   FLIPBOOK_ACTION_SKIP = 2,         /* at once */
   FLIPBOOK_ACTION_SKIP_PRESS = 3,   /* starts to fill the skip bar; repeating it does no harm */
   FLIPBOOK_ACTION_SKIP_RELEASE = 4, /* empties the bar */
-  FLIPBOOK_ACTION_UP = 5,
+  FLIPBOOK_ACTION_UP = 5,           /* this and the next move a choice's selection */
   FLIPBOOK_ACTION_DOWN = 6
 };
 
-/* While nothing plays, input is ignored. */
+/* Any input shows the skip hint. While nothing plays, input is ignored. */
 FLIPBOOK_API flipbook_status flipbook_input(flipbook_player* player, flipbook_action action);
 
 /* ---- Events --------------------------------------------------------------------------------- */
@@ -195,7 +201,18 @@ enum {
   FLIPBOOK_EVENT_END = 6, /* once, by every way out */
   FLIPBOOK_EVENT_ERROR = 7,
   FLIPBOOK_EVENT_WARNING = 8,
-  FLIPBOOK_EVENT_RELOADED = 9
+  FLIPBOOK_EVENT_RELOADED = 9,
+
+  FLIPBOOK_EVENT_LOCK = 10,   /* a cutscene's first: take control from the player */
+  FLIPBOOK_EVENT_UNLOCK = 11, /* its last: once, by every way out */
+  FLIPBOOK_EVENT_SAY = 12,
+  FLIPBOOK_EVENT_CHOICE = 13,
+  FLIPBOOK_EVENT_CHOSEN = 14,
+  FLIPBOOK_EVENT_DIALOG = 15,       /* run your dialogue `id`, then call flipbook_finish_dialog */
+  FLIPBOOK_EVENT_CLOSE_DIALOG = 16, /* a skip or a stop has ended it; it may never have opened */
+  FLIPBOOK_EVENT_SPAWN = 17,
+  FLIPBOOK_EVENT_DESPAWN = 18,
+  FLIPBOOK_EVENT_READY = 19 /* call flipbook_run_step */
 };
 
 typedef int32_t flipbook_end_reason;
@@ -213,9 +230,9 @@ typedef struct flipbook_event {
   flipbook_event_kind kind;
   flipbook_end_reason reason; /* END; else 0 */
   flipbook_playback playback;
-  flipbook_time time; /* when it was due, on its scene's clock */
+  flipbook_time time; /* when it was due, on its scene's or cutscene's clock */
   flipbook_time late; /* from then to the end of the update that reported it */
-  const char* id;     /* START, HOLD, END and RELOADED: the scene's */
+  const char* id;     /* of the scene or cutscene; for DIALOG and CLOSE_DIALOG, of your dialogue */
 
   const char* token;            /* TOKEN: as written */
   const char* verb;             /* its parts, with escapes undone */
@@ -225,6 +242,15 @@ typedef struct flipbook_event {
   bool skipped;                 /* a skip or a failure fired it early */
 
   const flipbook_error* error; /* ERROR and WARNING; else NULL */
+
+  const char* speaker;        /* SAY and CHOICE; translated, as are the next */
+  const char* text;           /* of the line; for CHOSEN, of the option */
+  const char* voice;          /* a sound's path, for your own mixer */
+  size_t option_count;        /* CHOICE: those on offer */
+  const char* const* options; /* their texts */
+  int32_t option;             /* CHOSEN: its place in the file, from 1. CLOSE_DIALOG: skipBranch */
+  const char* actor;          /* SPAWN and DESPAWN */
+  const char* prefab;
 } flipbook_event;
 
 /* The oldest event that has not been polled, or NULL. None is ever dropped. */
@@ -234,7 +260,7 @@ FLIPBOOK_API const flipbook_event* flipbook_poll(flipbook_player* player);
 
 typedef int32_t flipbook_phase;
 enum {
-  FLIPBOOK_PHASE_IDLE = 0, /* the last scene's closing picture can still be drawn */
+  FLIPBOOK_PHASE_IDLE = 0, /* the last closing picture can still be drawn */
   FLIPBOOK_PHASE_LOADING = 1,
   FLIPBOOK_PHASE_PLAYING = 2,
   FLIPBOOK_PHASE_HOLDING = 3
@@ -246,7 +272,7 @@ typedef struct flipbook_state {
   flipbook_playback playback; /* that is loading or playing */
   double load_progress;       /* 0 to 1 */
 
-  /* Of the scene that is on screen; empty and 0 when there is none. */
+  /* Of the scene or cutscene on screen; empty and 0 for none. A cutscene has no duration. */
   const char* id;
   flipbook_time time;
   flipbook_time duration;
@@ -261,19 +287,21 @@ typedef struct flipbook_state {
   uint64_t late_frames; /* streamed frames that were not decoded when they were drawn */
   uint64_t frame_bytes; /* of decoded frames, now */
   uint64_t peak_frame_bytes;
+
+  bool locked; /* between LOCK and UNLOCK */
 } flipbook_state;
 
 FLIPBOOK_API const flipbook_state* flipbook_get_state(const flipbook_player* player);
 
-typedef struct flipbook_mark {
+typedef struct flipbook_marker {
   size_t size;
   flipbook_time time;
   const char* text; /* a marker's name, or a cue's token */
   bool is_cue;
-} flipbook_mark;
+} flipbook_marker;
 
 /* The markers and then the cues of the scene on screen, from index 0; NULL past the last. */
-FLIPBOOK_API const flipbook_mark* flipbook_mark_at(const flipbook_player* player, size_t index);
+FLIPBOOK_API const flipbook_marker* flipbook_marker_at(const flipbook_player* player, size_t index);
 
 /* ---- Flags ---------------------------------------------------------------------------------- */
 
@@ -297,6 +325,161 @@ FLIPBOOK_API const flipbook_flag* flipbook_get_flag(const flipbook_player* playe
 /* To go through them all: the first by name for NULL, else the one after `name`, else NULL. */
 FLIPBOOK_API const flipbook_flag* flipbook_next_flag(const flipbook_player* player,
                                                      const char* name);
+
+/* ---- Cutscenes: the stage ------------------------------------------------------------------- */
+
+/* Pixels of your world, with y down; z is only carried along. It will never grow. */
+typedef struct flipbook_point {
+  double x, y, z;
+} flipbook_point;
+
+typedef int32_t flipbook_facing;
+enum {
+  FLIPBOOK_FACING_DOWN = 0,
+  FLIPBOOK_FACING_UP = 1,
+  FLIPBOOK_FACING_LEFT = 2,
+  FLIPBOOK_FACING_RIGHT = 3
+};
+
+typedef struct flipbook_actor {
+  size_t size;
+  const char* name;
+  flipbook_point at;
+  flipbook_facing facing;
+  const char* animation; /* NULL for "idle" */
+  double transparency;   /* 0 to 1 */
+  bool hidden;
+
+  /* Only the stage sets these. */
+  flipbook_time animation_time; /* how long it has played */
+  const char* emote;            /* empty for none */
+  flipbook_time emote_time;
+  const char* prefab; /* that it was spawned as */
+} flipbook_actor;
+
+/* Your world, from which each cutscene starts. A trigger may start one in any update, so set these
+ * before each. They change nothing in the cutscene that is playing. */
+FLIPBOOK_API flipbook_status flipbook_set_actor(flipbook_player* player,
+                                                const flipbook_actor* actor);
+FLIPBOOK_API flipbook_status flipbook_set_mark(flipbook_player* player, const char* name,
+                                               flipbook_point at);
+/* `at` is in the middle of the picture. `zoom` is from 0.01 to 100. */
+FLIPBOOK_API flipbook_status flipbook_set_camera(flipbook_player* player, flipbook_point at,
+                                                 double zoom);
+FLIPBOOK_API flipbook_status flipbook_clear_world(flipbook_player* player);
+
+/* An open say or choice. */
+typedef struct flipbook_dialogue {
+  size_t size;
+  const char* speaker;
+  const char* text;
+  size_t revealed;      /* bytes of `text`; it never splits a character from its marks */
+  const char* portrait; /* a path; empty for none */
+  size_t option_count;  /* those on offer; 0 for a say */
+  const char* const* options;
+  int32_t selected; /* from 1; 0 for a say */
+} flipbook_dialogue;
+
+typedef struct flipbook_stage {
+  size_t size;
+  flipbook_playback playback;
+  const char* id;
+  flipbook_time time;
+  bool ended; /* this is how it left things */
+
+  size_t actor_count;
+  const flipbook_actor* const* actors; /* by name */
+  flipbook_point camera;
+  double zoom;
+  double shake_x, shake_y; /* stage pixels: move the picture against them */
+  float fade[4], flash[4]; /* straight RGBA over the whole picture */
+  double letterbox;        /* the height of each bar, in stage pixels */
+
+  const flipbook_dialogue* dialogue; /* NULL when none is open */
+  const char* dialog;                /* the id of your own dialogue that is open; empty for none */
+  bool awaits_advance;               /* show a continue hint */
+} flipbook_stage;
+
+/* Of the cutscene that plays, else of the last that did, else NULL. Copy it into your world after
+ * each update while locked, and once more at UNLOCK. */
+FLIPBOOK_API const flipbook_stage* flipbook_get_stage(const flipbook_player* player);
+
+/* ---- Cutscenes: answers --------------------------------------------------------------------- */
+
+/* From 1, among the options on offer. */
+FLIPBOOK_API flipbook_status flipbook_choose(flipbook_player* player, int32_t number);
+/* The option under a pixel of the last picture, counted from the viewport's top left; else 0. */
+FLIPBOOK_API int32_t flipbook_option_at(const flipbook_player* player, double x, double y);
+/* Your dialogue system is done. The script goes to `label`; for NULL, to its next step. */
+FLIPBOOK_API flipbook_status flipbook_finish_dialog(flipbook_player* player, const char* label);
+
+/* ---- Cutscenes: your own steps -------------------------------------------------------------- */
+
+typedef struct flipbook_step {
+  size_t size;
+  uint64_t id; /* names this running of it within its cutscene, across a snapshot too */
+  const char* json;
+  size_t field_count;
+  const char* const* field_names;
+  const char* const* field_values; /* texts as they are, and all else as JSON */
+  flipbook_time elapsed;
+  flipbook_time duration; /* negative when it has none, and lasts until you say that it is over */
+  bool skipping;          /* make no sound or show: finish follows with no update */
+  bool stopped;           /* for finish: the cutscene was stopped under it */
+} flipbook_step;
+
+/* The functions are called from inside your calls to the player. They may read from it and change
+ * flags; other calls are refused. Any may be NULL. */
+typedef struct flipbook_step_type {
+  size_t size;
+  const char* name;
+  void* user;
+  /* Each returns true when the step is over. */
+  bool (*start)(void* user, const flipbook_step* step);
+  bool (*update)(void* user, const flipbook_step* step);
+  /* Sets the final state: once for each start, by every way out. */
+  void (*finish)(void* user, const flipbook_step* step);
+  /* Text for a snapshot. `restore` is given it in place of a start; without one, start is called.
+   */
+  const char* (*save)(void* user, const flipbook_step* step);
+  void (*restore)(void* user, const flipbook_step* step, const char* saved);
+} flipbook_step_type;
+
+/* Before a cutscene that uses it is played or restored. */
+FLIPBOOK_API flipbook_status flipbook_register_step(flipbook_player* player,
+                                                    const flipbook_step_type* type);
+
+/* Queues a cutscene that takes its steps from code. `json` is as its file would be, or NULL. Each
+ * time its steps run out it reports READY, until it is given {"type": "end"}. */
+FLIPBOOK_API flipbook_status flipbook_begin_cutscene(flipbook_player* player, const char* id,
+                                                     const char* json, flipbook_playback* out);
+/* One step, as JSON, after READY. Given before the next update, it starts at the very time of that
+ * event. It cannot jump. A portrait or sound that it names is read during this call. */
+FLIPBOOK_API flipbook_status flipbook_run_step(flipbook_player* player, const char* json);
+
+/* ---- Triggers ------------------------------------------------------------------------------- */
+
+/* Reads triggers.json during this call, and has updates start the cutscenes that come due. */
+FLIPBOOK_API flipbook_status flipbook_load_triggers(flipbook_player* player);
+/* These need the triggers loaded. A new room forgets the position, so report it first. */
+FLIPBOOK_API flipbook_status flipbook_report_room(flipbook_player* player, const char* room);
+FLIPBOOK_API flipbook_status flipbook_report_position(flipbook_player* player, flipbook_point at);
+FLIPBOOK_API flipbook_status flipbook_report_event(flipbook_player* player, const char* name);
+
+/* The journal: how often a cutscene has started, by a trigger or not. */
+FLIPBOOK_API uint32_t flipbook_times_played(const flipbook_player* player, const char* cutscene);
+/* Lets it be triggered again. NULL forgets them all. */
+FLIPBOOK_API flipbook_status flipbook_forget_played(flipbook_player* player, const char* cutscene);
+
+/* ---- Snapshots ------------------------------------------------------------------------------ */
+
+/* One line of JSON for your saved game: what plays and is queued, the stage, flags, music, the
+ * journal and unpolled events. It fails only while a cutscene takes its steps from code. */
+FLIPBOOK_API flipbook_status flipbook_save(flipbook_player* player, const char** out);
+/* Stops what plays, and carries on from the snapshot; no event that was polled comes again, so ask
+ * the state whether it is locked. It waits for the files of what was playing, and refuses one that
+ * has changed. When it fails, it changes nothing. */
+FLIPBOOK_API flipbook_status flipbook_restore(flipbook_player* player, const char* snapshot);
 
 /* ---- Settings ------------------------------------------------------------------------------- */
 
@@ -323,6 +506,22 @@ typedef struct flipbook_skip_style {
 
 FLIPBOOK_API flipbook_status flipbook_set_skip_style(flipbook_player* player,
                                                      const flipbook_skip_style* style);
+
+typedef struct flipbook_cutscene_style {
+  size_t size;
+  bool hide_dialogue; /* these three are for a game that draws its own, from the stage */
+  bool hide_bars;
+  bool hide_fades; /* and flashes */
+  bool box_at_top;
+  const char* font;      /* a path in the project; NULL for the built-in font */
+  uint32_t text_color;   /* 0xRRGGBBAA; 0 for near white */
+  uint32_t box_color;    /* 0 for a translucent dark blue */
+  uint32_t accent_color; /* of the name, the selection and the continue hint; 0 for gold */
+  double scale;          /* 0.1 to 4; 0 for 1 */
+} flipbook_cutscene_style;
+
+FLIPBOOK_API flipbook_status flipbook_set_cutscene_style(flipbook_player* player,
+                                                         const flipbook_cutscene_style* style);
 
 /* ---- Sound ---------------------------------------------------------------------------------- */
 

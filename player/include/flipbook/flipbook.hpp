@@ -1,4 +1,4 @@
-// Flipbook: plays baked video and timelines in a game. This is the C++20 API.
+// Flipbook: plays baked video, timelines and cutscenes in a game. This is the C++20 API.
 //
 //   flipbook::Player player({.root = "my-game"});
 //   flipbook::Renderer renderer(glfwGetProcAddress);
@@ -17,9 +17,9 @@
 //   wait.
 //
 // LIFETIMES
-//   What you pass in is copied, and a Player shares the ownership of its Files. What you get back
+//   What you pass in is copied, and a Player shares its Files and StepTypes. What you get back
 //   is yours, except a Picture, which lasts until the next non-const call on its Player. Players
-//   and Renderers may be destroyed in any order, at any moment.
+//   and Renderers may be destroyed in any order, at any moment but inside a StepType's method.
 //
 // GL STATE
 //   Only Renderer calls OpenGL: to be made, to draw and to be destroyed. It needs the same OpenGL
@@ -34,9 +34,11 @@
 // type crosses into the library, so a shared build of it suits any compiler.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <concepts>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -53,6 +55,8 @@ using Time = std::chrono::duration<std::int64_t, std::ratio<1, FLIPBOOK_SECOND>>
 using Playback = flipbook_playback;
 using Picture = flipbook_picture;
 using FlagValue = std::variant<bool, double, std::string>;
+
+inline constexpr int fast_forward_factor = FLIPBOOK_FAST_FORWARD;
 
 // Takes any duration, those in floating point and nanoseconds too, to the nearest flick.
 struct AnyTime {
@@ -89,8 +93,19 @@ enum class EventKind : flipbook_event_kind {
   end,
   error,
   warning,
-  reloaded
+  reloaded,
+  lock,
+  unlock,
+  say,
+  choice,
+  chosen,
+  dialog,
+  close_dialog,
+  spawn,
+  despawn,
+  ready
 };
+enum class Facing : flipbook_facing { down, up, left, right };
 
 struct Error {
   ErrorCode code = ErrorCode::none;
@@ -107,6 +122,10 @@ struct Status {
 
 struct Started : Status {
   Playback playback = 0;
+};
+
+struct Saved : Status {
+  std::string snapshot{};
 };
 
 // Serves a project from a pack or an archive. Paths are relative to its root, and use '/'.
@@ -130,7 +149,8 @@ struct Options {
   int threads = 0;                  // that decode; 0 for one a core
   Audio audio = Audio::device;
   int sample_rate = 48'000;
-  bool offline = false;  // for tests and capture: wait for everything, so that results repeat
+  bool offline = false;    // for tests and capture: wait for everything, so that results repeat
+  bool stand_ins = false;  // for previews: draw a cutscene's backdrop and actors
 };
 
 struct PlayOptions {
@@ -141,9 +161,9 @@ struct PlayOptions {
 struct Event {
   EventKind kind = EventKind::none;
   Playback playback = 0;
-  Time time{};       // when it was due, on its scene's clock
+  Time time{};       // when it was due, on its scene's or cutscene's clock
   Time late{};       // from then to the end of the update that reported it
-  std::string id{};  // start, hold, end and reloaded: the scene's
+  std::string id{};  // of the scene or cutscene, or of your dialogue
   EndReason reason = EndReason::none;
 
   std::string token{};  // as written, and then its parts with escapes undone
@@ -153,13 +173,21 @@ struct Event {
   bool skipped = false;  // a skip or a failure fired it early
 
   Error error{};  // error and warning
+
+  std::string speaker{};               // say and choice
+  std::string text{};                  // of the line; for chosen, of the option
+  std::string voice{};                 // a sound's path, for your own mixer
+  std::vector<std::string> options{};  // choice: those on offer
+  int option = 0;       // chosen: its place in the file, from 1; close_dialog: skipBranch
+  std::string actor{};  // spawn and despawn
+  std::string prefab{};
 };
 
 struct State {
   Phase phase = Phase::idle;
   Playback playback = 0;     // that is loading or playing
   double load_progress = 0;  // 0 to 1
-  std::string id{};          // this and the next four: of the scene that is on screen
+  std::string id{};          // this and the next four: of the scene or cutscene on screen
   Time time{};
   Time duration{};
   int stage_width = 0;
@@ -172,12 +200,92 @@ struct State {
   std::uint64_t late_frames = 0;
   std::uint64_t frame_bytes = 0;
   std::uint64_t peak_frame_bytes = 0;
+  bool locked = false;  // between lock and unlock
 };
 
-struct Mark {
+struct Marker {
   Time time{};
   std::string text{};  // a marker's name, or a cue's token
   bool is_cue = false;
+};
+
+// Pixels of your world, with y down; z is only carried along.
+struct Point {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
+struct Actor {
+  Point at{};
+  Facing facing = Facing::down;
+  std::string animation = "idle";
+  double opacity = 1;
+  bool visible = true;
+
+  // Only the stage sets these.
+  Time animation_time{};  // how long it has played
+  std::string emote{};
+  Time emote_time{};
+  std::string prefab{};  // that it was spawned as
+};
+
+struct Camera {
+  Point at{};  // in the middle of the picture
+  double zoom = 1;
+};
+
+struct Dialogue {
+  std::string speaker{};
+  std::string text{};
+  std::size_t revealed = 0;            // bytes of `text`
+  std::string portrait{};              // a path
+  std::vector<std::string> options{};  // those on offer
+  int selected = 0;                    // from 1; 0 for a say
+};
+
+struct Stage {
+  Playback playback = 0;
+  std::string id{};
+  Time time{};
+  bool ended = false;  // this is how it left things
+
+  std::map<std::string, Actor, std::less<>> actors{};
+  Camera camera{};
+  Point shake{};                // stage pixels: move the picture against it
+  std::array<float, 4> fade{};  // straight RGBA over the whole picture
+  std::array<float, 4> flash{};
+  double letterbox = 0;  // the height of each bar, in stage pixels
+
+  std::optional<Dialogue> dialogue{};
+  std::string dialog{};         // the id of your own dialogue that is open
+  bool awaits_advance = false;  // show a continue hint
+};
+
+// One running of a step whose type is your own.
+struct Step {
+  std::uint64_t id = 0;  // the same after a snapshot
+  std::string json{};
+  std::map<std::string, std::string, std::less<>> fields{};  // texts as they are, all else as JSON
+  Time elapsed{};
+  std::optional<Time> duration{};
+  bool skipping = false;  // make no sound or show: finish follows with no update
+  bool stopped = false;   // for finish: the cutscene was stopped under it
+};
+
+// Its methods may read from the Player and change flags. They must not throw.
+class StepType {
+ public:
+  virtual ~StepType() = default;
+  // Each returns true when the step is over.
+  virtual bool start(const Step& /*step*/) { return false; }
+  virtual bool update(const Step& step) { return !step.duration; }
+  // Sets the final state: once for each start, by every way out.
+  virtual void finish(const Step& step) = 0;
+  virtual std::string save(const Step& /*step*/) { return {}; }
+  virtual void restore(const Step& step, const std::string& /*saved*/) { start(step); }
 };
 
 // Colours are 0xRRGGBBAA. Zero and empty mean the default.
@@ -192,6 +300,19 @@ struct SkipStyle {
   double scale = 0;
   double right = 0;  // their corner, from 0 to 1 across the stage
   double bottom = 0;
+};
+
+// Likewise.
+struct CutsceneStyle {
+  bool hide_dialogue = false;  // these three are for a game that draws its own, from the Stage
+  bool hide_bars = false;
+  bool hide_fades = false;
+  bool box_at_top = false;
+  std::string font{};
+  std::uint32_t text_color = 0;
+  std::uint32_t box_color = 0;
+  std::uint32_t accent_color = 0;
+  double scale = 0;
 };
 
 struct Viewport {
@@ -209,7 +330,7 @@ class Player {
   explicit operator bool() const { return handle() != nullptr; }
   flipbook_player* handle() const { return handle_.get(); }
 
-  // `target` is the id of a scene or a clip, an id with its kind ("clip:intro"), or a path.
+  // `target` is the id of a scene, cutscene or clip, an id with its kind ("clip:intro"), or a path.
   Started play(const std::string& target, const PlayOptions& options = {});
   Started play_json(const std::string& id, const std::string& json,
                     const PlayOptions& options = {});
@@ -229,11 +350,12 @@ class Player {
   Status set_fast_forward(int factor) { return check(flipbook_set_fast_forward(handle(), factor)); }
   Status seek(AnyTime time) { return check(flipbook_seek(handle(), time.flicks)); }
   Status step_frames(int count) { return check(flipbook_step_frames(handle(), count)); }
+  Status replay(AnyTime time) { return check(flipbook_replay(handle(), time.flicks)); }
   Status reload(const std::vector<std::string>& changed = {});
 
   bool busy() const { return state().phase != Phase::idle; }
   State state() const;
-  std::vector<Mark> marks() const;
+  std::vector<Marker> markers() const;
 
   Status set_flag(const std::string& name, const FlagValue& value = true);
   Status clear_flag(const std::string& name) {
@@ -241,6 +363,53 @@ class Player {
   }
   std::optional<FlagValue> flag(const std::string& name) const;
   std::vector<std::pair<std::string, FlagValue>> flags() const;
+
+  // Your world, from which each cutscene starts, and what the cutscene makes of it.
+  Status set_actor(const std::string& name, const Actor& actor);
+  Status set_mark(const std::string& name, Point at) {
+    return check(flipbook_set_mark(handle(), name.c_str(), {at.x, at.y, at.z}));
+  }
+  Status set_camera(const Camera& camera) {
+    const auto [x, y, z] = camera.at;
+    return check(flipbook_set_camera(handle(), {x, y, z}, camera.zoom));
+  }
+  Status clear_world() { return check(flipbook_clear_world(handle())); }
+  std::optional<Stage> stage() const;
+
+  Status choose(int number) { return check(flipbook_choose(handle(), number)); }
+  int option_at(double x, double y) const { return flipbook_option_at(handle(), x, y); }
+  Status finish_dialog(const std::string& label = {}) {
+    return check(flipbook_finish_dialog(handle(), label.c_str()));
+  }
+
+  Status register_step(const std::string& name, std::shared_ptr<StepType> type);
+  Started begin_cutscene(const std::string& id, const std::string& json = "{}");
+  Status run_step(const std::string& json) {
+    return check(flipbook_run_step(handle(), json.c_str()));
+  }
+
+  Status load_triggers() { return check(flipbook_load_triggers(handle())); }
+  Status report_room(const std::string& room) {
+    return check(flipbook_report_room(handle(), room.c_str()));
+  }
+  Status report_position(Point at) {
+    return check(flipbook_report_position(handle(), {at.x, at.y, at.z}));
+  }
+  Status report_event(const std::string& name) {
+    return check(flipbook_report_event(handle(), name.c_str()));
+  }
+  std::uint32_t times_played(const std::string& cutscene) const {
+    return flipbook_times_played(handle(), cutscene.c_str());
+  }
+  Status forget_played(const std::string& cutscene) {
+    return check(flipbook_forget_played(handle(), cutscene.c_str()));
+  }
+  Status forget_all_played() { return check(flipbook_forget_played(handle(), nullptr)); }
+
+  Saved save();
+  Status restore(const std::string& snapshot) {
+    return check(flipbook_restore(handle(), snapshot.c_str()));
+  }
 
   Status set_language(const std::string& language) {
     return check(flipbook_set_language(handle(), language.c_str()));
@@ -253,6 +422,7 @@ class Player {
     return check(flipbook_set_memory_budget(handle(), bytes));
   }
   Status set_skip_style(const SkipStyle& style);
+  Status set_cutscene_style(const CutsceneStyle& style);
   Status set_volume(Bus bus, double volume) {
     return check(flipbook_set_volume(handle(), static_cast<flipbook_bus>(bus), volume));
   }
@@ -272,9 +442,9 @@ class Player {
  private:
   friend class Renderer;
 
-  // Holds the files, so that they outlive the player's threads even when it is assigned over.
+  // Holds what the player calls, so that it outlives the player even when that is assigned over.
   struct Destroy {
-    std::shared_ptr<Files> files;
+    std::vector<std::shared_ptr<void>> callees;
     void operator()(flipbook_player* player) const { flipbook_destroy(player); }
   };
 
@@ -331,6 +501,54 @@ inline FlagValue value_of(const flipbook_flag& flag) {
   return std::string(flag.text);
 }
 
+inline Actor copy_of(const flipbook_actor& a) {
+  return {{a.at.x, a.at.y, a.at.z},
+          static_cast<Facing>(a.facing),
+          a.animation,
+          1 - a.transparency,
+          !a.hidden,
+          Time(a.animation_time),
+          a.emote,
+          Time(a.emote_time),
+          a.prefab};
+}
+
+inline Dialogue copy_of(const flipbook_dialogue& d) {
+  return {d.speaker, d.text, d.revealed, d.portrait, {d.options, d.options + d.option_count},
+          d.selected};
+}
+
+inline Step copy_of(const flipbook_step& s) {
+  Step step{s.id, s.json, {}, Time(s.elapsed), {}, s.skipping, s.stopped};
+  for (std::size_t i = 0; i < s.field_count; ++i) step.fields[s.field_names[i]] = s.field_values[i];
+  if (s.duration >= 0) step.duration = Time(s.duration);
+  return step;
+}
+
+struct StepCallee {
+  std::shared_ptr<StepType> type;
+  std::string saved{};
+
+  static StepType& of(void* user) { return *static_cast<StepCallee*>(user)->type; }
+};
+
+inline flipbook_step_type callbacks_of(const char* name, StepCallee* callee) {
+  using Given = const flipbook_step*;
+  return {sizeof(flipbook_step_type),
+          name,
+          callee,
+          [](void* user, Given step) { return StepCallee::of(user).start(copy_of(*step)); },
+          [](void* user, Given step) { return StepCallee::of(user).update(copy_of(*step)); },
+          [](void* user, Given step) { StepCallee::of(user).finish(copy_of(*step)); },
+          [](void* user, Given step) {
+            std::string& saved = static_cast<StepCallee*>(user)->saved;
+            return (saved = StepCallee::of(user).save(copy_of(*step))).c_str();
+          },
+          [](void* user, Given step, const char* saved) {
+            StepCallee::of(user).restore(copy_of(*step), saved);
+          }};
+}
+
 inline flipbook_files callbacks_of(Files* files) {
   return {sizeof(flipbook_files), files,
           [](void* user, const char* path) {
@@ -349,7 +567,7 @@ inline flipbook_files callbacks_of(Files* files) {
 
 }  // namespace detail
 
-inline Player::Player(const Options& options) : handle_(nullptr, Destroy{options.files}) {
+inline Player::Player(const Options& options) : handle_(nullptr, Destroy{{options.files}}) {
   const flipbook_files files = detail::callbacks_of(options.files.get());
   const flipbook_options plain{sizeof plain,
                                options.root.c_str(),
@@ -359,7 +577,8 @@ inline Player::Player(const Options& options) : handle_(nullptr, Destroy{options
                                options.threads,
                                static_cast<flipbook_audio>(options.audio),
                                options.sample_rate,
-                               options.offline};
+                               options.offline,
+                               options.stand_ins};
   flipbook_player* made = nullptr;
   flipbook_create(&plain, &made);
   handle_.reset(made);
@@ -400,6 +619,13 @@ inline std::optional<Event> Player::poll() {
   }
   event.skipped = e->skipped;
   if (e->error != nullptr) event.error = detail::copy_of(*e->error);
+  event.speaker = e->speaker;
+  event.text = e->text;
+  event.voice = e->voice;
+  event.options.assign(e->options, e->options + e->option_count);
+  event.option = e->option;
+  event.actor = e->actor;
+  event.prefab = e->prefab;
   return event;
 }
 
@@ -428,12 +654,13 @@ inline State Player::state() const {
           s->music,
           s->late_frames,
           s->frame_bytes,
-          s->peak_frame_bytes};
+          s->peak_frame_bytes,
+          s->locked};
 }
 
-inline std::vector<Mark> Player::marks() const {
-  std::vector<Mark> all;
-  while (const flipbook_mark* mark = flipbook_mark_at(handle(), all.size())) {
+inline std::vector<Marker> Player::markers() const {
+  std::vector<Marker> all;
+  while (const flipbook_marker* mark = flipbook_marker_at(handle(), all.size())) {
     all.push_back({Time(mark->time), mark->text, mark->is_cue});
   }
   return all;
@@ -466,6 +693,61 @@ inline std::vector<std::pair<std::string, FlagValue>> Player::flags() const {
     all.emplace_back(next->name, detail::value_of(*next));
   }
   return all;
+}
+
+inline Status Player::set_actor(const std::string& name, const Actor& actor) {
+  flipbook_actor plain{};
+  plain.size = sizeof plain;
+  plain.name = name.c_str();
+  plain.at = {actor.at.x, actor.at.y, actor.at.z};
+  plain.facing = static_cast<flipbook_facing>(actor.facing);
+  plain.animation = actor.animation.c_str();
+  plain.transparency = 1 - actor.opacity;
+  plain.hidden = !actor.visible;
+  return check(flipbook_set_actor(handle(), &plain));
+}
+
+inline std::optional<Stage> Player::stage() const {
+  const flipbook_stage* s = flipbook_get_stage(handle());
+  if (s == nullptr) return std::nullopt;
+  Stage stage{s->playback, s->id, Time(s->time), s->ended};
+  for (const flipbook_actor* actor : std::span(s->actors, s->actor_count))
+    stage.actors.emplace(actor->name, detail::copy_of(*actor));
+  stage.camera = {{s->camera.x, s->camera.y, s->camera.z}, s->zoom};
+  stage.shake = {s->shake_x, s->shake_y};
+  stage.fade = std::to_array(s->fade);
+  stage.flash = std::to_array(s->flash);
+  stage.letterbox = s->letterbox;
+  if (s->dialogue != nullptr) stage.dialogue = detail::copy_of(*s->dialogue);
+  stage.dialog = s->dialog;
+  stage.awaits_advance = s->awaits_advance;
+  return stage;
+}
+
+inline Status Player::register_step(const std::string& name, std::shared_ptr<StepType> type) {
+  const auto callee = std::make_shared<detail::StepCallee>(detail::StepCallee{std::move(type)});
+  const flipbook_step_type plain = detail::callbacks_of(name.c_str(), callee.get());
+  Status status = check(flipbook_register_step(handle(), callee->type ? &plain : nullptr));
+  if (status) handle_.get_deleter().callees.push_back(callee);
+  return status;
+}
+
+inline Started Player::begin_cutscene(const std::string& id, const std::string& json) {
+  Playback playback = 0;
+  return {check(flipbook_begin_cutscene(handle(), id.c_str(), json.c_str(), &playback)), playback};
+}
+
+inline Saved Player::save() {
+  const char* text = nullptr;
+  return {check(flipbook_save(handle(), &text)), text ? text : ""};
+}
+
+inline Status Player::set_cutscene_style(const CutsceneStyle& style) {
+  const flipbook_cutscene_style plain{sizeof plain,     style.hide_dialogue, style.hide_bars,
+                                      style.hide_fades, style.box_at_top,    style.font.c_str(),
+                                      style.text_color, style.box_color,     style.accent_color,
+                                      style.scale};
+  return check(flipbook_set_cutscene_style(handle(), &plain));
 }
 
 inline Status Player::set_skip_style(const SkipStyle& style) {

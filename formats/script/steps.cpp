@@ -1,0 +1,246 @@
+// The fields of each type of step.
+#include <fmt/core.h>
+
+#include "formats/limits.hpp"
+#include "formats/names.hpp"
+#include "formats/scene_codecs.hpp"
+#include "formats/script/codecs.hpp"
+
+namespace flipbook::core {
+
+bool StepTrack::operator==(const StepTrack&) const = default;
+bool ScriptStep::operator==(const ScriptStep&) const = default;
+
+namespace codec {
+namespace {
+
+using S = ScriptStep;
+using StepFields = std::vector<Field<S>>;
+constexpr Presence required = Presence::required;
+
+StepFields operator+(StepFields some, const StepFields& more) {
+  some.insert(some.end(), more.begin(), more.end());
+  return some;
+}
+
+StepFields common_fields() {
+  return {{"parallel", &S::parallel, boolean(), "The next step starts without waiting for it."},
+          {"start", &S::start, milliseconds(), "In a timeline: when it starts."},
+          {"pause", &S::pause, boolean(),
+           "In a timeline: whether a dialogue, input wait or scene stops its clock."}};
+}
+
+Field<S> duration_field(const char* doc, Presence presence = Presence::optional) {
+  return {"duration", &S::duration, optional(step_duration()), doc, presence};
+}
+
+StepFields timed_fields(const char* doc) {
+  return {duration_field(doc),
+          {"ease", &S::ease, optional(ease()), "Else smoothstep, or linear at a speed."}};
+}
+
+Field<S> unit_field() {
+  return {"unit", &S::unit, choice<StepUnit>("unit", {"pixels", "tiles"}),
+          "Of the points that this step writes out."};
+}
+
+Field<S> speed_field() {
+  return {"speed", &S::speed, optional(number_or_name(pixels_a_second())),
+          "A name from speeds, or pixels a second."};
+}
+
+StepFields way_fields() {
+  return {{"to", &S::to, optional(spot()), "Where it ends."},
+          {"path", &S::path, list(spot()), "The points that a curve takes it through."},
+          unit_field(),
+          speed_field()};
+}
+
+// A table for each type, in the order of StepType.
+struct StepTables {
+  StepTables() {
+    add_flow();
+    add_dialogue();
+    add_actors();
+    add_view();
+    Json::Array schemas(tables.size());
+    std::ranges::transform(tables, schemas.begin(), &Codec<S>::schema);
+    schema = tagged_schema("type", names, schemas);
+    // Any other type may be the game's, and has only the fields that every step has.
+    own =
+        record<S>(StepFields{{"type", &S::own_type, label_text(), "What the step does.", required},
+                             duration_field("In milliseconds.")} +
+                      common_fields(),
+                  [](const std::string&, const Json&, S&) { return true; });
+    schema.set("properties", *own.schema.find("properties"));
+  }
+
+  void add(const char* name, const char* doc, const StepFields& fields = {}) {
+    const Field<S> type{tag_info("type", names.emplace_back(name), doc), name};
+    Codec<S>& table = tables.emplace_back(record<S>(StepFields{type} + fields + common_fields()));
+    Json properties = *table.schema.find("properties");
+    for (const Field<S>& shared : common_fields()) properties.erase(shared.info.name);
+    table.schema.set("properties", std::move(properties));
+  }
+
+  void add_flow() {
+    add("wait", "Lets time pass.", {duration_field("In milliseconds.", required)});
+    add("waitForInput", "Waits for advance.");
+    add("sync", "Waits for all that runs.");
+    add("end", "Goes to the end of the script.");
+    add("label", "A place to jump to.", {{"name", &S::name, label_text(), "Unique.", required}});
+    add("goto", "Jumps.", {{"label", &S::go_to, label_text(), "Where to.", required}});
+    add("if", "Jumps according to a flag.",
+        {{"flag", &S::flag, label_text(), "Its name.", required},
+         {"equals", &S::equals, flag_value(), "A flag that is not set equals false."},
+         {"goto", &S::go_to, label_text(), "The label to go to when it does."},
+         {"else", &S::otherwise, label_text(), "The label to go to when it does not."}});
+  }
+
+  void add_dialogue() {
+    const StepFields line{{"speaker", &S::speaker, text(), "The name above the box."},
+                          {"speakerLid", &S::speaker_lid, label_text(), "Translates the name."},
+                          {"text", &S::text, optional(text()), "What is said."},
+                          {"lid", &S::lid, label_text(), "Translates the text."},
+                          {"portrait", &S::portrait, path(), "An image."},
+                          {"voice", &S::voice, path(), "A sound for the voice bus."}};
+    const auto option = record<ChoiceOption>({
+        {"text", &ChoiceOption::text, optional(text()), "What it reads."},
+        {"lid", &ChoiceOption::lid, label_text(), "Translates the text."},
+        {"goto", &ChoiceOption::go_to, label_text(), "A label; else the next step follows."},
+        {"if", &ChoiceOption::if_flag, label_text(), "It is offered only while this flag is set."},
+    });
+    add("say", "Shows a line until advance closes it.",
+        line + StepFields{duration_field("It closes by itself after this long.")});
+    add("choice", "Asks, and jumps by the answer.",
+        line + StepFields{
+                   {"options", &S::options, list(option), "The answers.", required},
+                   {"skipBranch", &S::skip_branch, optional(number_or_name(whole_number(1, 1000))),
+                    "The option that a skip takes, from 1; else a skip stops here."}});
+    add("dialog", "Waits for the game's own dialogue system.",
+        {{"id", &S::name, label_text(), "Which of the game's dialogues.", required},
+         {"skipBranch", &S::skip_branch, optional(number_or_name(whole_number(1, 1000))),
+          "On a skip: a number for the game, or a label to go to."}});
+    const auto token = checked(text(), [](const std::string& written, Reader& reader) {
+      const auto parsed = parse_token(written);
+      if (!parsed) return reader.error(parsed.error().message);
+      if (const auto action = interpret(*parsed); !action) reader.error(action.error().message);
+    });
+    add("token", "Fires a token.",
+        {{"token", &S::token, token, "VERB or VERB:arg|arg|name=value.", required}});
+    const Field<S> scene{"scene", &S::name, id(), "Its id.", required};
+    add("playScene", "Plays a scene to its end.", {scene});
+    add("rewindScene", "Rewinds a scene to its start.",
+        {scene,
+         {"speed", &S::rewind_speed, number(min_rewind_speed, max_rewind_speed),
+          "Times its normal pace."}});
+  }
+
+  void add_actors() {
+    const Field<S> actor{"actor", &S::actor, label_text(), "Its name.", required};
+    const Field<S> direction{"direction", &S::direction, optional(facing()), "Which way it faces."};
+    const Field<S> end_animation{"endAnimation", &S::end_animation, label_text(),
+                                 "Once it is there; else idle."};
+    const StepFields put{
+        actor, {"at", &S::to, optional(spot()), "Where.", required}, unit_field(), direction};
+    add("move", "Takes an actor somewhere.",
+        StepFields{actor} + way_fields() + timed_fields("In milliseconds; else it walks.") +
+            StepFields{{"animation", &S::animation, label_text(), "On the way; else walk or run."},
+                       end_animation});
+    add("route", "Takes an actor along tiles.",
+        {actor,
+         {"route", &S::route, list(route_item()), "What it does, in turn.", required},
+         speed_field(),
+         end_animation});
+    add("place", "Puts an actor somewhere at once.", put);
+    add("spawn", "Brings an actor in, and tells the game.",
+        put + StepFields{{"prefab", &S::prefab, label_text(), "What the game should make."}});
+    add("despawn", "Hides an actor, and tells the game.", {actor});
+    add("face", "Turns an actor.",
+        {actor, direction, {"to", &S::to, optional(spot()), "What it looks at."}, unit_field()});
+    add("animate", "Sets an actor's animation.",
+        {actor, {"animation", &S::animation, label_text(), "Its name.", required}});
+    add("emote", "Shows a sign over an actor.",
+        {actor,
+         {"emote", &S::emote, label_text(), "Its name.", required},
+         duration_field("In milliseconds; else 1000.")});
+  }
+
+  void add_view() {
+    add("camera", "Moves and zooms the camera.",
+        way_fields() + timed_fields("In milliseconds; else 1200.") +
+            StepFields{{"by", &S::by, optional(spot_point()), "How far from where it is."},
+                       {"follow", &S::follow, label_text(), "An actor to ease onto and stay with."},
+                       {"zoom", &S::zoom, optional(number(min_zoom, max_zoom)), "2 is closer."}});
+    add("cameraBack", "Returns the camera to where the game had it.",
+        timed_fields("In milliseconds; else 1200.") + StepFields{speed_field()});
+    add("shake", "Shakes the camera.",
+        timed_fields("In milliseconds; else 500.") +
+            StepFields{{"intensity", &S::intensity, number(0, 10'000), "In pixels, at first."}});
+    add("fade", "Covers or uncovers the picture.",
+        timed_fields("In milliseconds; else 500.") +
+            StepFields{{"to", &S::fade_to, choice<FadeTo>("fade", {"out", "in"}),
+                        "in starts from opaque."},
+                       {"color", &S::color, optional(color()), "Else the last fade's, or black."}});
+    add("flash", "Covers the picture at once, and clears.",
+        timed_fields("In milliseconds; else 300.") +
+            StepFields{{"color", &S::color, optional(color()), "Else white."}});
+    add("letterbox", "Slides bars in or out.",
+        timed_fields("In milliseconds; else 400.") +
+            StepFields{{"on", &S::on, boolean(), "False takes them away."},
+                       {"height", &S::height, number(0, max_image_side),
+                        "Of each bar: pixels or, under 1, a share of the stage."}});
+    const auto track = record<StepTrack>({
+        {"id", &StepTrack::id, text(), "A name for people."},
+        {"actions", &StepTrack::actions, list(script_step()), "Steps, each with a start.",
+         required},
+    });
+    add("timeline", "Starts steps at set times.",
+        {{"tracks", &S::tracks, list(track), "They all run at once.", required}});
+  }
+
+  std::vector<std::string> names;
+  std::vector<Codec<S>> tables;
+  Codec<S> own;
+  Json schema;
+};
+
+const StepTables& step_tables() {
+  static const StepTables instance;
+  return instance;
+}
+
+void read_any_step(const Json& json, S& step, Reader& reader) {
+  const StepTables& all = step_tables();
+  const Json* type = json.find("type");
+  const auto known = std::ranges::find_if(all.names, [&](const std::string& name) {
+    return type && type->string() && equal_ignoring_case(*type->string(), name);
+  });
+  step.type = static_cast<StepType>(known - all.names.begin());
+  (known == all.names.end() ? all.own : all.tables[known - all.names.begin()])
+      .read(json, step, reader);
+}
+
+Json write_any_step(const S& step) {
+  const StepTables& all = step_tables();
+  return (step.type == StepType::own ? all.own : all.tables[static_cast<std::size_t>(step.type)])
+      .write(step);
+}
+
+}  // namespace
+
+Codec<ScriptStep> script_step() {
+  return {read_any_step, write_any_step, Json::Object{{"$ref", "#/definitions/step"}}};
+}
+
+Json step_schema() {
+  return step_tables().schema;
+}
+
+}  // namespace codec
+
+const std::vector<std::string>& step_type_names() {
+  return codec::step_tables().names;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,57 @@
+// Plays a cutscene with no picture or sound, along a chosen path through its choices.
+#pragma once
+
+#include "player/api/loader.hpp"
+#include "player/director/director.hpp"
+
+namespace flipbook::core {
+
+struct RehearsalPlan {
+  Flags flags;  // at the start
+  // For each choice in turn, the option to take: its place in the file, from 1. A choice that a
+  // skip answers has its turn too, but takes its skipBranch.
+  std::vector<int> answers;
+  // Skips once this many choices have been answered, and again wherever the skip has stopped.
+  std::optional<std::size_t> skip_after;
+  // Closes each line as it opens. Else it lets all that runs come to rest first, as a skip does.
+  bool hasty = false;
+};
+
+struct Rehearsal {
+  enum class Stop {
+    ended,    // see `reason`
+    asks,     // at a choice that the plan has no answer for, or a wrong one
+    endless,  // it has come round to where it was, or has taken max_rehearsal_turns
+  };
+
+  Stop stop = Stop::ended;
+  EndReason reason = EndReason::finished;
+  std::vector<int> answers;  // that were taken, by the plan or by a skip
+  std::vector<int> offered;  // when it asks: the options, by their places in the file
+  std::string place;         // of that choice
+
+  StageState stage;  // without the times at which animations and emotes began
+  Flags flags;
+  std::string music;
+  std::vector<std::string> tokens;  // those that are not cosmetic, in order
+  std::vector<Error> errors;
+};
+
+inline constexpr int max_rehearsal_turns = 20'000;
+
+// Each file is loaded once, so only the first rehearsal to meet a fault in it has that error. A
+// dialog step goes to the label that its skipBranch names, and a scene that holds is skipped.
+class Rehearser final : private SceneLoader {
+ public:
+  Rehearser(std::shared_ptr<const FileSource> files, std::string language);
+
+  Rehearsal rehearse(const Target& cutscene, const RehearsalPlan& plan);
+
+ private:
+  std::shared_ptr<SceneLoad> load(const Request& request, bool open_now) override;
+
+  Loader loader_;
+  std::vector<std::pair<Request, std::shared_ptr<SceneLoad>>> loads_;
+};
+
+}  // namespace flipbook::core

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace flipbook::core {
+
+// The byte at which each of a text's characters ends, as a reader counts them: a letter with its
+// marks, a flag and a joined emoji are one each.
+std::vector<std::uint32_t> cluster_ends(std::string_view utf8);
+
+}  // namespace flipbook::core

@@ -1,0 +1,335 @@
+// The scheduler: which step starts, waits and finishes when.
+#include "player/cutscene/runner.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "player/cutscene/fingerprint.hpp"
+
+namespace flipbook::core {
+namespace {
+
+bool flag_equals(const Flags& flags, const std::string& name, const FlagValue& wanted) {
+  const auto found = flags.find(name);
+  const FlagValue value = found == flags.end() ? FlagValue(false) : found->second;
+  // SETFLAG:coins|3 makes a number, which "3" should match too.
+  const auto* text = std::get_if<std::string>(&wanted);
+  return value == wanted || (text && value == parse_flag_value(*text));
+}
+
+std::string flags_text(const Flags& flags) {
+  std::string text;
+  for (const auto& [name, value] : flags) {
+    text += name + std::visit([](const auto& plain) { return fmt::format("={};", plain); }, value);
+  }
+  return text;
+}
+
+const Instruction* first_scene_among(std::span<const Instruction> instructions) {
+  constexpr std::size_t farthest = 256;
+  for (const Instruction& one : instructions.first(std::min(instructions.size(), farthest))) {
+    if (plays_scene(one.step->type)) return &one;
+    if (const Instruction* inside = first_scene_among(one.actions)) return inside;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const RunningStep* ScriptRunner::find(StepId id) const {
+  const auto found = std::ranges::lower_bound(state_.running, id, {}, &RunningStep::id);
+  return found != state_.running.end() && found->id == id ? &*found : nullptr;
+}
+
+bool ScriptRunner::is_within(const RunningStep& running, StepId ancestor) const {
+  const RunningStep* link = &running;
+  while (link && link->id != ancestor) link = find(link->parent);
+  return link != nullptr;
+}
+
+// A timeline that waits stops with all that is on its clock, so what it leaves on the stage does
+// not depend on how long the player reads. A shake or a flash leaves nothing, and dies away
+// meanwhile.
+void ScriptRunner::mark_held() {
+  std::vector<RunningStep>& all = state_.running;
+  for (RunningStep& running : all) running.held = false;
+  for (const RunningStep& running : all) {
+    const bool waits = running.phase == Phase::open || running.phase == Phase::queued;
+    if (!waits || !running.step().pause || running.step().type == StepType::own) continue;
+    for (const RunningStep* link = find(running.parent); link; link = find(link->parent))
+      all[link - all.data()].held = true;
+  }
+  for (RunningStep& running : all) {
+    const StepType type = running.step().type;
+    const RunningStep* parent = find(running.parent);
+    running.held |= parent && parent->held && running.phase == Phase::timed &&
+                    type != StepType::shake && type != StepType::flash;
+  }
+}
+
+std::optional<Time> ScriptRunner::due(const RunningStep& running) const {
+  Time end = running.length;
+  if (running.step().type == StepType::timeline) {
+    const std::vector<Instruction>& actions = running.instruction->actions;
+    if (running.cursor == actions.size()) return std::nullopt;
+    end = actions[running.cursor].step->start;
+  } else if (running.phase != Phase::timed &&
+             (running.phase != Phase::open || !running.step().duration)) {
+    return std::nullopt;
+  }
+  if (end <= running.elapsed) return Time::zero();
+  return running.held ? std::nullopt : std::optional(end - running.elapsed);
+}
+
+std::optional<Time> ScriptRunner::due() const {
+  std::optional<Time> least;
+  for (const RunningStep& running : state_.running) keep_least(least, due(running));
+  return least;
+}
+
+std::optional<Time> ScriptRunner::reading_due() const {
+  std::optional<Time> least;
+  for (const RunningStep& running : state_.running) keep_least(least, reading_due(running));
+  return least;
+}
+
+void ScriptRunner::elapse(RunningStep& running, Time game) {
+  if (running.phase == Phase::queued || running.phase == Phase::done || running.held) return;
+  running.elapsed += game;
+  show(running);
+  if (running.step().type != StepType::own || is_rushed()) return;
+  OwnStepType* type = host_->own_type(running.step().own_type);
+  if (type && type->update({running})) running.phase = Phase::done;
+}
+
+void ScriptRunner::pass(Time game, Time reading) {
+  for (RunningStep& running : state_.running) {
+    if (running.phase == Phase::open) running.read += reading;
+    if (game > Time::zero()) elapse(running, game);
+  }
+  state_.clock += game;
+}
+
+void ScriptRunner::settle() {
+  while (!aborted_ && do_one_thing()) {
+  }
+  mark_held();
+  show_camera();
+}
+
+// At one instant: what ends, then what a timeline starts, then what was queued, then the script.
+bool ScriptRunner::do_one_thing() {
+  std::vector<RunningStep>& all = state_.running;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const RunningStep& running = all[i];
+    bool ends = running.phase == Phase::done;
+    if (running.step().type == StepType::timeline) {
+      ends |= running.cursor == running.instruction->actions.size() &&
+              std::ranges::count(all, running.id, &RunningStep::parent) == 0;
+    } else if (due(running) == Time::zero()) {
+      if (running.step().type == StepType::route && begin_leg(all[i])) return true;
+      ends = true;
+    } else if (reading_due(running) == Time::zero()) {
+      note_input();
+      ends = true;
+    }
+    if (ends) {
+      finish(i);
+      return true;
+    }
+  }
+  if (open_next()) return true;
+  for (RunningStep& running : all) {
+    if (running.step().type != StepType::timeline || due(running) != Time::zero()) continue;
+    start({running.instruction, &running.instruction->actions[running.cursor++]}, running.id);
+    return true;
+  }
+  return start_next_step();
+}
+
+bool ScriptRunner::start_next_step() {
+  if (find(state_.awaited) || (state_.syncing && !state_.running.empty())) return false;
+  state_.awaited = 0;
+  state_.syncing = false;
+  if (state_.next < script_->steps.size()) {
+    start({script_, &script_->steps[state_.next++]}, 0);
+    return true;
+  }
+  if (open_ended_ && !closed_ && !state_.failed && !std::exchange(asked_, true)) {
+    ++steps_taken_;
+    host_->report_step(EventKind::ready).skipped = state_.skipping;
+  }
+  return false;
+}
+
+void ScriptRunner::run(std::shared_ptr<const Instruction> instruction) {
+  asked_ = false;
+  start(instruction, 0);
+}
+
+void ScriptRunner::start(const std::shared_ptr<const Instruction>& instruction, StepId parent) {
+  const ScriptStep& step = *instruction->step;
+  if (state_.skipping && ++state_.skipped_steps > max_skipped_steps) end_skip();
+  if (aborted_) return;
+  if (parent == 0) ++steps_taken_;
+  switch (step.type) {
+    case StepType::label:
+      return;
+    case StepType::sync:
+      state_.syncing = true;
+      return;
+    case StepType::end:
+      state_.next = static_cast<std::uint32_t>(script_->steps.size());
+      closed_ = true;
+      asked_ = false;
+      return;
+    case StepType::go_to:
+      return jump(*instruction, step.go_to);
+    case StepType::branch:
+      return jump(*instruction, flag_equals(host_->script_flags(), step.flag, step.equals)
+                                    ? step.go_to
+                                    : step.otherwise);
+    case StepType::token:
+      if (instruction->command) host_->fire_step(instruction->command, is_rushed());
+      return;
+    default:
+      break;
+  }
+  if (state_.running.size() == max_running_steps) {
+    return abort(*instruction, fmt::format("more than {} steps run at once", max_running_steps));
+  }
+  RunningStep running{.id = ++state_.last_id,
+                      .index = instruction->index.value_or(0),
+                      .parent = parent,
+                      .instruction = instruction};
+  if (!begin(running)) return;
+  if (parent == 0 && !step.parallel) state_.awaited = running.id;
+  show(running);
+  state_.running.push_back(std::move(running));
+}
+
+void ScriptRunner::finish(std::size_t position) {
+  const RunningStep running = std::move(state_.running[position]);
+  state_.running.erase(state_.running.begin() + static_cast<std::ptrdiff_t>(position));
+  show_camera();
+  leave(running);
+  if (running.step().type != StepType::own) return;
+  if (OwnStepType* type = host_->own_type(running.step().own_type))
+    type->finish({running, state_.skipping});
+}
+
+void ScriptRunner::jump(const Instruction& from, const std::string& label) {
+  const auto found = script_->labels.find(label);
+  if (found == script_->labels.end()) return;  // no label: the next step follows
+  if (found->second >= std::exchange(state_.next, found->second)) return;
+
+  if (state_.clock - jumps_began_ >= shortest_lap) {
+    jumps_now_.clear();
+    jumps_began_ = state_.clock;
+  }
+  // Flags alone steer a script, so the same jump with the same flags would come again for ever.
+  std::string situation = from.place + label + flags_text(host_->script_flags());
+  if (!jumps_now_.insert(fingerprint_of(situation)).second ||
+      jumps_now_.size() > max_jumps_at_once) {
+    return abort(from, fmt::format("the loop back to \"{}\" takes no time and no input", label));
+  }
+  if (!watches_laps || is_rushed()) return;
+  for (const RunningStep& running : state_.running) {
+    situation += fmt::format("{},{},{};", running.index, running.cursor,
+                             due(running).value_or(Time()).count());
+  }
+  situation += std::to_string(host_->scene_time_left().count());
+  goes_round_ |= !laps_.insert(fingerprint_of(situation)).second;
+}
+
+void ScriptRunner::note_input() {
+  jumps_now_.clear();
+  laps_.clear();
+  goes_round_ = false;
+}
+
+void ScriptRunner::abort(const Instruction& at, std::string message) {
+  host_->report_step(EventKind::error).error = {ErrorCode::invalid, script_->timeline.file,
+                                                at.place, std::move(message)};
+  aborted_ = state_.failed = true;
+}
+
+void ScriptRunner::fault(const Instruction& at, const char* field, std::string message) {
+  if (state_.failed) return;  // the first fault is the one to mend
+  host_->report_step(EventKind::error).error = {ErrorCode::not_found, script_->timeline.file,
+                                                at.place + "." + field, std::move(message)};
+  fail();
+}
+
+void ScriptRunner::fail() {
+  state_.failed = true;
+  asked_ = false;
+  begin_skip();
+}
+
+bool ScriptRunner::over() const {
+  return aborted_ || (state_.next >= script_->steps.size() && state_.running.empty() &&
+                      (!open_ended_ || closed_ || state_.failed));
+}
+
+// Runs what the script waits for to its end, while the cutscene's clock and all else stand still.
+void ScriptRunner::hurry() {
+  const StepId awaited = state_.awaited;
+  const std::uint64_t step = steps_taken_;
+  const auto is_hurried = [&](const RunningStep& running) {
+    return awaited == 0 || is_within(running, awaited);
+  };
+  if (asked_) return;
+  hurrying_ = true;
+  while (!aborted_ && !state_.skipping && steps_taken_ == step && !dialogue() && !scene() &&
+         !input_wait()) {
+    mark_held();
+    std::optional<Time> least;
+    for (const RunningStep& running : state_.running) {
+      if (is_hurried(running)) keep_least(least, due(running));
+    }
+    RunningStep* untimed =
+        first([&](const RunningStep& one) { return one.phase == Phase::open && is_hurried(one); });
+    if (!least && !untimed) break;
+    if (!least) untimed->phase = Phase::done;
+    for (RunningStep& running : state_.running) {
+      if (least && is_hurried(running)) elapse(running, *least);
+    }
+    // The script's next step is not part of the hurry.
+    while (!aborted_ && !state_.running.empty() && (awaited == 0 || find(awaited)) &&
+           steps_taken_ == step && do_one_thing()) {
+    }
+  }
+  hurrying_ = false;
+}
+
+const Instruction* ScriptRunner::next_scene() const {
+  for (const RunningStep& running : state_.running) {
+    if (plays_scene(running.step().type) && running.phase == Phase::queued)
+      return running.instruction.get();
+    if (running.step().type != StepType::timeline) continue;
+    const auto ahead = std::span(running.instruction->actions).subspan(running.cursor);
+    if (const Instruction* inside = first_scene_among(ahead)) return inside;
+  }
+  return first_scene_among(std::span(script_->steps).subspan(state_.next));
+}
+
+void ScriptRunner::release(bool clears_fade) {
+  for (const RunningStep& running : std::exchange(state_.running, {})) {
+    leave(running);
+    if (running.step().type == StepType::dialog && running.phase == Phase::open)
+      close_dialog(running, /*skipped=*/false);
+    if (running.step().type != StepType::own) continue;
+    if (OwnStepType* type = host_->own_type(running.step().own_type))
+      type->finish({running, state_.skipping, /*stopped=*/true});
+  }
+  StageState& stage = state_.stage;
+  state_.following.clear();
+  stage.camera = state_.home;
+  stage.letterbox = 0;
+  if (clears_fade) stage.fade = {};
+  asked_ = false;
+}
+
+}  // namespace flipbook::core

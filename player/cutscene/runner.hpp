@@ -1,0 +1,168 @@
+// Runs a script: one scheduler for watching, hurrying and skipping.
+//
+// Its owner alternates settle(), which does all that is due, with pass(), which never goes beyond
+// the next thing that is. The stage is a function of each step's elapsed time, so nothing depends
+// on how time is cut. A skip is the same loop with time that is made up.
+#pragma once
+
+#include <algorithm>
+#include <set>
+
+#include "player/cutscene/own_step.hpp"
+#include "player/timeline/event.hpp"
+
+namespace flipbook::core {
+
+inline constexpr std::uint32_t max_skipped_steps = 10'000;
+inline constexpr std::size_t max_running_steps = 4096;
+inline constexpr std::size_t max_jumps_at_once = 10'000;
+inline constexpr Time shortest_lap{flicks_per_second / 10'000};  // a quicker loop takes no time
+inline constexpr Time fast_forward_linger = std::chrono::seconds(1);  // before it is sped up
+
+// What a runner needs from whoever plays it.
+class ScriptHost {
+ public:
+  virtual const Flags& script_flags() const = 0;
+  virtual Event& report_step(EventKind kind) = 0;
+  virtual void fire_step(const std::shared_ptr<const Command>& command, bool skipped) = 0;
+  virtual void speak(const std::string& voice) = 0;  // stops the one before; empty for silence
+  virtual OwnStepType* own_type(const std::string& name) const = 0;
+  virtual Time scene_time_left() const = 0;  // 0 when none plays, or it holds
+
+ protected:
+  ~ScriptHost() = default;
+};
+
+class ScriptRunner {
+ public:
+  // With `open_ended`, it asks for more steps when the script's own have run out.
+  ScriptRunner(std::shared_ptr<const Script> script, bool open_ended, ScriptHost& host)
+      : script_(std::move(script)), host_(&host), open_ended_(open_ended) {}
+
+  void set_stage(const GameWorld& world);  // first, unless it adopts a state
+
+  // ---- Time
+  void settle();
+  std::optional<Time> due() const;          // game time until something is; none while it waits
+  std::optional<Time> reading_due() const;  // likewise, on the clock that reveals text
+  void pass(Time game, Time reading);
+  bool over() const;
+  void release(bool clears_fade);  // the way out, whichever it is
+
+  // ---- Input. Call settle() after each.
+  void advance();
+  bool reveal();  // shows the whole line; false when there was no more to show
+  void move_selection(int by);
+  Status choose(int number);  // from 1, among those on offer
+  Status finish_dialog(const std::string& label);
+
+  // ---- Skipping. The owner passes all time that is due, and answers only when none is.
+  void begin_skip();
+  void end_skip();
+  bool answer();  // false when nothing waits for the player or the game
+  void fail();    // skips to the end, past whatever would stop a skip
+
+  // ---- Scenes, which the owner plays.
+  const Instruction* scene() const;  // the one that should be on screen
+  const Instruction* next_scene() const;
+  void finish_scene(bool by_input);
+
+  // ---- Steps from code
+  bool open_ended() const { return open_ended_; }  // only the game's code can play it again
+  bool wants_step() const { return asked_; }
+  void run(std::shared_ptr<const Instruction> instruction);
+
+  // ---- Snapshots
+  RunState save() const;
+  bool adopt(RunState state);  // false when it does not fit the script; the host hears nothing
+  void resume();               // after adopt(): gives the game its own steps back
+  void replace(std::shared_ptr<const Script> script);  // the same steps, resolved again
+
+  const Script& script() const { return *script_; }
+  const RunState& state() const { return state_; }
+  const RunningStep* dialogue() const;    // the open say, choice or dialog
+  const RunningStep* input_wait() const;  // the open waitForInput
+  bool awaits_advance() const;  // to close a line that is all there, or to end an input wait
+  // With `watches_laps`: it has come round to where it was, and only an input can change that.
+  bool goes_round() const { return goes_round_; }
+
+  bool fast_forward = false;  // lines close by themselves
+  bool watches_laps = false;
+
+ private:
+  using Phase = RunningStep::Phase;
+
+  // runner.cpp
+  bool do_one_thing();
+  bool start_next_step();
+  void start(const std::shared_ptr<const Instruction>& instruction, StepId parent);
+  void finish(std::size_t position);
+  void jump(const Instruction& from, const std::string& label);
+  void abort(const Instruction& at, std::string message);
+  void fault(const Instruction& at, const char* field, std::string message);
+  void hurry();
+  void note_input();
+  void elapse(RunningStep& running, Time game);
+  std::optional<Time> due(const RunningStep& running) const;
+  void mark_held();
+  bool is_within(const RunningStep& running, StepId ancestor) const;
+  const RunningStep* find(StepId id) const;
+  template <class Test>
+  RunningStep* first(Test test) {
+    const auto found = std::ranges::find_if(state_.running, test);
+    return found == state_.running.end() ? nullptr : &*found;
+  }
+  bool is_rushed() const { return state_.skipping || hurrying_; }
+
+  // runner_dialogue.cpp
+  bool open_next();
+  void open_dialogue(RunningStep& running);
+  void announce(RunningStep& running);
+  void close_dialog(const RunningStep& running, bool skipped);
+  void pick(RunningStep& running, std::uint32_t option);
+  bool stops_skip(const RunningStep& running) const;
+  RunningStep* open_choice();
+  std::optional<Time> reading_due(const RunningStep& running) const;
+
+  // runner_stage.cpp
+  bool begin(RunningStep& running);  // false when it is over at once, or cannot run
+  bool begin_actor_step(RunningStep& running, ActorState& actor);
+  bool begin_travel(RunningStep& running, Vec3 from, Time usual);
+  bool begin_camera(RunningStep& running);
+  void begin_effect(RunningStep& running);
+  bool begin_leg(RunningStep& running);
+  void show(const RunningStep& running);
+  void show_camera();
+  void leave(const RunningStep& running);
+  void take_over(const ScriptStep& by);
+  void animate(ActorState& actor, const std::string& animation) const;
+  ActorState* actor_of(const Instruction& at, const char* field, const std::string& name);
+  std::optional<Vec3> locate(const Instruction& at, const char* field, const Spot& spot, double z);
+
+  std::shared_ptr<const Script> script_;
+  ScriptHost* host_;
+  RunState state_;
+  bool open_ended_;
+  bool closed_ = false;  // by an end step
+  bool asked_ = false;
+  bool aborted_ = false;
+  bool hurrying_ = false;
+  std::uint64_t steps_taken_ = 0;  // by the script itself, not its timelines
+  // Fingerprints of where it was at each jump back: at this instant, and since the last input.
+  std::set<std::uint64_t> jumps_now_, laps_;
+  Time jumps_began_{};
+  bool goes_round_ = false;
+};
+
+inline void keep_least(std::optional<Time>& least, std::optional<Time> other) {
+  if (other && (!least || *other < *least)) least = other;
+}
+
+inline bool uses_box(StepType type) {
+  return type == StepType::say || type == StepType::choice || type == StepType::dialog;
+}
+inline bool plays_scene(StepType type) {
+  return type == StepType::play_scene || type == StepType::rewind_scene;
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,82 @@
+// A cutscene with its labels, tokens, translations and pictures resolved. It never changes once it
+// is made.
+#pragma once
+
+#include "formats/strings.hpp"
+#include "player/cutscene/stage.hpp"
+#include "player/timeline/resolve.hpp"
+
+namespace flipbook::core {
+
+inline constexpr Time time_per_character{flicks_per_second / 45};
+
+// The words of a say or a choice, in the player's language.
+struct SpokenLine {
+  std::string speaker, text, language;
+  std::vector<std::string> options;
+  std::vector<std::uint32_t> cluster_ends;  // in bytes of `text`
+  std::optional<std::uint32_t> portrait;    // a sequence
+  Size portrait_size;
+
+  Time reveal_time() const { return time_per_character * std::ssize(cluster_ends); }
+  std::size_t bytes_revealed(Time read) const;
+};
+
+struct Instruction {
+  const ScriptStep* step = nullptr;
+  std::string place;                   // in the file
+  std::optional<std::uint32_t> index;  // in Script::by_index; none for a step from code
+  SpokenLine line;
+  std::shared_ptr<const Command> command;
+  std::string json;                  // of one of the game's own steps
+  Named<std::string> fields;         // the same, one by one
+  std::vector<Instruction> actions;  // of a timeline: by start, then in file order
+};
+
+struct Costume {
+  const StandIn* stand_in = nullptr;
+  std::map<std::string, std::uint32_t, std::less<>> clips;  // sequences, by animation
+};
+
+struct Script {
+  Cutscene source;
+  // Its id, stage, language and sequences. It has no layers: the stage is drawn in their place.
+  Timeline timeline;
+  std::vector<Instruction> steps;
+  std::vector<const Instruction*> by_index;                  // those in timelines too
+  std::map<std::string, std::uint32_t, std::less<>> labels;  // into `steps`
+
+  bool stand_ins = false;  // whether the next two were loaded, to be drawn
+  std::optional<std::uint32_t> backdrop;
+  std::map<std::string, Costume, std::less<>> costumes;
+};
+
+// Opens clips, images, sounds and strings, and decodes no frame. A missing or damaged asset is an
+// error, but still gives a script, whose tokens can fire.
+class ScriptResolver {
+ public:
+  ScriptResolver(const ResolveContext& context, std::string file);
+
+  std::shared_ptr<const Script> resolve(Cutscene cutscene, std::string id, bool stand_ins);
+  // A step from code, for the script that was resolved before. Its portrait may add a sequence.
+  std::shared_ptr<const Instruction> resolve(ScriptStep step);
+  const std::vector<Sequence>& sequences() const { return assets_.sequences; }
+
+  Diagnostics diagnostics;  // the owner empties it
+
+ private:
+  Instruction instruction_of(const ScriptStep& step, const std::string& place);
+  SpokenLine line_of(const ScriptStep& step, const Place& place);
+  std::string translate(const std::string& lid, const std::optional<std::string>& text,
+                        const Place& place);
+  std::shared_ptr<const Command> command_of(const std::string& token, const Place& place);
+  void dress_stand_ins(Script& script);
+
+  std::string file_;
+  Project project_;
+  std::string language_;
+  Strings strings_;
+  SceneAssets assets_;
+};
+
+}  // namespace flipbook::core

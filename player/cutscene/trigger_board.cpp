@@ -1,0 +1,128 @@
+#include "player/cutscene/trigger_board.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace flipbook::core {
+namespace {
+
+bool lists(const std::vector<std::string>& keys, const std::string& key) {
+  return std::ranges::find(keys, key) != keys.end();
+}
+
+}  // namespace
+
+void TriggerBoard::set_triggers(std::vector<Trigger> triggers) {
+  entries_.clear();
+  loaded_ = true;
+  for (Trigger& trigger : triggers) {
+    std::string key = fmt::format("{}/{}/{}/{}{}", trigger.cutscene, static_cast<int>(trigger.on),
+                                  trigger.room, trigger.flag, trigger.name);
+    for (const double side : trigger.zone) key += fmt::format("{},", side);
+    entries_.push_back({std::move(trigger), std::move(key)});
+  }
+}
+
+bool TriggerBoard::is_in_room(const Trigger& trigger) const {
+  return trigger.room.empty() || trigger.room == state.room;
+}
+
+bool TriggerBoard::holds(const Trigger& trigger, const Flags& flags) const {
+  if (!is_in_room(trigger)) return false;
+  if (trigger.on == Trigger::On::flag_set) return is_set(flags, trigger.flag);
+  if (trigger.on != Trigger::On::zone_enter) return true;
+  const std::vector<double>& zone = trigger.zone;
+  const std::optional<Vec3>& at = state.position;
+  return at && at->x >= zone[0] && at->x < zone[0] + zone[2] && at->y >= zone[1] &&
+         at->y < zone[1] + zone[3];
+}
+
+std::optional<Time> TriggerBoard::wait_of(const Trigger& trigger) const {
+  const auto played = state.journal.find(trigger.cutscene);
+  if (played == state.journal.end()) return Time::zero();
+  if (!trigger.repeat) return std::nullopt;
+  return std::max(played->second.ended + trigger.cooldown - state.clock, Time());
+}
+
+void TriggerBoard::review(const Flags& flags) {
+  for (const auto& [trigger, key] : entries_) {
+    if (!holds(trigger, flags)) {
+      std::erase(state.due, key);
+      std::erase(state.spent, key);
+    } else if (trigger.on != Trigger::On::event && wait_of(trigger) == Time::zero() &&
+               (trigger.cooldown > Time::zero() || !lists(state.spent, key)) &&
+               !lists(state.due, key)) {
+      state.due.push_back(key);
+    }
+  }
+}
+
+void TriggerBoard::pass(Time time, const Flags& flags) {
+  state.clock += time;
+  review(flags);
+}
+
+// A position in the room before says nothing about the zones of this one.
+void TriggerBoard::enter_room(std::string_view room, const Flags& flags) {
+  if (state.room != room) state.position.reset();
+  state.room = room;
+  review(flags);
+}
+
+void TriggerBoard::move_to(Vec3 position, const Flags& flags) {
+  state.position = position;
+  review(flags);
+}
+
+void TriggerBoard::raise(std::string_view event) {
+  for (const auto& [trigger, key] : entries_) {
+    if (trigger.on == Trigger::On::event && trigger.name == event && is_in_room(trigger) &&
+        wait_of(trigger) == Time::zero() && !lists(state.due, key)) {
+      state.due.push_back(key);
+    }
+  }
+}
+
+std::optional<std::string> TriggerBoard::take_next() {
+  while (!entries_.empty() && !state.due.empty()) {
+    const auto entry = std::ranges::find(entries_, state.due.front(), &Entry::key);
+    state.due.erase(state.due.begin());
+    // Its cutscene may have played while it waited.
+    if (entry == entries_.end() || wait_of(entry->trigger) != Time::zero()) continue;
+    if (!lists(state.spent, entry->key)) state.spent.push_back(entry->key);
+    return entry->trigger.cutscene;
+  }
+  return std::nullopt;
+}
+
+std::optional<Time> TriggerBoard::time_to_next_cooldown() const {
+  std::optional<Time> least;
+  for (const Entry& entry : entries_) {
+    const Time wait = wait_of(entry.trigger).value_or(Time());
+    if (wait > Time::zero()) least = std::min(least.value_or(wait), wait);
+  }
+  return least;
+}
+
+void TriggerBoard::note_start(const std::string& cutscene) {
+  ++state.journal[cutscene].times;
+  note_end(cutscene);
+}
+
+void TriggerBoard::note_end(const std::string& cutscene) {
+  if (const auto played = state.journal.find(cutscene); played != state.journal.end())
+    played->second.ended = state.clock;
+}
+
+void TriggerBoard::forget(const std::optional<std::string>& cutscene, const Flags& flags) {
+  std::erase_if(state.journal,
+                [&](const auto& played) { return !cutscene || played.first == cutscene; });
+  std::erase_if(state.spent, [&](const std::string& key) {
+    return !cutscene || key.starts_with(*cutscene + '/');
+  });
+  review(flags);
+}
+
+}  // namespace flipbook::core

@@ -1,0 +1,41 @@
+// All that a player has to remember to carry on in another process, and its JSON.
+#pragma once
+
+#include "player/cutscene/run_state.hpp"
+#include "player/cutscene/trigger_board.hpp"
+#include "player/director/soundtrack.hpp"
+
+namespace flipbook::core {
+
+struct Snapshot {
+  struct Item {
+    PlaybackId id = 0;
+    Request request;
+    bool announced = false;
+    bool skip_asked = false;
+    std::string fingerprint;  // of its file, once it has started
+  };
+
+  Flags flags;
+  TriggerState triggers;
+  std::vector<OngoingSound> sounds;
+  std::vector<Event> events;  // that the game had not polled
+
+  std::vector<Item> queue;
+  std::optional<RunState> cutscene;         // of the queue's front
+  std::optional<Item> inner;                // the scene that it is loading or playing
+  std::optional<Playback::Progress> scene;  // of that, else of the queue's front
+  PlaybackId last_id = 0;
+  PlaybackId ducked_by = 0;
+  Time ducker_ended{};
+  bool touched = false;
+};
+
+// One line, without the fields that are empty or zero.
+std::string write_snapshot(Snapshot snapshot);
+
+// Any text gives a snapshot whose every value is in range, or an error. Whether its parts fit the
+// project's files is for Director::restore to say.
+Result<Snapshot> read_snapshot(std::string_view text);
+
+}  // namespace flipbook::core

@@ -1,0 +1,1 @@
+flipbook_part(scenery USES cutscene text)
