@@ -26,7 +26,7 @@ cobbles() {
   box "#86687c" 0 0 64 64
   for i in 0 1 2 3 4 5; do
     roll tone 0 3
-    box "${tones[tone]}" $((i % 2 * 32 + 1 + i / 2 % 2 * 2)) $((i / 2 * 64 / 3 + 1)) 29 19 6
+    box "${tones[tone]}" $((i % 2 * 32 + 1 + i / 2 % 2 * 2)) $(((i - i % 2) * 32 / 3 + 1)) 29 19 6
   done
 }
 
