@@ -216,7 +216,7 @@ void ScriptRunner::finish(std::size_t position) {
   leave(running);
   if (running.step().type != StepType::own) return;
   if (OwnStepType* type = host_->own_type(running.step().own_type))
-    type->finish({running, state_.skipping});
+    type->finish({running, is_rushed()});
 }
 
 void ScriptRunner::jump(const Instruction& from, const std::string& label) {

@@ -206,7 +206,8 @@ void ScriptRunner::end_skip() {
 }
 
 bool ScriptRunner::answer() {
-  RunningStep* open = first_open(state_.running, [](StepType type) { return !plays_scene(type); });
+  RunningStep* open = first_open(state_.running, uses_box);  // in the order that advance takes them
+  if (!open) open = first_open(state_.running, [](StepType type) { return !plays_scene(type); });
   if (!open) return false;
   const ScriptStep& step = open->step();
   note_input();

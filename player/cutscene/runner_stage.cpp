@@ -160,7 +160,7 @@ bool ScriptRunner::begin(RunningStep& running) {
   if (step.type == StepType::own) {
     OwnStepType* type = host_->own_type(step.own_type);
     if (type && !step.duration) running.phase = Phase::open;
-    if (type && type->start({running, state_.skipping})) running.phase = Phase::done;
+    if (type && type->start({running, is_rushed()})) running.phase = Phase::done;
   }
   if (step.actor.empty()) return true;
   ActorState* actor = step.type == StepType::spawn

@@ -188,7 +188,6 @@ void DialogueBox::draw_portrait(const SpokenLine& line, DrawList& out) const {
   const Vec2 size{1.0 * line.portrait_size.width, 1.0 * line.portrait_size.height};
   double scale = side / std::max(size.x, size.y);
   if (out.pixel_art && scale > 1) scale = std::floor(scale);
-  out.items.emplace_back(panel_over(frame, 6 * unit_, with_alpha(content_.look.text_color, 22)));
   out.items.emplace_back(
       SpriteItem{.sequence = *line.portrait,
                  .size = size,
