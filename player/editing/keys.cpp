@@ -205,6 +205,12 @@ void remove_key(Track& track, std::string_view channel, Time at, const Timing& t
   if (channels_of(track, *index).empty()) remove_item(track, *index);
 }
 
+void clear_params(FxTrack& track) {
+  track.params.clear();
+  std::erase_if(track.keyframes, [](const FxKeyframe& key) { return !key.opacity; });
+  for (FxKeyframe& key : track.keyframes) key.params = key.loose_params = {};
+}
+
 void share_keys(Track& before, Track& after, Time at, const Timing& timing) {
   if (std::holds_alternative<CueTrack>(before)) return;
   const std::vector<Time> times = item_times(before, timing);

@@ -33,6 +33,9 @@ std::size_t set_anchor_key(Track& track, Time at, Vec2 anchor, const Timing& tim
 // A keyframe that is left with no channel goes.
 void remove_key(Track& track, std::string_view channel, Time at, const Timing& timing);
 
+// For a change of preset. Opacity keeps its keys.
+void clear_params(FxTrack& track);
+
 // For two copies of a track: each keeps the keyframes that shape its side of `at`.
 void share_keys(Track& before, Track& after, Time at, const Timing& timing);
 

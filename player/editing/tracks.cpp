@@ -94,6 +94,14 @@ void remove_tracks(Scene& scene, const TrackSet& tracks, const Timing& timing) {
   scene.tracks = std::move(kept);
 }
 
+std::vector<std::string> clip_track_ids(const Scene& scene) {
+  std::vector<std::string> ids;
+  for (const Track& track : scene.tracks) {
+    if (const std::string* id = clip_track_id(track)) ids.push_back(*id);
+  }
+  return ids;
+}
+
 void rename_track(Scene& scene, std::size_t index, const std::string& id) {
   if (const std::string* old = clip_track_id(scene.tracks[index])) {
     for (auto& [name, marker] : scene.markers) {

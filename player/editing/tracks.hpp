@@ -20,6 +20,8 @@ std::size_t duplicate_track(Scene& scene, std::size_t index);
 // Source markers on them become plain times, and text tracks that show their captions go too.
 void remove_tracks(Scene& scene, const TrackSet& tracks, const Timing& timing);
 
+std::vector<std::string> clip_track_ids(const Scene& scene);  // that markers and captions may name
+
 // Markers and captions follow.
 void rename_track(Scene& scene, std::size_t index, const std::string& id);
 

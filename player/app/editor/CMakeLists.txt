@@ -1,3 +1,6 @@
-flipbook_part(editor USES api cli LINKS flipbook_glad PkgConfig::imgui glfw ${CMAKE_DL_LIBS})
+add_subdirectory(ui)
+flipbook_part(editor USES editor_ui editing check tools upkeep LINKS flipbook_glad PkgConfig::imgui glfw)
+
 # Panels are glue around libraries that are optimised already, and long to compile.
 target_compile_options(flipbook_editor PRIVATE $<$<CONFIG:Release>:-O1>)
+target_precompile_headers(flipbook_editor PRIVATE <algorithm> <fmt/core.h> workbench.hpp)

@@ -19,19 +19,21 @@ class Shell {
   ~Shell();
 
   static GlLoader gl_loader();
-  static void wake();  // ends `wait`, from any thread
 
   void wait(double seconds);  // for input; not at all while some is queued
   void begin_frame();
-  void end_frame();
+  void end_frame(bool shown, bool new_pictures);  // those in textures
 
   float scale() const { return scale_; }
   bool had_input() const { return had_input_; }  // in this frame
-  bool has_queued_input() const { return !queue_.empty(); }
-  std::uint64_t releases() const { return releases_; }  // of keys and buttons, so far
+  static bool anything_held();                   // a key or a button
+  // Presses of the Pause key, which does nothing else: a script that sends one, and sees it counted
+  // in the map, knows that all its earlier input has been dealt with.
+  int pauses() const { return pauses_; }
 
   void set_title(const std::string& title);
   bool take_close_request();
+  bool take_refocus() { return std::exchange(refocused_, false); }
   std::vector<std::filesystem::path> take_dropped() { return std::exchange(dropped_, {}); }
 
  private:
@@ -55,7 +57,10 @@ class Shell {
   double frame_time_ = 0;
   std::deque<Input> queue_;
   bool had_input_ = false;
-  std::uint64_t releases_ = 0;
+  int pauses_ = 0;
+  bool refocused_ = false;
+  bool exposed_ = true;      // the window must be painted, whatever it showed before
+  std::size_t drawing_ = 0;  // a hash of what it shows
   std::string title_;
   std::vector<std::filesystem::path> dropped_;
 };

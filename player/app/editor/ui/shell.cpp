@@ -1,4 +1,4 @@
-#include "player/app/editor/shell.hpp"
+#include "player/app/editor/ui/shell.hpp"
 
 #include <algorithm>
 
@@ -44,6 +44,20 @@ void start_imgui(GLFWwindow* window) {
     glfwSetClipboardString(static_cast<GLFWwindow*>(of), text);
   };
   ImGui_ImplOpenGL3_Init("#version 330");
+}
+
+std::size_t hash_of_drawing(const ImDrawData& data) {
+  std::size_t hash = 0;
+  const auto add = [&](const auto& buffer) {
+    const std::string_view bytes(reinterpret_cast<const char*>(buffer.Data),
+                                 buffer.size_in_bytes());
+    hash = 31 * hash + std::hash<std::string_view>()(bytes);
+  };
+  for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
+    add(list->VtxBuffer);
+    add(list->CmdBuffer);
+  }
+  return hash;
 }
 
 // GLFW names a key by its place on a US keyboard, but Ctrl+Z is wherever the Z is printed.
@@ -102,8 +116,8 @@ GlLoader Shell::gl_loader() {
   return [](const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); };
 }
 
-void Shell::wake() {
-  glfwPostEmptyEvent();
+bool Shell::anything_held() {
+  return ImGui::IsAnyMouseDown() || std::ranges::count(ImGui::GetIO().KeysDown, true) > 0;
 }
 
 void Shell::listen() {
@@ -131,6 +145,11 @@ void Shell::listen() {
   glfwSetCharCallback(handle_, [](GLFWwindow* window, unsigned letter) {
     push(window, {Kind::letter, static_cast<int>(letter)});
   });
+  glfwSetWindowFocusCallback(handle_, [](GLFWwindow* window, int focused) {
+    shell_of(window)->refocused_ |= focused != 0;
+  });
+  glfwSetWindowRefreshCallback(handle_,
+                               [](GLFWwindow* window) { shell_of(window)->exposed_ = true; });
   glfwSetDropCallback(handle_, [](GLFWwindow* window, int count, const char** paths) {
     shell_of(window)->dropped_.assign(paths, paths + count);
   });
@@ -167,7 +186,7 @@ void Shell::feed_input() {
       break;  // the control under the mouse must see it arrive first
     } else {
       (input.kind == Kind::key ? io.KeysDown[input.code] : io.MouseDown[input.code]) = input.down;
-      releases_ += input.down ? 0 : 1;
+      pauses_ += input.kind == Kind::key && input.code == GLFW_KEY_PAUSE && input.down ? 1 : 0;
       // A key and the letter that it types belong together.
       full = input.kind == Kind::button ||
              (input.down && (queue_.size() == 1 || queue_[1].kind != Kind::letter));
@@ -202,9 +221,15 @@ void Shell::show_cursor() {
   if (std::exchange(cursor_, wanted) != wanted) glfwSetCursor(handle_, cursors_[wanted]);
 }
 
-void Shell::end_frame() {
+void Shell::end_frame(bool shown, bool new_pictures) {
   show_cursor();
   ImGui::Render();
+  exposed_ |= new_pictures;
+  if (!shown) return;
+  // Most moves of the mouse change nothing, and without a GPU each frame is dear.
+  const std::size_t drawing = hash_of_drawing(*ImGui::GetDrawData());
+  const bool is_same = std::exchange(drawing_, drawing) == drawing;
+  if (!std::exchange(exposed_, false) && is_same) return;
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   glfwSwapBuffers(handle_);
 }

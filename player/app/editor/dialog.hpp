@@ -1,0 +1,59 @@
+// Dialogs lie over the whole window, and only the newest is drawn.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "player/app/editor/ui/ui.hpp"
+#include "player/editing/tokens.hpp"
+
+namespace flipbook::core::editor {
+
+class Workbench;
+
+class Dialog {
+ public:
+  Dialog(std::string heading, float points_wide) : title(std::move(heading)), width(points_wide) {}
+  virtual ~Dialog() = default;
+
+  virtual void draw(Workbench& bench) = 0;
+  virtual void dismiss() { closed = true; }  // Escape, or Cancel
+
+  std::string title;
+  float width;
+  float height = 0;  // in pixels, as last drawn
+  bool closed = false;
+
+ protected:
+  // The row of buttons at the bottom: `cancel`, which dismisses, and `action`, whose press it
+  // returns. An empty one is left out. A `progress` of 0 or more shows as a bar beside them.
+  bool footer(std::string_view action, bool enabled, double progress = -1,
+              std::string_view cancel = "Cancel");
+  static void label(std::string_view words);  // for the control that follows, which fills the line
+};
+
+void draw_dialogs(Workbench& bench);
+
+struct Answer {
+  std::string label;
+  std::function<void()> act;  // Escape gives the answer that has none
+};
+void ask(Workbench& bench, std::string title, std::string text,
+         std::vector<Answer> answers);  // the likeliest last
+
+using NameFilter = std::function<bool(std::string_view)>;
+void pick_file(Workbench& bench, std::string title, NameFilter wanted,
+               std::function<void(const std::filesystem::path&)> then);
+void pick_token(Workbench& bench, editing::TokenUse use, std::string_view token,
+                std::function<void(const std::string&)> then);
+
+void show_new_scene(Workbench& bench);
+void show_clips(Workbench& bench);
+void choose_footage(Workbench& bench);  // and import it
+void show_import(Workbench& bench, const std::filesystem::path& footage);
+void show_recolor(Workbench& bench, std::string clip);
+void show_sweep(Workbench& bench);
+void show_export(Workbench& bench);
+void show_shortcuts(Workbench& bench);
+
+}  // namespace flipbook::core::editor

@@ -1,0 +1,131 @@
+// The file chooser.
+#include <algorithm>
+#include <cstdlib>
+
+#include "cli/units/units.hpp"
+#include "formats/names.hpp"
+#include "formats/paths.hpp"
+#include "player/app/editor/workbench.hpp"
+
+namespace flipbook::core::editor {
+namespace {
+
+namespace fs = std::filesystem;
+using ui::Icon, ui::px;
+
+struct FolderEntry {
+  std::string name;
+  std::optional<std::uint64_t> bytes;  // nothing for a folder
+};
+
+Result<std::vector<FolderEntry>> read_folder(const fs::path& folder) {
+  std::vector<FolderEntry> entries;
+  std::error_code failure, unknown;
+  for (fs::directory_iterator at(folder, failure); !failure && at != fs::directory_iterator();
+       at.increment(failure)) {
+    std::string name = at->path().filename().string();
+    if (name.starts_with('.')) continue;
+    if (at->is_directory(unknown)) entries.push_back({name});
+    if (at->is_regular_file(unknown)) entries.push_back({std::move(name), at->file_size(unknown)});
+  }
+  if (failure) return Error{.message = failure.message()};
+  std::ranges::sort(entries, [](const FolderEntry& a, const FolderEntry& b) {
+    return a.bytes.has_value() != b.bytes.has_value()
+               ? !a.bytes
+               : natural_less(to_lower(a.name), to_lower(b.name));
+  });
+  return entries;
+}
+
+class FileChooser final : public Dialog {
+ public:
+  FileChooser(std::string heading, const fs::path& folder, NameFilter wanted,
+              std::function<void(const fs::path&)> then)
+      : Dialog(std::move(heading), 640), wanted_(std::move(wanted)), then_(std::move(then)) {
+    enter(folder);
+  }
+
+  void draw(Workbench& bench) override {
+    reader_.poll();
+    if (ui::tool(Icon::up, "Up", "The folder above", false, folder_.has_relative_path()))
+      enter(folder_.parent_path());
+    if (ui::button("Project", {.look = ui::Button::Look::flat})) enter(bench.root);
+    ImGui::SameLine(0, px(2));
+    const char* home = std::getenv("HOME");
+    if (ui::button("Home", {.look = ui::Button::Look::flat, .enabled = home != nullptr}))
+      enter(home);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+    ui::text_field("path", typed_, ui::Typed::at_once);
+    bool accepted =
+        ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+
+    ui::begin_well(folder_.string(), {0, px(330)});
+    accepted |= entry_list();
+    ui::end_well();
+    ui::check("all", all_files_, "Show all files");
+    const fs::path chosen = folder_ / trim(typed_);
+    std::error_code unknown;
+    const bool is_there = chosen != folder_ && fs::exists(chosen, unknown);
+    if (!footer("Open", is_there) && !(accepted && is_there)) return;
+    if (fs::is_directory(chosen, unknown)) return enter(chosen);
+    closed = true;
+    bench.last_folder = chosen.parent_path();
+    then_(chosen);
+  }
+
+ private:
+  void enter(const fs::path& folder) {
+    std::error_code unknown;
+    folder_ = fs::weakly_canonical(fs::absolute(folder, unknown), unknown);
+    typed_ = folder_.string();
+    entries_.reset();
+    reader_.start([this, folder = folder_](const importer::Observer&) -> Worker::Finish {
+      return [this, found = read_folder(folder)] { entries_ = found; };
+    });
+  }
+
+  // Whether the user has opened an entry: a folder by a click, or a file by two.
+  bool entry_list() {
+    if (!entries_) return false;
+    if (!*entries_) {
+      ui::notice(Icon::alert, entries_->error().message, ui::hue::error);
+      return false;
+    }
+    bool opened = false, any = false;
+    for (const FolderEntry& entry : **entries_) {
+      if (entry.bytes && !all_files_ && !wanted_(entry.name)) continue;
+      any = true;
+      const bool is_chosen = entry.name == file_name(typed_);
+      const bool pressed =
+          ui::list_item(entry.name, is_chosen, entry.bytes ? Icon::sheet : Icon::folder,
+                        entry.bytes ? format_size(*entry.bytes) : "");
+      if (pressed) typed_ = (folder_ / entry.name).string();
+      opened |= entry.bytes ? is_chosen && ImGui::IsItemHovered() &&
+                                  ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)
+                            : pressed;
+    }
+    if (!any)
+      ui::draw_centred(ImGui::GetCurrentWindow()->Rect(), "Nothing of that kind is here",
+                       ui::hue::faint);
+    return opened;
+  }
+
+  NameFilter wanted_;
+  std::function<void(const fs::path&)> then_;
+  fs::path folder_;
+  std::string typed_;
+  std::optional<Result<std::vector<FolderEntry>>> entries_;
+  bool all_files_ = false;
+  Worker reader_;
+};
+
+}  // namespace
+
+void pick_file(Workbench& bench, std::string title, NameFilter wanted,
+               std::function<void(const fs::path&)> then) {
+  bench.show(std::make_unique<FileChooser>(std::move(title), bench.last_folder, std::move(wanted),
+                                           std::move(then)));
+}
+
+}  // namespace flipbook::core::editor

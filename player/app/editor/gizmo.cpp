@@ -1,0 +1,222 @@
+#include "player/app/editor/gizmo.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <fmt/core.h>
+
+#include "player/editing/keys.hpp"
+#include "player/picture/transform.hpp"
+#include "player/text/layout.hpp"
+
+namespace flipbook::core::editor {
+namespace {
+
+using ui::px;
+
+// The route of the anchor from the first keyframe to the last, with a dot at each.
+void paint_route(const Workbench& bench, const StageView& view, std::size_t index) {
+  const Track& track = bench.scene().tracks[index];
+  if (!editing::is_animated(track, "x") && !editing::is_animated(track, "y")) return;
+  const Motion& motion = *motion_of(*bench.resolved()->layer(index));
+  const auto place_at = [&](Time time) {
+    return view.to_screen({motion.x.at(time), motion.y.at(time)});
+  };
+  const std::vector<Time> times = editing::item_times(track, bench.timing());
+  const auto [first, last] = std::ranges::minmax(times);
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  constexpr int steps = 96;
+  for (int i = 0; i <= steps; ++i)
+    canvas.AddCircleFilled(place_at(first + (last - first) * i / steps), px(1),
+                           ui::faded(ui::hue::key, 170), 6);
+  for (const Time time : times) canvas.AddCircleFilled(place_at(time), px(4), ui::hue::key, 4);
+}
+
+}  // namespace
+
+ImVec2 StageView::to_screen(Vec2 point) const {
+  return origin + ImVec2(static_cast<float>(point.x * zoom), static_cast<float>(point.y * zoom));
+}
+
+Vec2 StageView::to_stage(ImVec2 point) const {
+  return {(point.x - origin.x) / zoom, (point.y - origin.y) / zoom};
+}
+
+Vec2 Gizmo::size_of_text(const Workbench& bench, const TextLayer& layer) {
+  const auto* words = std::get_if<std::string>(&layer.content);
+  Measured wanted{words ? *words : "Caption", layer.style, bench.resolved()->fonts,
+                  bench.timeline().stage};
+  for (const DrawItem& item : bench.monitor.draw_list().items) {
+    const auto* shown = std::get_if<TextItem>(&item);
+    if (shown && shown->style == &layer.style) wanted.text = shown->text;
+  }
+  if (wanted != measured_)
+    measured_size_ =
+        lay_out_text(wanted.text, layer.language, layer.style, *wanted.fonts, wanted.stage).size;
+  measured_ = std::move(wanted);
+  return measured_size_;
+}
+
+std::optional<Gizmo::Outline> Gizmo::outline_of(const Workbench& bench, const StageView& view,
+                                                std::size_t track) {
+  const TimelineLayer* layer = bench.resolved()->layer(track);
+  const Motion* motion = layer ? motion_of(*layer) : nullptr;
+  const Time now = bench.transport.playhead();
+  const editing::Span span = bench.timing().span(bench.scene().tracks[track]);
+  // Past the scene's end, a track with no end of its own is still there to be given a keyframe.
+  if (!motion || now < span.start || std::min(now, bench.timing().duration) > span.end)
+    return std::nullopt;
+  const auto* sprite = std::get_if<SpriteLayer>(&layer->content);
+  const Vec2 size =
+      sprite ? sprite->size : size_of_text(bench, std::get<TextLayer>(layer->content));
+  Outline outline{track,
+                  {{motion->x.at(now), motion->y.at(now)},
+                   {motion->anchor_u.at(now), motion->anchor_v.at(now)},
+                   motion->scale.at(now),
+                   motion->rot.at(now),
+                   motion->alpha.at(now)}};
+  std::ranges::transform(Transform(outline.placement, size).corners({0, 0, size.x, size.y}),
+                         outline.corners.begin(),
+                         [&](Vec2 corner) { return view.to_screen(corner); });
+  outline.top = (outline.corners[0] + outline.corners[1]) / 2;
+  const auto turn = static_cast<float>(outline.placement.rotation * std::numbers::pi / 180);
+  const ImVec2 up = ImVec2(std::sin(turn), -std::cos(turn)) * px(22);
+  outline.knob =
+      view.canvas.Contains(outline.top + up * 1.3F) ? outline.top + up : outline.top - up;
+  return outline;
+}
+
+std::optional<Gizmo::Outline> Gizmo::selected_outline(const Workbench& bench,
+                                                      const StageView& view) {
+  const auto track = bench.selection.track();
+  return track && !bench.transport.playing() ? outline_of(bench, view, *track) : std::nullopt;
+}
+
+Gizmo::Handle Gizmo::handle_at(const Outline& outline, ImVec2 point) {
+  const auto is_near = [&](ImVec2 handle) { return ImLengthSqr(point - handle) <= px(8) * px(8); };
+  const auto& [a, b, c, d] = outline.corners;
+  if (is_near(outline.knob)) return Handle::knob;
+  // One that is too small for its handles can still be moved.
+  if (ImLengthSqr(c - a) < px(16) * px(16) && is_near((a + c) / 2)) return Handle::body;
+  if (std::ranges::any_of(outline.corners, is_near)) return Handle::corner;
+  const bool inside =
+      ImTriangleContainsPoint(a, b, c, point) || ImTriangleContainsPoint(a, c, d, point);
+  return inside && ImTriangleArea(a, b, c) > 0 ? Handle::body : Handle::none;
+}
+
+// Selects the topmost thing that can be seen under the mouse, or nothing.
+std::optional<Gizmo::Outline> Gizmo::pick(Workbench& bench, const StageView& view) {
+  const std::vector<TimelineLayer>& layers = bench.timeline().layers;
+  for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
+    const auto outline = outline_of(bench, view, layer->track);
+    if (!outline || outline->placement.alpha <= 0) continue;
+    const Handle handle = handle_at(*outline, ImGui::GetMousePos());
+    if (handle != Handle::body && handle != Handle::corner) continue;
+    bench.selection = {{layer->track}};
+    bench.reveal_selection = true;
+    return outline;
+  }
+  bench.selection = {};
+  return std::nullopt;
+}
+
+Named<double> Gizmo::dragged_values(const Workbench& bench, const StageView& view) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const Placement& from = drag_->from.placement;
+  const Vec2 mouse = view.to_stage(io.MousePos), pressed = drag_->pressed_at;
+  const auto distance = [&](Vec2 to) {
+    return std::hypot(to.x - from.position.x, to.y - from.position.y);
+  };
+  const auto degrees = [&](Vec2 to) {
+    return std::atan2(to.y - from.position.y, to.x - from.position.x) * 180 / std::numbers::pi;
+  };
+  if (drag_->handle == Handle::corner) {
+    const double steps = io.KeyShift ? 4 : 1000;
+    return {{"scale", std::round(from.scale * distance(mouse) /
+                                 std::max(distance(pressed), px(8) / view.zoom) * steps) /
+                          steps}};
+  }
+  if (drag_->handle == Handle::knob) {
+    drag_->turned += std::remainder(degrees(mouse) - degrees(pressed) - drag_->turned, 360);
+    const double step = io.KeyShift ? 15 : 1;
+    return {{"rot", std::round((from.rotation + drag_->turned) / step) * step}};
+  }
+  Vec2 by{mouse.x - pressed.x, mouse.y - pressed.y};
+  if (io.KeyShift) (std::abs(by.x) > std::abs(by.y) ? by.y : by.x) = 0;
+  const auto settle = [&](double start, double distance_moved, int stage_side) {
+    if (distance_moved == 0) return editing::rounded(start);
+    const double at = start + distance_moved, middle = stage_side / 2.0;
+    return bench.snapping && !io.KeyAlt && std::abs(at - middle) * view.zoom < px(4)
+               ? middle
+               : std::round(at);
+  };
+  const Size stage = bench.timeline().stage;
+  return {{"x", settle(from.position.x, by.x, stage.width)},
+          {"y", settle(from.position.y, by.y, stage.height)}};
+}
+
+void Gizmo::take_mouse(Workbench& bench, const StageView& view) {
+  const ImVec2 mouse = ImGui::GetMousePos();
+  if (ImGui::IsItemHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+    bench.transport.pause();
+    auto outline = selected_outline(bench, view);
+    Handle handle = outline ? handle_at(*outline, mouse) : Handle::none;
+    if (handle == Handle::none && (outline = pick(bench, view))) handle = Handle::body;
+    if (outline) drag_ = {handle, *outline, view.to_stage(mouse)};
+  }
+  if (!drag_) return;
+  if (!ImGui::IsItemActive()) {
+    if (!drag_->moved && drag_->handle == Handle::body) pick(bench, view);
+    return drag_.reset();
+  }
+  drag_->moved = drag_->moved || ImGui::IsMouseDragPastThreshold(ImGuiMouseButton_Left, px(2));
+  if (!drag_->moved) return;
+  const Named<double> values = dragged_values(bench, view);
+  const std::size_t track = drag_->from.track;
+  bench.selection = {{track}};
+  bench.edit(drag_->handle == Handle::body   ? "Move"
+             : drag_->handle == Handle::knob ? "Turn"
+                                             : "Scale",
+             [&](Scene& scene) {
+               for (const auto& [channel, value] : values)
+                 editing::set_key(scene.tracks[track], channel, bench.playhead(), value,
+                                  bench.timing());
+             });
+  std::string readout;
+  for (const auto& [channel, value] : values)
+    readout += fmt::format("{}{} {:g}", readout.empty() ? "" : "   ", channel, value);
+  ui::show_tip(readout);
+}
+
+void Gizmo::paint(const Workbench& bench, const StageView& view) {
+  const auto outline = selected_outline(bench, view);
+  if (!outline) return;
+  paint_route(bench, view, outline->track);
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  const ImVec2 anchor = view.to_screen(outline->placement.position);
+  // Dark under light, to show on any picture.
+  for (const auto& [color, width] :
+       {std::pair(ui::rgb(0x000000, 120), px(3)), {ui::hue::bright, px(1)}}) {
+    canvas.AddPolyline(outline->corners.data(), 4, color, ImDrawFlags_Closed, width);
+    canvas.AddLine(outline->top, outline->knob, color, width);
+    canvas.AddCircle(anchor, px(4), color, 0, width);
+  }
+  const auto handle = [&](const std::string& name, ImVec2 at, float rounding) {
+    const ImRect box(ImFloor(at) - px(4, 4), ImFloor(at) + px(5, 5));
+    canvas.AddRectFilled(box.Min, box.Max, ui::hue::accent, rounding);
+    canvas.AddRectFilled(box.Min + px(1, 1), box.Max - px(1, 1), ui::hue::text, rounding);
+    ui::mark(name, box);
+  };
+  for (int i = 0; const ImVec2 corner : outline->corners)
+    handle(fmt::format("corners[{}]", i++), corner, 0);
+  handle("turn", outline->knob, px(5));
+  ui::mark("anchor", {anchor - px(4, 4), anchor + px(4, 4)});
+  const Handle under = drag_                      ? drag_->handle
+                       : ImGui::IsWindowHovered() ? handle_at(*outline, ImGui::GetMousePos())
+                                                  : Handle::none;
+  if (under == Handle::corner) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
+  if (under == Handle::knob) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+}
+
+}  // namespace flipbook::core::editor

@@ -1,0 +1,245 @@
+// New clip from video.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/limits.hpp"
+#include "formats/names.hpp"
+#include "formats/paths.hpp"
+#include "importer/importer.hpp"
+#include "importer/input.hpp"
+#include "player/app/editor/clip_words.hpp"
+#include "player/app/editor/commands.hpp"
+#include "player/app/editor/footage_probe.hpp"
+
+namespace flipbook::core::editor {
+namespace {
+
+using importer::Gate;
+using ui::Icon, ui::px;
+
+void cost_card(const char* name, const std::string& figure, Gate gate, const std::string& remark,
+               float width) {
+  ImGui::Dummy({width, px(56)});
+  ui::mark(fmt::format("{}/{}", name, importer::gate_name(gate)));
+  const ImRect card = ui::last_item(),
+               line(card.Min + px(14, 7), {card.Max.x - px(10), card.Min.y + px(29)});
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  const ImU32 color = gate_color(gate, ui::hue::good);
+  canvas.AddRectFilled(card.Min, card.Max,
+                       ui::mixed(ui::hue::well, color, gate == Gate::green ? 0 : 0.12F), px(4));
+  canvas.AddRectFilled(card.Min, {card.Min.x + px(4), card.Max.y}, color, px(4),
+                       ImDrawFlags_RoundCornersLeft);
+  ui::draw_text(line, name, ui::hue::dim);
+  ui::draw_text({line.Min + px(44, 0), line.Max}, figure, color, ui::context().bold);
+  ui::draw_text({line.GetBL(), line.Max + px(0, 20)}, remark, ui::hue::dim, ui::context().small);
+}
+
+class ImportDialog final : public Dialog {
+ public:
+  ImportDialog(const Workbench& bench, const std::filesystem::path& file)
+      : Dialog("New clip from " + file.filename().string(), 820),
+        id_(importer::default_id(file)),
+        probe_(file, bench.root, bench.gl),
+        file_(file) {}
+
+  void dismiss() override { baker_.busy() ? baker_.cancel() : Dialog::dismiss(); }
+
+  void draw(Workbench& bench) override {
+    baker_.poll();
+    probe_.update(options_, bench.catalog.project,
+                  /*may_start=*/!baker_.busy() && !ImGui::IsAnyMouseDown());
+    ImGui::BeginGroup();
+    picture();
+    ImGui::EndGroup();
+    ImGui::SameLine(0, px(20));
+    ImGui::BeginGroup();
+    ImGui::BeginDisabled(baker_.busy() || !probe_.footage());
+    controls();
+    ImGui::EndDisabled();
+    ImGui::EndGroup();
+    const bool affordable = costs();
+    const Status named = check_name(bench);
+    const std::optional<Error> fault = !named     ? named.error()
+                                       : failure_ ? failure_
+                                                  : probe_.failure();
+    if (fault) {
+      ui::notice(Icon::alert, fault->message, ui::hue::error);
+      ui::mark("fault");
+    } else if (replaces_) {
+      ui::notice(Icon::alert, "There is a clip of that name, which this one will replace",
+                 ui::hue::warning);
+    }
+    const bool ready = affordable && named && !probe_.failure() && !baker_.busy();
+    if (footer(replaces_ ? "Replace" : "Import", ready, baker_.busy() ? baker_.progress() : -1))
+      bake(bench);
+  }
+
+ private:
+  void picture() const {
+    ImGui::Dummy(px(384, 216));
+    const ImRect room = ui::last_item();
+    ImGui::GetWindowDrawList()->AddRectFilled(room.Min, room.Max, ui::hue::well, px(4));
+    if (probe_.first_frame()) {
+      ui::mark("first frame", probe_.first_frame().draw_fitted(room));
+    } else if (!probe_.failure()) {
+      ui::draw_centred(room, "Reading…", ui::hue::faint);
+    }
+    const importer::Footage* footage = probe_.footage();
+    ui::text(!footage ? ""
+                      : fmt::format("Source: {} × {}  ·  {:.5g} fps  ·  {}", footage->size.width,
+                                    footage->size.height, footage->cadence.rate.per_second(),
+                                    ui::clock_text(footage->cadence.length())),
+             ui::hue::dim, ui::context().small);
+  }
+
+  void preset_control() {
+    constexpr std::array names{"Light", "Balanced", "Quality", "Source"};
+    const auto is_chosen = [&](const char* name) {
+      return equal_ignoring_case(name, options_.preset ? options_.preset->name : "source");
+    };
+    int chosen = options_.fps || options_.scale
+                     ? -1
+                     : static_cast<int>(std::ranges::find_if(names, is_chosen) - names.begin());
+    if (!ui::segments("preset", chosen, names)) return;
+    options_.preset.reset();
+    options_.fps.reset();
+    options_.scale.reset();
+    for (const importer::BakePreset& preset : importer::bake_presets) {
+      if (equal_ignoring_case(preset.name, names[chosen])) options_.preset = preset;
+    }
+  }
+
+  void trim_controls(Time length) {
+    const double whole = to_seconds(length), least = std::min(0.02, whole);
+    double from = options_.from ? to_seconds(options_.from->time) : 0,
+           to = options_.to ? to_seconds(options_.to->time) : whole;
+    label("Trim");
+    bool edited = ui::span_slider("trim", from, to, whole, least);
+    label("");
+    const float half = std::floor((ImGui::GetContentRegionAvail().x - px(4)) / 2);
+    ImGui::SetNextItemWidth(half);
+    edited |= ui::number("from", from, {0, to - least, 0.01, "from %.3f s"});
+    ImGui::SameLine(0, px(4));
+    ImGui::SetNextItemWidth(half);
+    edited |= ui::number("to", to, {from + least, whole, 0.01, "to %.3f s"});
+    if (!edited) return;
+    const auto typed = [](double seconds) {
+      return std::optional(TypedTime{from_ms(std::round(seconds * 1000))});
+    };
+    options_.from = from > 0 ? typed(from) : std::nullopt;
+    options_.to = to < whole ? typed(to) : std::nullopt;
+  }
+
+  void controls() {
+    const importer::Footage* footage = probe_.footage();
+    const importer::Plan* plan = probe_.plan();
+    label("Name");
+    ui::text_field("name", id_, ui::Typed::at_once);
+    label("Preset");
+    preset_control();
+    label("Rate");
+    double rate = options_.fps ? options_.fps->per_second() : plan ? plan->fps.per_second() : 24;
+    if (ui::slider("rate", rate, {1, 60, 1, "%.2f fps"})) options_.fps = make_rate(rate);
+    label("Scale");
+    double percent = 100 * options_.scale.value_or(
+                               plan ? 1.0 * plan->framing.output.width / footage->size.width : 1);
+    if (ui::slider("scale", percent, {5, 100, 1, "%.1f%%"})) options_.scale = percent / 100;
+    trim_controls(footage ? footage->cadence.length() : Time(1));
+    label("");
+    if (footage && footage->sound_bytes_per_second > 0) {
+      ui::check("sound", options_.video.audio, "Sound");
+      ImGui::SameLine();
+    }
+    ui::check("stream", options_.stream, "Stream");
+    ui::tip("Holds only the frames around the playhead in memory, so that a long clip fits");
+    label("");
+    ui::check("add", adds_track_, "Add it to the scene");
+  }
+
+  // Whether the clip is within its limits.
+  bool costs() const {
+    const importer::Plan* plan = probe_.plan();
+    const Size size = plan ? plan->framing.output : Size();
+    const std::uint64_t ram = plan ? importer::ram_bytes(size, plan->frames(), options_.stream) : 0;
+    const Gate ram_gate = importer::gate_for(ram, red_ram_bytes);
+    const float third =
+        std::floor((ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3);
+    cost_card("Clip", plan ? fmt::format("{} × {}", size.width, size.height) : "…", Gate::green,
+              plan ? fmt::format("{}, {}", format_count(plan->frames(), "frame"),
+                                 ui::clock_text(plan->stretch.length))
+                   : "",
+              third);
+    ImGui::SameLine();
+    const std::array<std::string, 3> ram_remarks{
+        "while it plays", "a lot for one clip: over " + format_size(amber_ram_bytes),
+        "over the limit: lower, trim or stream it"};
+    cost_card("RAM", plan ? format_size(ram) : "…", ram_gate,
+              ram_remarks[static_cast<int>(ram_gate)], third);
+    ImGui::SameLine();
+    const auto disk = probe_.disk_cost();
+    cost_card("Disk", disk ? (disk->measured ? "" : "about ") + format_size(disk->bytes) : "…",
+              disk ? disk->gate : Gate::green,
+              disk && disk->free ? format_size(*disk->free) + " is free" : "", third);
+    return plan && ram_gate != Gate::red && !(disk && disk->measured && disk->gate == Gate::red);
+  }
+
+  Status check_name(const Workbench& bench) {
+    if (std::exchange(checked_id_, id_) != id_)
+      stored_ = check_id(id_) ? importer::inspect_clip(bench.root, id_).state
+                              : importer::ClipState::absent;
+    replaces_ = stored_ == importer::ClipState::baked;
+    if (!replaces_ && stored_ != importer::ClipState::absent)
+      return Error{.message = "a clip of that name was not made from video, and is never replaced"};
+    return check_id(id_);
+  }
+
+  void bake(Workbench& bench) {
+    failure_.reset();
+    const importer::ImportRequest request{
+        .root = bench.root, .input = file_, .id = id_, .options = options_, .force = replaces_};
+    baker_.start([this, &bench, request](const importer::Observer& observer) -> Worker::Finish {
+      return [this, &bench, reports = importer::import_footage(request, observer)] {
+        if (!reports) {
+          if (reports.error().code != ErrorCode::cancelled) failure_ = reports.error();
+          return;
+        }
+        closed = true;
+        if (adds_track_) add_clip_track(bench, reports->front().clip.id);
+        announce_clip(bench, reports->front().clip, baker_.warnings);
+      };
+    });
+  }
+
+  std::string id_, checked_id_;
+  importer::ClipState stored_ = importer::ClipState::absent;
+  bool replaces_ = false;
+  bool adds_track_ = true;
+  importer::BakeOptions options_;
+  FootageProbe probe_;
+  std::filesystem::path file_;
+  std::optional<Error> failure_;  // of the last bake
+  Worker baker_;
+};
+
+bool is_footage_name(std::string_view name) {
+  constexpr std::array extensions{".mp4", ".m4v",  ".mov", ".mkv", ".webm", ".avi",
+                                  ".gif", ".apng", ".ogv", ".mpg", ".mpeg", ".ts",
+                                  ".mts", ".m2ts", ".mxf", ".wmv", ".flv"};
+  return std::ranges::any_of(extensions, [lower = to_lower(name)](const char* extension) {
+    return lower.ends_with(extension);
+  });
+}
+
+}  // namespace
+
+void show_import(Workbench& bench, const std::filesystem::path& footage) {
+  bench.show(std::make_unique<ImportDialog>(bench, footage));
+}
+
+void choose_footage(Workbench& bench) {
+  pick_file(bench, "Choose a video", is_footage_name,
+            [&bench](const auto& file) { show_import(bench, file); });
+}
+
+}  // namespace flipbook::core::editor

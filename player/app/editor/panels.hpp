@@ -1,0 +1,35 @@
+// The parts of the window. Each draws into the current Dear ImGui window, and fills it.
+#pragma once
+
+#include "player/app/editor/workbench.hpp"
+
+namespace flipbook::core::editor {
+
+void draw_toolbar(Workbench& bench);
+void draw_status_bar(Workbench& bench);
+
+class Panel {
+ public:
+  virtual ~Panel() = default;
+  virtual void draw(Workbench& bench) = 0;
+};
+
+std::unique_ptr<Panel> make_preview_panel();
+std::unique_ptr<Panel> make_timeline_panel();
+std::unique_ptr<Panel> make_properties_panel();
+
+// The whole window.
+class Desktop {
+ public:
+  void draw(Workbench& bench, Time elapsed);
+
+ private:
+  std::unique_ptr<Panel> preview_ = make_preview_panel();
+  std::unique_ptr<Panel> timeline_ = make_timeline_panel();
+  std::unique_ptr<Panel> properties_ = make_properties_panel();
+  float properties_width_ = ui::px(320);
+  float preview_share_ = 0.5F;  // of the height that it divides with the timeline
+  double filed_at_ = 0;
+};
+
+}  // namespace flipbook::core::editor

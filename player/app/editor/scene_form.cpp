@@ -1,0 +1,182 @@
+// The properties of the scene itself, and of a marker.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "player/app/editor/form.hpp"
+#include "player/editing/markers.hpp"
+#include "player/timeline/evaluate.hpp"
+#include "player/timeline/scene_times.hpp"
+
+namespace flipbook::core::editor {
+namespace {
+
+using ui::Icon, ui::px;
+
+void stage_rows(Form& form, Scene& scene) {
+  const Timeline& timeline = form.bench.timeline();
+  form.optional("duration", "Duration", scene.duration, timeline.duration, Form::length_control);
+  const auto side = [](int& pixels) {
+    double edited = pixels;
+    return ui::number("", edited, {1, max_image_side, 1, "%.0f px"}) &&
+           (pixels = static_cast<int>(edited), true);
+  };
+  form.optional("width", "Width", scene.width, timeline.stage.width, side);
+  form.optional("height", "Height", scene.height, timeline.stage.height, side);
+  form.color("bg", "Background", scene.bg);
+  if (!scene.id.empty()) {
+    form.row({"id", "Id", [&] { return ui::text_field("", scene.id, ui::Typed::when_done); },
+              [&] { scene.id.clear(); }});
+  }
+}
+
+void playback_rows(Form& form, Scene& scene) {
+  if (form.choice("endMode", "At the end", scene.end_mode, {"End", "Hold"}) &&
+      scene.end_mode == EndMode::end)
+    scene.loop_from.reset();
+  if (scene.end_mode == EndMode::hold || scene.loop_from) {
+    form.optional("loopFrom", "Loop from", scene.loop_from, TimePoint{"end"},
+                  [&](TimePoint& point) { return form.time_control(point); });
+  }
+  form.flag("skippable", "Skippable", scene.skippable);
+  form.flag("skipHint", "Skip hint", scene.skip_hint);
+  form.flag("keepMusic", "Keep music", scene.keep_music);
+  form.flag("duck", "Duck", scene.duck);
+}
+
+void choose_end_token(Workbench& bench, std::size_t row) {
+  const std::vector<std::string>& tokens = bench.scene().on_end;
+  pick_token(bench, editing::TokenUse::on_end, row < tokens.size() ? tokens[row] : "",
+             [&bench, row](const std::string& token) {
+               bench.edit("Set onEnd", [&](Scene& scene) {
+                 scene.on_end.resize(std::max(scene.on_end.size(), row + 1));
+                 scene.on_end[row] = token;
+               });
+             });
+}
+
+// While a grip is held, its id stays with the row where the drag began, and so does the edit's
+// base.
+void end_token_rows(Form& form) {
+  Workbench& bench = form.bench;
+  const std::vector<std::string>& tokens = bench.scene().on_end;
+  std::optional<std::size_t> dragged;
+  std::size_t under_mouse = 0;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const std::string field = fmt::format("onEnd[{}]", i);
+    {
+      const ui::Scope scope(field);
+      ui::press_area("grip", {px(16), ImGui::GetFrameHeight()});
+      ui::mark("grip");
+      const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+      ui::draw_icon(Icon::grip, ui::last_item().GetCenter(),
+                    ImGui::IsItemHovered() ? ui::hue::text : ui::hue::faint);
+      if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
+      if (ImGui::IsItemActive()) dragged = i;
+      if (ImGui::GetMousePos().y >= ui::last_item().Min.y - px(2)) under_mouse = i;
+      ImGui::SameLine(0, px(3));
+      ImGui::PushItemWidth(-px(22));
+      if (ui::value_button("", tokens[i])) choose_end_token(bench, i);
+      ImGui::PopItemWidth();
+      ImGui::SameLine(0, px(3));
+      if (ui::small_button(Icon::close, "remove", "Remove this token", ui::hue::dim))
+        bench.edit("Remove from onEnd",
+                   [&](Scene& scene) { scene.on_end.erase(scene.on_end.begin() + i); });
+    }
+    form.findings(field);
+  }
+  if (dragged) {
+    bench.edit("Reorder onEnd", [&](Scene& scene) {
+      const std::string moved = scene.on_end[*dragged];
+      scene.on_end.erase(scene.on_end.begin() + *dragged);
+      scene.on_end.insert(scene.on_end.begin() + under_mouse, moved);
+    });
+  }
+  if (ui::button("Add token", {.icon = Icon::add, .tip = "A token to fire as the scene ends"}))
+    choose_end_token(bench, tokens.size());
+}
+
+void marker_list(Workbench& bench) {
+  const Named<Marker>& markers = bench.scene().markers;
+  for (std::size_t i = 0; i < markers.size(); ++i) {
+    const Time time = bench.timing()({markers[i].first});
+    if (!ui::list_item(markers[i].first, false, Icon::flag, ui::clock_text(time))) continue;
+    bench.selection = {.marker = i};
+    bench.transport.seek(time);
+  }
+}
+
+// The time of the source video that a sprite track shows at `at`.
+Time source_time(const Workbench& bench, const std::string& id, Time at) {
+  const SpriteLayer* layer =
+      bench.resolved()->layer_as<SpriteLayer>(index_sprites(bench.scene()).at(id));
+  if (!layer) return {};
+  const Time in_clip = locate(bench.timeline(), layer->clock, {at, at}).time;
+  return bench.timeline().sequences[layer->clock.sequence].source_from + std::max(in_clip, Time());
+}
+
+}  // namespace
+
+void scene_form(Form& form) {
+  Workbench& bench = form.bench;
+  const Scene& whole = bench.scene();
+  // Without its tracks, which would be slow to copy in every frame.
+  Scene scene{whole.id,        whole.duration,  whole.width,     whole.height,
+              whole.bg,        whole.end_mode,  whole.loop_from, whole.keep_music,
+              whole.skippable, whole.skip_hint, whole.duck};
+  stage_rows(form, scene);
+  if (Form::section("Playback")) playback_rows(form, scene);
+  if (Form::section("On end")) end_token_rows(form);
+  if (!whole.markers.empty() && Form::section("Markers")) marker_list(bench);
+  if (form.changed.empty()) return;
+  bench.edit("Set " + form.changed, [&](Scene& old) {
+    std::tie(scene.on_end, scene.markers, scene.tracks, scene.origin) =
+        std::tie(old.on_end, old.markers, old.tracks, old.origin);
+    old = scene;
+  });
+}
+
+void marker_form(Form& form, std::size_t index) {
+  Workbench& bench = form.bench;
+  std::string name = bench.scene().markers[index].first;
+  Marker marker = bench.scene().markers[index].second;
+  const Time time = bench.timing()({name});
+  if (form.row({.field = "name",
+                .label = "Name",
+                .control = [&] { return ui::text_field("", name, ui::Typed::when_done); },
+                .help = "Letters, digits and _. The times that use it follow."})) {
+    bench.edit("Rename marker", [&](Scene& scene) {
+      if (!editing::rename_marker(scene, index, name))
+        bench.notify("Another marker is called " + name, Tone::error);
+    });
+    return;
+  }
+  auto* source = std::get_if<SourceMarker>(&marker);
+  std::string track = source ? source->track : "";
+  if (form.row({.field = "track",
+                .label = "Pinned to",
+                .control =
+                    [&] {
+                      return ui::choose("", track, editing::clip_track_ids(bench.scene()),
+                                        "The scene");
+                    },
+                .help = "Pinned to a clip's track, it stays on its picture when the track is moved "
+                        "or the clip is baked again."})) {
+    marker = track.empty() ? Marker(TimePoint{"", time})
+                           : SourceMarker{track, source_time(bench, track, time)};
+  } else if (source) {
+    form.row({.field = "source",
+              .label = "Source time",
+              .control = [&] { return Form::length_control(source->source); },
+              .help = "A time in the track's source video."});
+  } else {
+    form.row({.field = "t",
+              .label = "Time",
+              .control = [&] { return form.time_control(std::get<TimePoint>(marker)); },
+              .help = "From the scene's start or end, or from another marker."});
+  }
+  if (!form.changed.empty())
+    bench.edit("Move marker", [&](Scene& scene) { scene.markers[index].second = marker; });
+}
+
+}  // namespace flipbook::core::editor

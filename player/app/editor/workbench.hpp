@@ -1,0 +1,109 @@
+// What the panels share: the project, the scene that is open, and the user's place in it.
+#pragma once
+
+#include "formats/disk.hpp"
+#include "player/app/editor/dialog.hpp"
+#include "player/app/editor/monitor.hpp"
+#include "player/app/editor/sketches.hpp"
+#include "player/editing/catalog.hpp"
+#include "player/editing/document.hpp"
+#include "player/editing/places.hpp"
+#include "player/editing/scene_file.hpp"
+
+namespace flipbook::core::editor {
+
+enum class Tool { select, cut };
+enum class Tone { plain, good, warning, error };
+
+struct Finding : Error {
+  bool is_error = false;
+
+  ImU32 color() const { return is_error ? ui::hue::error : ui::hue::warning; }
+};
+
+struct OpenScene {
+  editing::SceneFile file;
+  editing::Document document;
+  std::shared_ptr<const Scene> in_recovery;  // what this run has put in the recovery file
+  bool told_of_change = false;               // on disk
+};
+
+class Workbench {
+ public:
+  Workbench(std::filesystem::path project_root, Gl& functions, std::unique_ptr<GlRenderer> renderer,
+            std::uint64_t memory_budget);
+
+  // These lag behind an edit until `catch_up`, which runs between panels, so a panel may hold
+  // references into them while it edits.
+  const std::shared_ptr<const Resolved>& resolved() const { return resolved_; }
+  const Scene& scene() const { return *resolved_->scene; }
+  const editing::Timing& timing() const { return resolved_->timing; }
+  const Timeline& timeline() const { return resolved_->timeline; }
+  Time playhead() const { return editing::tidy(transport.playhead()); }  // as it is written
+
+  void begin_frame(Time elapsed);
+  void catch_up();
+
+  // All the edits of one drag, or of one visit to a field, are one step. A refusal is shown.
+  bool edit(std::string label, const editing::Change& change);
+  void undo();
+  void redo();
+
+  void adopt(editing::SceneFile file, Scene scene);
+  void rescan();  // the project's files
+  void set_language(std::string tag);
+  const std::string& language() const {
+    return language_.empty() ? catalog.project.language : language_;
+  }
+
+  void notify(std::string text, Tone tone = Tone::plain);
+  void fail(const Error& error) { notify(describe(error), Tone::error); }
+  void show(std::unique_ptr<Dialog> dialog) { dialogs.push_back(std::move(dialog)); }
+
+  const std::filesystem::path root;
+  const DiskSource files{root};
+  std::filesystem::path last_folder = root;  // that a file was chosen from
+  Gl& gl;
+  editing::Catalog catalog;
+  std::optional<OpenScene> open;  // always, from the first `adopt` on
+  int scenes_opened = 0;
+  std::vector<Finding> findings;  // errors first; a little behind the scene
+
+  Transport transport;
+  Monitor monitor;
+  Sketches sketches{gl, files};
+
+  editing::Selection selection;
+  Tool tool = Tool::select;
+  bool snapping = true;
+  bool reveal_selection = false;  // asks the timeline to scroll to it
+
+  struct Notice {
+    std::string text;
+    Tone tone = Tone::plain;
+    double since = 0;
+  } notice;
+  std::vector<std::unique_ptr<Dialog>> dialogs;
+  bool had_popup = false;  // as this frame began
+  bool had_active_control = false;
+  bool quitting = false;
+
+ private:
+  void check_scene();
+
+  Assets assets_{root, {std::shared_ptr<void>(), &files}};  // which it does not own
+  std::string language_;
+  std::shared_ptr<const Resolved> resolved_;
+  bool stale_ = false;  // though the scene is the same
+  std::shared_ptr<const Resolved> checked_;
+  double looked_at_disk_ = 0;
+  std::uint32_t gestures_ = 0;
+  Worker checker_, scanner_;
+};
+
+std::string track_name(const Track& track);  // its id, else what it holds
+const char* kind_name(const Track& track);
+ui::Icon kind_icon(const Track& track);
+ImU32 kind_color(const Track& track);
+
+}  // namespace flipbook::core::editor
