@@ -1,5 +1,5 @@
 # Each folder is a project of its own too: copy it out, and it finds an installed Flipbook.
-foreach(sample game sdl zip)
+foreach(sample game sdl zip coroutine)
   add_subdirectory(${sample})
   flipbook_defaults(sample_${sample})
   set_target_properties(sample_${sample} PROPERTIES

@@ -16,9 +16,11 @@ class Viewer {
     director_.play({cutscene});
     director_.update({}, {});
     for (int turn = 0; take_notes(); ++turn) {
-      if (turn == max_rehearsal_turns) notes_.stop = Rehearsal::Stop::endless;
+      const ScriptRunner& runner = director_.performing()->runner;
+      if (turn == max_rehearsal_turns || runner.state().skipped_steps > max_skipped_steps)
+        notes_.stop = Rehearsal::Stop::endless;
       if (notes_.stop != Rehearsal::Stop::ended) break;
-      take_turn(director_.performing()->runner);
+      take_turn(runner);
     }
     if (director_.cutscene()) notes_.stage = director_.cutscene()->runner.state().stage;
     for (auto& [name, actor] : notes_.stage.actors) actor.animation_start = actor.emote_start = {};
@@ -66,8 +68,10 @@ class Viewer {
     for (const std::uint32_t option : open->offered)
       offered.push_back(static_cast<int>(option) + 1);
     const std::size_t turn = notes_.answers.size();
-    const auto found =
-        std::ranges::find(offered, turn < plan_.answers.size() ? plan_.answers[turn] : 0);
+    const int wanted = turn < plan_.answers.size() ? plan_.answers[turn]
+                       : plan_.improvise ? plan_.improvise(open->instruction->place, offered)
+                                         : 0;
+    const auto found = std::ranges::find(offered, wanted);
     if (found != offered.end())
       return static_cast<void>(director_.choose(static_cast<int>(found - offered.begin()) + 1));
     notes_.stop = Rehearsal::Stop::asks;

@@ -15,13 +15,15 @@ struct RehearsalPlan {
   std::optional<std::size_t> skip_after;
   // Closes each line as it opens. Else it lets all that runs come to rest first, as a skip does.
   bool hasty = false;
+  // Once `answers` have run out: gives one of the options that the choice at `place` offers, or 0.
+  std::function<int(const std::string& place, const std::vector<int>& offered)> improvise;
 };
 
 struct Rehearsal {
   enum class Stop {
     ended,    // see `reason`
     asks,     // at a choice that the plan has no answer for, or a wrong one
-    endless,  // it has come round to where it was, or has taken max_rehearsal_turns
+    endless,  // it has come round, has taken max_rehearsal_turns, or a skip has given up
   };
 
   Stop stop = Stop::ended;

@@ -1,4 +1,5 @@
-// Scenes that queue one another in a ring. A skip fires the same tokens, so it is no way out.
+// Scenes and cutscenes that queue one another in a ring. A skip fires the same tokens, so it is no
+// way out.
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -16,12 +17,25 @@ struct ChainStep {
   std::size_t followed = 0;
 };
 
-// A scene that was not asked about is read only for its links.
+void add_link(Links& links, const std::string& token, std::string place, const Project& project) {
+  const auto command = make_command(token, project);
+  if (!command) return;
+  // A rewind fires no token, so it leads nowhere.
+  if (const auto* scene = std::get_if<PlayScene>(&command->action); scene && !scene->rewind_speed) {
+    links.next.emplace_back(scene_file(scene->id), std::move(place));
+  } else if (const auto* cutscene = std::get_if<PlayCutscene>(&command->action)) {
+    links.next.emplace_back(cutscene_file(cutscene->id), std::move(place));
+  }
+}
+
+// One that was not asked about is read only for its links.
 const Links& links_of(Inspection& inspection, const std::string& file) {
+  if (inspection.links.contains(file)) return inspection.links[file];
   Diagnostics ignored;
-  const auto scene =
-      inspection.links.contains(file) ? std::nullopt : read_scene(inspection.files, file, ignored);
-  if (scene) {
+  if (file.starts_with("cutscenes/")) {
+    if (const auto cutscene = read_cutscene(inspection.files, file, ignored))
+      note_links(inspection, *cutscene, file);
+  } else if (const auto scene = read_scene(inspection.files, file, ignored)) {
     SceneAssets assets(inspection.files, inspection.resolve_context().sound_length, ignored);
     note_links(inspection, *scene, file, SceneTimes(*scene, file, assets, ignored));
   }
@@ -51,12 +65,23 @@ void note_links(Inspection& inspection, const Scene& scene, const std::string& f
   Links links{.takes_time = times.duration() > Time::zero() || scene.end_mode == EndMode::hold};
   for (const PlacedToken& token : tokens_of(scene, file)) {
     if (token.time && times(*token.time) > times.duration()) continue;
-    const auto command = make_command(token.text, inspection.project);
-    const auto* next = command ? std::get_if<PlayScene>(&command->action) : nullptr;
-    // A rewind fires no token, so it leads nowhere.
-    if (next && !next->rewind_speed)
-      links.next.emplace_back(scene_file(next->id), token.place.path);
+    add_link(links, token.text, token.place.path, inspection.project);
   }
+  inspection.links[file] = std::move(links);
+}
+
+// Only the tokens before its first jump are sure to fire.
+void note_links(Inspection& inspection, const Cutscene& cutscene, const std::string& file) {
+  Links links{.takes_time = false};
+  bool is_sure = true;
+  for_each_step(cutscene, [&](const ScriptStep& step, const std::string& path) {
+    using enum StepType;
+    links.takes_time = links.takes_time || step.type != token;
+    is_sure = is_sure &&
+              std::ranges::count(std::array{end, go_to, branch, choice, dialog}, step.type) == 0;
+    if (is_sure && step.type == token)
+      add_link(links, step.token, path + ".token", inspection.project);
+  });
   inspection.links[file] = std::move(links);
 }
 

@@ -68,16 +68,6 @@ bool inspect_clip(Inspection& inspection, const std::string& folder, bool plays_
   return plays_alone && inspection.error_count() == errors_before;
 }
 
-// The rules for a cutscene's steps belong here.
-bool inspect_cutscene(Inspection& inspection, const std::string& file) {
-  if (const auto json = read_json(inspection.files, file)) {
-    check_translations(inspection, texts_of(*json, file));
-  } else {
-    inspection.error(json.error());
-  }
-  return false;
-}
-
 bool is_present(const FileSource& files, const Target& target) {
   return target.kind == Target::Kind::clip ? !files.list(target.path).empty()
                                            : bool(files.size(target.path));
@@ -94,7 +84,7 @@ bool inspect_target(Inspection& inspection, const Target& target) {
     return inspect_clip(inspection, target.path,
                         named || !has_checked_frames(inspection, target.path));
   }
-  return target.kind == Target::Kind::cutscene ? inspect_cutscene(inspection, target.path)
+  return target.kind == Target::Kind::cutscene ? check_cutscene(inspection, target.path)
                                                : inspect_scene_file(inspection, target.path);
 }
 
@@ -138,6 +128,7 @@ void inspect_whole_project(Inspection& inspection) {
   }
   for (const std::string& name : list_stems(files, "tests", ".json"))
     inspect_test(inspection, "tests/" + name + ".json");
+  check_triggers(inspection);
   check_hint_glyphs(inspection);
   check_unused_strings(inspection);
 }

@@ -34,6 +34,19 @@ struct PlacedToken {
 };
 std::vector<PlacedToken> tokens_of(const Scene& scene, const std::string& file);
 void check_token(Inspection& inspection, const PlacedToken& token, bool in_scene);
+// `noun` is "scene" or "cutscene".
+void check_script_id(Inspection& inspection, const std::string& id, std::string_view noun,
+                     const Place& place);
+
+// cutscene_rules.cpp
+bool check_cutscene(Inspection& inspection, const std::string& file);  // whether it will play
+void check_triggers(Inspection& inspection);
+
+// flow_rules.cpp
+void check_flow(Inspection& inspection, const Cutscene& cutscene, const std::string& file);
+
+// path_rules.cpp
+void check_paths(Inspection& inspection, const Cutscene& cutscene, const std::string& file);
 
 // timing_rules.cpp
 void check_timing(Inspection& inspection, const SceneView& view);
@@ -47,6 +60,7 @@ bool check_text_fits(Inspection& inspection, const SceneView& view, const Timeli
 // chain_rules.cpp
 void note_links(Inspection& inspection, const Scene& scene, const std::string& file,
                 const SceneTimes& times);
+void note_links(Inspection& inspection, const Cutscene& cutscene, const std::string& file);
 void check_chains(Inspection& inspection);
 
 // memory_rules.cpp
@@ -59,6 +73,8 @@ void check_mix(Inspection& inspection, const SceneView& view);
 void check_scene_text(Inspection& inspection, const SceneView& view);
 void check_captions(Inspection& inspection, const Sequence& clip);
 void check_caption_glyphs(Inspection& inspection, const Sequence& clip);
+void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
+                           const std::string& file);
 void check_hint_glyphs(Inspection& inspection);
 
 // string_rules.cpp

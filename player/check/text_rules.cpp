@@ -126,20 +126,25 @@ void check_caption_track(Inspection& inspection, const SceneView& view, const Ti
   check_captions(inspection, clip);
 }
 
+// What the languages that are checked show for a text. It points into `authored`.
+std::vector<Wording> wordings_of(const Inspection& inspection, std::string_view authored,
+                                 const std::string& lid) {
+  std::vector<Wording> wordings;
+  for (const auto& [language, strings] : inspection.languages) {
+    if (const auto found = strings.find(lid); found != strings.end())
+      wordings.push_back({found->second, language, "the text in " + language});
+  }
+  if (!authored.empty() && (wordings.empty() || wordings.size() < inspection.languages.size()))
+    wordings.push_back({authored, inspection.project.language, "the text"});
+  return wordings;
+}
+
 void check_text_track(Inspection& inspection, const SceneView& view, const TimelineLayer& layer,
                       const FontSet& fonts) {
   const auto& track = std::get<TextTrack>(view.scene.tracks[layer.track]);
-  bool shows_authored = inspection.languages.empty();
-  for (const auto& [language, strings] : inspection.languages) {
-    const auto found = strings.find(track.lid);
-    shows_authored = shows_authored || found == strings.end();
-    if (found != strings.end())
-      check_wordings(inspection, view, layer, fonts,
-                     {{found->second, language, "the text in " + language}});
-  }
-  if (shows_authored && track.text)
-    check_wordings(inspection, view, layer, fonts,
-                   {{*track.text, inspection.project.language, "the text"}});
+  const std::string authored = track.text.value_or("");
+  for (const Wording& wording : wordings_of(inspection, authored, track.lid))
+    check_wordings(inspection, view, layer, fonts, {wording});
 }
 
 }  // namespace
@@ -177,6 +182,23 @@ void check_caption_glyphs(Inspection& inspection, const Sequence& clip) {
                      check_plain_glyphs(inspection, **fonts,
                                         {caption.text, language, "the caption"}, place);
                    });
+}
+
+void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
+                           const std::string& file) {
+  const auto fonts = load_fonts(inspection.files, {}, inspection.project.fonts);
+  if (!fonts) return;
+  const auto check = [&](const std::string& authored, const std::string& lid, const Place& place) {
+    for (const Wording& wording : wordings_of(inspection, authored, lid))
+      check_plain_glyphs(inspection, **fonts, wording, place);
+  };
+  for_each_step(cutscene, [&](const ScriptStep& step, const std::string& path) {
+    const Place place{file, path};
+    check(step.speaker, step.speaker_lid, place / "speaker");
+    check(step.text.value_or(""), step.lid, place / "text");
+    for (std::size_t i = 0; const ChoiceOption& option : step.options)
+      check(option.text.value_or(""), option.lid, place / fmt::format("options[{}].text", i++));
+  });
 }
 
 void check_hint_glyphs(Inspection& inspection) {

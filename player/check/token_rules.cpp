@@ -17,17 +17,6 @@ std::string quoted_list(const std::vector<std::string>& names) {
   return list;
 }
 
-void check_script_id(Inspection& inspection, const std::string& id, std::string_view noun,
-                     const Place& place) {
-  const std::string folder = fmt::format("{}s", noun);
-  const std::string path = join_path(folder, id) + ".json";
-  if (check_id(id) && (!inspection.check_case(path, place) || inspection.files.size(path))) return;
-  inspection.error(
-      place.fault(fmt::format(R"(there is no {} "{}"{})", noun, id,
-                              did_you_mean(id, list_stems(inspection.files, folder, ".json"))),
-                  ErrorCode::not_found));
-}
-
 void check_argument(Inspection& inspection, const std::string& verb, const VerbArgument& declared,
                     const std::string& value, const Place& place) {
   const auto refuse = [&](const std::string& why) {
@@ -86,6 +75,17 @@ void check_arguments(Inspection& inspection, const Token& token, const VerbDecla
 }
 
 }  // namespace
+
+void check_script_id(Inspection& inspection, const std::string& id, std::string_view noun,
+                     const Place& place) {
+  const std::string folder = fmt::format("{}s", noun);
+  const std::string path = join_path(folder, id) + ".json";
+  if (check_id(id) && (!inspection.check_case(path, place) || inspection.files.size(path))) return;
+  inspection.error(
+      place.fault(fmt::format(R"(there is no {} "{}"{})", noun, id,
+                              did_you_mean(id, list_stems(inspection.files, folder, ".json"))),
+                  ErrorCode::not_found));
+}
 
 std::vector<PlacedToken> tokens_of(const Scene& scene, const std::string& file) {
   std::vector<PlacedToken> tokens;

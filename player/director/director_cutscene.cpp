@@ -137,8 +137,10 @@ void Director::end_cutscene(EndReason reason) {
     performance_->replay_to.reset();
     performance_->runner.release(reason == EndReason::stopped || reason == EndReason::failed);
     // Another cutscene may start before the game has copied this one's stage.
+    const bool has_game = !performance_->runner.script().stand_ins;
     for (const auto& [name, actor] : performance_->runner.state().stage.actors) {
-      if (const auto own = world.actors.find(name); own != world.actors.end()) own->second = actor;
+      const bool was_made = has_game && actor.visible && !actor.prefab.empty();
+      if (was_made || world.actors.contains(name)) world.actors[name] = actor;
     }
     ended_ = Performance{item.id, performance_->load, std::move(performance_->runner)};
     performance_.reset();

@@ -9,6 +9,6 @@ find_package(OpenGL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(game_libraries REQUIRED IMPORTED_TARGET openal stb)
 
-add_executable(sample_game ambience.cpp main.cpp painter.cpp world.cpp)
+add_executable(sample_game ambience.cpp game.cpp main.cpp painter.cpp stagehand.cpp world.cpp)
 target_compile_features(sample_game PRIVATE cxx_std_20)
 target_link_libraries(sample_game PRIVATE flipbook::player glfw OpenGL::GL PkgConfig::game_libraries)

@@ -1,4 +1,4 @@
-// The two shortest samples, on a project that the test makes.
+// The short samples.
 #include "tests/samples/sample_window.hpp"
 #include "tests/support/assets.hpp"
 
@@ -53,4 +53,16 @@ TEST_CASE_METHOD(SampleWindow, "the zip sample plays a project that is only in a
   const Outcome torn = run(display.command({program("sample_zip"), folder / "torn.zip", "a"}));
   CHECK_THAT(torn.err, has_text("torn.zip: "));
   CHECK(torn.status == 1);
+}
+
+TEST_CASE_METHOD(SampleWindow, "the coroutine gets its answer and runs to its end on a skip") {
+  open({"sample_coroutine", source_dir() / "samples/project"}, "coroutine");
+  await("The boat is yours for 6 coins.");
+  press("Down");
+  press("Return");
+  await("The boat is yours for 4 coins.");
+  press("Escape");
+  const Outcome outcome = process->wait();
+  CHECK_THAT(outcome.out, has_text("\nDone.\n6 coins left\n"));
+  CHECK(outcome.status == 0);
 }

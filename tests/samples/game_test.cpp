@@ -6,7 +6,10 @@ using namespace flipbook::test;
 namespace {
 
 // Colours are those of samples/art, at points where they are flat.
-constexpr int shore_path = 0xa87880, logo_card = 0xfff8ec;
+constexpr int shore_path = 0xa87880, logo_card = 0xfff8ec, name_tab = 0xf6c869;
+
+const std::string greeting =
+    "Keeper: Forty years I have kept that light, and tonight the lake is dark.";
 
 struct SampleGame : SampleWindow {
   // In this copy of the project the logo stays up, so that a slow machine cannot miss it.
@@ -54,4 +57,46 @@ TEST_CASE_METHOD(SampleGame, "the game plays over its world and ducks, warps and
   const std::string log = process->out_so_far();
   CHECK(log.find("room shore") == log.rfind("room shore"));  // a rewind fires no token
   quit();
+}
+
+TEST_CASE_METHOD(SampleGame, "a game that is saved in a cutscene carries on in a new process") {
+  start();
+  press("Escape");
+  hold_until("Right", "start keeper");
+  await(greeting);
+  CHECK(comes_to_show(83, 120, name_tab, 12));
+  press("F5");
+  await("saved lantern-lake.save");
+  quit();
+
+  start();
+  press("F9");
+  await("loaded lantern-lake.save");
+  CHECK(comes_to_show(83, 120, name_tab, 12));
+  press_until("Return", "Keeper: A moth as wide as a sail came down and drank it, flame and all.");
+  press("Escape");
+  await("end keeper");
+  CHECK_THAT(process->out_so_far(), !has_text(greeting) && !has_text("start keeper"));
+  quit();
+}
+
+TEST_CASE_METHOD(SampleGame, "the hero walks into all four cutscenes") {
+  start();
+  press("Escape");
+  display.xdotool({"keydown", "Right"});
+  for (const std::string id : {"keeper", "guards", "town", "boss"}) {
+    await("start " + id);
+    press("Escape");
+    await("end " + id);
+  }
+  display.xdotool({"keyup", "Right"});
+  press("F5");
+  await("saved lantern-lake.save");
+  quit();
+
+  // Those who were spawned stand on their last marks, in their rooms.
+  const std::string saved = read_text(folder / "lantern-lake.save");
+  CHECK_THAT(saved, has_text(R"("captain" "captain" 1 860 606)"));
+  CHECK_THAT(saved, has_text(R"("moth" "moth" 3 1090 440)"));
+  CHECK_THAT(saved, has_text("boss_awake") && !has_text("baker"));
 }

@@ -34,6 +34,15 @@ class SampleWindow {
     read_ = found + line.size();
   }
 
+  // It may be pressed once or twice too often.
+  void press_until(const char* key, const std::string& line) {
+    eventually([&] {
+      press(key);
+      return process->out_so_far().find(line + "\n", read_) != std::string::npos;
+    });
+    await(line);
+  }
+
   void hold_until(const char* key, const std::string& line) {
     display.xdotool({"keydown", key});
     await(line);

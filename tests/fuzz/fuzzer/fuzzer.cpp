@@ -61,7 +61,8 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
                                                std::size_t max_size, unsigned seed) {
   std::minstd_rand random(seed);
   std::string text(data, data + size);
-  const auto atoms = text.starts_with('{') ? atoms_of(text) : std::vector<std::string_view>();
+  const auto atoms =
+      text.find_first_of("{[") == 0 ? atoms_of(text) : std::vector<std::string_view>();
   if (atoms.empty() || random() % 4 == 0) return LLVMFuzzerMutate(data, size, max_size);
   const std::string_view old = atoms[random() % atoms.size()];
   const std::string value(random() % 3 == 0 ? atoms[random() % atoms.size()]

@@ -13,18 +13,26 @@ void fuzz_time(std::string_view input);
 void fuzz_scene(std::string_view input);
 void fuzz_clip(std::string_view input);
 void fuzz_sheet(std::string_view input);
+void fuzz_cutscene(std::string_view input);
+void fuzz_triggers(std::string_view input);
+void fuzz_snapshot(std::string_view input);
+
+bool restores_and_plays(std::string_view snapshot);  // fuzz_snapshot, which is false when refused
 
 struct FuzzTarget {
   std::string_view name;  // also its folder in tests/fuzz/corpus
   void (*run)(std::string_view input);
 };
 
-inline constexpr std::array<FuzzTarget, 6> fuzz_targets{{{"png", fuzz_png},
+inline constexpr std::array<FuzzTarget, 9> fuzz_targets{{{"png", fuzz_png},
                                                          {"token", fuzz_token},
                                                          {"time", fuzz_time},
                                                          {"scene", fuzz_scene},
                                                          {"clip", fuzz_clip},
-                                                         {"sheet", fuzz_sheet}}};
+                                                         {"sheet", fuzz_sheet},
+                                                         {"cutscene", fuzz_cutscene},
+                                                         {"triggers", fuzz_triggers},
+                                                         {"snapshot", fuzz_snapshot}}};
 
 inline void expect(bool kept, const char* promise) {
   if (!kept) throw std::logic_error(promise);
