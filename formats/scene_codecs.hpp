@@ -11,6 +11,7 @@ Codec<TimePoint> time_point();
 Codec<Ease> ease();
 Codec<Vec2> anchor();
 Codec<ParamValue> param_value();
+Codec<FlagValue> flag_value();
 Codec<std::string> scene_token();
 Codec<TextStyle> text_style();
 Codec<Track> track();

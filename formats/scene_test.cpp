@@ -27,10 +27,12 @@ const Codec<SceneTest>& scene_test_codec() {
   using codec::Presence;
   static const auto instance = codec::record<SceneTest>({
       {codec::version_info(Presence::optional), format_version},
-      {"target", &SceneTest::target, codec::text(), "A scene or a clip.", Presence::required},
+      {"target", &SceneTest::target, codec::text(), "A scene, a cutscene or a clip.",
+       Presence::required},
       {"at", &SceneTest::at, codec::list(codec::time_point()),
        "Elapsed times, or markers, whose pictures are compared."},
       {"input", &SceneTest::input, codec::text(), "As for --input."},
+      {"flags", &SceneTest::flags, codec::named(codec::flag_value()), "Set before it starts."},
       {"lang", &SceneTest::lang, codec::id(), "Else the project's language."},
       {"rewind", &SceneTest::rewind,
        codec::optional(codec::number(min_rewind_speed, max_rewind_speed)),

@@ -19,6 +19,7 @@ struct SceneTest {
   std::string target;
   std::vector<TimePoint> at;
   std::string input;
+  Named<FlagValue> flags;
   std::string lang;
   std::optional<double> rewind;
   std::vector<int> size;  // width and height; empty for the stage's

@@ -112,6 +112,24 @@ Codec<ParamValue> param_value() {
           any_of({scalar.schema, tone.schema, pair.schema})};
 }
 
+Codec<FlagValue> flag_value() {
+  return {[](const Json& json, FlagValue& value, Reader& reader) {
+            if (json.boolean()) {
+              value = *json.boolean();
+            } else if (json.number()) {
+              value = *json.number();
+            } else if (json.string()) {
+              value = *json.string();
+            } else {
+              reader.expected("true, false, a number or a text", json);
+            }
+          },
+          [](const FlagValue& value) {
+            return std::visit([](const auto& plain) { return Json(plain); }, value);
+          },
+          any_of({type_schema("boolean"), type_schema("number"), type_schema("string")})};
+}
+
 Codec<std::string> scene_token() {
   return checked(text(), [](const std::string& written, Reader& reader) {
     const auto token = parse_token(written);

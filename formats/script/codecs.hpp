@@ -14,7 +14,6 @@ Codec<Facing> facing();
 Codec<double> pixels_a_second();
 Codec<NumberOrName> number_or_name(const Codec<double>& number);
 Codec<double> whole_number(int min, int max);
-Codec<FlagValue> flag_value();
 Codec<Time> step_duration();
 Codec<RouteItem> route_item();
 

@@ -79,24 +79,6 @@ Codec<double> whole_number(int min, int max) {
   return whole;
 }
 
-Codec<FlagValue> flag_value() {
-  return {[](const Json& json, FlagValue& value, Reader& reader) {
-            if (json.boolean()) {
-              value = *json.boolean();
-            } else if (json.number()) {
-              value = *json.number();
-            } else if (json.string()) {
-              value = *json.string();
-            } else {
-              reader.expected("true, false, a number or a text", json);
-            }
-          },
-          [](const FlagValue& value) {
-            return std::visit([](const auto& plain) { return Json(plain); }, value);
-          },
-          any_of({type_schema("boolean"), type_schema("number"), type_schema("string")})};
-}
-
 Codec<Time> step_duration() {
   return checked(milliseconds(), [](Time value, Reader& reader) {
     if (value == Time::zero() || value >= std::chrono::milliseconds(17)) return;

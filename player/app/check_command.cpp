@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 
 bool is_project_folder(const fs::path& path) {
   std::error_code unknown;
-  return fs::exists(path / project_file, unknown) || fs::is_directory(path / "scenes", unknown);
+  return fs::exists(path / project_file, unknown) || fs::is_directory(path / "scenes", unknown) ||
+         fs::is_directory(path / "cutscenes", unknown);
 }
 
 // The first target decides the project, unless --project does. A project's folder means all of it.
@@ -62,6 +63,8 @@ Diagnostics run_check(CheckOptions options, const PlayArguments& arguments, Cons
   }
   canvas()->reduced_flashing = arguments.render.reduced_flashing;
   for (const Request& request : report.playable) {
+    const auto find_flashes =
+        request.target.is_cutscene() ? find_cutscene_flashes : find_scene_flashes;
     for (Error& error : find_flashes(options, request, *canvas())) {
       if (std::ranges::find(errors, error) == errors.end()) errors.push_back(std::move(error));
     }
@@ -130,7 +133,7 @@ int strings_command(const PlayArguments& arguments, Console& console) {
   const auto located = locate_target("", arguments.project);
   if (!located) return console.fail(located.error());
   const DiskSource files(located->root);
-  if (!is_project_folder(located->root) && files.list("cutscenes").empty()) {
+  if (!is_project_folder(located->root)) {
     return console.fail({ErrorCode::not_found, located->root.string(), "",
                          "there is no project here; name one with --project"});
   }

@@ -1,4 +1,4 @@
-// `sceneplay check --flashes`: draws a target, and says when it flashes and which tracks do it.
+// `sceneplay check --flashes`: draws a target, and says when it flashes and what does it.
 #pragma once
 
 #include "player/app/tools/canvas.hpp"
@@ -6,8 +6,15 @@
 
 namespace flipbook::core {
 
-// One error for each stretch that flashes too much. It watches on into a hold, and over the cut to
+// Each gives one error for every stretch that flashes too much, and watches over the cut to
 // whatever plays next.
-std::vector<Error> find_flashes(const CheckOptions& check, const Request& request, Canvas& canvas);
+
+// Of a scene or a clip. It watches on into a hold.
+std::vector<Error> find_scene_flashes(const CheckOptions& check, const Request& request,
+                                      Canvas& canvas);
+
+// It answers the dialogue, and plays once for each option of the widest choice.
+std::vector<Error> find_cutscene_flashes(const CheckOptions& check, const Request& request,
+                                         Canvas& canvas);
 
 }  // namespace flipbook::core

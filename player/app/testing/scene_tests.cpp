@@ -64,6 +64,7 @@ Diagnostics play_test(const std::filesystem::path& root, RunOptions options, boo
   if (!inputs) return stop({ErrorCode::invalid, file, "input", inputs.error().message});
   options.target = test->target;
   options.rewind_speed = test->rewind;
+  options.flags.insert(test->flags.begin(), test->flags.end());
   if (!test->lang.empty()) options.language = test->lang;
   if (!inputs->empty()) options.inputs = *inputs;
 

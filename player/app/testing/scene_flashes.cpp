@@ -1,13 +1,11 @@
-#include "player/app/testing/flashes.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "formats/paths.hpp"
-#include "player/app/tools/render.hpp"
-#include "player/check/flash_meter.hpp"
+#include "player/app/testing/flash_watch.hpp"
+#include "player/app/testing/flashes.hpp"
 #include "player/timeline/evaluate.hpp"
 
 namespace flipbook::core {
@@ -15,11 +13,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Time overrun = 1500ms;  // a second that starts at the end, and the time to judge it
 constexpr Time longest_hold = 2min;
 constexpr std::size_t most_trials = 12;     // tracks that are hidden in turn, for one finding
 constexpr std::size_t most_explained = 10;  // findings of one target
-constexpr std::size_t most_named_tracks = 8;
 
 // A project in which one file reads otherwise.
 class PatchedFiles final : public FileSource {
@@ -113,11 +109,7 @@ class FlashSearch {
       : check_(check),
         request_(request),
         canvas_(canvas),
-        options_(in_one_pass({.files = check.files,
-                              .target = "./" + request.target.path,
-                              .language = check.language,
-                              .memory_budget = check.memory_budget,
-                              .rewind_speed = request.rewind_speed})) {}
+        options_(flash_run_options(check, request)) {}
 
   std::vector<Error> run() {
     Run probe(options_, {.frames = FramePolicy::none, .runs_on = true});
@@ -125,13 +117,12 @@ class FlashSearch {
     const Director& director = probe.engine().director();
     if (!director.shown()) return {};
     timeline_ = director.shown()->load()->timeline();
-    size_ = flash_picture_size(probe.stage());
     probe.advance();
     const Playback* playing = director.playing();
     const Time own =
         probe.elapsed() + (playing && playing->holding() ? hold_cycle(*timeline_) : Time());
     const std::int64_t last_own = flash_sampling.index_at(own) + 1;
-    const std::int64_t count = flash_sampling.index_at(own + (playing ? overrun : Time())) + 2;
+    const std::int64_t count = flash_sampling.index_at(own + (playing ? flash_overrun : Time())) + 2;
 
     const auto found = watch(options_, {0, count}, FramePolicy::preload, request_.target.id());
     if (!found) return {found.error()};
@@ -145,40 +136,24 @@ class FlashSearch {
   }
 
  private:
-  // What lies behind a translucent scene is unknown, so both black and white are tried.
-  Result<std::vector<Flashing>> watch(const RunOptions& options, Stretch stretch,
-                                      FramePolicy frames, const std::string& label) {
+  Result<std::vector<Flashing>> watch(const RunOptions& options, Stretch stretch, FramePolicy frames, const std::string& label) {
     Run run(options, {.frames = frames, .runs_on = true});
     run.start();
-    std::vector<FlashMeter> meters{FlashMeter(size_)};
-    if (timeline_->background.a < 255 && !timeline_->is_clip) meters.emplace_back(size_, 255);
-    Image image;
+    FlashWatch flashes(canvas_, timeline_->stage, timeline_->background.a < 255 && !timeline_->is_clip, stretch.first);
     std::optional<Moment> before;
     for (std::int64_t i = stretch.first; i < stretch.end; ++i) {
       run.advance_to(flash_sampling.start_of(i));
       const auto now = own_moment(run);
-      const auto changes = [&](const TimelineLayer& layer) {
-        return differs(layer, *before, *now);
-      };
-      if (!before || !now || request_.rewind_speed ||
-          std::ranges::any_of(timeline_->layers, changes)) {
-        if (Status taken = canvas_.capture(run, size_, image); !taken) return taken.error();
+      const auto changes = [&](const TimelineLayer& layer) { return differs(layer, *before, *now); };
+      if (before && now && !request_.rewind_speed && std::ranges::none_of(timeline_->layers, changes)) {
+        flashes.look_again();
+      } else if (Status taken = flashes.look(run); !taken) {
+        return taken.error();
       }
       before = now;
-      for (FlashMeter& meter : meters) meter.add(image);
       if (!label.empty()) check_.progress("flashes in " + label, i + 1, stretch.end);
     }
-    std::vector<Flashing> found;
-    for (const FlashMeter& meter : meters) {
-      for (const Flashing& each : meter.found()) {
-        const auto same = [&](const Flashing& other) {
-          return other.kind == each.kind && other.first <= each.last && each.first <= other.last;
-        };
-        if (std::ranges::none_of(found, same)) found.push_back(each);
-      }
-    }
-    std::ranges::stable_sort(found, {}, &Flashing::first);
-    return found;
+    return flashes.found();
   }
 
   // Where the target's own scene stands, while it is what shows.
@@ -234,41 +209,23 @@ class FlashSearch {
   }
 
   Error describe_flashing(const Flashing& flashing, bool explain) {
-    const auto ms = [](std::int64_t picture) {
-      return std::llround(to_ms(flash_sampling.start_of(picture)));
-    };
-    Error finding{
-        ErrorCode::invalid, request_.target.path, "tracks",
-        fmt::format(
-            "{}there are more than three {} flashes a second from {} ms to {} ms (WCAG 2.3.1)",
-            request_.rewind_speed ? fmt::format("in a rewind at speed {}, ", *request_.rewind_speed)
-                                  : "",
-            flashing.kind == FlashKind::red ? "red" : "general", ms(flashing.first),
-            ms(flashing.last))};
-    if (timeline_->is_clip) {
-      finding.file = join_path(request_.target.path, "clip.json");
-      finding.place = "frames";
-    }
+    Error finding{ErrorCode::invalid, request_.target.path, "tracks"};
+    if (timeline_->is_clip) finding = {ErrorCode::invalid, join_path(finding.file, "clip.json"), "frames"};
     Diagnostics ignored;
-    const auto scene = explain && request_.target.kind == Target::Kind::scene
-                           ? read_scene(*check_.files, request_.target.path, ignored)
-                           : std::nullopt;
-    if (!scene) return finding;
-
+    const auto scene = explain && !timeline_->is_clip ? read_scene(*check_.files, request_.target.path, ignored) : std::nullopt;
     // Its first second, and enough before it for the first change to be seen as one.
     const std::int64_t second = flash_sampling.num;
-    const auto tracks =
-        tracks_involved(*scene, flashing.kind,
-                        {std::max<std::int64_t>(0, flashing.first - second / 4),
-                         std::min(flashing.last, flashing.first + second) + second / 6});
-    for (std::size_t i = 0; i < std::min(tracks.size(), most_named_tracks); ++i) {
-      const std::string& id = track_id(scene->tracks[tracks[i]]);
-      finding.message += fmt::format("{} tracks[{}]{}", i == 0 ? "; they come from" : ",",
-                                     tracks[i], id.empty() ? "" : fmt::format(R"( "{}")", id));
+    const Stretch opening{std::max<std::int64_t>(0, flashing.first - second / 4),
+                          std::min(flashing.last, flashing.first + second) + second / 6};
+    std::vector<std::string> sources;
+    for (const std::size_t track : scene ? tracks_involved(*scene, flashing.kind, opening) : std::vector<std::size_t>()) {
+      const std::string place = fmt::format("tracks[{}]", track);
+      const std::string& id = track_id(scene->tracks[track]);
+      if (sources.empty()) finding.place = place;
+      sources.push_back(id.empty() ? place : fmt::format(R"({} "{}")", place, id));
     }
-    if (tracks.size() > most_named_tracks)
-      finding.message += fmt::format(" and {} more", tracks.size() - most_named_tracks);
-    if (!tracks.empty()) finding.place = fmt::format("tracks[{}]", tracks[0]);
+    if (request_.rewind_speed) finding.message = fmt::format("in a rewind at speed {}, ", *request_.rewind_speed);
+    finding.message += flashing_sentence(flashing, sources);
     return finding;
   }
 
@@ -277,12 +234,11 @@ class FlashSearch {
   Canvas& canvas_;
   const RunOptions options_;
   std::shared_ptr<const Timeline> timeline_;
-  Size size_;
 };
 
 }  // namespace
 
-std::vector<Error> find_flashes(const CheckOptions& check, const Request& request, Canvas& canvas) {
+std::vector<Error> find_scene_flashes(const CheckOptions& check, const Request& request, Canvas& canvas) {
   return FlashSearch(check, request, canvas).run();
 }
 

@@ -1,0 +1,58 @@
+// `sceneplay check` and `sceneplay strings`, as a user runs them.
+#include "tests/check/folder.hpp"
+
+namespace flipbook::test {
+
+TEST_CASE_METHOD(ProjectFolder, "check fails on an error, and with --strict on a warning") {
+  root.write("scenes/a.json", R"({"duration": 100})");
+  CHECK(sceneplay(0, {"check", "--strict", "--quiet"}).empty());
+
+  root.write(
+      "scenes/a.json",
+      R"({"duration": 100, "tracks": [{"kind": "cue", "cues": [{"t": 101, "token": "A"}]}]})");
+  const std::string late = "101 ms is past the scene's end at 100 ms, so the cue never fires";
+  CHECK(sceneplay(0, {"check", "--quiet"}) ==
+        "scenes/a.json: tracks[0].cues[0].t: warning: " + late + "\n");
+  CHECK(
+      sceneplay(1, {"check", "--strict", "--json"}) ==
+      R"({"errors":0,"warnings":1,"findings":[{"file":"scenes/a.json","place":"tracks[0].cues[0].t",)"
+      R"("severity":"warning","message":")" +
+          late + "\"}]}\n");
+
+  root.write("scenes/b.json", R"({"onEnd": ["PLAYSCENE:two\nlines"]})");
+  const std::string lines = sceneplay(1, {"check", "--quiet"});
+  CHECK_THAT(lines, has_text("\nscenes/b.json: onEnd[0]: error: "));
+  CHECK(std::ranges::count(lines, '\n') == 2);
+  sceneplay(0, {"check", "a"});
+  sceneplay(1, {"check", "a", "scenes/b.json"});
+}
+
+TEST_CASE_METHOD(ProjectFolder, "check does not pass a folder that holds no project") {
+  root.write("empty/readme.txt", "");
+  CHECK_THAT(sceneplay(1, {"check", "--project", "empty"}), has_text("there is no project here"));
+  sceneplay(1, {"check", "--project", "absent"});
+}
+
+TEST_CASE_METHOD(ProjectFolder, "check compiles the project's shaders, used or not") {
+  root.write("fx/glow.frag", "vec4 effect(vec2 p) {\n  return source(p);\n}\n");
+  sceneplay(0, {"check", "--strict"});
+  root.write("fx/glow.frag", "vec4 effect(vec2 p) {\n  return sauce(p);\n}\n");
+  CHECK_THAT(sceneplay(1, {"check"}), has_text("fx/glow.frag: line 2") && has_text("sauce"));
+}
+
+TEST_CASE_METHOD(ProjectFolder, "strings adds what is new and keeps translations") {
+  root.write("scenes/a.json", R"({"duration": 9, "width": 640, "height": 360, "tracks": [
+      {"kind": "text", "text": "Dusk", "lid": "dusk"}, {"kind": "text", "text": "Dawn", "lid": "dawn"}]})");
+  CHECK_THAT(sceneplay(2, {"strings"}), has_text("name a language"));
+  sceneplay(2, {"strings", "../de"});
+
+  root.write("strings/de.json", "{\n  \"dawn\": \"Morgen\"\n}\n");
+  CHECK(sceneplay(0, {"strings", "de", "en"}) ==
+        "strings/de.json: 1 added, 1 to translate\nstrings/en.json: 2 added, 0 to translate\n");
+  CHECK(read_text(root / "strings/de.json") == "{\n  \"dawn\": \"Morgen\",\n  \"dusk\": \"\"\n}\n");
+  CHECK_THAT(sceneplay(0, {"strings"}), has_text("de.json: 0 added, 1 to translate"));
+  CHECK_THAT(sceneplay(1, {"check", "--strict"}),
+             has_text(R"("dusk" is missing from strings/de.json)"));
+}
+
+}  // namespace flipbook::test

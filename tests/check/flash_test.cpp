@@ -1,0 +1,164 @@
+// The thresholds of WCAG 2.3.1, and `sceneplay check --flashes`.
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "player/check/flash_meter.hpp"
+#include "tests/check/folder.hpp"
+
+namespace flipbook::test {
+namespace {
+
+using core::FlashKind;
+using Rgb = std::array<std::uint8_t, 3>;
+
+constexpr Rgb grey(std::uint8_t level) {
+  return {level, level, level};
+}
+
+// A patch of a 90x54 picture, whose field of sight is 30x18, that goes between two colours.
+struct Strobe {
+  Rgb off = grey(0);
+  Rgb on = grey(255);
+  int half_period = 5;  // in pictures, of which there are 60 a second
+  int changes = 12;
+  core::Size patch{90, 54};
+
+  std::vector<core::Flashing> measure() const {
+    core::Image picture({90, 54});
+    std::ranges::fill(picture.bytes(), 255);
+    core::FlashMeter meter(picture.size());
+    for (int i = 0; i < (changes + 2) * half_period; ++i) {
+      const Rgb& color = std::min(i / half_period, changes) % 2 == 1 ? on : off;
+      for (int y = 0; y < patch.height; ++y) {
+        for (int x = 0; x < patch.width; ++x) std::memcpy(picture.row(y) + 4 * x, color.data(), 3);
+      }
+      meter.add(picture);
+    }
+    return meter.found();
+  }
+
+  bool trips(FlashKind kind) const {
+    return std::ranges::count(measure(), kind, &core::Flashing::kind) > 0;
+  }
+};
+
+// The preset "strobe" blacks out all below it four times a second, or twice when it is calm.
+struct StrobingScene : ProjectFolder {
+  StrobingScene() {
+    root.write("fx/strobe.frag",
+               "vec4 effect(vec2 p) { return (beat(8.0 - 4.0 * calm) & 1) == 0 ? vec4(0, 0, 0, 1) "
+               ": source(p); }");
+  }
+};
+
+}  // namespace
+
+TEST_CASE("three flashes a second pass, and more do not") {
+  CHECK(Strobe{.half_period = 10}.measure().empty());
+  CHECK(Strobe{.half_period = 1, .changes = 6}.measure().empty());
+  CHECK(Strobe{.half_period = 1, .changes = 7}.trips(FlashKind::general));
+  const auto found = Strobe{.half_period = 9}.measure();
+  REQUIRE(found.size() == 1);
+  CHECK(found[0].first == 9);
+  CHECK(found[0].last == 12 * 9);
+}
+
+TEST_CASE("a flash changes luminance by a tenth, and its darker side is under 0.8") {
+  // By the sRGB curve: 89 is 0.0999, 90 is 0.1022, 231 is 0.7991 and 232 is 0.8070.
+  CHECK(Strobe{.on = grey(89)}.measure().empty());
+  CHECK(Strobe{.on = grey(90)}.trips(FlashKind::general));
+  CHECK(Strobe{.off = grey(231)}.trips(FlashKind::general));
+  CHECK(Strobe{.off = grey(232)}.measure().empty());
+}
+
+TEST_CASE("a flash covers over a quarter of the field of sight") {
+  CHECK(Strobe{.patch = {15, 9}}.measure().empty());
+  CHECK(Strobe{.patch = {16, 9}}.trips(FlashKind::general));
+  CHECK(Strobe{.patch = {90, 4}}.measure().empty());
+}
+
+TEST_CASE("saturated red flashes even at an even luminance") {
+  // Pure red and grey 127 have luminances of 0.2126 and 0.2122.
+  const Strobe red{.off = grey(127), .on = {255, 0, 0}};
+  CHECK(red.trips(FlashKind::red));
+  CHECK_FALSE(red.trips(FlashKind::general));
+  CHECK(Strobe{.on = {0, 0, 255}}.measure().empty());
+  CHECK_FALSE(Strobe{.on = {255, 128, 128}}.trips(FlashKind::red));
+}
+
+TEST_CASE_METHOD(StrobingScene, "a flashing scene is reported with its time and its track") {
+  root.write("scenes/a.json",
+             R"({"duration": 2950, "bg": "#fff", "tracks": [{"kind": "fx", "preset": "grain"},
+      {"id": "storm", "kind": "fx", "preset": "strobe", "in": 1000}]})");
+  sceneplay(0, {"check", "--strict"});
+  CHECK(sceneplay(1, {"check", "--flashes", "--quiet"}) ==
+        "scenes/a.json: tracks[1]: error: there are more than three general flashes a second from "
+        "1000 ms to 2883 ms (WCAG 2.3.1); they come from tracks[1] \"storm\"\n");
+  sceneplay(0, {"check", "--flashes", "--reduced-flashing"});
+}
+
+TEST_CASE_METHOD(StrobingScene, "flashes are judged on the composed picture") {
+  root.write("cover.png", numbered_png(0, {1, 1}));
+  root.write("scenes/a.json", R"({"duration": 3000, "bg": "#fff", "tracks": [
+      {"kind": "fx", "preset": "strobe", "z": 0}, {"image": "cover.png", "size": [96, 54], "z": 1}]})");
+  sceneplay(0, {"check", "--flashes", "--strict"});
+}
+
+TEST_CASE_METHOD(ProjectFolder, "flashes are found in a hold, and in a rewind") {
+  const std::string blink =
+      R"("bg": "#fff", "tracks": [{"kind": "fx", "preset": "invert", "keyframes": [)";
+  SECTION("hold") {
+    root.write("scenes/a.json",
+               R"({"duration": 200, "endMode": "hold", "loopFrom": 0, )" + blink +
+                   R"({"t": 0, "opacity": 0, "ease": "step"}, {"t": 100, "opacity": 1}]}]})");
+    CHECK_THAT(sceneplay(1, {"check", "--flashes"}), has_text("general flashes"));
+  }
+  SECTION("rewind") {
+    std::string keyframes = R"({"t": 0, "opacity": 0})";
+    for (int i = 1; i < 12; ++i)
+      keyframes += fmt::format(R"(, {{"t": {}, "opacity": {}}})", 250 * i, i % 2);
+    root.write("scenes/a.json", "{" + blink + keyframes + "]}]}");
+    sceneplay(0, {"check", "--flashes"});
+    root.write("scenes/b.json", R"({"onEnd": ["REWINDSCENE:a"]})");
+    CHECK_THAT(sceneplay(1, {"check", "--flashes"}),
+               has_text("scenes/a.json: tracks[0]: error: in a rewind at speed 2"));
+  }
+}
+
+TEST_CASE_METHOD(ProjectFolder, "flashes are found past a cutscene's dialogue, on any option") {
+  const auto flash_every = [&](int period) {
+    root.write("cutscenes/storm.json", fmt::format(R"({{"steps": [{{"type": "say", "text": "Hm."}},
+        {{"type": "choice", "text": "Go?", "options": [{{"text": "No", "goto": "done"}}, {{"text": "Yes", "goto": "storm"}}]}},
+        {{"type": "label", "name": "storm"}}, {{"type": "flash", "duration": {}}}, {{"type": "goto", "label": "storm"}},
+        {{"type": "label", "name": "done"}}]}})",
+                                                   period));
+  };
+  flash_every(400);
+  sceneplay(0, {"check", "storm", "--flashes"});
+  flash_every(200);
+  CHECK_THAT(sceneplay(1, {"check", "storm", "--flashes"}),
+             has_text("cutscenes/storm.json: steps[3]: error: after option 2, there are more than "
+                      "three general flashes"));
+}
+
+TEST_CASE_METHOD(ProjectFolder,
+                 "every built-in preset and the rewind skin pass at their defaults") {
+  root.write("flipbook.json", R"({"width": 160, "height": 90})");
+  root.write("dusk.png", read_text(source_dir() / "tests/golden/art/dusk.png"));
+  for (const auto& file : std::filesystem::directory_iterator(source_dir() / "shaders")) {
+    if (file.path().extension() != ".frag") continue;
+    const std::string preset = file.path().stem();
+    root.write(
+        "scenes/" + preset + ".json",
+        R"({"duration": 2000, "tracks": [{"image": "dusk.png"}, {"kind": "fx", "preset": ")" +
+            preset + "\"}]}");
+  }
+  REQUIRE(std::filesystem::exists(root / "scenes/glitch.json"));
+  root.write(
+      "scenes/plain.json",
+      R"({"duration": 4000, "tracks": [{"image": "dusk.png"}], "onEnd": ["REWINDSCENE:plain"]})");
+  sceneplay(0, {"check", "--flashes", "--strict"});
+}
+
+}  // namespace flipbook::test

@@ -1,0 +1,122 @@
+// The rules that run for each language, and the strings files that serve them.
+#include "player/check/texts.hpp"
+#include "tests/check/checked.hpp"
+
+namespace flipbook::test {
+namespace {
+
+struct Titled : Checked {
+  Titled() {
+    put_tracks(R"({"kind": "text", "text": "Dusk", "lid": "title", "style": {"maxWidth": 5000}})");
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Titled, "a missing string is found for each language that lacks it") {
+  put("strings/de.json", R"({"title": "Abend"})");
+  put("strings/de-AT.json", "{}");
+  put("strings/en.json", "{}");
+  finds_nothing();
+  put("strings/fr.json", GENERATE("{}", R"({"title": ""})"));
+  finds_only("warning: scenes/a.json: tracks[0].lid: ",
+             R"("title" is missing from strings/fr.json)");
+  options.language = "de";
+  finds_nothing();
+}
+
+TEST_CASE_METHOD(Titled, "an unused string is found") {
+  put("strings/de.json",
+      R"({"title": "Abend", "flipbook.skip": "Weiter", "x-note": "", "old": "Alt"})");
+  finds_only("warning: strings/de.json: old: ", "unused");
+}
+
+TEST_CASE_METHOD(Titled, "a missing glyph is named") {
+  SECTION("in a translation") {
+    put("strings/ja.json", R"({"title": "夜"})");
+    finds_only("warning: scenes/a.json: tracks[0]: ", "U+591C in the text in ja");
+  }
+  SECTION("in the skip hint") {
+    put("strings/ja.json", R"({"title": "a", "flipbook.skip": "夜"})");
+    finds_only("warning: strings/ja.json: flipbook.skip: ", "U+591C");
+  }
+  SECTION("in a clip's captions") {
+    put_clip("c", R"("fps": 10, "captions": {"ja": [{"in": 0, "out": 900, "text": "夜"}]})");
+    finds_only("warning: clips/c/clip.json: captions.ja[0]: ", "U+591C");
+    put_tracks(R"({"id": "shot", "clip": "c"}, {"kind": "text", "captions": "shot"})");
+    finds_only("warning: scenes/a.json: tracks[1]: ", "U+591C");
+  }
+}
+
+TEST_CASE_METHOD(Titled, "a translation that runs off the stage is found") {
+  put("strings/de.json", R"({"title": "Die lange Nacht vor den Toren der Sturmfeste"})");
+  finds_only("warning: scenes/a.json: tracks[0]: the text in de runs ", "of the stage");
+}
+
+TEST_CASE_METHOD(Checked, "text may cross the edge, but not rest on it") {
+  const auto move = [&](const std::string& keyframes) {
+    put_tracks(R"({"kind": "text", "text": "Dusk", "keyframes": [)" + keyframes + "]}");
+  };
+  move(
+      R"({"t": 500, "x": -200}, {"t": 900, "x": 320}, {"t": 1500, "x": 320}, {"t": 2000, "x": 640})");
+  finds_nothing();
+  move(R"({"t": 0, "x": 320}, {"t": 1000, "x": 640})");
+  finds_only("warning: scenes/a.json: tracks[0]: ", "off the right of the stage from 1000 ms");
+}
+
+TEST_CASE_METHOD(Checked, "credits may be taller than the stage while they roll") {
+  const std::string credits = R"({"kind": "text", "text": "a\nb\nc\nd\ne\nf\ng\nh\ni\nj")";
+  put_tracks(
+      credits +
+      R"(, "keyframes": [{"t": 500, "y": 100, "anchor": "top"}, {"t": 1500, "y": 260, "anchor": "bottom"}]})");
+  finds_nothing();
+  put_tracks(credits + "}");
+  finds_only("warning: scenes/a.json: tracks[0]: ", "of the stage");
+}
+
+TEST_CASE_METHOD(Checked, "a caption needs a second for 25 characters") {
+  const auto caption = [&](const std::string& out) {
+    put_clip("c",
+             R"("fps": 10, "captions": {"de": [{"text": "Zwanzig Zeichen hier", "in": 0, "out": )" +
+                 out + "}]}");
+  };
+  caption("799");
+  finds_only("warning: clips/c/clip.json: captions.de[0]: ", "shows for 799 ms, and needs 800");
+  caption("800");
+  finds_nothing();
+  put_tracks(R"({"id": "shot", "clip": "c", "speed": 2}, {"kind": "text", "captions": "shot"})");
+  finds_only("warning: scenes/a.json: tracks[1]: at speed 2", "shows for 400 ms");
+}
+
+TEST_CASE_METHOD(Titled,
+                 "a new strings file has the authored text only in the project's language") {
+  CHECK(core::update_strings(*files, "en")->content == "{\n  \"title\": \"Dusk\"\n}\n");
+  const auto german = core::update_strings(*files, "de");
+  CHECK(german->file == "strings/de.json");
+  CHECK(german->content == "{\n  \"title\": \"\"\n}\n");
+  CHECK(german->untranslated == 1);
+}
+
+TEST_CASE_METHOD(Titled, "updating strings keeps every byte that was there") {
+  const auto [before, after] = GENERATE(table<std::string, std::string>({
+      {R"({ "title" : "Abend" })", R"({ "title" : "Abend" })"},
+      {R"({"old": "}"})", "{\"old\": \"}\",\n  \"title\": \"\"\n}"},
+      {"\uFEFF{\r\n  \"old\": \"\\\"\" // } stays\r\n}\r\n/* } */",
+       "\uFEFF{\r\n  \"old\": \"\\\"\", // } stays\r\n  \"title\": \"\"\r\n}\r\n/* } */"},
+  }));
+  put("strings/pt-BR.json", before);
+  const auto update = core::update_strings(*files, "pt_br");
+  REQUIRE_OK(update);
+  CHECK(update->file == "strings/pt-BR.json");
+  CHECK(update->content == after);
+}
+
+TEST_CASE_METHOD(Titled, "strings are not updated over a file that cannot be read") {
+  const std::string broken = GENERATE("strings/de.json", "scenes/b.json");
+  put(broken, R"({"title": "Abend)");
+  const auto update = core::update_strings(*files, "de");
+  REQUIRE_FALSE(update);
+  CHECK(update.error().file == broken);
+}
+
+}  // namespace flipbook::test
