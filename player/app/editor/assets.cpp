@@ -41,9 +41,10 @@ std::shared_ptr<const Resolved> Assets::resolve(std::shared_ptr<const Scene> sce
   }
   out->timing = editing::timing_of(out->timeline, std::move(lengths));
 
-  if (!fonts_ || font_paths_ != out->timeline.fonts) {
-    font_paths_ = out->timeline.fonts;
-    const auto fonts = load_fonts(*files_, font_paths_, project.fonts);
+  std::vector<std::string> font_paths = project.fonts;
+  font_paths.insert(font_paths.end(), out->timeline.fonts.begin(), out->timeline.fonts.end());
+  if (std::exchange(font_paths_, font_paths) != font_paths || !fonts_) {
+    const auto fonts = load_fonts(*files_, out->timeline.fonts, project.fonts);
     fonts_ = fonts ? *fonts : std::make_shared<const FontSet>();
   }
   out->fonts = fonts_;

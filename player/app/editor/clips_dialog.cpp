@@ -102,7 +102,9 @@ class ClipsDialog final : public Dialog {
     cell(row, 510, 595, format_size(clip.disk_bytes), ui::hue::text, "disk");
     const bool unused = listed.used_by.empty();
     cell(row, 600, 710, unused ? "Unused" : users_of(listed), unused ? ui::hue::dim : ui::hue::text,
-         unused ? "" : "uses it");
+         unused                      ? ""
+         : listed.used_by.size() > 1 ? "use it"
+                                     : "uses it");
 
     const ImVec2 below = ImGui::GetCursorScreenPos();
     ImGui::SetCursorScreenPos(

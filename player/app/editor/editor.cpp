@@ -14,6 +14,13 @@ namespace {
 constexpr double idle_wait = 1;      // seconds between looks at the disk
 constexpr int frames_to_settle = 3;  // a list opens, finds its size, and then its place
 
+ui::Context::Fonts fonts_in_use(const Resolved& resolved) {
+  ui::Context::Fonts fonts = resolved.fonts->chain_for({}).fonts;
+  for (const std::string& path : resolved.timeline.fonts)
+    fonts.push_back(resolved.fonts->chain_for({.font = path}).fonts.front());
+  return fonts;
+}
+
 }  // namespace
 
 std::unique_ptr<Session> Session::open(const Settings& settings, Diagnostics& failure) {
@@ -56,6 +63,8 @@ void Session::draw_frame() {
   const auto now = std::chrono::steady_clock::now();
   ui_.redraw_within = idle_wait;
   if (ui_.controls) ui_.controls->clear();
+  ui_.set_fallback_fonts(fonts_in_use(*bench_->resolved()));
+  ui_.refresh_fonts();
   shell_->begin_frame();
   desktop_.draw(*bench_,
                 std::chrono::duration_cast<Time>(std::chrono::floor<std::chrono::microseconds>(
@@ -85,7 +94,7 @@ void Session::run() {
     if (settling == 0 && ui_.controls) write_ui_map();
     // A held key repeats, and a drag at an edge scrolls.
     if (shell_->anything_held()) ui::redraw_soon(0.01);
-    shell_->wait(settling > 0 ? 0 : ui_.redraw_within);
+    shell_->wait(settling > 0 || bench_->quitting ? 0 : ui_.redraw_within);
   }
 }
 

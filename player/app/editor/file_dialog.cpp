@@ -57,8 +57,7 @@ class FileChooser final : public Dialog {
     ImGui::SameLine();
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
     ui::text_field("path", typed_, ui::Typed::at_once);
-    bool accepted =
-        ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+    bool accepted = ui::was_entered();
 
     ui::begin_well(folder_.string(), {0, px(330)});
     accepted |= entry_list();

@@ -31,8 +31,10 @@ void offer_recovery(Workbench& bench) {
               ? " The file has been saved since, and may hold newer work; Undo brings that back."
               : ""),
       {{"Discard", [&bench, file] { editing::discard_recovery(bench.root, file); }},
-       {"Recover",
-        [&bench, kept = found->scene] { bench.open->document.replace("Recover", kept); }}});
+       {"Recover", [&bench, kept = found->scene] {
+          bench.open->document.replace("Recover", kept);
+          bench.open->in_recovery = bench.open->document.snapshot();
+        }}});
 }
 
 Diagnostics load_scene(Workbench& bench, const std::string& path) {
@@ -106,8 +108,7 @@ class NewScene final : public Dialog {
     label("Name");
     if (height == 0) ImGui::SetKeyboardFocusHere();
     ui::text_field("name", id_, ui::Typed::at_once, "intro");
-    const bool entered =
-        ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+    const bool entered = ui::was_entered();
     Status usable = check_id(id_);
     if (usable && bench.files.size(scene_file(id_)))
       usable = Error{.message = "there is a scene of that name already"};

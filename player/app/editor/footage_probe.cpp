@@ -51,9 +51,14 @@ Worker::Finish FootageProbe::draw_first_frame(const importer::Observer& observer
 Worker::Finish FootageProbe::measure(const importer::Observer& observer) {
   const auto costs = importer::estimate_costs(job_, observer);
   if (!costs) return fail(costs.error());
+  // The footage was opened with its sound, whether or not that is wanted.
+  const auto sound = job_.options.video.audio
+                         ? std::uint64_t{0}
+                         : job_.footage->estimate_sound_bytes(job_.plan.stretch);
+  if (!sound) return fail(sound.error());
   const Measurement found{
       static_cast<double>(costs->frame_bytes) / pixels_in(job_.plan),
-      static_cast<double>(costs->other_bytes) / to_seconds(job_.plan.stretch.length),
+      static_cast<double>(costs->other_bytes - *sound) / to_seconds(job_.plan.stretch.length),
       importer::with_margin(job_, costs->disk_bytes()) - costs->disk_bytes(),
       importer::free_bytes(root_ / "clips")};
   return [this, found] {

@@ -50,7 +50,8 @@ std::string Form::place_of(std::string_view field) const {
 void Form::findings(std::string_view field) {
   const std::string place = place_of(field);
   for (int count = 0; const Finding& finding : bench.findings) {
-    if (!editing::is_within(finding.place, place)) continue;
+    // The fields inside this one have rows of their own.
+    if (finding.place != place && !finding.place.starts_with(place + '[')) continue;
     shown_.insert(finding.place);
     ui::notice(ui::Icon::alert, finding.message, finding.color(), ui::context().small);
     ui::mark(fmt::format("{}/findings[{}]", field, count++));

@@ -18,18 +18,18 @@ namespace {
 using importer::Gate;
 using ui::Icon, ui::px;
 
-void cost_card(const char* name, const std::string& figure, Gate gate, const std::string& remark,
-               float width) {
+void cost_card(const char* name, const std::string& figure, std::optional<Gate> gate,
+               const std::string& remark, float width) {
   ImGui::Dummy({width, px(56)});
-  ui::mark(fmt::format("{}/{}", name, importer::gate_name(gate)));
+  if (gate) ui::mark(fmt::format("{}/{}", name, importer::gate_name(*gate)));
   const ImRect card = ui::last_item(),
                line(card.Min + px(14, 7), {card.Max.x - px(10), card.Min.y + px(29)});
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  const ImU32 color = gate_color(gate, ui::hue::good);
+  const ImU32 color = gate ? gate_color(*gate, ui::hue::good) : ui::hue::text;
   canvas.AddRectFilled(card.Min, card.Max,
-                       ui::mixed(ui::hue::well, color, gate == Gate::green ? 0 : 0.12F), px(4));
-  canvas.AddRectFilled(card.Min, {card.Min.x + px(4), card.Max.y}, color, px(4),
-                       ImDrawFlags_RoundCornersLeft);
+                       ui::mixed(ui::hue::well, color, gate > Gate::green ? 0.12F : 0), px(4));
+  canvas.AddRectFilled(card.Min, {card.Min.x + px(4), card.Max.y}, gate ? color : ui::hue::hover,
+                       px(4), ImDrawFlags_RoundCornersLeft);
   ui::draw_text(line, name, ui::hue::dim);
   ui::draw_text({line.Min + px(44, 0), line.Max}, figure, color, ui::context().bold);
   ui::draw_text({line.GetBL(), line.Max + px(0, 20)}, remark, ui::hue::dim, ui::context().small);
@@ -58,7 +58,9 @@ class ImportDialog final : public Dialog {
     controls();
     ImGui::EndDisabled();
     ImGui::EndGroup();
+    ImGui::Dummy(px(0, 2));
     const bool affordable = costs();
+    ImGui::Dummy({});
     const Status named = check_name(bench);
     const std::optional<Error> fault = !named     ? named.error()
                                        : failure_ ? failure_
@@ -69,6 +71,8 @@ class ImportDialog final : public Dialog {
     } else if (replaces_) {
       ui::notice(Icon::alert, "There is a clip of that name, which this one will replace",
                  ui::hue::warning);
+    } else {
+      ui::text("");  // so that the buttons stay where they are
     }
     const bool ready = affordable && named && !probe_.failure() && !baker_.busy();
     if (footer(replaces_ ? "Replace" : "Import", ready, baker_.busy() ? baker_.progress() : -1))
@@ -149,7 +153,7 @@ class ImportDialog final : public Dialog {
     label("");
     if (footage && footage->sound_bytes_per_second > 0) {
       ui::check("sound", options_.video.audio, "Sound");
-      ImGui::SameLine();
+      ImGui::SameLine(0, px(16));
     }
     ui::check("stream", options_.stream, "Stream");
     ui::tip("Holds only the frames around the playhead in memory, so that a long clip fits");
@@ -165,7 +169,7 @@ class ImportDialog final : public Dialog {
     const Gate ram_gate = importer::gate_for(ram, red_ram_bytes);
     const float third =
         std::floor((ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3);
-    cost_card("Clip", plan ? fmt::format("{} × {}", size.width, size.height) : "…", Gate::green,
+    cost_card("Clip", plan ? fmt::format("{} × {}", size.width, size.height) : "…", std::nullopt,
               plan ? fmt::format("{}, {}", format_count(plan->frames(), "frame"),
                                  ui::clock_text(plan->stretch.length))
                    : "",
@@ -174,12 +178,12 @@ class ImportDialog final : public Dialog {
     const std::array<std::string, 3> ram_remarks{
         "while it plays", "a lot for one clip: over " + format_size(amber_ram_bytes),
         "over the limit: lower, trim or stream it"};
-    cost_card("RAM", plan ? format_size(ram) : "…", ram_gate,
+    cost_card("RAM", plan ? format_size(ram) : "…", plan ? std::optional(ram_gate) : std::nullopt,
               ram_remarks[static_cast<int>(ram_gate)], third);
     ImGui::SameLine();
     const auto disk = probe_.disk_cost();
     cost_card("Disk", disk ? (disk->measured ? "" : "about ") + format_size(disk->bytes) : "…",
-              disk ? disk->gate : Gate::green,
+              disk ? std::optional(disk->gate) : std::nullopt,
               disk && disk->free ? format_size(*disk->free) + " is free" : "", third);
     return plan && ram_gate != Gate::red && !(disk && disk->measured && disk->gate == Gate::red);
   }

@@ -12,7 +12,7 @@ struct Lanes {
   double pixels_a_second = 100;
   float scroll = 0;  // in pixels, down
 
-  static float row_height() { return ui::px(36); }
+  static float row_height() { return ui::px(33); }
 
   float x_of(Time time) const;  // what is far out of sight is brought to just out of sight
   Time time_at(float x) const;

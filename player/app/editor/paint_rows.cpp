@@ -239,18 +239,16 @@ class RowPainter {
 void paint_rows(Workbench& bench, const Lanes& lanes, const Grip& lit) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   ImGui::PushClipRect(lanes.headers.Min, lanes.area.Max, true);
-  canvas.AddRectFilled(lanes.area.Min, lanes.area.Max, ui::hue::well);
+  const float end =
+      std::clamp(lanes.x_of(bench.timing().duration), lanes.area.Min.x, lanes.area.Max.x);
+  canvas.AddRectFilled(lanes.area.Min, {end, lanes.area.Max.y}, ui::hue::well);
+  canvas.AddRectFilled({end, lanes.area.Min.y}, lanes.area.Max, ui::hue::gutter);
   for (std::size_t row = 0; row < lanes.rows.size(); ++row) {
     if (lanes.shows(row)) RowPainter(bench, lanes, row, lit).paint();
   }
-  const float end = std::max(lanes.x_of(bench.timing().duration) + px(1), lanes.area.Min.x);
   if (lanes.rows.empty()) {
-    ui::draw_centred(
-        lanes.area,
-        "Add a track with the buttons above, or drop a video, a picture or a sound here",
-        ui::hue::faint);
-  } else if (end < lanes.area.Max.x) {
-    canvas.AddRectFilled({end, lanes.area.Min.y}, lanes.area.Max, ui::rgb(0x000000, 80));
+    ui::draw_centred(lanes.area, "Add a track, or drop a video, a picture or a sound here",
+                     ui::hue::faint);
   }
   ImGui::PopClipRect();
 }

@@ -13,11 +13,14 @@ using ui::Icon, ui::px;
 class RecolorDialog final : public Dialog {
  public:
   RecolorDialog(Workbench& bench, std::string clip) : Dialog("Replace Color", 820) {
-    if (clip.empty() && !bench.catalog.clips.empty()) clip = bench.catalog.clips.front();
     request_ = {.root = bench.root,
                 .original = std::move(clip),
                 .recolouring = {.from = {0, 255, 0}, .to = white, .tolerance = 30, .blend = 30}};
     if (!request_.original.empty()) open_clip_of(bench);
+    for (auto id = bench.catalog.clips.begin(); !clip_ && id != bench.catalog.clips.end(); ++id) {
+      request_.original = *id;
+      open_clip_of(bench);
+    }
   }
 
   void dismiss() override { baker_.busy() ? baker_.cancel() : Dialog::dismiss(); }
@@ -62,9 +65,11 @@ class RecolorDialog final : public Dialog {
   void eyedropper(const ImRect& shown) {
     const ImVec2 mouse = ImGui::GetMousePos();
     if (!ImGui::IsItemHovered() || !shown.Contains(mouse)) return;
-    const ImVec2 pixel = (mouse - shown.Min) / shown.GetSize() * before_.size();
+    const ImVec2 pixel = ImMin((mouse - shown.Min) / shown.GetSize() * before_.size(),
+                               before_.size() - ImVec2(1, 1));
     const std::uint8_t* rgba =
         frame_->row(static_cast<int>(pixel.y)) + 4 * static_cast<int>(pixel.x);
+    if (rgba[3] == 0) return;
     const Color under{rgba[0], rgba[1], rgba[2]};
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
     ImDrawList& canvas = *ImGui::GetForegroundDrawList();
@@ -84,7 +89,7 @@ class RecolorDialog final : public Dialog {
     if (ui::slider("frame", frame_number_, {0, last, 1, "%.0f"})) read_frame(bench);
     label("Colour");
     stale_ |= ui::color("color", request_.recolouring.from);
-    label("Copy's name");
+    label("Save as");
     ui::text_field("name", request_.id, ui::Typed::at_once);
   }
 
@@ -123,8 +128,8 @@ class RecolorDialog final : public Dialog {
     clip_ = open_clip(bench.files, clip_folder(request_.original), found);
     failure_ = clip_ ? std::nullopt : std::optional(found.errors.front());
     request_.id = request_.original + "_recolored";
-    frame_number_ = 0;
-    if (clip_) read_frame(bench);
+    frame_number_ = clip_ ? std::floor(static_cast<double>(clip_->file_of.size()) / 2) : 0;
+    read_frame(bench);
   }
 
   void read_frame(Workbench& bench) {

@@ -54,9 +54,9 @@ void audio_menu(Workbench& bench) {
 }
 
 void add_track_buttons(Workbench& bench) {
-  ImGui::AlignTextToFramePadding();
-  ui::text("Add", ui::hue::faint);
-  ImGui::SameLine(0, px(4));
+  ImGui::Dummy({px(28), ImGui::GetFrameHeight()});
+  ui::draw_centred(ui::last_item(), "ADD", ui::hue::faint, ui::context().small);
+  ImGui::SameLine(0, px(2));
   if (add_menu(SpriteTrack(), "Add a clip or a picture at the playhead")) {
     sprite_menu(bench);
     ui::end_list();

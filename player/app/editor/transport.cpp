@@ -20,7 +20,10 @@ class EditedSceneLoad final : public SceneLoad {
   }
 
   Stage stage() override { return Stage::ready; }
+  void wait_until_resolved() override {}
   bool ducks() const override { return false; }
+  std::shared_ptr<const Script> script() const override { return nullptr; }
+  std::uint64_t fingerprint() const override { return 0; }  // only snapshots ask
   std::shared_ptr<const Timeline> timeline() const override { return timeline_; }
   Diagnostics take_diagnostics() override { return {}; }
 

@@ -24,7 +24,7 @@ struct Finding : Error {
 struct OpenScene {
   editing::SceneFile file;
   editing::Document document;
-  std::shared_ptr<const Scene> in_recovery;  // what this run has put in the recovery file
+  std::shared_ptr<const Scene> in_recovery;  // the recovery file's, once it is this run's own
   bool told_of_change = false;               // on disk
 };
 

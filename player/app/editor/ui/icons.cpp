@@ -113,6 +113,7 @@ std::string_view shapes_of(Icon icon) {
 void draw_icon(Icon icon, ImVec2 centre, ImU32 color, float size) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const float unit = px(size) / 16, stroke = std::max(1.3F * unit, 1.1F);
+  color = ImGui::GetColorU32(color);
   const std::string_view shapes = shapes_of(icon);
   const char* const end = shapes.data() + shapes.size();
   std::vector<float> numbers;

@@ -107,6 +107,11 @@ bool color(std::string_view name, Color& value) {
   return value != before;
 }
 
+bool was_entered() {
+  return ImGui::IsItemDeactivated() &&
+         (ImGui::IsKeyPressedMap(ImGuiKey_Enter) || ImGui::IsKeyPressedMap(ImGuiKey_KeyPadEnter));
+}
+
 bool text_field(std::string_view name, std::string& value, Typed mode, const char* hint) {
   const std::string label = hidden_label(name);
   const ImGuiID id = ImGui::GetID(label.c_str());
@@ -124,6 +129,7 @@ bool text_field(std::string_view name, std::string& value, Typed mode, const cha
           : ImGui::InputTextWithHint(label.c_str(), hint, &typing.text,
                                      ImGuiInputTextFlags_AutoSelectAll);
   mark(name);
+  context().meet_letters(typing.text);
   if (GImGui->ActiveId == id) all.push_back(typing);
   if (!(mode == Typed::when_done ? ImGui::IsItemDeactivated() : edited)) return false;
   const std::string before = std::exchange(value, unshield(typing));

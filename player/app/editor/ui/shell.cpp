@@ -10,9 +10,10 @@
 namespace flipbook::core::editor {
 namespace {
 
-constexpr Size usual_window{1440, 860};
+constexpr Size usual_window{1440, 860}, least_window{960, 540};
 
-Size first_window_size(float scale) {
+// Scaled, and no larger than the screen.
+Size window_size(Size points, float scale) {
   Size screen;
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.width, &screen.height);
@@ -20,7 +21,7 @@ Size first_window_size(float scale) {
     const int scaled = static_cast<int>(static_cast<float>(wanted) * scale);
     return most > 0 ? std::min(scaled, most) : scaled;
   };
-  return {side(usual_window.width, screen.width), side(usual_window.height, screen.height)};
+  return {side(points.width, screen.width), side(points.height, screen.height)};
 }
 
 void start_imgui(GLFWwindow* window) {
@@ -84,12 +85,13 @@ Result<std::unique_ptr<Shell>> Shell::open(double ui_scale) {
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
     glfwGetMonitorContentScale(monitor, &shell->scale_, nullptr);
   shell->scale_ = ui_scale > 0 ? static_cast<float>(ui_scale) : std::max(shell->scale_, 1.0F);
-  const Size size = first_window_size(shell->scale_);
+  const Size size = window_size(usual_window, shell->scale_),
+             least = window_size(least_window, shell->scale_);
   shell->handle_ = glfwCreateWindow(size.width, size.height, "sceneplay edit", nullptr, nullptr);
   failure.message = "the editor needs OpenGL 3.3, which this display lacks";
   if (!shell->handle_) return failure;
 
-  glfwSetWindowSizeLimits(shell->handle_, size.width * 2 / 3, size.height * 2 / 3, GLFW_DONT_CARE,
+  glfwSetWindowSizeLimits(shell->handle_, least.width, least.height, GLFW_DONT_CARE,
                           GLFW_DONT_CARE);
   glfwMakeContextCurrent(shell->handle_);
   glfwSwapInterval(1);

@@ -1,28 +1,9 @@
 #include <cmath>
 
-#include <imgui_freetype.h>
-
-#include "formats/embedded.hpp"
 #include "player/app/editor/ui/ui.hpp"
-
-namespace flipbook::core {
-std::span<const EmbeddedFile> built_in_fonts();  // regular, then bold
-}
 
 namespace flipbook::core::editor::ui {
 namespace {
-
-ImFont* add_font(const EmbeddedFile& file, float size) {
-  // Latin to Arabic, more Latin, punctuation and signs, and the replacement character.
-  static constexpr ImWchar ranges[] = {0x20,   0x6ff,  0x1e00, 0x1eff, 0x2010,
-                                       0x22ff, 0xfffd, 0xfffd, 0};
-  ImFontConfig config;
-  config.FontDataOwnedByAtlas = false;
-  config.FontBuilderFlags = ImGuiFreeTypeBuilderFlags_LightHinting;
-  return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<std::uint8_t*>(file.bytes.data()),
-                                                    static_cast<int>(file.bytes.size()), px(size),
-                                                    &config, ranges);
-}
 
 void set_colors(ImGuiStyle& style) {
   const auto set = [&](ImU32 color, std::initializer_list<ImGuiCol> uses) {
@@ -52,10 +33,6 @@ Context::Context(float ui_scale) : scale(ui_scale) {
   ImGuiIO& io = ImGui::GetIO();
   io.UserData = this;
   io.ConfigDragClickToInputText = true;
-  io.Fonts->FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
-  add_font(built_in_fonts()[0], 15);
-  bold = add_font(built_in_fonts()[1], 15);
-  small = add_font(built_in_fonts()[0], 13);
 
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowPadding = {8, 8};

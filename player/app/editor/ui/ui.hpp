@@ -3,7 +3,9 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -16,6 +18,10 @@
 
 #include "formats/color.hpp"
 #include "formats/time.hpp"
+
+namespace flipbook::core {
+class Font;
+}
 
 namespace flipbook::core::editor::ui {
 
@@ -31,7 +37,7 @@ ImU32 mixed(ImU32 from, ImU32 to, float share);
 namespace hue {
 inline constexpr ImU32 gutter = rgb(0x0d0e11), well = rgb(0x15171b), panel = rgb(0x1f2228),
                        raised = rgb(0x2c3038), hover = rgb(0x3a3f4a), line = rgb(0x33373f),
-                       text = rgb(0xe4e7ec), dim = rgb(0x9aa1ad), faint = rgb(0x646b78),
+                       text = rgb(0xe4e7ec), dim = rgb(0x9aa1ad), faint = rgb(0x737b89),
                        accent = rgb(0x3d82f0), bright = rgb(0x7fb2ff), playhead = rgb(0xff5d5d),
                        key = rgb(0xffd166), marker = rgb(0x6fd6c4), good = rgb(0x6ccf8e),
                        warning = rgb(0xf5b041), error = rgb(0xff7070);
@@ -88,8 +94,15 @@ enum class Icon {
 void draw_icon(Icon icon, ImVec2 centre, ImU32 color, float size = 16);
 
 // What the controls share. It hangs from Dear ImGui's context, and must outlive that one's frames.
-struct Context {
-  explicit Context(float ui_scale);  // loads the fonts and sets the style
+class Context {
+ public:
+  using Fonts = std::vector<std::shared_ptr<const Font>>;
+
+  explicit Context(float ui_scale);  // sets the style
+
+  void set_fallback_fonts(Fonts fonts);  // for the letters that the built-in font lacks
+  void meet_letters(std::string_view words);
+  void refresh_fonts();  // before each frame
 
   float scale;
   ImFont* bold = nullptr;
@@ -109,6 +122,11 @@ struct Context {
     std::vector<std::string> shielded;
   };
   std::vector<Typing> typing;  // the field that has the keyboard, and the one that has just lost it
+
+ private:
+  Fonts fallbacks_;
+  std::set<ImWchar> letters_;  // beyond those that the atlas starts with
+  bool fonts_stale_ = true;
 };
 
 Context& context();
@@ -217,6 +235,8 @@ bool scroll_bar(std::string_view name, const ImRect& where, double& position, do
 
 enum class Typed { when_done, at_once, as_lines };
 bool text_field(std::string_view name, std::string& value, Typed mode, const char* hint = "");
+
+bool was_entered();  // whether Enter has just ended the last text field
 
 std::string clock_text(Time time);  // "1:02.500"
 

@@ -10,7 +10,12 @@ namespace {
 constexpr std::size_t longest_unsearched_list = 14;
 
 void fill_last_item(ImU32 color) {
-  ImGui::GetWindowDrawList()->AddRectFilled(last_item().Min, last_item().Max, color, px(4));
+  ImGui::GetWindowDrawList()->AddRectFilled(last_item().Min, last_item().Max,
+                                            ImGui::GetColorU32(color), px(4));
+}
+
+ImU32 value_ink() {
+  return ImColor(ImGui::GetStyleColorVec4(ImGuiCol_Text));  // see Dimmed
 }
 
 ImU32 button_fill(const Button& how) {
@@ -53,6 +58,7 @@ bool press_area(std::string_view name, ImVec2 size) {
 void text(std::string_view words, ImU32 color, ImFont* font) {
   ImGui::PushFont(font ? font : ImGui::GetFont());
   ImGui::PushStyleColor(ImGuiCol_Text, color);
+  context().meet_letters(words);
   const std::string ended(words);
   ImGui::TextUnformatted(ended.c_str());
   ImGui::PopStyleColor();
@@ -95,7 +101,9 @@ float width_of(std::string_view words, ImFont* font) {
 void draw_text(const ImRect& room, std::string_view words, ImU32 color, ImFont* font) {
   if (font == nullptr) font = ImGui::GetFont();
   words = words.substr(0, words.find('\n'));
-  if (words.empty() || room.GetWidth() < font->FontSize / 2) return;
+  if (words.empty() || room.GetWidth() <= 0) return;
+  context().meet_letters(words);
+  color = ImGui::GetColorU32(color);  // which fades it in a disabled group
   const char* end = nullptr;
   const auto reach = [&](float most) {
     return font
@@ -186,7 +194,7 @@ bool value_button(std::string_view name, std::string_view shown, ImU32 color) {
   mark(name);
   const ImRect box = last_item(), room(box.Min + px(7, 0), box.Max - px(19, 0));
   fill_last_item(ImGui::IsItemHovered() ? hue::hover : hue::raised);
-  draw_text(room, shown, color == hue::text ? ImGui::GetColorU32(ImGuiCol_Text) : color);
+  draw_text(room, shown, color == hue::text ? value_ink() : color);
   draw_icon(Icon::down, {box.Max.x - px(11), box.GetCenter().y}, hue::dim, 14);
   if (width_of(shown) > room.GetWidth()) tip(shown);
   return pressed;
@@ -229,6 +237,7 @@ bool list_item(std::string_view name, bool selected, Icon icon, std::string_view
 std::optional<std::size_t> list_items(Names names, std::string_view selected,
                                       const std::function<Icon(std::size_t)>& icon_of) {
   const bool searched = names.size() > longest_unsearched_list;
+  bool entered = false;
   if (searched) {
     if (ImGui::IsWindowAppearing()) {
       context().filter.clear();
@@ -236,14 +245,18 @@ std::optional<std::size_t> list_items(Names names, std::string_view selected,
     }
     ImGui::PushItemWidth(std::max(px(150), ImGui::GetContentRegionAvail().x));
     text_field("search", context().filter, Typed::at_once, "Search");
+    entered = was_entered();
     ImGui::PopItemWidth();
   }
   const std::string wanted = searched ? to_lower(context().filter) : "";
   std::optional<std::size_t> chosen;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (to_lower(names[i]).find(wanted) == std::string::npos) continue;
-    if (list_item(names[i], names[i] == selected, icon_of ? icon_of(i) : Icon::none)) chosen = i;
+    if (list_item(names[i], names[i] == selected, icon_of ? icon_of(i) : Icon::none) ||
+        (entered && !chosen))
+      chosen = i;
   }
+  if (chosen) ImGui::CloseCurrentPopup();
   return chosen;
 }
 
@@ -281,9 +294,13 @@ bool segments(std::string_view name, int& index, std::span<const char* const> la
                     ImGui::GetFrameHeight()}))
       index = i;
     mark(label);
-    fill_last_item(i == before ? hue::hover : ImGui::IsItemHovered() ? hue::raised : 0);
+    fill_last_item(i == before && value_ink() == hue::text ? hue::hover
+                   : i == before || ImGui::IsItemHovered() ? hue::raised
+                                                           : 0);
     draw_text({last_item().Min + ImVec2(margin / 2, 0), last_item().Max}, label,
-              i++ == before ? ImGui::GetColorU32(ImGuiCol_Text) : hue::dim);
+              i++ != before              ? hue::dim
+              : value_ink() == hue::text ? hue::text
+                                         : hue::dim);
   }
   ImGui::PopID();
   return index != before;
@@ -297,8 +314,8 @@ bool check(std::string_view name, bool& value, std::string_view label) {
   const ImRect area = last_item();
   const ImVec2 centre = ImFloor({area.Min.x + px(8), area.GetCenter().y});
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddRectFilled(centre - px(8, 8), centre + px(8, 8), value ? hue::accent : hue::well,
-                       px(4));
+  canvas.AddRectFilled(centre - px(8, 8), centre + px(8, 8),
+                       ImGui::GetColorU32(value ? hue::accent : hue::well), px(4));
   if (!value)
     canvas.AddRect(centre - px(8, 8), centre + px(8, 8),
                    ImGui::IsItemHovered() ? hue::dim : hue::hover, px(4));
