@@ -33,8 +33,10 @@ Status PictureReader::restart() {
   last_stamp_.reset();
   draining_ = false;
   window_.next = decode();
-  if (!advance()) return Error{.message = "none of its pictures can be decoded"};
-  return {};
+  if (advance()) return {};
+  return Error{.message = decoder_->codec_id == AV_CODEC_ID_WEBP
+                              ? "this FFmpeg cannot decode it; save an animated WebP as APNG"
+                              : "none of its pictures can be decoded"};
 }
 
 bool PictureReader::advance() {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "importer/video/ending.hpp"
+
 extern "C" {
 #include <libavutil/opt.h>
 }
@@ -46,8 +48,8 @@ void judge_length(const Demuxer& demuxer, AVStream& stream, Time end, Scan& scan
   }
   // An MP4's index tells for certain, and its header may be nonsense when it is in fragments.
   const bool falls_short = !name.starts_with("mov") && end + tolerated_shortfall < stated;
-  scan.cut_short =
-      scan.cut_short || falls_short || demuxer.broke_off() || index_passes_end(format, stream);
+  scan.cut_short = scan.cut_short || falls_short || demuxer.broke_off() ||
+                   index_passes_end(format, stream) || lacks_its_ending(format);
   if (scan.cut_short && stated > end) scan.promised = stated;
 }
 

@@ -154,6 +154,17 @@ TEST_CASE("a recording cut short is baked as far as it goes") {
   if (file != "v.ts") CHECK_THAT(outcome.err, has_text(" of 4s"));
 }
 
+TEST_CASE("a missing ending is noticed in formats that FFmpeg reads to the end in silence") {
+  const std::string file = GENERATE("v.gif", "v.apng", "v.ogv", "v.wmv");
+  INFO(file);
+  const Studio studio;
+  studio.ffmpeg("-f lavfi -i testsrc2=s=96x64:r=25:d=3 " + file);
+  CHECK(studio.must(file + " --id whole").err.empty());
+  fs::resize_file(studio / file, fs::file_size(studio / file) * 2 / 3);
+  CHECK_THAT(studio.must(file + " --id cut").err, has_text("cut short: only"));
+  CHECK(studio.clip("cut").frames.size() < studio.clip("whole").frames.size());
+}
+
 TEST_CASE("a rate is told from rounded timestamps and not from a false claim") {
   const FrameRate rate = GENERATE(FrameRate{24000, 1001}, FrameRate{24, 1}, FrameRate{30000, 1001},
                                   FrameRate{30, 1}, FrameRate{60000, 1001}, FrameRate{25, 2});

@@ -1,4 +1,4 @@
-// Usage: bench_import [speed|sizes|estimate|memory] [VIDEO...]
+// Usage: bench_import [speed|sizes|palette|estimate|memory] [VIDEO...]
 // Runs the whole sceneimport command beside ffmpeg. Without a VIDEO it takes the benchmark footage
 // beside the checkout, or makes some. It exits 1 when a target is missed.
 #include <algorithm>
@@ -108,6 +108,21 @@ bool compare_sizes(const std::string& video) {
   return exact <= 1.05 * theirs && lossy <= 0.6 * exact;
 }
 
+bool compare_palette(const std::string& video) {
+  const double ours = Trial(importer(video)).png_bytes();
+  const auto theirs = [&](const std::string& filter) {
+    return Trial(ffmpeg(video, {"-vf", filter, "-fps_mode", "passthrough", "out/%06d.png"}))
+        .png_bytes();
+  };
+  const double plain = theirs("null");
+  const double rgb = theirs("format=rgb24");
+  const double indexed = theirs("split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none");
+  fmt::print(
+      "{:.0f} KiB; ffmpeg writes {:.0f} by default, {:.0f} as RGB and {:.0f} with a palette\n",
+      ours / 1024, plain / 1024, rgb / 1024, indexed / 1024);
+  return ours <= std::min({plain, rgb, indexed});
+}
+
 bool compare_estimate(const std::string& video) {
   const Trial estimate(importer(video, {"--estimate"}));
   const Trial bake(importer(video));
@@ -128,8 +143,16 @@ bool compare_memory(const std::string& video) {
   return longer <= 1.15 * once;
 }
 
-Words default_videos(bool all, const TempDir& scratch) {
+Words default_videos(const std::string& part, const TempDir& scratch) {
   const auto media = media_dir();
+  if (part == "palette") {
+    if (media) return {*media / "bench/pixelart_jump_320x240.gif"};
+    const std::string made = scratch / "life.gif";
+    const Trial making({"ffmpeg", "-v", "error", "-f", "lavfi", "-i",
+                        "life=s=80x60:seed=1:mold=9,scale=320:240:flags=neighbor", "-t", "5",
+                        made});
+    return {made};
+  }
   if (!media) {
     const std::string made = scratch / "noisy_720p25.mp4";
     const Trial making({"ffmpeg", "-v", "error", "-f", "lavfi", "-i",
@@ -137,7 +160,7 @@ Words default_videos(bool all, const TempDir& scratch) {
                         "yuv420p", made});
     return {made};
   }
-  if (!all)
+  if (part != "estimate")
     return {*media / "bench/bbb_720p25_h264.mp4", *media / "bench/live_park_1080p30_h264.mp4"};
   Words videos;
   for (const auto& entry : fs::directory_iterator(*media / "bench")) videos.push_back(entry.path());
@@ -149,6 +172,7 @@ int run_benchmarks(Words arguments) {
   using Part = std::pair<std::string, bool (*)(const std::string&)>;
   std::vector<Part> parts{{"speed", compare_speed},
                           {"sizes", compare_sizes},
+                          {"palette", compare_palette},
                           {"estimate", compare_estimate},
                           {"memory", compare_memory}};
   const auto named = std::ranges::find(parts, arguments.empty() ? "" : arguments[0], &Part::first);
@@ -159,8 +183,7 @@ int run_benchmarks(Words arguments) {
   bool met = true;
   for (const auto& [name, compare] : parts) {
     const TempDir scratch;
-    for (const std::string& video :
-         arguments.empty() ? default_videos(name == "estimate", scratch) : arguments) {
+    for (const std::string& video : arguments.empty() ? default_videos(name, scratch) : arguments) {
       fmt::print("{}, {}: ", name, fs::path(video).filename().string());
       met = compare(fs::absolute(video)) && met;
     }
