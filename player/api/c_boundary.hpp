@@ -45,8 +45,10 @@ class PictureView {
 class StageView {
  public:
   const flipbook_stage* set(const Performance& performance, bool ended);
+  const flipbook_stage* set(const Event& unlock);
 
  private:
+  void set_stage(PlaybackId playback, const std::string& id, const StageState& stage, Time now);
   const flipbook_dialogue* set_dialogue(const RunningStep& open);
 
   std::string id_;
@@ -104,6 +106,7 @@ struct flipbook_player {
     flipbook::core::Event source;
     flipbook::core::ErrorView error;
     std::vector<const char*> args, names, options;
+    flipbook::core::StageView stage;
     flipbook_event view;
   } event{};
   mutable struct {

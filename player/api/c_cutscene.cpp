@@ -52,11 +52,9 @@ const flipbook_dialogue* StageView::set_dialogue(const RunningStep& open) {
   return &dialogue_;
 }
 
-const flipbook_stage* StageView::set(const Performance& performance, bool ended) {
-  const ScriptRunner& runner = performance.runner;
-  const StageState& stage = runner.state().stage;
-  const Time now = runner.state().clock;
-  id_ = runner.script().timeline.id;
+void StageView::set_stage(PlaybackId playback, const std::string& id, const StageState& stage,
+                          Time now) {
+  id_ = id;
   copies_.resize(stage.actors.size());
   actors_.resize(stage.actors.size());
   actor_pointers_.clear();
@@ -73,10 +71,9 @@ const flipbook_stage* StageView::set(const Performance& performance, bool ended)
     actor_pointers_.push_back(&actors_[i]);
   }
   view_ = {.size = sizeof view_,
-           .playback = performance.id,
+           .playback = playback,
            .id = id_.c_str(),
            .time = now.count(),
-           .ended = ended,
            .actor_count = actors_.size(),
            .actors = actor_pointers_.data(),
            .camera = plain_point(stage.camera.at),
@@ -84,11 +81,24 @@ const flipbook_stage* StageView::set(const Performance& performance, bool ended)
            .shake_x = stage.shake.x,
            .shake_y = stage.shake.y,
            .letterbox = stage.letterbox,
-           .dialog = "",
-           .awaits_advance = runner.awaits_advance()};
-  set_rgba(view_.fade, stage.fade.color, performance.load ? stage.fade.amount : 0);
+           .dialog = ""};
+  set_rgba(view_.fade, stage.fade.color, stage.fade.amount);
   set_rgba(view_.flash, stage.flash.color, stage.flash.amount);
+}
 
+const flipbook_stage* StageView::set(const Event& unlock) {
+  set_stage(unlock.playback, unlock.stage->id, unlock.stage->stage, unlock.time);
+  view_.ended = true;
+  return &view_;
+}
+
+const flipbook_stage* StageView::set(const Performance& performance, bool ended) {
+  const ScriptRunner& runner = performance.runner;
+  set_stage(performance.id, runner.script().timeline.id, runner.state().stage,
+            runner.state().clock);
+  view_.ended = ended;
+  view_.awaits_advance = runner.awaits_advance();
+  if (!performance.load) view_.fade[3] = 0;  // something has replaced its picture
   const RunningStep* open = runner.dialogue();
   line_ = open ? open->instruction : nullptr;
   if (open && open->step().type == StepType::dialog) {
@@ -113,6 +123,7 @@ flipbook_status flipbook_set_actor(flipbook_player* player, const flipbook_actor
       return misuse("there is no such facing");
     if (!(given->transparency >= 0 && given->transparency <= 1))
       return misuse("an actor's transparency must be from 0 to 1");
+    if (engine.game_is_behind() && engine.world().actors.contains(given->name)) return {};
     ActorState& state = entry_of(engine.world().actors, given->name);
     state.at = *at;
     state.facing = static_cast<Facing>(given->facing);
@@ -138,7 +149,7 @@ flipbook_status flipbook_set_camera(flipbook_player* player, flipbook_point at, 
     const auto point = world_point(at);
     if (!point) return point.error();
     if (!(zoom >= min_zoom && zoom <= max_zoom)) return misuse("a zoom must be from 0.01 to 100");
-    engine.world().camera = {*point, zoom};
+    if (!engine.game_is_behind()) engine.world().camera = {*point, zoom};
     return {};
   });
 }
@@ -150,7 +161,8 @@ flipbook_status flipbook_clear_world(flipbook_player* player) {
 const flipbook_stage* flipbook_get_stage(const flipbook_player* player) {
   return guard_query(player, [&]() -> const flipbook_stage* {
     const Director& director = player->engine.director();
-    const Performance* performance = director.cutscene();
+    const Performance* performance =
+        director.locked() ? director.performing() : director.cutscene();
     return performance ? player->stage.set(*performance, !director.performing()) : nullptr;
   });
 }

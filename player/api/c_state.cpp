@@ -58,7 +58,7 @@ const flipbook_event* flipbook_poll(flipbook_player* player) {
   return guard_query(player, [&]() -> const flipbook_event* {
     auto next = player->in_callback ? std::nullopt : player->engine.poll();
     if (!next) return nullptr;
-    auto& [event, error, args, names, options, view] = player->event;
+    auto& [event, error, args, names, options, stage, view] = player->event;
     event = std::move(*next);
     options.clear();
     for (const std::string& option : event.options) options.push_back(option.c_str());
@@ -78,7 +78,8 @@ const flipbook_event* flipbook_poll(flipbook_player* player) {
             .options = options.data(),
             .option = event.option,
             .actor = event.actor.c_str(),
-            .prefab = event.prefab.c_str()};
+            .prefab = event.prefab.c_str(),
+            .stage = event.stage ? stage.set(event) : nullptr};
     if (event.kind == EventKind::end)
       view.reason = FLIPBOOK_END_FINISHED + static_cast<int>(event.reason);
     if (event.kind == EventKind::error || event.kind == EventKind::warning)

@@ -54,6 +54,12 @@ void Engine::report(const Error& error) {
   director_.notify(EventKind::error, error);
 }
 
+bool Engine::game_is_behind() const {
+  return director_.locked() &&
+         std::ranges::any_of(std::span(director_.events).subspan(polled_),
+                             [](const Event& event) { return event.stage != nullptr; });
+}
+
 void Engine::register_step(const std::string& name, std::shared_ptr<OwnStepType> type) {
   director_.own_types[name] = std::move(type);
   loader_.settings.step_types.push_back(name);

@@ -49,6 +49,8 @@ class Engine {
     director_.set_flag(name, value);
   }
   GameWorld& world() { return director_.world; }
+  // A cutscene is about to start from where the last left off, which the game has yet to hear.
+  bool game_is_behind() const;
   int option_at(Vec2 pixel) const;  // of the last picture
 
   void register_step(const std::string& name, std::shared_ptr<OwnStepType> type);

@@ -11,7 +11,7 @@ namespace {
 using Verb = PlayArguments::Command;
 
 constexpr const char* overview_help =
-    R"(A TARGET is a path, or the id of a scene or a clip; write clip:intro to say which.
+    R"(A TARGET is a path, or the id of a scene, cutscene or clip; write clip:intro to say which.
 A time is 1.5s, 1500ms, 0:01.5 or 36f (frames). A size is 512MiB, 2G and the like.
 
 Examples:
@@ -28,6 +28,7 @@ constexpr const char* play_help = R"(Keys:
   Esc    skip           Enter or a click  advance; hold either to skip
   S      screenshot     F      full screen      Q            quit
 
+In a choice, Up, Down, W and S select; Enter, a digit or a click chooses.
 Saving any file that the scene uses reloads it in place.
 
 Examples:
@@ -162,7 +163,8 @@ class PlayGrammar {
   }
 
   Result<PlayArguments> read(std::vector<std::string> words) && {
-    if (words.empty()) return wrong_value("name a scene or a clip to play; see sceneplay --help");
+    if (words.empty())
+      return wrong_value("name a scene, cutscene or clip to play; see sceneplay --help");
     if (lacks_command(words)) words.insert(words.begin(), "play");
     std::ranges::reverse(words);
     try {
@@ -273,7 +275,7 @@ class PlayGrammar {
   }
 
   CLI::App& with_target(CLI::App& app) {
-    app.add_option("TARGET", out_.run.target, "A path, or the id of a scene or a clip")
+    app.add_option("TARGET", out_.run.target, "A path, or the id of a scene, cutscene or clip")
         ->required()
         ->type_name("");
     app.add_flag("--rewind{2}")
@@ -302,7 +304,8 @@ class PlayGrammar {
     return app;
   }
 
-  CLI::App app_{"Plays, renders and tests a Flipbook project's scenes and clips.", "sceneplay"};
+  CLI::App app_{"Plays, renders and tests a Flipbook project's scenes, cutscenes and clips.",
+                "sceneplay"};
   PlayArguments out_;
   std::string output_;
   std::optional<Error> fault_;

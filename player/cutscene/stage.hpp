@@ -66,6 +66,13 @@ struct StageState {
   bool operator==(const StageState&) const = default;
 };
 
+// How a cutscene left things. It travels with `unlock`, because the next cutscene may have taken
+// the stage by the time that the game hears of it.
+struct FinalStage {
+  std::string id;
+  StageState stage;
+};
+
 // What a game has supplied. It comes before a cutscene's stand-ins of the same names.
 struct GameWorld {
   Actors actors;

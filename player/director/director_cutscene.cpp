@@ -132,13 +132,16 @@ void Director::end_cutscene(EndReason reason) {
   Item& item = queue_.front();
   const std::string id = item.request.target.id();
   const Time time = cutscene_time();
+  std::shared_ptr<const FinalStage> left;
   if (inner_) stop_scene();
   if (performance_) {
     performance_->replay_to.reset();
     performance_->runner.release(reason == EndReason::stopped || reason == EndReason::failed);
+    left = std::make_shared<const FinalStage>(FinalStage{id, performance_->runner.state().stage});
     // Another cutscene may start before the game has copied this one's stage.
+    if (world.camera) world.camera = left->stage.camera;
     const bool has_game = !performance_->runner.script().stand_ins;
-    for (const auto& [name, actor] : performance_->runner.state().stage.actors) {
+    for (const auto& [name, actor] : left->stage.actors) {
       const bool was_made = has_game && actor.visible && !actor.prefab.empty();
       if (was_made || world.actors.contains(name)) world.actors[name] = actor;
     }
@@ -150,7 +153,7 @@ void Director::end_cutscene(EndReason reason) {
     report(EventKind::start, {}).id = id;
   }
   report_end(reason, time);
-  report(EventKind::unlock, time);
+  report(EventKind::unlock, time).stage = std::move(left);
   triggers.note_end(id);
   awaits_code_ = false;
   pop_item();

@@ -100,7 +100,11 @@ Status Director::restore(Snapshot saved) {
     playback.emplace(new_id(item.id), *load, request).resume(*saved.scene);
   }
 
+  // A game that copied the stage or kept the world of what is stopped would undo its own loading.
+  GameWorld loaded = world;
   stop();
+  world = std::move(loaded);
+  for (Event& event : events) event.stage.reset();
   ended_.reset();
   flags = std::move(saved.flags);
   triggers.state = std::move(saved.triggers);

@@ -109,7 +109,14 @@ void fields(auto& io, Error& v) {
   io("code", v.code)("file", v.file)("place", v.place)("message", v.message);
 }
 
+void fields(auto& io, FinalStage& v) {
+  io("id", v.id)("stage", v.stage);
+}
+
 void fields(auto& io, Event& v) {
+  auto left = v.stage ? std::optional(*v.stage) : std::nullopt;
+  io("left", left);
+  if (left) v.stage = std::make_shared<const FinalStage>(std::move(*left));
   std::string token = v.command ? v.command->text : "";
   io("kind", v.kind)("playback", v.playback)("time", v.time)("late", v.late)("id", v.id);
   io("token", token)("skipped", v.skipped)("reason", v.reason)("error", v.error);

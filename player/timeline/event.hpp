@@ -36,6 +36,8 @@ enum class EventKind {
 };
 enum class EndReason { finished, skipped, rewound, stopped, failed };
 
+struct FinalStage;
+
 struct Event {
   EventKind kind = EventKind::token;
   PlaybackId playback = 0;
@@ -48,10 +50,11 @@ struct Event {
   EndReason reason = EndReason::finished;  // end
   Error error;                             // error and warning
 
-  std::string speaker, text, voice;  // say and choice; chosen has the option's text
-  std::vector<std::string> options;  // choice: those on offer
-  int option = 0;                    // chosen and close_dialog: from 1, as in the file
-  std::string actor, prefab;         // spawn and despawn
+  std::string speaker, text, voice;         // say and choice; chosen has the option's text
+  std::vector<std::string> options;         // choice: those on offer
+  int option = 0;                           // chosen and close_dialog: from 1, as in the file
+  std::string actor, prefab;                // spawn and despawn
+  std::shared_ptr<const FinalStage> stage;  // unlock; null when the cutscene never started
 };
 
 const char* name_of(EventKind kind);

@@ -41,15 +41,36 @@ TEST_CASE("every call survives a null player") {
                                        with_zeros(flipbook_pull_audio),
                                        with_zeros(flipbook_renderer_create),
                                        with_zeros(flipbook_draw),
+                                       with_zeros(flipbook_replay),
+                                       with_zeros(flipbook_set_actor),
+                                       with_zeros(flipbook_set_mark),
+                                       with_zeros(flipbook_set_camera),
+                                       with_zeros(flipbook_clear_world),
+                                       with_zeros(flipbook_choose),
+                                       with_zeros(flipbook_finish_dialog),
+                                       with_zeros(flipbook_register_step),
+                                       with_zeros(flipbook_begin_cutscene),
+                                       with_zeros(flipbook_run_step),
+                                       with_zeros(flipbook_load_triggers),
+                                       with_zeros(flipbook_report_room),
+                                       with_zeros(flipbook_report_position),
+                                       with_zeros(flipbook_report_event),
+                                       with_zeros(flipbook_forget_played),
+                                       with_zeros(flipbook_save),
+                                       with_zeros(flipbook_restore),
+                                       with_zeros(flipbook_set_cutscene_style),
                                        with_zeros(flipbook_compose)}) {
     CHECK(status == FLIPBOOK_ERROR_USAGE);
   }
   for (const void* answer : std::initializer_list<const void*>{
            with_zeros(flipbook_last_error), with_zeros(flipbook_poll),
-           with_zeros(flipbook_get_state), with_zeros(flipbook_marker_at),
-           with_zeros(flipbook_get_flag), with_zeros(flipbook_next_flag)}) {
+           with_zeros(flipbook_get_stage), with_zeros(flipbook_get_state),
+           with_zeros(flipbook_marker_at), with_zeros(flipbook_get_flag),
+           with_zeros(flipbook_next_flag)}) {
     CHECK(answer == nullptr);
   }
+  CHECK(with_zeros(flipbook_option_at) == 0);
+  CHECK(with_zeros(flipbook_times_played) == 0);
   with_zeros(flipbook_destroy);
   with_zeros(flipbook_renderer_destroy);
   with_zeros(flipbook_renderer_abandon);
@@ -105,6 +126,31 @@ TEST_CASE("wrong and out-of-order calls say why and change nothing") {
   refused(flipbook_set_volume(player, 3, 1), "no such bus");
   refused(flipbook_draw(nullptr, player, &viewport), "renderer");
   refused(flipbook_compose(player, 4, 4, nullptr), "result");
+
+  const flipbook_actor lost{sizeof lost, "a", {NAN, 0, 0}}, askew{sizeof askew, "a", {}, 4};
+  const flipbook_step_type taken{sizeof taken, "Move"};
+  const flipbook_cutscene_style huge{.size = sizeof huge, .scale = 5};
+  const flipbook_play_options backwards{sizeof backwards, 2};
+  refused(flipbook_set_actor(player, nullptr), "a name");
+  refused(flipbook_set_actor(player, &lost), "position");
+  refused(flipbook_set_actor(player, &askew), "facing");
+  refused(flipbook_set_mark(player, nullptr, {}), "a name");
+  refused(flipbook_set_camera(player, {}, 0), "zoom");
+  refused(flipbook_choose(player, 1), "no cutscene");
+  refused(flipbook_finish_dialog(player, nullptr), "no cutscene");
+  refused(flipbook_replay(player, 0), "no cutscene");
+  refused(flipbook_run_step(player, "{}"), "no cutscene");
+  refused(flipbook_run_step(player, nullptr), "null");
+  refused(flipbook_begin_cutscene(player, nullptr, nullptr, nullptr), "null");
+  refused(flipbook_play(player, "cutscene:a", &backwards, nullptr), "rewound");
+  refused(flipbook_register_step(player, nullptr), "a name");
+  refused(flipbook_register_step(player, &taken), "already");
+  refused(flipbook_report_room(player, "hall"), "not been loaded");
+  refused(flipbook_save(player, nullptr), "result");
+  refused(flipbook_restore(player, nullptr), "null");
+  refused(flipbook_set_cutscene_style(player, &huge), "scale");
+  CHECK(flipbook_restore(player, "[") == FLIPBOOK_ERROR_INVALID);
+  CHECK(flipbook_get_stage(player) == nullptr);
   CHECK(flipbook_update(player, INT64_MAX) == FLIPBOOK_ERROR_LIMIT);
 
   flipbook_renderer* renderer = nullptr;
@@ -114,5 +160,21 @@ TEST_CASE("wrong and out-of-order calls say why and change nothing") {
   CHECK(flipbook_stop(player) == FLIPBOOK_OK);
   CHECK(flipbook_poll(player) == nullptr);
   CHECK(flipbook_get_state(player)->phase == FLIPBOOK_PHASE_IDLE);
+  flipbook_destroy(player);
+}
+
+TEST_CASE("a step type with no functions lasts its duration or no time") {
+  const flipbook_options options{
+      .size = sizeof options, .audio = FLIPBOOK_AUDIO_OFF, .offline = true};
+  flipbook_player* player = nullptr;
+  REQUIRE(flipbook_create(&options, &player) == FLIPBOOK_OK);
+  const flipbook_step_type bare{sizeof bare, "bare"};
+  REQUIRE(flipbook_register_step(player, &bare) == FLIPBOOK_OK);
+  flipbook_play_json(player, "cutscene:x",
+                     R"({"steps": [{"type": "bare"}, {"type": "bare", "duration": 50}]})", nullptr,
+                     nullptr);
+  flipbook_update(player, FLIPBOOK_SECOND);
+  CHECK(flipbook_get_stage(player)->ended);
+  CHECK(flipbook_get_stage(player)->time == 50 * FLIPBOOK_MILLISECOND);
   flipbook_destroy(player);
 }

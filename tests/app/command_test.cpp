@@ -192,3 +192,40 @@ TEST_CASE_METHOD(Shell, "profile reports the frames' memory under each budget") 
   CHECK(resident("1GiB") == 5 * 16 * 8 * 4);
   CHECK(resident("2KiB") <= 2048);
 }
+
+TEST_CASE_METHOD(Shell, "trace follows a cutscene's inputs and ends with its stage") {
+  root.write("cutscenes/x.json", R"({"actors": {"guard": {"at": [0, 2]}}, "steps": [
+    {"type": "move", "actor": "guard", "to": [40, 2]},
+    {"type": "choice", "speaker": "Al", "text": "Who?", "options": [{"text": "p"}, {"text": "q"}]}]})");
+  const std::string expected = R"({"t":0,"event":"lock"}
+{"t":0,"event":"start","id":"x"}
+{"t":500,"event":"choice","speaker":"Al","text":"Who?","options":["p","q"]}
+{"t":2000,"event":"chosen","option":2,"text":"q"}
+{"t":2000,"event":"end","id":"x","reason":"finished"}
+{"t":2000,"event":"unlock"}
+{"event":"state","flags":{},"music":null,"actors":{"guard":{"x":40,"y":2,"visible":true,)"
+                               R"("facing":"right","animation":"idle","emote":null,"opacity":1}},)"
+                               R"("camera":{"x":8,"y":4,"zoom":1},"fade":0,"letterbox":0}
+)";
+  CHECK(ok({"trace", "x", "--input", "2s:choose=2"}) == expected);
+  CHECK(ok({"trace", "cutscenes/x.json", "--input", "2s:choose=2", "--step", "7ms"}) == expected);
+  CHECK_THAT(ok({"trace", "x"}), !has_text("unlock"));
+  CHECK_THAT(play({"trace", "x", "--input", "0.1s:choose=1"}).err, has_text("no choice is open"));
+  CHECK(play({"trace", "x", "--rewind"}).status == 2);
+}
+
+TEST_CASE_METHOD(Shell, "trace stops where a cutscene comes round again") {
+  root.write("cutscenes/x.json", R"({"steps": [{"type": "label", "name": "top"},
+    {"type": "wait", "duration": 100}, {"type": "token", "token": "LAP"}, {"type": "goto", "label": "top"}]})");
+  CHECK_THAT(ok({"trace", "x"}), has_text(R"("t":200,)") && !has_text(R"("t":300,)"));
+}
+
+TEST_CASE_METHOD(Shell, "render draws a cutscene's stand-in and then its scene") {
+  root.write("cutscenes/x.json", R"({"actors": {"guard": {"at": [8, 4], "clips": {"idle": "c"}}},
+    "steps": [{"type": "wait", "duration": 350}, {"type": "playScene", "scene": "a"}]})");
+  ok({"render", "x", "-o", "out/", "--fps", "10"});
+  CHECK(rgba_of("out/000003.png") == rgba_of("clips/c/000003.png"));
+  CHECK(frame_in("out/000005.png") == 1);
+  CHECK(frame_in("out/000013.png") == 4);
+  CHECK_FALSE(std::filesystem::exists(root / "out/000014.png"));
+}

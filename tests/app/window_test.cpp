@@ -124,3 +124,27 @@ TEST_CASE_METHOD(Desk, "the preview exits when its target ends and loops when as
   open({"a", "--loop"});
   CHECK(comes_to_print(once.out + once.out + once.out));
 }
+
+TEST_CASE_METHOD(Desk, "a cutscene takes keys and clicks and reloads with the answers it had") {
+  const auto save = [&](const std::string& last) {
+    root.write("cutscenes/x.json", R"({"steps": [{"type": "token", "token": "ASKING"},
+      {"type": "choice", "options": [{"text": "no", "goto": "out"}, {"text": "by keys"}]},
+      {"type": "choice", "options": [{"text": "no", "goto": "out"}, {"text": "by digit"}]},
+      {"type": "token", "token": "WAITING"}, {"type": "dialog", "id": "shop"},
+      {"type": "choice", "options": [{"text": "no", "goto": "out"}, {"text": "by mouse"}]},
+      {"type": "token", "token": ")" + last +
+                                       R"("}, {"type": "label", "name": "out"}]})");
+  };
+  save("OLD");
+  open({"x"});
+  REQUIRE(comes_to_print("ASKING"));
+  for (const char* name : {"s", "Return", "2"}) key(name);
+  REQUIRE(comes_to_print("WAITING"));
+  save("NEW");
+  REQUIRE(comes_to_print("reloaded x"));
+  key("Return");
+  REQUIRE(eventually([&] { return number_at(200, 118) != number_at(200, 132); }));  // a row is lit
+  display.xdotool({"mousemove", "200", "132", "click", "1"});
+  CHECK(comes_to_print("NEW"));
+  CHECK(preview->wait().status == 0);
+}

@@ -25,10 +25,10 @@ inline std::shared_ptr<MemoryFiles> stocked_files() {
 }
 
 struct Theatre {
-  explicit Theatre(std::shared_ptr<MemoryFiles> project = stocked_files())
+  explicit Theatre(std::shared_ptr<MemoryFiles> project = stocked_files(), bool stand_ins = false)
       : files(std::move(project)),
         engine({files,
-                {.frames = FramePolicy::none, .offline = true},
+                {.frames = FramePolicy::none, .offline = true, .stand_ins = stand_ins},
                 1,
                 AudioOutput::Mode::offline}) {}
 

@@ -1,1 +1,1 @@
-flipbook_tests(LINKS flipbook_formats)
+flipbook_tests(LINKS flipbook_script)

@@ -6,6 +6,8 @@
 #include "formats/clip.hpp"
 #include "formats/disk.hpp"
 #include "formats/scene_test.hpp"
+#include "formats/script/cutscene.hpp"
+#include "formats/script/triggers.hpp"
 #include "formats/strings.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/process.hpp"
@@ -41,6 +43,10 @@ std::vector<FileKind> file_kinds() {
        }},
       {"test", "tests/", "testing.md", scene_test_schema(),
        [](auto& files, auto& path, auto& found) { read_scene_test(files, path, found); }},
+      {"cutscene", "cutscenes/", "cutscenes.md", cutscene_schema(),
+       [](auto& files, auto& path, auto& found) { read_cutscene(files, path, found); }},
+      {"triggers", "triggers.json", "cutscenes.md", triggers_schema(),
+       [](auto& files, auto&, auto& found) { read_triggers(files, found); }},
   };
 }
 
@@ -156,4 +162,18 @@ TEST_CASE("the scene schema and the reader give the same verdicts") {
     CHECK_FALSE(reads(bad));
     CHECK_FALSE(schema_accepts(kind, {*parse_json(bad, "")}));
   }
+}
+
+TEST_CASE("the cutscene schema and the reader give the same verdicts") {
+  const auto [text, valid] = GENERATE(table<const char*, bool>(
+      {{R"({"stepTypes": ["dance"], "steps": [{"type": "dance", "to": 1}, {"type": "FADE", "to": "In"}]})",
+        true},
+       {R"({"steps": [{"type": "dance"}]})", false},
+       {R"({"steps": [{"type": "timeline", "tracks": [{"actions": [{"type": "wait"}]}]}]})", false},
+       {R"({"steps": [{"type": "route", "actor": "a", "route": [{"type": "turn", "direction": "north"}]}]})",
+        false}}));
+  INFO(text);
+  Diagnostics found;
+  CHECK(read_cutscene(*parse_json(text, ""), "", found).has_value() == valid);
+  CHECK(schema_accepts(file_kinds()[5], {*parse_json(text, "")}) == valid);
 }

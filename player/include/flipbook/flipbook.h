@@ -56,6 +56,7 @@ typedef uint64_t flipbook_playback; /* names one playing of a scene or cutscene;
 
 typedef struct flipbook_player flipbook_player;
 typedef struct flipbook_renderer flipbook_renderer;
+typedef struct flipbook_stage flipbook_stage;
 
 typedef int32_t flipbook_status;
 enum {
@@ -251,6 +252,7 @@ typedef struct flipbook_event {
   int32_t option;             /* CHOSEN: its place in the file, from 1. CLOSE_DIALOG: skipBranch */
   const char* actor;          /* SPAWN and DESPAWN */
   const char* prefab;
+  const flipbook_stage* stage; /* UNLOCK: to copy; NULL if it never started, or after a restore */
 } flipbook_event;
 
 /* The oldest event that has not been polled, or NULL. None is ever dropped. */
@@ -380,7 +382,7 @@ typedef struct flipbook_dialogue {
   int32_t selected; /* from 1; 0 for a say */
 } flipbook_dialogue;
 
-typedef struct flipbook_stage {
+struct flipbook_stage {
   size_t size;
   flipbook_playback playback;
   const char* id;
@@ -398,10 +400,10 @@ typedef struct flipbook_stage {
   const flipbook_dialogue* dialogue; /* NULL when none is open */
   const char* dialog;                /* the id of your own dialogue that is open; empty for none */
   bool awaits_advance;               /* show a continue hint */
-} flipbook_stage;
+};
 
-/* Of the cutscene that plays, else of the last that did, else NULL. Copy it into your world after
- * each update while locked, and once more at UNLOCK. */
+/* Of the cutscene that plays, else of the last that did; NULL before the first, and while one
+ * loads. Copy it into your world after each update unless it has `ended`, and copy UNLOCK's too. */
 FLIPBOOK_API const flipbook_stage* flipbook_get_stage(const flipbook_player* player);
 
 /* ---- Cutscenes: answers --------------------------------------------------------------------- */

@@ -158,57 +158,6 @@ struct PlayOptions {
   Time from{};              // 0 for the start (of a rewind: the end)
 };
 
-struct Event {
-  EventKind kind = EventKind::none;
-  Playback playback = 0;
-  Time time{};       // when it was due, on its scene's or cutscene's clock
-  Time late{};       // from then to the end of the update that reported it
-  std::string id{};  // of the scene or cutscene, or of your dialogue
-  EndReason reason = EndReason::none;
-
-  std::string token{};  // as written, and then its parts with escapes undone
-  std::string verb{};
-  std::vector<std::string> args{};
-  std::vector<std::pair<std::string, std::string>> named_args{};
-  bool skipped = false;  // a skip or a failure fired it early
-
-  Error error{};  // error and warning
-
-  std::string speaker{};               // say and choice
-  std::string text{};                  // of the line; for chosen, of the option
-  std::string voice{};                 // a sound's path, for your own mixer
-  std::vector<std::string> options{};  // choice: those on offer
-  int option = 0;       // chosen: its place in the file, from 1; close_dialog: skipBranch
-  std::string actor{};  // spawn and despawn
-  std::string prefab{};
-};
-
-struct State {
-  Phase phase = Phase::idle;
-  Playback playback = 0;     // that is loading or playing
-  double load_progress = 0;  // 0 to 1
-  std::string id{};          // this and the next four: of the scene or cutscene on screen
-  Time time{};
-  Time duration{};
-  int stage_width = 0;
-  int stage_height = 0;
-  bool paused = false;
-  bool rewinding = false;
-  bool hint_visible = false;
-  double skip_progress = 0;  // 0 to 1
-  std::string music{};       // the file that MUSIC is playing
-  std::uint64_t late_frames = 0;
-  std::uint64_t frame_bytes = 0;
-  std::uint64_t peak_frame_bytes = 0;
-  bool locked = false;  // between lock and unlock
-};
-
-struct Marker {
-  Time time{};
-  std::string text{};  // a marker's name, or a cue's token
-  bool is_cue = false;
-};
-
 // Pixels of your world, with y down; z is only carried along.
 struct Point {
   double x = 0;
@@ -262,6 +211,58 @@ struct Stage {
   std::optional<Dialogue> dialogue{};
   std::string dialog{};         // the id of your own dialogue that is open
   bool awaits_advance = false;  // show a continue hint
+};
+
+struct Event {
+  EventKind kind = EventKind::none;
+  Playback playback = 0;
+  Time time{};       // when it was due, on its scene's or cutscene's clock
+  Time late{};       // from then to the end of the update that reported it
+  std::string id{};  // of the scene or cutscene, or of your dialogue
+  EndReason reason = EndReason::none;
+
+  std::string token{};  // as written, and then its parts with escapes undone
+  std::string verb{};
+  std::vector<std::string> args{};
+  std::vector<std::pair<std::string, std::string>> named_args{};
+  bool skipped = false;  // a skip or a failure fired it early
+
+  Error error{};  // error and warning
+
+  std::string speaker{};               // say and choice
+  std::string text{};                  // of the line; for chosen, of the option
+  std::string voice{};                 // a sound's path, for your own mixer
+  std::vector<std::string> options{};  // choice: those on offer
+  int option = 0;       // chosen: its place in the file, from 1; close_dialog: skipBranch
+  std::string actor{};  // spawn and despawn
+  std::string prefab{};
+  std::optional<Stage> stage{};  // unlock: how the cutscene left things
+};
+
+struct State {
+  Phase phase = Phase::idle;
+  Playback playback = 0;     // that is loading or playing
+  double load_progress = 0;  // 0 to 1
+  std::string id{};          // this and the next four: of the scene or cutscene on screen
+  Time time{};
+  Time duration{};
+  int stage_width = 0;
+  int stage_height = 0;
+  bool paused = false;
+  bool rewinding = false;
+  bool hint_visible = false;
+  double skip_progress = 0;  // 0 to 1
+  std::string music{};       // the file that MUSIC is playing
+  std::uint64_t late_frames = 0;
+  std::uint64_t frame_bytes = 0;
+  std::uint64_t peak_frame_bytes = 0;
+  bool locked = false;  // between lock and unlock
+};
+
+struct Marker {
+  Time time{};
+  std::string text{};  // a marker's name, or a cue's token
+  bool is_cue = false;
 };
 
 // One running of a step whose type is your own.
@@ -518,6 +519,21 @@ inline Dialogue copy_of(const flipbook_dialogue& d) {
           d.selected};
 }
 
+inline Stage copy_of(const flipbook_stage& s) {
+  Stage stage{s.playback, s.id, Time(s.time), s.ended};
+  for (const flipbook_actor* actor : std::span(s.actors, s.actor_count))
+    stage.actors.emplace(actor->name, copy_of(*actor));
+  stage.camera = {{s.camera.x, s.camera.y, s.camera.z}, s.zoom};
+  stage.shake = {s.shake_x, s.shake_y};
+  stage.fade = std::to_array(s.fade);
+  stage.flash = std::to_array(s.flash);
+  stage.letterbox = s.letterbox;
+  if (s.dialogue != nullptr) stage.dialogue = copy_of(*s.dialogue);
+  stage.dialog = s.dialog;
+  stage.awaits_advance = s.awaits_advance;
+  return stage;
+}
+
 inline Step copy_of(const flipbook_step& s) {
   Step step{s.id, s.json, {}, Time(s.elapsed), {}, s.skipping, s.stopped};
   for (std::size_t i = 0; i < s.field_count; ++i) step.fields[s.field_names[i]] = s.field_values[i];
@@ -626,6 +642,7 @@ inline std::optional<Event> Player::poll() {
   event.option = e->option;
   event.actor = e->actor;
   event.prefab = e->prefab;
+  if (e->stage != nullptr) event.stage = detail::copy_of(*e->stage);
   return event;
 }
 
@@ -709,19 +726,7 @@ inline Status Player::set_actor(const std::string& name, const Actor& actor) {
 
 inline std::optional<Stage> Player::stage() const {
   const flipbook_stage* s = flipbook_get_stage(handle());
-  if (s == nullptr) return std::nullopt;
-  Stage stage{s->playback, s->id, Time(s->time), s->ended};
-  for (const flipbook_actor* actor : std::span(s->actors, s->actor_count))
-    stage.actors.emplace(actor->name, detail::copy_of(*actor));
-  stage.camera = {{s->camera.x, s->camera.y, s->camera.z}, s->zoom};
-  stage.shake = {s->shake_x, s->shake_y};
-  stage.fade = std::to_array(s->fade);
-  stage.flash = std::to_array(s->flash);
-  stage.letterbox = s->letterbox;
-  if (s->dialogue != nullptr) stage.dialogue = detail::copy_of(*s->dialogue);
-  stage.dialog = s->dialog;
-  stage.awaits_advance = s->awaits_advance;
-  return stage;
+  return s != nullptr ? std::optional(detail::copy_of(*s)) : std::nullopt;
 }
 
 inline Status Player::register_step(const std::string& name, std::shared_ptr<StepType> type) {

@@ -1,0 +1,172 @@
+// Triggers, their journal and snapshots.
+#include "tests/cutscene/playhouse.hpp"
+
+using namespace flipbook::test;
+
+namespace {
+
+// Each of its cutscenes, x and y, lasts 100 ms.
+struct Realm : Playhouse {
+  using Playhouse::Playhouse;
+
+  void load(const std::string& triggers) {
+    write(R"({"type": "wait", "duration": 100})");
+    files->put("cutscenes/y.json", R"({"steps": [{"type": "wait", "duration": 100}]})");
+    files->put("triggers.json", "[" + triggers + "]");
+    REQUIRE_OK(engine.load_triggers());
+  }
+  void enter(const char* room) {
+    engine.direct([&](Director& director) { director.triggers.enter_room(room, director.flags); });
+  }
+  void stand(double x, double y) {
+    engine.direct([&](Director& director) { director.triggers.move_to({x, y}, director.flags); });
+  }
+  void raise(const char* event) {
+    engine.direct([&](Director& director) { director.triggers.raise(event); });
+  }
+  std::string started_within(Time time) {
+    run(time);
+    events.clear();
+    heard();
+    std::string ids;
+    for (const Event& event : events) ids += event.kind == EventKind::start ? event.id : "";
+    return ids;
+  }
+};
+
+const std::string zone =
+    R"({"cutscene": "x", "on": "zoneEnter", "room": "yard", "zone": [10, 10, 5, 5])";
+
+}  // namespace
+
+TEST_CASE_METHOD(Realm, "a zone triggers in its room once or at each entry") {
+  const bool repeat = GENERATE(false, true);
+  load(zone + fmt::format(R"(, "repeat": {}}})", repeat));
+  stand(12, 12);
+  CHECK(started_within(1s).empty());
+  enter("yard");
+  CHECK(started_within(1s).empty());  // that position was in another room
+  stand(15, 12);
+  CHECK(started_within(1s).empty());
+  stand(10, 10);
+  CHECK(started_within(1s) == "x");
+  stand(11, 11);
+  CHECK(started_within(1s).empty());
+  stand(0, 0);
+  stand(11, 11);
+  CHECK(started_within(1s) == (repeat ? "x" : ""));
+}
+
+TEST_CASE_METHOD(Realm, "rooms and flags and events trigger a cutscene once between them") {
+  load(R"({"cutscene": "x", "on": "firstVisit", "room": "yard"},
+          {"cutscene": "x", "on": "event", "name": "won"},
+          {"cutscene": "y", "on": "flagSet", "flag": "f"})");
+  raise("lost");
+  engine.set_flag("f", false);
+  CHECK(started_within(1s).empty());
+  engine.set_flag("f", true);
+  GENERATE(true, false) ? enter("yard") : raise("won");
+  CHECK(started_within(1s) == "yx");
+  enter("hall");
+  enter("yard");
+  raise("won");
+  CHECK(started_within(1s).empty());
+  engine.direct([](Director& director) { director.triggers.forget("y", director.flags); });
+  CHECK(started_within(1s) == "y");
+}
+
+TEST_CASE_METHOD(Realm, "a cooldown runs from the cutscene's end") {
+  load(R"({"cutscene": "x", "on": "flagSet", "flag": "f", "repeat": true, "cooldown": 400})");
+  engine.set_flag("f", true);
+  CHECK(started_within(999ms) == "xx");
+  CHECK(started_within(1ms) == "x");
+}
+
+TEST_CASE_METHOD(Realm, "a trigger waits its turn and is dropped when its zone is left") {
+  const bool leaves = GENERATE(false, true);
+  load(zone + "}");
+  enter("yard");
+  play("y");
+  stand(11, 11);
+  CHECK(started_within(50ms) == "y");
+  if (leaves) stand(0, 0);
+  CHECK(started_within(1s) == (leaves ? "" : "x"));
+}
+
+TEST_CASE_METHOD(Realm, "the journal and what is due are part of a snapshot") {
+  load(
+      R"({"cutscene": "x", "on": "event", "name": "a"}, {"cutscene": "y", "on": "event", "name": "b"})");
+  raise("a");
+  raise("b");
+  CHECK(started_within(50ms) == "x");
+  Realm later(files);
+  REQUIRE_OK(later.engine.load_triggers());
+  REQUIRE_OK(later.engine.restore(*engine.save()));
+  later.raise("a");
+  CHECK(later.started_within(1s) == "y");
+}
+
+TEST_CASE_METHOD(Realm, "a wrong trigger is refused by its place") {
+  files->put(
+      "triggers.json",
+      R"([{"cutscene": "x", "on": "zoneEntre"}, {"cutscene": "x", "on": "zoneEnter", "zone": [1, 2]}])");
+  CHECK_THAT(describe(engine.load_triggers().error()),
+             has_text(R"([0].on: unknown trigger "zoneEntre"; did you mean "zoneEnter"?)"));
+  CHECK(heard() == "error error");
+}
+
+TEST_CASE_METHOD(Playhouse,
+                 "a snapshot is small and goes on with its sounds and its unpolled events") {
+  perform(R"({"type": "token", "token": "MUSIC:quarter.wav"}, {"type": "wait", "duration": 100},
+             {"type": "token", "token": "A"}, {"type": "say", "text": "Hi", "voice": "half.wav"})");
+  heard();
+  run(700ms);
+  const std::string saved = *engine.save();
+  CHECK(saved.starts_with(R"({"flipbook":"snapshot","version":1,)"));
+  CHECK(saved.size() < 1024);
+  Playhouse later(files);
+  REQUIRE_OK(later.engine.restore(saved));
+  CHECK(later.heard() == "100:A say");
+  CHECK(later.director().locked());
+  later.run(600ms);
+  CHECK(later.level(350) == Approx(0.75));
+  CHECK(later.level(450) == Approx(0.25));  // the voice had 400 ms left
+}
+
+TEST_CASE_METHOD(Playhouse, "a snapshot of a changed file is refused by name and changes nothing") {
+  const std::string steps = R"({"type": "playScene", "scene": "s"})";
+  scene("s", R"("duration": 1000)");
+  perform(steps);
+  const std::string saved = *engine.save();
+  heard();
+
+  scene("s", R"("duration": 1001)");
+  CHECK(describe(engine.restore(saved).error()) ==
+        "scenes/s.json: it has changed since the snapshot was taken");
+  write(steps + R"(, {"type": "end"})");
+  CHECK(engine.restore(saved).error().file == "cutscenes/x.json");
+  files->remove("cutscenes/x.json");
+  CHECK(engine.restore(saved).error().code == ErrorCode::not_found);
+  CHECK(heard().empty());
+
+  write(steps + "  // spacing and comments are no change\r\n");
+  scene("s", R"("duration":1000)");
+  REQUIRE_OK(engine.restore(saved));
+  CHECK_THAT(heard(), has_text("end:s:stopped unduck end:x:stopped unlock"));
+}
+
+TEST_CASE_METHOD(Playhouse, "a damaged or newer snapshot is refused") {
+  perform(R"({"type": "wait", "duration": 100})");
+  const auto edited = [saved = *engine.save()](const std::string& from, const std::string& to) {
+    return std::string(saved).replace(saved.find(from), from.size(), to);
+  };
+  const auto refusal = [&](const std::string& text) {
+    return describe(engine.restore(text).error());
+  };
+  CHECK(refusal("{}") == "this is not a snapshot");
+  CHECK_THAT(refusal(edited(R"("version":1)", R"("version":2)")), has_text("version 2"));
+  CHECK_THAT(refusal(edited(R"("next":1)", R"("next":-1)")),
+             has_text("cutscene.next: this value is damaged"));
+  CHECK_THAT(refusal(edited(R"("next":1)", R"("next":9)")), has_text("do not fit"));
+  CHECK_THAT(refusal(edited("cutscenes/x.json", "../x.json")), has_text("damaged"));
+}
