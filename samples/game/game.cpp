@@ -71,9 +71,7 @@ void Game::act_on_events() {
     if (event->verb == "WARPTOROOM" && !event->args.empty()) world_.enter(event->args[0]);
     if (kind == EventKind::spawn) world_.actors[event->actor] = {event->prefab, world_.hero().room};
     if (kind == EventKind::despawn) world_.actors.erase(event->actor);
-    if (kind == EventKind::unlock) {
-      if (const auto stage = player_.stage()) copy_stage(*stage, world_);
-    }
+    if (event->stage) copy_stage(*event->stage, world_);
 
     if (kind == EventKind::start) std::cout << "start " << event->id << '\n';
     if (kind == EventKind::end) std::cout << "end " << event->id << '\n';
