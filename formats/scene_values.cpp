@@ -46,7 +46,7 @@ Codec<TimePoint> time_point() {
         value = *point;
       },
       [=](const TimePoint& value) -> Json {
-        const Json ms = plain.write(std::chrono::abs(value.offset));
+        Json ms = plain.write(std::chrono::abs(value.offset));
         if (value.marker.empty()) return ms;
         if (value.offset == Time::zero()) return value.marker;
         return value.marker + (value.offset.count() < 0 ? '-' : '+') + format_json_line(ms);

@@ -21,12 +21,11 @@ Mixer::Mixer(int rate, Streaming streaming) : rate_(rate) {
   context_.streaming = streaming;
 }
 
-void Mixer::start(const StartVoice& command, std::shared_ptr<const Sound> sound) {
+void Mixer::start(const StartVoice& command, const std::shared_ptr<const Sound>& sound) {
   if (!sound) return;
   const Resampler& resampler =
       resamplers_.try_emplace(sound->rate, sound->rate, rate_).first->second;
-  const auto [found, is_new] =
-      voices_.try_emplace(command.voice, command, std::move(sound), resampler, rate_);
+  const auto [found, is_new] = voices_.try_emplace(command.voice, command, sound, resampler, rate_);
   if (!is_new) return;
   Voice& voice = found->second;
   if (next_ && *next_ > voice.begin()) {

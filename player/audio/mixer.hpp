@@ -22,7 +22,7 @@ class Mixer {
 
   // A command for a time that was already mixed takes effect smoothly from the next frame. A sound
   // then begins partway in, unless it is short and only just late: that one is played whole.
-  void start(const StartVoice& command, std::shared_ptr<const Sound> sound);
+  void start(const StartVoice& command, const std::shared_ptr<const Sound>& sound);
   void stop(const StopVoice& command);
   void set_volume(Bus bus, double volume);
 

@@ -22,8 +22,10 @@ struct OpenAlFunctions {
     return function;
   }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a member
 #define FLIPBOOK_AL(name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(require(#name))
+  // NOLINTEND(bugprone-macro-parentheses)
   FLIPBOOK_AL(alcOpenDevice);
   FLIPBOOK_AL(alcCloseDevice);
   FLIPBOOK_AL(alcCreateContext);

@@ -32,6 +32,7 @@ Display::Display(core::Size screen)
   name_ = fmt::format(":{}", core::trim(server_.out_so_far()));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a server that cannot be reaped should end the test
 Display::~Display() {
   server_.signal(SIGTERM);  // so that it removes its socket
   server_.wait();

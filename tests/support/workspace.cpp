@@ -22,7 +22,7 @@ std::string program(std::string_view name) {
 }
 
 std::optional<fs::path> media_dir() {
-  const fs::path media = source_dir().parent_path() / "shared" / "media";
+  fs::path media = source_dir().parent_path() / "shared" / "media";
   if (!fs::is_directory(media)) return std::nullopt;
   return media;
 }
