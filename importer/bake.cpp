@@ -43,7 +43,8 @@ Status bake_job(const Job& job, const Draft& draft, Clip& clip, const Observer& 
     if (const std::int64_t count = ++files; ram_bytes(job, count) > ram_limit(job.options)) {
       return ram_refusal(job, count, true);
     }
-    if ((bytes += png.size()) > disk_limit) return disk_refusal(bytes, disk_limit, true);
+    bytes += png.size();
+    if (bytes > disk_limit) return disk_refusal(bytes, disk_limit, true);
     return draft.write(frame_file(frame), png);
   };
   const auto baked =

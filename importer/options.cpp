@@ -75,7 +75,7 @@ Result<Deinterlace> parse_deinterlace(const std::string& text) {
 }
 
 Result<std::uint64_t> parse_budget(const std::string& text) {
-  const auto size = parse_size(text);
+  auto size = parse_size(text);
   if (size && *size == 0) return is_not(text, "a size above 0");
   return size;
 }

@@ -155,7 +155,7 @@ Result<std::uint64_t> estimate_flac_bytes(const SoundSource& source, Stretch str
     counter.write(piece->samples);
   }
   const auto bytes = counter.finish();
-  if (!bytes) return bytes;
+  if (!bytes) return bytes.error();
   return *bytes * stride;
 }
 

@@ -27,11 +27,11 @@ class Studio : public TempDir {
   Json report(const std::string& line) const;   // the same, with --json
 
   Clip clip(const std::string& id) const;
-  Image image(const std::string& path) const;
+  Image image(const std::string& file) const;
   Image frame(const std::string& id, std::size_t index = 0) const;
-  void save(const std::string& path, const Image& image) const;
+  void save(const std::string& file, const Image& image) const;
   Numbers numbers(const std::string& id) const;  // that its frames show; see `numbered`
-  std::vector<std::int16_t> samples(const std::string& path) const;  // interleaved
+  std::vector<std::int16_t> samples(const std::string& file) const;  // interleaved
   Snapshot snapshot(const std::string& folder = ".") const;
 };
 
