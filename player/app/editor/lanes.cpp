@@ -34,7 +34,7 @@ Grip grip_on_lane(const Workbench& bench, const Lanes& lanes, std::size_t row, I
   float nearest = px(has_cues ? 10 : 7);
   for (std::size_t i = 0; i < times.size(); ++i) {
     const ImVec2 off = point - lanes.item_centre(row, track, times[i]);
-    if (std::abs(off.x) > nearest || std::abs(off.y) > px(has_cues ? 12 : 8)) continue;
+    if (std::abs(off.x) > nearest || std::abs(off.y) > px(has_cues ? 12 : 6)) continue;
     nearest = std::abs(off.x);
     item = {Grip::Kind::item, index, i, times[i]};
   }

@@ -96,6 +96,7 @@ class TrackForm {
       if (form_.row(
               {"text", "Text", [&] { return ui::text_field("", words, ui::Typed::as_lines); }}))
         text.text = words;
+      translation_note(words);
       if (form_.name("lid", "String id", text.lid, bench_.catalog.lids, "None") && !text.text)
         text.text = "";
     }
@@ -108,6 +109,16 @@ class TrackForm {
     if (Form::section("Transform")) motion_rows(text);
     if (Form::section("Style")) style_rows(text.style);
     keyframe_list(text.keyframes);
+  }
+
+  // Or typing here would seem to do nothing.
+  void translation_note(const std::string& authored) const {
+    const auto* layer = bench_.resolved()->layer_as<TextLayer>(index_);
+    const auto* shown = layer ? std::get_if<std::string>(&layer->content) : nullptr;
+    if (shown && *shown != authored && form_.changed.empty())
+      ui::paragraph(
+          fmt::format("The preview shows its string in \"{}\" instead.", bench_.language()),
+          ui::hue::faint, ui::context().small);
   }
 
   void style_rows(TextStyle& style) {
