@@ -29,7 +29,7 @@ class Studio : public TempDir {
   Clip clip(const std::string& id) const;
   Image image(const std::string& file) const;
   Image frame(const std::string& id, std::size_t index = 0) const;
-  void save(const std::string& file, const Image& image) const;
+  void save(const std::string& file, const Image& picture) const;
   Numbers numbers(const std::string& id) const;  // that its frames show; see `numbered`
   std::vector<std::int16_t> samples(const std::string& file) const;  // interleaved
   Snapshot snapshot(const std::string& folder = ".") const;
