@@ -17,7 +17,7 @@ function(flipbook_tests)
     add_dependencies(${target} ${arg_NEEDS})
   endif()
   # Without NoTests, a name that CTest splits wrongly would pass without running.
-  catch_discover_tests(${target} TEST_PREFIX "${folder}: " EXTRA_ARGS -w NoTests
+  catch_discover_tests(${target} TEST_PREFIX "${folder}:" EXTRA_ARGS -w NoTests
                        PROPERTIES ENVIRONMENT ALSOFT_DRIVERS=null
                                   SKIP_REGULAR_EXPRESSION "SKIPPED:")
 endfunction()

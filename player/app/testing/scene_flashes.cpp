@@ -122,7 +122,8 @@ class FlashSearch {
     const Time own =
         probe.elapsed() + (playing && playing->holding() ? hold_cycle(*timeline_) : Time());
     const std::int64_t last_own = flash_sampling.index_at(own) + 1;
-    const std::int64_t count = flash_sampling.index_at(own + (playing ? flash_overrun : Time())) + 2;
+    const std::int64_t count =
+        flash_sampling.index_at(own + (playing ? flash_overrun : Time())) + 2;
 
     const auto found = watch(options_, {0, count}, FramePolicy::preload, request_.target.id());
     if (!found) return {found.error()};
@@ -136,16 +137,21 @@ class FlashSearch {
   }
 
  private:
-  Result<std::vector<Flashing>> watch(const RunOptions& options, Stretch stretch, FramePolicy frames, const std::string& label) {
+  Result<std::vector<Flashing>> watch(const RunOptions& options, Stretch stretch,
+                                      FramePolicy frames, const std::string& label) {
     Run run(options, {.frames = frames, .runs_on = true});
     run.start();
-    FlashWatch flashes(canvas_, timeline_->stage, timeline_->background.a < 255 && !timeline_->is_clip, stretch.first);
+    FlashWatch flashes(canvas_, timeline_->stage,
+                       timeline_->background.a < 255 && !timeline_->is_clip, stretch.first);
     std::optional<Moment> before;
     for (std::int64_t i = stretch.first; i < stretch.end; ++i) {
       run.advance_to(flash_sampling.start_of(i));
       const auto now = own_moment(run);
-      const auto changes = [&](const TimelineLayer& layer) { return differs(layer, *before, *now); };
-      if (before && now && !request_.rewind_speed && std::ranges::none_of(timeline_->layers, changes)) {
+      const auto changes = [&](const TimelineLayer& layer) {
+        return differs(layer, *before, *now);
+      };
+      if (before && now && !request_.rewind_speed &&
+          std::ranges::none_of(timeline_->layers, changes)) {
         flashes.look_again();
       } else if (Status taken = flashes.look(run); !taken) {
         return taken.error();
@@ -210,21 +216,26 @@ class FlashSearch {
 
   Error describe_flashing(const Flashing& flashing, bool explain) {
     Error finding{ErrorCode::invalid, request_.target.path, "tracks"};
-    if (timeline_->is_clip) finding = {ErrorCode::invalid, join_path(finding.file, "clip.json"), "frames"};
+    if (timeline_->is_clip)
+      finding = {ErrorCode::invalid, join_path(finding.file, "clip.json"), "frames"};
     Diagnostics ignored;
-    const auto scene = explain && !timeline_->is_clip ? read_scene(*check_.files, request_.target.path, ignored) : std::nullopt;
+    const auto scene = explain && !timeline_->is_clip
+                           ? read_scene(*check_.files, request_.target.path, ignored)
+                           : std::nullopt;
     // Its first second, and enough before it for the first change to be seen as one.
     const std::int64_t second = flash_sampling.num;
     const Stretch opening{std::max<std::int64_t>(0, flashing.first - second / 4),
                           std::min(flashing.last, flashing.first + second) + second / 6};
     std::vector<std::string> sources;
-    for (const std::size_t track : scene ? tracks_involved(*scene, flashing.kind, opening) : std::vector<std::size_t>()) {
+    for (const std::size_t track :
+         scene ? tracks_involved(*scene, flashing.kind, opening) : std::vector<std::size_t>()) {
       const std::string place = fmt::format("tracks[{}]", track);
       const std::string& id = track_id(scene->tracks[track]);
       if (sources.empty()) finding.place = place;
       sources.push_back(id.empty() ? place : fmt::format(R"({} "{}")", place, id));
     }
-    if (request_.rewind_speed) finding.message = fmt::format("in a rewind at speed {}, ", *request_.rewind_speed);
+    if (request_.rewind_speed)
+      finding.message = fmt::format("in a rewind at speed {}, ", *request_.rewind_speed);
     finding.message += flashing_sentence(flashing, sources);
     return finding;
   }
@@ -238,7 +249,8 @@ class FlashSearch {
 
 }  // namespace
 
-std::vector<Error> find_scene_flashes(const CheckOptions& check, const Request& request, Canvas& canvas) {
+std::vector<Error> find_scene_flashes(const CheckOptions& check, const Request& request,
+                                      Canvas& canvas) {
   return FlashSearch(check, request, canvas).run();
 }
 
