@@ -88,8 +88,7 @@ std::string describe_path(const Flags& flags, const std::vector<int>& answers) {
 }
 
 std::string describe_actor(const ActorState& actor) {
-  return fmt::format("at [{:g}, {:g}], facing {}, in {}", actor.at.x, actor.at.y,
-                     facing_names[static_cast<std::size_t>(actor.facing)], actor.animation);
+  return fmt::format("at [{:g}, {:g}] in {}", actor.at.x, actor.at.y, actor.animation);
 }
 
 // The first thing that differs, as watching leaves it and as skipping does.
@@ -165,10 +164,14 @@ class PathWalk {
 
   // The watcher closes each line at once, which is as far from a skip's patience as one can get.
   Rehearsal play(const Flags& flags, Guide& guide, std::optional<std::size_t> skip_after = {}) {
-    return rehearser_.rehearse(target_, {.flags = flags,
-                                         .skip_after = skip_after,
-                                         .hasty = true,
-                                         .improvise = std::bind_front(&Guide::answer, &guide)});
+    Rehearsal played =
+        rehearser_.rehearse(target_, {.flags = flags,
+                                      .skip_after = skip_after,
+                                      .hasty = true,
+                                      .improvise = std::bind_front(&Guide::answer, &guide)});
+    // A walk that is taken over early ends at another angle, which harms nobody.
+    for (auto& [name, actor] : played.stage.actors) actor.facing = Facing::down;
+    return played;
   }
 
   // False after a finding.

@@ -225,14 +225,14 @@ class SnapshotReader {
       if (require(json.boolean())) value = *json.boolean();
     } else if constexpr (std::is_integral_v<T>) {
       value = static_cast<T>(
-          whole(json, sizeof(T) < 8 ? 1.0 * std::numeric_limits<T>::max() : largest_whole));
+          whole(json, std::min(static_cast<double>(std::numeric_limits<T>::max()), largest_whole)));
     } else if constexpr (std::is_same_v<T, double>) {
       if (require(json.number() && std::abs(*json.number()) <= largest_real))
         value = *json.number();
     } else if constexpr (std::is_same_v<T, std::string>) {
       if (require(json.string())) value = *json.string();
     } else if constexpr (Optional<T>) {
-      read(json, value.emplace());
+      read(json, value.emplace(typename T::value_type()));
     } else if constexpr (Keyed<T>) {
       if (!require(json.object())) return;
       for (const auto& [name, item] : *json.object()) read_at('.' + name, item, value[name]);

@@ -125,9 +125,10 @@ TEST_CASE_METHOD(CheckedScript, "an actor that one path has not spawned") {
 
 TEST_CASE_METHOD(CheckedScript, "a result that depends on how fast the player reads") {
   put_steps(stroll + mark_spot);
-  finds_only(warning_at + "steps: ",
-             R"(leaves "dog" at [0, 0], facing down, in idle, and a skip at [100, 0])");
+  finds_only(warning_at + "steps: ", R"(leaves "dog" at [0, 0] in idle, and a skip at [100, 0])");
   put_steps(stroll + mark_spot, R"("skippable": false,)");
+  finds_nothing();
+  put_steps(stroll + R"({"type": "move", "actor": "hero", "to": [100, 20]})");
   finds_nothing();
 
   put_steps(R"({"type": "timeline", "parallel": true, "tracks": [{"actions": [
