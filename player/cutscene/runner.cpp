@@ -126,7 +126,8 @@ bool ScriptRunner::do_one_thing() {
     bool ends = running.phase == Phase::done;
     if (running.step().type == StepType::timeline) {
       ends |= running.cursor == running.instruction->actions.size() &&
-              std::ranges::count(all, running.id, &RunningStep::parent) == 0;
+              std::ranges::find(all.begin() + static_cast<std::ptrdiff_t>(i), all.end(), running.id,
+                                &RunningStep::parent) == all.end();
     } else if (due(running) == Time::zero()) {
       if (running.step().type == StepType::route && begin_leg(all[i])) return true;
       ends = true;

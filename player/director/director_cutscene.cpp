@@ -165,6 +165,10 @@ void Director::replay(Time position) {
   resuming_ = false;
   performance.runner.release(/*clears_fade=*/true);
   if (soundtrack.music_owner() == performance.id) soundtrack.stop_music(clock_, {});
+  std::vector<Gesture>& gestures = performance.gestures;
+  if (gestures.size() == performance.replayed + 1 && gestures.back().at == cutscene_time())
+    gestures.insert(gestures.end(), performance.undone.begin(), performance.undone.end());
+  performance.undone.clear();
   performance.replay_to = std::clamp(position, Time(), max_scene_duration);
   performance.replayed = 0;
   performance.foreseen = nullptr;
@@ -192,6 +196,8 @@ void Director::replay_on() {
   }
 
   performance.replay_to.reset();
+  const auto undone = std::span(performance.gestures).subspan(performance.replayed);
+  performance.undone.assign(undone.begin(), undone.end());
   performance.gestures.resize(performance.replayed);
   performance.runner.watches_laps = halt_at_repeat;
   const Gesture pace{Gesture::Kind::fast_forward, fast_forward_, "", cutscene_time()};

@@ -38,6 +38,7 @@ Result<Snapshot> Director::save(std::size_t polled) const {
     return Snapshot::Item{item.id, item.request, item.announced, item.skip_asked};
   };
   Snapshot saved{.flags = flags,
+                 .world = world,
                  .triggers = triggers.state,
                  .sounds = soundtrack.ongoing(clock_),
                  .events = {events.begin() + static_cast<std::ptrdiff_t>(polled), events.end()},
@@ -83,8 +84,11 @@ Status Director::restore(Snapshot saved) {
   if (saved.cutscene) {
     const auto load = reopen(saved.queue[0].request, saved.queue[0].fingerprint);
     if (!load) return load.error();
-    performance = {
-        new_id(saved.queue[0].id), *load, {(*load)->script(), false, *this}, saved.flags, world};
+    performance = {new_id(saved.queue[0].id),
+                   *load,
+                   {(*load)->script(), false, *this},
+                   saved.flags,
+                   saved.world};
     if (!performance->runner.adopt(std::move(*saved.cutscene))) return misfit();
     const Instruction* scene = performance->runner.scene();
     if (saved.inner && (!scene || scene_request(*scene->step) != saved.inner->request))
@@ -100,13 +104,12 @@ Status Director::restore(Snapshot saved) {
     playback.emplace(new_id(item.id), *load, request).resume(*saved.scene);
   }
 
-  // A game that copied the stage or kept the world of what is stopped would undo its own loading.
-  GameWorld loaded = world;
   stop();
-  world = std::move(loaded);
+  // A game that copied the stage of what is stopped would undo its own loading.
   for (Event& event : events) event.stage.reset();
   ended_.reset();
   flags = std::move(saved.flags);
+  world = std::move(saved.world);
   triggers.state = std::move(saved.triggers);
   for (OngoingSound& sound : saved.sounds) sound.owner = new_id(sound.owner);
   soundtrack.resume(saved.sounds, clock_);

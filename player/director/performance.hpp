@@ -26,6 +26,8 @@ struct Performance {
   std::vector<Gesture> gestures;
   std::optional<Time> replay_to;  // set while it is on its way there
   std::size_t replayed = 0;       // gestures
+  // Those that the last replay stopped short of. A scrub finds them again until play goes on.
+  std::vector<Gesture> undone;
 
   std::shared_ptr<SceneLoad> reloading;
   const Instruction* foreseen = nullptr;  // the scene that was last loaded ahead

@@ -75,6 +75,10 @@ void fields(auto& io, StageState& v) {
   io("fade", v.fade)("flash", v.flash)("letterbox", v.letterbox);
 }
 
+void fields(auto& io, GameWorld& v) {
+  io("actors", v.actors)("marks", v.marks)("camera", v.camera);
+}
+
 void fields(auto& io, RunningStep& v) {
   io("id", v.id)("step", v.index)("parent", v.parent)("phase", v.phase)("elapsed", v.elapsed);
   io("length", v.length)("cursor", v.cursor)("points", v.points)("from", v.from)("to", v.to);
@@ -146,7 +150,7 @@ void fields(auto& io, Snapshot& v) {
   io("flags", v.flags)("triggers", v.triggers)("sounds", v.sounds)("events", v.events);
   io("queue", v.queue)("cutscene", v.cutscene)("inner", v.inner)("scene", v.scene);
   io("lastId", v.last_id)("duckedBy", v.ducked_by)("duckerEnded", v.ducker_ended);
-  io("touched", v.touched);
+  io("touched", v.touched)("world", v.world);
 }
 
 template <class T>

@@ -17,6 +17,7 @@ struct Snapshot {
   };
 
   Flags flags;
+  GameWorld world;  // for a cutscene that follows before the game has set it again
   TriggerState triggers;
   std::vector<OngoingSound> sounds;
   std::vector<Event> events;  // that the game had not polled

@@ -328,6 +328,12 @@ TEST_CASE_METHOD(Playhouse, "a replay and a reload come to the same moment by th
   seek(100ms);
   CHECK(director().flags.empty());
   CHECK(runner().dialogue());
+  seek(300ms);
+  CHECK(actor("b").at.x == Approx(100));
+  seek(100ms);
+  run(1ms);  // now it may be answered otherwise
+  seek(300ms);
+  CHECK(runner().dialogue());
 }
 
 TEST_CASE_METHOD(Playhouse, "a rehearsal follows a path and shows where reading speed matters") {

@@ -170,3 +170,15 @@ TEST_CASE_METHOD(Playhouse, "a damaged or newer snapshot is refused") {
   CHECK_THAT(refusal(edited(R"("next":1)", R"("next":9)")), has_text("do not fit"));
   CHECK_THAT(refusal(edited("cutscenes/x.json", "../x.json")), has_text("damaged"));
 }
+
+TEST_CASE_METHOD(Playhouse, "a cutscene that follows a restored one has the game's world") {
+  engine.world().actors["hero"].at = {1, 2};
+  engine.world().marks["door"] = {3, 4};
+  files->put("cutscenes/y.json",
+             R"({"steps": [{"type": "place", "actor": "hero", "at": "door"}]})");
+  perform(R"({"type": "token", "token": "PLAYCUTSCENE:y"}, {"type": "wait", "duration": 100})");
+  Playhouse later(files);
+  REQUIRE_OK(later.engine.restore(*engine.save()));
+  later.run(1s);
+  CHECK(later.actor("hero").at == Vec3{3, 4});
+}
