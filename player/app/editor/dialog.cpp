@@ -117,9 +117,11 @@ void draw_dialogs(Workbench& bench) {
     dialog.draw(bench);
   }
   const float height = ImGui::GetCursorPosY() + px(12);
-  // Its height is known only once it is drawn, so the first frame is not shown.
-  if (dialog.height == 0) ui::context().skip_frame = true;
-  if (std::exchange(dialog.height, height) != height) ui::redraw_soon(0);
+  // Its height is known only once it is drawn, so a frame in which that changes is not shown.
+  if (std::exchange(dialog.height, height) != height) {
+    ui::context().skip_frame = true;
+    ui::redraw_soon(0);
+  }
   ImGui::PopStyleVar();
   ImGui::EndChild();
   ImGui::End();

@@ -59,7 +59,7 @@ void Session::take_window_events() {
                                 open.document.modified() ? " *" : ""));
 }
 
-void Session::draw_frame() {
+bool Session::draw_frame() {
   const auto now = std::chrono::steady_clock::now();
   ui_.redraw_within = idle_wait;
   if (ui_.controls) ui_.controls->clear();
@@ -70,7 +70,9 @@ void Session::draw_frame() {
                 std::chrono::duration_cast<Time>(std::chrono::floor<std::chrono::microseconds>(
                     now - std::exchange(drawn_at_, now))));
   take_window_events();
-  shell_->end_frame(!std::exchange(ui_.skip_frame, false), std::exchange(ui_.new_pictures, false));
+  const bool shown = !std::exchange(ui_.skip_frame, false);
+  shell_->end_frame(shown, std::exchange(ui_.new_pictures, false));
+  return shown;
 }
 
 void Session::write_ui_map() {
@@ -88,8 +90,8 @@ void Session::write_ui_map() {
 void Session::run() {
   for (int settling = frames_to_settle; !bench_->quitting;) {
     const std::size_t dialogs = bench_->dialogs.size();
-    draw_frame();
-    const bool stirred = shell_->had_input() || dialogs != bench_->dialogs.size();
+    const bool shown = draw_frame();
+    const bool stirred = !shown || shell_->had_input() || dialogs != bench_->dialogs.size();
     settling = stirred ? frames_to_settle : std::max(settling - 1, 0);
     if (settling == 0 && ui_.controls) write_ui_map();
     // A held key repeats, and a drag at an edge scrolls.

@@ -82,7 +82,7 @@ inline constexpr ui::Range shares{0, 1, 0.005};
 
 // Each fills the form with all the fields of one thing, and makes its edits.
 void scene_form(Form& form);
-void marker_form(Form& form, std::size_t marker);
+void marker_form(Form& form, std::size_t index);
 void track_form(Form& form, std::size_t track);
 void item_form(Form& form, std::size_t track, std::size_t item);
 

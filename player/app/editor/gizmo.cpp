@@ -108,12 +108,12 @@ Gizmo::Handle Gizmo::handle_at(const Outline& outline, ImVec2 point) {
 // Selects the topmost thing that can be seen under the mouse, or nothing.
 std::optional<Gizmo::Outline> Gizmo::pick(Workbench& bench, const StageView& view) {
   const std::vector<TimelineLayer>& layers = bench.timeline().layers;
-  for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
-    const auto outline = outline_of(bench, view, layer->track);
+  for (std::size_t i = layers.size(); i-- > 0;) {
+    const auto outline = outline_of(bench, view, layers[i].track);
     if (!outline || outline->placement.alpha <= 0) continue;
     const Handle handle = handle_at(*outline, ImGui::GetMousePos());
     if (handle != Handle::body && handle != Handle::corner) continue;
-    bench.selection = {{layer->track}};
+    bench.selection = {{outline->track}};
     bench.reveal_selection = true;
     return outline;
   }
@@ -162,7 +162,10 @@ void Gizmo::take_mouse(Workbench& bench, const StageView& view) {
     bench.transport.pause();
     auto outline = selected_outline(bench, view);
     Handle handle = outline ? handle_at(*outline, mouse) : Handle::none;
-    if (handle == Handle::none && (outline = pick(bench, view))) handle = Handle::body;
+    if (handle == Handle::none) {
+      outline = pick(bench, view);
+      handle = Handle::body;
+    }
     if (outline) drag_ = {handle, *outline, view.to_stage(mouse)};
   }
   if (!drag_) return;

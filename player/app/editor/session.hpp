@@ -11,8 +11,8 @@ class Session {
  public:
   static std::unique_ptr<Session> open(const Settings& settings, Diagnostics& failure);
 
-  void draw_frame();
-  void run();  // until the user quits
+  bool draw_frame();  // whether it was fit to be shown
+  void run();         // until the user quits
 
   Workbench& bench() { return *bench_; }
 

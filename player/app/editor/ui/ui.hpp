@@ -193,7 +193,7 @@ float width_of(std::string_view name, const Button& how);
 bool button(std::string_view name, const Button& how = {});
 bool tool(Icon icon, std::string_view name, std::string_view tip, bool on = false,
           bool enabled = true);
-bool small_button(Icon icon, std::string_view name, std::string_view tip, ImU32 color);
+bool small_button(Icon icon, std::string_view name, std::string_view hint, ImU32 color);
 void divider();  // between groups in a row of tools
 
 // A sunken area that scrolls.

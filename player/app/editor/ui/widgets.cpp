@@ -118,7 +118,8 @@ void draw_text(const ImRect& room, std::string_view words, ImU32 color, ImFont* 
     if (end == words.data()) return;
     canvas.AddText(font, font->FontSize, at + ImVec2(kept, 0), color, "…");
   }
-  canvas.AddText(font, font->FontSize, at, color, words.data(), end);
+  canvas.AddText(font, font->FontSize, at, color,
+                 std::string(words.substr(0, end - words.data())).c_str());
 }
 
 void draw_centred(const ImRect& room, std::string_view words, ImU32 color, ImFont* font) {
