@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 namespace flipbook::core {
 namespace {
@@ -19,7 +20,7 @@ constexpr float saturated_share = 0.8F;
 
 // In pictures. A change is seen up to one picture late, so a span of 59 may be a whole second.
 constexpr int within_a_second = 58;
-constexpr int still_flashing = 10;  // after a change: the half period of three flashes a second
+constexpr int at_once = 4;  // changes within this many count as concurrent
 
 }  // namespace
 
@@ -51,7 +52,7 @@ bool FlashMeter::Swing::add(Level now, float least, std::int32_t picture) {
 // Two changes make a flash, so the seventh is one more than three flashes have.
 bool FlashMeter::Swing::flashes(std::int32_t picture) const {
   return changes.front() > 0 && changes.back() - changes.front() <= within_a_second &&
-         picture - changes.back() < still_flashing;
+         picture - changes.back() < at_once;
 }
 
 FlashMeter::FlashMeter(Size picture, std::uint8_t backdrop)
@@ -96,9 +97,9 @@ void FlashMeter::add_row(const Image& picture, int row) {
     const float luminance = 0.2126F * red + 0.7152F * green + 0.0722F * blue;
     const bool saturated = red > 0 && red >= saturated_share * (red + green + blue);
     if (luminance_[i].add({luminance, luminance < too_bright_to_flash}, luminance_step, picture_))
-      calm_from_ = picture_ + still_flashing;
+      calm_from_ = picture_ + at_once;
     if (redness_[i].add({std::max(0.0F, red - green - blue), saturated}, redness_step, picture_))
-      calm_from_ = picture_ + still_flashing;
+      calm_from_ = picture_ + at_once;
   }
 }
 
@@ -119,13 +120,13 @@ void FlashMeter::add(const Image& picture) {
   ++picture_;
 }
 
-// Whether the cells that flash, and last went in `direction`, cover over a quarter of some field.
-bool FlashMeter::fills_a_field(const std::vector<Swing>& swings, int direction) const {
+// Whether the cells that are `chosen` cover over a quarter of some field.
+bool FlashMeter::fills_a_field(const std::vector<Swing>& swings, const auto& chosen) const {
   const int pitch = grid_.width + 1;
   std::vector<int> before(static_cast<std::size_t>(pitch) * (grid_.height + 1));  // above and left
   for (int y = 1, i = 0; y <= grid_.height; ++y) {
     for (int x = 1, in_row = 0; x <= grid_.width; ++x, ++i) {
-      in_row += swings[i].direction == direction && swings[i].flashes(picture_) ? 1 : 0;
+      in_row += chosen(swings[i]) ? 1 : 0;
       const int at = y * pitch + x, up = field_.height * pitch;
       before[at] = before[at - pitch] + in_row;
       if (x < field_.width || y < field_.height) continue;
@@ -137,19 +138,35 @@ bool FlashMeter::fills_a_field(const std::vector<Swing>& swings, int direction) 
   return false;
 }
 
+// Only cells that flash in step add up: those whose seven changes began together and have just
+// ended together, going the same way. A pan over detail changes many cells as often, but each in
+// its own time.
 void FlashMeter::judge(FlashKind kind, const std::vector<Swing>& swings) {
-  std::int64_t count = 0, first = 0, last = 0;
+  constexpr int ages = within_a_second + at_once;  // of the first change, in pictures
+  std::array<std::array<int, ages>, 2> counts{};   // of those that fell, and that rose
   for (const Swing& swing : swings) {
-    if (!swing.flashes(picture_)) continue;
-    ++count;
-    first += swing.changes.front();
-    last += swing.changes.back();
+    if (swing.flashes(picture_))
+      ++counts[swing.direction > 0 ? 1 : 0][picture_ - swing.changes.front()];
   }
-  if (4 * count <= std::int64_t{field_.width} * field_.height) return;
-  if (!fills_a_field(swings, 1) && !fills_a_field(swings, -1)) return;
+  for (const bool rose : {false, true}) {
+    for (int age = 0; age + at_once <= ages; ++age) {
+      const auto cells = std::span(counts[rose ? 1 : 0]).subspan(age, at_once);
+      if (4 * std::reduce(cells.begin(), cells.end()) <= field_.width * field_.height) continue;
+      const auto in_step = [&](const Swing& swing) {
+        const int off = picture_ - swing.changes.front() - age;
+        return (swing.direction > 0) == rose && off >= 0 && off < at_once &&
+               swing.flashes(picture_);
+      };
+      if (!fills_a_field(swings, in_step)) continue;
+      const auto typical_age = age + (std::ranges::max_element(cells) - cells.begin());
+      const auto one = std::ranges::find_if(swings, in_step);
+      return record({kind, picture_ - typical_age, one->changes.back()});
+    }
+  }
+}
 
-  const Flashing now{kind, first / count, last / count};
-  const auto latest = std::ranges::find(found_.rbegin(), found_.rend(), kind, &Flashing::kind);
+void FlashMeter::record(const Flashing& now) {
+  const auto latest = std::ranges::find(found_.rbegin(), found_.rend(), now.kind, &Flashing::kind);
   if (latest != found_.rend() && now.first <= latest->last) {
     latest->last = std::max(latest->last, now.last);
   } else {

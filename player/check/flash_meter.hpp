@@ -51,7 +51,8 @@ class FlashMeter {
   std::array<float, 3> light_of(const Image& picture, int column, int row) const;
   void add_row(const Image& picture, int row);
   void judge(FlashKind kind, const std::vector<Swing>& swings);
-  bool fills_a_field(const std::vector<Swing>& swings, int direction) const;
+  bool fills_a_field(const std::vector<Swing>& swings, const auto& chosen) const;
+  void record(const Flashing& now);
 
   int cell_;  // pixels a side: 1 or 2
   Size grid_;

@@ -1,5 +1,7 @@
 // The thresholds of WCAG 2.3.1, and `sceneplay check --flashes`.
+#include <cmath>
 #include <cstring>
+#include <numbers>
 
 #include <fmt/core.h>
 
@@ -43,6 +45,21 @@ struct Strobe {
   }
 };
 
+// Two seconds of a grey picture of 90x54, whose `level` is asked for each pixel and picture.
+bool flashes_with(const std::function<double(int x, int y, int picture)>& level) {
+  core::Image image({90, 54});
+  std::ranges::fill(image.bytes(), 255);
+  core::FlashMeter meter(image.size());
+  for (int picture = 0; picture < 120; ++picture) {
+    for (int y = 0; y < 54; ++y) {
+      for (int x = 0; x < 90; ++x)
+        std::memset(image.row(y) + 4 * x, static_cast<int>(level(x, y, picture)), 3);
+    }
+    meter.add(image);
+  }
+  return !meter.found().empty();
+}
+
 // The preset "strobe" blacks out all below it four times a second, or twice when it is calm.
 struct StrobingScene : ProjectFolder {
   StrobingScene() {
@@ -85,6 +102,26 @@ TEST_CASE("saturated red flashes even at an even luminance") {
   CHECK_FALSE(red.trips(FlashKind::general));
   CHECK(Strobe{.on = {0, 0, 255}}.measure().empty());
   CHECK_FALSE(Strobe{.on = {255, 128, 128}}.trips(FlashKind::red));
+}
+
+TEST_CASE("only what flashes in step adds up") {
+  SECTION("squares that swap colours do, though the mean stays") {
+    CHECK(flashes_with(
+        [](int x, int y, int picture) { return 255 * ((x / 6 + y / 6 + picture / 7) % 2); }));
+  }
+  SECTION("a smooth throb of 3.5 Hz does, though each shade passes the threshold in its own time") {
+    CHECK(flashes_with([](int x, int /*y*/, int picture) {
+      return (110 + 5 * (x % 30)) *
+             (0.5 + 0.5 * std::sin(picture * 3.5 / 60 * 2 * std::numbers::pi));
+    }));
+  }
+  SECTION("a pan over detail does not, though each pixel changes about ten times a second") {
+    std::vector<int> lit(54 * 128);
+    std::ranges::generate(
+        lit, [random = std::mt19937(1)]() mutable { return random() % 2 == 1 ? 255 : 0; });
+    CHECK_FALSE(flashes_with(
+        [&](int x, int y, int picture) { return lit[y * 128 + (x + 2 * picture + y) / 6]; }));
+  }
 }
 
 TEST_CASE_METHOD(StrobingScene, "a flashing scene is reported with its time and its track") {
@@ -137,9 +174,10 @@ TEST_CASE_METHOD(ProjectFolder, "flashes are found past a cutscene's dialogue, o
   flash_every(400);
   sceneplay(0, {"check", "storm", "--flashes"});
   flash_every(200);
-  CHECK_THAT(sceneplay(1, {"check", "storm", "--flashes"}),
-             has_text("cutscenes/storm.json: steps[3]: error: after option 2, there are more than "
-                      "three general flashes"));
+  CHECK_THAT(
+      sceneplay(1, {"check", "storm", "--flashes"}),
+      has_text("cutscenes/storm.json: steps[3]: error: after choosing 2, there are more than "
+               "three general flashes"));
 }
 
 TEST_CASE_METHOD(ProjectFolder,

@@ -10,38 +10,87 @@ namespace flipbook::core {
 namespace {
 
 constexpr Time longest_playthrough = std::chrono::minutes(30);  // a loop may never repeat itself
-constexpr std::size_t most_answers = 4;                         // to one step, or one an option
+constexpr int most_playthroughs = 16;
+constexpr int most_answers = 8;  // to one step, in one playthrough
 
-// Watches a cutscene as a patient player would, who takes option `way` (from 0) of each choice,
-// and the next one whenever a choice comes round again.
-class Playthrough {
+// How often each option that was ever on offer has been taken, by its choice's place and its index.
+using OptionTally = std::map<std::pair<std::string, std::uint32_t>, int>;
+
+// One way through a cutscene.
+struct Playthrough {
+  std::vector<ScriptedInput> inputs;
+  Time length{};
+  std::optional<Time> turns_off;  // where it first takes an option that none before it took
+};
+
+// Null once the cutscene that the run began with is over.
+const ScriptRunner* runner_of(Run& run, PlaybackId own) {
+  const Performance* performance = run.engine().director().performing();
+  return performance && performance->id == own ? &performance->runner : nullptr;
+}
+
+// Takes the option that has been taken least, and returns its number among those on offer.
+int take_option(const RunningStep& choice, Time now, OptionTally& tally, Playthrough& playthrough) {
+  const auto taken = [&](std::uint32_t option) -> int& {
+    return tally[{choice.instruction->place, option}];
+  };
+  const auto least = std::ranges::min_element(choice.offered, {}, taken);
+  if (taken(*least)++ == 0 && !playthrough.turns_off) playthrough.turns_off = now;
+  return static_cast<int>(least - choice.offered.begin()) + 1;
+}
+
+// Plays, without drawing, as a patient player would.
+Playthrough plan_playthrough(const RunOptions& options, OptionTally& tally) {
+  using Kind = ScriptedInput::Kind;
+  Run run(options, {.frames = FramePolicy::none});
+  run.start();
+  const PlaybackId own = run.engine().director().current();
+  Playthrough playthrough;
+  std::map<const Instruction*, int> answers;
+  while (runner_of(run, own) && run.elapsed() < longest_playthrough) {
+    if (run.advance(longest_playthrough - run.elapsed())) continue;
+    run.advance_to(run.elapsed() + flash_overrun);
+    const ScriptRunner* runner = runner_of(run, own);
+    if (!runner) break;
+    const RunningStep* open = runner->dialogue() ? runner->dialogue() : runner->input_wait();
+    const Instruction* waiting = open ? open->instruction.get() : runner->scene();
+    if (!waiting || ++answers[waiting] > most_answers) break;
+    ScriptedInput input{{run.elapsed()},
+                        !open                   ? Kind::skip
+                        : open->offered.empty() ? Kind::advance
+                                                : Kind::choose};
+    if (input.kind == Kind::choose)
+      input.choice = take_option(*open, run.elapsed(), tally, playthrough);
+    playthrough.inputs.push_back(input);
+    run.give(input);
+  }
+  playthrough.length = run.elapsed() + flash_overrun;
+  return playthrough;
+}
+
+// "after choosing 2 then 1, "
+std::string choices_before(const Playthrough& playthrough, Time time) {
+  std::string text;
+  for (const ScriptedInput& input : playthrough.inputs) {
+    if (input.choice > 0 && input.at.time <= time)
+      text += fmt::format("{} {}", text.empty() ? "after choosing" : " then", input.choice);
+  }
+  return text.empty() ? text : text + ", ";
+}
+
+// The steps that were seen to run, by picture.
+class StepLog {
  public:
-  Playthrough(const RunOptions& options, std::size_t way) : run_(options, {}), way_(way) {}
-
-  // Pictures before the one numbered `first` are not drawn.
-  Result<std::vector<Flashing>> watch(Canvas& canvas, std::int64_t first) {
-    if (!run_.start() || !director_.performing()) return std::vector<Flashing>();
-    own_ = director_.performing()->id;
-    FlashWatch flashes(canvas, run_.stage(), !director_.performing()->runner.script().backdrop,
-                       first);
-    for (Time busy_at{}; run_.elapsed() < longest_playthrough; ++picture_) {
-      run_.advance_to(flash_sampling.start_of(picture_));
-      if (runner() && run_.has_more()) busy_at = run_.elapsed();
-      if (run_.elapsed() - busy_at >= flash_overrun) {
-        if (!answer()) break;
-        busy_at = run_.elapsed();
-      }
-      if (picture_ < first) continue;
-      note_steps();
-      if (Status taken = flashes.look(run_); !taken) return taken.error();
+  void note(const ScriptRunner& runner, std::int64_t picture) {
+    for (const RunningStep& each : runner.state().running) {
+      if (each.step().type != StepType::wait && each.step().type != StepType::timeline)
+        entries_.emplace_back(picture, each.instruction);
     }
-    return flashes.found();
   }
 
-  // The places of the steps that ran, in the order in which they first did.
-  std::vector<std::string> steps_during(const Flashing& flashing) const {
+  std::vector<std::string> places_during(const Flashing& flashing) const {
     std::vector<std::string> places;
-    for (const auto& [picture, step] : running_) {
+    for (const auto& [picture, step] : entries_) {
       if (picture >= flashing.first && picture <= flashing.last &&
           std::ranges::find(places, step->place) == places.end())
         places.push_back(step->place);
@@ -49,50 +98,39 @@ class Playthrough {
     return places;
   }
 
-  std::size_t widest_choice = 1;
-  std::optional<std::int64_t> first_choice;  // the picture at which it was answered
-
  private:
-  const ScriptRunner* runner() const {
-    const Performance* performance = director_.performing();
-    return performance && performance->id == own_ ? &performance->runner : nullptr;
-  }
-
-  void note_steps() {
-    if (!runner()) return;
-    for (const RunningStep& each : runner()->state().running) {
-      const StepType type = each.step().type;
-      if (type != StepType::wait && type != StepType::timeline)
-        running_.emplace_back(picture_, each.instruction);
-    }
-  }
-
-  // False when no input would show anything new.
-  bool answer() {
-    if (!runner()) return false;
-    const RunningStep* open = runner()->dialogue() ? runner()->dialogue() : runner()->input_wait();
-    const Instruction* waiting = open ? open->instruction.get() : runner()->scene();
-    const std::size_t options = open ? open->offered.size() : 0;
-    const std::size_t before = answers_[waiting]++;
-    if (!waiting || before >= std::max(most_answers, options)) return false;
-    widest_choice = std::max(widest_choice, options);
-    if (options > 0 && !first_choice) first_choice = picture_;
-    run_.engine().direct([&](Director& director) {
-      if (options == 0) return open ? director.advance() : director.skip();
-      static_cast<void>(
-          director.choose(static_cast<int>((way_ + before) % options) + 1));  // in range
-    });
-    return true;
-  }
-
-  Run run_;
-  const Director& director_ = run_.engine().director();
-  const std::size_t way_;
-  PlaybackId own_ = 0;
-  std::int64_t picture_ = 0;
-  std::map<const Instruction*, std::size_t> answers_;
-  std::vector<std::pair<std::int64_t, std::shared_ptr<const Instruction>>> running_;  // by picture
+  std::vector<std::pair<std::int64_t, std::shared_ptr<const Instruction>>> entries_;
 };
+
+std::vector<Error> watch_playthrough(const CheckOptions& check, const Request& request,
+                                     const Playthrough& playthrough, Time from, Canvas& canvas) {
+  RunOptions options = flash_run_options(check, request);
+  options.inputs = playthrough.inputs;
+  Run run(options, {.runs_on = true});
+  run.start();
+  const Performance* performance = run.engine().director().performing();
+  if (!performance) return {};
+  const PlaybackId own = performance->id;
+  const std::int64_t first = flash_sampling.index_at(from),
+                     end = flash_sampling.index_at(playthrough.length);
+  FlashWatch flashes(canvas, run.stage(), !performance->runner.script().backdrop, first);
+  StepLog steps;
+  for (std::int64_t picture = first; picture < end; ++picture) {
+    run.advance_to(flash_sampling.start_of(picture));
+    if (const ScriptRunner* runner = runner_of(run, own)) steps.note(*runner, picture);
+    if (Status taken = flashes.look(run); !taken) return {taken.error()};
+    check.progress("flashes in " + request.target.id(), picture - first + 1, end - first);
+  }
+  std::vector<Error> findings;
+  for (const Flashing& flashing : flashes.found()) {
+    const std::vector<std::string> places = steps.places_during(flashing);
+    findings.push_back({ErrorCode::invalid, request.target.path,
+                        places.empty() ? "steps" : places[0],
+                        choices_before(playthrough, flash_sampling.start_of(flashing.last)) +
+                            flashing_sentence(flashing, places)});
+  }
+  return findings;
+}
 
 }  // namespace
 
@@ -100,25 +138,19 @@ std::vector<Error> find_cutscene_flashes(const CheckOptions& check, const Reques
                                          Canvas& canvas) {
   const RunOptions options = flash_run_options(check, request);
   std::vector<Error> findings;
-  std::set<std::pair<FlashKind, std::string>> reported;  // with the place
-  std::int64_t first = 0;
-  for (std::size_t way = 0, ways = 1; way < ways; ++way) {
-    check.progress("flashes in " + request.target.id(), std::int64_t(way), std::int64_t(ways));
-    Playthrough playthrough(options, way);
-    const auto found = playthrough.watch(canvas, first);
-    if (!found) return {found.error()};
-    for (const Flashing& flashing : *found) {
-      const std::vector<std::string> steps = playthrough.steps_during(flashing);
-      const std::string place = steps.empty() ? "steps" : steps[0];
-      if (!reported.emplace(flashing.kind, place).second) continue;
-      const std::string when = way > 0 ? fmt::format("after option {}, ", way + 1) : "";
-      findings.push_back({ErrorCode::invalid, request.target.path, place,
-                          when + flashing_sentence(flashing, steps)});
+  std::set<std::string> reported;  // places, by an earlier playthrough
+  OptionTally tally;
+  for (int count = 0; count < most_playthroughs; ++count) {
+    const Playthrough playthrough = plan_playthrough(options, tally);
+    if (count == 0 || playthrough.turns_off) {
+      const Time from =
+          count == 0 ? Time() : std::max(Time(), *playthrough.turns_off - flash_overrun);
+      for (Error& finding : watch_playthrough(check, request, playthrough, from, canvas)) {
+        if (!reported.contains(finding.place)) findings.push_back(std::move(finding));
+      }
+      for (const Error& finding : findings) reported.insert(finding.place);
     }
-    ways = std::max(ways, playthrough.widest_choice);
-    // Until the first choice, every way shows the same.
-    first = std::max<std::int64_t>(
-        0, playthrough.first_choice.value_or(0) - flash_sampling.index_at(flash_overrun));
+    if (std::ranges::none_of(tally, [](const auto& entry) { return entry.second == 0; })) break;
   }
   return findings;
 }

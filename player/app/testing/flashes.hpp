@@ -13,7 +13,7 @@ namespace flipbook::core {
 std::vector<Error> find_scene_flashes(const CheckOptions& check, const Request& request,
                                       Canvas& canvas);
 
-// It answers the dialogue, and plays once for each option of the widest choice.
+// It answers the dialogue, and plays again until it has taken every option.
 std::vector<Error> find_cutscene_flashes(const CheckOptions& check, const Request& request,
                                          Canvas& canvas);
 

@@ -27,7 +27,7 @@ figure { flex: 1; min-width: 0; margin: 0 16px 12px 0 }
 figcaption, .none { color: #969ba8; font-size: 13px }
 img, svg, pre { display: block; box-sizing: border-box; width: 100%; margin: 4px 0; background: #24262d }
 img { image-rendering: pixelated; background: repeating-conic-gradient(#555 0 25%, #777 0 50%) 0 0 / 16px 16px }
-pre { padding: 8px; max-height: 420px; overflow: auto; font-size: 12px; white-space: pre-wrap; overflow-wrap: anywhere }
+pre { padding: 8px; max-height: 420px; overflow: auto; font-size: 12px; white-space: pre-wrap; word-break: break-all }
 del, ins { text-decoration: none }
 del { color: #ff8585 }
 ins { color: #7fd698 }
@@ -106,7 +106,8 @@ std::string evidence_html(const TraceEvidence& traces) {
 std::string loudness_chart(const Loudness& levels, double top, double bottom) {
   constexpr double left = 46, width = 346, above = 10, height = 110;
   std::string svg = fmt::format(
-      R"(<svg viewBox="0 0 400 140"><text x="4" y="14">{:+.3g} dB</text><text x="4" y="123">{:+.3g} dB</text>)"
+      R"(<svg viewBox="0 0 400 140"><text x="4" y="14">{:.3g} dB</text><text x="4" y="123">{:.3g} dB</text>)"
+      R"(<text x="200" y="135"><tspan fill="#7fb4ff">left</tspan> <tspan fill="#e6c170">right</tspan></text>)"
       R"(<text x="46" y="135">0s</text><text x="392" y="135" text-anchor="end">{}</text>)",
       top, bottom, format_seconds(loudness_window * levels.size()));
   const auto x = [&](std::size_t window) {

@@ -92,6 +92,12 @@ void Run::apply_due_inputs() {
   }
 }
 
+void Run::give(ScriptedInput input) {
+  input.at = {elapsed_};
+  inputs_.push_back(input);
+  apply_due_inputs();
+}
+
 void Run::advance_to(Time elapsed) {
   while (elapsed_ < elapsed) {
     const Time next = std::min({elapsed, next_input().value_or(elapsed), elapsed_ + max_step});

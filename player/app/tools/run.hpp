@@ -38,6 +38,7 @@ class Run {
 
   // Applies each input at its own time, after what is due then.
   void advance_to(Time elapsed);
+  void give(ScriptedInput input);  // one more, now
 
   // Goes on by at most `most`. False, without moving, once there is nothing more to wait for: at
   // `until` if that is set; else at the end, in a hold or a wait that no input will end, or where a
