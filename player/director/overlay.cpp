@@ -35,9 +35,10 @@ void Overlay::draw_tape(const Playback& playback, DrawList& out) {
 
   // Hours, minutes, seconds and the frames of a 30 fps tape.
   const std::int64_t frames = FrameRate{30, 1}.index_at(time);
-  const auto written =
-      fmt::format_to_n(time_code_.data(), time_code_.size(), "{}:{:02}:{:02}:{:02}",
-                       frames / 108'000, frames / 1800 % 60, frames / 30 % 60, frames % 30);
+  // Short enough to allocate nothing. Clang 19 cannot link format_to_n against Debian 12's fmt.
+  const std::size_t written = fmt::format("{}:{:02}:{:02}:{:02}", frames / 108'000,
+                                          frames / 1800 % 60, frames / 30 % 60, frames % 30)
+                                  .copy(time_code_.data(), time_code_.size());
   const double unit = unit_of(out.stage);
   set_label_size(tape_style_, 64 * unit);
   tape_style_.bold = true;
@@ -45,7 +46,7 @@ void Overlay::draw_tape(const Playback& playback, DrawList& out) {
   tape_style_.letter_spacing = 3 * unit;
   const Vec2 margin{std::round(96 * unit), std::round(72 * unit)};
   out.items.emplace_back(TextItem{"◀◀", "en", &tape_style_, {margin, {0, 0}}});
-  out.items.emplace_back(TextItem{{time_code_.data(), written.size},
+  out.items.emplace_back(TextItem{{time_code_.data(), written},
                                   "en",
                                   &tape_style_,
                                   {{out.stage.width - margin.x, margin.y}, {1, 0}}});

@@ -78,6 +78,6 @@ void Painter::draw(const World& world, double clock) {
   for (const auto& [name, actor] : world.actors) {
     if (&rooms.at(actor.room) == &room) present.push_back(&actor);
   }
-  std::ranges::stable_sort(present, {}, &Actor::y);
+  std::ranges::sort(present, {}, &Actor::y);
   for (const Actor* actor : present) draw_actor(*actor, room.scale, clock);
 }
