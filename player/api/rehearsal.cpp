@@ -65,6 +65,7 @@ class Viewer {
       return static_cast<void>(director_.finish_dialog(label ? *label : ""));
     }
     std::vector<int> offered;
+    offered.reserve(open->offered.size());
     for (const std::uint32_t option : open->offered)
       offered.push_back(static_cast<int>(option) + 1);
     const std::size_t turn = notes_.answers.size();

@@ -110,8 +110,8 @@ TEST_CASE_METHOD(Adventure, "a choice is on the stage and under the mouse") {
   CHECK(open.selected == 2);
 
   player.compose(960, 1000);
-  std::vector<int> from_top;
-  for (int y = 0; y < 1000; ++y) from_top.push_back(player.option_at(480, y));
+  std::vector<int> from_top(1000);
+  for (int y = 0; y < 1000; ++y) from_top[y] = player.option_at(480, y);
   from_top.erase(std::ranges::unique(from_top).begin(), from_top.end());
   CHECK(from_top == std::vector{0, 1, 2, 0});
   player.set_cutscene_style({.hide_dialogue = true});
