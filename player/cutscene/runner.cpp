@@ -164,7 +164,7 @@ bool ScriptRunner::start_next_step() {
   return false;
 }
 
-void ScriptRunner::run(std::shared_ptr<const Instruction> instruction) {
+void ScriptRunner::run(const std::shared_ptr<const Instruction>& instruction) {
   asked_ = false;
   start(instruction, 0);
 }

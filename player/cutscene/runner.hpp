@@ -70,7 +70,7 @@ class ScriptRunner {
   // ---- Steps from code
   bool open_ended() const { return open_ended_; }  // only the game's code can play it again
   bool wants_step() const { return asked_; }
-  void run(std::shared_ptr<const Instruction> instruction);
+  void run(const std::shared_ptr<const Instruction>& instruction);
 
   // ---- Snapshots
   RunState save() const;

@@ -53,7 +53,7 @@ class Director final : private ScriptHost {
 
   // ---- Snapshots. The first `polled` events are left out.
   Result<Snapshot> save(std::size_t polled) const;
-  Status restore(Snapshot snapshot);  // which changes nothing when it fails
+  Status restore(Snapshot saved);  // which changes nothing when it fails
 
   // ---- State
   // The scene that plays, else the closing picture of the last one, else null.
