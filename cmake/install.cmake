@@ -9,7 +9,7 @@ install(TARGETS flipbook_player EXPORT flipbook-targets FILE_SET HEADERS)
 if(FLIPBOOK_TOOLS)
   install(TARGETS sceneimport sceneplay EXPORT flipbook-targets)
 endif()
-install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/flipbook)
+install(DIRECTORY schemas shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/flipbook)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 

@@ -92,6 +92,10 @@ bool natural_less(std::string_view a, std::string_view b) {
   return a.empty() && b.empty() ? tie_break : a.empty();
 }
 
+bool is_typo_of(std::string_view word, std::string_view name) {
+  return word.size() <= name.size() + 1 && edit_distance(to_lower(word), to_lower(name)) == 1;
+}
+
 std::string did_you_mean(std::string_view name, std::span<const std::string> candidates) {
   constexpr std::size_t longest_word = 64;  // keeps the quadratic comparison cheap
   if (name.size() > longest_word) return "";

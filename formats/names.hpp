@@ -19,6 +19,9 @@ std::optional<double> parse_number(std::string_view text);
 // Orders runs of digits by value: "2.png" comes before "10.png".
 bool natural_less(std::string_view a, std::string_view b);
 
+// One letter is added, missing, wrong or swapped with its neighbour, whatever the case.
+bool is_typo_of(std::string_view word, std::string_view name);
+
 // `; did you mean "x"?` for the candidate nearest to `name`, or "" when none is near.
 std::string did_you_mean(std::string_view name, std::span<const std::string> candidates);
 

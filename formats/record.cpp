@@ -8,6 +8,30 @@
 #include "formats/names.hpp"
 
 namespace flipbook::core::codec {
+namespace {
+
+// What other tools, or our other kinds of track, call a field; the likelier meaning first.
+constexpr std::pair<std::string_view, std::string_view> other_names[] = {
+    {"opacity", "alpha"}, {"alpha", "opacity"}, {"rotation", "rot"}, {"angle", "rot"},
+    {"time", "t"},        {"at", "t"},          {"at", "in"},        {"start", "in"},
+    {"start", "at"},      {"in", "at"},         {"end", "out"},      {"fontSize", "size"},
+    {"volume", "vol"},    {"easing", "ease"},   {"type", "kind"},    {"kind", "type"},
+    {"src", "image"},     {"file", "src"},      {"color", "style"},  {"size", "style"},
+    {"font", "style"}};
+
+std::string field_hint(std::string_view name, std::span<const FieldInfo> fields) {
+  std::vector<std::string> names(fields.size());
+  std::ranges::transform(fields, names.begin(), &FieldInfo::name);
+  for (const auto& [written, meant] : other_names) {
+    if (written != name || std::ranges::find(names, meant) == names.end()) continue;
+    return fmt::format(
+        fmt::runtime(meant == "style" ? "; it belongs under \"{}\"" : "; did you mean \"{}\"?"),
+        meant);
+  }
+  return name.size() > 2 ? did_you_mean(name, names) : "";  // "fx" is no slip for "x"
+}
+
+}  // namespace
 
 void read_fields(const Json& json, std::span<const FieldInfo> fields, Reader& reader,
                  const std::function<void(std::size_t, const Json&)>& read,
@@ -19,9 +43,7 @@ void read_fields(const Json& json, std::span<const FieldInfo> fields, Reader& re
     if (known != fields.end()) {
       read(known - fields.begin(), value);
     } else if (name != "$schema" && !name.starts_with("x-") && !claim(name, value)) {
-      std::vector<std::string> names(fields.size());
-      std::ranges::transform(fields, names.begin(), &FieldInfo::name);
-      reader.warning(fmt::format("unknown field \"{}\"{}", name, did_you_mean(name, names)));
+      reader.warning(fmt::format("unknown field \"{}\"{}", name, field_hint(name, fields)));
     }
   }
   for (const FieldInfo& field : fields) {

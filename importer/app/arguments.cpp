@@ -227,7 +227,7 @@ class Parser {
         return spec.set(request.options, text);
       })->group(heading);
     }
-    add("subtitles", "[LANG=]FILE", "Captions from SRT or WebVTT; may repeat",
+    add("subtitles", "[LANG=]FILE", "Captions from SRT, WebVTT or ASS; may repeat",
         [&](const std::string& text) {
           request.options.subtitles.push_back(parse_subtitle_option(text));
           return Status();

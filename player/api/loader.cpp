@@ -109,7 +109,11 @@ std::shared_ptr<const Timeline> Loader::timeline_of(LoadedScene& load,
     return {load.script, &load.script->timeline};
   }
   std::optional<Timeline> timeline;
-  if (load.scene) timeline = resolve_scene(*load.scene, target.path, context, load.diagnostics);
+  if (load.scene) {
+    timeline = resolve_scene(*load.scene, target.path, context, load.diagnostics);
+  } else if (target.kind == Target::Kind::scene && !target.is_text()) {
+    check_presets_of_invalid_scene(context.files, target.path, load.diagnostics);
+  }
   if (target.kind == Target::Kind::clip)
     timeline = resolve_clip(target.path, context, load.diagnostics);
   if (!timeline) return nullptr;
@@ -132,7 +136,8 @@ void Loader::resolve(LoadedScene& load) {
   load.cutscene.reset();
   if (!timeline) {
     for (Error& error : diagnostics.errors) {
-      if (error.code == ErrorCode::not_found && error.file == target.path && !target.is_text())
+      const bool is_own_file = error.file == target.path && error.place.empty();
+      if (error.code == ErrorCode::not_found && is_own_file && !target.is_text())
         error = target_not_found(*files_, target);
     }
     return;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/json.hpp"
 #include "formats/names.hpp"
 #include "formats/paths.hpp"
 
@@ -34,19 +35,27 @@ bool target_exists(const FileSource& files, const Target& target) {
                                    : bool(files.size(target.path));
 }
 
-Result<Target> target_at(std::string_view name) {
+// By its folder; a file that lies elsewhere, by what it holds.
+bool is_cutscene_file(const FileSource& files, const std::string& path) {
+  const std::string_view folder = file_name(parent_path(path));
+  if (folder == "cutscenes" || folder == "scenes") return folder == "cutscenes";
+  const auto json = read_json(files, path);
+  return json && json->find("steps") && !json->find("tracks");
+}
+
+Result<Target> target_at(const FileSource& files, std::string_view name) {
   const auto path = project_path("", name);
   if (!path) return Error{ErrorCode::usage, "", "", path.error().message};
   if (file_name(*path) == "clip.json") return Target{Kind::clip, std::string(parent_path(*path))};
   if (!to_lower(*path).ends_with(".json")) return Target{Kind::clip, *path};
-  return Target{file_name(parent_path(*path)) == "cutscenes" ? Kind::cutscene : Kind::scene, *path};
+  return Target{is_cutscene_file(files, *path) ? Kind::cutscene : Kind::scene, *path};
 }
 
 }  // namespace
 
 Result<Target> find_target(const FileSource& files, std::string_view name) {
   if (name.find_first_of("/\\") != std::string_view::npos || name.ends_with(".json"))
-    return target_at(name);
+    return target_at(files, name);
   const std::string_view prefix = name.substr(0, name.find(':'));
   const auto* stated = prefix == name ? target_homes.end()
                                       : std::ranges::find(target_homes, prefix, &TargetHome::name);

@@ -58,10 +58,11 @@ Examples:
 
 constexpr const char* strings_help =
     R"(What a file holds already is kept. A new entry is empty, and shows the authored text
-until it is filled in; in the project's own language it holds that text.
+until it is filled in; in the project's own language it is a copy of that text,
+and shows in its place from then on.
 
 Example:
-  sceneplay strings en de pt-BR)";
+  sceneplay strings de pt-BR)";
 
 Error wrong_value(std::string message) {
   return {ErrorCode::usage, "", "", std::move(message)};
@@ -165,6 +166,7 @@ class PlayGrammar {
   Result<PlayArguments> read(std::vector<std::string> words) && {
     if (words.empty())
       return wrong_value("name a scene, cutscene or clip to play; see sceneplay --help");
+    const std::string hint = lacks_command(words) ? command_hint(words[0]) : "; see --help";
     if (lacks_command(words)) words.insert(words.begin(), "play");
     std::ranges::reverse(words);
     try {
@@ -173,6 +175,9 @@ class PlayGrammar {
       return PlayArguments{Verb::print, std::string(trim(app_.help()))};
     } catch (const CLI::CallForVersion& version) {
       return PlayArguments{Verb::print, version.what()};
+    } catch (const CLI::ExtrasError&) {
+      return fault_.value_or(wrong_value(
+          fmt::format("\"{}\" was not expected{}", app_.remaining(true).front(), hint)));
     } catch (const CLI::ParseError& error) {
       std::string message = error.what();
       if (!message.starts_with("TARGET")) message.replace(0, 1, to_lower(message.substr(0, 1)));
@@ -216,6 +221,16 @@ class PlayGrammar {
   void add_reduced_flashing(CLI::App& app) {
     app.add_flag("--reduced-flashing", out_.render.reduced_flashing,
                  "Calm the presets, as a game's option does");
+  }
+
+  // For a first word that was taken as a target, in case it was meant as a command.
+  std::string command_hint(const std::string& word) {
+    if (word == "export") return "; to export, use: sceneplay render TARGET -o x.mp4";
+    for (const CLI::App* sub : app_.get_subcommands({})) {
+      if (is_typo_of(word, sub->get_name()))
+        return fmt::format("; did you mean \"sceneplay {}\"?", sub->get_name());
+    }
+    return "; see --help";
   }
 
   // `sceneplay intro` means `sceneplay play intro`, also after options.

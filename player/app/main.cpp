@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 
 #include "cli/console.hpp"
@@ -33,10 +34,16 @@ int preview_command(const PlayArguments& arguments, const std::filesystem::path&
   return preview::run(options, console);
 }
 
+void print_as_json(const Error& error, Console& console) {
+  console.print(format_json_line(Json::Object{{"error", describe(error)}}));
+}
+
 int profile_command(const PlayArguments& arguments, Console& console) {
   Diagnostics found;
   if (const auto result = profile(arguments.run, arguments.render.size, found)) {
     console.print(arguments.json ? format_json_line(profile_json(*result)) : profile_text(*result));
+  } else if (arguments.json && !found.errors.empty()) {
+    print_as_json(found.errors[0], console);
   }
   return console.report(found);
 }
@@ -64,8 +71,12 @@ int render_command(PlayArguments& arguments, Console& console) {
 
 int run_sceneplay(std::vector<std::string> words, Console& console) {
   using Verb = PlayArguments::Command;
+  const auto fail = [&console, json = std::ranges::count(words, "--json") > 0](const Error& error) {
+    if (json) print_as_json(error, console);
+    return console.fail(error);
+  };
   auto arguments = parse_play_arguments(std::move(words));
-  if (!arguments) return console.fail(arguments.error());
+  if (!arguments) return fail(arguments.error());
   if (arguments->command == Verb::print) {
     console.print(arguments->text);
     return 0;
@@ -76,7 +87,7 @@ int run_sceneplay(std::vector<std::string> words, Console& console) {
   if (arguments->command == Verb::strings) return strings_command(*arguments, console);
 
   const auto located = locate_target(arguments->run.target, arguments->project);
-  if (!located) return console.fail(located.error());
+  if (!located) return fail(located.error());
   arguments->run.files = std::make_shared<DiskSource>(located->root);
   arguments->run.target = located->target;
 

@@ -48,6 +48,7 @@ bool inspect_scene(Inspection& inspection, const Scene& scene, const std::string
 bool inspect_scene_file(Inspection& inspection, const std::string& file) {
   Diagnostics found;
   const auto scene = read_scene(inspection.files, file, found);
+  if (!scene) check_presets_of_invalid_scene(inspection.files, file, found);
   inspection.add(found);
   return scene && inspect_scene(inspection, *scene, file);
 }

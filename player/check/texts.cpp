@@ -152,6 +152,12 @@ Result<StringsUpdate> update_strings(const FileSource& files, const std::string&
   for (const AuthoredText& each : distinct_texts(*texts, update.warnings)) {
     const std::string text = authored ? each.text.value_or("") : "";
     if (!listed.contains(each.lid)) entries.emplace_back(each.lid, text);
+    if (const auto shown = served->find(each.lid);
+        !text.empty() && shown != served->end() && shown->second != text) {
+      update.warnings.push_back(
+          {ErrorCode::invalid, update.file, each.lid,
+           fmt::format("it shows in place of the text in {}, which differs", each.file)});
+    }
     update.untranslated += text.empty() && !served->contains(each.lid) ? 1 : 0;
   }
   update.added = static_cast<int>(entries.size());

@@ -56,6 +56,11 @@ void check_timing(Inspection& inspection, const SceneView& view) {
     inspection.warning(
         {ErrorCode::invalid, timeline.file, "duration",
          R"(the scene lasts no time, so its tracks never show; give it a "duration")"});
+  } else if (const double ms = to_ms(timeline.duration);
+             ms > 0 && ms < 17 && view.scene.duration && !timeline.layers.empty()) {
+    inspection.warning({ErrorCode::invalid, timeline.file, "duration",
+                        fmt::format("{0} ms is less than a frame; for {0} seconds, write {1}", ms,
+                                    format_ms(timeline.duration * 1000))});
   }
 }
 

@@ -108,6 +108,16 @@ void check_token(Inspection& inspection, const PlacedToken& token, bool in_scene
   if (!command) return inspection.error(place.fault(command.error().message));
   if (auto warning = undeclared_verb(*command, inspection.project))
     return inspection.warning(place.fault(std::move(*warning)));
+  // With no manifest any verb may be the game's, but hardly one so like the player's own.
+  if (inspection.project.tokens.empty() && std::holds_alternative<GameVerb>(command->action)) {
+    for (const std::string& builtin : builtin_verbs()) {
+      const std::string& verb = command->token.verb;
+      const bool could_be_meant = builtin.size() < 7 || verb[0] != builtin[0];  // ROUND, GETFLAG
+      if (could_be_meant || !is_typo_of(verb, builtin)) continue;
+      return inspection.warning(place.fault(fmt::format(
+          "the player does not know the verb {}; did you mean \"{}\"?", verb, builtin)));
+    }
+  }
 
   if (const SoundSpec* sound = command->sound()) {
     if (inspection.check_case(sound->src, place)) check_sound(inspection, sound->src);

@@ -37,8 +37,9 @@ std::optional<Request> expected_request(const Playback& playback) {
 
 Event& Director::report(EventKind kind, Time time) {
   const bool muted = replaying() && kind != EventKind::error;
-  return (muted ? unheard_ : events.emplace_back()) = {kind, inner_ ? inner_->id : current(), time,
-                                                       left_.game / fast_forward_};
+  // Named first: GCC 12 miscompiles this assignment when its left side is the conditional itself.
+  Event& event = muted ? unheard_ : events.emplace_back();
+  return event = {kind, inner_ ? inner_->id : current(), time, left_.game / fast_forward_};
 }
 
 void Director::notify(EventKind kind, Error error) {
@@ -216,7 +217,7 @@ void Director::report_end(EndReason reason, Time time) {
 void Director::close_scene(EndReason reason, Time time) {
   report_end(reason, time);
   if (ducked_by_) ducked_by_->ended_at = time;
-  inner_ ? close_inner(reason) : pop_item();
+  inner_ ? close_inner(reason) : pop_item(reason);
   playing_.reset();
   reloading_.reset();
 }
@@ -226,12 +227,15 @@ void Director::stop_scene() {
   close_scene(EndReason::stopped, playing_ ? playing_->time() : Time());
 }
 
-void Director::pop_item() {
+void Director::pop_item(EndReason reason) {
   queue_.pop_front();
   if (queue_.empty()) unduck();
   expected_.reset();
-  touched_ = resuming_ = false;
+  // A press that has skipped nothing yet goes on to the next item, and fills its bar afresh.
+  const bool carries = skip_held_ && reason != EndReason::skipped && !queue_.empty();
   let_go_of_skip();
+  touched_ = skip_held_ = carries;
+  resuming_ = false;
 }
 
 void Director::clear_closing_picture() {

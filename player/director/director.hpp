@@ -126,7 +126,7 @@ class Director final : private ScriptHost {
   void start_scene(const Item& item, Stage stage);
   void stop_scene();
   void close_scene(EndReason reason, Time time);
-  void pop_item();
+  void pop_item(EndReason reason);
   void clear_closing_picture();
   void finish_reload();
   void book_sounds();

@@ -179,9 +179,14 @@ void Director::fire_remaining_cues() {
   if (last_change && timeline.keep_music) {
     act(last_change->command, 0, timeline.duration - last_change->time);
   }
+  // A cutscene promises the music of watching, where this scene would have ended what was playing.
+  const bool silences = last_change && !timeline.keep_music && inner_;
+  if (silences) soundtrack.stop_music(clock_, {});
   for (const TimedCommand& cue : ahead) {
     playing_->disarm_next_cue();
-    if (cue.command.cosmetic && !is_final_music(cue, last_change, timeline)) continue;
+    const bool tells_of_silence = silences && &cue == last_change && !cue.command.sound();
+    if (cue.command.cosmetic && !tells_of_silence && !is_final_music(cue, last_change, timeline))
+      continue;
     report_token(cue.command, cue.time, true);
     if (&cue != last_change) act(cue.command, 0, timeline.duration - cue.time);
   }

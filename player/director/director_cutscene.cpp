@@ -156,7 +156,7 @@ void Director::end_cutscene(EndReason reason) {
   report(EventKind::unlock, time).stage = std::move(left);
   triggers.note_end(id);
   awaits_code_ = false;
-  pop_item();
+  pop_item(reason);
 }
 
 void Director::replay(Time position) {

@@ -29,6 +29,21 @@ Vec2 sprite_size(const SpriteTrack& track, Size picture, Size stage) {
   return {picture.width * scale, picture.height * scale};
 }
 
+// Centring an odd size on an even one would put every pixel between two others. A sprite that rests
+// at its own size, on whole coordinates, moves by that fraction so as to stay exact.
+void align_to_pixels(const SpriteTrack& track, Vec2 size, Motion& motion) {
+  const auto moves = [](const Keyframe& key) {
+    return key.x || key.y || key.scale || key.rot || key.anchor;
+  };
+  if (track.scale != 1 || track.rot != 0 || std::ranges::any_of(track.keyframes, moves)) return;
+  const auto align = [](Curve& position, std::optional<double> stated, double anchor_offset) {
+    if (stated && *stated != std::floor(*stated)) return;
+    position = Curve(std::floor(position.at({}) - anchor_offset) + anchor_offset, {});
+  };
+  align(motion.x, track.x, motion.anchor_u.at({}) * size.x);
+  align(motion.y, track.y, motion.anchor_v.at({}) * size.y);
+}
+
 class Resolver {
  public:
   Resolver(const Scene& scene, const std::string& file, const ResolveContext& context,
@@ -135,11 +150,13 @@ class Resolver {
                               place / "fx", diagnostics_);
     }
     if (!clock) return;
+    const Size picture = assets_.sequences[clock->sequence].size;
+    const Vec2 size = sprite_size(track, picture, out_.stage);
+    Motion motion = centred_motion(track);
+    if (size.x == picture.width && size.y == picture.height) align_to_pixels(track, size, motion);
     out_.layers.push_back(
         {track_, track.z,
-         SpriteLayer{*clock, centred_motion(track),
-                     sprite_size(track, assets_.sequences[clock->sequence].size, out_.stage),
-                     track.flip_x, track.flip_y,
+         SpriteLayer{*clock, std::move(motion), size, track.flip_x, track.flip_y,
                      track.filter.value_or(out_.pixel_art ? Filter::nearest : Filter::linear),
                      track.blend, std::move(effect)}});
   }
@@ -288,6 +305,21 @@ Timeline resolve_scene(const Scene& scene, const std::string& file, const Resolv
                        Diagnostics& diagnostics) {
   SceneAssets assets(context.files, context.sound_length, diagnostics);
   return Resolver(scene, file, context, assets, diagnostics).run();
+}
+
+void check_presets_of_invalid_scene(const FileSource& files, const std::string& file,
+                                    Diagnostics& diagnostics) {
+  const auto json = read_json(files, file);
+  const Json* tracks = json ? json->find("tracks") : nullptr;
+  if (!tracks || !tracks->array()) return;
+  SceneAssets assets(files, {}, diagnostics);
+  for (std::size_t i = 0; i < tracks->array()->size(); ++i) {
+    for (const char* field : {"preset", "fx"}) {
+      const Json* name = (*tracks->array())[i].find(field);
+      if (name && name->object()) name = name->find("preset");
+      if (name && name->string()) assets.preset(*name->string(), track_place(file, i) / field);
+    }
+  }
 }
 
 std::optional<Timeline> resolve_clip(const std::string& folder, const ResolveContext& context,

@@ -21,6 +21,11 @@ inline constexpr const char* skip_hint_lid = "flipbook.skip";
 Timeline resolve_scene(const Scene& scene, const std::string& file, const ResolveContext& context,
                        Diagnostics& diagnostics);
 
+// For a scene file that could not be read: the errors in the presets that it names, which would
+// otherwise come to light only when the rest was mended.
+void check_presets_of_invalid_scene(const FileSource& files, const std::string& file,
+                                    Diagnostics& diagnostics);
+
 // A clip as a scene of its own size and length, with its sound and captions, on no background.
 std::optional<Timeline> resolve_clip(const std::string& folder, const ResolveContext& context,
                                      Diagnostics& diagnostics);

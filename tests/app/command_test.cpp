@@ -64,8 +64,8 @@ TEST_CASE_METHOD(Shell, "trace prints the same lines for any step") {
 {"event":"state","flags":{"met":true,"n":2,"who":"a b"},"music":null}
 )";
   for (const char* step : {"1ms", "7f", "0:10"}) {
-    CHECK(ok({"trace", "a", "--input", "0:00.25:skip, 9s:advance", "--step", step, "--flag", "met",
-              "--flag", "who=a b"}) == expected);
+    CHECK(ok({"trace", "a", "--input", "0:00.25:skip, 0.1s:advance", "--step", step, "--flag",
+              "met", "--flag", "who=a b"}) == expected);
   }
 }
 
@@ -172,12 +172,52 @@ TEST_CASE_METHOD(Shell, "mistakes get one clear sentence and the right status") 
       {{"trace", "a", "--step", "0"}, 2, "longer than 0"},
       {{"trace", "a", "--rewind=fast"}, 2, "not a speed"},
       {{"a", "--bogus"}, 2, "--bogus"},
+      {{"trace", "a", "--from", "1s"}, 2, R"("--from" was not expected)"},
+      {{"export", "a"}, 2, "sceneplay render TARGET -o x.mp4"},
+      {{"rendr", "a"}, 2, R"(did you mean "sceneplay render"?)"},
   }));
   const Outcome outcome = play(args);
   CHECK_THAT(outcome.err, has_text(sentence));
   CHECK(std::ranges::count(outcome.err, '\n') == 1);
   CHECK(outcome.status == status);
   CHECK_FALSE(std::filesystem::exists(root / "x.png"));
+}
+
+TEST_CASE_METHOD(Shell, "a run says why it stops short of a script or its input") {
+  root.write("cutscenes/talk.json",
+             R"({"steps": [{"type": "wait", "duration": 500}, {"type": "waitForInput"}]})");
+  CHECK_THAT(play({"trace", "talk"}).err, has_text("stops at 0.5s, where the cutscene waits"));
+  CHECK_THAT(play({"render", "talk", "-o", "x.wav"}).err, has_text("where the cutscene waits"));
+  CHECK_THAT(play({"trace", "a", "--input", "500:skip"}).err,
+             has_text("is ignored: the run ends at 1s"));
+  ok({"trace", "talk", "--input", "1s:advance"});
+}
+
+TEST_CASE_METHOD(Shell, "an odd picture at the centre of an even stage is still exact") {
+  root.write("odd.png", numbered_png(3, {5, 3}));
+  root.write("scenes/odd.json", R"({"bg": "#00000000", "tracks": [{"image": "odd.png"}]})");
+  ok({"render", "odd", "-o", "x.png"});
+  const std::string source = rgba_of("odd.png");
+  std::string expected(16 * 8 * 4, '\0');
+  for (int y = 0; y < 3; ++y) expected.replace(((2 + y) * 16 + 5) * 4, 20, source, y * 20, 20);
+  CHECK((rgba_of("x.png") == expected));
+}
+
+TEST_CASE_METHOD(Shell, "a misspelt preset is reported along with the file's other errors") {
+  root.write("scenes/bad.json", R"({"bg": "red", "tracks": [{"kind": "fx", "preset": "blurr"}]})");
+  const Outcome outcome = play({GENERATE("trace", "check"), "bad"});
+  CHECK_THAT(outcome.out, has_text("bg") && has_text("tracks[0].preset"));
+}
+
+TEST_CASE_METHOD(Shell, "a cutscene outside its folder is known by its steps") {
+  root.write("drafts/talk.json", R"({"steps": [{"type": "wait", "duration": 500}]})");
+  CHECK_THAT(ok({"trace", "drafts/talk.json"}), has_text(R"({"t":500,"event":"unlock"})"));
+}
+
+TEST_CASE_METHOD(Shell, "a profile that fails still prints JSON") {
+  const Outcome outcome = play({"profile", GENERATE("gone", "gone/a.json", "--bogus"), "--json"});
+  CHECK(outcome.out.starts_with(R"({"error":")"));
+  CHECK(outcome.status != 0);
 }
 
 TEST_CASE_METHOD(Shell, "profile reports the frames' memory under each budget") {
@@ -209,7 +249,7 @@ TEST_CASE_METHOD(Shell, "trace follows a cutscene's inputs and ends with its sta
 )";
   CHECK(ok({"trace", "x", "--input", "2s:choose=2"}) == expected);
   CHECK(ok({"trace", "cutscenes/x.json", "--input", "2s:choose=2", "--step", "7ms"}) == expected);
-  CHECK_THAT(ok({"trace", "x"}), !has_text("unlock"));
+  CHECK_THAT(play({"trace", "x"}).out, has_text("choice") && !has_text("unlock"));
   CHECK_THAT(play({"trace", "x", "--input", "0.1s:choose=1"}).err, has_text("no choice is open"));
   CHECK(play({"trace", "x", "--rewind"}).status == 2);
 }

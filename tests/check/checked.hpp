@@ -47,7 +47,11 @@ struct Checked {
     return lines;
   }
 
-  void finds_nothing() const { CHECK(findings() == std::vector<std::string>()); }
+  void finds_nothing() const {
+    const auto lines = findings();
+    CAPTURE(lines);
+    CHECK(lines.empty());
+  }
 
   void finds_only(const std::string& start, const std::string& words) const {
     const auto lines = findings();

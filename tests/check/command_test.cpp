@@ -1,4 +1,6 @@
 // `sceneplay check` and `sceneplay strings`, as a user runs them.
+#include "formats/disk.hpp"
+#include "player/check/texts.hpp"
 #include "tests/check/folder.hpp"
 
 namespace flipbook::test {
@@ -53,6 +55,13 @@ TEST_CASE_METHOD(ProjectFolder, "strings adds what is new and keeps translations
   CHECK_THAT(sceneplay(0, {"strings"}), has_text("de.json: 0 added, 1 to translate"));
   CHECK_THAT(sceneplay(1, {"check", "--strict"}),
              has_text(R"("dusk" is missing from strings/de.json)"));
+
+  root.write("strings/en.json", R"({"dusk": "Evening", "dawn": "Dawn"})");
+  const auto update = core::update_strings(core::DiskSource(root.path()), "en");
+  REQUIRE_OK(update);
+  REQUIRE(update->warnings.size() == 1);
+  CHECK(describe(update->warnings[0]) ==
+        "strings/en.json: dusk: it shows in place of the text in scenes/a.json, which differs");
 }
 
 }  // namespace flipbook::test

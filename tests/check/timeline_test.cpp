@@ -92,8 +92,18 @@ TEST_CASE_METHOD(Checked, "tokens are held to the player's verbs and the game's"
 }
 
 TEST_CASE_METHOD(Checked, "any verb is fine in a project that declares none") {
-  put_token("WRAP:hall");
+  put_token(GENERATE("WRAP:hall", "ROUND:2", "GETFLAG:a"));
   finds_nothing();
+}
+
+TEST_CASE_METHOD(Checked, "a slip in one of the player's verbs is a warning") {
+  put_token("SETFALG:a");
+  finds_only("warning: scenes/a.json: tracks[0].cues[0].token: ", R"(did you mean "SETFLAG"?)");
+}
+
+TEST_CASE_METHOD(Checked, "a duration that looks like seconds is a warning") {
+  put("scenes/a.json", R"({"duration": 2.5, "tracks": [{"clip": "c"}]})");
+  finds_only("warning: scenes/a.json: duration: ", "for 2.5 seconds, write 2500");
 }
 
 TEST_CASE_METHOD(Checked, "a chain of scenes that never ends is found once") {

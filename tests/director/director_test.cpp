@@ -28,6 +28,34 @@ TEST_CASE_METHOD(Theatre, "an ordinary scene reports in order and says how late"
   CHECK(engine.update(-1ms, 0ms).error().code == ErrorCode::usage);
 }
 
+TEST_CASE_METHOD(Theatre, "a held skip outlives a scene that ends by itself and then skips one") {
+  scene("a", R"("duration": 1000, "onEnd": ["PLAYSCENE:b", "PLAYSCENE:b"])");
+  scene("b", R"("duration": 9000)");
+  play("a");
+  run(500ms);
+  hold_skip(true);
+  run(1599ms);
+  CHECK(heard().ends_with("end:a:finished start:b"));
+  run(1ms);
+  CHECK(heard() == "end:b:skipped start:b");
+  run(5s);
+  CHECK(heard().empty());
+}
+
+TEST_CASE_METHOD(Theatre, "skipping a cutscene's scene leaves the music of watching it") {
+  const std::string change = GENERATE("STOPMUSIC", "MUSIC:quarter.wav");
+  scene("a", R"("duration": 300, "tracks": [{"kind": "cue", "cues": [{"t": 200, "token": ")" +
+                 change + R"("}]}])");
+  files->put("cutscenes/talk.json", R"({"steps": [{"type": "token", "token": "MUSIC:half.wav"},
+      {"type": "playScene", "scene": "a"}]})");
+  play("talk");
+  run(100ms);
+  REQUIRE(director().soundtrack.music());
+  if (GENERATE(false, true)) skip();
+  run(1s);
+  CHECK_FALSE(director().soundtrack.music());
+}
+
 TEST_CASE_METHOD(Theatre, "a skip fires what lasts and a stop fires nothing") {
   scene("a", three_cues);
   play("a");

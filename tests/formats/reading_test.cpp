@@ -83,6 +83,19 @@ TEST_CASE("unknown fields warn unless they are marked as the user's own") {
   CHECK(reading.found.warnings[1].place == "id");
 }
 
+TEST_CASE("a field under another tool's name is pointed to ours") {
+  const auto [track, message] = GENERATE(table<std::string, std::string>({
+      {R"("clip": "c", "opacity": 1)", R"(unknown field "opacity"; did you mean "alpha"?)"},
+      {R"("kind": "audio", "src": "a", "in": 1)", R"(unknown field "in"; did you mean "at"?)"},
+      {R"("kind": "text", "text": "a", "size": 9)",
+       R"(unknown field "size"; it belongs under "style")"},
+      {R"("kind": "text", "text": "a", "fx": "crt")", R"(unknown field "fx")"},
+  }));
+  const Reading reading(R"({"tracks": [{)" + track + "}]}");
+  REQUIRE(reading.found.warnings.size() == 1);
+  CHECK(reading.found.warnings[0].message == message);
+}
+
 TEST_CASE("a cycle of markers is an error even through a track") {
   CHECK_THAT(Reading(R"({"markers": {"a": "b+1", "b": "a"}})").errors(), has_text("cycle"));
   CHECK_THAT(

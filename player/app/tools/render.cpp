@@ -115,7 +115,7 @@ Diagnostics render(const RunOptions& run_options, const RenderOptions& options) 
   std::vector<Error> warnings;
   const Status written = [&] {
     if (*kind == OutputKind::picture) return write_picture(run, options);
-    const Time length = length_of_run(run_options);
+    const Time length = length_of_run(run_options, &warnings);
     if (*kind == OutputKind::sheet) return write_contact_sheet(run, length, options);
     if (*kind == OutputKind::mix) return write_mix(run, length, options);
     return write_frames(run, length, options, warnings);

@@ -139,15 +139,36 @@ void Run::take_events() {
   }
 }
 
+void Run::explain_stop() {
+  if (options_.until) return;
+  const auto warn = [&](std::string message) {
+    diagnostics_.warnings.push_back({ErrorCode::usage, "", "", std::move(message)});
+  };
+  if (const auto next = next_input()) {
+    warn(fmt::format("the input at {} is ignored: the run ends at {}", format_seconds(*next),
+                     format_seconds(elapsed_)));
+  } else if (const Director& director = engine_.director();
+             director.performing() && !director.cutscene()->runner.goes_round()) {
+    warn(fmt::format("it stops at {}, where the cutscene waits for the player; go on with --input",
+                     format_seconds(elapsed_)));
+  }
+}
+
 const Diagnostics& Run::diagnostics() {
   take_events();
   return diagnostics_;
 }
 
-Time length_of_run(const RunOptions& options) {
+Time length_of_run(const RunOptions& options, std::vector<Error>* why_it_stops) {
   Run run(options, {.frames = FramePolicy::none});
   run.start();
   while (run.advance()) {
+  }
+  if (why_it_stops) {
+    const std::size_t earlier = run.diagnostics().warnings.size();
+    run.explain_stop();
+    const std::vector<Error>& all = run.diagnostics().warnings;
+    why_it_stops->insert(why_it_stops->end(), all.begin() + earlier, all.end());
   }
   return run.elapsed();
 }

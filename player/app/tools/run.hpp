@@ -51,6 +51,9 @@ class Run {
   Size stage() const { return stage_; }  // of the cutscene, else of the last scene shown
   Engine& engine() { return engine_; }
 
+  // Once advance() has said false: warns if the script waits for an input, or some came too late.
+  void explain_stop();
+
   // The errors and warnings among the events so far, each once.
   const Diagnostics& diagnostics();
 
@@ -73,6 +76,6 @@ class Run {
 };
 
 // Where advance() would stop. It decodes nothing.
-Time length_of_run(const RunOptions& options);
+Time length_of_run(const RunOptions& options, std::vector<Error>* why_it_stops = nullptr);
 
 }  // namespace flipbook::core

@@ -81,6 +81,7 @@ Diagnostics trace(const RunOptions& options, std::optional<TypedTime> step,
   run.start();
   while (run.advance(step ? step->at(run.rate()) : Time::max())) {
   }
+  run.explain_stop();
   print(format_json_line(state_json(run.engine().director())));
   return run.diagnostics();
 }

@@ -88,6 +88,7 @@ Diagnostics export_video(const RunOptions& run_options, const RenderOptions& opt
   VideoSettings settings{*format, options.size.value_or(probe.stage()), probe.rate()};
   while (probe.advance()) {
   }
+  probe.explain_stop();
   Diagnostics found = probe.diagnostics();
   if (!found.errors.empty()) return found;
   if (settings.rate.per_second() > format->max_rate) {
