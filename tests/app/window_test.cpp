@@ -51,13 +51,14 @@ TEST_CASE_METHOD(Desk,
                  "the window shows a frame bit for bit and steps and seeks and resizes and quits") {
   open({"c", "--from", "2f"});
   const Image expected = read_png(root / "clips/c/000002.png");
-  CHECK(eventually([&] {
+  const auto shows_expected = [&] {
     const Image screen = display.screenshot();
     for (int y = 0; y < 180; ++y) {
       if (!std::equal(expected.row(y), expected.row(y + 1), screen.row(y))) return false;
     }
     return true;
-  }));
+  };
+  CHECK(eventually(shows_expected));
   key("period");
   CHECK(comes_to_show(3));
   key("Left");
