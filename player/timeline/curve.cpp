@@ -88,15 +88,22 @@ Curve::Curve(double constant, std::vector<Key> keys)
   std::ranges::transform(keys_, times_.begin(), &Key::time);
 }
 
-double Curve::interpolate(Time time) const {
-  const std::size_t next = std::ranges::upper_bound(times_, time) - times_.begin();
-  if (next == 0) return keys_.front().value;
-  if (next == keys_.size()) return keys_.back().value;
-  const Key& from = keys_[next - 1];
-  const Key& to = keys_[next];
-  const double progress = static_cast<double>((time - from.time).count()) /
-                          static_cast<double>((to.time - from.time).count());
-  return from.value + (to.value - from.value) * apply_ease(from.ease, progress);
+double Curve::Reader::interpolate(const Curve& curve) {
+  const std::vector<Key>& keys = curve.keys_;
+  const bool same_segment = from_ && next_ < keys.size() && keys[next_].time == from_[1].time &&
+                            keys[next_ - 1].time == from_->time &&
+                            keys[next_ - 1].ease == from_->ease;
+  if (!same_segment) {
+    const std::size_t next = std::ranges::upper_bound(curve.times_, time_) - curve.times_.begin();
+    if (next == 0) return keys.front().value;
+    if (next == keys.size()) return keys.back().value;
+    next_ = next;
+    from_ = &keys[next - 1];
+    eased_ =
+        apply_ease(from_->ease, static_cast<double>((time_ - from_->time).count()) /
+                                    static_cast<double>((from_[1].time - from_->time).count()));
+  }
+  return keys[next_ - 1].value + (keys[next_].value - keys[next_ - 1].value) * eased_;
 }
 
 }  // namespace flipbook::core

@@ -23,11 +23,28 @@ class Curve {
   // `keys` may be in any order; two at one time make a jump. With none, the value is `constant`.
   Curve(double constant, std::vector<Key> keys);
 
-  double at(Time time) const { return times_.empty() ? constant_ : interpolate(time); }
+  // Reads several curves at one time. Those of a track mostly share their keyframes, and then one
+  // search and one ease serve them all.
+  class Reader {
+   public:
+    explicit Reader(Time time) : time_(time) {}
+
+    double operator()(const Curve& curve) {
+      return curve.times_.empty() ? curve.constant_ : interpolate(curve);
+    }
+
+   private:
+    double interpolate(const Curve& curve);
+
+    Time time_;
+    const Key* from_ = nullptr;  // starts the segment last read, which ends at the key after it
+    std::size_t next_ = 0;       // the index of that end
+    double eased_ = 0;
+  };
+
+  double at(Time time) const { return Reader(time)(*this); }
 
  private:
-  double interpolate(Time time) const;
-
   double constant_ = 0;
   std::vector<Time> times_;  // apart from the keys, so that a search stays in few cache lines
   std::vector<Key> keys_;

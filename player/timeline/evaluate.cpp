@@ -7,11 +7,12 @@ namespace flipbook::core {
 namespace {
 
 Placement placement_at(const Motion& motion, Time time) {
-  return {.position = {motion.x.at(time), motion.y.at(time)},
-          .anchor = {motion.anchor_u.at(time), motion.anchor_v.at(time)},
-          .scale = motion.scale.at(time),
-          .rotation = motion.rot.at(time),
-          .alpha = std::clamp(motion.alpha.at(time), 0.0, 1.0)};
+  Curve::Reader read(time);
+  return {.position = {read(motion.x), read(motion.y)},
+          .anchor = {read(motion.anchor_u), read(motion.anchor_v)},
+          .scale = read(motion.scale),
+          .rotation = read(motion.rot),
+          .alpha = std::clamp(read(motion.alpha), 0.0, 1.0)};
 }
 
 bool is_visible(const Placement& placement) {

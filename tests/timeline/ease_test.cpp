@@ -61,3 +61,21 @@ TEST_CASE("a curve is constant outside its keys and jumps where two share a time
   CHECK(curve.at(1h) == 60);
   CHECK(Curve(9, {}).at(1s) == 9);
 }
+
+TEST_CASE("curves read together keep their own times and eases") {
+  const Curve straight(0, {{0ms, 0}, {400ms, 8}});
+  const Curve twin(0, {{0ms, 10}, {400ms, 50}});
+  const Curve eased(0, {{0ms, 0, *parse_ease("inQuad")}, {400ms, 16}});
+  const Curve shorter(0, {{0ms, 0}, {200ms, 8}});
+  const Curve over(0, {{0ms, 0}, {50ms, 3}});
+  const Curve longer(0, {{0ms, 0}, {50ms, 1}, {250ms, 5}});
+  Curve::Reader read(100ms);
+  CHECK(read(straight) == 2);
+  CHECK(read(twin) == 20);
+  CHECK(read(eased) == 1);
+  CHECK(read(straight) == 2);
+  CHECK(read(shorter) == 4);
+  CHECK(read(over) == 3);
+  CHECK(read(longer) == 2);
+  CHECK(read(twin) == 20);
+}
