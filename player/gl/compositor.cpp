@@ -20,6 +20,21 @@ Canvas part_of_target(const RenderTarget& target, int x, int y, Size size) {
 
 }  // namespace
 
+void Compositor::warm_up() {
+  constexpr Size size{3, 3};  // Mesa compiles other code for a power of two
+  Frame frame{.image = Image(size)};
+  std::ranges::fill(frame.image.bytes(), 0xff);
+  frame.image.opaque = true;
+  TextureCache textures(device_);
+  Surface surface(device_.gl, size, Surface::Depth::bits8);
+  device_.begin();
+  // A shader that fails here is reported by the first real draw.
+  std::ignore = QuadPainter(device_, textures)
+                    .paint({.frame = &frame, .source = {0, 0, size.width, size.height}},
+                           {.area = as_vec2(size)}, canvas_on(surface, size));
+  device_.gl.counters = {};
+}
+
 Status Compositor::draw(const Picture& picture, const RenderTarget& target) {
   picture_ = &picture;
   calm_ = target.reduced_flashing;

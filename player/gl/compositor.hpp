@@ -15,6 +15,8 @@ class Compositor {
  public:
   explicit Compositor(Gl& gl) : device_(gl) {}
 
+  // Drivers compile at the first draw. This draws a tiny clip, so that no scene has to wait.
+  void warm_up();
   Status draw(const Picture& picture, const RenderTarget& target);
   Status compile(const Preset& preset) { return effects_.compile(preset); }
   std::uint64_t texture_bytes() const;

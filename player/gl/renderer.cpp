@@ -20,7 +20,8 @@ struct GlRenderer::Parts {
 Result<std::unique_ptr<GlRenderer>> GlRenderer::create(const GlLoader& loader) {
   auto parts = std::make_unique<Parts>();
   if (const Status loaded = parts->gl.load(loader); !loaded) return loaded.error();
-  parts->compositor.emplace(parts->gl);
+  const StateGuard guard(parts->gl);
+  parts->compositor.emplace(parts->gl).warm_up();
   return std::unique_ptr<GlRenderer>(new GlRenderer(std::move(parts)));
 }
 

@@ -32,6 +32,12 @@ std::string spread_text(const Spread& spread) {
                      spread.max);
 }
 
+Size stage_of(const RunOptions& options) {
+  Run run(options, {.frames = FramePolicy::none});
+  run.start();
+  return run.stage();
+}
+
 // Draws at each frame's time, or at once when that has passed.
 Status play_in_real_time(Run& run, Canvas& canvas, Size size, Profile& result) {
   std::vector<double> updates, draws;
@@ -74,13 +80,16 @@ std::optional<Profile> profile(const RunOptions& options, std::optional<Size> si
     diagnostics.errors.push_back(canvas.error());
     return std::nullopt;
   }
+  // A game has its window before it plays anything. A failure here comes again in the timed run.
+  const Size window = size ? *size : stage_of(options);
+  std::ignore = canvas->draw({}, window);
+
   Profile result;
   const WallClock::time_point began = WallClock::now();
   Run run(options, {.live = true});
   const bool started = run.start();
   result.load_ms = ms_since(began);
-  const Status played =
-      started ? play_in_real_time(run, *canvas, size.value_or(run.stage()), result) : Status();
+  const Status played = started ? play_in_real_time(run, *canvas, window, result) : Status();
   diagnostics = run.diagnostics();
   if (!played) diagnostics.errors.push_back(played.error());
   if (!started || !played) return std::nullopt;
