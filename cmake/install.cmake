@@ -8,6 +8,8 @@ set(made ${PROJECT_BINARY_DIR}/package)
 install(TARGETS flipbook_player EXPORT flipbook-targets FILE_SET HEADERS)
 if(FLIPBOOK_TOOLS)
   install(TARGETS sceneimport sceneplay EXPORT flipbook-targets)
+  install(DIRECTORY samples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS
+          REGEX "/samples/project/(clips|renders|tests/failures|\\.[^/]+)$" EXCLUDE)
 endif()
 install(DIRECTORY schemas shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/flipbook)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -42,7 +42,8 @@ class ClipImport {
     if (!plan) return plan.error();
     job_.plan = std::move(*plan);
     if (job_.plan.ends_early) {
-      warn(fmt::format("the trim runs past the footage, so it ends with it, at {}",
+      warn(fmt::format("the trim runs past {}, so it ends with it, at {}",
+                       tag.empty() ? "the footage" : fmt::format("the tag \"{}\"", tag),
                        format_seconds(job_.footage->cadence.length())));
     }
     if (!request_.estimate) {

@@ -109,12 +109,21 @@ Result<int> parse_moments(std::string_view text) {
       fmt::format("\"{}\" is not a whole number from 1 to {}", text, max_sheet_moments));
 }
 
+// CLI11 would show a flag's default value as --rewind{2}.
+class PlayHelp final : public CLI::Formatter {
+  std::string make_option_name(const CLI::Option* option, bool is_positional) const override {
+    return option->check_lname("rewind") ? "--rewind[=SPEED]"
+                                         : Formatter::make_option_name(option, is_positional);
+  }
+};
+
 class PlayGrammar {
  public:
   PlayGrammar() {
     app_.footer(overview_help);
     app_.set_version_flag("--version", "sceneplay " FLIPBOOK_VERSION);
     app_.require_subcommand(1);
+    app_.formatter(std::make_shared<PlayHelp>());
     app_.get_formatter()->column_width(28);
     app_.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     add_shared_options(app_);
@@ -294,7 +303,7 @@ class PlayGrammar {
         ->required()
         ->type_name("");
     app.add_flag("--rewind{2}")
-        ->description("Rewind it, as REWINDSCENE does; --rewind=SPEED sets how fast")
+        ->description("Rewind it, as REWINDSCENE does (at speed 2)")
         ->each(setter("--rewind", parse_rewind_speed, out_.run.rewind_speed));
     app.add_option("--flag")
         ->description("Set a flag first; may repeat")

@@ -145,6 +145,16 @@ int strings_command(const PlayArguments& arguments, Console& console) {
 
   Json::Array results;
   for (const std::string& language : languages) {
+    const auto has = [&](const char* folder) {
+      return bool(files.size(fmt::format("{}/{}.json", folder, language)));
+    };
+    if (!has("strings") && (has("scenes") || has("cutscenes"))) {
+      return console.fail(
+          {ErrorCode::usage, "", "",
+           fmt::format("\"{}\" is a target, but strings covers the whole project; name a "
+                       "language, as in: sceneplay strings de",
+                       language)});
+    }
     const auto update = update_strings(files, language);
     const Status saved =
         update ? save_file(located->root / update->file, update->content) : update.error();

@@ -1,4 +1,4 @@
-// Cues, sounds, keyframes and whole tracks that lie outside their scene.
+// Cues, sounds, keyframes, markers and whole tracks that lie outside their scene or track.
 #include <fmt/core.h>
 
 #include "player/check/rules.hpp"
@@ -45,12 +45,28 @@ struct TimingRules {
   }
 };
 
+void check_source_markers(Inspection& inspection, const SceneView& view) {
+  const auto sprites = index_sprites(view.scene);
+  for (const auto& [name, marker] : view.scene.markers) {
+    const auto* source = std::get_if<SourceMarker>(&marker);
+    if (!source) continue;
+    const auto& out = std::get<SpriteTrack>(view.scene.tracks[sprites.at(source->track)]).out;
+    const Time time = view.times({name});
+    if (!out || time <= view.times(*out)) continue;
+    inspection.warning(
+        {ErrorCode::invalid, view.timeline.file, "markers." + name,
+         fmt::format("it falls at {} ms, but its track is out at {} ms, so its picture never shows",
+                     format_ms(time), format_ms(view.times(*out)))});
+  }
+}
+
 }  // namespace
 
 void check_timing(Inspection& inspection, const SceneView& view) {
   const Timeline& timeline = view.timeline;
   for (std::size_t i = 0; i < view.scene.tracks.size(); ++i)
     std::visit(TimingRules{inspection, view, view.place(i)}, view.scene.tracks[i]);
+  check_source_markers(inspection, view);
   if (timeline.duration == Time::zero() && timeline.end_mode == EndMode::end &&
       !timeline.layers.empty()) {
     inspection.warning(

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/clip.hpp"
 #include "formats/names.hpp"
 #include "formats/paths.hpp"
 
@@ -47,6 +48,11 @@ std::optional<std::uint32_t> SceneAssets::open(const std::string& path, bool is_
   if (auto opened = (is_clip ? open_clip : open_image)(files_, entry->first, found)) {
     entry->second = static_cast<std::uint32_t>(sequences.size());
     sequences.push_back(std::move(*opened));
+  }
+  if (!is_clip && !is_image_name(path) && !found.errors.empty() &&
+      found.errors[0].code == ErrorCode::invalid) {
+    found.errors = {place.fault(path + " is not a PNG, JPEG, BMP or TGA image; bake a video with "
+                                       "sceneimport, and play it as a clip")};
   }
   for (Error& error : found.errors) report(std::move(error), place);
   for (Error& warning : found.warnings) diagnostics_.warnings.push_back(std::move(warning));

@@ -59,6 +59,12 @@ TEST_CASE_METHOD(Checked, "a missing asset is the fault of the field that names 
   finds_only("error: scenes/a.json: " + place + ": ", name);
 }
 
+TEST_CASE_METHOD(Checked, "a video given as an image is the fault of that field") {
+  put("intro.mp4", "not a picture");
+  put_tracks(R"({"image": "intro.mp4"})");
+  finds_only("error: scenes/a.json: tracks[0].image: ", "sceneimport");
+}
+
 TEST_CASE_METHOD(Checked, "what the project, a clip or a test names must be there") {
   SECTION("fallback font") {
     put("flipbook.json", R"({"fonts": ["fonts/no.ttf"]})");

@@ -47,6 +47,7 @@ TEST_CASE_METHOD(ProjectFolder, "strings adds what is new and keeps translations
       {"kind": "text", "text": "Dusk", "lid": "dusk"}, {"kind": "text", "text": "Dawn", "lid": "dawn"}]})");
   CHECK_THAT(sceneplay(2, {"strings"}), has_text("name a language"));
   sceneplay(2, {"strings", "../de"});
+  CHECK_THAT(sceneplay(2, {"strings", "a"}), has_text("is a target"));
 
   root.write("strings/de.json", "{\n  \"dawn\": \"Morgen\"\n}\n");
   CHECK(sceneplay(0, {"strings", "de", "en"}) ==

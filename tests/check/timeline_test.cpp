@@ -61,6 +61,15 @@ TEST_CASE_METHOD(Checked, "a marker that the trim cuts off is a warning") {
   finds_only("warning: scenes/a.json: markers.boom", "the clip's start");
 }
 
+TEST_CASE_METHOD(Checked, "a marker whose track is out before its picture is a warning") {
+  put_clip("c", R"("fps": 10, "source": {"file": "c.mp4", "hash": "0", "from": 3000})");
+  const std::string marker = R"("markers": {"boom": {"track": "shot", "source": 3500}},)";
+  put_tracks(R"({"id": "shot", "clip": "c", "in": 100, "out": 600})", marker);
+  finds_nothing();
+  put_tracks(R"({"id": "shot", "clip": "c", "in": 100, "out": 599})", marker);
+  finds_only("warning: scenes/a.json: markers.boom", "falls at 600 ms");
+}
+
 TEST_CASE_METHOD(Checked, "tokens are held to the player's verbs and the game's") {
   put("flipbook.json", R"({"tokens": {
       "WARP": {"args": [{"name": "room", "values": ["hall", "cellar"]}, {"name": "delay", "type": "number"}]},
