@@ -15,6 +15,10 @@ function(flipbook_defaults target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
       -Wno-sign-conversion -Wno-missing-field-initializers $<$<BOOL:${FLIPBOOK_WERROR}>:-Werror>)
   endif()
+  if(NOT flipbook_IS_TOP_LEVEL AND NOT DEFINED CMAKE_UNITY_BUILD)
+    # A game builds these once, and one unit for each is much quicker.
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
   if(FLIPBOOK_SANITIZE)
     target_compile_options(${target} PRIVATE -O1 -g1 -fno-omit-frame-pointer
       -fsanitize=${FLIPBOOK_SANITIZE} -fno-sanitize-recover=all)

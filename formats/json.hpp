@@ -26,7 +26,8 @@ class Json {
   Json(std::integral auto value) : value_(static_cast<double>(value)) {}
   Json(const char* value) : value_(std::string(value)) {}
   Json(std::string_view value) : value_(std::string(value)) {}
-  Json(std::string value) : value_(std::move(value)) {}
+  Json(const std::string& value) : value_(value) {}
+  Json(std::string&& value) : value_(std::move(value)) {}
   Json(Array value) : value_(std::move(value)) {}
   Json(Object value) : value_(std::move(value)) {}
   // Out of line, because they are recursive and large.

@@ -52,6 +52,7 @@ Result<double> parse_scale(const std::string& text) {
 Result<Region> parse_crop(const std::string& text) {
   Region crop;
   char rest = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): six digits cannot overflow
   const int fields = std::sscanf(to_lower(text).c_str(), "%6dx%6d+%6d+%6d%c", &crop.size.width,
                                  &crop.size.height, &crop.x, &crop.y, &rest);
   if (fields == 4 && std::min(crop.size.width, crop.size.height) > 0 &&

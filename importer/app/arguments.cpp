@@ -32,10 +32,10 @@ A time T is 1.5s, 1500ms, 0:01.5 or 36f (frames). A SIZE is 512MiB, 2G and the l
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 refused by a limit.)";
 
 // Each heading of --help starts at the option that it names.
-const std::map<std::string_view, std::string> headings = {{"preset", "Rate and size"},
-                                                          {"from", "Trim"},
-                                                          {"stream", "Memory and disk"},
-                                                          {"video-stream", "Streams"}};
+constexpr std::pair<std::string_view, std::string_view> headings[] = {{"preset", "Rate and size"},
+                                                                      {"from", "Trim"},
+                                                                      {"stream", "Memory and disk"},
+                                                                      {"video-stream", "Streams"}};
 
 // What other tools call our options.
 constexpr std::pair<std::string_view, std::string_view> other_names[] = {
@@ -222,7 +222,9 @@ class Parser {
     });
     std::string heading;
     for (const OptionSpec& spec : option_specs()) {
-      if (headings.contains(spec.name)) heading = headings.at(spec.name);
+      for (const auto& [first_option, title] : headings) {
+        if (first_option == spec.name) heading = title;
+      }
       add(spec.name, spec.value, spec.help, [&](const std::string& text) {
         return spec.set(request.options, text);
       })->group(heading);

@@ -182,7 +182,7 @@ TextLayout lay_out_text(std::string_view text, std::string_view language, const 
   const std::string tag(language);
   Typesetter typesetter(layout.chain, style, tag,
                         style.max_width.value_or(default_width_share * stage.width));
-  for (std::uint32_t index = 0; Paragraph & paragraph : split_paragraphs(text, tag)) {
+  for (std::uint32_t index = 0; Paragraph& paragraph : split_paragraphs(text, tag)) {
     const std::size_t first = layout.lines.size();
     typesetter.add_lines(paragraph, layout.lines);
     for (TextLine& line : std::span(layout.lines).subspan(first)) line.paragraph = index;

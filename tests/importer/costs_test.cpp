@@ -70,7 +70,7 @@ TEST_CASE("each way out that a refusal names does fit") {
   studio.ffmpeg(numbered("30000/1001", 100) + " v.mp4");
   const Outcome refused = studio.sceneimport("v.mp4 --max-ram 500K");
   CHECK(refused.status == 3);
-  for (const std::string option : {"--fps", "--scale", "--duration"}) {
+  for (const std::string_view option : {"--fps", "--scale", "--duration"}) {
     const std::size_t start = refused.err.find(option);
     REQUIRE(start != std::string::npos);
     const std::size_t end = refused.err.find_first_of(", \n", start + option.size() + 1);

@@ -181,8 +181,8 @@ TEST_CASE("hand-made and unreadable clips are never replaced") {
                R"({"version": 2, "frames": ["a.png"], "source": {"file": "x"}})");
   studio.write("clips/file", "not a folder");
   const Snapshot before = studio.snapshot();
-  for (const std::string id : {"loose", "listed", "broken", "newer", "file"}) {
-    CHECK(studio.sceneimport("v.mp4 --force --id " + id).status == 1);
+  for (const char* id : {"loose", "listed", "broken", "newer", "file"}) {
+    CHECK(studio.sceneimport(std::string("v.mp4 --force --id ") + id).status == 1);
   }
   CHECK(studio.snapshot() == before);
 }

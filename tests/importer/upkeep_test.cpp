@@ -59,8 +59,8 @@ TEST_CASE("update bakes what changed or went missing with the same options") {
   CHECK(studio.clip("a").stream);
   CHECK(studio.snapshot("clips/b") == whole);
   CHECK(fs::last_write_time(studio / "clips/c/000000.png") == baked_at);
-  for (const std::string id : {"d", "art", "none"})
-    CHECK(studio.sceneimport("update " + id).status == 1);
+  for (const char* command : {"update d", "update art", "update none"})
+    CHECK(studio.sceneimport(command).status == 1);
 }
 
 TEST_CASE("a changed subtitle file refreshes the captions alone") {
@@ -161,8 +161,7 @@ TEST_CASE("gc sweeps only baked clips that nothing names and restore undoes it")
 TEST_CASE("gc refuses while a file is unreadable and never overwrites") {
   const Studio studio;
   bake_stills(studio, {"spare"});
-  for (const std::string file :
-       {"scenes/a.json", "cutscenes/a.json", "tests/a.json", "triggers.json"}) {
+  for (const char* file : {"scenes/a.json", "cutscenes/a.json", "tests/a.json", "triggers.json"}) {
     for (const char* content : {"{ oops", R"({"version": 2})"}) {
       studio.write(file, content);
       const Outcome outcome = studio.sceneimport("gc");

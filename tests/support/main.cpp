@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 #endif
 
+// NOLINTNEXTLINE(bugprone-exception-escape): terminating prints it and fails the run
 int main(int argc, char** argv) {
   return Catch::Session().run(argc, argv);
 }

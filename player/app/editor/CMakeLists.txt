@@ -3,4 +3,6 @@ flipbook_part(editor USES editor_ui editing check tools upkeep LINKS flipbook_gl
 
 # Panels are glue around libraries that are optimised already, and long to compile.
 target_compile_options(flipbook_editor PRIVATE $<$<CONFIG:Release>:-O1>)
-target_precompile_headers(flipbook_editor PRIVATE <algorithm> <fmt/core.h> workbench.hpp)
+if(NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(flipbook_editor PRIVATE <algorithm> <fmt/core.h> workbench.hpp)
+endif()

@@ -81,7 +81,7 @@ float findings_button(Workbench& bench) {
   const std::string summary =
       errors + warnings == 0 ? "No problems"
       : errors == 0          ? format_count(warnings, "warning")
-      : warnings == 0        ? format_count(errors, "error")
+      : warnings == 0 ? format_count(errors, "error")
                       : format_count(errors, "error") + ", " + format_count(warnings, "warning");
   const bool clean = bench.findings.empty();
   const ui::Button look{.icon = clean ? Icon::tick : Icon::alert,
