@@ -1,4 +1,5 @@
 // Times the renderer beside one bare textured quad, at 1080p, in the same context.
+// It exits 1 when a plain clip misses its target.
 #include <algorithm>
 #include <chrono>
 #include <functional>
@@ -15,6 +16,7 @@ namespace {
 using namespace flipbook::core;
 
 constexpr Size screen{1920, 1080};
+constexpr double target_ratio = 1.2;
 
 // What a game would write by hand.
 class BareQuad {
@@ -57,9 +59,10 @@ class BareQuad {
   GlObject vertices_{gl_, GlObject::Kind::vertex_array};
 };
 
-// The two take turns, so that a busy machine slows both alike. Prints their medians.
-void compare(Offscreen& offscreen, std::string_view name, int rounds,
-             const std::function<void()>& ours, const std::function<void()>& bare) {
+// The two take turns, so that a busy machine slows both alike. Prints their medians, and
+// returns the ratio.
+double compare(Offscreen& offscreen, std::string_view name, int rounds,
+               const std::function<void()>& ours, const std::function<void()>& bare) {
   std::array<std::vector<double>, 2> times;
   for (int turn = 0; turn < 2 * rounds; ++turn) {
     const auto start = std::chrono::steady_clock::now();
@@ -73,6 +76,7 @@ void compare(Offscreen& offscreen, std::string_view name, int rounds,
   const double our_ms = times[0][rounds / 2];
   const double bare_ms = times[1][rounds / 2];
   fmt::print("{:<28}{:>10.2f}{:>10.2f}{:>8.2f}\n", name, our_ms, bare_ms, our_ms / bare_ms);
+  return our_ms / bare_ms;
 }
 
 template <class T>
@@ -93,11 +97,11 @@ Frame noise_frame() {
   return frame;
 }
 
-void run() {
+bool run() {
   const auto offscreen = or_exit(Offscreen::create(screen, Offscreen::Precision::window));
   const auto renderer = or_exit(GlRenderer::create(Offscreen::loader()));
   Gl gl;
-  if (!gl.load(Offscreen::loader())) return;
+  if (!gl.load(Offscreen::loader())) return false;
   Frame frame = noise_frame();
   BareQuad bare(gl, frame.image);
 
@@ -115,8 +119,8 @@ void run() {
   fmt::print("{}\n{:<28}{:>10}{:>10}{:>8}\n",
              reinterpret_cast<const char*>(gl.GetString(GL_RENDERER)), "median ms", "flipbook",
              "bare quad", "ratio");
-  compare(*offscreen, "1080p clip, same frame", 61, draw_ours, draw_bare);
-  compare(
+  const double same = compare(*offscreen, "1080p clip, same frame", 61, draw_ours, draw_bare);
+  const double fresh = compare(
       *offscreen, "1080p clip, new frame", 61,
       [&] {
         ++frame.id;
@@ -127,8 +131,10 @@ void run() {
         draw_bare();
       });
   target.size = {1280, 720};
-  compare(*offscreen, "1080p clip in a 720p window", 61, draw_ours, draw_bare);
+  const double scaled =
+      compare(*offscreen, "1080p clip in a 720p window", 61, draw_ours, draw_bare);
   target.size = screen;
+  fmt::print("target for those three: {}\n", target_ratio);
 
   std::vector<std::shared_ptr<const Preset>> presets;
   for (const std::string& name : builtin_preset_names()) {
@@ -142,11 +148,12 @@ void run() {
     picture.params = params;
     compare(*offscreen, "1080p clip under " + preset->name, 7, draw_ours, draw_bare);
   }
+  return std::max({same, fresh, scaled}) <= target_ratio;
 }
 
 }  // namespace
 
-int main() try { run(); } catch (const std::exception& error) {
+int main() try { return run() ? 0 : 1; } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
-  return 1;
+  return 2;
 }
