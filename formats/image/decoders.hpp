@@ -33,8 +33,8 @@ class FastPngDecoder {
 
  private:
   std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater_;
-  Bytes joined_;      // the data of several IDAT chunks
-  PixelBuffer rows_;  // inflated, each behind its filter byte
+  Bytes joined_;  // the data of several IDAT chunks
+  Bytes rows_;    // inflated, each behind its filter byte
 };
 
 // Stored values, with no gamma applied.

@@ -9,7 +9,6 @@
 #include "formats/error.hpp"
 #include "formats/file_source.hpp"
 #include "formats/geometry.hpp"
-#include "formats/image/pixel_buffer.hpp"
 
 namespace flipbook::core {
 
@@ -22,14 +21,16 @@ class Image {
   // Leaves the pixels unset, and keeps the buffer when it is large enough.
   void resize(Size size) {
     size_ = size;
-    bytes_.reserve(byte_count());
+    if (byte_count() <= capacity_) return;
+    capacity_ = byte_count();
+    bytes_ = std::make_unique_for_overwrite<std::uint8_t[]>(capacity_);
   }
 
   Size size() const { return size_; }
-  std::span<std::uint8_t> bytes() { return {bytes_.data(), byte_count()}; }
-  std::span<const std::uint8_t> bytes() const { return {bytes_.data(), byte_count()}; }
-  std::uint8_t* row(int y) { return bytes_.data() + row_bytes() * y; }
-  const std::uint8_t* row(int y) const { return bytes_.data() + row_bytes() * y; }
+  std::span<std::uint8_t> bytes() { return {bytes_.get(), byte_count()}; }
+  std::span<const std::uint8_t> bytes() const { return {bytes_.get(), byte_count()}; }
+  std::uint8_t* row(int y) { return bytes_.get() + row_bytes() * y; }
+  const std::uint8_t* row(int y) const { return bytes_.get() + row_bytes() * y; }
 
   bool opaque = false;  // true only when every alpha is known to be 255
 
@@ -38,7 +39,8 @@ class Image {
   std::size_t byte_count() const { return row_bytes() * size_.height; }
 
   Size size_;
-  PixelBuffer bytes_;
+  std::size_t capacity_ = 0;
+  std::unique_ptr<std::uint8_t[]> bytes_;
 };
 
 // Holds the scratch memory of decoding, so that a run of frames allocates once. One per thread.

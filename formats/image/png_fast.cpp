@@ -95,17 +95,17 @@ bool FastPngDecoder::decode(ByteView file, Size size, Image& into) {
   const std::size_t width = size.width;
   const std::size_t stride = 1 + width * png->channels;
   const std::size_t inflated = stride * size.height;
-  rows_.reserve(stride + inflated);
+  if (rows_.size() < stride + inflated) rows_.resize(stride + inflated);
   std::memset(rows_.data(), 0, stride);
   if (libdeflate_zlib_decompress(inflater_.get(), png->deflated.data(), png->deflated.size(),
-                                 rows_.data() + stride, inflated, nullptr) != LIBDEFLATE_SUCCESS) {
+                                 &rows_[stride], inflated, nullptr) != LIBDEFLATE_SUCCESS) {
     return false;
   }
 
   into.resize(size);
   into.opaque = true;
   for (int y = 0; y < size.height; ++y) {
-    std::uint8_t* row = rows_.data() + stride * (y + 1) + 1;
+    std::uint8_t* row = &rows_[stride * (y + 1) + 1];
     if (!unfilter_row(PngFilter{row[-1]}, png->channels, row - stride, row, width)) return false;
     if (png->channels == 3) {
       expand_rgb_row(row, into.row(y), width);
