@@ -95,6 +95,16 @@ TEST_CASE_METHOD(Desk, "the scrubber seeks and holding Enter skips to the end") 
   CHECK(preview->wait().status == 0);
 }
 
+TEST_CASE_METHOD(Desk, "the transport bar makes way while Enter is held") {
+  root.write("scenes/a.json", R"({"skippable": false, "tracks": [{"clip": "c"}]})");
+  open({"a", "--from", "150s"});
+  REQUIRE(comes_to_show(2, 300, 175));
+  display.xdotool({"mousemove", "130", "154"});  // resting on the bar, which would keep it up
+  REQUIRE(eventually([&] { return number_at(300, 175) != 2; }));
+  display.xdotool({"keydown", "Return"});
+  CHECK(comes_to_show(2, 300, 175));
+}
+
 TEST_CASE_METHOD(
     Desk, "a save reloads in place and a broken one shows its error over the last good picture") {
   const auto save = [&](const std::string& offset) {

@@ -97,6 +97,7 @@ class Controls {
   }
 
   void press_advance(bool down) {
+    advance_held_ = down;
     if (down) player_.input(Action::advance);
     player_.input(down ? Action::skip_press : Action::skip_release);
   }
@@ -147,13 +148,15 @@ class Controls {
     const bool shift =
         window_.is_down(GLFW_KEY_LEFT_SHIFT) || window_.is_down(GLFW_KEY_RIGHT_SHIFT);
     player_.set_fast_forward(shift ? fast_forward_factor : 1);
+    if (advance_held_) mouse_moved_.reset();
     const core::Vec2 mouse = window_.mouse();
     if (std::exchange(mouse_, mouse) == mouse) return;
-    mouse_moved_ = Clock::now();
+    if (!advance_held_) mouse_moved_ = Clock::now();
     paused_before_scrub_ ? scrub() : select_under_mouse();
   }
 
-  // It stays while the mouse is on it, and otherwise fades two seconds after the last move.
+  // It stays while the mouse is on it, and otherwise fades two seconds after the last move. It
+  // makes way for the skip bar, which it would cover.
   float bar_opacity() const {
     if (!mouse_moved_) return 0;
     if (paused_before_scrub_ || hud_.is_on_bar(mouse_)) return 1;
@@ -197,6 +200,7 @@ class Controls {
   std::optional<bool> paused_before_scrub_;  // set while scrubbing
   Playback cutscene_ = 0;
   Time farthest_{};
+  bool advance_held_ = false;
   bool wants_screenshot_ = false;
   bool quit_ = false;
 };
