@@ -3,6 +3,10 @@
 # Builds the generated sources alone, which is all that lint needs.
 add_custom_target(flipbook_generated)
 
+if(FLIPBOOK_SANITIZE MATCHES "address")
+  add_library(flipbook_keep_loaded OBJECT ${CMAKE_CURRENT_LIST_DIR}/keep_loaded.c)
+endif()
+
 # Language level, visibility, warnings and sanitizers. All are private: none reaches a game.
 function(flipbook_defaults target)
   target_compile_features(${target} PRIVATE cxx_std_20)
@@ -23,6 +27,10 @@ function(flipbook_defaults target)
     target_compile_options(${target} PRIVATE -O1 -g1 -fno-omit-frame-pointer
       -fsanitize=${FLIPBOOK_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(${target} PUBLIC -fsanitize=${FLIPBOOK_SANITIZE})
+  endif()
+  get_target_property(type ${target} TYPE)
+  if(TARGET flipbook_keep_loaded AND type STREQUAL "EXECUTABLE")
+    target_link_libraries(${target} PRIVATE flipbook_keep_loaded)
   endif()
 endfunction()
 
