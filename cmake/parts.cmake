@@ -3,7 +3,7 @@
 # Builds the generated sources alone, which is all that lint needs.
 add_custom_target(flipbook_generated)
 
-if(FLIPBOOK_SANITIZE MATCHES "address")
+if(FLIPBOOK_SANITIZE)
   add_library(flipbook_keep_loaded OBJECT ${CMAKE_CURRENT_LIST_DIR}/keep_loaded.c)
 endif()
 
