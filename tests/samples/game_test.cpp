@@ -23,8 +23,10 @@ struct SampleGame : SampleWindow {
     folder.write("scenes/logo.json", logo.replace(logo.find("3000"), 4, "3000000"));
   }
 
+  void launch() { open({"sample_game", "."}, "Lantern Lake"); }
+
   void start() {
-    open({"sample_game", "."}, "Lantern Lake");
+    launch();
     await("start logo");
   }
 
@@ -39,8 +41,8 @@ struct SampleGame : SampleWindow {
 }  // namespace
 
 TEST_CASE_METHOD(SampleGame, "the game plays over its world and ducks, warps and rewinds") {
-  start();
-  await("wind at 20%");
+  launch();
+  await("wind at 20%");  // it ducks while the logo loads, so this may come before its start
   CHECK(comes_to_show(165, 55, logo_card, 12));
   CHECK(comes_to_show(120, 146, shore_path, 30));
   press("Escape");
