@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(flipbook VERSION 0.1.0 LANGUAGES C CXX
+project(flipbook VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Cinematics for 2D games: baked video on an exact timeline")
 
 option(FLIPBOOK_TOOLS "Build sceneimport and sceneplay" ${PROJECT_IS_TOP_LEVEL})

@@ -13,7 +13,7 @@ if(FLIPBOOK_TOOLS)
 endif()
 install(DIRECTORY schemas shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/flipbook)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # A static library leaves its own libraries for the game to link. These are their pkg-config names.
 get_target_property(player_type flipbook_player TYPE)
