@@ -15,8 +15,10 @@ constexpr int fields_across = 3;
 
 constexpr float luminance_step = 0.1F;
 constexpr float too_bright_to_flash = 0.8F;
-constexpr float redness_step = 20.001F / 320;
-constexpr float saturated_share = 0.8F;
+constexpr float chromaticity_step = 0.2001F;  // in the CIE 1976 UCS diagram
+constexpr float saturated_share = 0.8F;       // of R + G + B
+// Black has no chromaticity. That of a good screen, a 5,000th of its white, is neutral.
+constexpr float screen_black = 0.0002F;
 
 // In pictures. A change is seen up to one picture late, so a span of 59 may be a whole second.
 constexpr int within_a_second = 58;
@@ -36,7 +38,8 @@ bool FlashMeter::Swing::add(Level now, float least, std::int32_t picture) {
   if (direction <= 0 && now.value <= low.value) low = now;
   if (direction >= 0 && now.value >= high.value) high = now;
   const auto rises = [&](Level from, Level to) {
-    return to.value - from.value >= least && (from.counts || to.counts);
+    const float across = to.x - from.x, up = to.y - from.y;
+    return (from.counts || to.counts) && across * across + up * up >= least * least;
   };
   const int turn = direction <= 0 && rises(low, now)    ? 1
                    : direction >= 0 && rises(now, high) ? -1
@@ -91,14 +94,25 @@ std::array<float, 3> FlashMeter::light_of(const Image& picture, int column, int 
   return {red * share, green * share, blue * share};
 }
 
+FlashMeter::Level FlashMeter::redness_of(std::array<float, 3> light) {
+  const bool saturated =
+      light[0] > 0 && light[0] >= saturated_share * (light[0] + light[1] + light[2]);
+  for (float& channel : light) channel += screen_black;
+  const auto [red, green, blue] = light;
+  const float x = 0.4124F * red + 0.3576F * green + 0.1805F * blue;
+  const float y = 0.2126F * red + 0.7152F * green + 0.0722F * blue;
+  const float z = 0.0193F * red + 0.1192F * green + 0.9505F * blue;
+  const float scale = 1 / (x + 15 * y + 3 * z);
+  return {red / (red + green + blue), 4 * x * scale, 9 * y * scale, saturated};
+}
+
 void FlashMeter::add_row(const Image& picture, int row) {
   for (int column = 0, i = row * grid_.width; column < grid_.width; ++column, ++i) {
-    const auto [red, green, blue] = light_of(picture, column, row);
-    const float luminance = 0.2126F * red + 0.7152F * green + 0.0722F * blue;
-    const bool saturated = red > 0 && red >= saturated_share * (red + green + blue);
-    if (luminance_[i].add({luminance, luminance < too_bright_to_flash}, luminance_step, picture_))
-      calm_from_ = picture_ + at_once;
-    if (redness_[i].add({std::max(0.0F, red - green - blue), saturated}, redness_step, picture_))
+    const std::array<float, 3> light = light_of(picture, column, row);
+    const float luminance = 0.2126F * light[0] + 0.7152F * light[1] + 0.0722F * light[2];
+    const Level brightness{luminance, luminance, 0, luminance < too_bright_to_flash};
+    if (luminance_[i].add(brightness, luminance_step, picture_)) calm_from_ = picture_ + at_once;
+    if (redness_[i].add(redness_of(light), chromaticity_step, picture_))
       calm_from_ = picture_ + at_once;
   }
 }

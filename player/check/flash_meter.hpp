@@ -1,4 +1,4 @@
-// Finds flashing in a run of pictures, by the thresholds of WCAG 2.3.1.
+// Finds flashing in a run of pictures, by the thresholds of WCAG 2.2, criterion 2.3.1.
 #pragma once
 
 #include <array>
@@ -33,7 +33,8 @@ class FlashMeter {
 
  private:
   struct Level {
-    float value = 0;
+    float value = 0;      // which says whether a change is up or down
+    float x = 0, y = 0;   // which say how large it is
     bool counts = false;  // a change counts when this holds at either end of it
   };
 
@@ -48,6 +49,7 @@ class FlashMeter {
     bool flashes(std::int32_t picture) const;
   };
 
+  static Level redness_of(std::array<float, 3> light);
   std::array<float, 3> light_of(const Image& picture, int column, int row) const;
   void add_row(const Image& picture, int row);
   void judge(FlashKind kind, const std::vector<Swing>& swings);

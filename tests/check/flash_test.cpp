@@ -104,6 +104,20 @@ TEST_CASE("saturated red flashes even at an even luminance") {
   CHECK_FALSE(Strobe{.on = {255, 128, 128}}.trips(FlashKind::red));
 }
 
+TEST_CASE("a red flash moves chromaticity by more than 0.2") {
+  // In the CIE 1976 UCS diagram, pure red is 0.259 from every grey, 0.211 from (255, 200, 0), 0.193
+  // from (255, 180, 0) and 0 from a darker red.
+  const auto against_red = [](Rgb other) {
+    return Strobe{other, {255, 0, 0}}.trips(FlashKind::red);
+  };
+  CHECK(against_red(grey(0)));
+  CHECK(against_red({255, 200, 0}));
+  CHECK_FALSE(against_red({255, 180, 0}));
+  CHECK_FALSE(against_red({200, 0, 0}));
+  CHECK(Strobe{grey(29), {60, 0, 0}}.trips(FlashKind::red));  // however dim
+  CHECK(Strobe{.on = {2, 0, 0}}.measure().empty());           // short of noise in a black picture
+}
+
 TEST_CASE("only what flashes in step adds up") {
   SECTION("squares that swap colours do, though the mean stays") {
     CHECK(flashes_with(
