@@ -24,6 +24,7 @@ struct Error {
   std::string file;     // as the user would name it; may be empty
   std::string place;    // "line 3, column 7" or "tracks[2].ease"; may be empty
   std::string message;  // one sentence: lower-case start, no full stop
+  bool minor = false;   // a scene or cutscene still plays, without the file that this is about
 
   bool operator==(const Error&) const = default;
 };

@@ -1,18 +1,13 @@
 #include "formats/strings.hpp"
 
-#include "formats/names.hpp"
+#include <algorithm>
+
 #include "formats/record.hpp"
 
 namespace flipbook::core {
 namespace {
 
-std::string canonical_language(std::string_view language) {
-  std::string tag = to_lower(language);
-  std::ranges::replace(tag, '_', '-');
-  return tag;
-}
-
-void read_translations(const Json& json, Strings& strings, Reader& reader) {
+void read_translations(const Json& json, Strings::Table& strings, Reader& reader) {
   if (!json.object()) return reader.expected("an object", json);
   for (const auto& [lid, value] : *json.object()) {
     if (lid == "version" || lid == "$schema" || lid.starts_with("x-")) continue;
@@ -27,31 +22,35 @@ void read_translations(const Json& json, Strings& strings, Reader& reader) {
 
 }  // namespace
 
-std::vector<std::string> matching_languages(std::string_view language,
-                                            const std::vector<std::string>& available) {
-  std::vector<std::string> matches;
-  for (std::string tag = canonical_language(language); !tag.empty();) {
-    const auto found = std::ranges::find(available, tag, canonical_language);
-    if (found != available.end()) matches.push_back(*found);
-    const std::size_t dash = tag.rfind('-');
-    tag.resize(dash == std::string::npos ? 0 : dash);
-  }
-  return matches;
+const std::string* Strings::find(std::string_view lid, bool has_authored_text) const {
+  if (const auto found = translations.find(lid); found != translations.end()) return &found->second;
+  const auto copy = copies.find(lid);
+  return copy == copies.end() || has_authored_text ? nullptr : &copy->second;
 }
 
-std::optional<Strings> read_strings(const FileSource& files, std::string_view language,
-                                    Diagnostics& diagnostics) {
-  Strings merged;
-  for (const std::string& name :
-       matching_languages(language, list_stems(files, "strings", ".json"))) {
-    const std::string path = "strings/" + name + ".json";
-    auto strings =
-        codec::read_document(read_json(files, path), path, Codec<Strings>{read_translations},
-                             diagnostics, [](const Strings&, Reader&) {});
-    if (!strings) return std::nullopt;
-    merged.merge(*strings);
+Strings read_strings(const FileSource& files, std::string_view language,
+                     const std::string& authored, Diagnostics& diagnostics) {
+  // The authored texts take their turn among the files, and no later one outranks them.
+  const std::vector<std::string> present = list_stems(files, "strings", ".json");
+  std::vector<std::string> offered = present;
+  offered.push_back(authored);
+
+  Strings strings;
+  bool is_copy = false;
+  const std::size_t first_error = diagnostics.errors.size();
+  for (const std::string& name : matching_languages(language, offered)) {
+    is_copy |= is_same_language(name, authored);
+    if (std::ranges::count(present, name) == 0) continue;
+    const std::string path = strings_file(name);
+    strings.has_file = true;
+    if (is_copy && strings.copies.empty()) strings.copies_file = path;
+    auto table =
+        codec::read_document(read_json(files, path), path, Codec<Strings::Table>{read_translations},
+                             diagnostics, [](const Strings::Table&, Reader&) {});
+    if (table) (is_copy ? strings.copies : strings.translations).merge(*table);
   }
-  return merged;
+  for (Error& error : std::span(diagnostics.errors).subspan(first_error)) error.minor = true;
+  return strings;
 }
 
 Json strings_schema() {

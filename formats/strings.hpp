@@ -2,25 +2,33 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "formats/json.hpp"
+#include "formats/language.hpp"
 
 namespace flipbook::core {
 
-using Strings = std::map<std::string, std::string, std::less<>>;
+inline std::string strings_file(const std::string& language) {
+  return "strings/" + language + ".json";
+}
 
-// Those of `available` that serve `language`, best first: for "pt-BR", "pt-BR" and then "pt".
-// Letter case is ignored, and "pt_BR" is "pt-BR".
-std::vector<std::string> matching_languages(std::string_view language,
-                                            const std::vector<std::string>& available);
+// What the files that serve one language say. An empty string counts as missing.
+struct Strings {
+  using Table = std::map<std::string, std::string, std::less<>>;
 
-// Merges the files that serve `language`. An empty translation counts as missing. A language with
-// no file has no strings; nothing is returned when a file has errors.
-std::optional<Strings> read_strings(const FileSource& files, std::string_view language,
-                                    Diagnostics& diagnostics);
+  Table translations;
+  Table copies;             // in the project's own language
+  std::string copies_file;  // the first that they come from
+  bool has_file = false;    // broken or not
+
+  // What shows for `lid`, or null. A copy gives way to the text that was authored.
+  const std::string* find(std::string_view lid, bool has_authored_text = false) const;
+};
+
+// `authored` is the project's language. A file with errors, which are minor, is left out.
+Strings read_strings(const FileSource& files, std::string_view language,
+                     const std::string& authored, Diagnostics& diagnostics);
 Json strings_schema();
 
 }  // namespace flipbook::core

@@ -21,13 +21,14 @@ Inspection::Inspection(const CheckOptions& check_options, bool decodes)
 
 void Inspection::read_languages() {
   std::vector<std::string> names{options.language};
-  if (options.language.empty()) {
+  if (language_tag(options.language).empty()) {
     names = list_stems(files, "strings", ".json");
     names.push_back(project.language);
   }
   for (const std::string& name : names) {
     Diagnostics found;
-    if (auto strings = read_strings(files, name, found)) languages[name] = std::move(*strings);
+    Strings strings = read_strings(files, name, project.language, found);
+    if (found.errors.empty()) languages[language_tag(name)] = std::move(strings);
     add(found);
   }
 }

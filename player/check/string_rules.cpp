@@ -1,4 +1,4 @@
-// Strings that a language lacks, and strings that nothing uses.
+// Strings that a language lacks, copies that have gone stale, and strings that nothing uses.
 #include <fmt/core.h>
 
 #include "player/check/rules.hpp"
@@ -7,9 +7,10 @@ namespace flipbook::core {
 
 void check_translations(Inspection& inspection, const std::vector<AuthoredText>& texts) {
   for (const auto& [language, strings] : inspection.languages) {
-    const bool authored = !matching_languages(language, {inspection.project.language}).empty();
+    const bool authored = serves(inspection.project.language, language);
     for (const AuthoredText& each : texts) {
-      if ((authored && each.text) || strings.contains(each.lid)) continue;
+      if (auto stale = stale_copy(strings, each)) inspection.warning(std::move(*stale));
+      if ((authored && each.text) || strings.find(each.lid)) continue;
       inspection.warning(
           {ErrorCode::not_found, each.file, each.place,
            fmt::format(R"(the string "{}" is missing from {}{})", each.lid, strings_file(language),

@@ -44,7 +44,7 @@ std::optional<std::string> haste_of(const Caption& caption, const std::string& l
 
 bool is_checked(const Inspection& inspection, const std::string& language) {
   const std::string& only = inspection.options.language;
-  return only.empty() || !matching_languages(only, {language}).empty();
+  return only.empty() || serves(language, only);
 }
 
 // Calls `visit` with each caption in the languages that are checked, and its place in clip.json.
@@ -131,8 +131,8 @@ std::vector<Wording> wordings_of(const Inspection& inspection, std::string_view 
                                  const std::string& lid) {
   std::vector<Wording> wordings;
   for (const auto& [language, strings] : inspection.languages) {
-    if (const auto found = strings.find(lid); found != strings.end())
-      wordings.push_back({found->second, language, "the text in " + language});
+    if (const std::string* found = strings.find(lid, !authored.empty()))
+      wordings.push_back({*found, language, "the text in " + language});
   }
   if (!authored.empty() && (wordings.empty() || wordings.size() < inspection.languages.size()))
     wordings.push_back({authored, inspection.project.language, "the text"});
@@ -204,9 +204,9 @@ void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
 void check_hint_glyphs(Inspection& inspection) {
   const auto fonts = load_fonts(inspection.files, {}, inspection.project.fonts);
   for (const auto& [language, strings] : inspection.languages) {
-    const auto hint = strings.find(skip_hint_lid);
-    if (!fonts || hint == strings.end()) continue;
-    check_plain_glyphs(inspection, **fonts, {hint->second, language, "the skip hint"},
+    const std::string* hint = strings.find(skip_hint_lid);
+    if (!fonts || !hint) continue;
+    check_plain_glyphs(inspection, **fonts, {*hint, language, "the skip hint"},
                        {strings_file(language), skip_hint_lid});
   }
 }

@@ -9,7 +9,6 @@
 #include "formats/limits.hpp"
 #include "formats/paths.hpp"
 #include "formats/project.hpp"
-#include "formats/strings.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -120,19 +119,29 @@ std::vector<std::string> unused_strings(const Json& strings,
   return unused;
 }
 
-Result<StringsUpdate> update_strings(const FileSource& files, const std::string& language) {
+std::optional<Error> stale_copy(const Strings& strings, const AuthoredText& text) {
+  const auto copy = strings.copies.find(text.lid);
+  if (!text.text || copy == strings.copies.end() || copy->second == *text.text) return std::nullopt;
+  return Error{
+      ErrorCode::invalid, strings.copies_file, text.lid,
+      fmt::format("this copy differs from the text in {}, which is the one that shows", text.file)};
+}
+
+Result<StringsUpdate> update_strings(const FileSource& files, const std::string& spelling) {
+  const std::string language = language_tag(spelling);
   if (const Status valid = check_id(language); !valid)
     return Error{ErrorCode::usage, "", "", valid.error().message};
   Diagnostics found;
   const auto project = read_project(files, found);
-  const auto served = read_strings(files, language, found);
-  if (!project || !served) return found.errors[0];
+  if (!project) return found.errors[0];
+  const Strings served = read_strings(files, language, project->language, found);
+  if (!found.errors.empty()) return found.errors[0];
   const auto texts = texts_of_project(files);
   if (!texts) return texts.error();
 
   // "pt_br" is the file that is spelt "pt-BR", but not the one for "pt".
   const auto present = matching_languages(language, list_stems(files, "strings", ".json"));
-  const bool exists = !present.empty() && present[0].size() == language.size();
+  const bool exists = !present.empty() && is_same_language(present[0], language);
   StringsUpdate update{strings_file(exists ? present[0] : language), "{\n}\n"};
   if (Bytes bytes; exists) {
     if (Status read = read_file(files, update.file, max_json_bytes, bytes); !read)
@@ -147,18 +156,15 @@ Result<StringsUpdate> update_strings(const FileSource& files, const std::string&
 
   std::set<std::string_view> listed;
   for (const auto& entry : *json->object()) listed.insert(entry.first);
-  const bool authored = !matching_languages(language, {project->language}).empty();
+  const bool authored = is_same_language(language, project->language);
   Json::Object entries;
   for (const AuthoredText& each : distinct_texts(*texts, update.warnings)) {
     const std::string text = authored ? each.text.value_or("") : "";
     if (!listed.contains(each.lid)) entries.emplace_back(each.lid, text);
-    if (const auto shown = served->find(each.lid);
-        !text.empty() && shown != served->end() && shown->second != text) {
-      update.warnings.push_back(
-          {ErrorCode::invalid, update.file, each.lid,
-           fmt::format("it shows in place of the text in {}, which differs", each.file)});
-    }
-    update.untranslated += text.empty() && !served->contains(each.lid) ? 1 : 0;
+    if (auto stale = authored ? stale_copy(served, each) : std::nullopt)
+      update.warnings.push_back(std::move(*stale));
+    const bool reads_as_authored = each.text && serves(project->language, language);
+    update.untranslated += reads_as_authored || served.find(each.lid) ? 0 : 1;
   }
   update.added = static_cast<int>(entries.size());
   update.content = with_entries(std::move(update.content), entries);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/json.hpp"
+#include "formats/strings.hpp"
 
 namespace flipbook::core {
 
@@ -25,9 +25,8 @@ Result<std::vector<AuthoredText>> texts_of_project(const FileSource& files);
 std::vector<std::string> unused_strings(const Json& strings,
                                         const std::vector<AuthoredText>& texts);
 
-inline std::string strings_file(const std::string& language) {
-  return "strings/" + language + ".json";
-}
+// A warning when the project's own language has a copy of `text` that has come to differ from it.
+std::optional<Error> stale_copy(const Strings& strings, const AuthoredText& text);
 
 struct StringsUpdate {
   std::string file;
@@ -37,8 +36,8 @@ struct StringsUpdate {
   std::vector<Error> warnings;
 };
 
-// The strings file of `language`, with an entry for each lid that it lacks: the authored text in
+// The strings file of a language, with an entry for each lid that it lacks: the authored text in
 // the project's own language, else "". All that the file holds is kept, comments and layout too.
-Result<StringsUpdate> update_strings(const FileSource& files, const std::string& language);
+Result<StringsUpdate> update_strings(const FileSource& files, const std::string& spelling);
 
 }  // namespace flipbook::core

@@ -83,8 +83,8 @@ Catalog scan_project(const FileSource& files) {
   scan_folder(files, "", 0, catalog);
   std::ranges::copy(list_stems(files, "fx", ".frag"), std::back_inserter(catalog.presets));
   for (const std::string& language : catalog.languages) {
-    for (const auto& [lid, text] : read_strings(files, language, ignored).value_or(Strings()))
-      catalog.lids.push_back(lid);
+    const Strings strings = read_strings(files, language, /*authored=*/"", ignored);
+    for (const auto& [lid, text] : strings.translations) catalog.lids.push_back(lid);
   }
   catalog.languages.push_back(catalog.project.language);
 

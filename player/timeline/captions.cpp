@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "formats/strings.hpp"
+#include "formats/language.hpp"
 
 namespace flipbook::core {
 

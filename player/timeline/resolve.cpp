@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include "formats/paths.hpp"
-#include "formats/strings.hpp"
 #include "player/timeline/captions.hpp"
 #include "player/timeline/resolve_effect.hpp"
 #include "player/timeline/scene_times.hpp"
@@ -54,6 +53,7 @@ class Resolver {
         diagnostics_(diagnostics),
         times_(scene, file, assets, diagnostics),
         sprites_(index_sprites(scene)),
+        translate_(context.files, project_, context.language, diagnostics),
         out_{
             .id = std::string(file_stem(file)),
             .file = file,
@@ -65,13 +65,10 @@ class Resolver {
             .keep_music = scene.keep_music,
             .skippable = scene.skippable,
             .skip_hint = scene.skip_hint,
-            .language = context.language.empty() ? project_.language : context.language} {
-    strings_ = read_strings(context.files, out_.language, diagnostics).value_or(Strings());
-  }
+            .language = translate_.language(),
+            .hint_text = translate_.skip_hint()} {}
 
   Timeline run() && {
-    const auto hint = strings_.find(skip_hint_lid);
-    out_.hint_text = hint == strings_.end() ? "Hold to skip" : hint->second;
     for (const auto& [name, marker] : scene_.markers)
       out_.markers.emplace_back(name, times_({name}));
     resolve_loop();
@@ -162,20 +159,11 @@ class Resolver {
   }
 
   void add(const TextTrack& track, const Place& place) {
-    TextLayer layer{window(track), centred_motion(track), track.text.value_or(track.lid),
-                    project_.language, track.style};
+    auto [text, language] = translate_(track.lid, track.text, place / "lid");
+    TextLayer layer{window(track), centred_motion(track), std::move(text), std::move(language),
+                    track.style};
     if (!track.style.font.empty()) fonts_.insert(track.style.font);
-    if (!track.captions.empty()) {
-      if (!show_captions(track, layer)) return;
-    } else if (const auto found = strings_.find(track.lid); found != strings_.end()) {
-      layer.content = found->second;
-      layer.language = out_.language;
-    } else if (!track.text) {
-      diagnostics_.warnings.push_back(
-          (place / "lid")
-              .fault(fmt::format(R"("{}" is not in strings/{}.json, and the track has no "text")",
-                                 track.lid, out_.language)));
-    }
+    if (!track.captions.empty() && !show_captions(track, layer)) return;
     out_.layers.push_back({track_, track.z, std::move(layer)});
   }
 
@@ -276,7 +264,7 @@ class Resolver {
   Diagnostics& diagnostics_;
   SceneTimes times_;
   std::map<std::string_view, std::size_t> sprites_;
-  Strings strings_;
+  Translator translate_;
   std::set<std::string> fonts_;
   std::size_t track_ = 0;  // the one being resolved
   Timeline out_;

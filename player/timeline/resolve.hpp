@@ -3,6 +3,7 @@
 
 #include "player/timeline/scene_assets.hpp"
 #include "player/timeline/timeline.hpp"
+#include "player/timeline/translator.hpp"
 
 namespace flipbook::core {
 
@@ -13,11 +14,9 @@ struct ResolveContext {
   SoundLength sound_length;
 };
 
-// The key in strings/<lang>.json that translates the skip hint.
-inline constexpr const char* skip_hint_lid = "flipbook.skip";
-
 // Reads clip.json files, image headers, presets and strings, and decodes no frame. A missing or
-// damaged asset is an error, but still gives a timeline, whose tokens can fire.
+// damaged asset is an error, but still gives a timeline: to play, if the error is minor, and else
+// so that its tokens can fire.
 Timeline resolve_scene(const Scene& scene, const std::string& file, const ResolveContext& context,
                        Diagnostics& diagnostics);
 

@@ -39,6 +39,13 @@ std::optional<std::uint32_t> SceneAssets::image(const std::string& path, const P
   return open(path, /*is_clip=*/false, place);
 }
 
+std::optional<std::uint32_t> SceneAssets::portrait(const std::string& path, const Place& place) {
+  const std::size_t first_error = diagnostics_.errors.size();
+  const auto sequence = image(path, place);
+  for (Error& error : std::span(diagnostics_.errors).subspan(first_error)) error.minor = true;
+  return sequence;
+}
+
 std::optional<std::uint32_t> SceneAssets::open(const std::string& path, bool is_clip,
                                                const Place& place) {
   const auto [entry, is_new] = sequence_by_path_.try_emplace(path);
@@ -66,6 +73,7 @@ std::optional<Time> SceneAssets::sound(const std::string& path, const Place& pla
     entry->second = *length;
   } else {
     report(length.error(), place);
+    diagnostics_.errors.back().minor = true;
   }
   return entry->second;
 }

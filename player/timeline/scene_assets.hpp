@@ -28,10 +28,12 @@ class SceneAssets {
   SceneAssets(const FileSource& files, SoundLength sound_length, Diagnostics& diagnostics)
       : files_(files), sound_length_(std::move(sound_length)), diagnostics_(diagnostics) {}
 
-  // Each gives nothing, with an error, when the asset cannot be used.
+  // Each gives nothing, with an error, when the asset cannot be used. That of a portrait or a sound
+  // is minor.
   std::optional<std::uint32_t> sequence(const SpriteTrack& track, const Place& place);
   std::optional<std::uint32_t> clip(std::string_view id, const Place& place);
   std::optional<std::uint32_t> image(const std::string& path, const Place& place);
+  std::optional<std::uint32_t> portrait(const std::string& path, const Place& place);
   std::optional<Time> sound(const std::string& path, const Place& place);
   std::shared_ptr<const Preset> preset(const std::string& name, const Place& place);
 

@@ -25,6 +25,14 @@ TEST_CASE_METHOD(Titled, "a missing string is found for each language that lacks
   finds_nothing();
 }
 
+TEST_CASE_METHOD(Titled, "a copy in the project's language that differs from its text is named") {
+  put("strings/en.json", R"({"title": "Dusk"})");
+  put("strings/en-GB.json", R"({"title": "Twilight"})");
+  finds_nothing();
+  put("strings/en.json", R"({"title": "Dsuk"})");
+  finds_only("warning: strings/en.json: title: ", "differs from the text in scenes/a.json");
+}
+
 TEST_CASE_METHOD(Titled, "an unused string is found") {
   put("strings/de.json",
       R"({"title": "Abend", "flipbook.skip": "Weiter", "x-note": "", "old": "Alt"})");

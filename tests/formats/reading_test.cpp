@@ -174,8 +174,36 @@ TEST_CASE("strings fall back from a region to its language") {
   files.put("strings/pt-BR.json", R"({"a": "Brasil", "b": ""})");
   files.put("strings/pt.json", R"({"version": 1, "a": "Portugal", "b": "ambos"})");
   Diagnostics found;
-  CHECK(read_strings(files, "pt_br", found) == Strings{{"a", "Brasil"}, {"b", "ambos"}});
-  CHECK(read_strings(files, "fr", found) == Strings());
-  files.put("strings/pt.json", R"({"intro": {"title": "x"}})");
-  CHECK_FALSE(read_strings(files, "pt", found));
+  CHECK(read_strings(files, "pt_br", "en", found).translations ==
+        Strings::Table{{"a", "Brasil"}, {"b", "ambos"}});
+  CHECK_FALSE(read_strings(files, "fr", "en", found).has_file);
+  files.put("strings/pt.json", R"({"b": "ambos", "intro": {"title": "x"}})");
+  CHECK(read_strings(files, "pt-BR", "en", found).translations == Strings::Table{{"a", "Brasil"}});
+  CHECK(found.errors.size() == 1);
+}
+
+TEST_CASE("a language finds its files however the system spells it") {
+  const std::vector<std::string> files{"pt",      "pt-BR", "zh",      "zh-Hans", "zh-Hant",
+                                       "sr-Latn", "sr",    "de.copy", "de"};
+  const auto [spelling, best_first] = GENERATE(table<std::string, std::vector<std::string>>({
+      {"pt_BR.UTF-8", {"pt-BR", "pt"}},
+      {"pt_BR:pt:en", {"pt-BR", "pt"}},
+      {"pt_PT.ISO-8859-15@euro", {"pt"}},
+      {"de_DE@euro", {"de"}},
+      {"sr_RS.UTF-8@latin", {"sr-Latn", "sr"}},
+      {"sr_RS", {"sr"}},
+      {"zh-TW", {"zh-Hant", "zh"}},
+      {"zh_HK.UTF-8", {"zh-Hant", "zh"}},
+      {"zh-CN", {"zh-Hans", "zh"}},
+      {"zh-Hans-HK", {"zh-Hans", "zh"}},
+      {"zh", {"zh", "zh-Hans"}},
+      {"C.UTF-8", {}},
+  }));
+  CHECK(matching_languages(spelling, files) == best_first);
+}
+
+TEST_CASE("Chinese by its script finds the files of that script's regions") {
+  const std::vector<std::string> files{"zh-CN", "zh-HK", "zh-TW"};
+  CHECK(matching_languages("zh-Hant-HK", files) == std::vector<std::string>{"zh-HK", "zh-TW"});
+  CHECK(matching_languages("zh-Hans", files) == std::vector<std::string>{"zh-CN"});
 }

@@ -39,7 +39,7 @@ std::vector<FileKind> file_kinds() {
        [](auto& files, auto& path, auto& found) { read_scene(files, path, found); }},
       {"strings", "strings/", "formats.md", strings_schema(),
        [](auto& files, auto& path, auto& found) {
-         read_strings(files, std::filesystem::path(path).stem().string(), found);
+         read_strings(files, std::filesystem::path(path).stem().string(), "en", found);
        }},
       {"test", "tests/", "testing.md", scene_test_schema(),
        [](auto& files, auto& path, auto& found) { read_scene_test(files, path, found); }},

@@ -1,0 +1,41 @@
+// The words of one scene or cutscene, in the player's language.
+#pragma once
+
+#include "formats/project.hpp"
+#include "formats/strings.hpp"
+#include "player/timeline/scene_assets.hpp"
+
+namespace flipbook::core {
+
+// The key in strings/<lang>.json that translates the skip hint.
+inline constexpr const char* skip_hint_lid = "flipbook.skip";
+
+// A strings file that is broken or missing is one minor error, and the authored text shows.
+class Translator {
+ public:
+  struct Words {
+    std::string text;
+    std::string language;
+  };
+
+  // `language` may be spelt as the system does, and is empty for the project's.
+  Translator(const FileSource& files, const Project& project, std::string_view language,
+             Diagnostics& diagnostics);
+
+  const std::string& language() const { return language_; }
+  Words operator()(const std::string& lid, const std::optional<std::string>& authored,
+                   const Place& place);
+  std::string name(const std::string& lid, const std::string& authored);  // which may be empty
+  std::string skip_hint() const;
+
+ private:
+  const std::string* find(const std::string& lid, bool has_authored_text);
+
+  std::string authored_language_;
+  std::string language_;
+  Diagnostics& diagnostics_;
+  Strings strings_;
+  std::optional<Error> missing_file_;  // reported at the first text that needs it
+};
+
+}  // namespace flipbook::core
