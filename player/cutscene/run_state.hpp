@@ -1,6 +1,7 @@
 // All that changes while a cutscene runs. It is plain data, so a snapshot is a copy of it.
 #pragma once
 
+#include "player/cutscene/likeness.hpp"
 #include "player/cutscene/script.hpp"
 #include "player/cutscene/way.hpp"
 
@@ -34,7 +35,9 @@ struct RunningStep {
   Time read{};                         // unscaled, since its dialogue opened
   std::vector<std::uint32_t> offered;  // options
   bool announced = false;
-  std::string saved;  // by one of the game's own steps
+  bool overdue = false;  // a patch has put it behind; a scene is then skipped, for its tokens
+  std::string saved;     // by one of the game's own steps
+  StepSketch sketch;     // only in a snapshot
 
   // These follow from the fields above.
   std::shared_ptr<const Instruction> instruction;
@@ -42,6 +45,20 @@ struct RunningStep {
   bool held = false;  // by the stopped clock of its timeline; or it is that timeline
 
   const ScriptStep& step() const { return *instruction->step; }
+  // Whether the scheduler could have made this. A snapshot comes from a file that anyone may edit.
+  bool is_possible() const;
+};
+
+// What became of one step of the script, the last time that it was reached.
+struct StepTrace {
+  std::uint64_t turn = 0;     // counts the steps started; 0 for never
+  std::uint32_t outcome = 0;  // the option taken, from 1; for an if, 1 when it held and else 2
+  bool jumped = false;
+  // A patch has put it ahead again. Next time it has no effect, or comes out as it did.
+  bool settled = false;
+  bool pending = false;  // only in a snapshot: a timeline that runs has yet to start it
+
+  bool operator==(const StepTrace&) const = default;
 };
 
 struct RunState {
@@ -55,10 +72,38 @@ struct RunState {
   StepId last_id = 0;
   StepId awaited = 0;
   bool syncing = false;
+  bool closed = false;  // by an end step
+
+  // These are by Script::by_index.
+  std::optional<std::uint32_t> reached;  // the step that `next` follows, or the label jumped to
+  std::vector<StepTrace> trail;
+  std::uint64_t turns = 0;
 
   bool skipping = false;
   std::uint32_t skipped_steps = 0;
   bool failed = false;  // it skips to its end, and nothing stops that
 };
+
+// A run as a snapshot keeps it, with enough of its script to find its place in an edited one.
+struct SavedRun {
+  RunState state;
+  std::vector<std::uint32_t> outline;  // see Script; 0.1.0 saved none, nor a trail or sketches
+  bool tokens_fired = false;           // see ScriptRunner::has_tokens_left
+};
+
+inline bool uses_box(StepType type) {
+  return type == StepType::say || type == StepType::choice || type == StepType::dialog;
+}
+inline bool plays_scene(StepType type) {
+  return type == StepType::play_scene || type == StepType::rewind_scene;
+}
+inline bool moves_camera(StepType type) {
+  return type == StepType::camera || type == StepType::camera_back;
+}
+// Whether what it does stays done, in the game or on the stage.
+bool leaves_mark(StepType type);
+
+// The options of a choice whose flags are set, by their places in the file from 0.
+std::vector<std::uint32_t> options_on_offer(const ScriptStep& choice, const Flags& flags);
 
 }  // namespace flipbook::core

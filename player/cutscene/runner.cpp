@@ -154,10 +154,11 @@ bool ScriptRunner::start_next_step() {
   state_.awaited = 0;
   state_.syncing = false;
   if (state_.next < script_->steps.size()) {
+    state_.reached = script_->steps[state_.next].index;
     start({script_, &script_->steps[state_.next++]}, 0);
     return true;
   }
-  if (open_ended_ && !closed_ && !state_.failed && !std::exchange(asked_, true)) {
+  if (open_ended_ && !state_.closed && !state_.failed && !std::exchange(asked_, true)) {
     ++steps_taken_;
     host_->report_step(EventKind::ready).skipped = state_.skipping;
   }
@@ -169,11 +170,33 @@ void ScriptRunner::run(const std::shared_ptr<const Instruction>& instruction) {
   start(instruction, 0);
 }
 
+StepTrace& ScriptRunner::trace_of(const Instruction& instruction) {
+  return instruction.index ? state_.trail[*instruction.index] : untraced_;
+}
+
+void ScriptRunner::take_turn(const Instruction& instruction) {
+  StepTrace& trace = trace_of(instruction);
+  trace = {.turn = ++state_.turns,
+           .outcome = trace.settled ? trace.outcome : 0,
+           .settled = trace.settled};
+}
+
+void ScriptRunner::branch(const Instruction& instruction) {
+  const ScriptStep& step = *instruction.step;
+  StepTrace& trace = trace_of(instruction);
+  // What it guards may have changed the flag since, and must still be played to its end.
+  if (!std::exchange(trace.settled, false) || trace.outcome == 0)
+    trace.outcome = flag_equals(host_->script_flags(), step.flag, step.equals) ? 1 : 2;
+  jump(instruction, trace.outcome == 1 ? step.go_to : step.otherwise);
+}
+
 void ScriptRunner::start(const std::shared_ptr<const Instruction>& instruction, StepId parent) {
   const ScriptStep& step = *instruction->step;
   if (state_.skipping && ++state_.skipped_steps > max_skipped_steps) end_skip();
   if (aborted_) return;
   if (parent == 0) ++steps_taken_;
+  take_turn(*instruction);
+  if (leaves_mark(step.type) && std::exchange(trace_of(*instruction).settled, false)) return;
   switch (step.type) {
     case StepType::label:
       return;
@@ -182,15 +205,13 @@ void ScriptRunner::start(const std::shared_ptr<const Instruction>& instruction, 
       return;
     case StepType::end:
       state_.next = static_cast<std::uint32_t>(script_->steps.size());
-      closed_ = true;
+      state_.closed = true;
       asked_ = false;
       return;
     case StepType::go_to:
       return jump(*instruction, step.go_to);
     case StepType::branch:
-      return jump(*instruction, flag_equals(host_->script_flags(), step.flag, step.equals)
-                                    ? step.go_to
-                                    : step.otherwise);
+      return branch(*instruction);
     case StepType::token:
       if (instruction->command) host_->fire_step(instruction->command, is_rushed());
       return;
@@ -223,6 +244,10 @@ void ScriptRunner::finish(std::size_t position) {
 void ScriptRunner::jump(const Instruction& from, const std::string& label) {
   const auto found = script_->labels.find(label);
   if (found == script_->labels.end()) return;  // no label: the next step follows
+  trace_of(from).jumped = true;
+  take_turn(script_->steps[found->second]);
+  state_.reached = script_->steps[found->second].index;
+  state_.closed = false;
   if (found->second >= std::exchange(state_.next, found->second)) return;
 
   if (state_.clock - jumps_began_ >= shortest_lap) {
@@ -271,7 +296,20 @@ void ScriptRunner::fail() {
 
 bool ScriptRunner::over() const {
   return aborted_ || (state_.next >= script_->steps.size() && state_.running.empty() &&
-                      (!open_ended_ || closed_ || state_.failed));
+                      (!open_ended_ || state_.closed || state_.failed));
+}
+
+bool ScriptRunner::has_tokens_left() const {
+  const auto matters = [](const Instruction& one) {
+    const StepType type = one.step->type;
+    return one.command ? !one.command->cosmetic
+                       : type == StepType::play_scene || type == StepType::own;
+  };
+  return std::ranges::any_of(state_.running,
+                             [&](auto& one) { return matters(*one.instruction); }) ||
+         std::ranges::any_of(script_->by_index, [&](const Instruction* one) {
+           return state_.trail[*one->index].turn == 0 && matters(*one);
+         });
 }
 
 // Runs what the script waits for to its end, while the cutscene's clock and all else stand still.

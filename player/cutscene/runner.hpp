@@ -9,6 +9,7 @@
 #include <set>
 
 #include "player/cutscene/own_step.hpp"
+#include "player/cutscene/rejoin.hpp"
 #include "player/timeline/event.hpp"
 
 namespace flipbook::core {
@@ -37,7 +38,9 @@ class ScriptRunner {
  public:
   // With `open_ended`, it asks for more steps when the script's own have run out.
   ScriptRunner(std::shared_ptr<const Script> script, bool open_ended, ScriptHost& host)
-      : script_(std::move(script)), host_(&host), open_ended_(open_ended) {}
+      : script_(std::move(script)), host_(&host), open_ended_(open_ended) {
+    state_.trail.resize(script_->by_index.size());
+  }
 
   void set_stage(const GameWorld& world);  // first, unless it adopts a state
 
@@ -47,6 +50,9 @@ class ScriptRunner {
   std::optional<Time> reading_due() const;  // likewise, on the clock that reveals text
   void pass(Time game, Time reading);
   bool over() const;
+  bool aborted() const { return aborted_; }  // it is over, short of the script's end
+  // Whether a lasting token, a scene or one of the game's own steps has yet to have its turn.
+  bool has_tokens_left() const;
   void release(bool clears_fade);  // the way out, whichever it is
 
   // ---- Input. Call settle() after each.
@@ -64,6 +70,7 @@ class ScriptRunner {
 
   // ---- Scenes, which the owner plays.
   const Instruction* scene() const;  // the one that should be on screen
+  bool scene_is_overdue() const;
   const Instruction* next_scene() const;
   void finish_scene(bool by_input);
 
@@ -73,9 +80,9 @@ class ScriptRunner {
   void run(const std::shared_ptr<const Instruction>& instruction);
 
   // ---- Snapshots
-  RunState save() const;
+  SavedRun save() const;
   bool adopt(RunState state);  // false when it does not fit the script; the host hears nothing
-  void resume();               // after adopt(): gives the game its own steps back
+  void resume(const Repairs& repairs);  // after adopt(): gives the game its own steps back
   void replace(std::shared_ptr<const Script> script);  // the same steps, resolved again
 
   const Script& script() const { return *script_; }
@@ -96,6 +103,9 @@ class ScriptRunner {
   bool do_one_thing();
   bool start_next_step();
   void start(const std::shared_ptr<const Instruction>& instruction, StepId parent);
+  void take_turn(const Instruction& instruction);
+  StepTrace& trace_of(const Instruction& instruction);
+  void branch(const Instruction& instruction);
   void finish(std::size_t position);
   void jump(const Instruction& from, const std::string& label);
   void abort(const Instruction& at, std::string message);
@@ -124,6 +134,9 @@ class ScriptRunner {
   RunningStep* open_choice();
   std::optional<Time> reading_due(const RunningStep& running) const;
 
+  // runner_restore.cpp
+  void repair(const Repairs& repairs);
+
   // runner_stage.cpp
   bool begin(RunningStep& running);  // false when it is over at once, or cannot run
   bool begin_actor_step(RunningStep& running, ActorState& actor);
@@ -137,13 +150,14 @@ class ScriptRunner {
   void take_over(const ScriptStep& by);
   void animate(ActorState& actor, const std::string& animation) const;
   ActorState* actor_of(const Instruction& at, const char* field, const std::string& name);
+  void add_stand_ins();
   std::optional<Vec3> locate(const Instruction& at, const char* field, const Spot& spot, double z);
 
   std::shared_ptr<const Script> script_;
   ScriptHost* host_;
   RunState state_;
   bool open_ended_;
-  bool closed_ = false;  // by an end step
+  StepTrace untraced_;  // of a step from code
   bool asked_ = false;
   bool aborted_ = false;
   bool hurrying_ = false;
@@ -156,13 +170,6 @@ class ScriptRunner {
 
 inline void keep_least(std::optional<Time>& least, std::optional<Time> other) {
   if (other && (!least || *other < *least)) least = other;
-}
-
-inline bool uses_box(StepType type) {
-  return type == StepType::say || type == StepType::choice || type == StepType::dialog;
-}
-inline bool plays_scene(StepType type) {
-  return type == StepType::play_scene || type == StepType::rewind_scene;
 }
 
 }  // namespace flipbook::core

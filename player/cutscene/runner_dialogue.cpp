@@ -42,6 +42,10 @@ const Instruction* ScriptRunner::scene() const {
   return open && !aborted_ ? open->instruction.get() : nullptr;
 }
 
+bool ScriptRunner::scene_is_overdue() const {
+  return scene() && first_open(state_.running, plays_scene)->overdue;
+}
+
 bool ScriptRunner::awaits_advance() const {
   const RunningStep* open = dialogue();
   if (!open) return input_wait() != nullptr;
@@ -68,11 +72,16 @@ bool ScriptRunner::open_next() {
 
 void ScriptRunner::open_dialogue(RunningStep& running) {
   const std::vector<ChoiceOption>& options = running.step().options;
-  for (std::uint32_t i = 0; i < options.size(); ++i) {
-    if (options[i].if_flag.empty() || is_set(host_->script_flags(), options[i].if_flag))
-      running.offered.push_back(i);
+  std::vector<std::uint32_t>& offered = running.offered =
+      options_on_offer(running.step(), host_->script_flags());
+  // The option that was taken before a patch may have cleared its own flag.
+  StepTrace& trace = trace_of(*running.instruction);
+  const std::uint32_t taken = trace.outcome - 1;
+  if (std::exchange(trace.settled, false) && taken < options.size() &&
+      !std::ranges::binary_search(offered, taken)) {
+    offered.insert(std::ranges::lower_bound(offered, taken), taken);
   }
-  if (!options.empty() && running.offered.empty()) {
+  if (!options.empty() && offered.empty()) {
     running.phase = Phase::done;
   } else if (!state_.skipping) {
     announce(running);
@@ -110,6 +119,7 @@ void ScriptRunner::pick(RunningStep& running, std::uint32_t option) {
   event.option = static_cast<int>(option) + 1;
   event.text = running.instruction->line.options[option];
   event.skipped = state_.skipping;
+  trace_of(*running.instruction).outcome = option + 1;
   running.phase = Phase::done;
   jump(*running.instruction, running.step().options[option].go_to);
 }

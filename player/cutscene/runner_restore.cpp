@@ -4,43 +4,21 @@
 #include "player/cutscene/runner.hpp"
 
 namespace flipbook::core {
-namespace {
 
-// Whether the scheduler could have made this. A snapshot comes from a file that anyone may edit.
-bool is_possible(const RunningStep& running) {
-  using Phase = RunningStep::Phase;
-  const ScriptStep& step = running.step();
-  const bool waits = uses_box(step.type) || plays_scene(step.type);
-  const bool is_camera = step.type == StepType::camera || step.type == StepType::camera_back;
-  const bool phase_fits =
-      running.phase == Phase::done ||
-      (running.phase == Phase::queued ? waits
-       : running.phase == Phase::timed
-           ? !waits
-           : waits || step.type == StepType::wait_for_input || step.type == StepType::own);
-  const std::size_t cursors =
-      step.type == StepType::choice && running.phase == Phase::open
-          ? running.offered.size()
-          : running.instruction->actions.size() + step.route.size() + step.options.size() + 1;
-  const auto is_option = [&](std::uint32_t option) { return option < step.options.size(); };
-  return phase_fits && running.parent < running.id && running.cursor < cursors &&
-         (running.phase != Phase::queued || (running.cursor == 0 && running.offered.empty())) &&
-         std::ranges::all_of(running.offered, is_option) &&
-         running.points.size() <= step.path.size() + 2 &&
-         (!running.pans || (is_camera && !running.points.empty())) &&
-         (step.type != StepType::route || running.speed > 0) && running.elapsed >= Time::zero() &&
-         running.length >= Time::zero() && running.read >= Time::zero();
-}
-
-}  // namespace
-
-RunState ScriptRunner::save() const {
-  RunState state = state_;
-  for (RunningStep& running : state.running) {
-    OwnStepType* type = host_->own_type(running.step().own_type);
-    if (type) running.saved = type->save({running, state.skipping});
+SavedRun ScriptRunner::save() const {
+  SavedRun saved{state_, script_->outline, !has_tokens_left()};
+  std::vector<StepTrace>& trail = saved.state.trail;
+  for (RunningStep& running : saved.state.running) {
+    running.sketch = sketch_of(running.step());
+    if (OwnStepType* type = host_->own_type(running.step().own_type))
+      running.saved = type->save({running, state_.skipping});
+    if (running.step().type != StepType::timeline) continue;
+    for (const Instruction& action :
+         std::span(running.instruction->actions).subspan(running.cursor))
+      trail[*action.index].pending = true;
   }
-  return state;
+  while (!trail.empty() && trail.back() == StepTrace()) trail.pop_back();
+  return saved;
 }
 
 bool ScriptRunner::adopt(RunState state) {
@@ -49,7 +27,7 @@ bool ScriptRunner::adopt(RunState state) {
   for (RunningStep& running : state.running) {
     if (running.index >= script_->by_index.size() || running.id > state.last_id) return false;
     running.instruction = {script_, script_->by_index[running.index]};
-    if (!is_possible(running) || running.id <= std::exchange(before, running.id)) return false;
+    if (!running.is_possible() || running.id <= std::exchange(before, running.id)) return false;
     if (!running.points.empty()) running.way = Way(running.points);
   }
   for (const auto shares : {uses_box, plays_scene}) {
@@ -59,12 +37,14 @@ bool ScriptRunner::adopt(RunState state) {
     if (std::ranges::count_if(state.running, has_it) > 1) return false;
   }
   state.skipping |= state.failed;
+  state.trail.resize(script_->by_index.size());
+  for (StepTrace& trace : state.trail) trace.pending = false;
   state_ = std::move(state);
   mark_held();
   return true;
 }
 
-void ScriptRunner::resume() {
+void ScriptRunner::resume(const Repairs& repairs) {
   for (RunningStep& running : state_.running) {
     if (running.step().type != StepType::own) continue;
     if (OwnStepType* type = host_->own_type(running.step().own_type)) {
@@ -73,8 +53,28 @@ void ScriptRunner::resume() {
       running.phase = Phase::done;  // nobody is left to end it
     }
   }
+  if (repairs.script_changed) repair(repairs);
   if (const RunningStep* open = dialogue(); open && state_.skipping && stops_skip(*open))
     end_skip();
+}
+
+void ScriptRunner::repair(const Repairs& repairs) {
+  if (repairs.warning) host_->report_step(EventKind::warning).error = *repairs.warning;
+  add_stand_ins();
+  const StepId awaited = state_.awaited, last_saved = state_.last_id;
+  for (const auto& [index, parent] : repairs.owed) {
+    const std::uint64_t backdated = state_.trail[index].turn;
+    start({script_, script_->by_index[index]}, parent);
+    state_.trail[index].turn = backdated;
+  }
+  state_.awaited = awaited;
+  for (RunningStep& running : state_.running) {
+    if (std::ranges::count(repairs.rerouted, running.id) > 0)
+      begin_travel(running, running.points[0], running.length);
+    running.overdue |= running.id > last_saved;
+    show(running);
+  }
+  mark_held();
 }
 
 void ScriptRunner::replace(std::shared_ptr<const Script> script) {

@@ -22,10 +22,6 @@ bool places_actor(StepType type) {
   return type >= StepType::move && type <= StepType::despawn;
 }
 
-bool moves_camera(StepType type) {
-  return type == StepType::camera || type == StepType::camera_back;
-}
-
 bool pans_camera(const ScriptStep& step) {
   return step.type == StepType::camera_back || step.to || step.by || !step.path.empty() ||
          !step.follow.empty();
@@ -80,8 +76,9 @@ void add_names(const Map& map, std::vector<std::string>& names) {
 
 }  // namespace
 
-void ScriptRunner::set_stage(const GameWorld& world) {
-  StageState& stage = state_.stage = {world.actors, world.marks};
+// The file's marks and actors, where the stage has none of that name.
+void ScriptRunner::add_stand_ins() {
+  StageState& stage = state_.stage;
   const auto point_of = [](const Spot& spot) {
     return Vec3{spot.point.x, spot.point.y, spot.z.value_or(0)};
   };
@@ -96,6 +93,11 @@ void ScriptRunner::set_stage(const GameWorld& world) {
     }
     stage.actors.emplace(name, std::move(actor));
   }
+}
+
+void ScriptRunner::set_stage(const GameWorld& world) {
+  StageState& stage = state_.stage = {world.actors, world.marks};
+  add_stand_ins();
   for (auto& [name, actor] : stage.actors) actor.animation_start = {};
   const Size size = script_->timeline.stage;
   stage.camera = state_.home =

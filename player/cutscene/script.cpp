@@ -5,15 +5,21 @@
 #include <fmt/core.h>
 
 #include "player/cutscene/clusters.hpp"
+#include "player/cutscene/likeness.hpp"
 
 namespace flipbook::core {
 namespace {
 
-void number_instructions(std::vector<Instruction>& instructions, Script& script) {
-  for (Instruction& instruction : instructions) {
+void number_instructions(std::vector<Instruction>& instructions,
+                         std::optional<std::uint32_t> parent, Script& script) {
+  for (std::uint32_t position = 0; Instruction& instruction : instructions) {
     instruction.index = static_cast<std::uint32_t>(script.by_index.size());
+    instruction.parent = parent;
+    instruction.position = position++;
     script.by_index.push_back(&instruction);
-    number_instructions(instruction.actions, script);
+    script.outline.push_back(instruction.command ? key_of(*instruction.command)
+                                                 : key_of(*instruction.step));
+    number_instructions(instruction.actions, instruction.index, script);
   }
 }
 
@@ -27,8 +33,7 @@ std::size_t SpokenLine::bytes_revealed(Time read) const {
 ScriptResolver::ScriptResolver(const ResolveContext& context, std::string file)
     : file_(std::move(file)),
       project_(context.project),
-      language_(context.language.empty() ? project_.language : context.language),
-      strings_(read_strings(context.files, language_, diagnostics).value_or(Strings())),
+      translate_(context.files, project_, context.language, diagnostics),
       assets_(context.files, context.sound_length, diagnostics) {}
 
 std::shared_ptr<const Script> ScriptResolver::resolve(Cutscene cutscene, std::string id,
@@ -40,7 +45,7 @@ std::shared_ptr<const Script> ScriptResolver::resolve(Cutscene cutscene, std::st
     script->steps.push_back(instruction_of(step, fmt::format("steps[{}]", i)));
     if (step.type == StepType::label) script->labels.emplace(step.name, i);
   }
-  number_instructions(script->steps, *script);
+  number_instructions(script->steps, std::nullopt, *script);
   if (stand_ins) dress_stand_ins(*script);
   script->timeline = {.id = std::move(id),
                       .file = file_,
@@ -49,8 +54,8 @@ std::shared_ptr<const Script> ScriptResolver::resolve(Cutscene cutscene, std::st
                       .pixel_art = project_.pixel_art,
                       .skippable = source.skippable,
                       .skip_hint = source.skip_hint,
-                      .language = language_,
-                      .hint_text = translate(skip_hint_lid, "Hold to skip", {file_, ""}),
+                      .language = translate_.language(),
+                      .hint_text = translate_.skip_hint(),
                       .sequences = assets_.sequences};
   for (Sequence& sequence : script->timeline.sequences) sequence.stream = false;
   return script;
@@ -96,26 +101,17 @@ Instruction ScriptResolver::instruction_of(const ScriptStep& step, const std::st
   return out;
 }
 
-std::string ScriptResolver::translate(const std::string& lid,
-                                      const std::optional<std::string>& text, const Place& place) {
-  if (const auto found = strings_.find(lid); found != strings_.end()) return found->second;
-  if (!text && !lid.empty()) {
-    diagnostics.warnings.push_back(place.fault(
-        fmt::format(R"("{}" is not in strings/{}.json, and there is no "text")", lid, language_)));
-  }
-  return text.value_or(lid);
-}
-
 SpokenLine ScriptResolver::line_of(const ScriptStep& step, const Place& place) {
-  SpokenLine line{translate(step.speaker_lid, step.speaker, place),
-                  translate(step.lid, step.text, place / "lid"),
-                  strings_.contains(step.lid) ? language_ : project_.language};
+  SpokenLine line{translate_.name(step.speaker_lid, step.speaker)};
+  Translator::Words words = translate_(step.lid, step.text, place / "lid");
+  line.text = std::move(words.text);
+  line.language = std::move(words.language);
   line.cluster_ends = cluster_ends(line.text);
   for (std::size_t i = 0; i < step.options.size(); ++i) {
-    line.options.push_back(translate(step.options[i].lid, step.options[i].text,
-                                     place / fmt::format("options[{}].lid", i)));
+    const Place lid = place / fmt::format("options[{}].lid", i);
+    line.options.push_back(translate_(step.options[i].lid, step.options[i].text, lid).text);
   }
-  if (!step.portrait.empty()) line.portrait = assets_.image(step.portrait, place / "portrait");
+  if (!step.portrait.empty()) line.portrait = assets_.portrait(step.portrait, place / "portrait");
   if (line.portrait) line.portrait_size = assets_.sequences[*line.portrait].size;
   if (!step.voice.empty()) assets_.sound(step.voice, place / "voice");
   return line;

@@ -2,7 +2,6 @@
 // is made.
 #pragma once
 
-#include "formats/strings.hpp"
 #include "player/cutscene/stage.hpp"
 #include "player/timeline/resolve.hpp"
 
@@ -24,8 +23,10 @@ struct SpokenLine {
 
 struct Instruction {
   const ScriptStep* step = nullptr;
-  std::string place;                   // in the file
-  std::optional<std::uint32_t> index;  // in Script::by_index; none for a step from code
+  std::string place;                    // in the file
+  std::optional<std::uint32_t> index;   // in Script::by_index; none for a step from code
+  std::optional<std::uint32_t> parent;  // likewise: the timeline that it is an action of
+  std::uint32_t position = 0;           // among that one's actions, else in Script::steps
   SpokenLine line;
   std::shared_ptr<const Command> command;
   std::string json;                  // of one of the game's own steps
@@ -45,6 +46,7 @@ struct Script {
   std::vector<Instruction> steps;
   std::vector<const Instruction*> by_index;                  // those in timelines too
   std::map<std::string, std::uint32_t, std::less<>> labels;  // into `steps`
+  std::vector<std::uint32_t> outline;                        // the key of each, by index
 
   bool stand_ins = false;  // whether the next two were loaded, to be drawn
   std::optional<std::uint32_t> backdrop;
@@ -52,7 +54,7 @@ struct Script {
 };
 
 // Opens clips, images, sounds and strings, and decodes no frame. A missing or damaged asset is an
-// error, but still gives a script, whose tokens can fire.
+// error, but still gives a script, as it does a timeline.
 class ScriptResolver {
  public:
   ScriptResolver(const ResolveContext& context, std::string file);
@@ -67,15 +69,12 @@ class ScriptResolver {
  private:
   Instruction instruction_of(const ScriptStep& step, const std::string& place);
   SpokenLine line_of(const ScriptStep& step, const Place& place);
-  std::string translate(const std::string& lid, const std::optional<std::string>& text,
-                        const Place& place);
   std::shared_ptr<const Command> command_of(const std::string& token, const Place& place);
   void dress_stand_ins(Script& script);
 
   std::string file_;
   Project project_;
-  std::string language_;
-  Strings strings_;
+  Translator translate_;
   SceneAssets assets_;
 };
 

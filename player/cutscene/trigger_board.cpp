@@ -16,6 +16,7 @@ bool lists(const std::vector<std::string>& keys, const std::string& key) {
 
 void TriggerBoard::set_triggers(std::vector<Trigger> triggers) {
   entries_.clear();
+  wake();
   loaded_ = true;
   for (Trigger& trigger : triggers) {
     std::string key = fmt::format("{}/{}/{}/{}{}", trigger.cutscene, static_cast<int>(trigger.on),
@@ -51,9 +52,10 @@ void TriggerBoard::review(const Flags& flags) {
     if (!holds(trigger, flags)) {
       std::erase(state.due, key);
       std::erase(state.spent, key);
+      std::erase(resting_, key);
     } else if (trigger.on != Trigger::On::event && wait_of(trigger) == Time::zero() &&
                (trigger.cooldown > Time::zero() || !lists(state.spent, key)) &&
-               !lists(state.due, key)) {
+               !lists(state.due, key) && !lists(resting_, key)) {
       state.due.push_back(key);
     }
   }
@@ -116,12 +118,25 @@ void TriggerBoard::note_end(const std::string& cutscene) {
     played->second.ended = state.clock;
 }
 
+void TriggerBoard::note_failure(const std::string& cutscene, const Flags& flags) {
+  const auto played = state.journal.find(cutscene);
+  if (played != state.journal.end() && played->second.times-- <= 1) state.journal.erase(played);
+  const auto is_its = [&](const std::string& key) { return key.starts_with(cutscene + '/'); };
+  std::erase_if(state.due, is_its);
+  std::erase_if(state.spent, is_its);
+  for (const auto& [trigger, key] : entries_) {
+    if (is_its(key) && holds(trigger, flags) && !lists(resting_, key)) resting_.push_back(key);
+  }
+}
+
 void TriggerBoard::forget(const std::optional<std::string>& cutscene, const Flags& flags) {
   std::erase_if(state.journal,
                 [&](const auto& played) { return !cutscene || played.first == cutscene; });
-  std::erase_if(state.spent, [&](const std::string& key) {
+  const auto is_its = [&](const std::string& key) {
     return !cutscene || key.starts_with(*cutscene + '/');
-  });
+  };
+  std::erase_if(state.spent, is_its);
+  std::erase_if(resting_, is_its);
   review(flags);
 }
 

@@ -41,6 +41,9 @@ class TriggerBoard {
 
   void note_start(const std::string& cutscene);
   void note_end(const std::string& cutscene);
+  // Takes back its start. Its triggers then rest until they come due afresh, or `wake` is called.
+  void note_failure(const std::string& cutscene, const Flags& flags);
+  void wake() { resting_.clear(); }  // the project may have been mended
 
   void forget(const std::optional<std::string>& cutscene, const Flags& flags);  // none for all
 
@@ -57,6 +60,7 @@ class TriggerBoard {
   std::optional<Time> wait_of(const Trigger& trigger) const;  // none when it may never play again
 
   std::vector<Entry> entries_;
+  std::vector<std::string> resting_;  // not in `state`, so that a saved game tries them again
   bool loaded_ = false;
 };
 

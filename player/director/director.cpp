@@ -52,6 +52,14 @@ void Director::report_diagnostics(SceneLoad& load) {
   for (Error& error : found.errors) notify(EventKind::error, std::move(error));
 }
 
+void Director::report_faults(Item& item, std::vector<Error> errors) {
+  for (Error& error : errors) {
+    if (std::ranges::count(item.faults, describe(error)) > 0) continue;
+    item.faults.push_back(describe(error));
+    notify(EventKind::error, std::move(error));
+  }
+}
+
 PlaybackId Director::enqueue(Request request) {
   Item item{++last_id_, std::move(request)};
   if (halt_at_repeat && !queue_.empty()) {
@@ -165,7 +173,9 @@ std::optional<SceneLoad::Stage> Director::await(Item& item) {
     return std::nullopt;
   }
   if (item.waited) consume(left_, /*playing=*/false);  // this step was spent on loading
-  report_diagnostics(*item.load);
+  Diagnostics found = item.load->take_diagnostics();
+  for (Error& warning : found.warnings) notify(EventKind::warning, std::move(warning));
+  report_faults(item, std::move(found.errors));
   return stage;
 }
 
@@ -261,6 +271,7 @@ void Director::book_sounds() {
 }
 
 void Director::reload() {
+  triggers.wake();
   expected_.reset();
   for (Item& item : queue_) item.load.reset();
   if (inner_) inner_->load.reset();

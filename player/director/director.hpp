@@ -53,7 +53,9 @@ class Director final : private ScriptHost {
 
   // ---- Snapshots. The first `polled` events are left out.
   Result<Snapshot> save(std::size_t polled) const;
-  Status restore(Snapshot saved);  // which changes nothing when it fails
+  // It fails only for a snapshot that is damaged, or that uses a step type which the game has yet
+  // to register, and then changes nothing.
+  Status restore(Snapshot saved, std::size_t polled);
 
   // ---- State
   // The scene that plays, else the closing picture of the last one, else null.
@@ -98,9 +100,10 @@ class Director final : private ScriptHost {
     Request request;
     std::vector<std::string> ancestors;  // the scenes that led here; only for halt_at_repeat
     std::shared_ptr<SceneLoad> load;
-    bool announced = false;   // duck, unduck or lock has been settled
-    bool waited = false;      // an update has found it still loading
-    bool skip_asked = false;  // while it was loading
+    bool announced = false;           // duck, unduck or lock has been settled
+    bool waited = false;              // an update has found it still loading
+    bool skip_asked = false;          // while it was loading
+    std::vector<std::string> faults;  // that it has reported, which a restore does not repeat
   };
 
   // What is left of the step that is being worked through, times the fast-forward.
@@ -134,6 +137,7 @@ class Director final : private ScriptHost {
   Event& report(EventKind kind, Time time);
   void report_end(EndReason reason, Time time);
   void report_diagnostics(SceneLoad& load);
+  void report_faults(Item& item, std::vector<Error> errors);
   const Item& scene_item() const { return inner_ ? *inner_ : queue_.front(); }
 
   // director_clock.cpp
@@ -158,6 +162,8 @@ class Director final : private ScriptHost {
   void close_inner(EndReason reason);
   void skip_on();
   void end_cutscene(EndReason reason);
+  void close_cutscene(EndReason reason, Time time, std::shared_ptr<const FinalStage> left,
+                      bool tokens_left);
   void replay(Time position);
   void replay_on();
   void finish_cutscene_reload();
@@ -179,7 +185,12 @@ class Director final : private ScriptHost {
   bool skip_bar_runs() const { return skip_held_ && skippable(); }
 
   // director_snapshot.cpp
-  Result<std::shared_ptr<SceneLoad>> reopen(const Request& request, const std::string& fingerprint);
+  struct Reopened;
+  std::shared_ptr<SceneLoad> reopen(const Request& request);
+  Status reopen_cutscene(Snapshot& saved, Reopened& reopened);
+  void reopen_scene(const Snapshot& saved, Reopened& reopened);
+  void take_over(Snapshot saved);
+  void drop_inner();
   bool try_to_resume();
 
   SceneLoader& loader_;

@@ -182,7 +182,8 @@ void Director::fire_remaining_cues() {
   // A cutscene promises the music of watching, where this scene would have ended what was playing.
   const bool silences = last_change && !timeline.keep_music && inner_;
   if (silences) soundtrack.stop_music(clock_, {});
-  for (const TimedCommand& cue : ahead) {
+  while (playing_->next_cue()) {
+    const TimedCommand& cue = *playing_->next_cue();
     playing_->disarm_next_cue();
     const bool tells_of_silence = silences && &cue == last_change && !cue.command.sound();
     if (cue.command.cosmetic && !tells_of_silence && !is_final_music(cue, last_change, timeline))
@@ -210,7 +211,8 @@ void Director::finish(EndReason reason) {
   playing_->jump_to_end();
   const Time end = playing_->end_time();
   if (!playing_->rewinding()) {
-    for (const Command& command : playing_->timeline().on_end) {
+    for (std::size_t i = 0; const Command& command : playing_->timeline().on_end) {
+      if (playing_->has_fired_on_end(i++)) continue;
       report_token(command, end, false);
       act(command, 0);
     }

@@ -96,6 +96,7 @@ bool Director::advance_cutscene() {
 bool Director::start_inner() {
   ScriptRunner& runner = performance_->runner;
   if (!inner_) inner_ = Item{++last_id_, scene_request(*runner.scene()->step)};
+  inner_->skip_asked |= runner.scene_is_overdue();
   const auto stage = await(*inner_);
   if (!stage) return false;
   const bool stops_skip = *stage != Stage::failed && !inner_->load->timeline()->skippable;
@@ -133,6 +134,8 @@ void Director::end_cutscene(EndReason reason) {
   const std::string id = item.request.target.id();
   const Time time = cutscene_time();
   std::shared_ptr<const FinalStage> left;
+  const bool tokens_left =
+      !performance_ || (performance_->runner.aborted() && performance_->runner.has_tokens_left());
   if (inner_) stop_scene();
   if (performance_) {
     performance_->replay_to.reset();
@@ -152,9 +155,16 @@ void Director::end_cutscene(EndReason reason) {
     announce(item, Stage::opened);
     report(EventKind::start, {}).id = id;
   }
+  close_cutscene(reason, time, std::move(left), tokens_left);
+}
+
+void Director::close_cutscene(EndReason reason, Time time, std::shared_ptr<const FinalStage> left,
+                              bool tokens_left) {
+  const std::string id = queue_.front().request.target.id();
   report_end(reason, time);
   report(EventKind::unlock, time).stage = std::move(left);
   triggers.note_end(id);
+  if (reason == EndReason::failed && tokens_left) triggers.note_failure(id, flags);
   awaits_code_ = false;
   pop_item(reason);
 }

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "player/cutscene/old_runs.hpp"
 #include "player/director/director.hpp"
 
 namespace flipbook::core {
@@ -27,7 +28,29 @@ bool is_coherent(const Snapshot& saved) {
   return front.announced && (saved.inner ? is_known(*saved.inner) : !saved.scene);
 }
 
+// A snapshot that is restored where it was taken brings events that may still be waiting there.
+void drop_twins(std::vector<Event>& events, std::size_t polled, const std::vector<Event>& saved) {
+  const auto identity = [](const Event& e) {
+    return std::tuple(e.kind, e.playback, e.time, e.command ? e.command->text : e.text);
+  };
+  const auto first = events.begin() + static_cast<std::ptrdiff_t>(polled);
+  if (first == events.end()) return;
+  const auto twin = std::ranges::find(saved, identity(*first), identity);
+  events.erase(
+      first,
+      std::ranges::mismatch(first, events.end(), twin, saved.end(), {}, identity, identity).in1);
+}
+
 }  // namespace
+
+// What was playing, loaded again. One whose file is gone or invalid has only its load.
+struct Director::Reopened {
+  std::shared_ptr<SceneLoad> cutscene_load, scene_load;
+  std::optional<Performance> performance;
+  Repairs repairs;
+  std::optional<Playback> playback;
+  bool scene_left_script = false;  // no step plays it any more
+};
 
 Result<Snapshot> Director::save(std::size_t polled) const {
   if (std::ranges::any_of(queue_, [](const Item& item) { return item.request.open_ended; })) {
@@ -35,7 +58,7 @@ Result<Snapshot> Director::save(std::size_t polled) const {
                  "a cutscene that takes its steps from code cannot be saved; save after it ends"};
   }
   const auto keep = [](const Item& item) {
-    return Snapshot::Item{item.id, item.request, item.announced, item.skip_asked};
+    return Snapshot::Item{item.id, item.request, item.announced, item.skip_asked, "", item.faults};
   };
   Snapshot saved{.flags = flags,
                  .world = world,
@@ -59,51 +82,61 @@ Result<Snapshot> Director::save(std::size_t polled) const {
   return saved;
 }
 
-Result<std::shared_ptr<SceneLoad>> Director::reopen(const Request& request,
-                                                    const std::string& fingerprint) {
+std::shared_ptr<SceneLoad> Director::reopen(const Request& request) {
   auto load = loader_.load(request, /*open_now=*/false);
   load->wait_until_resolved();
-  if (!load->timeline()) return load->take_diagnostics().errors.at(0);
-  if (fingerprint_text(*load) == fingerprint) return load;
-  return Error{ErrorCode::invalid, request.target.path, "",
-               "it has changed since the snapshot was taken"};
+  return load;
 }
 
-Status Director::restore(Snapshot saved) {
-  if (!is_coherent(saved)) return misfit();
-  // Ids that this player has given out already are not used again.
-  const auto new_id = [base = last_id_](PlaybackId id) { return id == 0 ? 0 : base + id; };
-  const auto item_of = [&](const Snapshot::Item& item) {
-    return Item{.id = new_id(item.id),
-                .request = item.request,
+Status Director::reopen_cutscene(Snapshot& saved, Reopened& reopened) {
+  const Snapshot::Item& item = saved.queue[0];
+  const auto load = reopened.cutscene_load = reopen(item.request);
+  const bool same_file = fingerprint_text(*load) == item.fingerprint;
+  const auto script = load->script();
+  // It was read once as it is, so it is the game that has changed: a step type is missing.
+  if (!script && same_file) return load->take_diagnostics().errors.at(0);
+  reopened.scene_left_script = saved.inner.has_value();
+  if (!script) return {};
+
+  SavedRun& run = *saved.cutscene;
+  const std::string open_scene = saved.inner ? saved.inner->request.target.path : "";
+  const bool is_guess = run.outline.empty() && !same_file;
+  if (is_guess) guess_steps(run.state, script, open_scene);
+  if (run.outline.empty()) assume_history(run, *script);
+  Rejoined now =
+      same_file ? Rejoined{std::move(run.state)} : rejoin(std::move(run), script, saved.flags);
+  if (is_guess && !now.repairs.warning) {
+    now.repairs.warning = {ErrorCode::invalid, script->timeline.file, "",
+                           "it has changed since Flipbook 0.1.0 saved the game, so it goes on at "
+                           "the likeliest step"};
+  }
+  reopened.repairs = std::move(now.repairs);
+  reopened.performance = {item.id, load, {script, false, *this}, saved.flags, saved.world};
+  if (!reopened.performance->runner.adopt(std::move(now.state))) return misfit();
+  const Instruction* scene = reopened.performance->runner.scene();
+  if (scene && scene_file(scene->step->name) == open_scene) reopened.scene_left_script = false;
+  return same_file && reopened.scene_left_script ? misfit() : Status();
+}
+
+void Director::reopen_scene(const Snapshot& saved, Reopened& reopened) {
+  const Snapshot::Item& item = saved.inner ? *saved.inner : saved.queue[0];
+  Request request = item.request;
+  if (!request.rewind_speed) request.from = saved.scene->elapsed;  // for the clips that stream
+  const auto load = reopened.scene_load = reopen(request);
+  if (!load->timeline()) return;
+  reopened.playback.emplace(item.id, load, request)
+      .resume(*saved.scene, fingerprint_text(*load) == item.fingerprint);
+}
+
+// All of a snapshot that needs no file.
+void Director::take_over(Snapshot saved) {
+  const auto item_of = [](Snapshot::Item& item) {
+    return Item{.id = item.id,
+                .request = std::move(item.request),
                 .announced = item.announced,
-                .skip_asked = item.skip_asked};
+                .skip_asked = item.skip_asked,
+                .faults = std::move(item.faults)};
   };
-
-  std::optional<Performance> performance;
-  if (saved.cutscene) {
-    const auto load = reopen(saved.queue[0].request, saved.queue[0].fingerprint);
-    if (!load) return load.error();
-    performance = {new_id(saved.queue[0].id),
-                   *load,
-                   {(*load)->script(), false, *this},
-                   saved.flags,
-                   saved.world};
-    if (!performance->runner.adopt(std::move(*saved.cutscene))) return misfit();
-    const Instruction* scene = performance->runner.scene();
-    if (saved.inner && (!scene || scene_request(*scene->step) != saved.inner->request))
-      return misfit();
-  }
-  std::optional<Playback> playback;
-  if (saved.scene) {
-    const Snapshot::Item& item = saved.inner ? *saved.inner : saved.queue[0];
-    Request request = item.request;
-    if (!request.rewind_speed) request.from = saved.scene->elapsed;  // for the clips that stream
-    const auto load = reopen(request, item.fingerprint);
-    if (!load) return load.error();
-    playback.emplace(new_id(item.id), *load, request).resume(*saved.scene);
-  }
-
   stop();
   // A game that copied the stage of what is stopped would undo its own loading.
   for (Event& event : events) event.stage.reset();
@@ -111,25 +144,49 @@ Status Director::restore(Snapshot saved) {
   flags = std::move(saved.flags);
   world = std::move(saved.world);
   triggers.state = std::move(saved.triggers);
-  for (OngoingSound& sound : saved.sounds) sound.owner = new_id(sound.owner);
+  triggers.wake();
   soundtrack.resume(saved.sounds, clock_);
-  for (Event& event : saved.events) {
-    event.playback = new_id(event.playback);
-    events.push_back(std::move(event));
-  }
+  std::ranges::move(saved.events, std::back_inserter(events));
   std::ranges::transform(saved.queue, std::back_inserter(queue_), item_of);
   if (saved.inner) inner_ = item_of(*saved.inner);
-  if (saved.ducked_by != 0 && !queue_.empty())
-    ducked_by_ = {new_id(saved.ducked_by), saved.ducker_ended};
-  last_id_ += saved.last_id;
+  if (saved.ducked_by != 0 && !queue_.empty()) ducked_by_ = {saved.ducked_by, saved.ducker_ended};
+  last_id_ = saved.last_id;
   touched_ = saved.touched;
   starts_at_once_ = 0;
-  playing_ = std::move(playback);
-  performance_ = std::move(performance);
+}
+
+void Director::drop_inner() {
+  report_end(EndReason::stopped, {});
+  inner_.reset();
+  unduck();
+}
+
+Status Director::restore(Snapshot saved, std::size_t polled) {
+  if (!is_coherent(saved)) return misfit();
+  const std::vector<Event> unpolled = saved.events;
+  renumber(saved, last_id_);
+  Reopened reopened;
+  const bool tokens_left = saved.cutscene && !saved.cutscene->tokens_fired;
+  const Time time = saved.cutscene ? saved.cutscene->state.clock : Time();
+  if (Status fits = saved.cutscene ? reopen_cutscene(saved, reopened) : Status(); !fits)
+    return fits;
+  if (saved.scene && !reopened.scene_left_script) reopen_scene(saved, reopened);
+
+  drop_twins(events, polled, unpolled);
+  take_over(std::move(saved));
+  if (reopened.scene_left_script) drop_inner();
+  playing_ = std::move(reopened.playback);
+  performance_ = std::move(reopened.performance);
   resuming_ = playing_ || performance_;
+  // A scene that cannot be read goes on to fail as it would at its start.
+  if (reopened.scene_load && !playing_)
+    (inner_ ? *inner_ : queue_.front()).load = reopened.scene_load;
   if (performance_) {
     performance_->runner.fast_forward = fast_forward_ > 1;
-    performance_->runner.resume();
+    performance_->runner.resume(reopened.repairs);
+  } else if (reopened.cutscene_load) {
+    report_diagnostics(*reopened.cutscene_load);
+    close_cutscene(EndReason::failed, time, nullptr, tokens_left);
   }
   update({}, {});
   return {};
@@ -142,14 +199,11 @@ bool Director::try_to_resume() {
   if (std::min(scene, cutscene) < Stage::ready) return false;
   resuming_ = false;
   consume(left_, /*playing=*/false);  // this step was spent on loading
-  if (cutscene == Stage::failed) {
-    report_diagnostics(*performance_->load);
-    performance_->runner.fail();
-  }
-  if (scene == Stage::failed) {
-    report_diagnostics(*playing_->load());
-    finish(EndReason::failed);
-  }
+  if (performance_) report_faults(queue_.front(), performance_->load->take_diagnostics().errors);
+  if (playing_)
+    report_faults(inner_ ? *inner_ : queue_.front(), playing_->load()->take_diagnostics().errors);
+  if (cutscene == Stage::failed) performance_->runner.fail();
+  if (scene == Stage::failed) finish(EndReason::failed);
   const RunningStep* line = performance_ ? performance_->runner.dialogue() : nullptr;
   if (line && !skipping()) soundtrack.speak(line->step().voice, clock_, line->elapsed);
   book_sounds();

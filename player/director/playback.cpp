@@ -3,11 +3,24 @@
 #include <algorithm>
 #include <cmath>
 
+#include "player/cutscene/alignment.hpp"
+#include "player/cutscene/likeness.hpp"
+
 namespace flipbook::core {
 namespace {
 
 Time scaled_up(Time time, double factor) {
   return Time(std::llround(std::ceil(static_cast<double>(time.count()) * factor)));
+}
+
+std::vector<std::uint32_t> token_keys(const std::vector<Playback::TokenTrace>& tokens, bool timed) {
+  std::vector<std::uint32_t> keys;
+  keys.reserve(tokens.size());
+  for (const Playback::TokenTrace& token : tokens) {
+    const auto ms = timed && token.time ? *token.time / std::chrono::milliseconds(1) + 1 : 0;
+    keys.push_back(token.key * 0x9e3779b1U + static_cast<std::uint32_t>(ms));
+  }
+  return keys;
 }
 
 }  // namespace
@@ -55,6 +68,7 @@ void Playback::seek(Time position) {
   position = std::clamp(position, Time(), timeline_->duration);
   elapsed_ = rewinding() ? scaled_up(timeline_->duration - position, 1 / *rewind_speed_) : position;
   next_cue_ = rewinding() ? timeline_->cues.size() : timeline_->first_cue_from(position);
+  spent_.clear();
   holding_ = false;
 }
 
@@ -66,28 +80,79 @@ const TimedCommand* Playback::next_cue() const {
   return next_cue_ < timeline_->cues.size() ? &timeline_->cues[next_cue_] : nullptr;
 }
 
-Playback::Progress Playback::progress() const {
-  return {elapsed_, static_cast<std::uint32_t>(next_cue_), holding_};
+void Playback::arm_from(std::size_t cue) {
+  next_cue_ = cue;
+  while (next_cue_ < timeline_->cues.size() && is_spent(next_cue_)) ++next_cue_;
 }
 
-// A clip that was baked again may have changed the scene's length, and with it the cues.
-void Playback::resume(const Progress& progress) {
+// `indices` gets the place of each among the cues and then onEnd.
+std::vector<Playback::TokenTrace> Playback::lasting_tokens(
+    std::vector<std::size_t>& indices) const {
+  std::vector<TokenTrace> tokens;
+  const std::vector<TimedCommand>& cues = timeline_->cues;
+  for (std::size_t i = 0; !rewinding() && i < cues.size() + timeline_->on_end.size(); ++i) {
+    const bool is_cue = i < cues.size();
+    const Command& command = is_cue ? cues[i].command : timeline_->on_end[i - cues.size()];
+    if (command.cosmetic) continue;
+    tokens.push_back({key_of(command), is_cue ? std::optional(cues[i].time) : std::nullopt,
+                      i < next_cue_ || is_spent(i)});
+    indices.push_back(i);
+  }
+  return tokens;
+}
+
+// Arms the lasting tokens that have not fired, behind the clock or ahead of it, and no others.
+void Playback::spend(const std::vector<TokenTrace>& before) {
+  std::vector<std::size_t> indices;
+  const std::vector<TokenTrace> now = lasting_tokens(indices);
+  Alignment alignment(before.size(), now.size());
+  for (const bool timed : {true, false})
+    alignment.pair_moved(token_keys(before, timed), token_keys(now, timed));
+
+  spent_.assign(next_cue_, true);
+  spent_.resize(timeline_->cues.size() + timeline_->on_end.size());
+  for (std::size_t i = 0; i < now.size(); ++i)
+    spent_[indices[i]] = alignment.old_of(i) && before[*alignment.old_of(i)].fired;
+  arm_from(0);
+}
+
+Playback::Progress Playback::progress() const {
+  std::vector<std::size_t> indices;
+  return {elapsed_, static_cast<std::uint32_t>(next_cue_), holding_, timeline_->duration,
+          lasting_tokens(indices)};
+}
+
+void Playback::resume(const Progress& progress, bool same_file) {
   holding_ = progress.holding && progress.elapsed >= length() && !rewinding() &&
              timeline_->end_mode == EndMode::hold;
   elapsed_ = holding_ ? progress.elapsed : std::min(progress.elapsed, length());
-  if (!rewinding()) next_cue_ = std::min<std::size_t>(progress.next_cue, timeline_->cues.size());
+  if (rewinding()) {
+    // Its time is counted from the end, which may have moved.
+    if (progress.duration && progress.duration != timeline_->duration)
+      seek(*progress.duration - scaled_up(progress.elapsed, *rewind_speed_));
+    return;
+  }
+  const bool is_fresh = progress.next_cue == 0 && progress.elapsed == Time::zero();
+  next_cue_ = same_file || is_fresh
+                  ? std::min<std::size_t>(progress.next_cue, timeline_->cues.size())
+                  : timeline_->first_cue_from(progress.elapsed + Time(1));
+  if (progress.duration) spend(progress.tokens);
 }
 
 void Playback::replace(std::shared_ptr<SceneLoad> load) {
   const Time at = position();
   const bool armed_now = next_cue() && next_cue()->time <= at;  // sought here, and not yet advanced
-  const bool was_holding = holding_;
+  const Progress before = progress();
   load_ = std::move(load);
   timeline_ = load_->timeline();
   seek(at);
   if (rewinding()) return;
   if (!armed_now) next_cue_ = timeline_->first_cue_from(at + Time(1));
-  if (was_holding && timeline_->end_mode == EndMode::hold && at >= timeline_->duration) {
+  // Other words or pictures must not undo what a restore has settled.
+  std::vector<std::size_t> indices;
+  if (token_keys(lasting_tokens(indices), true) == token_keys(before.tokens, true))
+    spend(before.tokens);
+  if (before.holding && timeline_->end_mode == EndMode::hold && at >= timeline_->duration) {
     elapsed_ = at;
     holding_ = true;
   }

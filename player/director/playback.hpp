@@ -9,10 +9,20 @@ namespace flipbook::core {
 
 class Playback {
  public:
+  // One of the scene's lasting tokens.
+  struct TokenTrace {
+    std::uint32_t key = 0;
+    std::optional<Time> time;  // none in onEnd
+    bool fired = false;        // or was sought past
+  };
+
   struct Progress {
     Time elapsed{};  // of the player's time
     std::uint32_t next_cue = 0;
     bool holding = false;
+    // What it takes to go on in a scene that has changed. 0.1.0 saved neither.
+    std::optional<Time> duration;
+    std::vector<TokenTrace> tokens;
   };
 
   Playback(PlaybackId id, std::shared_ptr<SceneLoad> load, const Request& request);
@@ -39,7 +49,11 @@ class Playback {
   // The next armed cue, or null. A rewind has none.
   const TimedCommand* next_cue() const;
   std::size_t next_cue_index() const { return next_cue_; }
-  void disarm_next_cue() { ++next_cue_; }
+  void disarm_next_cue() { arm_from(next_cue_ + 1); }
+  // Before a patch moved it there.
+  bool has_fired_on_end(std::size_t index) const {
+    return is_spent(timeline_->cues.size() + index);
+  }
 
   // Keeps `command`, which is part of the timeline, alive for an event.
   std::shared_ptr<const Command> share(const Command& command) const {
@@ -47,13 +61,18 @@ class Playback {
   }
 
   Progress progress() const;
-  void resume(const Progress& progress);
+  // Goes on at the same time. Each lasting token fires once in all, wherever it now stands.
+  void resume(const Progress& progress, bool same_file);
 
   // Goes on at the same time in a new version of the scene. What has fired stays fired.
   void replace(std::shared_ptr<SceneLoad> load);
 
  private:
   Time length() const;  // of the player's time
+  bool is_spent(std::size_t index) const { return !spent_.empty() && spent_[index]; }
+  void arm_from(std::size_t cue);
+  std::vector<TokenTrace> lasting_tokens(std::vector<std::size_t>& indices) const;
+  void spend(const std::vector<TokenTrace>& before);
 
   PlaybackId id_;
   std::shared_ptr<SceneLoad> load_;
@@ -61,6 +80,7 @@ class Playback {
   std::optional<double> rewind_speed_;
   Time elapsed_{};
   std::size_t next_cue_ = 0;
+  std::vector<bool> spent_;  // by cue and then onEnd: never to fire, though it may be ahead
   bool holding_ = false;
 };
 

@@ -13,6 +13,8 @@ namespace {
 constexpr const char* snapshot_name = "snapshot";
 constexpr double largest_whole = 9'007'199'254'740'992;  // that JSON holds exactly: 147 days
 constexpr double largest_real = 1e15;
+constexpr double largest_id = 1.8e19;  // 0.1.0 doubled its ids at each restore
+constexpr PlaybackId largest_likely_id = 1ULL << 32;
 
 // The last of each enum. Snapshots hold their numbers, so enumerators are only ever added at the
 // end.
@@ -83,13 +85,22 @@ void fields(auto& io, RunningStep& v) {
   io("id", v.id)("step", v.index)("parent", v.parent)("phase", v.phase)("elapsed", v.elapsed);
   io("length", v.length)("cursor", v.cursor)("points", v.points)("from", v.from)("to", v.to);
   io("pans", v.pans)("zooms", v.zooms)("speed", v.speed)("read", v.read)("offered", v.offered);
-  io("announced", v.announced)("saved", v.saved);
+  io("announced", v.announced)("saved", v.saved)("overdue", v.overdue);
+  io("type", v.sketch.type)("subject", v.sketch.subject)("words", v.sketch.words);
 }
 
-void fields(auto& io, RunState& v) {
+void fields(auto& io, StepTrace& v) {
+  io("turn", v.turn)("outcome", v.outcome)("jumped", v.jumped)("settled", v.settled);
+  io("pending", v.pending);
+}
+
+void fields(auto& io, SavedRun& saved) {
+  RunState& v = saved.state;
   io("stage", v.stage)("home", v.home)("following", v.following)("clock", v.clock)("next", v.next);
   io("running", v.running)("lastId", v.last_id)("awaited", v.awaited)("syncing", v.syncing);
   io("skipping", v.skipping)("skippedSteps", v.skipped_steps)("failed", v.failed);
+  io("closed", v.closed)("reached", v.reached)("trail", v.trail)("turns", v.turns);
+  io("outline", saved.outline)("tokensFired", saved.tokens_fired);
 }
 
 void fields(auto& io, TriggerState::Played& v) {
@@ -136,14 +147,19 @@ void fields(auto& io, Snapshot::Item& v) {
   Target& target = v.request.target;
   io("id", v.id)("kind", target.kind)("path", target.path)("json", target.json);
   io("rewind", v.request.rewind_speed)("from", v.request.from)("announced", v.announced);
-  io("skipAsked", v.skip_asked)("fingerprint", v.fingerprint);
+  io("skipAsked", v.skip_asked)("fingerprint", v.fingerprint)("faults", v.faults);
   const double speed = v.request.rewind_speed.value_or(1);
   io.require(v.id > 0 && speed >= min_rewind_speed && speed <= max_rewind_speed &&
              (target.is_text() || target.path.empty() || is_project_path(target.path)));
 }
 
+void fields(auto& io, Playback::TokenTrace& v) {
+  io("key", v.key)("time", v.time)("fired", v.fired);
+}
+
 void fields(auto& io, Playback::Progress& v) {
   io("elapsed", v.elapsed)("nextCue", v.next_cue)("holding", v.holding);
+  io("duration", v.duration)("tokens", v.tokens);
 }
 
 void fields(auto& io, Snapshot& v) {
@@ -217,7 +233,7 @@ class SnapshotReader {
   template <class T>
   void read(const Json& json, T& value) {
     if constexpr (std::is_same_v<T, Time>) {
-      value = Time(whole(json, largest_whole));
+      value = Time(static_cast<Time::rep>(whole(json, largest_whole)));
     } else if constexpr (std::is_enum_v<T>) {
       value = static_cast<T>(whole(json, static_cast<int>(last_of(value))));
     } else if constexpr (std::is_same_v<T, FlagValue>) {
@@ -229,7 +245,7 @@ class SnapshotReader {
       if (require(json.boolean())) value = *json.boolean();
     } else if constexpr (std::is_integral_v<T>) {
       value = static_cast<T>(
-          whole(json, std::min(static_cast<double>(std::numeric_limits<T>::max()), largest_whole)));
+          whole(json, std::min(static_cast<double>(std::numeric_limits<T>::max()), largest_id)));
     } else if constexpr (std::is_same_v<T, double>) {
       if (require(json.number() && std::abs(*json.number()) <= largest_real))
         value = *json.number();
@@ -272,10 +288,10 @@ class SnapshotReader {
     place_.resize(place_.size() - step.size());
   }
 
-  std::int64_t whole(const Json& json, double most) {
+  std::uint64_t whole(const Json& json, double most) {
     const double number = json.number() ? *json.number() : -1;
     const bool fits = require(number >= 0 && number <= most && number == std::floor(number));
-    return fits ? static_cast<std::int64_t>(number) : 0;
+    return fits ? static_cast<std::uint64_t>(number) : 0;
   }
 
   const Json* object_ = nullptr;
@@ -289,6 +305,27 @@ std::string write_snapshot(Snapshot snapshot) {
   const Json rest = SnapshotWriter::write(snapshot);
   all.insert(all.end(), rest.object()->begin(), rest.object()->end());
   return format_json_line(std::move(all));
+}
+
+void renumber(Snapshot& snapshot, PlaybackId last_used) {
+  if (last_used == 0 && snapshot.last_id <= largest_likely_id) return;
+  std::map<PlaybackId, PlaybackId> ids{{0, 0}};
+  // Each item gets its own, even where inflated ids were rounded to the same.
+  const auto name = [&](Snapshot::Item& item) {
+    ids.try_emplace(std::exchange(item.id, last_used + 1), last_used + 1);
+    ++last_used;
+  };
+  const auto refer = [&](PlaybackId& id) {
+    const auto [entry, is_new] = ids.try_emplace(id, last_used + 1);
+    last_used += is_new ? 1 : 0;
+    id = entry->second;
+  };
+  for (Snapshot::Item& item : snapshot.queue) name(item);
+  if (snapshot.inner) name(*snapshot.inner);
+  for (OngoingSound& sound : snapshot.sounds) refer(sound.owner);
+  for (Event& event : snapshot.events) refer(event.playback);
+  refer(snapshot.ducked_by);
+  snapshot.last_id = last_used;
 }
 
 Result<Snapshot> read_snapshot(std::string_view text) {

@@ -13,7 +13,8 @@ struct Snapshot {
     Request request;
     bool announced = false;
     bool skip_asked = false;
-    std::string fingerprint;  // of its file, once it has started
+    std::string fingerprint;          // of its file, once it has started
+    std::vector<std::string> faults;  // that it has reported
   };
 
   Flags flags;
@@ -23,7 +24,7 @@ struct Snapshot {
   std::vector<Event> events;  // that the game had not polled
 
   std::vector<Item> queue;
-  std::optional<RunState> cutscene;         // of the queue's front
+  std::optional<SavedRun> cutscene;         // of the queue's front
   std::optional<Item> inner;                // the scene that it is loading or playing
   std::optional<Playback::Progress> scene;  // of that, else of the queue's front
   PlaybackId last_id = 0;
@@ -34,6 +35,10 @@ struct Snapshot {
 
 // One line, without the fields that are empty or zero.
 std::string write_snapshot(Snapshot snapshot);
+
+// Gives it ids that follow `last_used`, with none left out, so that no number of restores can use
+// them up. A player that has given out none keeps those that the game may have stored.
+void renumber(Snapshot& snapshot, PlaybackId last_used);
 
 // Any text gives a snapshot whose every value is in range, or an error. Whether its parts fit the
 // project's files is for Director::restore to say.

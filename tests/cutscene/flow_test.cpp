@@ -280,8 +280,7 @@ TEST_CASE_METHOD(Playhouse, "a fault names its place and the lasting tokens stil
       {{R"({"type": "move", "actor": "a", "to": "gaet"})",
         R"(steps[0].to: unknown mark or actor "gaet"; did you mean "gate"?)"},
        {R"({"type": "emote", "actor": "cat", "emote": "!"})",
-        R"(steps[0].actor: unknown actor "cat")"},
-       {R"({"type": "say", "text": "", "portrait": "no.png"})", "steps[0].portrait: no.png"}}));
+        R"(steps[0].actor: unknown actor "cat")"}}));
   perform(step + R"(, {"type": "token", "token": "A"})");
   CHECK_THAT(heard(), has_text("0:A* end:x:failed unlock"));
   CHECK_THAT(first_error(), has_text(message));

@@ -133,26 +133,83 @@ TEST_CASE_METHOD(Playhouse,
   CHECK(later.level(450) == Approx(0.25));  // the voice had 400 ms left
 }
 
-TEST_CASE_METHOD(Playhouse, "a snapshot of a changed file is refused by name and changes nothing") {
-  const std::string steps = R"({"type": "playScene", "scene": "s"})";
-  scene("s", R"("duration": 1000)");
-  perform(steps);
-  const std::string saved = *engine.save();
+TEST_CASE_METHOD(Playhouse, "ten thousand rounds of saving and restoring use up no ids") {
+  scene("s",
+        R"("duration": 1000, "tracks": [{"kind": "cue", "cues": [{"t": 500, "token": "A"}]}])");
+  perform(R"({"type": "token", "token": "MUSIC:half.wav"}, {"type": "playScene", "scene": "s"})");
+  play("s");
+  for (int round = 1; round <= 10'000; ++round) {
+    heard();
+    events.clear();
+    if (!engine.restore(*engine.save()) || director().current() != 3U * round + 1) FAIL(round);
+  }
   heard();
+  run(2s);
+  CHECK(
+      heard() ==
+      "500:A end:s:finished unduck end:x:finished unlock duck start:s 500:A end:s:finished unduck");
+}
 
-  scene("s", R"("duration": 1001)");
-  CHECK(describe(engine.restore(saved).error()) ==
-        "scenes/s.json: it has changed since the snapshot was taken");
-  write(steps + R"(, {"type": "end"})");
-  CHECK(engine.restore(saved).error().file == "cutscenes/x.json");
-  files->remove("cutscenes/x.json");
-  CHECK(engine.restore(saved).error().code == ErrorCode::not_found);
-  CHECK(heard().empty());
+TEST_CASE_METHOD(Playhouse, "a new player keeps the ids of a snapshot") {
+  perform("");
+  perform(R"({"type": "wait", "duration": 100})");
+  Playhouse later(files);
+  REQUIRE_OK(later.engine.restore(*engine.save()));
+  CHECK(later.director().current() == 2);
+}
 
-  write(steps + "  // spacing and comments are no change\r\n");
-  scene("s", R"("duration":1000)");
-  REQUIRE_OK(engine.restore(saved));
-  CHECK_THAT(heard(), has_text("end:s:stopped unduck end:x:stopped unlock"));
+TEST_CASE_METHOD(Playhouse,
+                 "an event that is not polled between a save and its restore comes once") {
+  perform(R"({"type": "token", "token": "A"})");
+  for (int round = 0; round < 3; ++round) REQUIRE_OK(engine.restore(*engine.save()));
+  CHECK(heard() == "lock start:x 0:A end:x:finished unlock");
+}
+
+TEST_CASE_METHOD(Realm,
+                 "a cutscene that fails short of its tokens is triggered again but not in a loop") {
+  const std::string repeat =
+      GENERATE("", R"(, "repeat": true)", R"(, "repeat": true, "cooldown": 10)");
+  load(R"({"cutscene": "x", "on": "flagSet", "flag": "f")" + repeat + "}");
+  const std::string token = R"({"type": "token", "token": "A"})";
+  switch (GENERATE(0, 1, 2)) {
+    case 0:
+      files->remove("cutscenes/x.json");
+      break;
+    case 1:
+      write(token + ",,");
+      break;
+    default:  // its rush to the end stops at the choice
+      write(R"({"type": "face", "actor": "nobody", "to": "a"},
+               {"type": "choice", "options": [{"text": "p"}]}, )" +
+            token);
+  }
+  engine.set_flag("f", true);
+  CHECK(started_within(1s) == "x");
+  CHECK(started_within(1s).empty());
+  CHECK(director().triggers.state.journal.empty());
+
+  write(token + R"(, {"type": "wait", "duration": 5000})");
+  SECTION("when its condition comes about again") {
+    engine.set_flag("f", false);
+    engine.set_flag("f", true);
+  }
+  SECTION("when the game is loaded") {
+    REQUIRE_OK(engine.restore(*engine.save()));
+  }
+  SECTION("when the project is read again") {
+    engine.direct(std::mem_fn(&Director::reload));
+  }
+  CHECK(started_within(1s) == "x");
+  CHECK(director().triggers.state.journal.at("x").times == 1);
+}
+
+TEST_CASE_METHOD(Realm, "a cutscene that fails but fires its tokens stays in the journal") {
+  load(R"({"cutscene": "x", "on": "event", "name": "e"})");
+  write(R"({"type": "face", "actor": "nobody", "to": "a"}, {"type": "token", "token": "A"})");
+  for (const char* started : {"x", ""}) {
+    raise("e");
+    CHECK(started_within(1s) == started);
+  }
 }
 
 TEST_CASE_METHOD(Playhouse, "a damaged or newer snapshot is refused") {

@@ -134,7 +134,8 @@ bool restores_and_plays(std::string_view snapshot) {
   Audience audience(script_project());
   const std::string before = audience.snapshot();
   Status restored;
-  audience.engine.direct([&](Director& director) { restored = director.restore(*saved); });
+  audience.engine.direct(
+      [&](Director& director) { restored = director.restore(*saved, director.events.size()); });
   expect(restored || audience.snapshot() == before, "a snapshot that is refused changes nothing");
   audience.sit_through();
   return bool(restored);

@@ -1,0 +1,26 @@
+// What a snapshot remembers of a step or a token, to know it again in a file that has changed.
+#pragma once
+
+#include "formats/script/cutscene.hpp"
+#include "player/timeline/command.hpp"
+
+namespace flipbook::core {
+
+// Equal for things that say the same, however they are spaced or ordered, and wherever they stand.
+// Snapshots hold these, so they must be the same in every version.
+std::uint32_t key_of(const Command& command);
+std::uint32_t key_of(const ScriptStep& step);
+
+// What is likely to outlast an edit to the step itself.
+struct StepSketch {
+  std::string type;
+  std::string subject;  // its actor, scene or dialog; for a line, its lid
+  std::string words;    // of a line and its options
+};
+
+StepSketch sketch_of(const ScriptStep& step);
+
+// From 0 to 1: the share of their pairs of neighbouring bytes that two texts have in common.
+double similarity(std::string_view a, std::string_view b);
+
+}  // namespace flipbook::core
