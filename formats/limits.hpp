@@ -21,7 +21,7 @@ inline constexpr Time max_scene_duration = std::chrono::hours(24);
 inline constexpr double max_coordinate = 10'000'000;  // stage pixels, degrees and FX params
 
 inline constexpr std::uint64_t amber_ram_bytes = 1 * gibibyte;
-inline constexpr std::uint64_t red_ram_bytes = 3 * gibibyte;  // also the default memory budget
+inline constexpr std::uint64_t red_ram_bytes = 3 * gibibyte;  // also the largest default budget
 
 // A streamed clip holds this much in decoded frames, or min_stream_frames where those are larger.
 inline constexpr std::uint64_t stream_window_bytes = 128 * mebibyte;

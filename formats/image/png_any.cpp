@@ -39,7 +39,6 @@ bool run_libpng(png_structp png, png_infop info, Size size, Image& into) {
   png_set_add_alpha(png, 0xff, PNG_FILLER_AFTER);
   const int passes = png_set_interlace_handling(png);
   png_read_update_info(png, info);
-  into.resize(size);
   for (int pass = 0; pass < passes; ++pass) {
     for (int y = 0; y < size.height; ++y) png_read_row(png, into.row(y), nullptr);
   }
@@ -50,6 +49,7 @@ bool run_libpng(png_structp png, png_infop info, Size size, Image& into) {
 }  // namespace
 
 Status decode_any_png(ByteView file, Size size, Image& into) {
+  into.resize(size);  // first, since it may throw
   PngInput input{file};
   png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &input, on_png_error,
                                            [](png_structp, png_const_charp) {});

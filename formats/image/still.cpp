@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <climits>
+#include <new>
 #include <string>
 
 // Static, so that a game can link its own copy.
@@ -67,6 +68,8 @@ Status decode_still(ByteView file, Image& into) {
   if (input.cut_short) return Error{.message = "the image is damaged (the file is cut short)"};
   if (!pixels) {
     const char* reason = stbi_failure_reason();
+    if (reason && reason == std::string_view("Out of memory"))
+      throw std::bad_alloc();  // as ours do
     return Error{.message = std::string("the image is damaged (") + (reason ? reason : "") + ")"};
   }
   copy_upright(pixels.get(), size, orientation_of(file), into);

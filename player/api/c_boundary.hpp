@@ -26,7 +26,7 @@ class ErrorView {
 // The storage behind a flipbook_picture, kept so that steady frames do not allocate.
 class PictureView {
  public:
-  const flipbook_picture* set(const Picture& picture);
+  const flipbook_picture* set(const Picture& picture, bool calm);
 
  private:
   const flipbook_effect* add_effect(const Effect& effect, const Picture& picture);
@@ -38,6 +38,7 @@ class PictureView {
   std::vector<flipbook_effect> effects_;
   std::vector<flipbook_param> params_;
   std::vector<const flipbook_param*> param_pointers_;
+  bool calm_ = false;
   flipbook_picture view_{};
 };
 

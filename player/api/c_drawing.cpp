@@ -34,9 +34,10 @@ const flipbook_effect* PictureView::add_effect(const Effect& effect, const Pictu
     std::ranges::copy(picture.params[effect.first_param + i], param.value);
     param_pointers_.push_back(&param);
   }
-  return &effects_.emplace_back(flipbook_effect{
-      sizeof(flipbook_effect), effect.preset->name.c_str(), effect.preset->source.c_str(),
-      effect.time.count(), effect.opacity, declared.size(), param_pointers_.data() + first});
+  return &effects_.emplace_back(
+      flipbook_effect{sizeof(flipbook_effect), effect.preset->name.c_str(),
+                      effect.preset->source.c_str(), effect.time.count(), effect.opacity,
+                      declared.size(), param_pointers_.data() + first, calm_ ? 1.0 : 0.0});
 }
 
 void PictureView::add_quad(const Quad& quad, const Picture& picture) {
@@ -67,7 +68,8 @@ void PictureView::add_quad(const Quad& quad, const Picture& picture) {
   layers_.push_back(layer);
 }
 
-const flipbook_picture* PictureView::set(const Picture& picture) {
+const flipbook_picture* PictureView::set(const Picture& picture, bool calm) {
+  calm_ = calm;
   // Reserved first, because the structs point at one another.
   const auto restart = [](auto& items, std::size_t most) {
     items.clear();
@@ -132,8 +134,10 @@ flipbook_status flipbook_draw(flipbook_renderer* renderer, flipbook_player* play
     if (Status size = check_target_size(to->width, to->height); !size) return size;
     if (to->width == 0 || to->height == 0) return {};  // as a minimised window reports
     const Size size{to->width, to->height};
-    Status drawn = renderer->gl->draw(
-        engine.picture(size), {to->framebuffer, to->x, to->y, size, player->reduced_flashing});
+    const RenderTarget target{to->framebuffer, to->x, to->y, size, player->reduced_flashing};
+    engine.prepare_effects(
+        [&](const EffectUse& use) { return renderer->gl->prepare(use, target); });
+    Status drawn = renderer->gl->draw(engine.picture(size), target);
     if (!drawn && player->draw_errors.insert(describe(drawn.error())).second)
       engine.report(drawn.error());
     return drawn;
@@ -147,7 +151,7 @@ flipbook_status flipbook_compose(flipbook_player* player, int32_t width, int32_t
     if (!out || width == 0 || height == 0)
       return misuse("composing needs a size and a place for the result");
     if (Status size = check_target_size(width, height); !size) return size;
-    *out = player->picture.set(engine.picture({width, height}));
+    *out = player->picture.set(engine.picture({width, height}), player->reduced_flashing);
     return {};
   });
 }

@@ -45,8 +45,8 @@ std::shared_ptr<const FileSource> source_of(const flipbook_options& options) {
   return std::make_shared<CallbackSource>(*files);
 }
 
-std::uint64_t budget_of(std::uint64_t bytes) {
-  return bytes > 0 ? bytes : red_ram_bytes;
+std::optional<std::uint64_t> budget_of(std::uint64_t bytes) {
+  return bytes > 0 ? std::optional(bytes) : std::nullopt;
 }
 
 std::optional<EngineOptions> engine_options(const flipbook_options& options) {

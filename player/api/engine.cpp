@@ -28,8 +28,16 @@ Status Engine::update(Time step, Time unscaled) {
   if (step > max_step || unscaled > max_step) {
     return Error{ErrorCode::limit, "", "", "a step is longer than the limit of 30 days"};
   }
+  // A chain does not wait, since a gap would be worse than a slow frame.
+  loader_.waits_for_effects =
+      std::exchange(drawn_, false) && !loader_.settings.offline && !director_.playing();
   director_.update(step, unscaled);
-  follow();
+  loader_.waits_for_effects = false;
+  // One that is loaded ahead must not keep the game short of memory until its turn.
+  for (LoadedScene* load : loader_.resolved()) {
+    if (load->frames) load->frames->recover();
+  }
+  follow(step);
   loader_.dispose_dropped();
   if (audio_) {
     audio_->sync(director_.clock(), director_.paused);
@@ -71,7 +79,8 @@ Status Engine::run_step(std::string_view json) {
     return Error{ErrorCode::usage, "", "", "no cutscene is ready for a step"};
   Diagnostics found;
   const auto step = loader_.load_step(Loader::content_of(*performance->load), json, found);
-  if (!step) return found.errors[0];
+  if (!step) return *std::ranges::find(found.errors, false, &Error::minor);
+  for (const Error& error : found.errors) report(error);
   for (Error& warning : found.warnings) director_.notify(EventKind::warning, std::move(warning));
   direct([&](Director& director) { director.run_step(step); });
   return {};
@@ -99,10 +108,20 @@ Status Engine::restore(std::string_view snapshot) {
   if (!saved) return saved.error();
   // Held until the mixer has them. One that has gone since is no reason to lose a saved game.
   std::vector<std::shared_ptr<const Sound>> held;
+  std::vector<Error> lost;
   for (const OngoingSound& ongoing : audio_ ? saved->sounds : std::vector<OngoingSound>()) {
-    if (const auto sound = loader_.sounds().load(ongoing.sound.src)) held.push_back(*sound);
+    const auto sound = loader_.sounds().load(ongoing.sound.src);
+    // What is still playing reports its own.
+    const bool has_owner = (!saved->queue.empty() && ongoing.owner == saved->queue[0].id) ||
+                           (saved->inner && ongoing.owner == saved->inner->id);
+    if (sound) held.push_back(*sound);
+    if (!sound && !has_owner) lost.push_back(sound.error());
   }
-  return direct([&](Director& director) { return director.restore(std::move(*saved)); });
+  Status restored =
+      direct([&](Director& director) { return director.restore(std::move(*saved), polled_); });
+  if (!restored) return restored;
+  for (const Error& error : lost) report(error);
+  return {};
 }
 
 void Engine::set_language(std::string language) {
@@ -123,7 +142,10 @@ void Engine::set_cutscene_look(CutsceneLook look) {
   direct([](Director& director) { director.reload(); });
 }
 
-void Engine::follow() {
+void Engine::follow(Time step) {
+  const Playback* paced = loader_.settings.offline ? nullptr : director_.playing();
+  pacer_.follow(paced ? paced->load()->timeline() : nullptr, paced ? paced->position() : Time(),
+                step);
   follow_sound();
   follow_frames();
 }
@@ -154,7 +176,8 @@ void Engine::follow_frames() {
     loader_.dispose(scene->frames->settle(director_.shown()->position(), director_.clock()));
   }
   // Offline, many updates may pass between two pictures, so it is the picture that asks.
-  if (!loader_.settings.offline) scene->frames->aim(shown_playhead(), director_.clock());
+  if (!loader_.settings.offline)
+    scene->frames->aim(shown_playhead(), director_.clock(), pacer_.leads());
   while (const auto error = scene->frames->take_stream_error()) report(*error);
 }
 

@@ -60,7 +60,9 @@ class Engine {
   Status restore(std::string_view snapshot);
 
   void set_language(std::string language);
-  void set_memory_budget(std::uint64_t bytes) { loader_.settings.memory_budget = bytes; }
+  void set_memory_budget(std::optional<std::uint64_t> bytes) {
+    loader_.settings.memory_budget = bytes;
+  }
   void set_skip_style(SkipStyle style);
   void set_cutscene_look(CutsceneLook look);
   void forget(const std::string& path) { loader_.forget(path); }
@@ -68,6 +70,9 @@ class Engine {
   // Each is valid until the next call to the engine.
   const DrawList& draw_list();
   const Picture& picture(Size target);
+  // For a renderer, at each draw: has it prepare the effects of what is loaded or loading, which
+  // then waits for that. `prepare` returns whether it had work to do.
+  void prepare_effects(const std::function<bool(const EffectUse&)>& prepare);
 
   double load_progress() const;  // 0 to 1
   std::uint64_t late_frames() const { return late_frames_; }
@@ -77,7 +82,7 @@ class Engine {
   bool captions = true;
 
  private:
-  void follow();
+  void follow(Time step = {});
   void follow_sound();
   void follow_frames();
   LoadedScene* shown_scene() const;
@@ -90,6 +95,9 @@ class Engine {
   Director director_{loader_};
   std::optional<AudioOutput> audio_;
   std::size_t polled_ = 0;  // of the director's events
+
+  Pacer pacer_;
+  bool drawn_ = false;  // by a renderer, since the last update
 
   Overlay overlay_;
   CutsceneLook look_;

@@ -11,6 +11,13 @@ const Frame* script_frame(LoadedScene& load, const SpriteItem& sprite, std::uint
   return load.frames ? load.frames->frame(sprite, late_frames) : nullptr;
 }
 
+// Damage past a portrait's header shows only when it is decoded.
+bool shows_portrait(LoadedScene& load, const RunningStep* open) {
+  if (!open || !open->instruction->line.portrait) return false;
+  std::uint64_t never_late = 0;
+  return !load.frames || script_frame(load, {*open->instruction->line.portrait}, never_late);
+}
+
 }  // namespace
 
 LoadedScene* Engine::shown_script() const {
@@ -36,11 +43,12 @@ const DrawList& Engine::draw_list() {
   const Performance* cutscene = director_.shown_cutscene();
   dialogue_box_.clear();
   if (!scene && !cutscene) return draw_list_ = {};
-  evaluate(*director_.shown_timeline(), scene ? scene->position() : Time(), captions, draw_list_);
+  evaluate(*director_.shown_timeline(), scene ? scene->position() : Time(), captions, draw_list_,
+           pacer_.leads());
   if (cutscene) {
     draw_backstage(cutscene->runner);
     dialogue_box_.draw(cutscene->runner, look_, *(scene ? shown_scene() : shown_script())->fonts,
-                       draw_list_);
+                       shows_portrait(*shown_script(), cutscene->runner.dialogue()), draw_list_);
   }
   overlay_.draw(director_, draw_list_);
   return draw_list_;
@@ -66,6 +74,17 @@ const Picture& Engine::picture(Size target) {
       composer_.compose(draw_list(), *(scene ? scene : shown_script())->fonts, frame_of, target);
   fit_ = picture.fit;
   return picture;
+}
+
+void Engine::prepare_effects(const std::function<bool(const EffectUse&)>& prepare) {
+  drawn_ = true;
+  for (LoadedScene* load : loader_.resolved()) {
+    for (const EffectUse& use : load->effects) {
+      // One at a time for what has yet to start, so that whatever is on screen keeps moving.
+      if (prepare(use) && load != shown_scene()) return;
+    }
+    load->effects_prepared = true;
+  }
 }
 
 int Engine::option_at(Vec2 pixel) const {

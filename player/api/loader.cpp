@@ -5,6 +5,7 @@
 #include "player/api/targets.hpp"
 #include "player/cutscene/fingerprint.hpp"
 #include "player/director/playback.hpp"
+#include "player/frames/machine_memory.hpp"
 #include "player/timeline/resolve.hpp"
 
 namespace flipbook::core {
@@ -18,15 +19,36 @@ void move_diagnostics(Diagnostics& from, Diagnostics& to) {
   std::ranges::move(std::exchange(from.warnings, {}), std::back_inserter(to.warnings));
 }
 
+bool can_play(const Diagnostics& diagnostics) {
+  return std::ranges::all_of(diagnostics.errors, &Error::minor);
+}
+
+std::vector<EffectUse> effects_of(const Timeline& timeline, const Request& request) {
+  const auto over_stage =
+      timeline.background.a == 255 ? std::nullopt : std::optional(Blend::normal);
+  std::vector<EffectUse> uses;
+  for (const TimelineLayer& layer : timeline.layers) {
+    const auto* sprite = std::get_if<SpriteLayer>(&layer.content);
+    if (sprite && sprite->effect.preset) uses.push_back({sprite->effect.preset, sprite->blend});
+    if (const auto* fx = std::get_if<FxLayer>(&layer.content))
+      uses.push_back({fx->effect.preset, over_stage});
+  }
+  if (request.rewind_speed) uses.push_back({rewind_preset(), over_stage});
+  return uses;
+}
+
 }  // namespace
 
 // The game's thread's end of a load.
 class Loader::Handle final : public SceneLoad {
  public:
   Handle(Loader& loader, std::shared_ptr<LoadedScene> loaded)
-      : content(std::move(loaded)), loader_(loader) {}
+      : content(std::move(loaded)), loader_(loader) {
+    loader_.live_.push_back(content.get());
+  }
 
   ~Handle() override {
+    std::erase(loader_.live_, content.get());
     content->cancelled = true;
     if (content->stage >= Stage::resolved) {
       if (content->frames) content->frames->cancel();
@@ -42,8 +64,13 @@ class Loader::Handle final : public SceneLoad {
     if (!load.frames) return load.stage = Stage::ready;
     if (load.settings.offline) loader_.pool_.wait_until([&] { return load.frames->loaded(); });
     if (!load.frames->loaded()) return Stage::resolved;
-    if (!load.frames->load_error()) return load.stage = Stage::ready;
-    load.diagnostics.errors.push_back(*load.frames->load_error());
+    if (load.script || load.frames->load_errors().empty()) {
+      if (loader_.waits_for_effects && !load.effects.empty() && !load.effects_prepared)
+        return Stage::resolved;
+      std::ranges::copy(load.frames->load_errors(), std::back_inserter(load.diagnostics.errors));
+      return load.stage = Stage::ready;
+    }
+    load.diagnostics.errors.push_back(load.frames->load_errors()[0]);
     load.frames->cancel();
     return load.stage = Stage::failed;
   }
@@ -151,6 +178,7 @@ void Loader::resolve(LoadedScene& load) {
     load.fonts = std::make_shared<const FontSet>();
     diagnostics.errors.push_back(fonts.error());
   }
+  load.effects = effects_of(*timeline, load.request);
   load.timeline = timeline;
 }
 
@@ -173,13 +201,14 @@ std::shared_ptr<const Instruction> Loader::load_step(LoadedScene& load, std::str
   for (const Sequence& image : std::span(load.resolver->sequences()).subspan(known))
     added.push_back(std::make_shared<HeldFrame>(image.files[0], image.size, pool_.ledger()));
   load.late_pictures.insert(load.late_pictures.end(), added.begin(), added.end());
+  if (!can_play(diagnostics)) return nullptr;
   if (!added.empty() && load.frames) {
-    const auto preload = std::make_shared<Preload>(std::move(added));
+    const auto preload = std::make_shared<Preload>(std::move(added), Preload::OnError::go_on);
     pool_.add(preload, /*urgent=*/true);
     pool_.wait_until([&] { return preload->finished(); });
-    if (preload->error()) diagnostics.errors.push_back(*preload->error());
+    std::ranges::copy(preload->errors(), std::back_inserter(diagnostics.errors));
   }
-  return diagnostics.errors.empty() ? instruction : nullptr;
+  return instruction;
 }
 
 // Without decoding, this finds the scenes that would fail to preload for want of a file.
@@ -201,40 +230,41 @@ void Loader::load_frames(LoadedScene& load, Scenes& dropped) {
   }
   dropped.clear();
   index_.drop_released();
+  const std::optional<std::uint64_t> budget = load.settings.memory_budget;
   if (!load.script) {
-    load.frames.emplace(load.timeline, load.settings.frames, load.settings.memory_budget,
+    load.frames.emplace(load.timeline, load.settings.frames,
+                        budget ? *budget : default_memory_budget(ledger().resident.now()),
                         first_playhead(*load.timeline, load.request), pool_, index_);
     return;
   }
-  // A script cannot forecast which frames it will show, so none of them can stream.
   std::uint64_t bytes = 0;
   for (const Sequence& clip : load.timeline->sequences)
     bytes += frame_bytes(clip.size) * clip.files.size();
-  if (bytes > std::max(load.settings.memory_budget, red_ram_bytes)) {
+  if (bytes > std::max(budget.value_or(0), red_ram_bytes)) {
     return load.diagnostics.errors.push_back(
         {ErrorCode::limit, load.request.target.path, "",
          "its portraits and stand-ins are past the limit of 3 GiB; play long footage as a scene"});
   }
-  load.frames.emplace(load.timeline, FramePolicy::preload, UINT64_MAX, Playhead(), pool_, index_);
+  load.frames.emplace(load.timeline, pool_, index_);
 }
 
 void Loader::run(LoadedScene& load, Scenes& dropped) {
-  std::vector<Error>& errors = load.diagnostics.errors;
   try {
     if (load.cancelled) return;
     if (load.stage == Stage::opening) open(load);
     resolve(load);
     if (load.cancelled) return;
-    if (errors.empty() && load.settings.frames == FramePolicy::none) {
+    if (can_play(load.diagnostics) && load.settings.frames == FramePolicy::none) {
       check_frame_files(load);
-    } else if (errors.empty()) {
+    } else if (can_play(load.diagnostics)) {
       load_frames(load, dropped);
     }
   } catch (const std::exception& failure) {  // no memory, or no more threads
-    errors.push_back({ErrorCode::limit, load.request.target.path, "",
-                      std::string("the system ran short while loading it: ") + failure.what()});
+    load.diagnostics.errors.push_back(
+        {ErrorCode::limit, load.request.target.path, "",
+         std::string("the system ran short while loading it: ") + failure.what()});
   }
-  load.stage = errors.empty() ? Stage::resolved : Stage::failed;
+  load.stage = can_play(load.diagnostics) ? Stage::resolved : Stage::failed;
 }
 
 void Loader::forget(const std::string& path) {

@@ -1,11 +1,14 @@
 // Brings scenes and cutscenes into memory, off the game's thread.
 #pragma once
 
+#include <ranges>
+
 #include "formats/limits.hpp"
 #include "player/api/scene_frames.hpp"
 #include "player/api/sound_bank.hpp"
 #include "player/api/task_thread.hpp"
 #include "player/director/scene_load.hpp"
+#include "player/picture/picture.hpp"
 #include "player/text/fonts.hpp"
 
 namespace flipbook::core {
@@ -15,8 +18,8 @@ struct LoadSettings {
   std::string language;  // empty for the project's
   std::string hint_font;
   std::string dialogue_font;
-  std::vector<std::string> step_types;  // the game's own
-  std::uint64_t memory_budget = red_ram_bytes;
+  std::vector<std::string> step_types;         // the game's own
+  std::optional<std::uint64_t> memory_budget;  // none for what suits the machine
   FramePolicy frames = FramePolicy::preload;
   bool offline = false;  // wait for every load, so that results repeat
   bool stand_ins = false;
@@ -41,6 +44,8 @@ struct LoadedScene {
   std::vector<std::shared_ptr<const Sound>> sounds;
   std::optional<SceneFrames> frames;
   bool settled = false;
+  std::vector<EffectUse> effects;
+  bool effects_prepared = false;  // by a renderer
 
   // For a cutscene that takes its steps from code. The pictures follow the timeline's sequences.
   std::optional<ScriptResolver> resolver;
@@ -66,11 +71,20 @@ class Loader final : public SceneLoader {
   // new load takes over the frames that it has in common with them.
   void dispose_dropped();
 
+  // Those that are past resolving, with no fault that keeps them from playing. The oldest is first.
+  auto resolved() const {
+    return live_ | std::views::filter([](const LoadedScene* load) {
+             const SceneLoad::Stage stage = load->stage;
+             return stage == SceneLoad::Stage::resolved || stage == SceneLoad::Stage::ready;
+           });
+  }
+
   DecodePool& pool() { return pool_; }
   const Ledger& ledger() const { return pool_.ledger(); }
   SoundBank& sounds() { return sounds_; }
 
   LoadSettings settings;
+  bool waits_for_effects = false;  // a load is not ready until a renderer has prepared them
 
  private:
   class Handle;
@@ -88,6 +102,7 @@ class Loader final : public SceneLoader {
   DecodePool pool_;
   FrameIndex index_{pool_.ledger()};  // the loading thread's
   SoundBank sounds_{files_};
+  std::vector<LoadedScene*> live_;  // that have a handle
   Scenes dropped_;
   std::vector<std::shared_ptr<const Sound>> dropped_sounds_;
   TaskThread thread_;

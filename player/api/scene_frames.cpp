@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "formats/limits.hpp"
-#include "player/frames/budget.hpp"
 
 namespace flipbook::core {
 
@@ -13,9 +12,9 @@ SceneFrames::SceneFrames(std::shared_ptr<const Timeline> timeline, FramePolicy p
       policy_(policy),
       pool_(pool),
       clips_(timeline_->sequences.size()) {
-  for (const TimelineLayer& layer : timeline_->layers) {
-    const auto* sprite = std::get_if<SpriteLayer>(&layer.content);
-    if (sprite) clips_[sprite->clock.sequence].layers.push_back(&layer);
+  for (std::size_t i = 0; i < timeline_->layers.size(); ++i) {
+    const auto* sprite = std::get_if<SpriteLayer>(&timeline_->layers[i].content);
+    if (sprite) clips_[sprite->clock.sequence].layers.push_back(i);
   }
 
   const bool on_demand = policy == FramePolicy::on_demand;
@@ -23,34 +22,103 @@ SceneFrames::SceneFrames(std::shared_ptr<const Timeline> timeline, FramePolicy p
   for (std::size_t i = 0; i < clips_.size(); ++i) {
     const Sequence& clip = timeline_->sequences[i];
     const auto is_new = [&](const std::string& file) { return !index.find(file, clip.size); };
-    costs.push_back({frame_bytes(clip.size), clip.files.size(),
-                     static_cast<std::uint64_t>(std::ranges::count_if(clip.files, is_new)),
-                     clips_[i].layers.size(), clip.stream || on_demand});
+    ClipCost& cost = costs.emplace_back(cost_of(i));
+    cost.new_files = std::ranges::count_if(clip.files, is_new);
+    cost.stream = clip.stream || on_demand;
   }
   const std::uint64_t taken = pool.ledger().promised.now();
   fit_budget(costs, on_demand || taken > budget ? 0 : budget - taken);
 
+  for (std::size_t i = 0; i < clips_.size(); ++i)
+    costs[i].buffers > 0 ? start_stream(i, costs[i].buffers) : hold(i, index);
+  start_preload();
+  if (on_demand) return;
+  // A scene that is loaded ahead gets only a lead-in, and fills its windows once it plays.
+  aim_ = {start, Time::min() / 2, min_stream_frames};
+  plan_streams();
+}
+
+SceneFrames::SceneFrames(std::shared_ptr<const Timeline> timeline, DecodePool& pool,
+                         FrameIndex& index)
+    : timeline_(std::move(timeline)),
+      policy_(FramePolicy::preload),
+      pool_(pool),
+      clips_(timeline_->sequences.size()),
+      on_error_(Preload::OnError::go_on) {
+  for (std::size_t i = 0; i < clips_.size(); ++i) hold(i, index);
+  start_preload();
+}
+
+ClipCost SceneFrames::cost_of(std::size_t clip) const {
+  const Sequence& sequence = timeline_->sequences[clip];
+  return {frame_bytes(sequence.size), sequence.files.size(), sequence.files.size(),
+          clips_[clip].layers.size(), clips_[clip].stream != nullptr};
+}
+
+void SceneFrames::hold(std::size_t clip, FrameIndex& index) {
+  const Sequence& sequence = timeline_->sequences[clip];
+  for (const std::string& file : sequence.files)
+    clips_[clip].held.push_back(index.find_or_add(file, sequence.size));
+}
+
+void SceneFrames::start_stream(std::size_t clip, std::size_t buffers) {
+  const Sequence& sequence = timeline_->sequences[clip];
+  clips_[clip].held = {};
+  clips_[clip].stream =
+      std::make_shared<Stream>(sequence.files, sequence.size, buffers, pool_.ledger());
+  pool_.add(clips_[clip].stream, /*urgent=*/true);
+}
+
+void SceneFrames::start_preload() {
   HeldFrames all;
+  for (const ClipFrames& clip : clips_) all.insert(all.end(), clip.held.begin(), clip.held.end());
+  preload_ = std::make_shared<Preload>(std::move(all), on_error_);
+  if (!preload_->finished()) pool_.add(preload_, /*urgent=*/false);
+}
+
+bool SceneFrames::recover() {
+  if (on_error_ == Preload::OnError::go_on || !preload_->finished() || load_errors().empty() ||
+      !is_out_of_memory(load_errors()[0])) {
+    return false;
+  }
+  // What it had been able to decode shows how much there is. The game needs some too.
+  std::uint64_t decoded = 0;
+  std::vector<ClipCost> costs;
+  for (std::size_t i = 0; i < clips_.size(); ++i) {
+    decoded +=
+        costs.emplace_back(cost_of(i)).frame_bytes *
+        std::ranges::count_if(clips_[i].held, [](auto& held) { return held->frame() != nullptr; });
+  }
+  fit_budget(costs, decoded / 2);
+  bool has_made_room = false;
+  for (std::size_t i = 0; i < clips_.size(); ++i) {
+    if (clips_[i].stream || costs[i].buffers == 0) continue;
+    preload_->let_go();
+    start_stream(i, costs[i].buffers);
+    has_made_room = true;
+  }
+  if (!has_made_room) return false;
+
   for (std::size_t i = 0; i < clips_.size(); ++i) {
     const Sequence& clip = timeline_->sequences[i];
-    if (costs[i].buffers > 0) {
-      clips_[i].stream =
-          std::make_shared<Stream>(clip.files, clip.size, costs[i].buffers, pool.ledger());
-      pool.add(clips_[i].stream, /*urgent=*/true);
-      continue;
+    for (std::size_t file = 0; auto& held : clips_[i].held) {
+      if (!held->frame())
+        held = std::make_shared<HeldFrame>(clip.files[file], clip.size, pool_.ledger());
+      ++file;
     }
-    for (const std::string& file : clip.files)
-      clips_[i].held.push_back(index.find_or_add(file, clip.size));
-    all.insert(all.end(), clips_[i].held.begin(), clips_[i].held.end());
   }
-  preload_ = std::make_shared<Preload>(std::move(all));
-  if (!preload_->finished()) pool.add(preload_, /*urgent=*/false);
-  // A scene that is loaded ahead gets only a lead-in, and fills its windows once it plays.
-  if (!on_demand) aim(start, Time::min() / 2, min_stream_frames);
+  start_preload();
+  plan_streams();
+  return true;
 }
 
 bool SceneFrames::loaded() {
-  return preload_->finished() && (load_error() || has_current_frames());
+  do {
+    if (!preload_->finished()) return false;
+  } while (recover());
+  if (!load_errors().empty() || has_current_frames()) return true;
+  plan_streams();  // one that has run short of memory has to place its frames again
+  return false;
 }
 
 void SceneFrames::cancel() {
@@ -60,31 +128,36 @@ void SceneFrames::cancel() {
   }
 }
 
-void SceneFrames::forecast_needs(std::size_t index, Playhead playhead, std::size_t most) {
+void SceneFrames::forecast_needs(std::size_t index, Playhead playhead, std::size_t most,
+                                 ClipLeads leads) {
   ClipFrames& clip = clips_[index];
   clip.needs.clear();
-  for (const TimelineLayer* layer : clip.layers) {
+  for (const std::size_t i : clip.layers) {
+    const TimelineLayer& layer = timeline_->layers[i];
     forecast_.clear();
-    forecast(*timeline_, std::get<SpriteLayer>(layer->content).clock, playhead, most, forecast_);
+    forecast(*timeline_, with_lead(std::get<SpriteLayer>(layer.content).clock, leads, i), playhead,
+             most, forecast_);
     for (const FrameNeed& need : forecast_) {
-      clip.needs.push_back(
-          {timeline_->sequences[index].file_of[need.frame], need.in, layer->track});
+      clip.needs.push_back({timeline_->sequences[index].file_of[need.frame], need.in, layer.track});
     }
   }
   std::ranges::sort(clip.needs, {}, &StreamNeed::in);
 }
 
-void SceneFrames::aim(Playhead playhead, Time now) {
+void SceneFrames::aim(Playhead playhead, Time now, ClipLeads leads) {
   if (policy_ == FramePolicy::on_demand) playhead.rate = 0;
-  aim(playhead, now, SIZE_MAX);
+  aim_ = {playhead, now};
+  plan_streams(leads);
 }
 
-void SceneFrames::aim(Playhead playhead, Time now, std::size_t most) {
+void SceneFrames::plan_streams(ClipLeads leads) {
+  if (!aim_) return;
+  const auto [playhead, now, most] = *aim_;
   bool has_work = false;
   for (std::size_t i = 0; i < clips_.size(); ++i) {
     ClipFrames& clip = clips_[i];
     if (!clip.stream) continue;
-    forecast_needs(i, playhead, std::min(most, clip.stream->buffers()));
+    forecast_needs(i, playhead, std::min(most, clip.stream->buffers()), leads);
     has_work |= clip.stream->plan(clip.needs, now);
   }
   if (has_work) pool_.wake();

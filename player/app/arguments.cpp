@@ -279,7 +279,8 @@ class PlayGrammar {
            "The project's root; else it is found from the target")
         ->type_name("DIR");
     app.add_option("--lang", out_.run.language, "Language of strings and captions")->type_name("L");
-    value(app, "--ram-budget", "SIZE", "Frames past this much are streamed (3GiB)", parse_size,
+    value(app, "--ram-budget", "SIZE",
+          "Frames past this much are streamed (half the RAM, up to 3GiB)", parse_size,
           out_.run.memory_budget);
     app.add_flag_callback(
         "-q,--quiet", [this] { out_.quiet = true; }, "Print only results and errors");

@@ -32,7 +32,7 @@ Result<CheckOptions> check_options(const PlayArguments& arguments) {
   if (!first) return first.error();
   CheckOptions options{.files = std::make_shared<DiskSource>(first->root),
                        .language = arguments.run.language,
-                       .memory_budget = arguments.run.memory_budget};
+                       .memory_budget = arguments.run.memory_budget.value_or(red_ram_bytes)};
   for (const std::string& name : names) {
     const auto located = locate_target(name, first->root);
     const auto target = located ? find_target(*options.files, located->target) : located.error();

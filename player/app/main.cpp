@@ -10,6 +10,7 @@
 #include "player/app/project_commands.hpp"
 #include "player/app/tools/profile.hpp"
 #include "player/app/tools/trace.hpp"
+#include "player/frames/machine_memory.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -101,7 +102,8 @@ int run_sceneplay(std::vector<std::string> words, Console& console) {
       return profile_command(*arguments, console);
     case Verb::edit:
       return editor::run({located->root, located->target, arguments->run.language,
-                          arguments->run.memory_budget, arguments->ui_scale, arguments->ui_map},
+                          arguments->run.memory_budget.value_or(default_memory_budget()),
+                          arguments->ui_scale, arguments->ui_map},
                          console);
     default:
       return preview_command(*arguments, located->root, console);

@@ -10,6 +10,8 @@
 namespace flipbook::core {
 namespace {
 
+constexpr const char* out_of_memory = "there is not enough memory to decode it";
+
 // One renderer may draw several players, so each counts its ids from somewhere else.
 std::uint64_t random_first_id() {
   std::random_device source;
@@ -22,7 +24,8 @@ Status FrameDecoder::decode(const std::string& path, Size size, Frame& into) {
   try {
     if (Status read = reader_.read(files_, path, into.image); !read) return read;
   } catch (const std::bad_alloc&) {
-    return Error{ErrorCode::limit, path, "", "there is not enough memory to decode it"};
+    into.image = {};
+    return Error{ErrorCode::limit, path, "", out_of_memory};
   }
   if (const Size found = into.image.size(); found != size) {
     into.image = {};
@@ -32,6 +35,10 @@ Status FrameDecoder::decode(const std::string& path, Size size, Frame& into) {
   }
   into.id = next_id_++;
   return {};
+}
+
+bool is_out_of_memory(const Error& error) {
+  return error.message == out_of_memory;
 }
 
 DecodePool::DecodePool(const FileSource& files, int threads)
@@ -56,7 +63,11 @@ void DecodePool::add(const std::shared_ptr<Chore>& chore, bool urgent) {
     auto& chores = urgent ? urgent_ : ordinary_;
     std::erase_if(chores, [](const auto& old) { return old.expired(); });
     chores.push_back(chore);
-    while (std::ssize(threads_) < thread_count_) threads_.emplace_back(&DecodePool::work, this);
+    try {
+      while (std::ssize(threads_) < thread_count_) threads_.emplace_back(&DecodePool::work, this);
+    } catch (const std::system_error&) {  // fewer will do
+      if (threads_.empty()) throw;
+    }
   }
   wake();
 }

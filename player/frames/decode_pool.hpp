@@ -28,6 +28,8 @@ class FrameDecoder {
   ImageReader reader_;
 };
 
+bool is_out_of_memory(const Error& error);  // one that FrameDecoder gave
+
 class Chore {
  public:
   virtual ~Chore() = default;

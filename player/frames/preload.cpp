@@ -13,7 +13,10 @@ bool HeldFrame::decode(FrameDecoder& decoder) {
   if (!state_.compare_exchange_strong(expected, State::decoding)) return false;
   resident_ = Charge(ledger_.resident, frame_bytes(size_));
   const Status decoded = decoder.decode(path_, size_, frame_);
-  if (!decoded) error_ = decoded.error();
+  if (!decoded) {
+    error_ = decoded.error();
+    resident_ = {};
+  }
   state_ = decoded ? State::ready : State::failed;
   return true;
 }
@@ -41,20 +44,39 @@ void FrameIndex::drop_released() {
   std::erase_if(frames_, [](const auto& entry) { return entry.second.expired(); });
 }
 
+std::shared_ptr<HeldFrame> Preload::take_next() {
+  const std::scoped_lock lock(mutex_);
+  const std::size_t next = next_++;
+  return next < frames_.size() ? frames_[next] : nullptr;
+}
+
 bool Preload::decode_one(FrameDecoder& decoder) {
-  for (std::size_t i = next_++; i < frames_.size(); i = next_++) {
-    if (frames_[i]->decode(decoder)) return true;
+  while (const auto frame = take_next()) {
+    if (!frame->decode(decoder)) continue;
+    if (frame->error() && on_error_ == OnError::stop) cancel();
+    return true;
   }
   return false;
 }
 
 bool Preload::finished() {
-  while (ready_ < frames_.size() && frames_[ready_]->frame()) ++ready_;
-  return ready_ == frames_.size() || error();
+  const auto has_stopped = [&] { return on_error_ == OnError::stop && !errors_.empty(); };
+  for (; done_ < frames_.size() && !has_stopped(); ++done_) {
+    if (frames_[done_]->frame()) continue;
+    const Error* error = frames_[done_]->error();
+    if (!error) return false;
+    errors_.push_back(*error);
+  }
+  return true;
 }
 
 double Preload::progress() const {
-  return frames_.empty() ? 1 : static_cast<double>(ready_) / static_cast<double>(frames_.size());
+  return frames_.empty() ? 1 : static_cast<double>(done_) / static_cast<double>(frames_.size());
+}
+
+void Preload::let_go() {
+  const std::scoped_lock lock(mutex_);
+  frames_.clear();
 }
 
 }  // namespace flipbook::core

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -58,22 +59,29 @@ class FrameIndex {
 // Decodes a list of frames in order, on all of the pool's threads.
 class Preload final : public Chore {
  public:
-  explicit Preload(HeldFrames frames) : frames_(std::move(frames)) {}
+  enum class OnError { stop, go_on };
+
+  explicit Preload(HeldFrames frames, OnError on_error = OnError::stop)
+      : frames_(std::move(frames)), on_error_(on_error) {}
 
   bool decode_one(FrameDecoder& decoder) override;
-  void cancel() { next_ = frames_.size(); }
+  void cancel() { next_ = SIZE_MAX / 2; }
 
   // These are for one thread.
-  bool finished();  // every frame is ready, or one has failed
-  const Error* error() const {
-    return ready_ < frames_.size() ? frames_[ready_]->error() : nullptr;
-  }
+  bool finished();  // every frame is ready or has failed, or a failure has stopped it
+  const std::vector<Error>& errors() const { return errors_; }  // as of the last finished()
   double progress() const;
+  void let_go();  // of its frames, now rather than when the pool's threads have let go of it
 
  private:
-  const HeldFrames frames_;
+  std::shared_ptr<HeldFrame> take_next();
+
+  std::mutex mutex_;  // for let_go() to change `frames_`
+  HeldFrames frames_;
+  const OnError on_error_;
   std::atomic<std::size_t> next_ = 0;
-  std::size_t ready_ = 0;
+  std::size_t done_ = 0;
+  std::vector<Error> errors_;
 };
 
 }  // namespace flipbook::core

@@ -10,6 +10,7 @@ Stream::Stream(std::vector<std::string> files, Size size, std::size_t buffers, L
       buffers_(buffers),
       ledger_(ledger),
       cells_(buffers),
+      allowance_(static_cast<std::ptrdiff_t>(buffers)),
       reported_(files_.size()) {
   for (Cell& cell : cells_) cell.buffer.promised = Charge(ledger.promised, frame_bytes(size));
   unplaced_.reserve(buffers);
@@ -60,10 +61,10 @@ bool Stream::plan(std::span<const StreamNeed> needs, Time now) {
     cell.viewer = need.viewer;
   };
   // Needs whose frames are here keep them first, so that the others cannot evict those.
-  auto room = std::ranges::count(cells_, false, &Cell::in_use);
+  auto room = allowance_ - std::ranges::count(cells_, true, &Cell::in_use);
   unplaced_.clear();
   for (const StreamNeed& need : needs) {
-    if (room == 0) break;
+    if (room <= 0) break;
     if (const std::size_t i = cell_of(need.file); i < cells_.size()) {
       room -= cells_[i].in_use ? 0 : 1;
       assign(cells_[i], need);
@@ -119,6 +120,20 @@ std::shared_ptr<void> Stream::release_spare_buffers() {
   return spare;
 }
 
+// After an allocation has failed: makes do with the buffers that it has. False when they are too
+// few.
+bool Stream::narrow() {
+  constexpr std::ptrdiff_t fewest = 2;  // one to show, and one to decode into
+  if (allowance_ <= fewest) return false;
+  const auto filled =
+      std::ranges::count_if(cells_, [](const Cell& cell) { return bool(cell.buffer.resident); });
+  allowance_ = std::clamp(filled, fewest, allowance_ - 1);
+  for (Cell& cell : cells_) {
+    if (cell.state == State::queued && !cell.buffer.resident) cell.state = State::free;
+  }
+  return true;
+}
+
 bool Stream::decode_one(FrameDecoder& decoder) {
   std::unique_lock lock(mutex_);
   Cell& cell = *std::ranges::min_element(
@@ -133,6 +148,13 @@ bool Stream::decode_one(FrameDecoder& decoder) {
 
   lock.lock();
   cell.state = decoded ? State::ready : State::failed;
+  if (!decoded && is_out_of_memory(decoded.error())) {
+    cell.buffer.resident = {};
+    if (narrow()) {
+      cell.state = State::free;  // the next plan finds its frame another buffer
+      return true;
+    }
+  }
   if (!decoded && !reported_[cell.file]) {
     reported_[cell.file] = true;
     errors_.push_back(decoded.error());

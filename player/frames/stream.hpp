@@ -66,6 +66,7 @@ class Stream final : public Chore {
 
   std::size_t cell_of(std::uint32_t file) const;   // cells_.size() for none
   std::size_t stand_in(std::size_t viewer) const;  // likewise
+  bool narrow();
   void keep_stand_ins(std::span<const StreamNeed> needs);
 
   const std::vector<std::string> files_;
@@ -75,6 +76,7 @@ class Stream final : public Chore {
 
   mutable std::mutex mutex_;
   std::vector<Cell> cells_;
+  std::ptrdiff_t allowance_;          // how many of them there is memory for
   std::vector<StreamNeed> unplaced_;  // scratch of plan()
   std::vector<bool> reported_;        // by file
   std::deque<Error> errors_;

@@ -7,6 +7,7 @@ namespace flipbook::core {
 namespace {
 
 constexpr int draws_before_surfaces_go = 240;
+constexpr Size rehearsal_size{3, 3};  // Mesa compiles other code for a power of two
 
 bool has_pixels(Size size) {
   return size.width > 0 && size.height > 0;
@@ -21,7 +22,7 @@ Canvas part_of_target(const RenderTarget& target, int x, int y, Size size) {
 }  // namespace
 
 void Compositor::warm_up() {
-  constexpr Size size{3, 3};  // Mesa compiles other code for a power of two
+  constexpr Size size = rehearsal_size;
   Frame frame{.image = Image(size)};
   std::ranges::fill(frame.image.bytes(), 0xff);
   frame.image.opaque = true;
@@ -33,6 +34,24 @@ void Compositor::warm_up() {
                     .paint({.frame = &frame, .source = {0, 0, size.width, size.height}},
                            {.area = as_vec2(size)}, canvas_on(surface, size));
   device_.gl.counters = {};
+}
+
+// Drivers finish compiling at the first draw, for the target's format and the blend. So this draws
+// it once, just outside the target.
+void Compositor::prepare(const EffectUse& use, GLuint framebuffer) {
+  prepared_.emplace(use.preset->hash, use.blend);
+  if (!effects_.compile(*use.preset)) return;
+  std::vector<Uniform> params;
+  for (const PresetParam& param : use.preset->params) params.push_back(param.initial);
+  constexpr Size size = rehearsal_size;
+  const Surface input(device_.gl, size, Surface::Depth::bits8);
+  device_.begin();
+  std::ignore = effects_.paint({.effect = {use.preset.get()},
+                                .params = params,
+                                .patch = {.area = as_vec2(size)},
+                                .input = {input.texture()},
+                                .blend = use.blend},
+                               {framebuffer, -size.width, -size.height, size});
 }
 
 Status Compositor::draw(const Picture& picture, const RenderTarget& target) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,10 @@ class Compositor {
   void warm_up();
   Status draw(const Picture& picture, const RenderTarget& target);
   Status compile(const Preset& preset) { return effects_.compile(preset); }
+  void prepare(const EffectUse& use, GLuint framebuffer);
+  bool is_prepared(const EffectUse& use) const {
+    return prepared_.contains({use.preset->hash, use.blend});
+  }
   std::uint64_t texture_bytes() const;
 
  private:
@@ -43,6 +48,7 @@ class Compositor {
   QuadPainter quads_{device_, textures_};
   EffectPainter effects_{device_};
   std::array<Surface, 2> surfaces_;  // the first is the one last painted
+  std::set<std::pair<std::uint64_t, std::optional<Blend>>> prepared_;  // by the preset's hash
   int draws_without_effects_ = 0;
 
   // Of the draw in progress.

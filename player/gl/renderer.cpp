@@ -43,6 +43,14 @@ Status GlRenderer::compile(const Preset& preset) {
   return parts_->compositor->compile(preset);
 }
 
+bool GlRenderer::prepare(const EffectUse& use, const RenderTarget& target) {
+  if (!parts_->compositor || parts_->compositor->is_prepared(use)) return false;
+  if (target.framebuffer != 0 && !parts_->gl.IsFramebuffer(target.framebuffer)) return false;
+  const StateGuard guard(parts_->gl);
+  parts_->compositor->prepare(use, target.framebuffer);
+  return true;
+}
+
 void GlRenderer::abandon() {
   parts_->gl.lost = true;
   parts_->compositor.reset();

@@ -45,8 +45,10 @@ class GlRenderer {
   // and so is a frame too large for the GPU. Picture::fit must be made for the target's size.
   Status draw(const Picture& picture, const RenderTarget& target);
 
-  // Compiles the preset without drawing it, which also spares its first frame the wait.
-  Status compile(const Preset& preset);
+  Status compile(const Preset& preset);  // to learn whether it does
+  // Spares an effect's first frame the wait for its shader, and changes no pixel. False when that
+  // has been done before. A failure is left for the draw to report.
+  bool prepare(const EffectUse& use, const RenderTarget& target);
 
   // For a lost context: forgets every object without calling GL. Later draws are errors.
   void abandon();

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <memory>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
@@ -39,6 +41,12 @@ struct Quad {
 };
 
 using Layer = std::variant<Quad, Effect>;
+
+// How a scene is going to draw an effect, for a renderer to get ready.
+struct EffectUse {
+  std::shared_ptr<const Preset> preset;
+  std::optional<Blend> blend;  // none when it replaces what is there
+};
 
 // Valid until the next call to the composer that made it, or the next update of the player.
 struct Picture {

@@ -36,7 +36,6 @@ void DialogueBox::take_content(const RunningStep& open, const Script& script) {
   wanted_.speaker = line.speaker;
   wanted_.text = line.text;
   wanted_.language = line.language.empty() ? script.timeline.language : line.language;
-  wanted_.has_portrait = line.portrait.has_value();
   wanted_.options.resize(open.offered.size());
   for (std::size_t i = 0; i < open.offered.size(); ++i)
     wanted_.options[i] = line.options[open.offered[i]];
@@ -118,7 +117,7 @@ Placement DialogueBox::at_line_start(double indent, double y) const {
 }
 
 void DialogueBox::draw(const ScriptRunner& runner, const CutsceneLook& look, const FontSet& fonts,
-                       DrawList& out) {
+                       bool with_portrait, DrawList& out) {
   rows_.clear();
   if (!look.show_dialogue) return;
   unit_ = scenery_unit(out.stage) * look.scale;
@@ -138,6 +137,7 @@ void DialogueBox::draw(const ScriptRunner& runner, const CutsceneLook& look, con
   if (!open || (open->step().type == StepType::dialog && !runner.script().stand_ins)) return;
 
   take_content(*open, runner.script());
+  wanted_.has_portrait = with_portrait;
   wanted_.stage = out.stage;
   wanted_.look = look;
   wanted_.fonts = fonts.chain_for(text_style_).hash;
@@ -152,7 +152,7 @@ void DialogueBox::draw(const ScriptRunner& runner, const CutsceneLook& look, con
   panel.shadow = 36 * unit_;
   out.items.emplace_back(panel);
   const SpokenLine& line = open->instruction->line;
-  if (line.portrait) draw_portrait(line, out);
+  if (with_portrait) draw_portrait(line, out);
   if (!content_.speaker.empty()) draw_name(out);
 
   const bool whole = open->read >= line.reveal_time();

@@ -12,7 +12,7 @@ namespace flipbook::core {
 class DialogueBox {
  public:
   void draw(const ScriptRunner& runner, const CutsceneLook& look, const FontSet& fonts,
-            DrawList& out);
+            bool with_portrait, DrawList& out);
   void clear() { rows_.clear(); }
 
   // The option that was last drawn at a point of the stage, from 1; else 0.

@@ -25,14 +25,15 @@ struct LayerPainter {
   Moment moment;
   bool captions;
   DrawList& out;
-  std::size_t track = 0;
+  ClipLeads leads;
+  std::size_t index = 0;  // of the layer
 
   Effect effect(const EffectLook& look, Window window) const {
     if (!look.preset) return {};
     const std::size_t first = out.params.size();
     out.params.insert(out.params.end(), look.params.begin(), look.params.end());
-    for (const auto& [index, curve] : look.animated) {
-      out.params[first + index][0] = static_cast<float>(curve.at(moment.keyed));
+    for (const auto& [param, curve] : look.animated) {
+      out.params[first + param][0] = static_cast<float>(curve.at(moment.keyed));
     }
     return {look.preset.get(), static_cast<std::uint32_t>(first), moment.running - window.in,
             std::clamp(look.opacity.at(moment.keyed), 0.0, 1.0)};
@@ -48,13 +49,14 @@ struct LayerPainter {
   }
 
   void operator()(const SpriteLayer& layer) const {
-    const ClipClock& clock = layer.clock;
+    const ClipClock clock = with_lead(layer.clock, leads, index);
     if (!clock.window.contains(moment.keyed)) return;
     const Placement placement = placement_at(layer.motion, moment.keyed);
     if (!is_visible(placement)) return;
-    out.items.emplace_back(SpriteItem{
-        clock.sequence, locate(timeline, clock, moment).frame, layer.size, placement, layer.flip_x,
-        layer.flip_y, layer.filter, layer.blend, effect(layer.effect, clock.window), track});
+    out.items.emplace_back(SpriteItem{clock.sequence, locate(timeline, clock, moment).frame,
+                                      layer.size, placement, layer.flip_x, layer.flip_y,
+                                      layer.filter, layer.blend, effect(layer.effect, clock.window),
+                                      timeline.layers[index].track});
   }
 
   void operator()(const TextLayer& layer) const {
@@ -86,17 +88,16 @@ ClipPosition locate(const Timeline& timeline, const ClipClock& clock, Moment mom
   return locate(timeline.sequences[clock.sequence], clock.loop, clock.offset + run);
 }
 
-void evaluate(const Timeline& timeline, Time position, bool captions, DrawList& out) {
+void evaluate(const Timeline& timeline, Time position, bool captions, DrawList& out,
+              ClipLeads leads) {
   out.stage = timeline.stage;
   out.background = timeline.background;
   out.pixel_art = timeline.pixel_art;
   out.items.clear();
   out.params.clear();
-  LayerPainter painter{timeline, moment_at(timeline, position), captions, out};
-  for (const TimelineLayer& layer : timeline.layers) {
-    painter.track = layer.track;
-    std::visit(painter, layer.content);
-  }
+  LayerPainter painter{timeline, moment_at(timeline, position), captions, out, leads};
+  for (; painter.index < timeline.layers.size(); ++painter.index)
+    std::visit(painter, timeline.layers[painter.index].content);
 }
 
 }  // namespace flipbook::core

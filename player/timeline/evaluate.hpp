@@ -2,7 +2,7 @@
 #pragma once
 
 #include "player/timeline/draw_list.hpp"
-#include "player/timeline/timeline.hpp"
+#include "player/timeline/pacer.hpp"
 
 namespace flipbook::core {
 
@@ -18,6 +18,7 @@ Moment moment_at(const Timeline& timeline, Time position);
 ClipPosition locate(const Timeline& timeline, const ClipClock& clock, Moment moment);
 
 // Replaces the content of `out`, and allocates only when that has to grow.
-void evaluate(const Timeline& timeline, Time position, bool captions, DrawList& out);
+void evaluate(const Timeline& timeline, Time position, bool captions, DrawList& out,
+              ClipLeads leads = {});
 
 }  // namespace flipbook::core

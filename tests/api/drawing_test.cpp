@@ -43,7 +43,61 @@ int live_gl_objects() {
   return count;
 }
 
+int links = 0;
+void (*real_link)(unsigned) = nullptr;
+
+void* counting_loader(const char* name) {
+  void* function = core::Offscreen::loader()(name);
+  if (name != std::string_view("glLinkProgram")) return function;
+  real_link = reinterpret_cast<void (*)(unsigned)>(function);
+  return reinterpret_cast<void*>(+[](unsigned program) {
+    ++links;
+    real_link(program);
+  });
+}
+
 }  // namespace
+
+TEST_CASE_METHOD(Screen,
+                 "effects are compiled while their scene loads and change no pixel meanwhile") {
+  pack->scene("a", R"("duration": 500, "onEnd": ["REWINDSCENE:b"], "tracks": [{"clip": "c"},
+    {"kind": "fx", "preset": "sepia"}, {"kind": "fx", "preset": "bloom", "in": 200},
+    {"clip": "c", "fx": "invert", "in": 300}])");
+  pack->scene("b", R"("tracks": [{"clip": "c"}, {"kind": "fx", "preset": "vhs"}])");
+  Renderer renderer(counting_loader);
+  Player backdrop = player();
+  backdrop.play("c", {.from = 300ms});
+  backdrop.update(0s);
+  REQUIRE(renderer.draw(backdrop, half(0)));
+
+  Player game({.files = pack, .audio = Audio::off});
+  game.play("a");
+  const int at_first = links;
+  REQUIRE(eventually([&] {
+    return renderer.draw(game, half(0)) && game.update(0s) && game.state().phase == Phase::playing;
+  }));
+  CHECK(frame_at(0) == 3);
+  CHECK(links == at_first + 5);  // bloom has a second pass, and the blur a third
+  REQUIRE(eventually([&] { return renderer.draw(game, half(0)) && links == at_first + 7; }));
+  for (int i = 0; i < 4; ++i) REQUIRE((game.update(100ms) && renderer.draw(game, half(0))));
+  CHECK(links == at_first + 7);
+}
+
+TEST_CASE_METHOD(Screen, "compose tells each effect of reduced flashing") {
+  pack->scene("a", R"("tracks": [{"clip": "c", "fx": "glitch"}, {"kind": "fx", "preset": "vhs"}])");
+  Player game = player();
+  game.play("a", {.rewind_speed = 1});
+  game.update(0s);
+  for (const bool reduced : {false, true}) {
+    game.set_reduced_flashing(reduced);
+    const Picture* picture = game.compose(16, 8);
+    std::vector<double> calms;
+    for (const flipbook_layer* layer : std::span(picture->layers, picture->layer_count)) {
+      if (layer->effect) calms.push_back(layer->effect->calm);
+    }
+    CHECK(calms == std::vector(3, reduced ? 1.0 : 0.0));
+  }
+}
 
 TEST_CASE_METHOD(Screen, "one renderer draws two players into two viewports") {
   Renderer renderer(core::Offscreen::loader());

@@ -13,7 +13,7 @@ struct Settings {
   std::filesystem::path root;
   std::string target;
   std::string language;
-  std::uint64_t memory_budget = 0;
+  std::optional<std::uint64_t> memory_budget;
   std::vector<std::pair<std::string, std::variant<bool, double, std::string>>> flags;
   double rewind_speed = 0;
   core::Time from{};

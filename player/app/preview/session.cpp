@@ -20,7 +20,8 @@ Session::Session(const Settings& options, core::Console& console)
       files_(std::make_shared<WatchedFiles>(options.root)),
       player_({.files = files_,
                .language = options.language,
-               .memory_budget = std::max<std::uint64_t>(options.memory_budget, 1),
+               .memory_budget =
+                   options.memory_budget ? std::max<std::uint64_t>(*options.memory_budget, 1) : 0,
                .stand_ins = true}) {
   for (const auto& [name, value] : options.flags) player_.set_flag(name, value);
   play(options.target, {options.rewind_speed, options.from});

@@ -5,6 +5,7 @@
 #include "formats/names.hpp"
 #include "importer/export/video_format.hpp"
 #include "player/app/tools/canvas.hpp"
+#include "player/frames/machine_memory.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -84,7 +85,7 @@ Status RenderOptions::step(std::int64_t done, std::int64_t total) const {
 }
 
 RunOptions in_one_pass(RunOptions run) {
-  run.memory_budget = std::min(run.memory_budget, 128 * mebibyte);
+  run.memory_budget = std::min(run.memory_budget.value_or(default_memory_budget()), 128 * mebibyte);
   return run;
 }
 

@@ -13,7 +13,7 @@ struct RunOptions {
   std::shared_ptr<const FileSource> files;
   std::string target;
   std::string language;
-  std::uint64_t memory_budget = red_ram_bytes;
+  std::optional<std::uint64_t> memory_budget;
   std::optional<double> rewind_speed;
   Flags flags;
   std::optional<std::vector<ScriptedInput>> inputs;  // without any, the skip hint stays hidden

@@ -111,8 +111,8 @@ typedef struct flipbook_options {
   size_t size;
   const char* root;            /* the project's folder; NULL for the current one */
   const flipbook_files* files; /* in place of `root` */
-  const char* language;        /* such as "pt-BR"; NULL for the project's */
-  uint64_t memory_budget;      /* bytes of frames, past which clips stream; 0 for 3 GiB */
+  const char* language;        /* "pt-BR" or "pt_BR.UTF-8"; NULL for the project's */
+  uint64_t memory_budget;      /* see flipbook_set_memory_budget */
   int32_t threads;             /* that decode, up to 256; 0 for one a core */
   flipbook_audio audio;
   int32_t sample_rate; /* 8,000 to 384,000; 0 for 48,000 */
@@ -468,7 +468,8 @@ FLIPBOOK_API flipbook_status flipbook_report_room(flipbook_player* player, const
 FLIPBOOK_API flipbook_status flipbook_report_position(flipbook_player* player, flipbook_point at);
 FLIPBOOK_API flipbook_status flipbook_report_event(flipbook_player* player, const char* name);
 
-/* The journal: how often a cutscene has started, by a trigger or not. */
+/* The journal: how often a cutscene has started, by a trigger or not. A time when it failed before
+ * its lasting tokens had fired does not count. */
 FLIPBOOK_API uint32_t flipbook_times_played(const flipbook_player* player, const char* cutscene);
 /* Lets it be triggered again. NULL forgets them all. */
 FLIPBOOK_API flipbook_status flipbook_forget_played(flipbook_player* player, const char* cutscene);
@@ -479,8 +480,8 @@ FLIPBOOK_API flipbook_status flipbook_forget_played(flipbook_player* player, con
  * journal and unpolled events. It fails only while a cutscene takes its steps from code. */
 FLIPBOOK_API flipbook_status flipbook_save(flipbook_player* player, const char** out);
 /* Stops what plays, and carries on from the snapshot; no event that was polled comes again, so ask
- * the state whether it is locked. It waits for the files of what was playing, and refuses one that
- * has changed. When it fails, it changes nothing. */
+ * the state whether it is locked. It waits for the files of what was playing, and finds its place
+ * in them if they have changed. When it fails, it changes nothing. */
 FLIPBOOK_API flipbook_status flipbook_restore(flipbook_player* player, const char* snapshot);
 
 /* ---- Settings ------------------------------------------------------------------------------- */
@@ -488,9 +489,10 @@ FLIPBOOK_API flipbook_status flipbook_restore(flipbook_player* player, const cha
 /* What is playing changes over as soon as its strings have loaded. NULL for the project's. */
 FLIPBOOK_API flipbook_status flipbook_set_language(flipbook_player* player, const char* language);
 FLIPBOOK_API flipbook_status flipbook_set_captions(flipbook_player* player, bool shown);
-/* Calms the flicker of the presets and the rewind skin. */
+/* Calms the flicker of the presets and the rewind skin. flipbook_compose passes it on as `calm`. */
 FLIPBOOK_API flipbook_status flipbook_set_reduced_flashing(flipbook_player* player, bool reduced);
-/* For the loads that begin from now on. 0 for 3 GiB. */
+/* Bytes of frames, past which clips stream, for the loads that begin from now on. 0 is half of what
+ * the process may use, up to 3 GiB. */
 FLIPBOOK_API flipbook_status flipbook_set_memory_budget(flipbook_player* player, uint64_t bytes);
 
 typedef struct flipbook_skip_style {
@@ -559,7 +561,8 @@ typedef struct flipbook_viewport {
 
 /* Fits the stage into the viewport, over what is there. It draws nothing when nothing is on screen
  * or the viewport is empty. An effect whose shader does not compile is left out; that is an error
- * here each time, and an event the first time. */
+ * here each time, and an event the first time. Call it while a scene loads too: that is when its
+ * shaders are compiled. */
 FLIPBOOK_API flipbook_status flipbook_draw(flipbook_renderer* renderer, flipbook_player* player,
                                            const flipbook_viewport* viewport);
 
@@ -587,6 +590,7 @@ typedef struct flipbook_effect {
   double opacity;     /* 0 is the input, 1 the result */
   size_t param_count;
   const flipbook_param* const* params;
+  double calm; /* its `calm` input: 1 when you have asked for reduced flashing, else 0 */
 } flipbook_effect;
 
 typedef int32_t flipbook_layer_kind;

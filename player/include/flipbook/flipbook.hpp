@@ -142,11 +142,12 @@ class Files {
 };
 
 struct Options {
-  std::string root{};               // the project's folder; empty for the current one
-  std::shared_ptr<Files> files{};   // in place of `root`
-  std::string language{};           // empty for the project's
-  std::uint64_t memory_budget = 0;  // bytes of frames, past which clips stream; 0 for 3 GiB
-  int threads = 0;                  // that decode; 0 for one a core
+  std::string root{};              // the project's folder; empty for the current one
+  std::shared_ptr<Files> files{};  // in place of `root`
+  std::string language{};          // empty for the project's
+  std::uint64_t memory_budget =
+      0;            // bytes of frames, past which clips stream; 0 to suit the machine
+  int threads = 0;  // that decode; 0 for one a core
   Audio audio = Audio::device;
   int sample_rate = 48'000;
   bool offline = false;    // for tests and capture: wait for everything, so that results repeat

@@ -1,0 +1,59 @@
+#include "player/timeline/pacer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "player/timeline/evaluate.hpp"
+
+namespace flipbook::core {
+namespace {
+
+constexpr Time longest_refresh = std::chrono::milliseconds(45);  // a longer step has no cadence
+// At 60 Hz the refreshes of 24 fps come half a step apart within a frame, and both must clear.
+constexpr int margins_in_a_step = 5;
+
+// How far to move a clip's time to be `margin` from the edges of the frame that it is in.
+Time push_from_edges(const ClipPosition& at, Time margin) {
+  const bool in_first_frame = at.to_previous == Time::max() && at.time >= Time::zero();
+  const Time since = in_first_frame ? at.time : at.to_previous - Time(1);
+  const Time until = at.to_next;
+  if (since < margin && since <= until) return std::min(margin - since, (until - since) / 2);
+  if (until < margin) return -std::min(margin - until, (since - until) / 2);
+  return {};
+}
+
+Time next_lead(const Timeline& timeline, const ClipClock& clock, Time lead, Time from, Time to) {
+  const Moment before = moment_at(timeline, from), now = moment_at(timeline, to);
+  if (!clock.window.contains(now.keyed)) return {};
+  const Time step(std::llround(std::abs(static_cast<double>((to - from).count()) * clock.speed)));
+  const Time margin = step / margins_in_a_step;
+  const auto clear = [&](Moment moment) {
+    lead += push_from_edges(locate(timeline, with_lead(clock, {&lead, 1}, 0), moment), margin);
+  };
+  // A scene starts on the very edge of a frame, before any step is known.
+  if (lead == Time::zero() && clock.window.contains(before.keyed)) clear(before);
+  clear(now);
+  if (std::chrono::abs(lead) > step + margin) lead += lead > Time::zero() ? -step : step;
+  return lead;
+}
+
+}  // namespace
+
+void Pacer::follow(const std::shared_ptr<const Timeline>& timeline, Time position, Time step) {
+  const bool same_scene = std::exchange(timeline_, timeline).lock() == timeline;
+  const Time from = std::exchange(position_, position);
+  if (timeline && same_scene && from == position) return;
+  const Time moved = std::chrono::abs(position - from);
+  if (!timeline || !same_scene || step == Time::zero() || std::max(step, moved) > longest_refresh) {
+    leads_.assign(timeline ? timeline->layers.size() : 0, Time());
+    return;
+  }
+  for (std::size_t i = 0; i < leads_.size(); ++i) {
+    const auto* sprite = std::get_if<SpriteLayer>(&timeline->layers[i].content);
+    if (sprite && timeline->sequences[sprite->clock.sequence].file_of.size() > 1)
+      leads_[i] = next_lead(*timeline, sprite->clock, leads_[i], from, position);
+  }
+}
+
+}  // namespace flipbook::core
