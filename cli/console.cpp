@@ -1,9 +1,13 @@
 #include "cli/console.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <cmath>
+#include <system_error>
 
 #include <fmt/core.h>
+
+#include "formats/names.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -15,9 +19,9 @@ constexpr std::string_view plain = "\x1b[0m";
 constexpr std::chrono::milliseconds redraw_interval{100};
 constexpr int widest_bar = 30;
 
-void put(std::FILE* stream, std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stream);
-  std::fflush(stream);
+bool put(std::FILE* stream, std::string_view text) {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
+         std::fflush(stream) == 0;
 }
 
 // Bytes are an upper bound on columns, so the line cannot wrap.
@@ -56,7 +60,9 @@ Console::~Console() {
 }
 
 void Console::print(std::string_view line) {
-  write_line(out_, line);
+  if (!printed_ || write_line(out_, line)) return;
+  const std::string cause = to_lower(std::generic_category().message(errno));
+  printed_ = Error{ErrorCode::io, "standard output", "", "cannot write to it: " + cause};
 }
 
 void Console::note(std::string_view line) {
@@ -104,9 +110,9 @@ void Console::say(std::string_view kind, std::string_view colour, const Error& e
                                terminal_.colour ? plain : "", describe(error)));
 }
 
-void Console::write_line(std::FILE* stream, std::string_view line) {
+bool Console::write_line(std::FILE* stream, std::string_view line) {
   end_progress();
-  put(stream, fmt::format("{}{}", line, line.ends_with('\n') ? "" : "\n"));
+  return put(stream, fmt::format("{}{}", line, line.ends_with('\n') ? "" : "\n"));
 }
 
 }  // namespace flipbook::core

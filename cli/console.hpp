@@ -36,7 +36,8 @@ class Console {
 
   bool quiet = false;  // drops notes, warnings and progress; never results or errors
 
-  void print(std::string_view line);  // a result
+  void print(std::string_view line);                  // a result
+  const Status& printed() const { return printed_; }  // fails once a result could not be written
   void note(std::string_view line);
   void warn(const Error& warning);
   int fail(const Error& error);             // returns the exit status
@@ -50,12 +51,13 @@ class Console {
   using Clock = std::chrono::steady_clock;
 
   void say(std::string_view kind, std::string_view colour, const Error& error);
-  void write_line(std::FILE* stream, std::string_view line);
+  bool write_line(std::FILE* stream, std::string_view line);
 
   std::string program_;
   std::FILE* out_;
   std::FILE* err_;
   Terminal terminal_;
+  Status printed_;
   std::string label_;
   bool bar_shown_ = false;
   Clock::time_point started_;

@@ -2,6 +2,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "cli/program.hpp"
 #include "importer/app/commands.hpp"
 
 namespace {
@@ -39,18 +40,7 @@ int main(int argc, char** argv) {
   importer::silence_ffmpeg();
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);
-#ifdef SIGXFSZ
-  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then a failed write like any other
-#endif
-  Console console("sceneimport");
-  int status = 0;
-  try {
-    status = run(argc, argv, console);
-  } catch (const std::bad_alloc&) {
-    status = console.fail({.code = ErrorCode::limit, .message = "out of memory"});
-  } catch (const std::exception& failure) {
-    status = console.fail({.code = ErrorCode::io, .message = failure.what()});
-  }
+  const int status = run_program("sceneimport", std::bind_front(run, argc, argv));
   // Dying of the signal is what tells a shell to stop its script too.
   if (caught_signal != 0) std::raise(caught_signal);
   return status;
