@@ -96,11 +96,14 @@ Status replace_file(const fs::path& path,
   const fs::path target = fs::weakly_canonical(path, failure);
   if (!failure && target.has_parent_path()) fs::create_directories(target.parent_path(), failure);
   if (failure) return system_failure(path.string(), "write it", failure);
+  std::error_code ignored;
+  if (fs::is_other(fs::status(target, ignored))) {
+    return Error{ErrorCode::io, path.string(), "", "cannot write it: this is a pipe or a device"};
+  }
 
   const fs::path draft =
       target.parent_path() / fmt::format(".saving-{:08x}", std::random_device()());
   Status written = write(draft);
-  std::error_code ignored;
   if (const fs::file_status old = fs::status(target, ignored); fs::is_regular_file(old)) {
     fs::permissions(draft, old.permissions(), ignored);
   }
