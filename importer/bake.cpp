@@ -27,7 +27,7 @@ Status admit_job(const Job& job, const std::filesystem::path& root, const Observ
   return {};
 }
 
-Status bake_job(const Job& job, const Draft& draft, Clip& clip, const Observer& observer) {
+Status bake_job(const Job& job, Draft& draft, Clip& clip, const Observer& observer) {
   const bool has_sound = job.footage->sound_bytes_per_second > 0;
   std::atomic<bool> abandoned = false;
   auto sound = std::async(job.threads > 1 ? std::launch::async : std::launch::deferred, [&] {
@@ -64,8 +64,9 @@ Status bake_job(const Job& job, const Draft& draft, Clip& clip, const Observer& 
     if (!job.plan.durations.empty()) clip.frames.back().duration = job.plan.durations[frame];
   }
   if (!job.options.max_disk) return {};
-  const std::uint64_t total =
-      folder_bytes(draft.path_of("")) + format_json(write_clip(clip)).size();
+  const std::uint64_t total = folder_bytes(draft.path_of("")) +
+                              format_json(write_clip(clip)).size() +
+                              checksums_bytes(files, clip.captions.size());
   return total > disk_limit ? disk_refusal(total, disk_limit) : Status();
 }
 

@@ -10,6 +10,6 @@ namespace flipbook::core::importer {
 Status admit_job(const Job& job, const std::filesystem::path& root, const Observer& observer);
 
 // Writes the frames and the sound, keeping to the limits as it goes, and describes them in `clip`.
-Status bake_job(const Job& job, const Draft& draft, Clip& clip, const Observer& observer);
+Status bake_job(const Job& job, Draft& draft, Clip& clip, const Observer& observer);
 
 }  // namespace flipbook::core::importer

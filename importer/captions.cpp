@@ -1,34 +1,25 @@
 #include "importer/captions.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
 
+#include "importer/footage/digest.hpp"
 #include "importer/video/subtitles.hpp"
 
 namespace flipbook::core::importer {
-namespace {
 
-std::vector<Caption> cut_captions(std::vector<Caption> captions, Stretch stretch) {
-  for (Caption& caption : captions) {
-    caption.in = std::max(caption.in - stretch.from, Time(0));
-    caption.out = std::min(caption.out - stretch.from, stretch.length);
-  }
-  std::erase_if(captions, [](const Caption& caption) { return caption.out <= caption.in; });
-  return captions;
-}
-
-}  // namespace
-
-Result<Named<std::vector<Caption>>> gather_captions(const Footage& footage,
-                                                    const BakeOptions& options,
-                                                    const Project& project, Stretch stretch,
-                                                    const Observer& observer) {
-  Named<std::vector<Caption>> result;
+Result<std::vector<CaptionTrack>> gather_captions(const Footage& footage,
+                                                  const BakeOptions& options,
+                                                  const Project& project, Stretch stretch,
+                                                  const Observer& observer) {
+  std::vector<CaptionTrack> result;
   std::set<std::string> taken;
   const auto named = [&](const std::string& language) {
     return language.empty() ? project.language : language;
+  };
+  const auto track = [&](const std::string& language, const std::vector<Caption>& captions) {
+    return CaptionTrack{named(language), cut_captions(captions, stretch), checksum_of(captions)};
   };
   for (const auto& [stated, file] : options.subtitles) {
     if (!taken.insert(named(stated)).second) {
@@ -37,11 +28,12 @@ Result<Named<std::vector<Caption>>> gather_captions(const Footage& footage,
                                "as in --subtitles de=FILE",
                                named(stated))};
     }
-    auto captions = read_subtitle_file(file);
+    const auto captions = read_subtitle_file(file);
     if (!captions) return captions.error();
-    if (auto cut = cut_captions(std::move(*captions), stretch); !cut.empty()) {
-      result.emplace_back(named(stated), std::move(cut));
-    } else {
+    const auto hash = hash_files({&file, 1}, observer);
+    if (!hash) return hash.error();
+    result.emplace_back(track(stated, *captions)).file_hash = *hash;
+    if (result.back().captions.empty()) {
       observer.warn(
           {.file = file.string(), .message = "none of its subtitles falls within the clip"});
     }
@@ -52,11 +44,10 @@ Result<Named<std::vector<Caption>>> gather_captions(const Footage& footage,
                    .message = "the video's own subtitles are left out: " + own.error().message});
     return result;
   }
-  for (auto& [stated, captions] : *own) {
-    auto cut = cut_captions(std::move(captions), stretch);
-    if (!cut.empty() && taken.insert(named(stated)).second) {
-      result.emplace_back(named(stated), std::move(cut));
-    }
+  for (const auto& [stated, captions] : *own) {
+    CaptionTrack cut = track(stated, captions);
+    if (!cut.captions.empty() && taken.insert(cut.language).second)
+      result.push_back(std::move(cut));
   }
   return result;
 }

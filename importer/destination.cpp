@@ -1,11 +1,14 @@
 #include "importer/destination.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "formats/paths.hpp"
+#include "importer/input.hpp"
 #include "importer/options.hpp"
+#include "importer/store/system.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -55,6 +58,18 @@ Status check_ours(const StoredClip& stored) {
                .message = fmt::format("this clip {}, so it is never replaced; choose another --id, "
                                       "or move it away",
                                       why)};
+}
+
+Status check_apart(const std::filesystem::path& root, const std::string& id,
+                   const std::filesystem::path& input) {
+  const std::filesystem::path folder = real_path(root / clip_folder(id));
+  const auto is_replaced = [&](const std::filesystem::path& file) {
+    const std::filesystem::path real = real_path(file);
+    return real.parent_path() == folder && is_baked_name(real.filename().string());
+  };
+  if (real_path(input) != folder && std::ranges::none_of(files_of_input(input), is_replaced))
+    return {};
+  return Error{.message = "a clip cannot be baked over its own pictures; choose another --id"};
 }
 
 Status check_replaceable(const std::filesystem::path& root, const StoredClip& stored,

@@ -11,6 +11,10 @@ bool is_up_to_date(const std::filesystem::path& root, const StoredClip& stored,
 // Refuses a hand-made or unreadable clip, whatever the flags.
 Status check_ours(const StoredClip& stored);
 
+// Refuses to bake a clip from files that the bake would replace.
+Status check_apart(const std::filesystem::path& root, const std::string& id,
+                   const std::filesystem::path& input);
+
 // Whether a clip from `source` may take the place of `stored`.
 Status check_replaceable(const std::filesystem::path& root, const StoredClip& stored,
                          const ClipSource& source, bool force);

@@ -8,6 +8,7 @@
 
 #include "importer/costs.hpp"
 #include "importer/frames.hpp"
+#include "importer/store/checksums.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -94,7 +95,8 @@ Result<Estimate> estimate_costs(const Job& job, const Observer& observer, std::u
   if (!sound) return sound.error();
   const std::uint64_t each =
       job.plan.durations.empty() ? json_bytes_a_frame : json_bytes_a_timed_frame;
-  estimate->other_bytes = *sound + json_bytes + each * job.plan.frames();
+  estimate->other_bytes =
+      *sound + json_bytes + each * job.plan.frames() + checksums_bytes(estimate->files, 0);
   return estimate;
 }
 

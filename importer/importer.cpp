@@ -15,7 +15,9 @@
 #include "importer/fit.hpp"
 #include "importer/frames.hpp"
 #include "importer/input.hpp"
+#include "importer/outputs.hpp"
 #include "importer/scenes.hpp"
+#include "importer/store/edits.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -55,7 +57,8 @@ class ClipImport {
     auto captions =
         gather_captions(*job_.footage, job_.options, project_, job_.plan.stretch, observer_);
     if (!captions) return captions.error();
-    clip_.captions = std::move(*captions);
+    captions_ = std::move(*captions);
+    clip_.captions = captions_of(captions_);
     return request_.estimate ? Status() : admit_job(job_, root_, observer_);
   }
 
@@ -94,10 +97,7 @@ class ClipImport {
 
   Status check_destination() {
     const StoredClip stored = inspect_clip(root_, job_.id);
-    std::error_code ignored;
-    if (std::filesystem::equivalent(input_.path(), root_ / clip_folder(job_.id), ignored)) {
-      return Error{.message = "a clip cannot be baked over its own pictures; choose another --id"};
-    }
+    if (Status apart = check_apart(root_, job_.id, input_.path()); !apart) return apart;
     if (stored.state != ClipState::baked || request_.force) return check_ours(stored);
     if (Status described = describe_source(); !described) return described;
     up_to_date_ = is_up_to_date(root_, stored, *clip_.source);
@@ -157,11 +157,12 @@ class ClipImport {
     if (Status baked = bake_job(job_, draft, clip_, observer_); !baked) return baked;
     job_.footage->report_damage(observer_);
     std::optional<Clip> replaced;
-    Status committed = draft.commit(clip_, [&](const StoredClip& stored) -> Status {
+    const auto allow = [&](const StoredClip& stored) -> Status {
       if (observer_.cancelled()) return cancellation();
       if (stored.state == ClipState::baked) replaced = stored.clip;
       return check_replaceable(root_, stored, *clip_.source, request_.force);
-    });
+    };
+    Status committed = draft.commit(clip_, captions_, allow, observer_);
     if (committed && replaced) review_scenes(root_, job_.id, *replaced, clip_, observer_);
     return committed;
   }
@@ -169,15 +170,15 @@ class ClipImport {
   // The same content under a new name: `update` has to find it there.
   Status follow_moved_footage() const {
     const FolderLock turn = FolderLock::wait_for(root_ / "clips");
-    StoredClip stored = inspect_clip(root_, job_.id);
+    const StoredClip stored = inspect_clip(root_, job_.id);
     if (!is_up_to_date(root_, stored, *clip_.source)) return {};
-    std::string& recorded = stored.clip.source->file;
-    if (recorded == clip_.source->file ||
-        Input::find(recorded_path(root_, job_.id, recorded), {})) {
+    ClipSource source = *stored.clip.source;
+    if (source.file == clip_.source->file ||
+        Input::find(recorded_path(root_, job_.id, source.file), {})) {
       return {};
     }
-    recorded = clip_.source->file;
-    return save_clip(root_, stored);
+    source.file = clip_.source->file;
+    return amend_clip(root_, stored, source, nullptr, observer_);
   }
 
   const ImportRequest& request_;
@@ -187,6 +188,7 @@ class ClipImport {
   const Observer& observer_;
   Job job_;
   Clip clip_;
+  std::vector<CaptionTrack> captions_;
   bool up_to_date_ = false;
 };
 
@@ -198,11 +200,20 @@ Result<std::string> choose_id(const ImportRequest& request) {
                .message = valid.error().message + (request.id ? "" : "; give one with --id")};
 }
 
+Status check_preview(const ImportRequest& request) {
+  if (request.preview.empty()) return {};
+  Originals originals{.root = request.root, .footage = {request.input}};
+  for (const SubtitleFile& subtitles : request.options.subtitles)
+    originals.footage.push_back(subtitles.file);
+  return check_output(originals, request.preview);
+}
+
 }  // namespace
 
 Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
                                                  const Observer& observer) {
   if (Status checked = check_options(request.options); !checked) return checked.error();
+  if (Status apart = check_preview(request); !apart) return apart.error();
   auto input = Input::find(request.input, observer);
   if (!input) return input.error();
   const auto id = choose_id(request);

@@ -19,6 +19,15 @@ std::optional<NamePattern> as_pattern(const fs::path& path) {
   return parse_name_pattern(path.filename().string());
 }
 
+bool is_stills(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored) || as_pattern(path);
+}
+
+bool is_sheet(const fs::path& path) {
+  return equal_ignoring_case(path.extension().string(), ".json");
+}
+
 // The usual slips are a name's letter case and its extension.
 std::string missing_file_hint(const fs::path& path) {
   if (path.string().find("://") != std::string::npos) {
@@ -59,7 +68,7 @@ Status check_readable(const fs::path& path) {
 Result<Input> Input::find(const fs::path& path, const Observer& observer) {
   Input input(path.has_filename() || !path.has_relative_path() ? path : path.parent_path(),
               observer);
-  if (std::error_code ignored; fs::is_directory(path, ignored) || as_pattern(path)) {
+  if (is_stills(path)) {
     auto files = list_stills(input.path_, observer);
     if (!files) return files.error();
     input.files_ = std::move(*files);
@@ -68,7 +77,7 @@ Result<Input> Input::find(const fs::path& path, const Observer& observer) {
   }
   if (Status readable = check_readable(path); !readable) return readable.error();
   input.files_ = {path};
-  if (equal_ignoring_case(path.extension().string(), ".json")) {
+  if (is_sheet(path)) {
     auto sheet = read_sheet(path);
     if (!sheet) return sheet.error();
     input.files_.push_back(sheet->image_file);
@@ -99,6 +108,15 @@ Result<std::unique_ptr<Footage>> Input::open(const BakeOptions& options, int thr
                           : open_video(path_, options.video, threads, *observer_);
   if (!footage) return in_file(path_.string(), footage.error());
   return footage;
+}
+
+std::vector<fs::path> files_of_input(const fs::path& input) {
+  if (is_stills(input)) {
+    auto stills = list_stills(input, {});
+    return stills ? std::move(*stills) : std::vector<fs::path>();
+  }
+  const auto image = is_sheet(input) ? find_sheet_image(input) : std::nullopt;
+  return image ? std::vector{input, *image} : std::vector{input};
 }
 
 std::string default_id(const fs::path& input) {

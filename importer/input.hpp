@@ -28,6 +28,9 @@ class Input {
   std::optional<std::string> hash_;
 };
 
+// Those that Input would read, with none of them judged or decoded.
+std::vector<std::filesystem::path> files_of_input(const std::filesystem::path& input);
+
 // "intro" for intro.mp4, intro/ and intro_%04d.png.
 std::string default_id(const std::filesystem::path& input);
 

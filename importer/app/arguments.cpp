@@ -305,9 +305,6 @@ class Parser {
                             " is for one input, and there are " + std::to_string(inputs.size()) +
                             " (for stills, name their folder)");
     }
-    if (std::error_code ignored; std::filesystem::equivalent(inputs[0], request.preview, ignored)) {
-      return misuse("--preview", "this would overwrite the input");
-    }
     std::map<std::string, std::string> owners;
     for (const std::string& input : inputs) {
       const auto [owner, is_new] = owners.emplace(default_id(input), input);

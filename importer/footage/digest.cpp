@@ -27,6 +27,11 @@ class Hasher {
     av_murmur3_final(state_.get(), digest.data());
     return digest;
   }
+  std::string finish_as_text() {
+    std::string text(hash_prefix);
+    for (const std::uint8_t byte : finish()) text += fmt::format("{:02x}", byte);
+    return text;
+  }
 
  private:
   std::unique_ptr<AVMurMur3, void (*)(void*)> state_{av_murmur3_alloc(), av_free};
@@ -41,6 +46,12 @@ Digest digest_of(const Planes& picture) {
     for (int y = 0; y < picture.size().height; ++y) hasher.add({picture.row(plane, y), width});
   }
   return hasher.finish();
+}
+
+std::string hash_bytes(std::span<const std::uint8_t> bytes) {
+  Hasher hasher;
+  hasher.add(bytes);
+  return hasher.finish_as_text();
 }
 
 Result<std::string> hash_files(std::span<const std::filesystem::path> files,
@@ -58,9 +69,7 @@ Result<std::string> hash_files(std::span<const std::filesystem::path> files,
       hasher.add(block);
     }
   }
-  std::string text = "murmur3:";
-  for (const std::uint8_t byte : hasher.finish()) text += fmt::format("{:02x}", byte);
-  return text;
+  return hasher.finish_as_text();
 }
 
 }  // namespace flipbook::core::importer

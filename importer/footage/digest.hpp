@@ -15,7 +15,11 @@ using Digest = std::array<std::uint8_t, 16>;
 
 Digest digest_of(const Planes& picture);
 
-// Of the files' content, in this order, as clip.json records it: "murmur3:9f86…".
+// As clip.json records them: this, and then 32 hexadecimal digits.
+inline constexpr std::string_view hash_prefix = "murmur3:";
+
+std::string hash_bytes(std::span<const std::uint8_t> bytes);
+// Of the files' content, in this order.
 Result<std::string> hash_files(std::span<const std::filesystem::path> files,
                                const Observer& observer);
 

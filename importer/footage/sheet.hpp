@@ -29,6 +29,9 @@ struct Sheet {
 
 Result<Sheet> read_sheet(const std::filesystem::path& file);
 
+// Only its `image_file`, which is not opened. The rest of the sheet may be broken.
+std::optional<std::filesystem::path> find_sheet_image(const std::filesystem::path& file);
+
 // `rate` is for a sheet that gives no durations.
 Result<std::unique_ptr<Footage>> open_sheet(const Sheet& sheet, const std::string& sequence,
                                             FrameRate rate);

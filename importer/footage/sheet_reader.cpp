@@ -27,6 +27,24 @@ std::string text_of(const Json& json) {
   return json.string() != nullptr ? *json.string() : "";
 }
 
+std::string stated_image(const Json& sheet) {
+  std::string stated = text_of(member(member(sheet, "meta"), "image"));
+  std::ranges::replace(stated, '\\', '/');
+  return stated;
+}
+
+// Exporters record a path on the artist's machine, and files get renamed in pairs.
+std::optional<fs::path> locate_image(const fs::path& file, const std::string& stated) {
+  const fs::path folder = file.parent_path();
+  const fs::path twin = fs::path(file).replace_extension(".png");
+  const fs::path near = folder / file_name(stated);
+  const bool absolute = fs::path(stated).is_absolute();
+  for (const fs::path& image : {absolute ? near : folder / stated, near, twin, folder / stated}) {
+    if (std::error_code ignored; fs::is_regular_file(image, ignored)) return image;
+  }
+  return std::nullopt;
+}
+
 // Keeps the first fault and carries on with a harmless value, so that reading stays linear.
 class SheetReader {
  public:
@@ -43,7 +61,7 @@ class SheetReader {
     sheet_.sequences.push_back({"", std::move(all)});
     read_tags(member(member(json, "meta"), "frameTags"));
     read_animations(member(json, "animations"));
-    find_image(text_of(member(member(json, "meta"), "image")));
+    find_image(stated_image(json));
     if (fault_) return *fault_;
     const auto image = std::make_shared<Image>();
     const Status loaded = ImageReader().read(DiskSource({}), sheet_.image_file.string(), *image);
@@ -165,21 +183,14 @@ class SheetReader {
     }
   }
 
-  // Exporters record a path on the artist's machine, and files get renamed in pairs.
-  void find_image(std::string stated) {
-    std::ranges::replace(stated, '\\', '/');
-    const fs::path folder = file_.parent_path();
-    const fs::path twin = fs::path(file_).replace_extension(".png");
-    const fs::path near = folder / file_name(stated);
-    const bool absolute = fs::path(stated).is_absolute();
-    for (const fs::path& image : {absolute ? near : folder / stated, near, twin, folder / stated}) {
-      if (std::error_code ignored; !fs::is_regular_file(image, ignored)) continue;
-      sheet_.image_file = image;
+  void find_image(const std::string& stated) {
+    if (auto image = locate_image(file_, stated)) {
+      sheet_.image_file = std::move(*image);
       return;
     }
     fail("meta.image",
-         fmt::format("cannot find the sheet's picture \"{}\", nor {} beside this file", stated,
-                     twin.filename().string()),
+         fmt::format("cannot find the sheet's picture \"{}\", nor {}.png beside this file", stated,
+                     file_.stem().string()),
          ErrorCode::not_found);
   }
 
@@ -196,6 +207,11 @@ Result<Sheet> read_sheet(const fs::path& file) {
   const auto json = read_json(DiskSource({}), file.string(), RepeatedFields::keep);
   if (!json) return json.error();
   return SheetReader(file).read(*json);
+}
+
+std::optional<fs::path> find_sheet_image(const fs::path& file) {
+  const auto json = read_json(DiskSource({}), file.string(), RepeatedFields::keep);
+  return locate_image(file, json ? stated_image(*json) : "");
 }
 
 }  // namespace flipbook::core::importer

@@ -1,1 +1,1 @@
-flipbook_part(store USES formats)
+flipbook_part(store USES footage)

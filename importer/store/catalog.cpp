@@ -1,10 +1,16 @@
 #include "importer/store/catalog.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include <fmt/core.h>
 
 #include "formats/disk.hpp"
+#include "formats/limits.hpp"
 #include "formats/names.hpp"
 #include "formats/paths.hpp"
+#include "importer/store/system.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -13,11 +19,25 @@ namespace fs = std::filesystem;
 
 // With links resolved, so that ".." means to us what it means to the system.
 fs::path real_clip_folder(const fs::path& root, const std::string& id) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(root / "clips", ignored), ignored) / id;
+  return real_path(root / "clips") / id;
 }
 
 }  // namespace
+
+std::string frame_file(std::size_t index) {
+  return fmt::format("{:06}.png", index);
+}
+
+std::optional<std::size_t> frame_index(const std::string& name) {
+  std::size_t index = 0;
+  std::from_chars(name.data(), name.data() + name.size(), index);
+  const bool is_frame = name == frame_file(index) && std::cmp_less(index, max_clip_frames);
+  return is_frame ? std::optional(index) : std::nullopt;
+}
+
+bool is_baked_name(const std::string& name) {
+  return frame_index(name) || name == sound_file || name == clip_file;
+}
 
 StoredClip inspect_clip(const fs::path& root, const std::string& id) {
   const fs::path folder = root / clip_folder(id);
@@ -32,11 +52,6 @@ StoredClip inspect_clip(const fs::path& root, const std::string& id) {
   if (!clip)
     return {.id = id, .state = ClipState::unreadable, .reason = diagnostics.errors.front()};
   return {id, clip->source ? ClipState::baked : ClipState::hand_made, std::move(*clip)};
-}
-
-Status save_clip(const fs::path& root, const StoredClip& stored) {
-  return save_file(root / clip_folder(stored.id) / "clip.json",
-                   format_json(write_clip(stored.clip)));
 }
 
 std::vector<std::string> list_folders(const fs::path& parent) {
@@ -55,15 +70,24 @@ std::set<std::string> frame_files(const Clip& clip) {
   return files;
 }
 
+std::set<std::string> files_of(const Clip& clip) {
+  std::set<std::string> files = frame_files(clip);
+  if (clip.audio) files.insert(*clip.audio);
+  return files;
+}
+
 std::optional<std::string> first_missing_file(const fs::path& root, const StoredClip& stored) {
-  std::set<std::string> files = frame_files(stored.clip);
-  if (stored.clip.audio) files.insert(*stored.clip.audio);
   const DiskSource disk(root);
-  for (const std::string& file : files) {
+  for (const std::string& file : files_of(stored.clip)) {
     const auto size = disk.size(*project_path(clip_folder(stored.id), file));
     if (!size || *size == 0) return file;
   }
   return std::nullopt;
+}
+
+Json::Array subtitle_entries(const ClipSource& source) {
+  const Json* entries = source.options.find("subtitles");
+  return entries != nullptr && entries->array() != nullptr ? *entries->array() : Json::Array();
 }
 
 std::uint64_t folder_bytes(const fs::path& folder) {
@@ -81,7 +105,7 @@ std::uint64_t folder_bytes(const fs::path& folder) {
 std::string record_path(const fs::path& root, const std::string& id, const fs::path& file) {
   std::error_code ignored;
   const fs::path base = real_clip_folder(root, id);
-  const fs::path real = fs::weakly_canonical(fs::absolute(file, ignored), ignored);
+  const fs::path real = real_path(file);
   const fs::path typed = fs::absolute(file, ignored).lexically_normal();
   const fs::path by_links = typed.lexically_relative(base);
   const fs::path resolved = real.lexically_relative(base);

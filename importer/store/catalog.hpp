@@ -8,6 +8,13 @@
 
 namespace flipbook::core::importer {
 
+// What a bake writes into a clip's folder, beside its checksums.
+inline constexpr const char* clip_file = "clip.json";
+inline constexpr const char* sound_file = "audio.flac";
+std::string frame_file(std::size_t index);  // "000012.png"
+std::optional<std::size_t> frame_index(const std::string& name);
+bool is_baked_name(const std::string& name);
+
 // Only a baked clip is ever replaced or swept.
 enum class ClipState { absent, baked, hand_made, unreadable };
 
@@ -19,13 +26,16 @@ struct StoredClip {
 };
 
 StoredClip inspect_clip(const std::filesystem::path& root, const std::string& id);
-Status save_clip(const std::filesystem::path& root, const StoredClip& stored);  // clip.json alone
-std::vector<std::string> list_folders(const std::filesystem::path& parent);     // in natural order
+std::vector<std::string> list_folders(const std::filesystem::path& parent);  // in natural order
 
 // These are relative to the clip's folder.
 std::set<std::string> frame_files(const Clip& clip);
+std::set<std::string> files_of(const Clip& clip);  // with its sound
 std::optional<std::string> first_missing_file(const std::filesystem::path& root,
                                               const StoredClip& stored);
+
+// Those of `source.options.subtitles`, each with a language, a file and a hash.
+Json::Array subtitle_entries(const ClipSource& source);
 
 std::uint64_t folder_bytes(const std::filesystem::path& folder);
 

@@ -1,45 +1,18 @@
 #include "importer/store/draft.hpp"
 
-#include <random>
+#include <array>
 
-#include <fmt/core.h>
-
-#include "formats/disk.hpp"
 #include "formats/limits.hpp"
 #include "formats/paths.hpp"
+#include "importer/footage/digest.hpp"
+#include "importer/store/edits.hpp"
 
 namespace flipbook::core::importer {
-namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view draft_prefix = ".import-";
-// Where names cannot be exchanged, the old clip waits here between two renames.
-constexpr const char* parked = "old";
-
-bool is_baked_name(const std::string& name) {
-  const bool frame = name.size() == frame_file(0).size() && name.ends_with(".png") &&
-                     name.find_first_not_of("0123456789") == name.find('.');
-  return frame || name == sound_file || name == "clip.json";
-}
-
-void discard_draft(const fs::path& work) {
-  std::error_code ignored;
-  for (const std::string& id : list_folders(work / parked)) {
-    fs::rename(work / parked / id, work.parent_path() / id,
-               ignored);  // fails if it has a successor
-  }
-  fs::remove_all(work, ignored);
-}
-
-}  // namespace
-
-std::string frame_file(std::size_t index) {
-  return fmt::format("{:06}.png", index);
-}
-
 Draft::~Draft() {
-  if (lock_) discard_draft(work_);
+  room_.reset();
   std::error_code not_empty;
   if (made_clips_folder_) fs::remove(root_ / "clips", not_empty);
 }
@@ -50,29 +23,54 @@ Status Draft::open() {
   made_clips_folder_ = fs::create_directories(clips, failure);
   // Held until the new folder has its own lock, so that nobody takes it for abandoned.
   const FolderLock turn = FolderLock::wait_for(clips);
-  std::random_device random;
-  work_ = clips / fmt::format("{}{:08x}{:08x}", draft_prefix, random(), random());
-  if (!failure) fs::create_directories(work_ / "new", failure);
-  if (failure) return system_error(clip_folder(id_), "make its working folder", failure);
-  lock_.emplace(FolderLock::wait_for(work_));
-  return {};
+  if (!failure) failure = room_.emplace(root_, clips).open();
+  return failure ? system_error(clip_folder(id_), "make its working folder", failure) : Status();
 }
 
-Status Draft::write(const std::string& name, std::span<const std::uint8_t> content) const {
+Status Draft::write(const std::string& name, std::span<const std::uint8_t> content) {
   const std::error_code failure = write_file(path_of(name), content);
   if (failure) return system_error(join_path(clip_folder(id_), name), "write it", failure);
+  std::string checksum = hash_bytes(content);
+  const std::scoped_lock lock(recording_);
+  checksums_[name] = std::move(checksum);
   return {};
 }
 
-Status Draft::commit(Clip clip, const std::function<Status(const StoredClip&)>& allow) {
+Status Draft::commit(Clip clip, std::span<const CaptionTrack> tracks,
+                     const std::function<Status(const StoredClip&)>& allow,
+                     const Observer& observer) {
+  // As it is baked, first: what cannot be written then leaves nothing in the trash.
+  clip.captions = captions_of(tracks);
+  if (Status written = write_description(clip); !written) return written;
+  if (Status written = write_checksums(clip, tracks); !written) return written;
+
   const FolderLock turn = FolderLock::wait_for(root_ / "clips");
+  clear_abandoned_workrooms(root_);
   const StoredClip old = inspect_clip(root_, id_);
-  if (Status allowed = allow(old); !allowed) return allowed;
-  const bool occupied = old.state != ClipState::absent;
-  if (occupied) {
-    if (Status carried = carry_over(); !carried) return carried;
-    clip.origin = old.clip.origin;
+  Status ready = allow(old);
+  if (ready && old.state == ClipState::baked) {
+    ready = rescue_edits(root_, old, tracks, clip, room_->fresh(), observer);
+    if (ready) ready = write_description(clip);
   }
+  if (!ready) return ready;
+  const std::error_code failure = room_->put_in_place(id_);
+  if (!failure) return {};
+  room_.reset();  // which puts the old clip back, before another import can look
+  return system_error(clip_folder(id_), "put the new clip in place", failure);
+}
+
+Status Draft::write_checksums(const Clip& clip, std::span<const CaptionTrack> tracks) {
+  if (clip.audio) {
+    const auto checksum = hash_files(std::array{path_of(*clip.audio)}, {});
+    if (!checksum) return checksum.error();
+    checksums_[*clip.audio] = *checksum;
+  }
+  checksums_[clip_file] = checksum_of(clip);
+  record_captions(tracks, checksums_);
+  return write(checksums_file, bytes_of(format_checksums(checksums_)));
+}
+
+Status Draft::write_description(const Clip& clip) {
   const Json json = write_clip(clip);
   std::string text = format_json(json);
   if (text.size() > max_json_bytes) text = format_json_line(json);
@@ -84,42 +82,12 @@ Status Draft::commit(Clip clip, const std::function<Status(const StoredClip&)>& 
     return Error{.file = clip_folder(id_),
                  .message = "clip.json cannot record a name that is not UTF-8; rename the footage"};
   }
-  const std::span bytes(reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
-  if (Status written = write("clip.json", bytes); !written) return written;
-  return swap_in(occupied);
-}
-
-Status Draft::carry_over() const {
-  const fs::path folder = root_ / clip_folder(id_);
-  for (const std::string& name : DiskSource(folder).list("")) {
-    if (is_baked_name(name)) continue;
-    constexpr auto all = fs::copy_options::recursive | fs::copy_options::copy_symlinks;
-    std::error_code failure;
-    fs::copy(folder / name, path_of(name), all, failure);
-    if (failure) return system_error(join_path(clip_folder(id_), name), "keep it", failure);
-  }
-  return {};
-}
-
-Status Draft::swap_in(bool occupied) const {
-  const fs::path target = root_ / clip_folder(id_);
-  if (occupied && exchange_names(work_ / "new", target)) return {};
-  std::error_code failure;
-  if (occupied) fs::create_directory(work_ / parked, failure);
-  if (occupied && !failure) fs::rename(target, work_ / parked / id_, failure);
-  if (!failure) fs::rename(work_ / "new", target, failure);
-  if (failure) return system_error(clip_folder(id_), "put the new clip in place", failure);
-  fs::rename(work_ / parked, work_ / "replaced", failure);
-  return {};
+  return write(clip_file, bytes_of(text));
 }
 
 void clear_abandoned_drafts(const fs::path& root) {
-  const fs::path clips = root / "clips";
-  const FolderLock turn = FolderLock::wait_for(clips);
-  for (const std::string& name : DiskSource(clips).list("")) {
-    if (!name.starts_with(draft_prefix)) continue;
-    if (const auto abandoned = FolderLock::try_for(clips / name)) discard_draft(clips / name);
-  }
+  const FolderLock turn = FolderLock::wait_for(root / "clips");
+  clear_abandoned_workrooms(root);
 }
 
 }  // namespace flipbook::core::importer

@@ -2,16 +2,15 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 
+#include "importer/store/caption_edits.hpp"
 #include "importer/store/catalog.hpp"
-#include "importer/store/system.hpp"
+#include "importer/store/workroom.hpp"
 
 namespace flipbook::core::importer {
 
-inline constexpr const char* sound_file = "audio.flac";
-std::string frame_file(std::size_t index);  // "000012.png"
-
-// A clip in the making, in clips/.import-*/, which stays locked while this lives and goes with it.
+// A clip in the making, in a workroom of its own.
 class Draft {
  public:
   Draft(std::filesystem::path root, std::string id) : root_(std::move(root)), id_(std::move(id)) {}
@@ -20,25 +19,27 @@ class Draft {
   ~Draft();
 
   Status open();
-  std::filesystem::path path_of(const std::string& name) const { return work_ / "new" / name; }
-  Status write(const std::string& name, std::span<const std::uint8_t> content) const;
+  std::filesystem::path path_of(const std::string& name) const { return room_->fresh() / name; }
+  Status write(const std::string& name, std::span<const std::uint8_t> content);  // on any thread
 
-  // Writes clip.json and swaps the draft in. `allow` judges what is there at that moment, with
-  // other imports shut out. Files and fields that the user added to the old clip are carried over.
-  Status commit(Clip clip, const std::function<Status(const StoredClip&)>& allow);
+  // Writes clip.json, with the captions of `tracks`, and swaps the draft in. `allow` judges what is
+  // there at that moment, with other imports shut out. No edit to the old clip is lost.
+  Status commit(Clip clip, std::span<const CaptionTrack> tracks,
+                const std::function<Status(const StoredClip&)>& allow, const Observer& observer);
 
  private:
-  Status carry_over() const;
-  Status swap_in(bool occupied) const;
+  Status write_checksums(const Clip& clip, std::span<const CaptionTrack> tracks);
+  Status write_description(const Clip& clip);
 
   std::filesystem::path root_;
   std::string id_;
-  std::filesystem::path work_;
-  std::optional<FolderLock> lock_;
+  std::optional<Workroom> room_;
   bool made_clips_folder_ = false;
+  std::mutex recording_;
+  Checksums checksums_;
 };
 
-// Removes the working folders of imports that died, and never that of one that is running.
+// Undoes what imports and sweeps that died had begun, and never touches one that is running.
 void clear_abandoned_drafts(const std::filesystem::path& root);
 
 }  // namespace flipbook::core::importer

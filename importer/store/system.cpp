@@ -10,12 +10,27 @@
 #if __has_include(<sys/file.h>)
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
 namespace flipbook::core::importer {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+std::error_code flush_file([[maybe_unused]] const fs::path& path) {
+  int cause = 0;
+#if __has_include(<sys/file.h>)
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0 || fsync(descriptor) != 0) cause = errno;
+  if (descriptor >= 0) close(descriptor);
+#endif
+  return {cause, std::generic_category()};
+}
+
+}  // namespace
 
 #if __has_include(<sys/file.h>)
 
@@ -30,10 +45,21 @@ FolderLock::~FolderLock() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
+std::optional<FileIdentity> identity_of(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return FileIdentity{status.st_dev, status.st_ino};
+}
+
 #else
 
 FolderLock::FolderLock(const fs::path& /*folder*/, bool /*wait*/) {}
 FolderLock::~FolderLock() = default;
+
+std::optional<FileIdentity> identity_of(const fs::path& path) {
+  if (std::error_code ignored; !fs::exists(path, ignored)) return std::nullopt;
+  return FileIdentity{0, fs::hash_value(real_path(path))};
+}
 
 #endif
 
@@ -53,6 +79,32 @@ bool exchange_names([[maybe_unused]] const fs::path& a, [[maybe_unused]] const f
 #else
   return false;
 #endif
+}
+
+std::error_code duplicate(const fs::path& from, const fs::path& to) {
+  std::error_code failure;
+  const fs::file_status status = fs::symlink_status(from, failure);
+  if (!failure) fs::create_directories(fs::is_directory(status) ? to : to.parent_path(), failure);
+  if (failure) return failure;
+  if (fs::is_symlink(status)) {
+    fs::copy_symlink(from, to, failure);
+  } else if (fs::is_directory(status)) {
+    for (fs::directory_iterator entry(from, failure), end; !failure && entry != end;
+         entry.increment(failure)) {
+      if (const auto inner = duplicate(entry->path(), to / entry->path().filename())) return inner;
+    }
+  } else {
+    fs::create_hard_link(from, to, failure);
+    if (failure && fs::copy_file(from, to, failure)) failure = flush_file(to);
+  }
+  return failure;
+}
+
+fs::path real_path(const fs::path& path) {
+  std::error_code failure;
+  const fs::path whole = fs::absolute(path, failure);
+  const fs::path real = fs::weakly_canonical(whole, failure);
+  return failure ? whole : real;
 }
 
 std::error_code write_file(const fs::path& path, std::span<const std::uint8_t> content) {

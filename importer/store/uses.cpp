@@ -12,6 +12,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Files and tracks are often named after a clip, but the id in a game's own step may be one.
+void gather_words(const Json& json, bool id_is_own, std::set<std::string>& words) {
+  if (const std::string* text = json.string()) {
+    words.insert(*text);
+    if (text->starts_with("clip:")) words.insert(text->substr(5));
+    if (const auto token = parse_token(*text)) {
+      words.insert(token->args.begin(), token->args.end());
+      for (const auto& [name, value] : token->named) words.insert(value);
+    }
+  } else if (const Json::Array* array = json.array()) {
+    for (const Json& item : *array) gather_words(item, id_is_own, words);
+  } else if (const Json::Object* object = json.object()) {
+    for (const auto& [key, value] : *object) {
+      if (key != "id" || !id_is_own) gather_words(value, key == "tracks", words);
+    }
+  }
+}
+
 class UseFinder {
  public:
   explicit UseFinder(const fs::path& root) : root_(root), disk_(root) {}
@@ -45,7 +63,7 @@ class UseFinder {
   void read_file(const std::string& path) {
     const auto json = read_json(disk_, path);
     if (!json) return uses.unreadable.push_back(json.error());
-    walk(*json, path, true);
+    for (const std::string& word : words_in(*json)) add_word(word, path);
     Diagnostics diagnostics;
     if (path.starts_with("scenes/")) {
       read_scene(*json, path, diagnostics);
@@ -57,24 +75,6 @@ class UseFinder {
       codec::check_version(*json, reader);
     }
     if (!diagnostics.errors.empty()) uses.unreadable.push_back(diagnostics.errors.front());
-  }
-
-  // Files and tracks are often named after a clip, but the id in a game's own step may be one.
-  void walk(const Json& json, const std::string& file, bool id_is_own) {
-    if (const std::string* text = json.string()) {
-      add_word(*text, file);
-      if (text->starts_with("clip:")) add_word(text->substr(5), file);
-      if (const auto token = parse_token(*text)) {
-        for (const std::string& argument : token->args) add_word(argument, file);
-        for (const auto& [name, value] : token->named) add_word(value, file);
-      }
-    } else if (const Json::Array* array = json.array()) {
-      for (const Json& item : *array) walk(item, file, id_is_own);
-    } else if (const Json::Object* object = json.object()) {
-      for (const auto& [key, value] : *object) {
-        if (key != "id" || !id_is_own) walk(value, file, key == "tracks");
-      }
-    }
   }
 
   void add_word(const std::string& word, const std::string& file) {
@@ -98,6 +98,12 @@ std::vector<std::string> Uses::of(const std::string& id) const {
   const auto found = files.find(id);
   if (found == files.end()) return {};
   return {found->second.begin(), found->second.end()};
+}
+
+std::set<std::string> words_in(const Json& json) {
+  std::set<std::string> words;
+  gather_words(json, true, words);
+  return words;
 }
 
 Uses find_uses(const fs::path& root) {

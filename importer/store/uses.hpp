@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "formats/error.hpp"
+#include "formats/json.hpp"
 
 namespace flipbook::core::importer {
 
@@ -18,6 +18,9 @@ struct Uses {
   void add_path(const std::string& path, const std::string& file);  // if it leads into a clip
   std::vector<std::string> of(const std::string& id) const;
 };
+
+// Each text, and each argument of a token, that may name something.
+std::set<std::string> words_in(const Json& json);
 
 // Reads scenes, cutscenes, tests, triggers.json and flipbook.json.
 Uses find_uses(const std::filesystem::path& root);

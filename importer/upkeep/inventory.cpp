@@ -4,6 +4,7 @@
 
 #include "formats/paths.hpp"
 #include "importer/store/draft.hpp"
+#include "importer/store/trash.hpp"
 #include "importer/store/uses.hpp"
 
 namespace flipbook::core::importer {
@@ -11,32 +12,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* trash_folder = ".trash";
-
 // A hand-made clip may show another's frames.
 void add_borrowed_files(const StoredClip& stored, Uses& uses) {
-  std::set<std::string> files = frame_files(stored.clip);
-  if (stored.clip.audio) files.insert(*stored.clip.audio);
   const std::string folder = clip_folder(stored.id);
-  for (const std::string& file : files) {
+  for (const std::string& file : files_of(stored.clip)) {
     const std::string path = *project_path(folder, file);
-    if (!path.starts_with(folder + "/")) uses.add_path(path, join_path(folder, "clip.json"));
+    if (!path.starts_with(folder + "/")) uses.add_path(path, join_path(folder, clip_file));
   }
 }
 
 Status move_to_trash(const fs::path& root, const std::string& id) {
   const fs::path trash = root / trash_folder;
   std::error_code failure;
-  fs::create_directories(trash, failure);
   // An earlier clip of that name is set aside, never deleted.
-  if (!failure && fs::exists(trash / id, failure)) {
+  if (fs::exists(trash / id, failure)) {
     int number = 1;
     const auto aside = [&] { return trash / ".older" / fmt::format("{}.{}", id, number); };
     while (fs::exists(aside(), failure)) ++number;
-    fs::create_directories(aside().parent_path(), failure);
-    if (!failure) fs::rename(trash / id, aside(), failure);
+    failure = move_clip(root, trash / id, aside());
   }
-  if (!failure) fs::rename(root / clip_folder(id), trash / id, failure);
+  if (!failure) failure = move_clip(root, root / clip_folder(id), trash / id);
   return failure ? system_error(clip_folder(id), "move it to .trash", failure) : Status();
 }
 
@@ -90,18 +85,18 @@ Result<std::vector<ClipSummary>> sweep_unused(const fs::path& root, bool dry_run
 Result<std::vector<std::string>> restore_swept(const fs::path& root, bool dry_run,
                                                const Observer& observer) {
   const fs::path trash = root / trash_folder;
+  if (!dry_run) clear_abandoned_drafts(root);
   const FolderLock turn = FolderLock::wait_for(root / "clips");
   std::vector<std::string> restored;
   std::error_code failure;
-  for (const std::string& id : list_folders(trash)) {
+  for (const std::string& id : list_swept(root)) {
     if (inspect_clip(root, id).state != ClipState::absent) {
       observer.warn(
           {.file = join_path(trash_folder, id),
            .message = fmt::format("left in the trash, because {} exists", clip_folder(id))});
       continue;
     }
-    if (!dry_run) fs::create_directories(root / "clips", failure);
-    if (!dry_run && !failure) fs::rename(trash / id, root / clip_folder(id), failure);
+    if (!dry_run) failure = move_clip(root, trash / id, root / clip_folder(id));
     if (failure) return system_error(join_path(trash_folder, id), "move it back", failure);
     restored.push_back(id);
   }

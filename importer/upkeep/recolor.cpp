@@ -42,7 +42,7 @@ Result<StoredClip> find_original(const RecolorRequest& request) {
 Result<ClipSource> source_of_copy(const RecolorRequest& request, const StoredClip& original,
                                   const Observer& observer) {
   std::vector<fs::path> files;
-  const fs::path description = request.root / path_in(original, "clip.json");
+  const fs::path description = request.root / path_in(original, clip_file);
   if (std::error_code ignored; fs::exists(description, ignored)) files.push_back(description);
   for (const std::string& name : frame_files(original.clip)) {
     files.push_back(request.root / path_in(original, name));
@@ -61,8 +61,8 @@ Result<ClipSource> source_of_copy(const RecolorRequest& request, const StoredCli
 }
 
 // Fills in the copy's frames and its alpha.
-Status recolour_frames(const RecolorRequest& request, const StoredClip& original,
-                       const Draft& draft, Clip& copy, const Observer& observer) {
+Status recolour_frames(const RecolorRequest& request, const StoredClip& original, Draft& draft,
+                       Clip& copy, const Observer& observer) {
   std::map<std::string, std::string> names;
   std::vector<std::pair<std::string, std::string>> jobs;
   for (const ClipFrame& frame : original.clip.frames) {
@@ -108,7 +108,6 @@ Status write_copy(const RecolorRequest& request, const StoredClip& original,
             .height = summary.size.height,
             .fps = original.clip.fps,
             .stream = original.clip.stream,
-            .captions = original.clip.captions,
             .source = source};
   Draft draft(request.root, request.id);
   if (Status opened = draft.open(); !opened) return opened;
@@ -120,11 +119,15 @@ Status write_copy(const RecolorRequest& request, const StoredClip& original,
     fs::copy_file(sound, draft.path_of(*copy.audio), failure);
     if (failure) return system_error(clip_folder(request.id), "copy the sound", failure);
   }
+  std::vector<CaptionTrack> captions;
+  for (const auto& [language, lines] : original.clip.captions)
+    captions.push_back({language, lines, checksum_of(lines)});
   std::optional<Clip> replaced;
-  Status committed = draft.commit(copy, [&](const StoredClip& stored) {
+  const auto allow = [&](const StoredClip& stored) {
     if (stored.state == ClipState::baked) replaced = stored.clip;
     return check_replaceable(request.root, stored, source, request.force);
-  });
+  };
+  Status committed = draft.commit(copy, captions, allow, observer);
   if (committed && replaced) review_scenes(request.root, request.id, *replaced, copy, observer);
   return committed;
 }
@@ -156,11 +159,11 @@ bool recolour(Image& image, const Recolouring& how) {
 }
 
 Result<ImportReport> recolor_clip(const RecolorRequest& request, const Observer& observer) {
+  clear_abandoned_drafts(request.root);
   const auto original = find_original(request);
   if (!original) return original.error();
   const auto source = source_of_copy(request, *original, observer);
   if (!source) return source.error();
-  clear_abandoned_drafts(request.root);
   const StoredClip old = inspect_clip(request.root, request.id);
   if (Status free = check_replaceable(request.root, old, *source, request.force); !free) {
     return free.error();
@@ -194,7 +197,7 @@ std::optional<Result<RecolorRequest>> recorded_recolouring(const fs::path& root,
     return value != nullptr ? parse_whole(format_json_line(*value), 0, 255) : 0;
   };
   if (!colour("color") || !colour("with") || !distance("tolerance") || !distance("blend")) {
-    return Error{ErrorCode::invalid, path_in(stored, "clip.json"), "source.options.recolor",
+    return Error{ErrorCode::invalid, path_in(stored, clip_file), "source.options.recolor",
                  "expected colours in color and with, and 0 to 255 in tolerance and blend"};
   }
   return RecolorRequest{

@@ -6,8 +6,11 @@
 
 #include "formats/paths.hpp"
 #include "importer/captions.hpp"
+#include "importer/crew.hpp"
 #include "importer/input.hpp"
 #include "importer/store/draft.hpp"
+#include "importer/store/edits.hpp"
+#include "importer/upkeep/damage.hpp"
 #include "importer/upkeep/recolor.hpp"
 
 namespace flipbook::core::importer {
@@ -54,12 +57,19 @@ class Updater {
     visit(request.original);
     const auto current = is_copy_current(request, observer_);
     if (!current) return without_source(stored, current.error());
-    if (*current) return ClipUpdate{stored.id};
+    const auto stale = needs_baking(stored, !*current);
+    if (!stale) return stale.error();
+    if (!*stale) return ClipUpdate{stored.id};
     request.force = true;
     request.threads = threads_;
     const auto report = recolor_clip(request, observer_);
     if (!report) return report.error();
     return ClipUpdate{stored.id, Refresh::baked, report->clip};
+  }
+
+  Result<bool> needs_baking(const StoredClip& stored, bool source_changed) const {
+    if (source_changed) return true;
+    return is_damaged(root_, stored, usable_threads(threads_), observer_);
   }
 
   Result<ClipUpdate> refresh_bake(const StoredClip& stored) const {
@@ -72,7 +82,9 @@ class Updater {
     const auto hash = input->hash();
     if (!hash) return hash.error();
 
-    if (*hash != source.hash || first_missing_file(root_, stored)) {
+    const auto stale = needs_baking(stored, *hash != source.hash);
+    if (!stale) return stale.error();
+    if (*stale) {
       options->stream = stored.clip.stream;
       const auto reports = import_footage({.root = root_,
                                            .input = input->path(),
@@ -94,14 +106,14 @@ class Updater {
     return refresh_captions(stored, *input, *options, *subtitles);
   }
 
-  Result<ClipUpdate> refresh_captions(StoredClip stored, const Input& input,
+  Result<ClipUpdate> refresh_captions(const StoredClip& stored, const Input& input,
                                       const BakeOptions& options, const Json& subtitles) const {
     const auto project = load_project(root_);
     if (!project) return project.error();
     const auto footage = input.open(options, 1);
     if (!footage) return footage.error();
     const Stretch stretch{stored.clip.source->from, frame_starts(stored.clip).back()};
-    auto captions = gather_captions(**footage, options, *project, stretch, observer_);
+    const auto captions = gather_captions(**footage, options, *project, stretch, observer_);
     if (!captions) return captions.error();
 
     const FolderLock turn = FolderLock::wait_for(root_ / "clips");
@@ -109,9 +121,10 @@ class Updater {
       return Error{.file = clip_folder(stored.id),
                    .message = "another import has just replaced it"};
     }
-    stored.clip.captions = std::move(*captions);
-    stored.clip.source->options.set("subtitles", subtitles);
-    if (Status saved = save_clip(root_, stored); !saved) return saved.error();
+    ClipSource source = *stored.clip.source;
+    source.options.set("subtitles", subtitles);
+    const Status saved = amend_clip(root_, stored, source, &*captions, observer_);
+    if (!saved) return saved.error();
     return ClipUpdate{stored.id, Refresh::captions};
   }
 

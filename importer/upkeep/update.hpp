@@ -13,7 +13,7 @@ struct ClipUpdate {
   std::optional<Error> reason;      // when skipped or failed
 };
 
-// Bakes again the clips whose footage changed or whose files are missing: those named, or all that
+// Bakes again the clips whose footage changed or whose files are damaged: those named, or all that
 // were baked. One that fails does not stop the others; `finished` hears of each in turn.
 void update_clips(const std::filesystem::path& root, std::vector<std::string> ids,
                   std::optional<int> threads, const Observer& observer,

@@ -1,1 +1,6 @@
-flipbook_tests(LINKS flipbook_upkeep NEEDS sceneimport)
+# It is loaded before a sanitizer's own library, so it is built with none.
+add_library(lower_layer MODULE lower_layer/lower_layer.cpp)
+target_compile_features(lower_layer PRIVATE cxx_std_20)
+target_link_libraries(lower_layer PRIVATE ${CMAKE_DL_LIBS})
+
+flipbook_tests(LINKS flipbook_upkeep NEEDS sceneimport lower_layer)

@@ -88,7 +88,7 @@ TEST_CASE("dedupe stores a repeated frame once and counts distinct frames as it 
   CHECK(field(baked, "frames") == 40);
   CHECK(field(baked, "ramBytes") == 5 * 96 * 32 * 4);
   CHECK(field(studio.report("v.mkv --dedupe --estimate"), "ramBytes") == 5 * 96 * 32 * 4);
-  CHECK(studio.snapshot("clips/v").size() == 6);
+  CHECK(studio.snapshot("clips/v").size() == 7);  // with clip.json and checksums.txt
   const Numbers shown = studio.numbers("v");
   for (int k = 0; k < 40; ++k) CHECK(shown[k] == k / 2 % 5);
 

@@ -20,7 +20,7 @@ TEST_CASE("24 fps to 30 repeats a picture in a file of its own") {
   Numbers expected;
   for (int k = 0; k < 30; ++k) expected.push_back((4 * k + 1) / 5);
   CHECK(studio.numbers("v") == expected);
-  CHECK(studio.snapshot("clips/v").size() == 31);
+  CHECK(studio.snapshot("clips/v").size() == 32);  // with clip.json and checksums.txt
 }
 
 TEST_CASE("every picture comes once whatever the container does to its timestamps") {

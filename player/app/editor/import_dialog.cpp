@@ -69,7 +69,9 @@ class ImportDialog final : public Dialog {
       ui::notice(Icon::alert, fault->message, ui::hue::error);
       ui::mark("fault");
     } else if (replaces_) {
-      ui::notice(Icon::alert, "There is a clip of that name, which this one will replace",
+      ui::notice(Icon::alert,
+                 "There is a clip of that name, which this one will replace. Frames that were "
+                 "edited go to .trash/",
                  ui::hue::warning);
     } else {
       ui::text("");  // so that the buttons stay where they are

@@ -1,0 +1,28 @@
+// Keeping what the programs write away from what a project is made of.
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "formats/file_source.hpp"
+
+namespace flipbook::core::importer {
+
+// All that the project at `root` reads, the sources of all its clips, and these besides.
+struct Originals {
+  std::filesystem::path root;
+  std::string target;                 // the project path of a scene, cutscene or clip; may be ""
+  const FileSource* files = nullptr;  // where `target` is read from, if it has unsaved changes
+  std::vector<std::filesystem::path> footage;  // inputs and subtitles that no clip records yet
+  bool goldens = true;                         // false for the command that renews them
+};
+
+// Refuses an output that is one of `originals`, under any name or link. It also refuses a new file
+// that would be taken for a clip's frame or footage.
+Status check_outputs(const Originals& originals, std::span<const std::filesystem::path> outputs);
+
+inline Status check_output(const Originals& originals, const std::filesystem::path& output) {
+  return check_outputs(originals, {&output, 1});
+}
+
+}  // namespace flipbook::core::importer

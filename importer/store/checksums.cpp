@@ -1,0 +1,78 @@
+#include "importer/store/checksums.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+#include <fmt/core.h>
+
+#include "formats/names.hpp"
+#include "importer/footage/digest.hpp"
+#include "importer/store/system.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+Json with_sorted_fields(const Json& json) {
+  if (const Json::Array* items = json.array()) {
+    Json::Array sorted(items->size());
+    std::ranges::transform(*items, sorted.begin(), with_sorted_fields);
+    return sorted;
+  }
+  if (json.object() == nullptr) return json;
+  Json::Object sorted;
+  for (const auto& [name, value] : *json.object())
+    sorted.emplace_back(name, with_sorted_fields(value));
+  std::ranges::sort(sorted, {}, &Json::Object::value_type::first);
+  return sorted;
+}
+
+std::string hash_description(const Clip& clip) {
+  return hash_bytes(bytes_of(format_json_line(with_sorted_fields(write_clip(clip)))));
+}
+
+}  // namespace
+
+Checksums read_checksums(const std::filesystem::path& folder) {
+  Checksums checksums;
+  std::ifstream file(folder / checksums_file);
+  for (std::string line; std::getline(file, line);) {
+    const std::size_t gap = line.find(' ');
+    if (line.starts_with(hash_prefix) && gap != std::string::npos)
+      checksums.emplace(trim(std::string_view(line).substr(gap)), line.substr(0, gap));
+  }
+  return checksums;
+}
+
+std::string format_checksums(const Checksums& checksums) {
+  std::string text;
+  for (const auto& [name, checksum] : checksums) text += fmt::format("{} {}\n", checksum, name);
+  return text;
+}
+
+std::uint64_t checksums_bytes(std::int64_t files, std::size_t languages) {
+  constexpr std::uint64_t a_file = 52, a_language = 200;
+  return a_file * (files + 2) + a_language * languages;  // with the sound and clip.json
+}
+
+bool matches(const Checksums& checksums, const std::string& name, const std::string& checksum) {
+  const auto recorded = checksums.find(name);
+  return recorded != checksums.end() && recorded->second == checksum;
+}
+
+bool is_as_baked(const Checksums& checksums, const std::filesystem::path& folder,
+                 const std::string& file) {
+  if (!checksums.contains(file)) return false;
+  const auto checksum = hash_files(std::array{folder / file}, {});
+  return checksum && matches(checksums, file, *checksum);
+}
+
+std::string checksum_of(const std::vector<Caption>& captions) {
+  return hash_description({.captions = {{"", captions}}});
+}
+
+std::string checksum_of(const Clip& clip) {
+  return hash_description({clip.width, clip.height, clip.alpha, clip.fps, clip.frames, clip.audio});
+}
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,31 @@
+// clips/<id>/checksums.txt: what a bake wrote, so that the next can tell what was edited since.
+//
+// It is not part of clip.json, which a game has to load and which has a limit on its size.
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "formats/clip.hpp"
+
+namespace flipbook::core::importer {
+
+inline constexpr const char* checksums_file = "checksums.txt";
+
+// By the name of a file, or of a part of clip.json.
+using Checksums = std::map<std::string, std::string>;
+
+// Leaves out what it cannot read, which then counts as edited.
+Checksums read_checksums(const std::filesystem::path& folder);
+std::string format_checksums(const Checksums& checksums);
+std::uint64_t checksums_bytes(std::int64_t files, std::size_t languages);  // about, and no less
+
+bool matches(const Checksums& checksums, const std::string& name, const std::string& checksum);
+bool is_as_baked(const Checksums& checksums, const std::filesystem::path& folder,
+                 const std::string& file);
+
+// These two go by meaning, so line ends, indentation and the order of fields are no edit.
+std::string checksum_of(const std::vector<Caption>& captions);
+std::string checksum_of(const Clip& clip);  // of the fields that only a bake decides
+
+}  // namespace flipbook::core::importer

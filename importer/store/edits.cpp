@@ -1,0 +1,105 @@
+#include "importer/store/edits.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "formats/disk.hpp"
+#include "formats/limits.hpp"
+#include "formats/paths.hpp"
+#include "importer/store/system.hpp"
+#include "importer/store/trash.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Outside a string, only a comment can hold a slash.
+bool has_comments(const fs::path& root, const StoredClip& stored) {
+  Bytes text;
+  return !read_file(DiskSource(root / clip_folder(stored.id)), clip_file, max_json_bytes, text) ||
+         std::ranges::count(text, '/') >
+             std::ranges::count(format_json_line(*stored.clip.origin.json), '/');
+}
+
+// Returns the languages whose edits are lost.
+std::vector<std::string> carry_captions(const StoredClip& old, const Checksums& baked,
+                                        std::span<const CaptionTrack> tracks, Clip& clip,
+                                        const Observer& observer) {
+  CarriedEdits edits = carry_caption_edits(old.clip, baked, tracks, clip);
+  if (!edits.kept.empty()) {
+    observer.note(
+        fmt::format("{} keeps its edited captions ({})", old.id, fmt::join(edits.kept, ", ")));
+  }
+  return std::move(edits.lost);
+}
+
+std::vector<Loss> loss_in_description(const fs::path& root, const StoredClip& old,
+                                      const std::vector<std::string>& lost_languages) {
+  if (!lost_languages.empty()) {
+    return {{clip_file, fmt::format("it may hold edits to captions ({}) whose source or trim has "
+                                    "changed",
+                                    fmt::join(lost_languages, ", "))}};
+  }
+  if (has_comments(root, old)) return {{clip_file, "it has comments"}};
+  return {};
+}
+
+Status carry_file(const fs::path& root, const std::string& file, const fs::path& to) {
+  const std::error_code failure = duplicate(root / file, to);
+  return failure ? system_error(file, "keep it", failure) : Status();
+}
+
+}  // namespace
+
+Status rescue_edits(const fs::path& root, const StoredClip& old,
+                    std::span<const CaptionTrack> tracks, Clip& clip, const fs::path& folder,
+                    const Observer& observer) {
+  const fs::path old_folder = root / clip_folder(old.id);
+  const Checksums baked = read_checksums(old_folder);
+  clip.origin = old.clip.origin;
+  clip.source->origin = old.clip.source->origin;
+  std::vector<Loss> losses =
+      loss_in_description(root, old, carry_captions(old, baked, tracks, clip, observer));
+  constexpr const char* changed = "it was changed after the bake";
+  if (losses.empty() && !matches(baked, clip_file, checksum_of(old.clip)))
+    losses.push_back({clip_file, changed});
+
+  std::vector<std::string> names = DiskSource(old_folder).list("");
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    if (observer.cancelled()) return cancellation();
+    if (name == clip_file || name == checksums_file) continue;
+    std::error_code unknown;
+    if (!baked.contains(name) && !is_baked_name(name) && !fs::exists(folder / name, unknown)) {
+      const Status carried = carry_file(root, join_path(clip_folder(old.id), name), folder / name);
+      if (!carried) return carried;
+    } else if (fs::exists(old_folder / name, unknown) &&
+               !fs::is_empty(old_folder / name, unknown) && !is_as_baked(baked, old_folder, name)) {
+      losses.push_back({name, baked.contains(name) ? changed : "it was added under a baked name"});
+    }
+  }
+  if (baked.empty()) losses = {{"", "the old clip has no checksums to tell what was edited"}};
+  return keep_in_trash(root, old.id, losses, observer);
+}
+
+Status amend_clip(const fs::path& root, const StoredClip& old, ClipSource source,
+                  const std::vector<CaptionTrack>* tracks, const Observer& observer) {
+  const fs::path folder = root / clip_folder(old.id);
+  Checksums checksums = read_checksums(folder);
+  Clip clip = old.clip;
+  clip.source = std::move(source);
+  const std::vector<Loss> losses =
+      loss_in_description(root, old,
+                          tracks ? carry_captions(old, checksums, *tracks, clip, observer)
+                                 : std::vector<std::string>());
+  if (Status kept = keep_in_trash(root, old.id, losses, observer); !kept) return kept;
+  Status saved = save_file(folder / clip_file, format_json(write_clip(clip)));
+  if (!saved || !tracks || checksums.empty()) return saved;
+  // After a crash here, the new captions pass for edited ones, which loses nothing.
+  record_captions(*tracks, checksums);
+  return save_file(folder / checksums_file, format_checksums(checksums));
+}
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,45 @@
+// Moving whole clips about, so that a crash loses none of their files.
+#pragma once
+
+#include "importer/store/system.hpp"
+
+namespace flipbook::core::importer {
+
+// A hidden folder beside clips, which stays locked while this lives and goes with it. It starts
+// with an empty folder, `fresh`. For as long as that is there, a clip that was taken out is put
+// back: by the destructor or, after a crash, by `clear_abandoned_workrooms`.
+//
+// Hold the lock of clips/ through every call here.
+class Workroom {
+ public:
+  // `parent` is the folder of the clips, in the project at `root`.
+  Workroom(std::filesystem::path root, std::filesystem::path parent)
+      : root_(std::move(root)), parent_(std::move(parent)) {}
+  Workroom(const Workroom&) = delete;
+  Workroom& operator=(const Workroom&) = delete;
+  ~Workroom();
+
+  std::error_code open();
+  std::filesystem::path fresh() const;
+
+  std::error_code put_in_place(const std::string& id) const;  // `fresh`, over any such clip
+  std::error_code send(const std::string& id, const std::filesystem::path& to) const;
+
+ private:
+  std::error_code take_out(const std::string& id) const;
+
+  std::filesystem::path root_;
+  std::filesystem::path parent_;
+  std::filesystem::path path_;
+  std::optional<FolderLock> lock_;
+};
+
+// A rename that also works between drives and out of an overlay's lower layer. It makes the
+// folders above `to`.
+std::error_code move_clip(const std::filesystem::path& root, const std::filesystem::path& from,
+                          const std::filesystem::path& to);
+
+// Those whose process died, and never one that is in use.
+void clear_abandoned_workrooms(const std::filesystem::path& root);
+
+}  // namespace flipbook::core::importer
