@@ -18,7 +18,7 @@ Examples:
   sceneplay intro                               preview it in a window
   sceneplay render intro -o shot.png --at 2.5s  one picture, with no display
   sceneplay trace intro --input 2s:skip         what a skip tells the game
-  sceneplay render intro -o intro.mp4           a video, with sound
+  sceneplay render intro -o trailer.mp4         a video, with sound
   sceneplay check --strict                      what would go wrong in play
   sceneplay render --help                       the options of one command)";
 
@@ -38,8 +38,8 @@ Examples:
 constexpr const char* render_help = R"(Examples:
   sceneplay render intro -o shot.png --at 2.5s
   sceneplay render intro -o sheet.png --sheet 12
-  sceneplay render intro -o intro.mp4
-  sceneplay render intro -o intro.gif --fps 20 --size 480x270
+  sceneplay render intro -o trailer.mp4
+  sceneplay render intro -o trailer.gif --fps 20 --size 480x270
   sceneplay render intro -o frames/ --fps 60 --size 640x360
   sceneplay render intro -o mix.wav --input 2s:skip --until 4s)";
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "cli/console.hpp"
+#include "cli/program.hpp"
 #include "formats/disk.hpp"
 #include "player/app/arguments.hpp"
 #include "player/app/editor/editor.hpp"
@@ -35,6 +35,18 @@ int preview_command(const PlayArguments& arguments, const std::filesystem::path&
   return preview::run(options, console);
 }
 
+int edit_command(const PlayArguments& arguments, const std::filesystem::path& root,
+                 Console& console) {
+  const RunOptions& run = arguments.run;
+  if (!arguments.ui_map.empty()) {
+    const Status apart = importer::check_output(originals_of(root, run), arguments.ui_map);
+    if (!apart) return console.fail(apart.error());
+  }
+  return editor::run(
+      {root, run.target, run.language, run.memory_budget, arguments.ui_scale, arguments.ui_map},
+      console);
+}
+
 void print_as_json(const Error& error, Console& console) {
   console.print(format_json_line(Json::Object{{"error", describe(error)}}));
 }
@@ -59,9 +71,6 @@ void on_signal(int number) {
 
 int render_command(PlayArguments& arguments, Console& console) {
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_signal);
-#ifdef SIGXFSZ
-  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then a failed write like any other
-#endif
   arguments.render.progress = std::bind_front(&Console::progress, &console, "rendering");
   arguments.render.cancelled = [] { return caught_signal != 0; };
   const int status = console.report(render(arguments.run, arguments.render));
@@ -91,6 +100,7 @@ int run_sceneplay(std::vector<std::string> words, Console& console) {
   if (!located) return fail(located.error());
   arguments->run.files = std::make_shared<DiskSource>(located->root);
   arguments->run.target = located->target;
+  arguments->render.root = located->root;
 
   switch (arguments->command) {
     case Verb::render:
@@ -101,10 +111,7 @@ int run_sceneplay(std::vector<std::string> words, Console& console) {
     case Verb::profile:
       return profile_command(*arguments, console);
     case Verb::edit:
-      return editor::run({located->root, located->target, arguments->run.language,
-                          arguments->run.memory_budget.value_or(default_memory_budget()),
-                          arguments->ui_scale, arguments->ui_map},
-                         console);
+      return edit_command(*arguments, located->root, console);
     default:
       return preview_command(*arguments, located->root, console);
   }
@@ -115,12 +122,7 @@ int run_sceneplay(std::vector<std::string> words, Console& console) {
 
 int main(int argc, char** argv) {
   using namespace flipbook::core;
-  Console console("sceneplay");
-  try {
+  return run_program("sceneplay", [&](Console& console) {
     return run_sceneplay({argv + 1, argv + argc}, console);
-  } catch (const std::bad_alloc&) {
-    return console.fail({.code = ErrorCode::limit, .message = "out of memory"});
-  } catch (const std::exception& failure) {
-    return console.fail({.code = ErrorCode::io, .message = failure.what()});
-  }
+  });
 }

@@ -5,6 +5,7 @@
 #include "formats/disk.hpp"
 #include "formats/names.hpp"
 #include "formats/paths.hpp"
+#include "importer/outputs.hpp"
 #include "player/app/locate.hpp"
 #include "player/app/project_commands.hpp"
 #include "player/app/testing/reports.hpp"
@@ -43,6 +44,27 @@ Result<std::vector<std::string>> names_of_tests(const std::vector<std::string>& 
   return names.empty() ? all : names;
 }
 
+fs::path report_page(const fs::path& report) {
+  return report.extension() == ".html" ? report : report / "index.html";
+}
+
+// Goldens and pictures of failures are the tests' own to replace, unless they are more than that.
+Status check_test_outputs(const PlayArguments& arguments, const fs::path& root,
+                          const std::vector<std::string>& names) {
+  std::vector<fs::path> reports, own;
+  if (!arguments.junit.empty()) reports.emplace_back(arguments.junit);
+  if (!arguments.report.empty()) reports.push_back(report_page(arguments.report));
+  for (const std::string& name : names) {
+    const auto add = [&](const fs::path& folder) {
+      for (const std::string& file : DiskSource(folder).list("")) own.push_back(folder / file);
+    };
+    add(root / "tests/failures" / name);
+    if (arguments.update) add(root / "tests/golden" / name);
+  }
+  if (Status apart = importer::check_outputs({root}, reports); !apart) return apart;
+  return importer::check_outputs({.root = root, .goldens = !arguments.update}, own);
+}
+
 void print_outcome(const TestOutcome& outcome, Console& console) {
   console.print(fmt::format(
       "{} {}{}", outcome.failures.empty() ? "ok  " : "FAIL", outcome.name,
@@ -75,6 +97,8 @@ int test_command(const PlayArguments& arguments, Console& console) {
   const auto root = root_of_tests(arguments);
   const auto names = root ? names_of_tests(arguments.names, *root) : root.error();
   if (!names) return console.fail(names.error());
+  if (const Status apart = check_test_outputs(arguments, *root, *names); !apart)
+    return console.fail(apart.error());
   auto canvas = Canvas::create();
   if (!canvas) return console.fail(canvas.error());
   RunOptions defaults = arguments.run;
@@ -97,8 +121,7 @@ int test_command(const PlayArguments& arguments, Console& console) {
     if (const Status saved = save_file(file, content); !saved) status = console.fail(saved.error());
   };
   if (!arguments.junit.empty()) save(arguments.junit, junit_report(outcomes));
-  if (const fs::path report = arguments.report; !report.empty())
-    save(report.extension() == ".html" ? report : report / "index.html", html_report(outcomes));
+  if (!arguments.report.empty()) save(report_page(arguments.report), html_report(outcomes));
   return status;
 }
 

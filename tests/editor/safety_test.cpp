@@ -1,5 +1,6 @@
 // Nothing is lost: not to a save, a crash, another program or a slip of the hand.
 #include "tests/editor/artist.hpp"
+#include "tests/support/assets.hpp"
 #include "tests/support/test.hpp"
 
 namespace flipbook::test {
@@ -46,6 +47,20 @@ TEST_CASE_METHOD(Artist, "work comes back after a crash and quitting with it ask
   CHECK(wait_for_exit().status == 0);
   CHECK(scene_on_disk("fresh").tracks.size() == 1);
   CHECK_FALSE(std::filesystem::exists(root / ".recovery"));
+}
+
+TEST_CASE_METHOD(Artist, "an export does not replace a picture that only the unsaved scene uses") {
+  const std::string logo = numbered_png(7, {8, 8});
+  root.write("logo.png", logo);
+  open({"fresh"});
+  choose("timeline/Sprite", "timeline/logo.png");
+  find("timeline/tracks[0]/bar");
+  press("ctrl+e");
+  click("dialog/Still");
+  fill("dialog/path", "logo.png");
+  click("dialog/Replace");
+  find("dialog/fault");
+  CHECK(read_text(root / "logo.png") == logo);
 }
 
 TEST_CASE("the editor says why it cannot start") {

@@ -71,6 +71,7 @@ class ExportDialog final : public Dialog {
     if (replaces) ui::notice(ui::Icon::alert, output() + " is there already", ui::hue::warning);
     for (const Error& failure : failures_)
       ui::notice(ui::Icon::alert, describe(failure), ui::hue::error);
+    if (!failures_.empty()) ui::mark("fault");
     if (footer(replaces ? "Replace" : "Export", named && !worker_.busy(),
                worker_.busy() ? worker_.progress() : -1))
       start(bench);
@@ -120,7 +121,7 @@ class ExportDialog final : public Dialog {
                    .target = "./" + bench.open->file.path(),
                    .language = bench.language(),
                    .rate = make_rate(rate_)};
-    RenderOptions options{.output = bench.root / output()};
+    RenderOptions options{.root = bench.root, .output = bench.root / output()};
     if (ending() != ".wav") options.size = size_of(bench.timeline().stage);
     // Its own length, and not that of what it plays next.
     (ending() == ".png" ? options.at : run.until) =

@@ -4,7 +4,9 @@
 
 #include "formats/names.hpp"
 #include "importer/export/video_format.hpp"
+#include "player/api/targets.hpp"
 #include "player/app/tools/canvas.hpp"
+#include "player/app/tools/frame_folder.hpp"
 #include "player/frames/machine_memory.hpp"
 
 namespace flipbook::core {
@@ -18,6 +20,7 @@ Result<OutputKind> output_kind(const RenderOptions& options) {
   const auto wrong = [](std::string message) {
     return Error{ErrorCode::usage, "", "", std::move(message)};
   };
+  if (options.output.empty()) return wrong("-o needs the name of a file or a folder");
   const std::string extension = to_lower(options.output.extension().string());
   std::error_code unknown;
   OutputKind kind = OutputKind::folder;
@@ -51,30 +54,23 @@ Status write_picture(Run& run, const RenderOptions& options) {
   return run.diagnostics().errors.empty() ? save_png(options.output, image) : Status();
 }
 
-Status write_frames(Run& run, Time length, const RenderOptions& options,
-                    std::vector<Error>& warnings) {
+Status write_frames(Run& run, Time length, const RenderOptions& options) {
   const auto frames = frames_to_write(length, run.rate());
   if (!frames) return frames.error();
   const std::int64_t count = *frames;
   auto canvas = Canvas::create();
   if (!canvas) return canvas.error();
   canvas->reduced_flashing = options.reduced_flashing;
-  const auto file = [&](std::int64_t index) {
-    return options.output / fmt::format("{:06}.png", index);
-  };
+  const FrameFolder folder(options.output);
   const Size size = options.size.value_or(run.stage());
   Image image;
   for (std::int64_t i = 0; i < count; ++i) {
     run.advance_to(run.rate().start_of(i));
     if (Status taken = canvas->capture(run, size, image); !taken) return taken;
-    if (Status saved = save_png(file(i), image); !saved) return saved;
+    if (Status saved = save_png(folder.file(i), image); !saved) return saved;
     if (Status going = options.step(i + 1, count); !going) return going;
   }
-  if (std::error_code unknown; fs::exists(file(count), unknown)) {
-    warnings.push_back({ErrorCode::invalid, file(count).string(), "",
-                        "this frame, and any after it, are left from an earlier render"});
-  }
-  return {};
+  return folder.remove_stale(count);
 }
 
 }  // namespace
@@ -101,9 +97,19 @@ Result<std::int64_t> frames_to_write(Time length, FrameRate rate) {
           "the target lasts no time, so it has no frames; give it a duration, or use --until"};
 }
 
+importer::Originals originals_of(const fs::path& root, const RunOptions& run) {
+  const auto target = find_target(*run.files, run.target);
+  return {root, target ? target->path : "", run.files.get()};
+}
+
 Diagnostics render(const RunOptions& run_options, const RenderOptions& options) {
   const auto kind = output_kind(options);
   if (!kind) return {{kind.error()}};
+  const Status apart = importer::check_outputs(originals_of(options.root, run_options),
+                                               *kind == OutputKind::folder
+                                                   ? FrameFolder(options.output).files_at_risk()
+                                                   : std::vector{options.output});
+  if (!apart) return {{apart.error()}};
   if (*kind == OutputKind::video) return export_video(run_options, options);
   const FramePolicy frames = *kind == OutputKind::mix      ? FramePolicy::none
                              : *kind == OutputKind::folder ? FramePolicy::preload
@@ -119,7 +125,7 @@ Diagnostics render(const RunOptions& run_options, const RenderOptions& options) 
     const Time length = length_of_run(run_options, &warnings);
     if (*kind == OutputKind::sheet) return write_contact_sheet(run, length, options);
     if (*kind == OutputKind::mix) return write_mix(run, length, options);
-    return write_frames(run, length, options, warnings);
+    return write_frames(run, length, options);
   }();
   Diagnostics found = run.diagnostics();
   found.warnings.insert(found.warnings.end(), warnings.begin(), warnings.end());

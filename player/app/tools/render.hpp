@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "importer/outputs.hpp"
 #include "player/app/tools/run.hpp"
 
 namespace flipbook::core {
@@ -11,6 +12,7 @@ namespace flipbook::core {
 inline constexpr int max_sheet_moments = 400;
 
 struct RenderOptions {
+  std::filesystem::path root;  // of the project
   std::filesystem::path output;
   std::optional<TypedTime> at;
   int sheet = 0;             // moments; 0 for none
@@ -22,7 +24,11 @@ struct RenderOptions {
   Status step(std::int64_t done, std::int64_t total) const;  // fails once it is cancelled
 };
 
-// Chooses by the output's name. When the target fails to load, nothing is written.
+// What no output of a command on `run` may replace. `run` must outlive it.
+importer::Originals originals_of(const std::filesystem::path& root, const RunOptions& run);
+
+// Chooses by the output's name. When that is one of the project's originals, or the target fails to
+// load, nothing is written.
 Diagnostics render(const RunOptions& run, const RenderOptions& options);
 
 // Writes an .mp4, .webm or .gif, and leaves any old file as it was unless all goes well. It makes a
