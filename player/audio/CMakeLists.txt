@@ -1,4 +1,5 @@
-pkg_check_modules(flipbook_audio_libs REQUIRED IMPORTED_TARGET GLOBAL sndfile libmpg123)
+pkg_check_modules(flipbook_audio_libs REQUIRED IMPORTED_TARGET GLOBAL
+                  sndfile libmpg123 ogg vorbis opus)
 # OpenAL is loaded at run time, so only its headers are needed here.
 find_path(FLIPBOOK_OPENAL_INCLUDE_DIR AL/alext.h REQUIRED)
 

@@ -1,7 +1,7 @@
 #include "player/audio/decoder.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <cstdio>
 #include <string_view>
 #include <utility>
@@ -14,7 +14,6 @@ namespace {
 constexpr int slowest_sample_rate = 1000;
 constexpr int fastest_sample_rate = 384'000;
 constexpr std::int64_t frames_per_read = 4096;
-constexpr float loudest_sample = 1e6;  // a float file may hold anything, NaN included
 
 // Taggers put ID3 in front of any format, and some pad it with more zeros than it declares.
 void drop_id3_tags(FileCursor& file) {
@@ -31,54 +30,107 @@ void drop_id3_tags(FileCursor& file) {
   file.seek(0, SEEK_SET);
 }
 
-// libsndfile is never shown an MP3: it cuts some short, and lets libmpg123 print.
-std::unique_ptr<Codec> open_codec(FileCursor& file) {
-  drop_id3_tags(file);
-  std::array<char, 8> head{};
-  file.read(head.data(), std::ssize(head));
-  file.seek(0, SEEK_SET);
-  const std::string_view magic(head.data(), head.size());
-  for (const char* known : {"RIFF", "RIFX", "RF64", "riff", "FORM", "caff", "OggS", "fLaC"}) {
-    if (magic.starts_with(known)) return open_sndfile(file);
+// Formats that get taken for playable sound. Some hold MP3 frames, between which the MP3 decoder
+// would play their own bytes.
+std::string_view foreign_format(std::string_view head) {
+  struct Signature {
+    std::size_t offset;
+    std::string_view magic, name;
+  };
+  static constexpr auto signatures = std::to_array<Signature>({
+      {0, "\xff\xf1", "AAC"},
+      {0, "\xff\xf9", "AAC"},
+      {0, "\xff\xf0", "AAC"},
+      {0, "\xff\xf8", "AAC"},
+      {0, "ADIF", "AAC"},
+      {0, ".snd", "Sun AU"},
+      {0, "dns.", "Sun AU"},
+      {4, "ftyp", "MP4 or M4A"},
+      {0, "\x1a\x45\xdf\xa3", "Matroska or WebM"},
+      {0, "\x30\x26\xb2\x75", "WMA or WMV"},
+      {8, "AVI ", "AVI"},
+      {0, "FLV\1", "Flash video"},
+      {0, {"\0\0\1\xba", 4}, "MPEG video"},
+      {0, "\x0b\x77", "AC-3"},
+      {0, "#!AMR", "AMR"},
+      {0, "wvpk", "WavPack"},
+      {0, "MThd", "MIDI"},
+      {0, "PK\3\4", "a zip archive"},
+      {29, "FLAC", "Ogg FLAC"},
+      {28, "Speex ", "Speex"},
+  });
+  for (const auto& [offset, magic, name] : signatures) {
+    if (head.substr(std::min(offset, head.size())).starts_with(magic)) return name;
   }
-  const bool is_container = magic.ends_with("ftyp") || magic.starts_with("\x1a\x45\xdf\xa3");
-  return is_container ? nullptr : open_mp3(file);
+  return {};
 }
 
-// Scaled so that full-scale channels cannot clip either side.
-std::vector<Pan> normalise_pans(std::vector<Pan> pans) {
-  Pan sum{};
-  for (const Pan& pan : pans) sum = {sum[0] + pan[0], sum[1] + pan[1]};
-  const float most = std::max({sum[0], sum[1], 1.0F});
-  for (Pan& pan : pans) pan = {pan[0] / most, pan[1] / most};
-  return pans;
+// libsndfile is never shown an MP3: it cuts some short, and lets libmpg123 print.
+bool is_for_sndfile(std::string_view head) {
+  constexpr std::array known{"RIFF", "RIFX", "RF64", "riff", "FORM", "caff", "fLaC"};
+  return std::ranges::count(known, head.substr(0, 4)) > 0;
+}
+
+Status check_sample_rate(int rate, const std::string& path) {
+  if (rate >= slowest_sample_rate && rate <= fastest_sample_rate) return {};
+  return Error{ErrorCode::limit, path, "",
+               fmt::format("the sample rate is {} Hz, outside the limits of {} to {} Hz", rate,
+                           slowest_sample_rate, fastest_sample_rate)};
 }
 
 }  // namespace
 
-Decoder::Decoder(std::unique_ptr<FileCursor> file, std::unique_ptr<Codec> codec)
+Decoder::Decoder(std::unique_ptr<FileCursor> file, std::unique_ptr<Codec> codec,
+                 std::shared_ptr<const OggIndex> index)
     : file_(std::move(file)),
       codec_(std::move(codec)),
-      pans_(normalise_pans(codec_->channels())),
-      interleaved_(frames_per_read * pans_.size()) {}
+      index_(std::move(index)),
+      fold_(codec_->speakers()),
+      interleaved_(frames_per_read * fold_.channels()) {}
 
-Result<Decoder> Decoder::open(const FileSource& files, const std::string& path) {
+Result<Decoder> Decoder::open(const FileSource& files, const std::string& path,
+                              std::shared_ptr<const OggIndex> index) {
   const auto size = files.size(path);
   if (!size) return size.error();
   if (*size == 0) return Error{ErrorCode::invalid, path, "", "the file is empty"};
   auto file = std::make_unique<FileCursor>(files, path, *size);
-  auto codec = open_codec(*file);
+  drop_id3_tags(*file);
+  const std::string head = file->bytes_at(0, 64);
+  const std::string_view foreign = foreign_format(head);
+
+  std::unique_ptr<Codec> codec;
+  if (head.starts_with("OggS")) {
+    if (!index || index->file_size != file->size()) index = index_ogg(*file);
+    for (const OggLink& link : index ? std::span(index->links) : std::span<const OggLink>()) {
+      if (Status status = check_sample_rate(link.rate, path); !status) return status.error();
+    }
+    if (index) codec = open_ogg(*file, index);
+  } else if (is_for_sndfile(head)) {
+    codec = open_sndfile(*file);
+  } else if (foreign.empty()) {
+    codec = open_mp3(*file);
+  }
   if (file->failure()) return *file->failure();
   if (!codec) {
+    constexpr std::string_view playable = "not a WAV, FLAC, Ogg Vorbis, Opus or MP3 file";
     return Error{ErrorCode::invalid, path, "",
-                 "this is not a WAV, FLAC, Ogg Vorbis, Opus or MP3 file, or it is damaged"};
+                 foreign.empty() ? fmt::format("this is {}, or it is damaged", playable)
+                                 : fmt::format("this is {}, {}", foreign, playable)};
   }
-  if (codec->rate() < slowest_sample_rate || codec->rate() > fastest_sample_rate) {
-    return Error{ErrorCode::limit, path, "",
-                 fmt::format("the sample rate is {} Hz, outside the limits of {} to {} Hz",
-                             codec->rate(), slowest_sample_rate, fastest_sample_rate)};
-  }
-  return Decoder(std::move(file), std::move(codec));
+  if (Status status = check_sample_rate(codec->rate(), path); !status) return status.error();
+  return Decoder(std::move(file), std::move(codec), std::move(index));
+}
+
+Result<LoopPoints> Decoder::loop_points(std::int64_t frames) {
+  const auto unusable = [this](const std::string& reason) {
+    return Error{ErrorCode::invalid, file_->path(), "", reason + ", so a loop repeats all of it"};
+  };
+  const Result<LoopPoints> stated = codec_->loop_points();
+  if (!stated) return unusable(stated.error().message);
+  const LoopPoints loop{stated->begin, std::min(stated->end, frames)};
+  if (loop.begin == 0 || loop.begin < loop.end) return loop;
+  return unusable(fmt::format("its loop starts at sample {}, but {} ends at {}", loop.begin,
+                              loop.end == frames ? "the sound" : "the loop", loop.end));
 }
 
 Result<std::int64_t> Decoder::read(std::int64_t first, std::span<float> stereo) {
@@ -95,16 +147,8 @@ Result<std::int64_t> Decoder::read(std::int64_t first, std::span<float> stereo) 
     const auto count = codec_->read(interleaved_.data(), std::min(left, frames_per_read));
     if (!count || file_->failure()) return failure();
     if (*count == 0) break;
-    const float* in = interleaved_.data();
-    for (std::int64_t i = 0; i < *count; ++i, out += 2) {
-      out[0] = out[1] = 0;
-      for (const Pan& pan : pans_) {
-        const float sample = std::abs(*in) < loudest_sample ? *in : 0;
-        out[0] += sample * pan[0];
-        out[1] += sample * pan[1];
-        ++in;
-      }
-    }
+    fold_.apply(std::span(interleaved_).first(*count * fold_.channels()), out);
+    out += 2 * *count;
     next_frame_ += *count;
     left -= *count;
   }

@@ -1,17 +1,17 @@
 // Sound files to stereo frames at the file's own rate.
 #pragma once
 
-#include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "player/audio/file_cursor.hpp"
+#include "player/audio/loop_points.hpp"
+#include "player/audio/ogg_index.hpp"
+#include "player/audio/speakers.hpp"
 
 namespace flipbook::core {
-
-// How much of one channel goes to the left and to the right.
-using Pan = std::array<float, 2>;
 
 // One codec library, reading through a FileCursor.
 class Codec {
@@ -19,36 +19,45 @@ class Codec {
   virtual ~Codec() = default;
 
   virtual int rate() const = 0;
-  virtual std::vector<Pan> channels() const = 0;
+  virtual Speakers speakers() const = 0;
   // The exact number of frames, where the format records it. May read the whole file.
   virtual std::optional<std::int64_t> measure() = 0;
+  virtual Result<LoopPoints> loop_points() { return LoopPoints{}; }  // as the file states them
   virtual bool seek(std::int64_t frame) = 0;
-  // Interleaved. Gives fewer frames at the end, and nothing where the data is damaged.
+  // Interleaved. May give fewer frames; 0 at the end, and nothing where the data is damaged.
   virtual std::optional<std::int64_t> read(float* into, std::int64_t frames) = 0;
 };
 
 // Null when the file is not of its kind. `file` must outlive the codec.
 std::unique_ptr<Codec> open_sndfile(FileCursor& file);
 std::unique_ptr<Codec> open_mp3(FileCursor& file);
+std::unique_ptr<Codec> open_ogg(FileCursor& file, std::shared_ptr<const OggIndex> index);
 
 // One thread at a time.
 class Decoder {
  public:
-  // `files` must outlive the decoder.
-  static Result<Decoder> open(const FileSource& files, const std::string& path);
+  // `files` must outlive the decoder. An earlier decoder's `index` saves reading the file through.
+  static Result<Decoder> open(const FileSource& files, const std::string& path,
+                              std::shared_ptr<const OggIndex> index = nullptr);
 
   int rate() const { return codec_->rate(); }
   std::optional<std::int64_t> measure() { return codec_->measure(); }
+  const std::shared_ptr<const OggIndex>& index() const { return index_; }
+
+  // Within the sound's `frames`, or why the file's own cannot be used.
+  Result<LoopPoints> loop_points(std::int64_t frames);
 
   // Fills `stereo` from frame `first` on, and returns how many frames there were.
   Result<std::int64_t> read(std::int64_t first, std::span<float> stereo);
 
  private:
-  Decoder(std::unique_ptr<FileCursor> file, std::unique_ptr<Codec> codec);
+  Decoder(std::unique_ptr<FileCursor> file, std::unique_ptr<Codec> codec,
+          std::shared_ptr<const OggIndex> index);
 
   std::unique_ptr<FileCursor> file_;
   std::unique_ptr<Codec> codec_;
-  std::vector<Pan> pans_;
+  std::shared_ptr<const OggIndex> index_;
+  StereoFold fold_;
   std::vector<float> interleaved_;
   std::int64_t next_frame_ = 0;
 };

@@ -18,6 +18,10 @@ std::int64_t FileCursor::read(void* into, std::int64_t count) {
         failure_ = status.error();
         break;
       }
+      for (const auto& [offset, byte] : amendments_) {
+        const std::int64_t at = offset - prefix_ - window_start_;
+        if (at >= 0 && at < std::ssize(window_)) window_[at] = byte;
+      }
     }
     const std::int64_t offset = position_ - window_start_;
     const std::int64_t part = std::min(count - done, std::ssize(window_) - offset);
@@ -34,12 +38,32 @@ std::int64_t FileCursor::seek(std::int64_t offset, int whence) {
   return position_ = from + offset;
 }
 
+std::string FileCursor::bytes_at(std::int64_t offset, std::int64_t count) {
+  const std::int64_t position = std::exchange(position_, offset);
+  std::string bytes(std::clamp<std::int64_t>(size_ - offset, 0, count), '\0');
+  bytes.resize(read(bytes.data(), std::ssize(bytes)));
+  position_ = position;
+  return bytes;
+}
+
 void FileCursor::drop_prefix(std::int64_t count) {
   count = std::min(count, size_);
   prefix_ += count;
   size_ -= count;
   window_start_ -= count;
   position_ = 0;
+}
+
+void FileCursor::amend(std::int64_t offset, std::uint8_t byte) {
+  amendments_.emplace_back(prefix_ + offset, byte);
+  window_.clear();
+}
+
+std::uint64_t little_endian(std::string_view bytes) {
+  std::uint64_t number = 0;
+  for (std::size_t i = 0; i < bytes.size(); ++i)
+    number |= std::uint64_t{static_cast<std::uint8_t>(bytes[i])} << 8 * i;
+  return number;
 }
 
 }  // namespace flipbook::core

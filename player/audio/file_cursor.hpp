@@ -4,6 +4,9 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "formats/file_source.hpp"
 
@@ -21,8 +24,13 @@ class FileCursor {
   std::int64_t position() const { return position_; }
   std::int64_t size() const { return size_; }
 
+  // Fewer at the end. The position stays.
+  std::string bytes_at(std::int64_t offset, std::int64_t count);
+
   // From now on the file seems to start `count` bytes later.
   void drop_prefix(std::int64_t count);
+  // From now on the file seems to hold `byte` at `offset`.
+  void amend(std::int64_t offset, std::uint8_t byte);
 
   const std::string& path() const { return path_; }
   const std::optional<Error>& failure() const { return failure_; }
@@ -35,7 +43,11 @@ class FileCursor {
   std::int64_t position_ = 0;
   Bytes window_;
   std::int64_t window_start_ = 0;
+  std::vector<std::pair<std::int64_t, std::uint8_t>> amendments_;  // offsets count the prefix
   std::optional<Error> failure_;
 };
+
+// Of up to eight bytes.
+std::uint64_t little_endian(std::string_view bytes);
 
 }  // namespace flipbook::core

@@ -7,28 +7,74 @@
 namespace flipbook::core {
 namespace {
 
+using Mp3Handle = std::unique_ptr<mpg123_handle, void (*)(mpg123_handle*)>;
+
+Mp3Handle open_mp3_handle(FileCursor& file, long flags) {
+  Mp3Handle handle(mpg123_new(nullptr, nullptr), mpg123_delete);
+  if (!handle) return handle;
+  mpg123_param(handle.get(), MPG123_ADD_FLAGS, MPG123_QUIET | flags, 0);
+  // Enough to refill the bit reservoir, so that a seek gives the samples of playing through.
+  mpg123_param(handle.get(), MPG123_PREFRAMES, 10, 0);
+  mpg123_replace_reader_handle(
+      handle.get(),
+      [](void* user, void* into, std::size_t count) -> mpg123_ssize_t {
+        return static_cast<FileCursor*>(user)->read(into, static_cast<std::int64_t>(count));
+      },
+      [](void* user, off_t offset, int whence) -> off_t {
+        return static_cast<FileCursor*>(user)->seek(offset, whence);
+      },
+      nullptr);
+  file.seek(0, SEEK_SET);
+  if (mpg123_open_handle(handle.get(), &file) != MPG123_OK) handle.reset();
+  return handle;
+}
+
+// An MP3 has no signature, and the library finds what looks like a frame's header in any file. But
+// only real frames follow each other without a gap.
+bool has_mp3_frames(FileCursor& file) {
+  constexpr int frames_to_try = 200;
+  constexpr int convincing_run = 12;
+  constexpr int convincing_run_at_an_end = 3;
+  const Mp3Handle handle = open_mp3_handle(file, MPG123_IGNORE_INFOFRAME);
+  const std::int64_t last_byte =
+      file.size() - (file.size() > 128 && file.bytes_at(file.size() - 128, 3) == "TAG" ? 128 : 0);
+  std::int64_t run = 0, run_start = 0, run_end = 0;
+  for (int tried = 0; handle && tried < frames_to_try; ++tried) {
+    const int status = mpg123_framebyframe_next(handle.get());
+    unsigned long header = 0;
+    std::size_t body_bytes = 0;
+    if ((status != MPG123_OK && status != MPG123_NEW_FORMAT) ||
+        mpg123_framedata(handle.get(), &header, nullptr, &body_bytes) != MPG123_OK)
+      break;
+    const std::int64_t start = mpg123_framepos(handle.get());
+    if (start != run_end) {
+      run = 0;
+      run_start = start;
+    }
+    // A steady tone in plain samples passes for Layer I, or for frames that state no size.
+    const bool is_layer_1 = (header >> 17 & 3) == 3;
+    const bool is_free_format = (header >> 12 & 15) == 0;
+    if (is_layer_1 || (is_free_format && run_start > 0)) continue;
+    ++run;
+    run_end = start + 4 + static_cast<std::int64_t>(body_bytes);
+    const bool from_start = run_start == 0, to_end = run_end == last_byte;
+    if ((from_start && to_end) ||
+        run >= (from_start || to_end ? convincing_run_at_an_end : convincing_run))
+      return true;
+  }
+  return false;
+}
+
 class Mp3Codec final : public Codec {
  public:
-  bool open(FileCursor& file) {
+  explicit Mp3Codec(FileCursor& file)
+      : handle_(open_mp3_handle(file, MPG123_GAPLESS | MPG123_FORCE_FLOAT | MPG123_FORCE_STEREO)) {}
+
+  bool fix_format() {
     mpg123_handle* handle = handle_.get();
-    if (!handle) return false;
-    mpg123_param(handle, MPG123_ADD_FLAGS,
-                 MPG123_QUIET | MPG123_GAPLESS | MPG123_FORCE_FLOAT | MPG123_FORCE_STEREO, 0);
-    // Enough to refill the bit reservoir, so that a seek gives the samples of playing through.
-    mpg123_param(handle, MPG123_PREFRAMES, 10, 0);
-    mpg123_replace_reader_handle(
-        handle,
-        [](void* user, void* into, std::size_t count) -> mpg123_ssize_t {
-          return static_cast<FileCursor*>(user)->read(into, static_cast<std::int64_t>(count));
-        },
-        [](void* user, off_t offset, int whence) -> off_t {
-          return static_cast<FileCursor*>(user)->seek(offset, whence);
-        },
-        nullptr);
     int channels = 0;
     int encoding = 0;
-    return mpg123_open_handle(handle, &file) == MPG123_OK &&
-           mpg123_getformat(handle, &rate_, &channels, &encoding) == MPG123_OK &&
+    return handle && mpg123_getformat(handle, &rate_, &channels, &encoding) == MPG123_OK &&
            encoding == MPG123_ENC_FLOAT_32 &&
            // Files that were joined may change their rate midway; the library then converts.
            mpg123_format_none(handle) == MPG123_OK &&
@@ -36,7 +82,7 @@ class Mp3Codec final : public Codec {
   }
 
   int rate() const override { return static_cast<int>(rate_); }
-  std::vector<Pan> channels() const override { return {{1, 0}, {0, 1}}; }
+  Speakers speakers() const override { return "LR"; }
 
   std::optional<std::int64_t> measure() override {
     if (mpg123_scan(handle_.get()) != MPG123_OK) return std::nullopt;
@@ -59,16 +105,16 @@ class Mp3Codec final : public Codec {
   }
 
  private:
-  std::unique_ptr<mpg123_handle, void (*)(mpg123_handle*)> handle_{mpg123_new(nullptr, nullptr),
-                                                                   mpg123_delete};
+  Mp3Handle handle_;
   long rate_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<Codec> open_mp3(FileCursor& file) {
-  auto codec = std::make_unique<Mp3Codec>();
-  return codec->open(file) ? std::move(codec) : nullptr;
+  if (!has_mp3_frames(file)) return nullptr;
+  auto codec = std::make_unique<Mp3Codec>(file);
+  return codec->fix_format() ? std::move(codec) : nullptr;
 }
 
 }  // namespace flipbook::core

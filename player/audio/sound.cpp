@@ -39,6 +39,9 @@ Result<std::shared_ptr<const Sound>> load_sound(std::shared_ptr<const FileSource
   if (known_long && sound.frames == opening_frames) sound.frames = *stated;
   if (sound.streams()) sound.held.resize(2 * opening_frames);
   sound.held.shrink_to_fit();
+  // Unusable loop points are no reason for silence, and `check` names them.
+  if (const auto loop = decoder->loop_points(sound.frames)) sound.loop = *loop;
+  if (sound.streams()) sound.index = decoder->index();
   return std::make_shared<const Sound>(std::move(sound));
 }
 

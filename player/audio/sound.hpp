@@ -7,6 +7,7 @@
 
 #include "formats/file_source.hpp"
 #include "formats/time.hpp"
+#include "player/audio/ogg_index.hpp"
 
 namespace flipbook::core {
 
@@ -18,6 +19,8 @@ struct Sound {
   int rate = 0;  // frames a second
   std::int64_t frames = 0;
   std::vector<float> held;  // the whole of a short sound, or the opening of one that streams
+  LoopPoints loop;
+  std::shared_ptr<const OggIndex> index;  // so that each stream of it opens quickly
 
   Time length() const { return FrameRate{rate, 1}.start_of(frames); }
   std::int64_t held_frames() const { return static_cast<std::int64_t>(held.size() / 2); }

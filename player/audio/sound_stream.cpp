@@ -61,7 +61,7 @@ Status SoundStream::read_chunk(std::int64_t index) {
   decoded_.assign(2 * chunk_frames, 0);
   if (failed_) return {};
   if (!decoder_) {
-    auto opened = Decoder::open(*sound_->files, sound_->path);
+    auto opened = Decoder::open(*sound_->files, sound_->path, sound_->index);
     if (!opened) return opened.error();
     decoder_.emplace(std::move(*opened));
   }

@@ -22,8 +22,10 @@ Voice::Voice(const StartVoice& command, std::shared_ptr<const Sound> sound,
   const std::int64_t pass_begin = frames_in(spec.trim_start, sound_->rate);
   const std::int64_t pass_end = frames_in(spec.trim_start + pass, sound_->rate);
   if (spec.loop && pass_begin < pass_end) {
-    loop_begin_ = pass_begin;
-    loop_end_ = pass_end;
+    // What the trim leaves of the file's own loop; if that is nothing, the trimmed stretch.
+    const bool marked = sound_->loop.begin < pass_end && pass_begin < sound_->loop.end;
+    loop_begin_ = marked ? std::max(pass_begin, sound_->loop.begin) : pass_begin;
+    loop_end_ = marked ? std::min(pass_end, sound_->loop.end) : pass_end;
   } else {
     end_ = frames_in(command.at - command.played + pass, rate);
     fade_away({end_ - frames_in(spec.fade_out, rate), end_});

@@ -1,63 +1,13 @@
-#include <cstring>
-
-#include "formats/disk.hpp"
-#include "tests/audio/signals.hpp"
-#include "tests/support/process.hpp"
-#include "tests/support/workspace.hpp"
+#include "tests/audio/sound_files.hpp"
 
 namespace flipbook::test {
 namespace {
-
-std::string run_ffmpeg(std::vector<std::string> args) {
-  args.insert(args.begin(), {"ffmpeg", "-v", "error", "-y"});
-  const Outcome outcome = run({args});
-  INFO(outcome.err);
-  REQUIRE(outcome.status == 0);
-  return outcome.out;
-}
-
-std::shared_ptr<const Sound> load_file(const std::filesystem::path& file) {
-  const auto sound = load_sound(std::make_shared<DiskSource>(file.parent_path()), file.filename());
-  REQUIRE_OK(sound);
-  return *sound;
-}
-
-// At the sound's own rate.
-Samples play_whole(const std::shared_ptr<const Sound>& sound) {
-  Mixer mixer(sound->rate);
-  mixer.start({.voice = 1}, sound);
-  Samples stereo(2 * sound->frames);
-  mixer.mix(0, stereo);
-  CHECK_FALSE(mixer.take_failure());
-  return stereo;
-}
-
-Samples decoded_by_ffmpeg(const std::filesystem::path& file, int rate) {
-  const std::string bytes = run_ffmpeg({"-i", file, "-af", "aresample=rematrix_maxval=1", "-ac",
-                                        "2", "-ar", std::to_string(rate), "-f", "f32le", "-"});
-  Samples stereo(bytes.size() / sizeof(float));
-  std::memcpy(stereo.data(), bytes.data(), bytes.size());
-  return stereo;
-}
-
-// 1 for the same waveform at any level.
-double likeness(const Samples& a, const Samples& b) {
-  double aa = 0, ab = 0, bb = 0;
-  for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
-    aa += a[i] * a[i];
-    ab += a[i] * b[i];
-    bb += b[i] * b[i];
-  }
-  return ab / std::sqrt(aa * bb);
-}
 
 // ADPCM decoders round differently, which makes their levels wander apart but not their slopes.
 Samples slopes_of(Samples stereo) {
   for (std::size_t i = stereo.size() - 1; i >= 2; --i) stereo[i] -= stereo[i - 2];
   return stereo;
 }
-
-const std::string sweep = "aevalsrc=0.5*sin(900*t+90*t*t)|0.4*sin(1500*t+70*t*t):s=48000:d=";
 
 }  // namespace
 
@@ -83,8 +33,7 @@ TEST_CASE("a long file of each format streams whole and seeks to the sample") {
   for (const std::int64_t at : {16'384 * 30 - 100, 16'384 * 9 - 400, 16'384 * 20, 570'000}) {
     CAPTURE(at);
     CHECK(largest_error(
-              mix_left(mixer, at, 4000), [&](std::int64_t n) { return left[at + n]; }, 240) <
-          (name == "a.opus" ? 0.02 : 1e-5));
+              mix_left(mixer, at, 4000), [&](std::int64_t n) { return left[at + n]; }, 240) < 1e-5);
   }
 }
 
