@@ -6,6 +6,7 @@
 
 #include "player/audio/device_thread.hpp"
 #include "player/audio/live_mix.hpp"
+#include "player/audio/offline_mix.hpp"
 
 namespace flipbook::core {
 
@@ -17,14 +18,13 @@ struct AudioOutput::State {
 
   std::thread device;
   std::optional<LiveMix> live;
-  std::optional<Mixer> offline;
+  std::optional<OfflineMix> offline;
   std::int64_t last_pulled = 0;  // frames
-  std::int64_t position = 0;     // offline
 
   template <class Command>
   void send(const Command& command) {
     if (offline) {
-      apply_command(command, *offline);
+      offline->send(command);
     } else {
       unposted.emplace_back(command);
     }
@@ -70,8 +70,7 @@ void AudioOutput::pull(std::span<float> interleaved) {
   const std::int64_t frames = std::ssize(interleaved) / 2;
   interleaved = interleaved.first(2 * frames);
   if (state_->offline) {
-    state_->offline->mix(state_->position, interleaved);
-    state_->position += frames;
+    state_->offline->render(interleaved);
   } else if (state_->live) {
     state_->live->listen({}, std::exchange(state_->last_pulled, frames));
     state_->live->render(interleaved);
@@ -79,7 +78,7 @@ void AudioOutput::pull(std::span<float> interleaved) {
 }
 
 std::optional<Error> AudioOutput::take_warning() {
-  return state_->offline ? state_->offline->take_failure() : state_->mailbox.take_warning();
+  return state_->offline ? state_->offline->take_warning() : state_->mailbox.take_warning();
 }
 
 }  // namespace flipbook::core

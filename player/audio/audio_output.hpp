@@ -10,8 +10,8 @@
 
 namespace flipbook::core {
 
-// Every method belongs to the game's thread, except `pull` in pull mode. None of the others waits
-// or reads a file.
+// Every method belongs to the game's thread, except `pull`, which one other thread may call
+// meanwhile. None of the others waits for it or reads a file.
 class AudioOutput {
  public:
   enum class Mode {
@@ -27,7 +27,7 @@ class AudioOutput {
   // with sound begins to load, so that the opening of its first sound is heard.
   void prepare();
 
-  // Offline these act at once. Live, they act together at the next `sync`.
+  // Offline these act at the next `pull`. Live, they act together at the next `sync`.
   void start(const StartVoice& command, std::shared_ptr<const Sound> sound);
   void stop(const StopVoice& command);
   void set_volume(Bus bus, double volume);
