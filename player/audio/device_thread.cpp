@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <future>
+#include <utility>
 
 #include "player/audio/live_mix.hpp"
 #include "player/audio/openal_stream.hpp"
@@ -11,25 +13,50 @@ namespace {
 
 using namespace std::chrono_literals;
 
+using Clock = std::chrono::steady_clock;
+
 constexpr auto feeding_interval = 4ms;
+constexpr auto looking_interval = 500ms;  // for a change of devices
 constexpr Time buffer_time = 5ms;
 constexpr Time longest_queue = 250ms;
 
+// Looks on a thread of its own, since a look may take longer than the queue lasts.
+class DefaultDeviceWatch {
+ public:
+  explicit DefaultDeviceWatch(std::string preferred) : preferred_(std::move(preferred)) {}
+
+  // Never waits.
+  bool has_changed() {
+    if (!look_.valid() && Clock::now() - last_look_ >= looking_interval) {
+      last_look_ = Clock::now();
+      look_ = std::async(std::launch::async, list_audio_devices);
+    }
+    if (!look_.valid() || look_.wait_for(0s) != std::future_status::ready) return false;
+    const std::string preferred = look_.get().preferred;
+    return !preferred.empty() && preferred != preferred_;
+  }
+
+ private:
+  std::string preferred_;
+  Clock::time_point last_look_ = Clock::now();
+  std::future<AudioDevices> look_;
+};
+
 class DeviceFeeder {
  public:
-  DeviceFeeder(Mailbox& mailbox, OpenAlStream& stream, int rate)
+  DeviceFeeder(Mailbox& mailbox, LiveMix& mix, OpenAlStream& stream, int rate)
       : mailbox_(mailbox),
+        mix_(mix),
         stream_(stream),
         rate_(rate),
-        mix_(mailbox, rate, Streaming::ahead),
         buffer_(2 * frames_in(buffer_time, rate)),
         period_(stream.period()),
         depth_(2 * period_ + std::ssize(buffer_)) {}
 
-  // Returns false when the device has gone.
-  bool run() {
-    while (!mailbox_.closed()) {
-      if (!feed()) return false;
+  // Until the mailbox closes, the device goes, or another becomes the default.
+  void run(DefaultDeviceWatch watch) {
+    while (!mailbox_.closed() && !watch.has_changed()) {
+      if (!feed()) return;
       if (mix_.idle()) {
         stream_.clear();
         waiting_ = 0;
@@ -42,12 +69,9 @@ class DeviceFeeder {
       stream_.mute();
       std::this_thread::sleep_for(FrameRate{rate_, 1}.start_of(2 * period_));
     }
-    return true;
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   std::int64_t frames_since(Clock::time_point then, Clock::time_point now) const {
     return frames_in(std::chrono::duration_cast<Time>(std::min<Clock::duration>(now - then, 1s)),
                      rate_);
@@ -85,9 +109,9 @@ class DeviceFeeder {
   }
 
   Mailbox& mailbox_;
+  LiveMix& mix_;
   OpenAlStream& stream_;
   int rate_;
-  LiveMix mix_;
   std::vector<float> buffer_;
   std::int64_t period_;
   std::int64_t depth_;  // frames to keep queued; it grows each time that proves too few
@@ -96,15 +120,44 @@ class DeviceFeeder {
   Clock::time_point last_taken_ = last_fed_;
 };
 
+// Keeps the mix up with the game until `time`, or until the devices are no longer `known`.
+void wait_for_device(Mailbox& mailbox, LiveMix& mix, const AudioDevices& known,
+                     Clock::time_point time) {
+  for (Clock::time_point last_look = Clock::now(); !mailbox.closed();) {
+    mix.go_unheard();
+    mailbox.wait(mix.idle() ? std::nullopt : std::optional(looking_interval / 5));
+    if (Clock::now() >= time) return;
+    if (Clock::now() - last_look < looking_interval) continue;
+    last_look = Clock::now();
+    if (list_audio_devices() != known) return;
+  }
+}
+
 }  // namespace
 
 void play_on_device(Mailbox& mailbox, int rate) {
-  if (auto stream = OpenAlStream::open(rate); !stream) {
-    mailbox.warn(stream.error());
-  } else if (!DeviceFeeder(mailbox, **stream, rate).run()) {
-    mailbox.warn({ErrorCode::io, "", "", "the audio device was lost, so playback is silent"});
+  LiveMix mix(mailbox, rate, Streaming::ahead);
+  // A device may be only busy, which no list shows. But OpenAL prints a line at each failure, so
+  // the tries get rarer.
+  Clock::duration patience = looking_interval;
+  bool warned = false;
+  while (!mailbox.closed()) {
+    const AudioDevices devices = list_audio_devices();
+    const Clock::time_point tried = Clock::now();
+    if (const auto stream = OpenAlStream::open(rate)) {
+      DeviceFeeder(mailbox, mix, **stream, rate).run(DefaultDeviceWatch(devices.preferred));
+      mix.go_unheard();
+      if (Clock::now() - tried > looking_interval) {  // else it fails as soon as it is opened
+        patience = looking_interval;
+        warned = false;
+        continue;
+      }
+    } else if (!std::exchange(warned, true)) {
+      mailbox.warn(stream.error());
+    }
+    wait_for_device(mailbox, mix, devices, tried + patience);
+    patience = std::min<Clock::duration>(2 * patience, 1min);
   }
-  for (MixUpdate unheard; !mailbox.closed(); mailbox.wait(std::nullopt)) mailbox.collect(unheard);
 }
 
 }  // namespace flipbook::core

@@ -4,7 +4,7 @@
 
 namespace flipbook::core {
 
-// Opens the default device and plays what is posted, until `mailbox` is closed.
+// Plays what is posted on whichever device is the default, until `mailbox` is closed.
 void play_on_device(Mailbox& mailbox, int rate);
 
 }  // namespace flipbook::core

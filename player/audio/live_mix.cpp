@@ -77,6 +77,13 @@ void LiveMix::correct_drift(std::int64_t lead, std::int64_t doubt) {
   }
 }
 
+void LiveMix::go_unheard() {
+  mixer_.skip_to(clock_);
+  listen({}, 0);
+  running_ = false;
+  cursor_ = -never;
+}
+
 void LiveMix::restart() {
   mixer_.cut();
 }

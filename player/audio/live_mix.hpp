@@ -20,6 +20,8 @@ class LiveMix {
   // when the queue, which then holds only silence, should be thrown away.
   bool listen(Queue queue, std::int64_t elapsed);
   void render(std::span<float> interleaved);
+  // In place of those two, while there is no output. What is rendered next starts from the clock.
+  void go_unheard();
 
   // The output ran dry, so that what is rendered next will be heard at once.
   void restart();

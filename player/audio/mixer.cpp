@@ -87,6 +87,13 @@ void Mixer::cut() {
   for (Voice* voice : active_) voice->join_at(voice->begin());
 }
 
+void Mixer::skip_to(std::int64_t frame) {
+  cut();
+  tail_.clear();
+  silent_frames_ = never;
+  wake_and_retire(frame);
+}
+
 std::optional<Error> Mixer::take_failure() {
   if (context_.failures.empty()) return std::nullopt;
   Error failure = std::move(context_.failures.front());

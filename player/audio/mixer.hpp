@@ -33,6 +33,8 @@ class Mixer {
   void rest(std::span<float> interleaved);
   // Forgets the last frames mixed, which were silent and will not be played.
   void cut();
+  // The mix has got to `frame` with nobody listening.
+  void skip_to(std::int64_t frame);
 
   bool empty() const { return voices_.empty(); }
   std::int64_t silent_frames() const { return silent_frames_; }  // at the end of the output so far

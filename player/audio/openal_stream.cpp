@@ -3,48 +3,41 @@
 #include <algorithm>
 #include <array>
 #include <cstdarg>
+#include <cstring>
+#include <mutex>
 #include <vector>
 
 #include <AL/alext.h>
 
+#include "player/audio/pulse_default.hpp"
 #include "player/audio/shared_library.hpp"
 
 namespace flipbook::core {
 
 // Each member is the function of its own name.
-struct OpenAlFunctions {
-  void* library = load_library({"libopenal.so.1", "libopenal.1.dylib", "soft_oal.dll"});
-  bool complete = true;
+struct OpenAlFunctions : SharedLibrary {
+  OpenAlFunctions() : SharedLibrary({"libopenal.so.1", "libopenal.1.dylib", "soft_oal.dll"}) {}
 
-  void* require(const char* name) {
-    void* function = find_function(library, name);
-    complete = complete && function != nullptr;
-    return function;
-  }
-
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares a member
-#define FLIPBOOK_AL(name) \
-  decltype(&::name) name = reinterpret_cast<decltype(&::name)>(require(#name))
-  // NOLINTEND(bugprone-macro-parentheses)
-  FLIPBOOK_AL(alcOpenDevice);
-  FLIPBOOK_AL(alcCloseDevice);
-  FLIPBOOK_AL(alcCreateContext);
-  FLIPBOOK_AL(alcDestroyContext);
-  FLIPBOOK_AL(alcGetIntegerv);
-  FLIPBOOK_AL(alcGetProcAddress);
-  FLIPBOOK_AL(alGenSources);
-  FLIPBOOK_AL(alDeleteSources);
-  FLIPBOOK_AL(alGenBuffers);
-  FLIPBOOK_AL(alDeleteBuffers);
-  FLIPBOOK_AL(alBufferData);
-  FLIPBOOK_AL(alSourcei);
-  FLIPBOOK_AL(alSourcef);
-  FLIPBOOK_AL(alGetSourcei);
-  FLIPBOOK_AL(alSourcePlay);
-  FLIPBOOK_AL(alSourceRewind);
-  FLIPBOOK_AL(alSourceQueueBuffers);
-  FLIPBOOK_AL(alSourceUnqueueBuffers);
-#undef FLIPBOOK_AL
+  FLIPBOOK_IMPORT(alcOpenDevice);
+  FLIPBOOK_IMPORT(alcCloseDevice);
+  FLIPBOOK_IMPORT(alcCreateContext);
+  FLIPBOOK_IMPORT(alcDestroyContext);
+  FLIPBOOK_IMPORT(alcGetIntegerv);
+  FLIPBOOK_IMPORT(alcGetProcAddress);
+  FLIPBOOK_IMPORT(alcGetString);
+  FLIPBOOK_IMPORT(alIsExtensionPresent);
+  FLIPBOOK_IMPORT(alGenSources);
+  FLIPBOOK_IMPORT(alDeleteSources);
+  FLIPBOOK_IMPORT(alGenBuffers);
+  FLIPBOOK_IMPORT(alDeleteBuffers);
+  FLIPBOOK_IMPORT(alBufferData);
+  FLIPBOOK_IMPORT(alSourcei);
+  FLIPBOOK_IMPORT(alSourcef);
+  FLIPBOOK_IMPORT(alGetSourcei);
+  FLIPBOOK_IMPORT(alSourcePlay);
+  FLIPBOOK_IMPORT(alSourceRewind);
+  FLIPBOOK_IMPORT(alSourceQueueBuffers);
+  FLIPBOOK_IMPORT(alSourceUnqueueBuffers);
 };
 
 namespace {
@@ -53,16 +46,47 @@ namespace {
 void silence_alsa() {
   using Handler = void (*)(const char*, int, const char*, int, const char*, std::va_list);
   const auto set_handler = reinterpret_cast<Handler (*)(Handler)>(
-      find_function(load_library({"libasound.so.2"}), "snd_lib_error_set_local"));
+      SharedLibrary({"libasound.so.2"}).require("snd_lib_error_set_local"));
   if (set_handler)
     set_handler([](const char*, int, const char*, int, const char*, std::va_list) {});
 }
 
-Error no_sound(const std::string& reason) {
-  return {ErrorCode::unsupported, "", "", reason + ", so playback is silent"};
+// Stereo goes straight to the front speakers, untouched by OpenAL's panning. A mono device has only
+// a centre, and an OpenAL that cannot remix drops what has no speaker. There the sound is queued as
+// 5.1 with its mean in the centre, which a stereo device drops in turn.
+void add_centre(std::span<const float> stereo, std::vector<float>& surround) {
+  surround.clear();
+  for (std::size_t i = 0; i < stereo.size(); i += 2) {
+    const float left = stereo[i], right = stereo[i + 1];
+    surround.insert(surround.end(), {left, right, (left + right) / 2, 0, 0, 0});
+  }
 }
 
+// From later versions of alext.h.
+constexpr ALint remix_unmatched = 2;
+constexpr ALCenum output_mode = 0x19AC;
+constexpr ALCint mono_output = 0x1500;
+
 }  // namespace
+
+AudioDevices list_audio_devices() {
+  const OpenAlFunctions al;
+  if (!al.complete) return {};
+  silence_alsa();
+  AudioDevices devices;
+  {
+    // OpenAL has one list for the process, which each call writes afresh.
+    static std::mutex one_list;
+    const std::scoped_lock lock(one_list);
+    const char* name = al.alcGetString(nullptr, ALC_ALL_DEVICES_SPECIFIER);
+    if (name) devices.preferred = name;
+    for (; name && *name != '\0'; name += std::strlen(name) + 1) (devices.names += name) += '\n';
+  }
+  // Devices of one name are numbered from the default on, so the list hides a change among them.
+  if (devices.names.find(devices.preferred + " #2\n") != std::string::npos)
+    devices.preferred += pulse_default_sink();
+  return devices;
+}
 
 struct OpenAlStream::Handles : OpenAlFunctions {
   PFNALCSETTHREADCONTEXTPROC set_thread_context = nullptr;
@@ -70,6 +94,8 @@ struct OpenAlStream::Handles : OpenAlFunctions {
   ALCcontext* context = nullptr;
   ALuint source = 0;
   int rate = 0;
+  bool needs_centre = false;
+  std::vector<float> surround;
 
   struct Queued {
     ALuint buffer;
@@ -97,19 +123,26 @@ Result<std::unique_ptr<OpenAlStream>> OpenAlStream::open(int rate) {
     al->set_thread_context = reinterpret_cast<PFNALCSETTHREADCONTEXTPROC>(
         al->alcGetProcAddress(nullptr, "alcSetThreadContext"));
   }
-  if (!al->set_thread_context) return no_sound("OpenAL Soft is not installed");
+  if (!al->set_thread_context) {
+    return Error{ErrorCode::unsupported, "", "",
+                 "OpenAL Soft is not installed, so playback is silent"};
+  }
   silence_alsa();
   al->device = al->alcOpenDevice(nullptr);
   const std::array<ALCint, 3> attributes{ALC_FREQUENCY, rate, 0};
   if (al->device) al->context = al->alcCreateContext(al->device, attributes.data());
   if (!al->context) {
     if (al->device) al->alcCloseDevice(al->device);
-    return no_sound("no audio device could be opened");
+    return Error{ErrorCode::unsupported, "", "",
+                 "no audio device could be opened, so playback is silent until there is one"};
   }
   al->rate = rate;
   al->set_thread_context(al->context);
   al->alGenSources(1, &al->source);
-  al->alSourcei(al->source, AL_DIRECT_CHANNELS_SOFT, AL_TRUE);
+  al->needs_centre = al->alIsExtensionPresent("AL_SOFT_direct_channels_remix") == AL_FALSE;
+  al->alSourcei(al->source, AL_DIRECT_CHANNELS_SOFT, al->needs_centre ? AL_TRUE : remix_unmatched);
+  // The versions that tell of a mono device add the two sides up.
+  if (al->device_value(output_mode, 0) == mono_output) al->alSourcef(al->source, AL_GAIN, 0.5F);
   return std::unique_ptr<OpenAlStream>(new OpenAlStream(std::move(al)));
 }
 
@@ -127,9 +160,12 @@ OpenAlStream::Progress OpenAlStream::poll() {
     al_->alSourceUnqueueBuffers(al_->source, 1, &al_->spare.emplace_back());
     al_->queued.erase(al_->queued.begin());
   }
-  Progress progress{.waiting = -al_->source_value(AL_SAMPLE_OFFSET),
-                    .ran_dry = al_->source_value(AL_SOURCE_STATE) == AL_STOPPED,
-                    .connected = al_->device_value(ALC_CONNECTED, ALC_TRUE) != ALC_FALSE};
+  const int state = al_->source_value(AL_SOURCE_STATE);
+  // A lost device stops its sources. Asking it at other times could wait for a listing to end.
+  Progress progress{
+      .waiting = -al_->source_value(AL_SAMPLE_OFFSET),
+      .ran_dry = state == AL_STOPPED,
+      .connected = state == AL_PLAYING || al_->device_value(ALC_CONNECTED, ALC_TRUE) != ALC_FALSE};
   if (progress.ran_dry) {
     clear();
     progress.waiting = 0;
@@ -146,8 +182,10 @@ void OpenAlStream::queue(std::span<const float> interleaved) {
   if (al_->spare.empty()) al_->alGenBuffers(1, &al_->spare.emplace_back());
   const ALuint buffer = al_->spare.back();
   al_->spare.pop_back();
-  al_->alBufferData(buffer, AL_FORMAT_STEREO_FLOAT32, interleaved.data(),
-                    static_cast<ALsizei>(interleaved.size_bytes()), al_->rate);
+  if (al_->needs_centre) add_centre(interleaved, al_->surround);
+  const std::span<const float> samples = al_->needs_centre ? al_->surround : interleaved;
+  al_->alBufferData(buffer, al_->needs_centre ? AL_FORMAT_51CHN32 : AL_FORMAT_STEREO_FLOAT32,
+                    samples.data(), static_cast<ALsizei>(samples.size_bytes()), al_->rate);
   al_->alSourceQueueBuffers(al_->source, 1, &buffer);
   al_->queued.push_back({buffer, std::ssize(interleaved) / 2});
 }

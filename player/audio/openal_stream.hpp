@@ -3,10 +3,20 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 
 #include "formats/error.hpp"
 
 namespace flipbook::core {
+
+// What the system offers. Asking may take as long as opening a device.
+struct AudioDevices {
+  std::string names;
+  std::string preferred;  // changes when the default device does; empty when there is none
+
+  bool operator==(const AudioDevices&) const = default;
+};
+AudioDevices list_audio_devices();
 
 // One queue of stereo floats on the default device. It belongs to the thread that opens it, and
 // its context is current on that thread alone.

@@ -8,24 +8,25 @@
 
 namespace flipbook::core {
 
-void* load_library(std::initializer_list<const char*> names) {
+SharedLibrary::SharedLibrary(std::initializer_list<const char*> names) {
   for (const char* name : names) {
 #ifdef _WIN32
-    if (void* library = LoadLibraryA(name)) return library;
+    handle_ = LoadLibraryA(name);
 #else
-    if (void* library = dlopen(name, RTLD_NOW | RTLD_LOCAL)) return library;
+    handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL);
 #endif
+    if (handle_) break;
   }
-  return nullptr;
 }
 
-void* find_function(void* library, const char* name) {
-  if (!library) return nullptr;
+void* SharedLibrary::require(const char* name) {
 #ifdef _WIN32
-  return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(library), name));
+  auto* function = handle_ ? GetProcAddress(static_cast<HMODULE>(handle_), name) : nullptr;
 #else
-  return dlsym(library, name);
+  void* function = handle_ ? dlsym(handle_, name) : nullptr;
 #endif
+  complete = complete && function != nullptr;
+  return reinterpret_cast<void*>(function);
 }
 
 }  // namespace flipbook::core

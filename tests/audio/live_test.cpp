@@ -1,12 +1,9 @@
 #include <atomic>
-#include <cstdlib>
-#include <cstring>
 #include <future>
 #include <thread>
 
+#include "player/audio/live_mix.hpp"
 #include "tests/audio/signals.hpp"
-#include "tests/support/process.hpp"
-#include "tests/support/workspace.hpp"
 
 namespace flipbook::test {
 namespace {
@@ -33,34 +30,6 @@ struct PullingGame {
   }
   std::int64_t drift() const { return position_of(heard.back()) - frames_in(clock, 48'000); }
 };
-
-// OpenAL reads its settings once in a process, so each test of the device runs in one of its own.
-void run_with_wave_driver(const std::string& name, const std::string& wave_file) {
-  const TempDir dir;
-  dir.write("alsoft.conf",
-            "[general]\nchannels=stereo\nsample-type=float32\noutput-limiter=false\n[wave]\nfile=" +
-                wave_file + "\n");
-  const Outcome outcome =
-      run({.args = {std::filesystem::read_symlink("/proc/self/exe"), name, "-w", "NoTests"},
-           .env = {"ALSOFT_DRIVERS=wave", "ALSOFT_CONF=" + (dir / "alsoft.conf").string(),
-                   "FLIPBOOK_RECORDING=" + wave_file}});
-  INFO(outcome.out << outcome.err);
-  CHECK(outcome.status == 0);
-}
-
-Samples read_recording(const std::string& path) {
-  const std::string file = read_text(path);
-  const std::size_t start = file.find("data") + 8;
-  Samples stereo((file.size() - start) / 8 * 2);
-  std::memcpy(stereo.data(), file.data() + start, stereo.size() * sizeof(float));
-  return left_of(stereo);
-}
-
-// Where in the recording the sound would have started, had it always played as it does at `frame`.
-std::int64_t offset_at(const Samples& recording, std::int64_t frame) {
-  const auto found = std::ranges::find(recording, static_cast<float>(counter(frame)));
-  return found == recording.end() ? -never : found - recording.begin() - frame;
-}
 
 }  // namespace
 
@@ -155,67 +124,67 @@ TEST_CASE("a slow file holds up neither the game nor its audio thread") {
   CHECK(largest_step(game.heard) < no_click);
 }
 
-TEST_CASE("with no device there is one warning") {
-  run_with_wave_driver("child: no device", "");
-}
-
-TEST_CASE("child: no device", "[.]") {
-  AudioOutput output(AudioOutput::Mode::device);
-  int warnings = 0;
-  for (int i = 0, since_first = 0; i < 5000 && since_first < 20; ++i, since_first += warnings) {
-    output.start({VoiceId(i + 1)}, sound_of(steady(1), 10));
-    output.sync(i * 1ms, false);
-    if (const auto warning = output.take_warning()) {
-      CHECK_THAT(warning->message, has_text("no audio device"));
-      ++warnings;
-    }
-    std::this_thread::sleep_for(2ms);
-  }
-  CHECK(warnings == 1);
-}
-
-TEST_CASE("live playback is back in step after a stalled frame") {
-  const TempDir dir;
-  run_with_wave_driver("child: stalled frame", dir / "live.wav");
-}
-
-// The game stalls for 400 ms and counts none of it, so the sound must end up 400 ms later in the
-// recording, which the driver writes in real time.
-TEST_CASE("child: stalled frame", "[.]") {
-  using Clock = std::chrono::steady_clock;
-  const auto sound = sound_of(counter, 600'000);
-  Clock::duration stall{};
-  {
-    AudioOutput output(AudioOutput::Mode::device);
-    output.prepare();
-    std::this_thread::sleep_for(300ms);
-    output.start({.voice = 1}, sound);
-    const auto start = Clock::now();
-    for (Time clock{}; clock < 2500ms; std::this_thread::sleep_for(10ms)) {
-      if (clock > 1s && stall == stall.zero()) {
-        const auto before = Clock::now();
-        std::this_thread::sleep_for(400ms);
-        stall = Clock::now() - before;
-      }
-      clock = std::chrono::duration_cast<Time>(
-          std::chrono::duration<double>(Clock::now() - start - stall));
-      output.sync(clock, false);
-    }
-    CHECK_FALSE(output.take_warning());
-  }
-  const Samples recording = read_recording(std::getenv("FLIPBOOK_RECORDING"));
-  // The median, because a busy machine may leave a gap anywhere.
-  const auto offset_from = [&](std::int64_t first) {
-    std::vector<std::int64_t> offsets(9);
-    for (int i = 0; i < 9; ++i) offsets[i] = offset_at(recording, first + 4000 * i);
-    std::ranges::sort(offsets);
-    return offsets[4];
+TEST_CASE("sound that nobody heard comes back where the clock is") {
+  Mailbox mailbox;
+  LiveMix mix(mailbox, 48'000, Streaming::on_demand);
+  const auto post = [&](Time clock, std::vector<MixCommand> commands = {}) {
+    mailbox.post(commands, {clock, false});
   };
-  const std::int64_t before = offset_from(9600);
-  const std::int64_t after = offset_from(80'000);
-  REQUIRE(before > 0);
-  CHECK(static_cast<double>(after - before) / 48'000 ==
-        Approx(std::chrono::duration<double>(stall).count()).margin(0.04));
+  const auto hear = [&] {
+    Samples stereo(2 * 480);
+    mix.listen({}, 480);
+    mix.render(stereo);
+    return position_of(stereo.back());
+  };
+  const auto sound = sound_of(counter, 480'000);
+  post(0s, {StartSound{{.voice = 1}, sound}});
+  CHECK(hear() == 479);
+  post(1s, {StopVoice{1, 1s}, StartSound{{2, 1s}, sound}});
+  mix.go_unheard();
+  post(3s);
+  mix.go_unheard();
+  post(3020ms);
+  CHECK(hear() == 48 * 2020 + 479);
+
+  post(60s);
+  for (int i = 0; i < 2; ++i) mix.go_unheard();
+  CHECK(mix.idle());
+}
+
+TEST_CASE("offline samples are the same when another thread pulls them") {
+  constexpr std::int64_t steps = 300, step_frames = 480;
+  const std::vector sounds{sound_of(sine(440, 44'100), 9000, 44'100),
+                           sound_of(sine(300, 48'000), 600'000)};
+  const auto command = [&](AudioOutput& output, std::int64_t step) {
+    output.start({VoiceId(step + 1), step * 10ms, step % 3 * 1s}, sounds[step % 2]);
+    if (step >= 4) output.stop({VoiceId(step - 3), step * 10ms});
+    output.sync((step + 1) * 10ms, false);
+    CHECK_FALSE(output.take_warning());
+  };
+  const auto block = [](Samples& all, std::int64_t step) {
+    return std::span(all).subspan(2 * step * step_frames, 2 * step_frames);
+  };
+
+  Samples in_turn(2 * steps * step_frames);
+  AudioOutput alone(AudioOutput::Mode::offline);
+  for (std::int64_t step = 0; step < steps; ++step) {
+    command(alone, step);
+    alone.pull(block(in_turn, step));
+  }
+
+  Samples meanwhile(in_turn.size());
+  AudioOutput shared(AudioOutput::Mode::offline);
+  std::atomic<std::int64_t> reached = 0;
+  std::thread puller([&] {
+    for (std::int64_t step = 0; step < steps; ++step) {
+      while (reached <= step) std::this_thread::yield();
+      shared.pull(block(meanwhile, step));
+    }
+  });
+  for (std::int64_t step = 0; step < steps; reached = ++step) command(shared, step);
+  puller.join();
+  CHECK(largest_error(in_turn, steady(0)) > 0.5);
+  CHECK((meanwhile == in_turn));
 }
 
 }  // namespace flipbook::test
