@@ -103,7 +103,8 @@ void check_sound(Inspection& inspection, const std::string& path) {
     if (!decoder) return inspection.error(decoder.error());
     std::vector<float> chunk(1 << 15);
     float peak = 0;
-    for (std::int64_t done = 0, count = 1; count > 0; done += count) {
+    std::int64_t done = 0;
+    for (std::int64_t count = 1; count > 0; done += count) {
       const auto read = decoder->read(done, chunk);
       if (!read) return inspection.error(read.error());
       count = *read;
@@ -111,6 +112,7 @@ void check_sound(Inspection& inspection, const std::string& path) {
         peak = std::max(peak, std::abs(sample));
     }
     inspection.sound_peaks[path] = peak;
+    if (const auto loop = decoder->loop_points(done); !loop) inspection.warning(loop.error());
   });
 }
 
