@@ -157,6 +157,8 @@ Codec<TextStyle> text_style() {
       {"align", &TextStyle::align, choice<Align>("alignment", {"center", "left", "right"}),
        "How lines sit within the block."},
       {"bold", &TextStyle::bold, boolean(), "Bold letters."},
+      {"weight", &TextStyle::weight, optional(number(1, 1000)),
+       "How heavy the letters are, as in CSS; else 400, or 700 when bold."},
       {"italic", &TextStyle::italic, boolean(), "Slanted letters."},
       {"underline", &TextStyle::underline, boolean(), "A line under the text."},
       {"strike", &TextStyle::strike, boolean(), "A line through the text."},

@@ -21,12 +21,16 @@ struct TextShadow {
   bool operator==(const TextShadow&) const = default;
 };
 
+inline constexpr double regular_weight = 400;
+inline constexpr double bold_weight = 700;
+
 struct TextStyle {
   std::string font;  // a project path; empty for the built-in font
   double size = 48;  // of the em
   Color color = white;
   Align align = Align::center;  // of the lines within the block, which is as wide as the widest
   bool bold = false;
+  std::optional<double> weight;  // as in CSS; it overrides `bold`
   bool italic = false;
   bool underline = false;
   bool strike = false;
@@ -38,6 +42,7 @@ struct TextStyle {
   std::optional<double> max_width;  // else 90% of the stage
   Origin origin;
 
+  double wanted_weight() const { return weight.value_or(bold ? bold_weight : regular_weight); }
   bool operator==(const TextStyle&) const = default;
 };
 

@@ -131,6 +131,8 @@ class TrackForm {
         form_.choice("style.align", "Align", side, {"Left", "Centre", "Right"}))
       style.align = static_cast<Align>(swapped(side));
     form_.flag("style.bold", "Bold", style.bold);
+    form_.optional("style.weight", "Weight", style.weight, style.wanted_weight(),
+                   [](double& weight) { return ui::number("", weight, {1, 1000, 2, "%.0f"}); });
     form_.flag("style.italic", "Italic", style.italic);
     form_.flag("style.underline", "Underline", style.underline);
     form_.flag("style.strike", "Strike", style.strike);
