@@ -7,7 +7,8 @@ function(flipbook_test_defaults target)
                                                FLIPBOOK_BUILD_DIR="${flipbook_BINARY_DIR}")
 endfunction()
 
-add_library(test_support STATIC assets.cpp display.cpp memory_files.cpp process.cpp workspace.cpp)
+add_library(test_support STATIC assets.cpp display.cpp made_fonts.cpp memory_files.cpp process.cpp
+                                workspace.cpp)
 flipbook_test_defaults(test_support)
 target_link_libraries(test_support PUBLIC flipbook_image Catch2::Catch2 Threads::Threads)
 target_precompile_headers(test_support PRIVATE
