@@ -1,6 +1,7 @@
 // Text that cannot be read in some language: for want of glyphs, of room or of time.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -14,6 +15,7 @@ namespace {
 
 constexpr double fastest_reading = 25;  // characters a second; subtitlers aim for 20 at most
 constexpr Time shortest_caption = std::chrono::milliseconds(200);
+constexpr double dialogue_line_ems = 29;  // the dialogue box's, beside a portrait
 
 // One thing that a text track can show.
 struct Wording {
@@ -71,11 +73,19 @@ void report_missing(Inspection& inspection, const std::set<char32_t>& missing,
                   what, project_file)));
 }
 
+void ask_for_word_marks(Inspection& inspection, std::string_view what, const Place& place) {
+  inspection.warning(place.fault(fmt::format(
+      "{} may wrap in the middle of a word; put U+200B, a zero-width space, between its words",
+      what)));
+}
+
 void check_plain_glyphs(Inspection& inspection, const FontSet& fonts, const Wording& wording,
                         const Place& place) {
-  const Size stage{inspection.project.width, inspection.project.height};
-  const auto missing = lay_out_text(wording.text, wording.language, {}, fonts, stage).missing;
-  report_missing(inspection, {missing.begin(), missing.end()}, wording.what, place);
+  const TextLayout layout = lay_out_text(wording.text, wording.language,
+                                         {.size = 1, .max_width = dialogue_line_ems}, fonts, {});
+  report_missing(inspection, {layout.missing.begin(), layout.missing.end()}, wording.what, place);
+  inspection.add({.warnings = layout.font_faults});
+  if (layout.needs_word_marks) ask_for_word_marks(inspection, wording.what, place);
 }
 
 // Each language's wordings are judged together, so that a long run of captions is one finding.
@@ -84,10 +94,14 @@ void check_wordings(Inspection& inspection, const SceneView& view, const Timelin
   const TextStyle& style = std::get<TextLayer>(layer.content).style;
   std::set<char32_t> missing;
   bool fits = true;
+  bool asked_for_marks = false;
   for (const Wording& wording : wordings) {
     const TextLayout layout =
         lay_out_text(wording.text, wording.language, style, fonts, view.timeline.stage);
     missing.insert(layout.missing.begin(), layout.missing.end());
+    inspection.add({.warnings = layout.font_faults});
+    if (layout.needs_word_marks && !std::exchange(asked_for_marks, true))
+      ask_for_word_marks(inspection, wording.what, view.place(layer.track));
     Box ink;
     for (const TextLine& line : layout.lines)
       ink.include(line.ink.moved({line.left, line.baseline}));

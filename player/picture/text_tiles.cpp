@@ -13,7 +13,7 @@ namespace {
 // Wide and low, so that rolling credits paint a little at a time.
 constexpr Size tile_size{508, 124};
 constexpr int tile_border = 2;
-constexpr std::size_t raster_overhead_bytes = 256 * kibibyte;  // FreeType's state, and polygons
+constexpr std::size_t raster_overhead_bytes = 256 * kibibyte;  // its glyphs' polygons and bitmaps
 constexpr std::size_t tile_overhead_bytes = 256;
 constexpr double farthest_pixel = 1e13;  // beyond it, a double no longer holds 64ths of a pixel
 
@@ -46,8 +46,8 @@ Resolution choose_resolution(const TextItem& item, double zoom) {
 std::uint64_t layout_key_of(const TextItem& item, const FontSet& fonts, Size stage) {
   const TextStyle& style = *item.style;
   return hash_of(item.text, item.language, fonts.chain_for(style).hash, style.size, style.align,
-                 style.bold, style.italic, style.underline, style.strike, style.line_height,
-                 style.letter_spacing, style.max_width, stage.width);
+                 style.wanted_weight(), style.italic, style.underline, style.strike,
+                 style.line_height, style.letter_spacing, style.max_width, stage.width);
 }
 
 std::uint64_t raster_key_of(std::uint64_t layout_key, const TextStyle& style, Resolution at) {

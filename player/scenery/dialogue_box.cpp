@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "player/text/direction.hpp"
+
 namespace flipbook::core {
 namespace {
 
@@ -59,7 +61,8 @@ double DialogueBox::measure_words(const FontSet& fonts, double size) {
                  .max_width = width};
   const TextLayout text = lay_out(content_.text, text_style_);
   text_height_ = text.size.y;
-  leftward_ = text.leftward;
+  // By the language too, so that the name does not change sides for a line such as "OK" or "…".
+  leftward_ = text.leftward || is_leftward_language(content_.language);
 
   option_style_ = text_style_;
   option_style_.size = std::max(1.0, std::round(size * 0.92));

@@ -6,6 +6,19 @@
 
 namespace flipbook::core {
 
+inline Vec2 operator+(Vec2 a, Vec2 b) {
+  return {a.x + b.x, a.y + b.y};
+}
+inline Vec2 operator-(Vec2 a, Vec2 b) {
+  return {a.x - b.x, a.y - b.y};
+}
+inline Vec2 operator*(Vec2 a, double b) {
+  return {a.x * b, a.y * b};
+}
+inline double cross_product(Vec2 a, Vec2 b) {
+  return a.x * b.y - a.y * b.x;
+}
+
 // An upright rectangle, with y down.
 struct Box {
   double left = 0;

@@ -2,15 +2,23 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "formats/file_source.hpp"
 #include "formats/text_style.hpp"
+#include "player/text/glyph.hpp"
 
 struct hb_font_t;
 
 namespace flipbook::core {
+
+class GlyphReader;
+
+// From this weight on, a font with no weight axis gives its bold.
+inline constexpr double lightest_bold_weight = 600;
 
 // In ems, with y down from the baseline.
 struct FontMetrics {
@@ -21,13 +29,9 @@ struct FontMetrics {
   double rule_thickness = 0;
 };
 
-// What is done to a font's outlines to give a style that the file lacks.
-struct Synthesis {
-  double weight = 0;  // ems added to each stem, and to each advance
-  double slant = 0;   // x for each unit of height
-};
+using ShapingFont = std::unique_ptr<hb_font_t, void (*)(hb_font_t*)>;
 
-// One font file. Immutable, so threads may share it.
+// One font file. Threads may share it.
 class Font {
  public:
   static Result<std::shared_ptr<const Font>> open(Bytes file, const std::string& path);
@@ -38,23 +42,40 @@ class Font {
   ~Font();
 
   std::span<const std::uint8_t> file() const { return file_; }
+  const std::string& path() const { return path_; }  // empty for a built-in one
   std::uint64_t hash() const { return hash_; }
-  hb_font_t* shaper() const { return shaper_; }  // measures in font units
   double units_per_em() const { return units_per_em_; }
-  const FontMetrics& metrics() const { return metrics_; }
 
   bool has(char32_t character) const;
-  Synthesis synthesis_for(const TextStyle& style) const;
+  bool has_color() const;
+  std::string_view unread_colors() const;  // their format, if it has such
+  bool has_pictures() const { return has_color() || !unread_colors().empty(); }
+  // Its digits and signs are only there to make keycaps, and its space is as wide as an emoji.
+  bool is_for_emoji() const { return is_for_emoji_; }
+
+  FontCut cut_for(const TextStyle& style) const;
+  ShapingFont shaper(const FontCut& cut) const;  // measures in font units
+  FontMetrics metrics(const FontCut& cut) const;
+  // Glyph 0, which stands for a missing one, always has ink. An error's message is a predicate.
+  Result<Glyph> glyph(std::uint32_t id, const FontCut& cut) const;
 
  private:
+  struct WeightAxis {
+    double lightest;
+    double heaviest;
+  };
+
   Bytes owned_;
   std::span<const std::uint8_t> file_;
+  std::string path_;
   std::uint64_t hash_;
-  hb_font_t* shaper_;
+  std::unique_ptr<GlyphReader> reader_;
+  ShapingFont default_shaper_;
   double units_per_em_;
-  FontMetrics metrics_;
+  std::optional<WeightAxis> axis_;
   bool bold_;
   bool italic_;
+  bool is_for_emoji_;
 };
 
 }  // namespace flipbook::core

@@ -1,5 +1,7 @@
 #include "player/text/fonts.hpp"
 
+#include <fmt/core.h>
+
 #include "formats/embedded.hpp"
 #include "formats/limits.hpp"
 #include "player/text/font.hpp"
@@ -35,13 +37,18 @@ FontSet::FontSet(const std::map<std::string, std::shared_ptr<const Font>>& by_pa
   for (const auto& [path, font] : by_path) {
     by_path_[path] = {join_fonts({{font}, fallbacks, regular}),
                       join_fonts({{font}, fallbacks, bold})};
+    if (!font->has_pictures() || font->has_color()) continue;
+    warnings_.push_back({ErrorCode::unsupported, path, "",
+                         fmt::format("its colour glyphs are in {}, which cannot be drawn; use the "
+                                     "font's CBDT or COLR v0 file instead",
+                                     font->unread_colors())});
   }
 }
 
 const FontChain& FontSet::chain_for(const TextStyle& style) const {
   const auto found = by_path_.find(style.font);
   const Weights& weights = found == by_path_.end() ? built_in_ : found->second;
-  return style.bold ? weights.bold : weights.regular;
+  return style.wanted_weight() >= lightest_bold_weight ? weights.bold : weights.regular;
 }
 
 Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& files,

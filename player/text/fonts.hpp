@@ -33,6 +33,9 @@ class FontSet {
   // names no font, or one that was not loaded.
   const FontChain& chain_for(const TextStyle& style) const;
 
+  // Of fonts whose colours cannot be drawn.
+  const std::vector<Error>& warnings() const { return warnings_; }
+
  private:
   struct Weights {
     FontChain regular;
@@ -40,6 +43,7 @@ class FontSet {
   };
   Weights built_in_;
   std::map<std::string, Weights> by_path_;
+  std::vector<Error> warnings_;
 };
 
 // Reads and checks the files; nothing reads them again. Empty and repeated paths are passed over.

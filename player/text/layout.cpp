@@ -4,10 +4,9 @@
 #include <cmath>
 #include <span>
 
-#include <hb.h>
-
 #include "player/text/font.hpp"
 #include "player/text/shaper.hpp"
+#include "player/text/syllables.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -40,9 +39,9 @@ void reorder_visually(std::vector<Cluster>& clusters, const Paragraph& paragraph
 // Turns paragraphs into lines, which are not yet placed in the block.
 class Typesetter {
  public:
-  Typesetter(const FontChain& chain, const TextStyle& style, const std::string& language,
-             double max_width)
-      : chain_(chain), style_(style), shaper_(chain, style, language), max_width_(max_width) {
+  Typesetter(const FontChain& chain, const FontMetrics& metrics, const TextStyle& style,
+             const std::string& language, double max_width)
+      : metrics_(metrics), style_(style), shaper_(chain, style, language), max_width_(max_width) {
     hyphen_width_ = shaper_.shape(split_paragraphs("-", language)[0], 0, 1).clusters[0].advance;
   }
 
@@ -59,12 +58,18 @@ class Typesetter {
       if (count < rest.size() && paragraph.text[end - 1] == soft_hyphen) {
         paragraph.text[end - 1] = '-';
       }
+      needs_word_marks_ |= count < rest.size() && !paragraph.break_after[end - 1] &&
+                           is_unspaced_script(paragraph.text[end - 1]);
       // Shaped again, because kerning and ligatures do not reach across a line's end.
       lines.push_back(set_line(paragraph, shaper_.shape(paragraph, rest[0].begin, end)));
     }
   }
 
-  const std::set<char32_t>& missing() const { return shaper_.missing(); }
+  void add_findings(TextLayout& layout) const {
+    layout.missing.assign(shaper_.missing().begin(), shaper_.missing().end());
+    layout.font_faults = shaper_.faults();
+    layout.needs_word_marks = needs_word_marks_;
+  }
 
  private:
   // Of a cluster that starts `pen` into its line.
@@ -75,26 +80,29 @@ class Typesetter {
   }
 
   // How many of `clusters` go on one line: up to the last break that fits or, in a word longer
-  // than the line, as many as fit. At least one.
+  // than the line, as many whole letters or syllables as fit. At least one.
   std::size_t count_fitting(const Paragraph& paragraph, std::span<const Cluster> clusters) const {
     std::size_t last_break = 0;
+    std::size_t last_split = 0;
     double pen = 0;
     for (std::size_t i = 0; i < clusters.size(); ++i) {
       const Cluster& cluster = clusters[i];
       const double right = pen + advance_of(paragraph, cluster, pen);
       const bool takes_room = cluster.advance != 0 && !hangs(paragraph.text[cluster.begin]);
-      if (i > 0 && takes_room && right > max_width_ + width_tolerance) {
-        return last_break > 0 ? last_break : i;
+      if (takes_room && right > max_width_ + width_tolerance) {
+        if (last_break > 0) return last_break;
+        if (last_split > 0) return last_split;
       }
       pen = right + cluster.spacing;
       const bool hyphen_overflows =
           paragraph.text[cluster.end - 1] == soft_hyphen && pen + hyphen_width_ > max_width_;
       if (paragraph.break_after[cluster.end - 1] && !hyphen_overflows) last_break = i + 1;
+      if (paragraph.split_after[cluster.end - 1]) last_split = i + 1;
     }
     return clusters.size();
   }
 
-  TextLine set_line(const Paragraph& paragraph, ShapedText shaped) const {
+  TextLine set_line(const Paragraph& paragraph, ShapedText shaped) {
     std::vector<Cluster>& clusters = shaped.clusters;
     while (!clusters.empty() && hangs(paragraph.text[clusters.back().begin])) clusters.pop_back();
     if (clusters.empty()) return {};
@@ -111,7 +119,7 @@ class Typesetter {
       for (std::size_t i = 0; i < cluster.glyph_count; ++i) {
         PlacedGlyph& glyph = line.glyphs.emplace_back(shaped.glyphs[cluster.first_glyph + i]);
         glyph.at.x += pen + cluster.spacing / 2;
-        line.ink.include(ink_of(glyph));
+        line.ink.include(shaper_.ink_of(glyph));
       }
       pen += cluster.advance + cluster.spacing;
     }
@@ -120,41 +128,25 @@ class Typesetter {
     return line;
   }
 
-  Box ink_of(const PlacedGlyph& glyph) const {
-    const Font& font = *chain_.fonts[glyph.font];
-    hb_glyph_extents_t extents{};
-    hb_font_get_glyph_extents(font.shaper(), glyph.id, &extents);
-    const double x = extents.x_bearing;
-    const double y = -extents.y_bearing;
-    Box box = Box{x, y, x + extents.width, y - extents.height}.scaled(1 / font.units_per_em());
-    if (box.empty()) return {};
-    const auto [weight, slant] = font.synthesis_for(style_);
-    box = box.grown(2 * weight);  // a sharp corner grows by more than a stem does
-    box.left -= slant * box.bottom;
-    box.right -= slant * box.top;
-    return box.scaled(style_.size).moved(glyph.at);
-  }
-
   void add_rules(TextLine& line) const {
-    const FontMetrics& metrics = chain_.fonts[0]->metrics();
     const auto add = [&](double top) {
       line.rules.push_back(
-          {0, top * style_.size, line.width, (top + metrics.rule_thickness) * style_.size});
+          {0, top * style_.size, line.width, (top + metrics_.rule_thickness) * style_.size});
       line.ink.include(line.rules.back());
     };
-    if (style_.underline) add(metrics.underline_top);
-    if (style_.strike) add(metrics.strike_top);
+    if (style_.underline) add(metrics_.underline_top);
+    if (style_.strike) add(metrics_.strike_top);
   }
 
-  const FontChain& chain_;
+  const FontMetrics& metrics_;
   const TextStyle& style_;
   Shaper shaper_;
   double max_width_;
   double hyphen_width_ = 0;
+  bool needs_word_marks_ = false;
 };
 
-void place_lines(const TextStyle& style, TextLayout& layout) {
-  const FontMetrics& metrics = layout.chain.fonts[0]->metrics();
+void place_lines(const TextStyle& style, const FontMetrics& metrics, TextLayout& layout) {
   const double pitch = style.line_height * style.size;
   const double first_baseline = (pitch - (metrics.ascent + metrics.descent) * style.size) / 2;
   const double share = left_share(style.align);
@@ -180,16 +172,18 @@ TextLayout lay_out_text(std::string_view text, std::string_view language, const 
                         const FontSet& fonts, Size stage) {
   TextLayout layout{.chain = fonts.chain_for(style)};
   const std::string tag(language);
-  Typesetter typesetter(layout.chain, style, tag,
+  const Font& first_font = *layout.chain.fonts[0];
+  const FontMetrics metrics = first_font.metrics(first_font.cut_for(style));
+  Typesetter typesetter(layout.chain, metrics, style, tag,
                         style.max_width.value_or(default_width_share * stage.width));
   for (std::uint32_t index = 0; Paragraph& paragraph : split_paragraphs(text, tag)) {
     const std::size_t first = layout.lines.size();
     typesetter.add_lines(paragraph, layout.lines);
     for (TextLine& line : std::span(layout.lines).subspan(first)) line.paragraph = index;
-    if (index++ == 0 && !paragraph.levels.empty()) layout.leftward = paragraph.levels[0] % 2 != 0;
+    if (index++ == 0) layout.leftward = paragraph.leftward;
   }
-  layout.missing.assign(typesetter.missing().begin(), typesetter.missing().end());
-  place_lines(style, layout);
+  typesetter.add_findings(layout);
+  place_lines(style, metrics, layout);
   return layout;
 }
 

@@ -40,9 +40,11 @@ struct TextLine {
 struct TextLayout {
   Vec2 size;  // of the block that anchors refer to: the widest line by the lines' heights
   std::vector<TextLine> lines;
-  std::vector<char32_t> missing;  // the characters that no font has, sorted, each once
+  std::vector<char32_t> missing;   // the characters that no font has, sorted, each once
+  std::vector<Error> font_faults;  // why a font did not draw a character that it has
   FontChain chain;
-  bool leftward = false;  // its first character is written right to left
+  bool leftward = false;          // its first paragraph runs right to left
+  bool needs_word_marks = false;  // Thai or its kin was split with no U+200B to say where
 };
 
 // How much of the block's spare width lies to the left of a line.

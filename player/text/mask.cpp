@@ -53,26 +53,91 @@ Between locate_coarse(std::int64_t fine, int step) {
   return {static_cast<std::int64_t>(std::floor(at)), static_cast<float>(at - std::floor(at))};
 }
 
+// Fewer points that fill `part` alike: of those in a row beyond one of its sides, the ends stay.
+std::vector<FT_Vector> thinned_outside(const std::vector<FT_Vector>& polygon, const FT_BBox& part) {
+  const auto sides = [&](FT_Vector p) {
+    return (p.x < part.xMin * subpixels ? 1 : 0) | (p.x > part.xMax * subpixels ? 2 : 0) |
+           (p.y < part.yMin * subpixels ? 4 : 0) | (p.y > part.yMax * subpixels ? 8 : 0);
+  };
+  std::vector<FT_Vector> kept;
+  int shared_by_all = ~0;
+  for (const FT_Vector point : polygon) {
+    shared_by_all &= sides(point);
+    if (kept.size() > 1 && (sides(kept.end()[-2]) & sides(kept.back()) & sides(point)) != 0)
+      kept.pop_back();
+    kept.push_back(point);
+  }
+  if (shared_by_all != 0) kept.clear();
+  return kept;
+}
+
 }  // namespace
+
+std::optional<PixelWindow> PixelWindow::part_under(const Box& area) const {
+  const Box whole = box();
+  if (area.empty() || !area.overlaps(whole)) return std::nullopt;
+  const double left = std::max(whole.left, std::floor(area.left));
+  const double top = std::max(whole.top, std::floor(area.top));
+  return PixelWindow{std::llround(left),
+                     std::llround(top),
+                     {static_cast<int>(std::min(whole.right, std::ceil(area.right)) - left),
+                      static_cast<int>(std::min(whole.bottom, std::ceil(area.bottom)) - top)}};
+}
 
 void Mask::add(FT_Library library, const Shape& shape, Vec2 at, double scale) {
   if (!shape.box.scaled(scale).moved(at).overlaps(window_.box())) return;
-  FT_Outline outline{};
-  using Index = std::remove_pointer_t<decltype(outline.contours)>;
-  std::vector<FT_Vector> points;
-  std::vector<Index> ends;
   // Rounded before the window is taken off, so that every window sees the same polygon.
   const auto fixed = [](double pixels, std::int64_t origin) {
     constexpr std::int64_t reach = 1 << 23;  // FreeType's range; only a long rule gets there
     const auto at_64ths = static_cast<std::int64_t>(std::floor(pixels * subpixels + 0.5));
     return static_cast<FT_Pos>(std::clamp(at_64ths - origin * subpixels, -reach, reach));
   };
+  Polygons polygons;
   for (const auto& contour : shape.contours) {
+    auto& polygon = polygons.emplace_back();
+    polygon.reserve(contour.size());
     for (const Vec2 point : contour) {
-      points.push_back(
+      polygon.push_back(
           {fixed(at.x + point.x * scale, window_.x), fixed(at.y + point.y * scale, window_.y)});
     }
-    if (points.size() > FT_OUTLINE_POINTS_MAX) return;
+  }
+  fill(library, polygons, {0, 0, window_.size.width, window_.size.height});
+}
+
+// What is too intricate for FreeType to take at once is filled in halves.
+void Mask::fill(FT_Library library, const Polygons& polygons, const FT_BBox& part) {
+  if (render(library, polygons, part)) return;
+  const auto [left, top, right, bottom] = part;
+  if (right - left == 1 && bottom - top == 1) {
+    values_[top * window_.size.width + left] = 255;
+    blank_ = false;
+    return;
+  }
+  FT_BBox first = part;
+  FT_BBox second = part;
+  if (right - left > bottom - top) {
+    first.xMax = second.xMin = (left + right) / 2;
+  } else {
+    first.yMax = second.yMin = (top + bottom) / 2;
+  }
+  for (const FT_BBox& half : {first, second}) {
+    Polygons fewer;
+    for (const auto& polygon : polygons) {
+      if (auto kept = thinned_outside(polygon, half); !kept.empty())
+        fewer.push_back(std::move(kept));
+    }
+    if (!fewer.empty()) fill(library, fewer, half);
+  }
+}
+
+bool Mask::render(FT_Library library, const Polygons& polygons, const FT_BBox& part) {
+  FT_Outline outline{};
+  using Index = std::remove_pointer_t<decltype(outline.contours)>;
+  std::vector<FT_Vector> points;
+  std::vector<Index> ends;
+  for (const auto& polygon : polygons) {
+    points.insert(points.end(), polygon.begin(), polygon.end());
+    if (points.size() > FT_OUTLINE_POINTS_MAX) return false;
     ends.push_back(static_cast<Index>(points.size() - 1));
   }
   std::vector<std::remove_pointer_t<decltype(outline.tags)>> tags(points.size(), FT_CURVE_TAG_ON);
@@ -93,8 +158,8 @@ void Mask::add(FT_Library library, const Shape& shape, Vec2 at, double scale) {
   FT_Raster_Params params{.flags = FT_RASTER_FLAG_AA | FT_RASTER_FLAG_DIRECT | FT_RASTER_FLAG_CLIP,
                           .gray_spans = add_spans,
                           .user = this,
-                          .clip_box = {0, 0, window_.size.width, window_.size.height}};
-  FT_Outline_Render(library, &outline, &params);
+                          .clip_box = part};
+  return FT_Outline_Render(library, &outline, &params) == 0;
 }
 
 PixelWindow Mask::blur_source(const PixelWindow& window, double sigma, int step) {

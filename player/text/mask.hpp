@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "player/text/freetype.hpp"
 #include "player/text/shape.hpp"
 
 namespace flipbook::core {
@@ -18,6 +20,8 @@ struct PixelWindow {
     return Box{0, 0, 1.0 * size.width, 1.0 * size.height}.moved(
         {static_cast<double>(x), static_cast<double>(y)});
   }
+  // Its pixels that `area` touches, if any.
+  std::optional<PixelWindow> part_under(const Box& area) const;
 };
 
 // `value` is from 0 to 255. Unlike std::lround, this is inlined.
@@ -43,6 +47,10 @@ class Mask {
   bool blank() const { return blank_; }
 
  private:
+  using Polygons = std::vector<std::vector<FT_Vector>>;  // in 64ths, from the window's corner
+  void fill(FT_Library library, const Polygons& polygons, const FT_BBox& part);
+  bool render(FT_Library library, const Polygons& polygons, const FT_BBox& part);
+
   PixelWindow window_;
   std::vector<std::uint8_t> values_;
   bool blank_ = true;

@@ -1,10 +1,13 @@
 #include "player/text/paragraph.hpp"
 
 #include <algorithm>
+#include <span>
 
-#include <fribidi.h>
 #include <hb.h>
 #include <linebreak.h>
+
+#include "player/text/direction.hpp"
+#include "player/text/syllables.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -45,39 +48,48 @@ CodePoints find_scripts(const CodePoints& text) {
   return scripts;
 }
 
-std::vector<signed char> find_levels(const CodePoints& text) {
-  const auto length = static_cast<FriBidiStrIndex>(text.size());
-  std::vector<FriBidiLevel> levels(text.size(), 0);
-  std::vector<FriBidiCharType> types(text.size());
-  fribidi_get_bidi_types(text.data(), length, types.data());
-  const auto leftward = [](FriBidiCharType type) {
-    return FRIBIDI_IS_RTL(type) || FRIBIDI_IS_ARABIC(type) || FRIBIDI_IS_ISOLATE(type);
-  };
-  if (std::ranges::none_of(types, leftward)) return levels;
-
-  std::vector<FriBidiBracketType> brackets(text.size());
-  fribidi_get_bracket_types(text.data(), length, types.data(), brackets.data());
-  FriBidiParType direction = FRIBIDI_PAR_ON;  // that of the first letter
-  // In pieces far longer than any real paragraph, because FriBidi's time grows with the square of
-  // the number of isolates.
-  constexpr FriBidiStrIndex piece = 8192;
-  for (FriBidiStrIndex at = 0; at < length; at += piece) {
-    if (!fribidi_get_par_embedding_levels_ex(
-            &types[at], &brackets[at], std::min(piece, length - at), &direction, &levels[at])) {
-      std::ranges::fill(levels, 0);
+// An emoji is shaped in one piece, and alike in any writing.
+void mark_emoji(Paragraph& paragraph) {
+  for (std::size_t first = 0; first < paragraph.text.size();) {
+    const auto [length, presentation] = first_sequence(std::span(paragraph.text).subspan(first));
+    paragraph.presentations.resize(first + length, presentation);
+    for (std::size_t i = first; i < first + length && presentation == Presentation::emoji; ++i) {
+      paragraph.scripts[i] = HB_SCRIPT_COMMON;
+      paragraph.levels[i] = paragraph.levels[first];
     }
+    first += length;
   }
-  return levels;
 }
 
-std::vector<bool> find_breaks(CodePoints text, const std::string& language) {
+std::vector<bool> find_breaks(const Paragraph& paragraph, const std::string& language) {
   [[maybe_unused]] static const bool tables_built = (init_linebreak(), true);
-  // libunibreak 1.1 aborts on U+FFFF and on the halves of a flag. An ideograph breaks as a flag
-  // does, and the halves stay together because lines end only between clusters.
-  std::ranges::replace_if(
-      text, [](std::uint32_t c) { return c == 0xffff || (c >= 0x1f1e6 && c <= 0x1f1ff); }, 0x4e00U);
+  hb_unicode_funcs_t* unicode = hb_unicode_funcs_get_default();
+  const auto is_hangul = [&](std::uint32_t c) {
+    return hb_unicode_script(unicode, c) == HB_SCRIPT_HANGUL;
+  };
+  // Unicode lets Korean break at any syllable, but it is written in words, ideographs and all.
+  const bool korean = std::ranges::any_of(paragraph.text, is_hangul) &&
+                      !language.starts_with("ja") && !language.starts_with("zh");
+  constexpr std::uint32_t letter = 'a';
+  constexpr std::uint32_t ideograph = 0x4e00;
+  CodePoints text = paragraph.text;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::uint32_t c = text[i];
+    if (is_hangul(c) || (korean && hb_unicode_script(unicode, c) == HB_SCRIPT_HAN)) {
+      text[i] = letter;
+      // A particle stays with the closing bracket before it.
+      if (i > 0 && hb_unicode_general_category(unicode, text[i - 1]) ==
+                       HB_UNICODE_GENERAL_CATEGORY_CLOSE_PUNCTUATION)
+        text[i - 1] = ')';
+    } else if (c == 0xffff || paragraph.presentations[i] == Presentation::emoji ||
+               (c >= 0x1f1e6 && c <= 0x1f1ff)) {
+      // libunibreak 1.1 is older than most emoji, and aborts on U+FFFF and the halves of a flag.
+      // The parts of one stay together because lines end only between clusters.
+      text[i] = ideograph;
+    }
+  }
   std::vector<char> kinds(text.size());
-  set_linebreaks_utf32(text.data(), text.size(), language.c_str(), kinds.data());
+  set_linebreaks_utf32(text.data(), text.size(), korean ? "" : language.c_str(), kinds.data());
   std::vector<bool> allowed(text.size());
   for (std::size_t i = 0; i < text.size(); ++i) allowed[i] = kinds[i] == LINEBREAK_ALLOWBREAK;
   return allowed;
@@ -101,8 +113,12 @@ std::vector<Paragraph> split_paragraphs(std::string_view utf8, const std::string
   for (Paragraph& paragraph : paragraphs) {
     if (paragraph.text.empty()) continue;
     paragraph.scripts = find_scripts(paragraph.text);
-    paragraph.levels = find_levels(paragraph.text);
-    paragraph.break_after = find_breaks(paragraph.text, language);
+    Embedding embedding = find_embedding(paragraph.text, language);
+    paragraph.levels = std::move(embedding.levels);
+    paragraph.leftward = embedding.leftward;
+    mark_emoji(paragraph);
+    paragraph.break_after = find_breaks(paragraph, language);
+    paragraph.split_after = find_splits(paragraph.text);
   }
   return paragraphs;
 }

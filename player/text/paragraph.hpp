@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "player/text/emoji.hpp"
+
 namespace flipbook::core {
 
 inline constexpr std::uint32_t soft_hyphen = 0xad;
@@ -15,7 +17,10 @@ struct Paragraph {
   std::vector<std::uint32_t> text;
   std::vector<std::uint32_t> scripts;  // ISO 15924 tags; punctuation takes its neighbour's
   std::vector<signed char> levels;     // of bidirectional embedding; odd runs right to left
-  std::vector<bool> break_after;       // where a line may end
+  std::vector<Presentation> presentations;
+  std::vector<bool> break_after;  // where a line may end
+  std::vector<bool> split_after;  // where it may when a word is longer than the line
+  bool leftward = false;          // as a whole
 };
 
 // Bad UTF-8 becomes U+FFFD, and control characters other than tabs are dropped. A line end at the

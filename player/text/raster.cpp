@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <map>
 #include <optional>
 
+#include "player/text/color_canvas.hpp"
+#include "player/text/font.hpp"
 #include "player/text/mask.hpp"
+#include "player/text/trace.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -16,7 +20,7 @@ constexpr double widest_direct_sigma = 3;   // a wider blur is worked out on a c
 
 // One pixel from its three coverages. The outline stops where the letter starts, so a see-through
 // letter shows the shadow and not the outline.
-Color blend_layers(const TextStyle& style, int letter, int outlined, int shadow) {
+Color blend_layers(const TextStyle& style, Color fill, int letter, int outlined, int shadow) {
   // Most pixels show one layer or none.
   if (letter == 0 && outlined == 0) {
     if (shadow == 0) return transparent;
@@ -24,7 +28,7 @@ Color blend_layers(const TextStyle& style, int letter, int outlined, int shadow)
     color.a = static_cast<std::uint8_t>((color.a * shadow + 127) / 255);
     return color;
   }
-  if (letter == 255 && style.color.a == 255) return style.color;
+  if (letter == 255 && fill.a == 255) return fill;
 
   float r = 0, g = 0, b = 0, a = 0;
   const auto add = [&](Color color, float coverage) {
@@ -34,11 +38,24 @@ Color blend_layers(const TextStyle& style, int letter, int outlined, int shadow)
     b += weight * static_cast<float>(color.b);
     a += weight;
   };
-  add(style.color, static_cast<float>(letter));
+  add(fill, static_cast<float>(letter));
   add(style.outline_color, static_cast<float>(std::max(0, outlined - letter)));
   if (shadow > 0) add(style.shadow->color, static_cast<float>(shadow) * (1 - a));
   if (a <= 0) return transparent;
   return {round_to_byte(r / a), round_to_byte(g / a), round_to_byte(b / a), round_to_byte(a * 255)};
+}
+
+// A pixel of colour glyphs over a plain letter's coverage, as one colour and one coverage. The
+// text's colour gives them its alpha alone.
+std::pair<Color, int> under_colors(const ColorCanvas::Pixel& over, Color plain, int letter) {
+  const float below = static_cast<float>(letter) * (1 - over[3] / 255);
+  const float coverage = over[3] + below;
+  const auto mix = [&](float premultiplied, std::uint8_t own) {
+    return round_to_byte(
+        std::min(255.0F, (255 * premultiplied + below * static_cast<float>(own)) / coverage));
+  };
+  return {{mix(over[0], plain.r), mix(over[1], plain.g), mix(over[2], plain.b), plain.a},
+          round_to_byte(std::min(255.0F, coverage))};
 }
 
 }  // namespace
@@ -50,8 +67,7 @@ class TextRaster::Painter {
         style_(std::move(style)),
         scale_(scale),
         on_grid_(on_grid),
-        radius_(style_.outline_width * scale),
-        faces_(layout_->chain.fonts.size()) {
+        radius_(style_.outline_width * scale) {
     const auto side = [&](double length) { return 2 * snap(length * scale / 2); };
     size = {side(layout_->size.x), side(layout_->size.y)};
     for (const TextLine& line : layout_->lines) {
@@ -87,17 +103,26 @@ class TextRaster::Painter {
 
   bool paint(const PixelWindow& window, Image& into, TextPosition until) {
     until_ = until;
-    const Mask letters = draw(window, &Silhouette::letter, {}, 1);
-    const Mask outlined = radius_ > 0 ? draw(window, &Silhouette::outlined, {}, 1) : Mask(window);
+    Mask letters(window);
+    ColorCanvas colors(window);
+    for_each_figure(window.box(), [&](const Figure& figure, Vec2 at) {
+      paint_figure(figure, at, letters, colors);
+    });
+    const Mask outlined = radius_ > 0 ? draw_silhouettes(window, {}, 1) : Mask(window);
     const Mask shadow = draw_shadow(window);
-    if (letters.blank() && outlined.blank() && shadow.blank()) return false;
+    if (letters.blank() && colors.pixels().empty() && outlined.blank() && shadow.blank())
+      return false;
+    const ColorCanvas::Pixel* over = colors.pixels().empty() ? nullptr : colors.pixels().data();
     const std::uint8_t* letter = letters.values().data();
     const std::uint8_t* edge = outlined.values().data();
     const std::uint8_t* shade = shadow.values().data();
     const std::span<std::uint8_t> bytes = into.bytes();
-    for (std::size_t at = 0; at < bytes.size(); at += sizeof(Color)) {
-      const Color color = blend_layers(style_, *letter++, *edge++, *shade++);
-      std::memcpy(&bytes[at], &color, sizeof color);
+    for (std::size_t i = 0; i < bytes.size() / sizeof(Color); ++i) {
+      const auto [fill, coverage] = over && over[i][3] > 0
+                                        ? under_colors(over[i], style_.color, letter[i])
+                                        : std::pair<Color, int>(style_.color, letter[i]);
+      const Color color = blend_layers(style_, fill, coverage, edge[i], shade[i]);
+      std::memcpy(&bytes[i * sizeof color], &color, sizeof color);
     }
     return true;
   }
@@ -106,9 +131,11 @@ class TextRaster::Painter {
   Box ink;
 
  private:
-  struct Silhouette {
-    Shape letter;
-    Shape outlined;  // empty without an outline
+  // A glyph or a rule, at this resolution.
+  struct Figure {
+    Glyph glyph;
+    std::vector<Shape> shapes;    // one for each layer, or the edge of its bitmap
+    std::vector<Shape> outlined;  // those, grown by the outline if there is one
   };
 
   double snap(double pixels) const { return on_grid_ ? std::floor(pixels + 0.5) : pixels; }
@@ -120,38 +147,38 @@ class TextRaster::Painter {
             snap(line.baseline * scale_ + (size.y - layout_->size.y * scale_) / 2)};
   }
 
-  Silhouette silhouette_of(Shape shape) const {
-    Shape outlined = radius_ > 0 ? dilate(shape, radius_) : Shape();
-    return {std::move(shape), std::move(outlined)};
+  void add_shape(Shape shape, Figure& figure) const {
+    if (radius_ > 0) figure.outlined.push_back(dilate(shape, radius_));
+    figure.shapes.push_back(std::move(shape));
   }
 
-  const Silhouette& glyph_silhouette(const PlacedGlyph& glyph) {
-    const auto [found, is_new] = glyphs_.try_emplace({glyph.font, glyph.id});
-    if (is_new) {
-      const Font& font = *layout_->chain.fonts[glyph.font];
-      FreeTypeFace& face = faces_[glyph.font];
-      if (!face) face = open_face(library_.get(), font.file());
-      found->second = silhouette_of(
-          glyph_shape(face.get(), glyph.id, style_.size * scale_, font.synthesis_for(style_)));
-    }
-    return found->second;
+  const Figure& glyph_figure(const PlacedGlyph& placed) {
+    const auto [found, is_new] = glyphs_.try_emplace({placed.font, placed.id});
+    Figure& figure = found->second;
+    if (!is_new) return figure;
+    const Font& font = *layout_->chain.fonts[placed.font];
+    // The layout has read it once, so only a want of memory can leave it as the missing glyph.
+    Result<Glyph> glyph = font.glyph(placed.id, font.cut_for(style_));
+    figure.glyph = glyph ? std::move(*glyph) : *font.glyph(0, font.cut_for(style_));
+    const double em = style_.size * scale_;
+    for (const GlyphLayer& layer : figure.glyph.layers)
+      add_shape(outline_shape(layer.outline, em), figure);
+    if (figure.glyph.bitmap && (radius_ > 0 || style_.shadow))
+      add_shape(outline_shape(trace_edge(*figure.glyph.bitmap), em), figure);
+    return figure;
   }
 
-  Silhouette rule_silhouette(const Box& rule) const {
+  Figure rule_figure(const Box& rule) const {
     const Box box = rule.scaled(scale_);
     const double thickness = std::max(snap(box.bottom - box.top), on_grid_ ? 1.0 : 0.0);
     const double top = snap(box.top);
-    return silhouette_of(box_shape({box.left, top, snap(box.right), top + thickness}));
+    Figure figure;
+    add_shape(box_shape({box.left, top, snap(box.right), top + thickness}), figure);
+    return figure;
   }
 
-  // The text, moved by `offset`, on a grid whose pixels are `step` wide.
-  Mask draw(const PixelWindow& window, Shape Silhouette::* part, Vec2 offset, int step) {
-    Mask mask(window);
-    const Box wanted = window.box().scaled(step).moved({-offset.x, -offset.y});
-    const auto add = [&](const Silhouette& silhouette, Vec2 at) {
-      mask.add(library_.get(), silhouette.*part,
-               {(at.x + offset.x) / step, (at.y + offset.y) / step}, 1.0 / step);
-    };
+  // Calls `visit` with all that the lines which reach into `wanted` show, and its origin.
+  void for_each_figure(const Box& wanted, const std::function<void(const Figure&, Vec2)>& visit) {
     const auto& lines = layout_->lines;
     auto line = std::ranges::partition_point(lines, [&](const TextLine& each) {
       return origin_of(each).y + line_reach_.bottom < wanted.top;
@@ -160,20 +187,41 @@ class TextRaster::Painter {
       const Vec2 origin = origin_of(*line);
       for (const PlacedGlyph& glyph : line->glyphs) {
         if (TextPosition{line->paragraph, glyph.cluster} >= until_) continue;
-        add(glyph_silhouette(glyph),
-            {origin.x + glyph.at.x * scale_, origin.y + glyph.at.y * scale_});
+        visit(glyph_figure(glyph), origin + glyph.at * scale_);
       }
-      for (const Box& rule : line->rules) add(rule_silhouette(rule), origin);
+      for (const Box& rule : line->rules) visit(rule_figure(rule), origin);
     }
+  }
+
+  void paint_figure(const Figure& figure, Vec2 at, Mask& letters, ColorCanvas& colors) const {
+    if (figure.glyph.bitmap) return colors.paint(figure.glyph, style_.size * scale_, at);
+    if (!figure.glyph.colored) {
+      for (const Shape& shape : figure.shapes) letters.add(library_.get(), shape, at, 1);
+      return;
+    }
+    const Color own{style_.color.r, style_.color.g, style_.color.b};
+    for (std::size_t i = 0; const GlyphLayer& layer : figure.glyph.layers)
+      colors.paint(library_.get(), figure.shapes[i++], layer.color.value_or(own), at);
+  }
+
+  // The text with its outline, moved by `offset`, on a grid whose pixels are `step` wide.
+  Mask draw_silhouettes(const PixelWindow& window, Vec2 offset, int step) {
+    Mask mask(window);
+    const Box wanted = window.box().scaled(step).moved({-offset.x, -offset.y});
+    for_each_figure(wanted, [&](const Figure& figure, Vec2 at) {
+      for (const Shape& shape : radius_ > 0 ? figure.outlined : figure.shapes) {
+        mask.add(library_.get(), shape, {(at.x + offset.x) / step, (at.y + offset.y) / step},
+                 1.0 / step);
+      }
+    });
     return mask;
   }
 
   Mask draw_shadow(const PixelWindow& window) {
     if (!style_.shadow) return Mask(window);
-    const auto part = radius_ > 0 ? &Silhouette::outlined : &Silhouette::letter;
-    if (sigma_ < 0.1) return draw(window, part, shadow_offset_, 1);
+    if (sigma_ < 0.1) return draw_silhouettes(window, shadow_offset_, 1);
     const int step = static_cast<int>(std::ceil(sigma_ / widest_direct_sigma));
-    return draw(Mask::blur_source(window, sigma_, step), part, shadow_offset_, step)
+    return draw_silhouettes(Mask::blur_source(window, sigma_, step), shadow_offset_, step)
         .blurred(window, sigma_, step);
   }
 
@@ -187,8 +235,7 @@ class TextRaster::Painter {
   TextPosition until_;
   Box line_reach_;  // holds the ink of any line, from its origin
   FreeTypeLibrary library_ = open_freetype();
-  std::vector<FreeTypeFace> faces_;  // opened when first needed
-  std::map<std::pair<std::uint32_t, std::uint32_t>, Silhouette> glyphs_;  // by font and id
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Figure> glyphs_;  // by font and id
 };
 
 TextRaster::TextRaster(std::shared_ptr<const TextLayout> layout, const TextStyle& style,

@@ -2,27 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include <freetype/ftoutln.h>
+#include <utility>
 
 namespace flipbook::core {
 namespace {
 
 using Contour = std::vector<Vec2>;
 
-constexpr double flatness = 0.02;      // pixels between a curve and its chords
-constexpr double most_chords = 64;     // to a curve
-constexpr int outline_precision = 64;  // outlines are worked on in 64ths of a font unit
+constexpr double flatness = 0.02;   // pixels between a curve and its chords
+constexpr double most_chords = 64;  // to a curve
 
-Vec2 operator+(Vec2 a, Vec2 b) {
-  return {a.x + b.x, a.y + b.y};
-}
-Vec2 operator-(Vec2 a, Vec2 b) {
-  return {a.x - b.x, a.y - b.y};
-}
-Vec2 operator*(Vec2 a, double b) {
-  return {a.x * b, a.y * b};
-}
 double length_of(Vec2 a) {
   return std::sqrt(a.x * a.x + a.y * a.y);
 }
@@ -46,51 +35,45 @@ Shape finish_shape(std::vector<Contour> contours) {
   return shape;
 }
 
-// Receives an outline from FreeType.
-struct Flattener {
-  double scale;
-  double slant;
-  Vec2 shift;  // in the outline's units
-  std::vector<Contour> contours;
+void add_chords(Vec2 b, Vec2 c, Vec2 d, Contour& contour) {
+  const Vec2 a = contour.back();
+  const double bend = std::max(length_of(a - b * 2 + c), length_of(b - c * 2 + d));
+  const int chords = count_chords(std::sqrt(0.75 * bend / flatness));
+  for (int i = 1; i <= chords; ++i) {
+    const double t = static_cast<double>(i) / chords;
+    const double s = 1 - t;
+    contour.push_back(a * (s * s * s) + b * (3 * s * s * t) + c * (3 * s * t * t) +
+                      d * (t * t * t));
+  }
+}
 
-  Vec2 point(const FT_Vector* at) const {
-    const Vec2 p = Vec2{static_cast<double>(at->x), static_cast<double>(at->y)} + shift;
-    return Vec2{p.x + slant * p.y, -p.y} * scale;
+// How many times `contour` goes clockwise around `point`.
+int winding_around(Vec2 point, const Contour& contour) {
+  int winding = 0;
+  for (Vec2 a = contour.back(); const Vec2 b : contour) {
+    const bool down = b.y > point.y;
+    if (down != (a.y > point.y) && down == (cross_product(b - a, point - a) > 0))
+      winding += down ? 1 : -1;
+    a = b;
   }
+  return winding;
+}
 
-  void curve_to(Vec2 b, Vec2 c, Vec2 d) {
-    const Vec2 a = contours.back().back();
-    const double bend = std::max(length_of(a - b * 2 + c), length_of(b - c * 2 + d));
-    const int chords = count_chords(std::sqrt(0.75 * bend / flatness));
-    for (int i = 1; i <= chords; ++i) {
-      const double t = static_cast<double>(i) / chords;
-      const double s = 1 - t;
-      contours.back().push_back(a * (s * s * s) + b * (3 * s * s * t) + c * (3 * s * t * t) +
-                                d * (t * t * t));
-    }
+// Whether the ink lies to the right of `contour`. TrueType and CFF differ in that, and a part that
+// is another's mirror image differs from the rest of its glyph.
+bool has_ink_on_right(const Contour& contour, const Shape& shape) {
+  // A hole goes with the contours around it. Several points are tried, since one may touch them.
+  int around = 0;
+  for (const Contour& other : shape.contours) {
+    for (std::size_t third = 0; third < 3 && &other != &contour; ++third)
+      around += winding_around(contour[third * contour.size() / 3], other);
   }
-
-  static Flattener& of(void* user) { return *static_cast<Flattener*>(user); }
-  static int move(const FT_Vector* to, void* user) {
-    of(user).contours.emplace_back();
-    return line(to, user);
-  }
-  static int line(const FT_Vector* to, void* user) {
-    of(user).contours.back().push_back(of(user).point(to));
-    return 0;
-  }
-  static int conic(const FT_Vector* control, const FT_Vector* to, void* user) {
-    Flattener& self = of(user);
-    const Vec2 pull = self.point(control) * (2.0 / 3);
-    const Vec2 end = self.point(to);
-    self.curve_to(self.contours.back().back() * (1.0 / 3) + pull, end * (1.0 / 3) + pull, end);
-    return 0;
-  }
-  static int cubic(const FT_Vector* b, const FT_Vector* c, const FT_Vector* to, void* user) {
-    of(user).curve_to(of(user).point(b), of(user).point(c), of(user).point(to));
-    return 0;
-  }
-};
+  if (std::abs(around) > 1) return around > 0;
+  double area = 0;
+  for (Vec2 a = contour.back(); const Vec2 b : contour)
+    area += cross_product(std::exchange(a, b), b);
+  return area > 0;
+}
 
 // Adds the path that passes `corner` at a distance of `radius`, on the outside.
 void offset_corner(Vec2 before, Vec2 corner, Vec2 after, double radius, Contour& out) {
@@ -98,7 +81,7 @@ void offset_corner(Vec2 before, Vec2 corner, Vec2 after, double radius, Contour&
   const double length_out = length_of(after - corner);
   const Vec2 u = (corner - before) * (1 / length_in);
   const Vec2 v = (after - corner) * (1 / length_out);
-  const double turn = std::atan2(u.x * v.y - u.y * v.x, u.x * v.x + u.y * v.y);
+  const double turn = std::atan2(cross_product(u, v), u.x * v.x + u.y * v.y);
   const auto outward = [&](double angle) {
     const double cos = std::cos(angle);
     const double sin = std::sin(angle);
@@ -119,24 +102,19 @@ void offset_corner(Vec2 before, Vec2 corner, Vec2 after, double radius, Contour&
 
 }  // namespace
 
-Shape glyph_shape(FT_Face face, std::uint32_t glyph, double pixels_per_em, Synthesis synthesis) {
-  if (!face || FT_Load_Glyph(face, glyph, FT_LOAD_NO_SCALE) != 0) return {};
-  FT_Outline& outline = face->glyph->outline;
-  const FT_Matrix finer{outline_precision << 16, 0, 0, outline_precision << 16};
-  FT_Outline_Transform(&outline, &finer);
-  const double units_per_em = outline_precision * face->units_per_EM;
-  const double weight = synthesis.weight * units_per_em;
-  if (weight > 0) FT_Outline_Embolden(&outline, std::lround(weight));
-  if (FT_Outline_Get_Orientation(&outline) == FT_ORIENTATION_POSTSCRIPT) {
-    FT_Outline_Reverse(&outline);
+Shape outline_shape(const Outline& outline, double pixels_per_em) {
+  std::vector<Contour> contours;
+  for (const auto& curves : outline) {
+    Contour& contour = contours.emplace_back();
+    for (const auto& [b, c, d, straight] : curves) {
+      if (straight) {
+        contour.push_back(d * pixels_per_em);
+      } else {
+        add_chords(b * pixels_per_em, c * pixels_per_em, d * pixels_per_em, contour);
+      }
+    }
   }
-
-  // Emboldening grows upwards only, which would lift joining strokes off their line.
-  Flattener flattener{pixels_per_em / units_per_em, synthesis.slant, {0, -weight / 2}};
-  const FT_Outline_Funcs receivers{Flattener::move, Flattener::line, Flattener::conic,
-                                   Flattener::cubic};
-  if (FT_Outline_Decompose(&outline, &receivers, &flattener) != 0) return {};
-  return finish_shape(std::move(flattener.contours));
+  return finish_shape(std::move(contours));
 }
 
 Shape box_shape(const Box& box) {
@@ -146,7 +124,9 @@ Shape box_shape(const Box& box) {
 
 Shape dilate(const Shape& shape, double radius) {
   std::vector<Contour> contours;
-  for (const Contour& contour : shape.contours) {
+  for (const Contour& given : shape.contours) {
+    const Contour contour =
+        has_ink_on_right(given, shape) ? given : Contour(given.rbegin(), given.rend());
     Contour& out = contours.emplace_back();
     const std::size_t count = contour.size();
     for (std::size_t i = 0; i < count; ++i) {

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
+#include <numeric>
+#include <tuple>
+#include <utility>
 
+#include <fmt/core.h>
 #include <hb.h>
-
-#include "player/text/font.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -26,6 +27,11 @@ bool is_invisible(std::uint32_t c) {
   return hb_unicode_general_category(hb_unicode_funcs_get_default(), c) ==
              HB_UNICODE_GENERAL_CATEGORY_FORMAT ||
          (c >= 0xfe00 && c <= 0xfe0f) || (c >= 0xe0100 && c <= 0xe01ef);
+}
+
+bool is_space(std::uint32_t c) {
+  return hb_unicode_general_category(hb_unicode_funcs_get_default(), c) ==
+         HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR;
 }
 
 std::span<const PlacedGlyph> glyphs_of(const ShapedText& text, const Cluster& cluster) {
@@ -65,14 +71,19 @@ ShapedText read_buffer(hb_buffer_t* buffer, std::uint32_t font, double scale) {
 }  // namespace
 
 Shaper::Shaper(const FontChain& chain, const TextStyle& style, std::string language)
-    : chain_(chain),
-      style_(style),
+    : style_(style),
       language_(language.empty() ? "und" : std::move(language)),
-      buffer_(hb_buffer_create(), hb_buffer_destroy) {}
+      buffer_(hb_buffer_create(), hb_buffer_destroy) {
+  for (const auto& font : chain.fonts) {
+    const FontCut cut = font->cut_for(style);
+    faces_.push_back({*font, cut, font->shaper(cut)});
+  }
+}
 
 ShapedText Shaper::shape(const Paragraph& paragraph, std::size_t begin, std::size_t end) {
   const auto kind = [&paragraph](std::size_t i) {
-    return std::tuple(paragraph.scripts[i], paragraph.levels[i], paragraph.text[i] == '\t');
+    return std::tuple(paragraph.scripts[i], paragraph.levels[i], paragraph.presentations[i],
+                      paragraph.text[i] == '\t');
   };
   ShapedText out;
   while (begin < end) {
@@ -81,20 +92,77 @@ ShapedText Shaper::shape(const Paragraph& paragraph, std::size_t begin, std::siz
       out.clusters.push_back({.begin = begin, .end = next});
     } else {
       while (next < end && kind(next) == kind(begin)) ++next;
-      shape_with_fallback({paragraph, begin, next}, 0, out);
+      shape_with_fallback({paragraph, begin, next}, fonts_for(paragraph.presentations[begin]), out);
     }
     begin = next;
   }
   return out;
 }
 
-ShapedText Shaper::shape_in_font(const Run& run, std::size_t font) {
+Box Shaper::ink_of(const PlacedGlyph& glyph) {
+  return facts_of(glyph).box.scaled(style_.size).moved(glyph.at);
+}
+
+Shaper::GlyphFacts& Shaper::facts_of(const PlacedGlyph& glyph) {
+  Face& face = faces_[glyph.font];
+  const auto [found, is_new] = face.glyphs.try_emplace(glyph.id);
+  if (is_new) {
+    const Result<Glyph> read = face.font.glyph(glyph.id, face.cut);
+    found->second =
+        read ? GlyphFacts{read->box, read->colored} : GlyphFacts{.fault = read.error().message};
+  }
+  return found->second;
+}
+
+// Whether the glyphs that a font gave for a cluster would show it. A fault of the font is noted.
+bool Shaper::can_show(const Run& cluster, std::span<const PlacedGlyph> glyphs) {
+  const Font& font = faces_[glyphs[0].font].font;
+  const std::uint32_t first = cluster.paragraph.text[cluster.begin];
+  const bool is_emoji = cluster.paragraph.presentations[cluster.begin] == Presentation::emoji;
+  const bool is_keycap_or_space =
+      std::u32string_view(U" #*0123456789").find(first) != std::u32string_view::npos;
+  if (font.is_for_emoji() && is_keycap_or_space && !is_emoji) return false;
+
+  const auto report = [&](const PlacedGlyph& glyph, std::string_view fault) {
+    if (std::exchange(facts_of(glyph).reported, true)) return;
+    faults_.push_back(
+        {.file = font.path(), .message = fmt::format("its glyph for U+{:04X} {}", first, fault)});
+  };
+  bool has_ink = false;
+  for (const PlacedGlyph& glyph : glyphs) {
+    const GlyphFacts& facts = facts_of(glyph);
+    has_ink |= !facts.box.empty();
+    if (facts.fault.empty()) continue;
+    report(glyph, facts.fault);
+    return false;
+  }
+  // A blank is meant in a plain font. In a colour font it is the stand-in for a picture.
+  if (has_ink || !font.has_pictures() || is_space(first) || is_invisible(first)) return true;
+  if (font.has_color() && !font.unread_colors().empty())  // else the whole font has a warning
+    report(glyphs[0], fmt::format("is in {}, which cannot be drawn", font.unread_colors()));
+  return false;
+}
+
+// Places in the chain, in the order in which to try them.
+std::vector<std::uint32_t> Shaper::fonts_for(Presentation presentation) const {
+  std::vector<std::uint32_t> order(faces_.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (presentation == Presentation::plain) return order;
+  std::ranges::stable_partition(order, [&](std::uint32_t i) {
+    return faces_[i].font.has_color() == (presentation == Presentation::emoji);
+  });
+  return order;
+}
+
+// A cluster that the font cannot show gets its missing glyph.
+ShapedText Shaper::shape_in_font(const Run& run, std::uint32_t font) {
   const std::vector<std::uint32_t>& text = run.paragraph.text;
   const auto script = static_cast<hb_script_t>(run.paragraph.scripts[run.begin]);
   const bool leftward = run.paragraph.levels[run.begin] % 2 != 0;
   const bool joined = std::ranges::count(joined_scripts, script) > 0;
-  const bool spread = style_.letter_spacing != 0 && !joined;
-  const Font& face = *chain_.fonts[font];
+  const bool spread = style_.letter_spacing != 0 && !joined &&
+                      run.paragraph.presentations[run.begin] != Presentation::emoji;
+  const Face& face = faces_[font];
 
   hb_buffer_t* buffer = buffer_.get();
   hb_buffer_clear_contents(buffer);
@@ -103,34 +171,38 @@ ShapedText Shaper::shape_in_font(const Run& run, std::size_t font) {
   hb_buffer_set_direction(buffer, leftward ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
   hb_buffer_set_script(buffer, script);
   hb_buffer_set_language(buffer, hb_language_from_string(language_.c_str(), -1));
-  hb_shape(face.shaper(), buffer, no_ligatures.data(), spread ? unsigned{no_ligatures.size()} : 0);
+  hb_shape(face.shaper.get(), buffer, no_ligatures.data(),
+           spread ? unsigned{no_ligatures.size()} : 0);
 
-  ShapedText shaped =
-      read_buffer(buffer, static_cast<std::uint32_t>(font), style_.size / face.units_per_em());
+  ShapedText shaped = read_buffer(buffer, font, style_.size / face.font.units_per_em());
   if (leftward) std::ranges::reverse(shaped.clusters);
-  const double widening = face.synthesis_for(style_).weight * style_.size;
   for (std::size_t i = 0; i < shaped.clusters.size(); ++i) {
     Cluster& cluster = shaped.clusters[i];
     cluster.end = i + 1 < shaped.clusters.size() ? shaped.clusters[i + 1].begin : run.end;
+    const auto glyphs = std::span(shaped.glyphs).subspan(cluster.first_glyph, cluster.glyph_count);
+    if (!can_show({run.paragraph, cluster.begin, cluster.end}, glyphs)) {
+      for (PlacedGlyph& glyph : glyphs) glyph.id = 0;
+    }
     if (cluster.advance == 0) continue;
-    cluster.advance += widening;
+    if (!facts_of(glyphs[0]).colored) cluster.advance += face.cut.thickening * style_.size;
     if (!joined || text[cluster.begin] == ' ') cluster.spacing = style_.letter_spacing;
   }
   return shaped;
 }
 
-void Shaper::shape_with_fallback(const Run& run, std::size_t font, ShapedText& out) {
-  const ShapedText shaped = shape_in_font(run, font);
+void Shaper::shape_with_fallback(const Run& run, std::span<const std::uint32_t> fonts,
+                                 ShapedText& out) {
+  const ShapedText shaped = shape_in_font(run, fonts[0]);
   const std::vector<Cluster>& clusters = shaped.clusters;
   for (std::size_t i = 0; i < clusters.size(); ++i) {
     const std::size_t begin = clusters[i].begin;
     if (is_complete(shaped, clusters[i])) {
       append_cluster(shaped, clusters[i], out);
-    } else if (font + 1 == chain_.fonts.size()) {
+    } else if (fonts.size() == 1) {
       shape_incomplete({run.paragraph, begin, clusters[i].end}, out);
     } else {
       while (i + 1 < clusters.size() && !is_complete(shaped, clusters[i + 1])) ++i;
-      shape_with_fallback({run.paragraph, begin, clusters[i].end}, font + 1, out);
+      shape_with_fallback({run.paragraph, begin, clusters[i].end}, fonts.subspan(1), out);
     }
   }
 }
@@ -138,12 +210,20 @@ void Shaper::shape_with_fallback(const Run& run, std::size_t font, ShapedText& o
 // No font has the whole cluster, so it takes one that has at least its first character.
 void Shaper::shape_incomplete(const Run& cluster, ShapedText& out) {
   const auto text = std::span(cluster.paragraph.text).first(cluster.end).subspan(cluster.begin);
-  auto font = std::ranges::find_if(chain_.fonts, [&](auto& each) { return each->has(text[0]); });
-  if (font == chain_.fonts.end()) font = chain_.fonts.begin();
+  const std::vector<std::uint32_t> fonts =
+      fonts_for(cluster.paragraph.presentations[cluster.begin]);
+  const auto found = std::ranges::find_if(fonts, [&](std::uint32_t font) {
+    if (!faces_[font].font.has(text[0])) return false;
+    const ShapedText first =
+        shape_in_font({cluster.paragraph, cluster.begin, cluster.begin + 1}, font);
+    return first.clusters.empty() || is_complete(first, first.clusters[0]);
+  });
+  const std::uint32_t font = found == fonts.end() ? 0 : *found;
+  if (found == fonts.end() && !is_invisible(text[0])) missing_.insert(text[0]);
   for (const std::uint32_t c : text) {
-    if (!(*font)->has(c) && !is_invisible(c)) missing_.insert(c);
+    if (!faces_[font].font.has(c) && !is_invisible(c)) missing_.insert(c);
   }
-  const ShapedText shaped = shape_in_font(cluster, font - chain_.fonts.begin());
+  const ShapedText shaped = shape_in_font(cluster, font);
   for (const Cluster& part : shaped.clusters) append_cluster(shaped, part, out);
 }
 

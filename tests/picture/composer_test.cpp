@@ -139,7 +139,7 @@ TEST_CASE("tile ids follow content and not addresses or history") {
   };
   Bench fresh;
   Bench used;
-  std::vector<TextStyle> others(15, style);
+  std::vector<TextStyle> others(16, style);
   others[0].size = 47;
   others[1].color.a = 9;
   others[2].align = Align::left;
@@ -155,6 +155,7 @@ TEST_CASE("tile ids follow content and not addresses or history") {
   others[12].line_height = 1;
   others[13].letter_spacing = 1;
   others[14].max_width = 500;
+  others[15].weight = 300;
   std::set<Ids> seen{ids_of(used, "0:02", style)};
   for (const TextStyle& other : others) seen.insert(ids_of(used, "0:01", other));
   seen.insert(ids_of(used, "0:01", style));

@@ -55,8 +55,11 @@ void Context::refresh_fonts() {
   atlas.FontBuilderIO = ImGuiFreeType::GetBuilderForFreeType();
   const auto add_family = [&](const EmbeddedFile& first, float size) {
     ImFont* font = add_font(first.bytes, size, ranges.data(), false);
-    for (std::size_t i = 0; i < fallbacks_.size() && !letters_.empty(); ++i)
-      add_font(fallbacks_[i]->file(), size, ranges.data(), true);
+    for (const auto& fallback : fallbacks_) {
+      // The atlas holds plain outlines alone.
+      if (!letters_.empty() && !fallback->has_color())
+        add_font(fallback->file(), size, ranges.data(), true);
+    }
     return font;
   };
   add_family(built_in_fonts()[0], 15);
