@@ -174,6 +174,7 @@ void Loader::resolve(LoadedScene& load) {
   paths.insert(paths.end(), {load.settings.hint_font, load.settings.dialogue_font});
   if (const auto fonts = load_fonts(*files_, paths, project.fonts)) {
     load.fonts = *fonts;
+    for (const Error& warning : load.fonts->warnings()) diagnostics.warnings.push_back(warning);
   } else {
     load.fonts = std::make_shared<const FontSet>();
     diagnostics.errors.push_back(fonts.error());

@@ -120,7 +120,8 @@ bool check_font(Inspection& inspection, const std::string& path, const Place& pl
   return inspection.check_exists(path, "font", place) &&
          inspection.examine_once("font " + path, [&] {
            const auto fonts = load_fonts(inspection.files, {&path, 1}, {});
-           if (!fonts) inspection.error(fonts.error());
+           if (!fonts) return inspection.error(fonts.error());
+           inspection.add({.warnings = (*fonts)->warnings()});
          });
 }
 
