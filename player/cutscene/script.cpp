@@ -109,7 +109,10 @@ SpokenLine ScriptResolver::line_of(const ScriptStep& step, const Place& place) {
   line.cluster_ends = cluster_ends(line.text);
   for (std::size_t i = 0; i < step.options.size(); ++i) {
     const Place lid = place / fmt::format("options[{}].lid", i);
-    line.options.push_back(translate_(step.options[i].lid, step.options[i].text, lid).text);
+    Translator::Words option = translate_(step.options[i].lid, step.options[i].text, lid);
+    if (line.text.empty() && option.language == translate_.language())
+      line.language = option.language;
+    line.options.push_back(std::move(option.text));
   }
   if (!step.portrait.empty()) line.portrait = assets_.portrait(step.portrait, place / "portrait");
   if (line.portrait) line.portrait_size = assets_.sequences[*line.portrait].size;
