@@ -43,7 +43,8 @@ int edit_command(const PlayArguments& arguments, const std::filesystem::path& ro
     if (!apart) return console.fail(apart.error());
   }
   return editor::run(
-      {root, run.target, run.language, run.memory_budget, arguments.ui_scale, arguments.ui_map},
+      {root, run.target, run.language, run.memory_budget.value_or(default_memory_budget()),
+       arguments.ui_scale, arguments.ui_map},
       console);
 }
 
