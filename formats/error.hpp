@@ -67,6 +67,8 @@ class [[nodiscard]] Status {
 struct Diagnostics {
   std::vector<Error> errors;
   std::vector<Error> warnings;
+
+  bool can_play() const;  // every error is minor
 };
 
 }  // namespace flipbook::core

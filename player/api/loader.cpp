@@ -19,10 +19,6 @@ void move_diagnostics(Diagnostics& from, Diagnostics& to) {
   std::ranges::move(std::exchange(from.warnings, {}), std::back_inserter(to.warnings));
 }
 
-bool can_play(const Diagnostics& diagnostics) {
-  return std::ranges::all_of(diagnostics.errors, &Error::minor);
-}
-
 std::vector<EffectUse> effects_of(const Timeline& timeline, const Request& request) {
   const auto over_stage =
       timeline.background.a == 255 ? std::nullopt : std::optional(Blend::normal);
@@ -202,7 +198,7 @@ std::shared_ptr<const Instruction> Loader::load_step(LoadedScene& load, std::str
   for (const Sequence& image : std::span(load.resolver->sequences()).subspan(known))
     added.push_back(std::make_shared<HeldFrame>(image.files[0], image.size, pool_.ledger()));
   load.late_pictures.insert(load.late_pictures.end(), added.begin(), added.end());
-  if (!can_play(diagnostics)) return nullptr;
+  if (!diagnostics.can_play()) return nullptr;
   if (!added.empty() && load.frames) {
     const auto preload = std::make_shared<Preload>(std::move(added), Preload::OnError::go_on);
     pool_.add(preload, /*urgent=*/true);
@@ -255,9 +251,9 @@ void Loader::run(LoadedScene& load, Scenes& dropped) {
     if (load.stage == Stage::opening) open(load);
     resolve(load);
     if (load.cancelled) return;
-    if (can_play(load.diagnostics) && load.settings.frames == FramePolicy::none) {
+    if (load.diagnostics.can_play() && load.settings.frames == FramePolicy::none) {
       check_frame_files(load);
-    } else if (can_play(load.diagnostics)) {
+    } else if (load.diagnostics.can_play()) {
       load_frames(load, dropped);
     }
   } catch (const std::exception& failure) {  // no memory, or no more threads
@@ -265,7 +261,7 @@ void Loader::run(LoadedScene& load, Scenes& dropped) {
         {ErrorCode::limit, load.request.target.path, "",
          std::string("the system ran short while loading it: ") + failure.what()});
   }
-  load.stage = can_play(load.diagnostics) ? Stage::resolved : Stage::failed;
+  load.stage = load.diagnostics.can_play() ? Stage::resolved : Stage::failed;
 }
 
 void Loader::forget(const std::string& path) {

@@ -210,7 +210,8 @@ std::shared_ptr<void> SceneFrames::settle(Time position, Time now) {
     spare->push_back(std::move(before));
   }
   // A skip during loading ends a scene whose closing frames are still to be decoded.
-  preload_ = std::make_shared<Preload>(std::move(kept));
+  on_error_ = Preload::OnError::go_on;
+  preload_ = std::make_shared<Preload>(std::move(kept), on_error_);
   if (!preload_->finished()) pool_.add(preload_, /*urgent=*/true);
   return spare;
 }

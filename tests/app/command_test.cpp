@@ -269,3 +269,14 @@ TEST_CASE_METHOD(Shell, "render draws a cutscene's stand-in and then its scene")
   CHECK(frame_in("out/000013.png") == 4);
   CHECK_FALSE(std::filesystem::exists(root / "out/000014.png"));
 }
+
+TEST_CASE_METHOD(Shell, "without one of its sounds a scene gives its pictures but no mix") {
+  std::filesystem::remove(root / "a.wav");
+  for (const char* output : {"shot.png", "mix.wav"}) {
+    const Outcome outcome = play({"render", "a", "-o", output});
+    CHECK(outcome.status == 1);
+    CHECK_THAT(outcome.err, has_text("a.wav"));
+  }
+  CHECK(std::filesystem::exists(root / "shot.png"));
+  CHECK_FALSE(std::filesystem::exists(root / "mix.wav"));
+}

@@ -62,7 +62,8 @@ TEST_CASE_METHOD(ProjectFolder, "strings adds what is new and keeps translations
   REQUIRE_OK(update);
   REQUIRE(update->warnings.size() == 1);
   CHECK(describe(update->warnings[0]) ==
-        "strings/en.json: dusk: it shows in place of the text in scenes/a.json, which differs");
+        "strings/en.json: dusk: this copy differs from the text in scenes/a.json, which is the one "
+        "that shows");
 }
 
 }  // namespace flipbook::test

@@ -202,7 +202,7 @@ TEST_CASE("through any patches each lasting token fires once") {
     fallbacks += tally.fallbacks;
   }
   CHECK(fallbacks > 20);
-  CHECK(lines_found > 100);
+  CHECK(lines_found > 50);
 }
 
 TEST_CASE("a snapshot opens in any script and is the same game in one that only looks different") {

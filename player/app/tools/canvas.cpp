@@ -28,6 +28,11 @@ Status Canvas::draw(const Picture& picture, Size size) {
   return drawn;
 }
 
+void Canvas::prepare_effects(Engine& engine) {
+  engine.prepare_effects(
+      [&](const EffectUse& use) { return renderer_->prepare(use, screen_->target()); });
+}
+
 Status Canvas::capture(Run& run, Size size, Image& into) {
   Status drawn = draw(run.engine().picture(size), size);
   if (drawn) read(into);

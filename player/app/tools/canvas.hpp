@@ -15,6 +15,7 @@ class Canvas {
   // On a cleared framebuffer of `size`, for which the picture was composed. It waits for the GPU.
   Status draw(const Picture& picture, Size size);
   Status compile(const Preset& preset) { return renderer_->compile(preset); }
+  void prepare_effects(Engine& engine);  // as a game's draw does
   void read(Image& into) { screen_->read(into); }
 
   // The run's picture as it stands. A frame that cannot be decoded is among the run's errors.

@@ -79,7 +79,7 @@ Status write_contact_sheet(Run& run, Time length, const RenderOptions& options) 
                  {{corner.position.x, corner.position.y + size.y + 5}, {0, 0}}});
     if (Status going = options.step(i + 1, count); !going) return going;
   }
-  if (!run.diagnostics().errors.empty()) return {};
+  if (!run.diagnostics().can_play()) return {};
 
   Composer composer;
   const auto frame_of = [&](const SpriteItem& sprite) { return &pictures[sprite.frame]; };

@@ -44,6 +44,7 @@ Status play_in_real_time(Run& run, Canvas& canvas, Size size, Profile& result) {
   const WallClock::time_point zero = WallClock::now();
   do {
     auto began = WallClock::now();
+    canvas.prepare_effects(run.engine());
     if (Status drawn = canvas.draw(run.engine().picture(size), size); !drawn) return drawn;
     draws.push_back(ms_since(began));
 
@@ -88,6 +89,7 @@ std::optional<Profile> profile(const RunOptions& options, std::optional<Size> si
   const WallClock::time_point began = WallClock::now();
   Run run(options, {.live = true});
   const bool started = run.start();
+  canvas->prepare_effects(run.engine());
   result.load_ms = ms_since(began);
   const Status played = started ? play_in_real_time(run, *canvas, window, result) : Status();
   diagnostics = run.diagnostics();

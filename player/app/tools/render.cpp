@@ -51,7 +51,7 @@ Status write_picture(Run& run, const RenderOptions& options) {
   Image image;
   if (Status taken = canvas->capture(run, options.size.value_or(run.stage()), image); !taken)
     return taken;
-  return run.diagnostics().errors.empty() ? save_png(options.output, image) : Status();
+  return run.diagnostics().can_play() ? save_png(options.output, image) : Status();
 }
 
 Status write_frames(Run& run, Time length, const RenderOptions& options) {
@@ -117,7 +117,9 @@ Diagnostics render(const RunOptions& run_options, const RenderOptions& options) 
   Run run(run_options, {.frames = frames,
                         .sound = *kind == OutputKind::mix,
                         .runs_on = *kind == OutputKind::picture});
-  if (!run.start()) return run.diagnostics();
+  // A picture shows what a game would, but a mix must not pass for whole without one of its sounds.
+  if (!run.start() || (*kind == OutputKind::mix && !run.diagnostics().errors.empty()))
+    return run.diagnostics();
 
   std::vector<Error> warnings;
   const Status written = [&] {

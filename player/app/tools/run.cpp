@@ -51,7 +51,7 @@ bool Run::start() {
   std::ranges::reverse(inputs_);
   take_events();
   apply_due_inputs();
-  return diagnostics_.errors.empty();
+  return diagnostics_.can_play();
 }
 
 std::optional<Time> Run::next_input() const {
