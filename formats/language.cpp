@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "formats/names.hpp"
 
 namespace flipbook::core {
@@ -23,7 +25,8 @@ void add_chinese_kin(const std::string& tag, std::vector<std::string>& tags) {
   std::erase(tags, script);
   std::erase(tags, "zh");
   for (const std::string& region : regions) {
-    if (has(region)) tags.insert(tags.end(), {script + '-' + region, "zh-" + region});
+    if (has(region))
+      tags.insert(tags.end(), {fmt::format("{}-{}", script, region), "zh-" + region});
   }
   if (tag == "zh") tags.push_back(tag);
   tags.push_back(script);

@@ -207,13 +207,15 @@ class Rejoiner {
     bool led_in = true;
     for (std::size_t first = 0, end = 0; first < steps.size(); first = end) {
       bool is_known = false, ran = false;
-      do {
-        const std::uint32_t index = *steps[end].index;
-        is_known |= alignment_.in_order(index);
-        ran |= alignment_.in_order(index) &&
-               (state_.trail[index].turn > 0 || state_.trail[index].pending);
-      } while (++end < steps.size() && !may_jump(steps[end - 1]) &&
-               steps[end].step->type != StepType::label);
+      end = first + 1;
+      while (end < steps.size() && !may_jump(steps[end - 1]) &&
+             steps[end].step->type != StepType::label)
+        ++end;
+      for (const Instruction& step : std::span(steps).subspan(first, end - first)) {
+        if (!alignment_.in_order(*step.index)) continue;
+        is_known = true;
+        ran |= state_.trail[*step.index].turn > 0 || state_.trail[*step.index].pending;
+      }
       if (!is_known) ran = led_in;
       taken.resize(end, ran);
       const Instruction& last = steps[end - 1];
