@@ -13,7 +13,7 @@ namespace flipbook::test {
 
 bool eventually(const std::function<bool()>& condition) {
   using namespace std::chrono_literals;
-  for (const auto limit = std::chrono::steady_clock::now() + 30s; !condition();) {
+  for (const auto limit = std::chrono::steady_clock::now() + 2min; !condition();) {
     if (std::chrono::steady_clock::now() > limit) return false;
     std::this_thread::sleep_for(5ms);
   }

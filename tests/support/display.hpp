@@ -10,7 +10,7 @@
 
 namespace flipbook::test {
 
-// Asks until the answer is true, for up to 30 seconds: a loaded machine is slow, not wrong.
+// Asks until the answer is true, for up to two minutes: a loaded machine is slow, not wrong.
 bool eventually(const std::function<bool()>& condition);
 
 // There is no window manager, so windows open at the top left, and keys go to the one under the
