@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/limits.hpp"
 #include "formats/names.hpp"
@@ -16,6 +17,7 @@ namespace flipbook::core::importer {
 namespace {
 
 constexpr int largest_error = 64;
+constexpr int last_stream = 999;
 
 Error wrong_usage(std::string message) {
   return {.code = ErrorCode::usage, .message = std::move(message)};
@@ -62,6 +64,40 @@ Result<Region> parse_crop(const std::string& text) {
   return is_not(text, "a region such as 1280x536+0+92 (width x height + left + top)");
 }
 
+Result<Size> parse_cell(const std::string& text) {
+  const std::size_t cross = text.find_first_of("xX");
+  const auto width = parse_whole(text.substr(0, cross), 1, max_image_side);
+  const auto height = parse_whole(text.substr(cross + 1), 1, max_image_side);
+  if (cross != std::string::npos && width && height) return Size{*width, *height};
+  return is_not(text, "a cell's size in pixels, such as 32x48");
+}
+
+Result<bool> parse_alpha(const std::string& text) {
+  const std::string name = to_lower(text);
+  if (name == "premultiplied" || name == "straight") return name == "premultiplied";
+  return is_not(text, "a kind of alpha; choose straight or premultiplied");
+}
+
+Result<std::vector<int>> parse_streams(const std::string& text) {
+  std::vector<int> numbers;
+  for (const auto part : std::views::split(text, ',')) {
+    const auto number = parse_whole({part.begin(), part.end()}, 0, last_stream);
+    if (!number) break;
+    numbers.push_back(*number);
+  }
+  if (std::ssize(numbers) != std::ranges::count(text, ',') + 1) {
+    return is_not(text, "a stream's number from 0, or several such as 0,1");
+  }
+  std::ranges::sort(numbers);
+  if (std::ranges::adjacent_find(numbers) == numbers.end()) return numbers;
+  return wrong_usage(fmt::format("\"{}\" names a stream twice", text));
+}
+
+Result<std::string> parse_encoding(const std::string& text) {
+  if (text.empty()) return is_not(text, "an encoding, such as windows-1252");
+  return to_lower(text);
+}
+
 Result<bool> parse_filter(const std::string& text) {
   const std::string name = to_lower(text);
   if (name == "nearest" || name == "linear") return name == "nearest";
@@ -93,8 +129,11 @@ Json spelt(const BakePreset& preset) {
 Json spelt(const Region& crop) {
   return fmt::format("{}x{}+{}+{}", crop.size.width, crop.size.height, crop.x, crop.y);
 }
-Json spelt(auto number) {
-  return number;
+Json spelt(Size size) {
+  return fmt::format("{}x{}", size.width, size.height);
+}
+Json spelt(const auto& plain) {
+  return plain;
 }
 
 template <class T>
@@ -112,15 +151,6 @@ constexpr OptionSpec valued(std::string_view name, std::string_view value, std::
   return {name, value, help,
           [](BakeOptions& o, const std::string& text) { return assign(o.*Field, Parse(text)); },
           [](const BakeOptions& o) { return if_given(o.*Field); }};
-}
-
-template <auto Field>
-constexpr OptionSpec stream_number(std::string_view name, std::string_view help) {
-  return {name, "N", help,
-          [](BakeOptions& o, const std::string& text) {
-            return assign(o.video.*Field, parse_whole(text, 0, 999));
-          },
-          [](const BakeOptions& o) { return if_given(o.video.*Field); }};
 }
 
 template <auto Field>
@@ -144,6 +174,17 @@ constexpr OptionSpec all_options[] = {
     {"filter", "NAME", "nearest keeps pixel art sharp; linear is smooth",
      [](B& o, const std::string& text) { return assign(o.nearest, parse_filter(text)); },
      [](const B& o) { return o.nearest ? Json(*o.nearest ? "nearest" : "linear") : Json(); }},
+    {"alpha", "KIND", "straight or premultiplied (default: as the file says, else straight)",
+     [](B& o, const std::string& text) { return assign(o.premultiplied, parse_alpha(text)); },
+     [](const B& o) {
+       return o.premultiplied ? Json(*o.premultiplied ? "premultiplied" : "straight") : Json();
+     }},
+    toggle<&B::dither>("dither", "Keep the gradients of deep footage from showing bands"),
+    valued<&B::grid, parse_cell>("grid", "WxH", "Cut a picture into cells of this many pixels"),
+    valued<&B::grid_margin, parse_between<0, max_image_side>>("grid-margin", "N",
+                                                              "Pixels around the grid"),
+    valued<&B::grid_spacing, parse_between<0, max_image_side>>("grid-spacing", "N",
+                                                               "Pixels between its cells"),
     valued<&B::from, parse_time>("from", "T", "Start here; 0 is the first picture"),
     valued<&B::to, parse_time>("to", "T", "End here"),
     valued<&B::duration, parse_time>("duration", "T", "End after this long"),
@@ -156,8 +197,20 @@ constexpr OptionSpec all_options[] = {
     valued<&B::max_error, parse_between<0, largest_error>>(
         "max-error", "N", "Smaller PNGs, with no colour channel off by more than N"),
     toggle<&B::dedupe>("dedupe", "Store a repeated frame once"),
-    stream_number<&VideoOptions::video_stream>("video-stream", "Which video stream, from 0"),
-    stream_number<&VideoOptions::audio_stream>("audio-stream", "Which audio stream, from 0"),
+    {"video-stream", "N", "Which video stream, from 0",
+     [](B& o, const std::string& text) {
+       return assign(o.video.video_stream, parse_whole(text, 0, last_stream));
+     },
+     [](const B& o) { return if_given(o.video.video_stream); }},
+    {"audio-stream", "N[,N...]", "Which audio stream, from 0; several are mixed",
+     [](B& o, const std::string& text) {
+       return assign(o.video.audio_streams, parse_streams(text));
+     },
+     [](const B& o) {
+       const std::vector<int>& numbers = o.video.audio_streams;
+       if (numbers.size() > 1) return Json(fmt::format("{}", fmt::join(numbers, ",")));
+       return numbers.empty() ? Json() : Json(numbers.front());
+     }},
     {"no-audio", "", "Leave the sound out",
      [](B& o, const std::string& text) {
        return assign(o.video.audio, Result<bool>(text != "true"));
@@ -171,6 +224,8 @@ constexpr OptionSpec all_options[] = {
        if (o.video.deinterlace == Deinterlace::automatic) return Json();
        return Json(o.video.deinterlace == Deinterlace::on ? "on" : "off");
      }},
+    valued<&B::subtitle_encoding, parse_encoding>(
+        "subtitle-encoding", "NAME", "Of subtitle files that are not UTF-8, such as windows-1252"),
 };
 
 std::string as_typed(const Json* value) {
@@ -198,8 +253,11 @@ Status check_options(const BakeOptions& options) {
   if (int{options.to.has_value()} + options.duration.has_value() + options.count.has_value() > 1) {
     return wrong_usage("give only one of --count, --to and --duration");
   }
-  if (!options.video.audio && options.video.audio_stream) {
+  if (!options.video.audio && !options.video.audio_streams.empty()) {
     return wrong_usage("give --no-audio or --audio-stream, not both");
+  }
+  if (!options.grid && (options.grid_margin || options.grid_spacing)) {
+    return wrong_usage("--grid-margin and --grid-spacing need --grid WxH");
   }
   return {};
 }

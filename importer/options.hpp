@@ -39,9 +39,15 @@ struct BakeOptions {
   bool fit = false;
   bool stream = false;
   bool dedupe = false;
+  std::optional<bool> premultiplied;  // else as the file says
+  bool dither = false;
+  std::optional<Size> grid;  // of a cell, in a sheet that is only a picture
+  std::optional<int> grid_margin;
+  std::optional<int> grid_spacing;
   VideoOptions video;
   std::string tag;  // of a sheet; "" for all its frames
   std::vector<SubtitleFile> subtitles;
+  std::optional<std::string> subtitle_encoding;  // of those files, as iconv names it
 };
 
 // One option, as the command line and clip.json both spell it.

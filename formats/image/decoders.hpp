@@ -8,7 +8,7 @@
 #include <optional>
 #include <span>
 
-#include "formats/image/image.hpp"
+#include "formats/image/raster.hpp"
 
 struct libdeflate_decompressor;
 
@@ -39,15 +39,6 @@ class FastPngDecoder {
 
 // Stored values, with no gamma applied.
 Status decode_any_png(ByteView file, Size size, Image& into);
-
-// What to do to stored pixels, in this order, to stand them upright.
-struct Orientation {
-  bool transposed = false;
-  bool mirror_x = false;
-  bool mirror_y = false;
-
-  Size upright(Size size) const { return transposed ? Size{size.height, size.width} : size; }
-};
 
 Orientation orientation_of(ByteView file);
 void copy_upright(const std::uint8_t* stored, Size size, Orientation orientation, Image& into);

@@ -24,6 +24,12 @@ ByteView exif_of(ByteView jpeg) {
 
 }  // namespace
 
+Orientation Orientation::of_exif_code(int code) {
+  return {.transpose = code >= 5 && code <= 8,
+          .flip_x = code == 2 || code == 3 || code == 6 || code == 7,
+          .flip_y = code == 3 || code == 4 || code == 7 || code == 8};
+}
+
 Orientation orientation_of(ByteView file) {
   const ByteView tiff = exif_of(file);
   const auto number = [&](std::uint64_t at, std::size_t bytes) {
@@ -39,22 +45,19 @@ Orientation orientation_of(ByteView file) {
   for (std::uint64_t i = 0; i < number(table, 2); ++i) {
     const std::uint64_t entry = table + 2 + 12 * i;
     if (number(entry, 2) != orientation_tag) continue;
-    const std::uint64_t code = number(entry + 8, 2);
-    return {.transposed = code >= 5 && code <= 8,
-            .mirror_x = code == 2 || code == 3 || code == 6 || code == 7,
-            .mirror_y = code == 3 || code == 4 || code == 7 || code == 8};
+    return Orientation::of_exif_code(static_cast<int>(number(entry + 8, 2)));
   }
   return {};
 }
 
 void copy_upright(const std::uint8_t* stored, Size size, Orientation orientation, Image& into) {
-  into.resize(orientation.upright(size));
+  into.resize(orientation.apply(size));
   const auto [width, height] = into.size();
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) {
-      std::size_t column = orientation.mirror_x ? width - 1 - x : x;
-      std::size_t row = orientation.mirror_y ? height - 1 - y : y;
-      if (orientation.transposed) std::swap(column, row);
+      std::size_t column = orientation.flip_x ? width - 1 - x : x;
+      std::size_t row = orientation.flip_y ? height - 1 - y : y;
+      if (orientation.transpose) std::swap(column, row);
       std::memcpy(into.row(y) + 4 * x, stored + 4 * (row * size.width + column), 4);
     }
   }

@@ -55,7 +55,7 @@ std::optional<Size> still_size(ByteView file) {
   const int length = static_cast<int>(file.size());
   if (!stbi_info_from_memory(file.data(), length, &size.width, &size.height, nullptr)) return {};
   if (size.height < 0) size.height = -std::max(size.height, -INT_MAX);  // a top-down BMP
-  return orientation_of(file).upright(size);
+  return orientation_of(file).apply(size);
 }
 
 Status decode_still(ByteView file, Image& into) {

@@ -32,10 +32,9 @@ A time T is 1.5s, 1500ms, 0:01.5 or 36f (frames). A SIZE is 512MiB, 2G and the l
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 refused by a limit.)";
 
 // Each heading of --help starts at the option that it names.
-constexpr std::pair<std::string_view, std::string_view> headings[] = {{"preset", "Rate and size"},
-                                                                      {"from", "Trim"},
-                                                                      {"stream", "Memory and disk"},
-                                                                      {"video-stream", "Streams"}};
+constexpr std::pair<std::string_view, std::string_view> headings[] = {
+    {"preset", "Rate and size"},   {"alpha", "Picture"},       {"grid", "Grids"}, {"from", "Trim"},
+    {"stream", "Memory and disk"}, {"video-stream", "Streams"}};
 
 // What other tools call our options.
 constexpr std::pair<std::string_view, std::string_view> other_names[] = {

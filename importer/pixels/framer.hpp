@@ -1,6 +1,7 @@
 // The geometry of a bake: turning upright, cropping and scaling.
 #pragma once
 
+#include "formats/image/raster.hpp"
 #include "importer/pixels/planes.hpp"
 #include "importer/pixels/zimg_graph.hpp"
 
@@ -12,17 +13,6 @@ struct Region {
   Size size;
 
   bool operator==(const Region&) const = default;
-};
-
-// From a stored picture to an upright one: first the transposition, then the flips.
-struct Orientation {
-  bool transpose = false;
-  bool flip_x = false;
-  bool flip_y = false;
-
-  Size apply(Size size) const { return transpose ? Size{size.height, size.width} : size; }
-
-  bool operator==(const Orientation&) const = default;
 };
 
 struct Framing {

@@ -136,7 +136,9 @@ Status Video::open(int threads) {
 
 Status Video::open_sound(const Demuxer& demuxer) {
   if (!options_.audio) return {};
-  const auto stream = choose_audio_stream(demuxer, options_.audio_stream);
+  const auto stream = choose_audio_stream(
+      demuxer, options_.audio_streams.empty() ? std::nullopt
+                                              : std::optional(options_.audio_streams.front()));
   if (!stream) return stream.error();
   if (*stream == nullptr) return {};
   const auto format = choose_sound_format(**stream);

@@ -9,7 +9,7 @@ enum class Deinterlace { automatic, on, off };
 
 struct VideoOptions {
   std::optional<int> video_stream;  // counted from 0 among those of its kind
-  std::optional<int> audio_stream;
+  std::vector<int> audio_streams;   // mixed; none for the one that a player would take
   bool audio = true;
   Deinterlace deinterlace = Deinterlace::automatic;
 };
