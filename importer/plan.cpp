@@ -34,7 +34,12 @@ Result<Framing> plan_framing(Size shown, const Project& project, const BakeOptio
   const bool by_width = options.width || (!options.scale && factor == project.width / width);
   const Size output = by_width ? at_width(crop.size, options.width.value_or(project.width))
                                : scaled(crop.size, factor);
-  return Framing{shown, crop, output, options.nearest.value_or(project.pixel_art)};
+  return Framing{.shown = shown,
+                 .crop = crop,
+                 .output = output,
+                 .nearest = options.nearest.value_or(project.pixel_art),
+                 .dither = options.dither,
+                 .premultiplied = options.premultiplied};
 }
 
 // Nothing when each picture keeps its own duration.

@@ -99,8 +99,9 @@ Status Framer::scale(Planes& picture, Size size, ZimgGraph& graph) {
   }
   // zimg weights colour by alpha, which keeps edges from going dark but is slow: shed it if opaque.
   tidy_alpha(picture);
-  Status scaled = graph.convert(rgb_format(picture.size(), picture.has_alpha()),
-                                zimg_input(picture), rgb_format(size, picture.has_alpha()), spare_);
+  Status scaled =
+      graph.convert({rgb_format(picture.size(), picture.has_alpha()), zimg_input(picture)},
+                    rgb_format(size, picture.has_alpha()), spare_);
   std::swap(picture, spare_);
   return scaled;
 }

@@ -1,6 +1,8 @@
 // The geometry of a bake: turning upright, cropping and scaling.
 #pragma once
 
+#include <optional>
+
 #include "formats/image/raster.hpp"
 #include "importer/pixels/planes.hpp"
 #include "importer/pixels/zimg_graph.hpp"
@@ -15,17 +17,21 @@ struct Region {
   bool operator==(const Region&) const = default;
 };
 
+// How a picture of the footage becomes a frame.
 struct Framing {
   Size shown;   // the footage as a player shows it
   Region crop;  // of `shown`
   Size output;
   bool nearest = false;
+  bool dither = false;
+  std::optional<bool> premultiplied;  // else as the file says
 };
 
 // Holds the scratch memory of framing. One per thread.
 class Framer {
  public:
-  explicit Framer(const Framing& framing) : framing_(framing) {}
+  explicit Framer(const Framing& framing)
+      : framing_(framing), scaler_(framing.dither), fitter_(framing.dither) {}
 
   // Whether a picture that is shown at `shown` needs no more than smooth scaling to the output, so
   // that a colour conversion can do it on the way.

@@ -55,6 +55,8 @@ Status ZimgGraph::plan(const zimg_image_format& from, const zimg_image_format& t
   params.filter_param_a = 0;
   params.filter_param_b = 0.5;
   params.resample_filter_uv = ZIMG_RESIZE_BILINEAR;
+  // A fixed pattern, so that what holds still in the footage does so in the frames.
+  params.dither_type = dither_ ? ZIMG_DITHER_ORDERED : ZIMG_DITHER_NONE;
   params.cpu_type = ZIMG_CPU_AUTO_64B;
   params.nominal_peak_luminance = hdr_reference_white;
   params.allow_approximate_gamma = 1;
@@ -71,8 +73,8 @@ Status ZimgGraph::plan(const zimg_image_format& from, const zimg_image_format& t
   return {};
 }
 
-Status ZimgGraph::convert(const zimg_image_format& from, const zimg_image_buffer_const& in,
-                          const zimg_image_format& to, Planes& out) {
+Status ZimgGraph::convert(const ZimgPicture& in, const zimg_image_format& to, Planes& out) {
+  const zimg_image_format& from = in.format;
   if (!graph_ || identity_of(from) != identity_of(from_) || identity_of(to) != identity_of(to_)) {
     if (Status planned = plan(from, to); !planned) return planned;
   }
@@ -82,8 +84,8 @@ Status ZimgGraph::convert(const zimg_image_format& from, const zimg_image_buffer
   for (int plane = 0; plane < out.count(); ++plane) {
     buffer.plane[plane] = {out.row(plane, 0), out.stride(), ZIMG_BUFFER_MAX};
   }
-  if (zimg_filter_graph_process(graph_.get(), &in, &buffer, scratch_.data(), nullptr, nullptr,
-                                nullptr, nullptr) != 0) {
+  if (zimg_filter_graph_process(graph_.get(), &in.planes, &buffer, scratch_.data(), nullptr,
+                                nullptr, nullptr, nullptr) != 0) {
     return zimg_failure();
   }
   return {};

@@ -1,3 +1,4 @@
+// What a video's tags say of its colours.
 #pragma once
 
 #include "importer/pixels/zimg_graph.hpp"
@@ -5,23 +6,9 @@
 
 namespace flipbook::core::importer {
 
-// Turns decoded pictures into 8-bit RGB, by their own tags. One per thread.
-class ColourConverter {
- public:
-  // An opaque picture comes out at `size`, since scaling on the way is nearly free. One with alpha
-  // keeps its own size.
-  Status convert(const AVFrame& frame, Size size, Planes& rgb);
+// Leaves `frame` with a matrix: its own, the container's or the likeliest for its size.
+void settle_tags(const AVCodecParameters& container, AVFrame& frame);
 
- private:
-  Status tone_map(const zimg_image_format& from, const zimg_image_buffer_const& planes, Size size,
-                  Planes& rgb);
-
-  Planes unpacked_;
-  Planes linear_;
-  Planes alpha_;
-  ZimgGraph to_rgb_;
-  ZimgGraph from_linear_;
-  ZimgGraph to_alpha_;
-};
+void describe_colours(const AVFrame& settled, zimg_image_format& format);
 
 }  // namespace flipbook::core::importer

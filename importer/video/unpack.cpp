@@ -87,7 +87,7 @@ void copy_plane(const AVFrame& frame, const Layout& layout, int plane, Planes& s
 }
 
 template <class Sample>
-bool rounds_to_opaque(const Unpacked& picture, Size size) {
+bool rounds_to_opaque(const ZimgPicture& picture, Size size) {
   const auto& plane = picture.planes.plane[alpha_plane];
   const unsigned top = (1U << picture.format.depth) - 1;
   for (int y = 0; y < size.height; ++y) {
@@ -103,7 +103,7 @@ bool rounds_to_opaque(const Unpacked& picture, Size size) {
 
 }  // namespace
 
-Result<Unpacked> unpack(const AVFrame& frame, Planes& scratch) {
+Result<ZimgPicture> unpack(const AVFrame& frame, Planes& scratch) {
   const Layout layout(*av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format)));
   if (layout.has(AV_PIX_FMT_FLAG_FLOAT | AV_PIX_FMT_FLAG_BAYER) || layout.depth > 16 ||
       std::string_view(layout.format.name).starts_with("xyz")) {
@@ -116,7 +116,7 @@ Result<Unpacked> unpack(const AVFrame& frame, Planes& scratch) {
   const Size chroma = layout.plane_size(1, size);
   const Size padded{chroma.width << layout.format.log2_chroma_w,
                     chroma.height << layout.format.log2_chroma_h};
-  Unpacked picture{rgb_format(size, layout.alpha), {ZIMG_API_VERSION}};
+  ZimgPicture picture{rgb_format(size, layout.alpha), {ZIMG_API_VERSION}};
   zimg_image_format& format = picture.format;
   format.width = padded.width;
   format.height = padded.height;

@@ -6,11 +6,14 @@
 
 #include "cli/units/units.hpp"
 #include "formats/limits.hpp"
+#include "importer/pixels/colour_converter.hpp"
+#include "importer/video/aperture.hpp"
 #include "importer/video/colour.hpp"
 #include "importer/video/deinterlace.hpp"
 #include "importer/video/sound.hpp"
 #include "importer/video/streams.hpp"
 #include "importer/video/subtitles.hpp"
+#include "importer/video/unpack.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -47,6 +50,7 @@ class Video final : public Footage {
   Status fetch(std::size_t picture, PictureWindow& window);
   Size shown_size(const AVFrame& frame) const;
   Orientation orientation() const { return orientation_; }
+  void apply_container(AVFrame& frame) const;  // its tags and its crop
 
   std::unique_ptr<Renderer> make_renderer(const Framing& framing) override;
 
@@ -99,6 +103,8 @@ class Video final : public Footage {
   Scan scan_;
   Time origin_{};  // of the first picture, on the file's clock
   Orientation orientation_;
+  std::optional<Aperture> aperture_;
+  AvOwner<AVCodecParameters, avcodec_parameters_free> parameters_{avcodec_parameters_alloc()};
   AVRational container_aspect_{0, 1};    // of a pixel, where it overrides the pictures' own
   std::optional<bool> top_field_first_;  // set when the pictures are interlaced but do not say so
   bool interlaced_ = false;
@@ -122,6 +128,7 @@ Status Video::open(int threads) {
   reader_.emplace(
       PictureReader::Setup{file_, stream.index, codec, std::min(threads, most_decoder_threads)});
   if (Status started = reader_->restart(); !started) return started;
+  aperture_ = read_aperture(file_, *demuxer, stream);
   study_first_picture(stream);
   if (Status fits = check_size(size); !fits) return fits;
 
@@ -154,7 +161,11 @@ Status Video::open_sound(const Demuxer& demuxer) {
 void Video::study_first_picture(AVStream& stream) {
   AVFrame& first = *reader_->window().current;
   orientation_ = orientation_of(stream, first);
-  const AVRational aspect = av_guess_sample_aspect_ratio(nullptr, &stream, &first);
+  avcodec_parameters_copy(parameters_.get(), stream.codecpar);
+  const auto cropped =
+      aperture_ ? aperture_->pixel_aspect(first.sample_aspect_ratio) : std::nullopt;
+  const AVRational aspect =
+      cropped.value_or(av_guess_sample_aspect_ratio(nullptr, &stream, &first));
   if (av_cmp_q(aspect, first.sample_aspect_ratio) != 0) container_aspect_ = aspect;
   size = shown_size(first);
 
@@ -239,9 +250,15 @@ Size Video::shown_size(const AVFrame& frame) const {
   const AVRational aspect =
       container_aspect_.num > 0 ? container_aspect_ : frame.sample_aspect_ratio;
   const bool stated = aspect.num > 0 && aspect.den > 0;
-  const std::int64_t width = stated ? av_rescale(frame.width, aspect.num, aspect.den) : frame.width;
+  const Size kept = aperture_ ? aperture_->size_of(frame) : Size{frame.width, frame.height};
+  const std::int64_t width = stated ? av_rescale(kept.width, aspect.num, aspect.den) : kept.width;
   return orientation_.apply(
-      {static_cast<int>(std::clamp<std::int64_t>(width, 1, INT32_MAX)), frame.height});
+      {static_cast<int>(std::clamp<std::int64_t>(width, 1, INT32_MAX)), kept.height});
+}
+
+void Video::apply_container(AVFrame& frame) const {
+  settle_tags(*parameters_, frame);
+  if (aperture_) aperture_->crop(frame);
 }
 
 Status Video::fetch(std::size_t picture, PictureWindow& window) {
@@ -267,7 +284,11 @@ Status Video::fetch(std::size_t picture, PictureWindow& window) {
 
 class VideoRenderer final : public Renderer {
  public:
-  VideoRenderer(Video& video, const Framing& framing) : video_(video), framer_(framing) {}
+  VideoRenderer(Video& video, const Framing& framing)
+      : video_(video),
+        premultiplied_(framing.premultiplied.value_or(false)),
+        colours_(framing.dither),
+        framer_(framing) {}
 
   Status fetch(std::size_t picture) override { return video_.fetch(picture, window_); }
 
@@ -279,16 +300,24 @@ class VideoRenderer final : public Renderer {
       if (!whole) return whole.error();
       window.current = std::move(*whole);
     }
-    const AVFrame& picture = *window.current;
-    const Size size = framer_.only_scales(shown) ? video_.orientation().apply(framer_.output())
-                                                 : Size{picture.width, picture.height};
-    if (Status converted = colours_.convert(picture, size, frame); !converted) return converted;
+    video_.apply_container(*window.current);
+    auto picture = unpack(*window.current, unpacked_);
+    if (!picture) return picture.error();
+    describe_colours(*window.current, picture->format);
+    if (premultiplied_ && picture->format.alpha != ZIMG_ALPHA_NONE) {
+      picture->format.alpha = ZIMG_ALPHA_PREMULTIPLIED;
+    }
+    const Size size =
+        framer_.only_scales(shown) ? video_.orientation().apply(framer_.output()) : picture->size();
+    if (Status converted = colours_.convert(*picture, size, frame); !converted) return converted;
     return framer_.frame(frame, video_.orientation(), shown);
   }
 
  private:
   Video& video_;
+  bool premultiplied_;
   PictureWindow window_;
+  Planes unpacked_;
   ColourConverter colours_;
   Framer framer_;
 };
