@@ -1,51 +1,32 @@
 #include "formats/image/image.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <array>
 
 #include <fmt/core.h>
 
+#include "formats/image/bytes.hpp"
 #include "formats/image/decoders.hpp"
+#include "formats/image/developer.hpp"
+#include "formats/image/png.hpp"
 #include "formats/limits.hpp"
 
 namespace flipbook::core {
 namespace {
 
-// Room for the largest picture stored raw, and still within the `int` that stb_image counts in.
-constexpr std::uint64_t max_image_file_bytes = 3 * gibibyte / 2;
-
-bool is_png(ByteView file) {
-  return file.size() >= png_signature.size() &&
-         std::ranges::equal(file.first(png_signature.size()), png_signature);
-}
-
-Result<Size> checked_size(std::int64_t width, std::int64_t height, const std::string& path) {
-  if (width <= 0 || height <= 0) return Error{.file = path, .message = "the image has no pixels"};
-  if (std::max(width, height) > max_image_side) {
-    return Error{
-        ErrorCode::limit, path, "",
-        fmt::format("the image is {}x{}, over the limit of 16,384 pixels a side", width, height)};
+Result<ImageOutline> outline_of(ByteView file) {
+  if (file.empty()) return Error{.message = "the file is empty"};
+  if (format_by_signature(file) == ImageFormat::png) {
+    Result<PngFile> png = read_png_chunks(file);
+    if (!png) return png.error();
+    return ImageOutline{png->orientation.apply(png->header.size),
+                        png->claimed_frames > 1 || png->frames.size() > 1, std::move(png->flaws)};
   }
-  return Size{static_cast<int>(width), static_cast<int>(height)};
-}
-
-Result<Size> header_size(ByteView file, const std::string& path) {
-  if (file.empty()) return Error{.file = path, .message = "the file is empty"};
-  if (is_png(file)) {
-    if (file.size() < png_header_bytes || std::memcmp(&file[12], "IHDR", 4) != 0) {
-      return Error{.file = path, .message = "the PNG is damaged (it has no header)"};
-    }
-    return checked_size(big_endian_32(&file[16]), big_endian_32(&file[20]), path);
-  }
-  if (const auto size = still_size(file)) return checked_size(size->width, size->height, path);
-  return Error{.file = path, .message = "the file is not a PNG, JPEG, BMP or TGA image"};
-}
-
-// Keeps a small damaged file from claiming a gigabyte. No format here packs tighter than deflate
-// (1,032 to 1) does a PNG of one bit a pixel.
-bool could_hold(ByteView file, Size size) {
-  const std::uint64_t bits_per_pixel = is_png(file) ? std::max<int>(file[24], 1) : 1;
-  return bits_per_pixel * size.width * size.height / 8 <= file.size() * std::uint64_t{1032};
+  const auto claimed = still_size(file);
+  if (!claimed) return Error{.message = "the file is not a PNG, JPEG, BMP or TGA image"};
+  const Result<Size> size = checked_image_size(claimed->width, claimed->height, "");
+  if (!size) return size.error();
+  return ImageOutline{*size};
 }
 
 }  // namespace
@@ -53,6 +34,28 @@ bool could_hold(ByteView file, Size size) {
 struct ImageReader::Scratch {
   Bytes file;
   FastPngDecoder fast;
+  Raster raster;
+  Developer developer;
+  Flaws flaws;
+
+  // Straight into the Image, for a PNG that needs no developing.
+  bool decode_fast(const PngFile& png, Image& into) {
+    if (!png.still_is_first || png.orientation != Orientation{}) return false;
+    flaws = png.flaws;
+    const Result<PngColours> colours = png_colours(png, flaws);
+    return colours && !colours->narrow_range &&
+           developer.is_srgb(colours->profile, png.header.model()) && fast.decode(png, into);
+  }
+
+  Status decode_raster(ByteView bytes, Raster& into) {
+    if (format_by_signature(bytes) == ImageFormat::png) {
+      const Result<PngFile> png = read_png_chunks(bytes);
+      return png ? decode_png(*png, fast, into) : png.error();
+    }
+    if (const auto outline = outline_of(bytes); !outline) return outline.error();
+    into.reset();
+    return decode_still(bytes, into);
+  }
 };
 
 ImageReader::ImageReader() : scratch_(std::make_unique<Scratch>()) {}
@@ -64,32 +67,62 @@ Status ImageReader::read(const FileSource& files, const std::string& path, Image
   return decode(scratch_->file, path, into);
 }
 
-Status ImageReader::decode(std::span<const std::uint8_t> file, const std::string& path,
-                           Image& into) {
-  const Result<Size> size = header_size(file, path);
-  if (!size) return size.error();
-  if (!could_hold(file, *size)) {
-    return Error{.file = path, .message = "the image is damaged (the file is cut short)"};
+Status ImageReader::decode(ByteView file, const std::string& path, Image& into) {
+  Scratch& scratch = *scratch_;
+  if (format_by_signature(file) == ImageFormat::png) {
+    const Result<PngFile> png = read_png_chunks(file);
+    if (png && scratch.decode_fast(*png, into)) return {};
   }
-  if (is_png(file) && scratch_->fast.decode(file, *size, into)) return {};
-  const Status decoded =
-      is_png(file) ? decode_any_png(file, *size, into) : decode_still(file, into);
-  if (decoded) return {};
-  return Error{.file = path, .message = decoded.error().message};
+  if (Status decoded = decode_raster(file, path, scratch.raster); !decoded) return decoded;
+  const Status developed = scratch.developer.develop(scratch.raster, into);
+  scratch.flaws = scratch.developer.flaws();
+  return developed ? developed : of_file(path, developed.error());
+}
+
+const Flaws& ImageReader::flaws() const {
+  return scratch_->flaws;
+}
+
+Status ImageReader::decode_raster(ByteView file, const std::string& path, Raster& into) {
+  const Status decoded = scratch_->decode_raster(file, into);
+  return decoded ? decoded : of_file(path, decoded.error());
+}
+
+std::optional<ImageFormat> format_by_signature(ByteView start) {
+  const std::string_view letters = as_letters(start);
+  if (letters.starts_with(as_letters(png_signature))) return ImageFormat::png;
+  if (letters.starts_with("\xff\xd8\xff")) return ImageFormat::jpeg;
+  // Two letters say little, but the length of the header that follows is a small number.
+  const std::uint32_t header_bytes = little_endian_at(start, 14, 4);
+  if (letters.starts_with("BM") && header_bytes >= 12 && header_bytes <= 124) {
+    return ImageFormat::bmp;
+  }
+  return {};
+}
+
+Result<ImageOutline> outline_image(ByteView file, const std::string& path) {
+  Result<ImageOutline> outline = outline_of(file);
+  if (!outline) return of_file(path, outline.error());
+  return outline;
 }
 
 Result<Size> read_image_size(const FileSource& files, const std::string& path) {
-  const Result<std::uint64_t> length = files.size(path);
-  if (!length) return length.error();
-  Bytes bytes(std::min<std::uint64_t>(*length, png_header_bytes));
-  if (Status read = files.read(path, 0, bytes); !read) return read.error();
-  // A JPEG's size may lie behind any amount of other data.
-  if (!is_png(bytes)) {
-    if (Status read = read_file(files, path, max_image_file_bytes, bytes); !read) {
-      return read.error();
-    }
+  // What turns a picture on its side may lie behind any amount of other data.
+  Bytes file;
+  if (Status read = read_file(files, path, max_image_file_bytes, file); !read) return read.error();
+  const Result<ImageOutline> outline = outline_image(file, path);
+  if (!outline) return outline.error();
+  return outline->size;
+}
+
+Result<Size> checked_image_size(std::int64_t width, std::int64_t height, const std::string& path) {
+  if (width <= 0 || height <= 0) return Error{.file = path, .message = "the image has no pixels"};
+  if (std::max(width, height) > max_image_side) {
+    return Error{
+        ErrorCode::limit, path, "",
+        fmt::format("the image is {}x{}, over the limit of 16,384 pixels a side", width, height)};
   }
-  return header_size(bytes, path);
+  return Size{static_cast<int>(width), static_cast<int>(height)};
 }
 
 }  // namespace flipbook::core

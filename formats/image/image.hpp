@@ -3,14 +3,23 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "formats/error.hpp"
 #include "formats/file_source.hpp"
 #include "formats/geometry.hpp"
 
 namespace flipbook::core {
+
+struct Raster;
+
+using ByteView = std::span<const std::uint8_t>;
+
+// What is wrong with a file that loads all the same. Each is worded like an Error's message.
+using Flaws = std::vector<std::string>;
 
 // 8-bit RGBA with straight alpha, top row first, no padding between rows.
 class Image {
@@ -49,17 +58,41 @@ class ImageReader {
   ImageReader();
   ~ImageReader();
 
-  // The format is told by content. Errors name `path`.
+  // Upright and in sRGB. The format is told by content, and an APNG gives its first frame. Errors
+  // name `path`.
   Status read(const FileSource& files, const std::string& path, Image& into);
-  Status decode(std::span<const std::uint8_t> file, const std::string& path, Image& into);
+  Status decode(ByteView file, const std::string& path, Image& into);
+  const Flaws& flaws() const;  // of the last Image that was read
+
+  // The picture as it is stored, for a Developer. It carries its own flaws.
+  Status decode_raster(ByteView file, const std::string& path, Raster& into);
 
  private:
   struct Scratch;
   std::unique_ptr<Scratch> scratch_;
 };
 
-// From the header alone.
+enum class ImageFormat { png, jpeg, bmp, tga };
+
+// TGA has no signature, so this never names it.
+inline constexpr std::size_t image_signature_bytes = 18;
+std::optional<ImageFormat> format_by_signature(ByteView start);
+
+// What a file tells without its pixels being decoded.
+struct ImageOutline {
+  Size size;              // upright
+  bool animated = false;  // an APNG that holds, or claims to hold, several frames
+  Flaws flaws;            // those of a PNG's chunks, such as a missing IEND
+};
+
+Result<ImageOutline> outline_image(ByteView file, const std::string& path);
 Result<Size> read_image_size(const FileSource& files, const std::string& path);
+
+// Refuses a picture that has no pixels or is over max_image_side. Errors name `path`.
+Result<Size> checked_image_size(std::int64_t width, std::int64_t height, const std::string& path);
+
+// Room for the largest picture stored raw at 16 bits.
+inline constexpr std::uint64_t max_image_file_bytes = std::uint64_t{9} << 28;
 
 // An RGBA PNG of exactly these pixels.
 Result<Bytes> encode_png(const Image& image);

@@ -1,25 +1,13 @@
 #include <algorithm>
-#include <string_view>
+#include <functional>
 
 #include <libdeflate.h>
 
-#include "formats/image/decoders.hpp"
+#include "formats/image/png_file.hpp"
 #include "formats/image/png_rows.hpp"
 
 namespace flipbook::core {
 namespace {
-
-void append_32(Bytes& bytes, std::size_t value) {
-  for (const int shift : {24, 16, 8, 0}) bytes.push_back(static_cast<std::uint8_t>(value >> shift));
-}
-
-void append_chunk(Bytes& file, std::string_view type, ByteView data) {
-  append_32(file, data.size());
-  const std::size_t start = file.size();
-  for (const char letter : type) file.push_back(letter);
-  file.insert(file.end(), data.begin(), data.end());
-  append_32(file, libdeflate_crc32(0, &file[start], file.size() - start));
-}
 
 Bytes filter_up(const Image& image) {
   const std::size_t row_bytes = std::size_t{4} * image.size().width;
@@ -50,13 +38,7 @@ Result<Bytes> encode_png(const Image& image) {
   deflated.resize(libdeflate_zlib_compress(deflater.get(), rows.data(), rows.size(),
                                            deflated.data(), deflated.size()));
 
-  Bytes header;
-  append_32(header, image.size().width);
-  append_32(header, image.size().height);
-  header.insert(header.end(), {8, 6, 0, 0, 0});  // 8-bit RGBA
-
-  Bytes file(png_signature.begin(), png_signature.end());
-  append_chunk(file, "IHDR", header);
+  Bytes file = start_png({.size = image.size(), .depth = 8, .type = PngType::rgba});
   append_chunk(file, "IDAT", deflated);
   append_chunk(file, "IEND", {});
   return file;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "formats/image/image.hpp"
 
@@ -15,6 +16,7 @@ struct Orientation {
   bool flip_y = false;
 
   static Orientation of_exif_code(int code);  // 1 to 8, as in TIFF; upright for any other
+  static Orientation of_exif(ByteView exif);  // a TIFF structure, with or without "Exif\0\0" first
   Size apply(Size size) const { return transpose ? Size{size.height, size.width} : size; }
 
   bool operator==(const Orientation&) const = default;
@@ -31,6 +33,7 @@ struct Raster {
   Bytes samples;         // a pixel's colours and then its alpha; rows are not padded
   Bytes profile;         // ICC; none for sRGB
   Orientation orientation;
+  Flaws flaws;
 
   int colours() const { return model == ColourModel::grey ? 1 : model == ColourModel::rgb ? 3 : 4; }
   int channels() const { return colours() + (alpha == AlphaKind::none ? 0 : 1); }
@@ -38,6 +41,9 @@ struct Raster {
   std::uint8_t* row(int y) { return samples.data() + row_bytes() * y; }
   const std::uint8_t* row(int y) const { return samples.data() + row_bytes() * y; }
   void allocate() { samples.resize(row_bytes() * size.height); }
+
+  // Back to the defaults, but keeps the memory of the samples.
+  void reset() { *this = {.samples = std::move(samples)}; }
 };
 
 }  // namespace flipbook::core

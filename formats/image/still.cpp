@@ -55,10 +55,10 @@ std::optional<Size> still_size(ByteView file) {
   const int length = static_cast<int>(file.size());
   if (!stbi_info_from_memory(file.data(), length, &size.width, &size.height, nullptr)) return {};
   if (size.height < 0) size.height = -std::max(size.height, -INT_MAX);  // a top-down BMP
-  return orientation_of(file).apply(size);
+  return size;
 }
 
-Status decode_still(ByteView file, Image& into) {
+Status decode_still(ByteView file, Raster& into) {
   StillInput input{file};
   Size size;
   int channels = 0;
@@ -72,8 +72,9 @@ Status decode_still(ByteView file, Image& into) {
       throw std::bad_alloc();  // as ours do
     return Error{.message = std::string("the image is damaged (") + (reason ? reason : "") + ")"};
   }
-  copy_upright(pixels.get(), size, orientation_of(file), into);
-  into.opaque = all_opaque(into.row(0), into.bytes().size() / 4);
+  into.size = size;
+  into.alpha = AlphaKind::straight;
+  into.samples.assign(pixels.get(), pixels.get() + into.row_bytes() * size.height);
   return {};
 }
 

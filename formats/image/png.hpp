@@ -1,0 +1,59 @@
+// From a PNG's chunks to its pixels and its colour space. Errors name no file.
+#pragma once
+
+#include <memory>
+
+#include "formats/image/png_file.hpp"
+#include "formats/image/png_rows.hpp"
+
+struct libdeflate_decompressor;
+
+namespace flipbook::core {
+
+struct PngColours {
+  Bytes profile;              // none for sRGB
+  bool narrow_range = false;  // black is 16 and white 235, as in video
+};
+
+// From cICP, iCCP, sRGB, or gAMA and cHRM: the first of these that can be used.
+Result<PngColours> png_colours(const PngFile& png, Flaws& flaws);
+
+// Keeps a small damaged file from claiming a gigabyte.
+Status check_png_frame(const PngFile& png, const PngFrame& frame);
+
+// For PNGs like baked frames: 8-bit RGB, RGBA or palette, not interlaced.
+class FastPngDecoder {
+ public:
+  FastPngDecoder();
+
+  // Stored values. False for any other PNG and for a damaged one: decode_any_png then reads it or
+  // says why not.
+  bool decode(const PngFile& png, Image& into);
+  bool decode(const PngFile& png, const PngFrame& frame, Raster& into);
+
+ private:
+  bool inflate(const PngFile& png, const PngFrame& frame);
+  const std::uint8_t* unfiltered_row(int y);
+
+  std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater_;
+  Bytes joined_;  // the data of several chunks
+  Bytes rows_;    // inflated, each behind its filter byte
+  int channels_ = 0;
+  std::size_t width_ = 0;
+  PngPalette palette_{};
+};
+
+// Stored values, with a palette and tRNS spelled out, at 8 or 16 bits.
+Status decode_any_png(const PngFile& png, const PngFrame& frame, Raster& into);
+
+// A frame by itself, by whichever of the two can read it.
+Status decode_png_frame(const PngFile& png, const PngFrame& frame, FastPngDecoder& fast,
+                        Raster& into);
+
+// Gives decoded samples the file's colour space and orientation.
+void describe_png_raster(const PngFile& png, const PngColours& colours, Raster& raster);
+
+// The still, or the first frame of the animation.
+Status decode_png(const PngFile& png, FastPngDecoder& fast, Raster& into);
+
+}  // namespace flipbook::core
