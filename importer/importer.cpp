@@ -95,11 +95,17 @@ class ClipImport {
     return {};
   }
 
+  bool is_same_footage(const Clip& baked) const {
+    const auto same = input_.has_hash(baked.source->hash);
+    return same && *same;
+  }
+
   Status check_destination() {
     const StoredClip stored = inspect_clip(root_, job_.id);
     if (Status apart = check_apart(root_, job_.id, input_.path()); !apart) return apart;
     if (stored.state != ClipState::baked || request_.force) return check_ours(stored);
     if (Status described = describe_source(); !described) return described;
+    if (is_same_footage(stored.clip)) clip_.source->hash = stored.clip.source->hash;
     up_to_date_ = is_up_to_date(root_, stored, *clip_.source);
     return check_replaceable(root_, stored, *clip_.source, false);
   }
@@ -163,8 +169,10 @@ class ClipImport {
       return check_replaceable(root_, stored, *clip_.source, request_.force);
     };
     Status committed = draft.commit(clip_, captions_, allow, observer_);
-    if (committed && replaced) review_scenes(root_, job_.id, *replaced, clip_, observer_);
-    return committed;
+    if (!committed || !replaced) return committed;
+    if (is_same_footage(*replaced)) replaced->source->hash = clip_.source->hash;
+    review_scenes(root_, job_.id, *replaced, clip_, observer_);
+    return {};
   }
 
   // The same content under a new name: `update` has to find it there.

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "formats/disk.hpp"
 #include "formats/names.hpp"
 #include "importer/footage/digest.hpp"
-#include "importer/footage/stills.hpp"
+#include "importer/stills/picture_file.hpp"
+#include "importer/stills/stills.hpp"
 #include "importer/store/system.hpp"
 
 namespace flipbook::core::importer {
@@ -69,10 +72,10 @@ Result<Input> Input::find(const fs::path& path, const Observer& observer) {
   Input input(path.has_filename() || !path.has_relative_path() ? path : path.parent_path(),
               observer);
   if (is_stills(path)) {
-    auto files = list_stills(input.path_, observer);
-    if (!files) return files.error();
-    input.files_ = std::move(*files);
-    input.stills_ = true;
+    auto stills = find_sequence(input.path_, observer);
+    if (!stills) return stills.error();
+    input.files_ = stills->files;
+    input.stills_ = std::move(*stills);
     return input;
   }
   if (Status readable = check_readable(path); !readable) return readable.error();
@@ -96,24 +99,36 @@ std::vector<std::string> Input::tags() const {
 Result<std::string> Input::hash() {
   if (hash_) return *hash_;
   auto hash = hash_files(files_, *observer_);
-  if (hash) hash_ = *hash;
-  return hash;
+  if (!hash) return hash;
+  if (!stills_) return *(hash_ = *hash);
+  // Renumbering them is a change too.
+  const std::string timed = fmt::format("{} {}", *hash, fmt::join(stills_->holds, " "));
+  return *(hash_ = hash_bytes(Bytes(timed.begin(), timed.end())));
+}
+
+Result<bool> Input::has_hash(const std::string& recorded) {
+  auto now = hash();
+  if (now && *now != recorded && stills_)
+    now = hash_files(stills_->first_release_files, *observer_);
+  if (!now) return now.error();
+  return *now == recorded;
 }
 
 Result<std::unique_ptr<Footage>> Input::open(const BakeOptions& options, int threads) const {
   // Stills have no rate of their own, so --fps gives them one rather than dropping any.
   const FrameRate rate = options.fps.value_or(FrameRate{});
-  auto footage = stills_  ? open_stills(files_, rate)
-                 : sheet_ ? open_sheet(*sheet_, options.tag, rate)
-                          : open_video(path_, options.video, threads, *observer_);
+  auto footage = stills_                  ? open_stills(*stills_, rate)
+                 : sheet_                 ? open_sheet(*sheet_, options.tag, rate)
+                 : is_picture_file(path_) ? open_picture(path_, rate)
+                                          : open_video(path_, options.video, threads, *observer_);
   if (!footage) return in_file(path_.string(), footage.error());
   return footage;
 }
 
 std::vector<fs::path> files_of_input(const fs::path& input) {
   if (is_stills(input)) {
-    auto stills = list_stills(input, {});
-    return stills ? std::move(*stills) : std::vector<fs::path>();
+    auto stills = find_sequence(input, {});
+    return stills ? std::move(stills->files) : std::vector<fs::path>();
   }
   const auto image = is_sheet(input) ? find_sheet_image(input) : std::nullopt;
   return image ? std::vector{input, *image} : std::vector{input};

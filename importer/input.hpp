@@ -3,6 +3,7 @@
 
 #include "importer/footage/sheet.hpp"
 #include "importer/options.hpp"
+#include "importer/stills/sequence.hpp"
 
 namespace flipbook::core::importer {
 
@@ -14,6 +15,8 @@ class Input {
   const std::filesystem::path& path() const { return path_; }
   std::vector<std::string> tags() const;  // "" for the whole, then those of a sheet
   Result<std::string> hash();             // of all its files, which are read once
+  // Whether a clip that records this hash was baked from the input as it is now.
+  Result<bool> has_hash(const std::string& recorded);
   Result<std::unique_ptr<Footage>> open(const BakeOptions& options, int threads) const;
 
  private:
@@ -23,7 +26,7 @@ class Input {
   std::filesystem::path path_;
   const Observer* observer_;
   std::vector<std::filesystem::path> files_;
-  bool stills_ = false;
+  std::optional<Sequence> stills_;
   std::optional<Sheet> sheet_;
   std::optional<std::string> hash_;
 };

@@ -43,7 +43,9 @@ Result<Framing> plan_framing(Size shown, const Project& project, const BakeOptio
 }
 
 // Nothing when each picture keeps its own duration.
-std::optional<FrameRate> plan_rate(const Cadence& cadence, const BakeOptions& options) {
+std::optional<FrameRate> plan_rate(const Footage& footage, const BakeOptions& options) {
+  const Cadence& cadence = footage.cadence;
+  if (footage.untimed && cadence.varies && options.fps == cadence.rate) return std::nullopt;
   if (options.fps) return options.fps;
   const double source = cadence.rate.per_second();
   if (options.preset && options.preset->fps.per_second() < source) return options.preset->fps;
@@ -156,7 +158,7 @@ Size at_width(Size size, int width) {
 Result<Plan> make_plan(const Footage& footage, const Project& project, const BakeOptions& options) {
   const auto framing = plan_framing(footage.size, project, options);
   if (!framing) return framing.error();
-  const std::optional<FrameRate> rate = plan_rate(footage.cadence, options);
+  const std::optional<FrameRate> rate = plan_rate(footage, options);
   Plan plan{.framing = *framing, .fps = rate.value_or(footage.cadence.rate)};
   const Status timed = rate ? plan_resampling(footage.cadence, options, plan)
                             : plan_own_durations(footage.cadence, options, plan);

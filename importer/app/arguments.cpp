@@ -27,6 +27,7 @@ Examples:
   sceneimport logo.webm --max-ram 256MiB --fit
   sceneimport 'render/shot_%04d.png' --fps 30
   sceneimport hero.json --scale 4 --filter nearest
+  sceneimport hero.png --grid 32x48 --fps 12
 
 A time T is 1.5s, 1500ms, 0:01.5 or 36f (frames). A SIZE is 512MiB, 2G and the like.
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 refused by a limit.)";
@@ -213,7 +214,7 @@ class Parser {
   void add_bake() {
     ImportRequest& request = arguments_.import;
     app_.add_option("VIDEO", arguments_.names,
-                    "A video, a folder or pattern of stills, or a sheet's .json")
+                    "A video, a picture, a folder or pattern of stills, or a sheet's .json or .xml")
         ->type_name("");
     add("id", "NAME", "The clip's name (default: the file's)", [&](const std::string& text) {
       request.id = text;

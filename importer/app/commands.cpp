@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/clip.hpp"
 #include "importer/app/reports.hpp"
+#include "importer/stills/sequence.hpp"
 #include "importer/upkeep/update.hpp"
 
 namespace flipbook::core::importer {
@@ -63,7 +63,7 @@ class Command {
   void bake() {
     Json::Array results;
     ImportRequest request = arguments_.import;
-    if (arguments_.names.size() > 1 && std::ranges::all_of(arguments_.names, is_image_name)) {
+    if (arguments_.names.size() > 1 && std::ranges::all_of(arguments_.names, is_still_name)) {
       console_.warn({.message = "each picture becomes a clip of its own; for one clip, name their "
                                 "folder or a pattern such as 'shot_%04d.png'"});
     }

@@ -55,6 +55,7 @@ class Footage {
 
   Size size;  // upright, in square pixels
   Cadence cadence;
+  bool untimed = false;  // it has no rate of its own, and took the one that it was opened with
   std::uint64_t sound_bytes_per_second = 0;  // uncompressed; 0 when there is no sound
 };
 

@@ -53,6 +53,16 @@ void Planes::assign(const Image& image) {
   }
 }
 
+void Planes::assign(const DeepImage& image) {
+  reset(image.size(), !image.opaque, 2);
+  for (int y = 0; y < size_.height; ++y) {
+    for (int plane = 0; plane < count(); ++plane) {
+      auto* out = reinterpret_cast<std::uint16_t*>(row(plane, y));
+      for (int x = 0; x < size_.width; ++x) out[x] = image.row(y)[4 * x + plane];
+    }
+  }
+}
+
 void clear_unseen_colour(Planes& picture, int y) {
   for (int plane = 0; plane < 3; ++plane) {
     clear_unseen(picture.row(alpha_plane, y), picture.size().width, picture.row(plane, y));

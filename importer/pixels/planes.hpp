@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "formats/geometry.hpp"
-#include "formats/image/image.hpp"
+#include "formats/image/developer.hpp"
 
 // Has a hot loop compiled for AVX2 and BMI2 as well, and chosen when the program starts.
 #if defined(__x86_64__) && defined(__linux__) && defined(NDEBUG) && __GNUC__ >= 12
@@ -40,6 +40,7 @@ class Planes {
  public:
   void reset(Size size, bool alpha, int sample_bytes = 1);  // leaves the samples unset
   void assign(const Image& image);
+  void assign(const DeepImage& image);  // in two bytes a sample
   void drop_alpha() { alpha_ = false; }
   std::uint8_t* add_alpha();  // returns the new plane, which is unset
 

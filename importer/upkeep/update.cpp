@@ -79,10 +79,10 @@ class Updater {
     const Observer silent{.cancelled = observer_.cancelled};  // its warnings were heard at the bake
     auto input = Input::find(recorded_path(root_, stored.id, source.file), silent);
     if (!input) return without_source(stored, input.error());
-    const auto hash = input->hash();
-    if (!hash) return hash.error();
+    const auto unchanged = input->has_hash(source.hash);
+    if (!unchanged) return unchanged.error();
 
-    const auto stale = needs_baking(stored, *hash != source.hash);
+    const auto stale = needs_baking(stored, !*unchanged);
     if (!stale) return stale.error();
     if (*stale) {
       options->stream = stored.clip.stream;

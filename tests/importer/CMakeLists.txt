@@ -3,4 +3,6 @@ add_library(lower_layer MODULE lower_layer/lower_layer.cpp)
 target_compile_features(lower_layer PRIVATE cxx_std_20)
 target_link_libraries(lower_layer PRIVATE ${CMAKE_DL_LIBS})
 
-flipbook_tests(LINKS flipbook_upkeep NEEDS sceneimport lower_layer)
+find_package(OpenEXR 3 REQUIRED)
+flipbook_tests(LINKS flipbook_upkeep OpenEXR::OpenEXR PkgConfig::flipbook_lcms
+               NEEDS sceneimport lower_layer)

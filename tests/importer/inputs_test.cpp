@@ -52,7 +52,7 @@ TEST_CASE("stills play in the order of their numbers and --fps is their rate") {
   CHECK_THAT(outcome.err, has_text("w5.png"));
 }
 
-TEST_CASE("a pattern takes only its own files and warns of a gap") {
+TEST_CASE("a pattern takes only its own files and tells of a gap") {
   const Studio studio;
   for (const int n : {7, 8, 10})
     studio.save(fmt::format("r/shot_{:04}.png", n),

@@ -10,8 +10,7 @@
 namespace flipbook::test {
 namespace {
 
-std::vector<std::string> split_words(const std::string& first, const std::string& line) {
-  std::vector<std::string> words{first};
+std::vector<std::string> split_words(const std::string& line, std::vector<std::string> words = {}) {
   std::istringstream stream(line);
   for (std::string word; stream >> word;) words.push_back(word);
   return words;
@@ -19,14 +18,14 @@ std::vector<std::string> split_words(const std::string& first, const std::string
 
 }  // namespace
 
-void Studio::ffmpeg(const std::string& line) const {
-  const Outcome outcome = run({split_words("ffmpeg", "-v error -y " + line), path()});
-  INFO("ffmpeg " << line << "\n" << outcome.err);
+void Studio::tool(const std::string& line) const {
+  const Outcome outcome = run({split_words(line), path()});
+  INFO(line << "\n" << outcome.out << outcome.err);
   REQUIRE(outcome.status == 0);
 }
 
 Command Studio::command(const std::string& line) const {
-  return {split_words(program("sceneimport"), line), path()};
+  return {split_words(line, {program("sceneimport")}), path()};
 }
 
 Outcome Studio::must(const std::string& line) const {

@@ -20,7 +20,8 @@ using Snapshot = std::map<std::string, std::string>;  // content by path
 // Command lines are split at spaces, and no shell sees them.
 class Studio : public TempDir {
  public:
-  void ffmpeg(const std::string& line) const;
+  void tool(const std::string& line) const;  // another maker's program, which must succeed
+  void ffmpeg(const std::string& line) const { tool("ffmpeg -v error -y " + line); }
   Command command(const std::string& line) const;
   Outcome sceneimport(const std::string& line) const { return run(command(line)); }
   Outcome must(const std::string& line) const;  // stops the test unless it succeeds

@@ -1,0 +1,48 @@
+// One file of any picture format that the importer reads. A still is an animation of one frame.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "formats/image/raster.hpp"
+#include "formats/time.hpp"
+
+namespace flipbook::core::importer {
+
+// Errors carry only a message.
+class PictureFile {
+ public:
+  virtual ~PictureFile() = default;
+
+  // Frames are cheapest in rising order. `premultiplied` overrides what the file says of its alpha.
+  Status read(std::size_t frame, std::optional<bool> premultiplied, Raster& into);
+
+  Size shown(Size frame) const;  // in square pixels
+
+  struct Hdr {
+    int primaries = 0;  // as ITU-T H.273 numbers them
+    int transfer = 0;
+  };
+
+  Size upright;             // of the first frame
+  double pixel_aspect = 1;  // once upright
+  std::size_t frames = 1;
+  std::vector<Time> durations;  // none when the file has no timing
+  std::optional<Hdr> hdr;       // its samples are then not for an ordinary screen
+  Flaws flaws;
+
+ protected:
+  virtual Status decode(std::size_t frame, Raster& into) = 0;
+
+  std::optional<bool> premultiplied_;  // for `read` to put on the Raster, unless `decode` takes it
+};
+
+// By its content, but for TGA, which has no signature.
+bool is_picture_file(const std::filesystem::path& file);
+
+// Reads the header. The format is told by content.
+Result<std::unique_ptr<PictureFile>> open_picture_file(const std::filesystem::path& file);
+
+}  // namespace flipbook::core::importer

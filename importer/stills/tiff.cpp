@@ -1,0 +1,292 @@
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+
+#include <Imath/half.h>
+#include <fmt/core.h>
+#include <tiffio.h>
+
+#include "importer/stills/formats.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+// How the samples of a page lie in the file. A strip counts as a tile that is as wide as the page.
+struct TiffLayout {
+  Size tile;
+  int bits = 0;
+  int samples = 0;  // of a pixel
+  int format = SAMPLEFORMAT_UINT;
+  bool planar = false;
+};
+
+template <class T>
+T load_sample(const std::uint8_t* row, std::size_t index) {
+  T value;
+  std::memcpy(&value, row + index * sizeof(T), sizeof(T));
+  return value;
+}
+
+std::uint16_t from_fraction(double value) {
+  return static_cast<std::uint16_t>(value > 0 ? std::min(value, 1.0) * 65535 + 0.5 : 0);
+}
+
+// Whole bytes are in this machine's order by now, and other widths are packed from the top bit.
+std::uint32_t whole_sample(const std::uint8_t* row, std::size_t index, int bits) {
+  if (bits == 8) return row[index];
+  if (bits == 16) return load_sample<std::uint16_t>(row, index);
+  if (bits == 32) return load_sample<std::uint32_t>(row, index);
+  std::uint32_t value = 0;
+  for (std::size_t bit = index * bits; bit < (index + 1) * bits; ++bit) {
+    value = value << 1 | (row[bit / 8] >> (7 - bit % 8) & 1);
+  }
+  return value;
+}
+
+// From 0 to 65535.
+std::uint16_t scaled_sample(const std::uint8_t* row, std::size_t index, const TiffLayout& layout) {
+  if (layout.format != SAMPLEFORMAT_IEEEFP) {
+    const std::uint64_t top = (std::uint64_t{1} << layout.bits) - 1;
+    const std::uint64_t value = whole_sample(row, index, layout.bits);
+    return static_cast<std::uint16_t>((value * 65535 + top / 2) / top);
+  }
+  if (layout.bits == 64) return from_fraction(load_sample<double>(row, index));
+  if (layout.bits == 32) return from_fraction(load_sample<float>(row, index));
+  return from_fraction(imath_half_to_float(load_sample<std::uint16_t>(row, index)));
+}
+
+void store_sample(Raster& raster, std::uint8_t* row, std::size_t index, std::uint16_t value) {
+  if (raster.sample_bytes == 1) {
+    row[index] = static_cast<std::uint8_t>((value + 128) / 257);
+  } else {
+    std::memcpy(row + 2 * index, &value, 2);
+  }
+}
+
+class TiffFile final : public PictureFile {
+ public:
+  Status open(const std::filesystem::path& file);
+  Status decode(std::size_t frame, Raster& into) override;
+
+ private:
+  template <class T>
+  T field(std::uint32_t tag, T absent = 0) const {
+    TIFFGetFieldDefaulted(tiff_.get(), tag, &absent);
+    return absent;
+  }
+  int short_field(std::uint32_t tag) const { return field<std::uint16_t>(tag); }
+  Error damage() const { return damaged("TIFF", complaint_); }
+
+  Status describe(Raster& raster) const;
+  Result<TiffLayout> layout() const;
+  Status read_samples(Raster& into, bool indexed);
+  void copy_row(const std::uint8_t* in, const TiffLayout& layout, int plane, bool indexed,
+                Region part, Raster& into) const;
+  Status read_as_rgb(Raster& into);
+
+  std::string complaint_;  // libtiff's first
+  std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
+  std::vector<std::uint64_t> pages_;  // where each one's directory is
+  Bytes tile_;
+};
+
+Status TiffFile::open(const std::filesystem::path& file) {
+  const auto listen = [](TIFF*, void* user, const char*, const char* format, std::va_list values) {
+    std::array<char, 256> text{};
+    std::vsnprintf(text.data(), text.size(), format, values);
+    auto* complaint = static_cast<std::string*>(user);
+    if (complaint != nullptr && complaint->empty()) *complaint = text.data();
+    return 1;
+  };
+  const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                             TIFFOpenOptionsFree);
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), listen, &complaint_);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), listen, nullptr);
+  // Not mapped, since a renderer that rewrites the file would then end this program.
+  tiff_.reset(TIFFOpenExt(file.string().c_str(), "rm", options.get()));
+  if (!tiff_) return damage();
+  if (field<const std::uint8_t*>(TIFFTAG_DNGVERSION) != nullptr) {
+    return unsupported("this is a camera's raw picture; develop it, and export it as TIFF or PNG");
+  }
+  complaint_.clear();
+  do {
+    const bool is_page =
+        (field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0;
+    if (is_page) pages_.push_back(TIFFCurrentDirOffset(tiff_.get()));
+  } while (TIFFReadDirectory(tiff_.get()) != 0);
+  if (!complaint_.empty()) flaws.push_back("the file is damaged, so pages may be missing");
+  if (pages_.empty()) return Error{.message = "this TIFF holds only a thumbnail"};
+  frames = pages_.size();
+
+  Raster first;
+  if (TIFFSetSubDirectory(tiff_.get(), pages_.front()) == 0) return damage();
+  if (Status described = describe(first); !described) return described;
+  upright = first.orientation.apply(first.size);
+  return {};
+}
+
+Status TiffFile::describe(Raster& raster) const {
+  const auto size = checked_size(field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                                 field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
+  if (!size) return size.error();
+  raster.size = *size;
+  raster.orientation = Orientation::of_exif_code(short_field(TIFFTAG_ORIENTATION));
+  std::uint32_t length = 0;
+  const std::uint8_t* profile = nullptr;
+  TIFFGetField(tiff_.get(), TIFFTAG_ICCPROFILE, &length, &profile);
+  raster.profile.assign(profile, profile + length);
+  return {};
+}
+
+Status TiffFile::decode(std::size_t frame, Raster& into) {
+  complaint_.clear();
+  if (TIFFSetSubDirectory(tiff_.get(), pages_[frame]) == 0) return damage();
+  if (Status described = describe(into); !described) return described;
+  const int compression = short_field(TIFFTAG_COMPRESSION);
+  if (TIFFIsCODECConfigured(static_cast<std::uint16_t>(compression)) == 0) {
+    return unsupported(
+        fmt::format("libtiff cannot read its compression (number {}); save it with "
+                    "LZW or ZIP",
+                    compression));
+  }
+  const int photometric = short_field(TIFFTAG_PHOTOMETRIC);
+  if (photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG) {
+    TIFFSetField(tiff_.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+  } else if (photometric > PHOTOMETRIC_SEPARATED) {
+    return read_as_rgb(into);
+  }
+  into.model = photometric == PHOTOMETRIC_SEPARATED    ? ColourModel::cmyk
+               : photometric <= PHOTOMETRIC_MINISBLACK ? ColourModel::grey
+                                                       : ColourModel::rgb;
+  if (Status read = read_samples(into, photometric == PHOTOMETRIC_PALETTE); !read) return read;
+  if (photometric != PHOTOMETRIC_MINISWHITE) return {};
+  const std::size_t pixel_bytes = std::size_t{1} * into.channels() * into.sample_bytes;
+  for (std::size_t pixel = 0; pixel < into.samples.size(); pixel += pixel_bytes) {
+    for (int byte = 0; byte < into.sample_bytes; ++byte) into.samples[pixel + byte] ^= 0xff;
+  }
+  return {};
+}
+
+Result<TiffLayout> TiffFile::layout() const {
+  const TiffLayout layout{.bits = short_field(TIFFTAG_BITSPERSAMPLE),
+                          .samples = short_field(TIFFTAG_SAMPLESPERPIXEL),
+                          .format = short_field(TIFFTAG_SAMPLEFORMAT),
+                          .planar = short_field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE};
+  const bool is_float = layout.format == SAMPLEFORMAT_IEEEFP;
+  const bool is_whole = layout.format == SAMPLEFORMAT_UINT || layout.format == SAMPLEFORMAT_VOID;
+  if (is_float ? layout.bits != 16 && layout.bits != 32 && layout.bits != 64
+               : !is_whole || layout.bits < 1 || (layout.bits > 16 && layout.bits != 32)) {
+    return unsupported(fmt::format("its samples are {}{}-bit numbers; save it with 8 or 16 bits",
+                                   is_float || is_whole ? "" : "signed ", layout.bits));
+  }
+  const std::uint32_t height = field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
+  const auto tile = TIFFIsTiled(tiff_.get()) != 0
+                        ? checked_size(field<std::uint32_t>(TIFFTAG_TILEWIDTH),
+                                       field<std::uint32_t>(TIFFTAG_TILELENGTH))
+                        : checked_size(field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                                       std::min(height, field(TIFFTAG_ROWSPERSTRIP, height)));
+  if (!tile) return tile.error();
+  TiffLayout whole = layout;
+  whole.tile = *tile;
+  return whole;
+}
+
+Status TiffFile::read_samples(Raster& into, bool indexed) {
+  const auto stored = layout();
+  if (!stored) return stored.error();
+  const int colours = indexed ? 1 : into.colours();
+  if (stored->samples < colours || (indexed && stored->bits > 16)) {
+    return damaged("TIFF", "its samples do not make up its colours");
+  }
+  // A channel of no stated meaning is alpha too: that is how Photoshop saves one.
+  std::uint16_t extras = 0;
+  const std::uint16_t* kinds = nullptr;
+  TIFFGetField(tiff_.get(), TIFFTAG_EXTRASAMPLES, &extras, &kinds);
+  const bool associated = extras > 0 && kinds[0] == EXTRASAMPLE_ASSOCALPHA;
+  into.alpha = stored->samples == colours ? AlphaKind::none
+               : associated               ? AlphaKind::premultiplied
+                                          : AlphaKind::straight;
+  into.sample_bytes = stored->bits > 8 || indexed ? 2 : 1;
+  into.allocate();
+
+  TIFF* tiff = tiff_.get();
+  const bool tiled = TIFFIsTiled(tiff) != 0;
+  const std::size_t stride = tiled ? TIFFTileRowSize64(tiff) : TIFFScanlineSize64(tiff);
+  const auto [width, height] = stored->tile;
+  const int planes = stored->planar ? std::min(stored->samples, colours + 1) : 1;
+  if (stride * height > max_image_file_bytes) return damaged("TIFF", "it has too many channels");
+  tile_.resize(stride * height);
+  for (std::uint16_t plane = 0; plane < planes; ++plane) {
+    for (int top = 0; top < into.size.height; top += height) {
+      for (int left = 0; left < into.size.width; left += width) {
+        const Size part{std::min(width, into.size.width - left),
+                        std::min(height, into.size.height - top)};
+        const tmsize_t read = tiled ? TIFFReadTile(tiff, tile_.data(), left, top, 0, plane)
+                                    : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane),
+                                                           tile_.data(), std::ssize(tile_));
+        if (read < static_cast<tmsize_t>(stride) * part.height) return damage();
+        for (int y = 0; y < part.height; ++y) {
+          copy_row(&tile_[stride * y], *stored, plane, indexed, {left, top + y, part}, into);
+        }
+      }
+    }
+  }
+  return {};
+}
+
+// Into the first row of `part`.
+void TiffFile::copy_row(const std::uint8_t* in, const TiffLayout& layout, int plane, bool indexed,
+                        Region part, Raster& into) const {
+  const int channels = into.channels();
+  const int step = layout.planar ? 1 : layout.samples;
+  std::uint8_t* out = into.row(part.y) + part.x * channels * into.sample_bytes;
+  if (!indexed && step == channels && layout.bits == 8 * into.sample_bytes &&
+      layout.format != SAMPLEFORMAT_IEEEFP) {
+    std::copy_n(in, part.size.width * channels * into.sample_bytes, out);
+    return;
+  }
+  std::array<const std::uint16_t*, 3> palette{};
+  if (indexed) TIFFGetField(tiff_.get(), TIFFTAG_COLORMAP, &palette[0], &palette[1], &palette[2]);
+  const int skipped = indexed ? 2 : 0;  // channels that are not stored
+  for (int sample = plane; sample < std::min(plane + step, channels - skipped); ++sample) {
+    for (std::size_t x = 0; std::cmp_less(x, part.size.width); ++x) {
+      const std::size_t index = x * step + sample - plane;
+      if (!indexed || sample > 0) {
+        store_sample(into, out, x * channels + sample + skipped, scaled_sample(in, index, layout));
+        continue;
+      }
+      const std::uint32_t entry = whole_sample(in, index, layout.bits);
+      for (int c = 0; c < 3; ++c) store_sample(into, out, x * channels + c, palette[c][entry]);
+    }
+  }
+}
+
+// For the colour spaces that libtiff converts itself, such as YCbCr and Lab.
+Status TiffFile::read_as_rgb(Raster& into) {
+  static_assert(std::endian::native == std::endian::little, "libtiff packs red in the lowest byte");
+  std::array<char, 1024> why{};
+  if (TIFFRGBAImageOK(tiff_.get(), why.data()) == 0) {
+    return unsupported("its colours are of a kind that libtiff cannot convert; save it as RGB");
+  }
+  into.model = ColourModel::rgb;
+  into.alpha = AlphaKind::premultiplied;
+  into.sample_bytes = 1;
+  if (short_field(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_YCBCR) into.profile.clear();
+  into.allocate();
+  auto* pixels = reinterpret_cast<std::uint32_t*>(into.row(0));
+  const int as_stored = short_field(TIFFTAG_ORIENTATION);
+  const int read = TIFFReadRGBAImageOriented(tiff_.get(), into.size.width, into.size.height, pixels,
+                                             as_stored, 1);
+  return read != 0 ? Status() : damage();
+}
+
+}  // namespace
+
+OpenedPicture open_tiff(const std::filesystem::path& file) {
+  return open_as<TiffFile>(file);
+}
+
+}  // namespace flipbook::core::importer
