@@ -17,8 +17,8 @@ install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}
 
 # A static library leaves its own libraries for the game to link. These are their pkg-config names.
 get_target_property(player_type flipbook_player TYPE)
-set(player_modules
-    "fmt libpng libdeflate freetype2 harfbuzz fribidi libunibreak sndfile libmpg123 ogg vorbis opus")
+string(JOIN " " player_modules fmt libpng libdeflate libjpeg lcms2
+       freetype2 harfbuzz fribidi libunibreak sndfile libmpg123 ogg vorbis opus)
 if(player_type STREQUAL STATIC_LIBRARY)
   # A game in C is linked by the C compiler, which leaves out the C++ runtime.
   set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
@@ -64,6 +64,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopenal1, libegl-mesa0, libgl1, libgl1-mesa-dri")
 if(player_type STREQUAL STATIC_LIBRARY)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", pkgconf, libfmt-dev, libpng-dev, libdeflate-dev"
+    ", libjpeg-dev, liblcms2-dev"
     ", libfreetype-dev, libharfbuzz-dev, libfribidi-dev, libunibreak-dev, libsndfile1-dev"
     ", libmpg123-dev, libogg-dev, libvorbis-dev, libopus-dev")
 endif()

@@ -1,4 +1,5 @@
-// The decoders behind ImageReader, besides PNG's. Their errors name no file.
+// The decoders behind ImageReader, besides PNG's. Each is given a Raster at its defaults. Sizes are
+// upright and within the limit, and errors name no file.
 #pragma once
 
 #include <string>
@@ -12,7 +13,15 @@ inline Error of_file(const std::string& path, Error error) {
   return error;
 }
 
-std::optional<Size> still_size(ByteView file);
-Status decode_still(ByteView file, Raster& into);
+Result<Size> jpeg_size(ByteView file);
+Status decode_jpeg(ByteView file, Raster& into);
+
+Result<Size> bmp_size(ByteView file);
+Status decode_bmp(ByteView file, Raster& into);
+ByteView unwrap_bmp(ByteView file);  // the PNG or JPEG that a BMP holds, or else `file`
+
+bool looks_like_tga(ByteView file);  // which the two below take for granted
+Result<Size> tga_size(ByteView file);
+Status decode_tga(ByteView file, Raster& into);
 
 }  // namespace flipbook::core

@@ -1,5 +1,6 @@
 #include "formats/image/developer.hpp"
 
+#include <algorithm>
 #include <type_traits>
 
 #include "formats/image/colour_transform.hpp"

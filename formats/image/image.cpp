@@ -1,7 +1,6 @@
 #include "formats/image/image.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
@@ -14,19 +13,42 @@
 namespace flipbook::core {
 namespace {
 
-Result<ImageOutline> outline_of(ByteView file) {
+// A thread that has once read a huge picture should not hold on to room for another.
+constexpr std::size_t most_kept_raster_bytes = 64 * mebibyte;
+
+Result<ImageFormat> format_of(ByteView file) {
   if (file.empty()) return Error{.message = "the file is empty"};
-  if (format_by_signature(file) == ImageFormat::png) {
+  if (const auto format = format_by_signature(file)) return *format;
+  if (looks_like_tga(file)) return ImageFormat::tga;
+  return Error{.message = "the file is not a PNG, JPEG, BMP or TGA image"};
+}
+
+Result<ImageOutline> outline_of(ByteView file) {
+  const Result<ImageFormat> format = format_of(file);
+  if (!format) return format.error();
+  if (*format == ImageFormat::png) {
     Result<PngFile> png = read_png_chunks(file);
     if (!png) return png.error();
     return ImageOutline{png->orientation.apply(png->header.size),
                         png->claimed_frames > 1 || png->frames.size() > 1, std::move(png->flaws)};
   }
-  const auto claimed = still_size(file);
-  if (!claimed) return Error{.message = "the file is not a PNG, JPEG, BMP or TGA image"};
-  const Result<Size> size = checked_image_size(claimed->width, claimed->height, "");
+  const Result<Size> size = *format == ImageFormat::jpeg  ? jpeg_size(file)
+                            : *format == ImageFormat::bmp ? bmp_size(file)
+                                                          : tga_size(file);
   if (!size) return size.error();
   return ImageOutline{*size};
+}
+
+Status decode_any(ByteView file, FastPngDecoder& fast, Raster& into) {
+  const Result<ImageFormat> format = format_of(file);
+  if (!format) return format.error();
+  if (*format == ImageFormat::png) {
+    const Result<PngFile> png = read_png_chunks(file);
+    return png ? decode_png(*png, fast, into) : png.error();
+  }
+  into.reset();
+  if (*format == ImageFormat::jpeg) return decode_jpeg(file, into);
+  return *format == ImageFormat::bmp ? decode_bmp(file, into) : decode_tga(file, into);
 }
 
 }  // namespace
@@ -45,16 +67,6 @@ struct ImageReader::Scratch {
     const Result<PngColours> colours = png_colours(png, flaws);
     return colours && !colours->narrow_range &&
            developer.is_srgb(colours->profile, png.header.model()) && fast.decode(png, into);
-  }
-
-  Status decode_raster(ByteView bytes, Raster& into) {
-    if (format_by_signature(bytes) == ImageFormat::png) {
-      const Result<PngFile> png = read_png_chunks(bytes);
-      return png ? decode_png(*png, fast, into) : png.error();
-    }
-    if (const auto outline = outline_of(bytes); !outline) return outline.error();
-    into.reset();
-    return decode_still(bytes, into);
   }
 };
 
@@ -76,6 +88,7 @@ Status ImageReader::decode(ByteView file, const std::string& path, Image& into) 
   if (Status decoded = decode_raster(file, path, scratch.raster); !decoded) return decoded;
   const Status developed = scratch.developer.develop(scratch.raster, into);
   scratch.flaws = scratch.developer.flaws();
+  if (scratch.raster.samples.capacity() > most_kept_raster_bytes) scratch.raster = {};
   return developed ? developed : of_file(path, developed.error());
 }
 
@@ -84,7 +97,7 @@ const Flaws& ImageReader::flaws() const {
 }
 
 Status ImageReader::decode_raster(ByteView file, const std::string& path, Raster& into) {
-  const Status decoded = scratch_->decode_raster(file, into);
+  const Status decoded = decode_any(unwrap_bmp(file), scratch_->fast, into);
   return decoded ? decoded : of_file(path, decoded.error());
 }
 
@@ -101,7 +114,7 @@ std::optional<ImageFormat> format_by_signature(ByteView start) {
 }
 
 Result<ImageOutline> outline_image(ByteView file, const std::string& path) {
-  Result<ImageOutline> outline = outline_of(file);
+  Result<ImageOutline> outline = outline_of(unwrap_bmp(file));
   if (!outline) return of_file(path, outline.error());
   return outline;
 }

@@ -1,5 +1,7 @@
 #include "formats/image/png_canvas.hpp"
 
+#include <algorithm>
+
 #include "formats/image/samples.hpp"
 
 namespace flipbook::core {
