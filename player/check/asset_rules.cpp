@@ -17,35 +17,59 @@ namespace {
 
 constexpr std::size_t most_listed_frames = 3;  // a clip's other faults are only counted
 
-// Why each of the clip's files cannot be decoded, by its index.
-std::map<std::size_t, Error> decode_all(const Inspection& inspection, const Sequence& clip) {
+// By the index of the file.
+struct FrameFindings {
+  std::map<std::size_t, Error> faults;  // why it cannot be decoded
+  std::map<std::size_t, Flaws> flaws;
+};
+
+FrameFindings decode_all(const Inspection& inspection, const Sequence& clip) {
   std::atomic<std::size_t> next = 0;
   std::atomic<std::uint64_t> ids = 0;
   const auto work = [&](bool reports) {
-    std::map<std::size_t, Error> faults;
+    FrameFindings found;
     FrameDecoder decoder(inspection.files, ids);
     Frame frame;
     for (std::size_t i = next++; i < clip.files.size(); i = next++) {
       const Status decoded = decoder.decode(clip.files[i], clip.size, frame);
-      if (!decoded) faults.emplace(i, decoded.error());
+      if (!decoded) found.faults.emplace(i, decoded.error());
+      if (decoded && !decoder.flaws().empty()) found.flaws.emplace(i, decoder.flaws());
       if (reports) inspection.options.progress(clip.path, std::int64_t(i), std::ssize(clip.files));
     }
-    return faults;
+    return found;
   };
-  std::vector<std::future<std::map<std::size_t, Error>>> others;
+  std::vector<std::future<FrameFindings>> others;
   const auto threads =
       std::min<std::size_t>(std::thread::hardware_concurrency(), clip.files.size());
   for (std::size_t i = 1; i < threads; ++i)
     others.push_back(std::async(std::launch::async, work, false));
-  auto faults = work(true);
-  for (auto& other : others) faults.merge(other.get());
-  return faults;
+  FrameFindings found = work(true);
+  for (auto& other : others) {
+    FrameFindings more = other.get();
+    found.faults.merge(more.faults);
+    found.flaws.merge(more.flaws);
+  }
+  return found;
+}
+
+// One program wrote a clip's files, so they tend to share a flaw. Each is reported once.
+void report_flaws(Inspection& inspection, const Sequence& clip,
+                  const std::map<std::size_t, Flaws>& flaws) {
+  std::map<std::string, std::vector<std::size_t>> files_with;
+  for (const auto& [file, its_flaws] : flaws) {
+    for (const std::string& flaw : its_flaws) files_with[flaw].push_back(file);
+  }
+  for (const auto& [flaw, files] : files_with) {
+    const std::string others =
+        files.size() > 1 ? fmt::format(" ({} files of this clip are like this)", files.size()) : "";
+    inspection.warning({.file = clip.files[files.front()], .message = flaw + others});
+  }
 }
 
 void report_frames(Inspection& inspection, const Sequence& clip) {
   const std::string listing = join_path(clip.path, "clip.json");
-  const auto faults =
-      inspection.deep ? decode_all(inspection, clip) : std::map<std::size_t, Error>();
+  const auto [faults, flaws] = inspection.deep ? decode_all(inspection, clip) : FrameFindings();
+  report_flaws(inspection, clip, flaws);
   // Listing a long clip's folder after every edit would be felt.
   const std::size_t examined = inspection.deep ? clip.files.size() : 1;
   std::size_t count = 0;

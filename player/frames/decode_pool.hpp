@@ -21,6 +21,7 @@ class FrameDecoder {
 
   // Gives `into` new pixels and a new id. A picture that is not of `size` is an error.
   Status decode(const std::string& path, Size size, Frame& into);
+  const Flaws& flaws() const { return reader_.flaws(); }  // of the frame last decoded
 
  private:
   const FileSource& files_;

@@ -121,6 +121,16 @@ TEST_CASE_METHOD(Checked, "a damaged image, sound or font is named") {
   finds_only("error: " + file + ": ", "");
 }
 
+TEST_CASE_METHOD(Checked, "frames with no IEND get one warning for their clip") {
+  const std::string whole = numbered_png(0, {16, 8});
+  for (const char* name : {"1.png", "2.png"}) {
+    put(std::string("clips/bare/") + name, whole.substr(0, whole.size() - 12));
+  }
+  put("clips/bare/0.png", whole);
+  put_tracks(R"({"clip": "bare"})");
+  finds_only("warning: clips/bare/1.png: the PNG has no IEND", "2 files");
+}
+
 TEST_CASE_METHOD(Checked, "a path in the wrong letter case is one finding") {
   const auto [track, place, spelt] = GENERATE(table<std::string, std::string, std::string>({
       {R"({"clip": "C"})", "tracks[0].clip", "clips/c"},
