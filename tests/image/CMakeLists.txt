@@ -1,4 +1,4 @@
 find_package(PNG REQUIRED)
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(reference_pictures REQUIRED IMPORTED_TARGET stb lcms2 libjpeg)
 
-flipbook_tests(LINKS flipbook_image PNG::PNG PkgConfig::STB)
+flipbook_tests(LINKS flipbook_image PNG::PNG PkgConfig::reference_pictures)

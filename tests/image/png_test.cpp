@@ -1,9 +1,11 @@
+#include "formats/image/png.hpp"
+
 #include <png.h>
-#include <stb/stb_image.h>
 #include <zlib.h>
 
 #include "formats/disk.hpp"
-#include "formats/image/decoders.hpp"
+#include "formats/image/developer.hpp"
+#include "tests/image/pictures.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/test.hpp"
 #include "tests/support/workspace.hpp"
@@ -26,7 +28,7 @@ struct MadePng {
   Bytes rgba;
 };
 
-// Random pixels, written by libpng with a gamma that a reader must ignore.
+// Random pixels, written by libpng.
 MadePng make_png(const PngRecipe& recipe) {
   MadePng made;
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
@@ -38,7 +40,6 @@ MadePng make_png(const PngRecipe& recipe) {
   png_set_write_fn(png, &made.file, append, [](png_structp) {});
   png_set_IHDR(png, info, recipe.size.width, recipe.size.height, 8, recipe.color_type,
                recipe.interlace, 0, 0);
-  png_set_gAMA(png, info, 1.0);
   png_set_filter(png, 0, recipe.filters);
   png_set_compression_buffer_size(png, recipe.idat_bytes);
 
@@ -83,6 +84,10 @@ Bytes with_size(Bytes file, std::uint32_t width, std::uint32_t height) {
   return file;
 }
 
+bool is_rounded(int narrow, int wide) {
+  return narrow == (wide + 128) / 257;
+}
+
 }  // namespace
 
 TEST_CASE("the fast decoder reads every filter at any width and in any number of chunks") {
@@ -95,7 +100,7 @@ TEST_CASE("the fast decoder reads every filter at any width and in any number of
         CAPTURE(type, filters, width);
         const MadePng png =
             make_png({{width, 9}, type, filters, PNG_INTERLACE_NONE, width % 2 ? 8192U : 50U});
-        REQUIRE(decoder.decode(png.file, {width, 9}, image));
+        REQUIRE(decoder.decode(*read_png_chunks(png.file), image));
         REQUIRE(std::ranges::equal(image.bytes(), png.rgba));
         REQUIRE(image.opaque == (type == PNG_COLOR_TYPE_RGB));
       }
@@ -103,35 +108,91 @@ TEST_CASE("the fast decoder reads every filter at any width and in any number of
   }
 }
 
-TEST_CASE("grey and interlaced PNGs load as their stored values") {
-  for (const int type : {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB,
-                         PNG_COLOR_TYPE_RGBA, PNG_COLOR_TYPE_PALETTE}) {
-    for (const int interlace : {PNG_INTERLACE_NONE, PNG_INTERLACE_ADAM7}) {
-      CAPTURE(type, interlace);
-      const MadePng png = make_png({.color_type = type, .interlace = interlace});
-      Image image;
-      REQUIRE_OK(ImageReader().decode(png.file, "a.png", image));
-      CHECK(std::ranges::equal(image.bytes(), png.rgba));
-      CHECK(image.opaque == (type == PNG_COLOR_TYPE_GRAY || type == PNG_COLOR_TYPE_RGB));
+TEST_CASE("every type and depth of PNG loads as stb_image loads it") {
+  for (const PngKind kind : every_png_kind()) {
+    for (const Size size : {Size{1, 1}, Size{3, 2}, Size{19, 11}}) {
+      for (const bool keyed : {false, true}) {
+        CAPTURE(kind.type, kind.depth, kind.interlaced, size.width, keyed);
+        const Bytes file =
+            png_of(size, kind,
+                   joined({keyed || kind.type == 3 ? png_palette_and_key(kind) : Bytes(),
+                           chunk("IDAT", noisy_png_rows(size, kind, 1))}));
+        const Loaded loaded = load(file);
+        CHECK(std::ranges::equal(loaded.rgba, by_stb(file), is_rounded));
+        CHECK(loaded.flaws.empty());
+      }
     }
   }
 }
 
-TEST_CASE("a PNG cut or changed at any byte is an error that names it") {
+TEST_CASE("a PNG cut or changed before the end of its pixels is an error that names it") {
   const Bytes good = make_png({.color_type = GENERATE(PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_GA)}).file;
-  ImageReader reader;
-  Image image;
-  for (std::size_t at = 0; at < good.size(); ++at) {
+  const std::size_t iend = good.size() - 12, pixels_end = iend - 8;  // two checksums follow them
+  for (std::size_t at = 0; at < iend; ++at) {
     CAPTURE(at);
     Bytes changed = good;
     changed[at] ^= 0x10;
-    for (const ByteView damaged : {ByteView(changed), ByteView(good).first(at)}) {
-      const Status status = reader.decode(damaged, "clips/a/000007.png", image);
-      REQUIRE_FALSE(status);
-      REQUIRE(status.error().file == "clips/a/000007.png");
-    }
+    if (at < pixels_end) refusal(ByteView(good).first(at));
+    if (at < 33 || at > 36) refusal(changed);  // a longer IDAT is one that is cut after its pixels
   }
-  REQUIRE_OK(reader.decode(good, "a.png", image));
+  CHECK_THAT(refusal(ByteView(good).first(good.size() / 2)), has_text("cut short"));
+}
+
+TEST_CASE("a PNG with all its pixels loads without its ending") {
+  const MadePng png = make_png({.color_type = GENERATE(PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_GA),
+                                .interlace = GENERATE(PNG_INTERLACE_NONE, PNG_INTERLACE_ADAM7)});
+  for (std::size_t missing = 1; missing <= 20; ++missing) {  // IEND and both checksums
+    CAPTURE(missing);
+    const ByteView cut = ByteView(png.file).first(png.file.size() - missing);
+    const Loaded loaded = load(cut);
+    CHECK(loaded.rgba == png.rgba);
+    CHECK_THAT(loaded.flaws, has_text("no IEND"));
+    CHECK(outline_image(cut, "")->flaws.size() == 1);
+  }
+  Bytes zeroed = png.file;
+  std::fill(zeroed.end() - 12, zeroed.end(), 0);
+  CHECK(load(zeroed).rgba == png.rgba);
+}
+
+TEST_CASE("a PNG with no IEND still takes the fast path") {
+  const Bytes file = make_png({}).file;
+  Image image;
+  CHECK(FastPngDecoder().decode(*read_png_chunks(ByteView(file).first(file.size() - 14)), image));
+}
+
+TEST_CASE("what a PNG holds besides its pixels does not stop it loading") {
+  const PngKind kind{.depth = GENERATE(8, 16)};
+  const Size size{5, 4};
+  const Bytes pixels = chunk("IDAT", noisy_png_rows(size, kind, 1));
+  const auto with = [&](const Bytes& extra) { return png_of(size, kind, joined({extra, pixels})); };
+  const Bytes plain = load(with({})).rgba;
+  for (const Bytes& file :
+       {with(chunk("sBIT", Bytes{4, 4, 4})), with(chunk("bKGD", noise(6))),
+        with(chunk("PLTE", noise(30))), with(chunk("prVt", noise(9))), with(chunk("IDAT", {})),
+        joined({with({}), chunk("IDAT", noise(40))})}) {
+    CHECK(load(file).rgba == plain);
+    CHECK(load(file).flaws.empty());
+  }
+
+  Bytes corrupt = chunk("gAMA", big(4, {100'000}));
+  corrupt.back() ^= 1;
+  CHECK(load(with(corrupt)).rgba == plain);
+  CHECK_THAT(load(with(corrupt)).flaws, has_text("gAMA chunk is damaged"));
+  CHECK_THAT(refusal(with(chunk("CRIT", {}))), has_text("CRIT"));
+}
+
+TEST_CASE("a PNG with too few pixels before its IEND is an error") {
+  const PngKind kind{.depth = GENERATE(8, 16)};
+  refusal(png_of({5, 5}, kind, chunk("IDAT", noisy_png_rows({5, 4}, kind, 1))));
+  CHECK_THAT(refusal(png_of({5, 5}, kind, {})), has_text("pixels are missing"));
+}
+
+TEST_CASE("a large PNG that is packed as tightly as deflate can loads") {
+  const Bytes rows((1 + 16'384 / 8) * 64);
+  Image image;
+  const Bytes file = png_of({16'384, 64}, {0, 1}, chunk("IDAT", deflated(rows)));
+  REQUIRE_OK(ImageReader().decode(file, "a.png", image));
+  CHECK(image.size() == Size{16'384, 64});
 }
 
 TEST_CASE("a header is not trusted with memory") {
@@ -163,29 +224,26 @@ TEST_CASE("a written PNG holds exactly its pixels") {
   std::ranges::copy(source.rgba, image.row(0));
   const auto file = encode_png(image);
   REQUIRE_OK(file);
-  Image read;
-  REQUIRE_OK(decode_any_png(*file, {19, 7}, read));
-  CHECK(std::ranges::equal(read.bytes(), source.rgba));
+  CHECK(std::ranges::equal(source.rgba, by_stb(*file), is_rounded));
 }
 
-TEST_CASE("PngSuite loads as stb_image loads it and its corrupt files are refused") {
+TEST_CASE("PngSuite is stored as stb_image reads it and its corrupt files are refused") {
   if (!media_dir()) SKIP_TEST("no shared media");
   const DiskSource files(*media_dir() / "pngsuite");
   const std::vector<std::string> names = list_stems(files, "", ".png");
   REQUIRE(names.size() > 50);
   ImageReader reader;
+  Raster raster;
   Image image;
   for (const std::string& name : names) {
     CAPTURE(name);
-    const Status status = reader.read(files, name + ".png", image);
+    const Bytes file = letters(read_text(*media_dir() / "pngsuite" / (name + ".png")));
+    const Status status = reader.decode_raster(file, name, raster);
     REQUIRE(static_cast<bool>(status) == !name.starts_with('x'));
     if (!status) continue;
-    Size size;
-    const std::string path = *media_dir() / "pngsuite" / (name + ".png");
-    const std::unique_ptr<stbi_us, void (*)(void*)> expected(
-        stbi_load_16(path.c_str(), &size.width, &size.height, nullptr, 4), stbi_image_free);
-    REQUIRE(size == image.size());
-    CHECK(std::equal(image.bytes().begin(), image.bytes().end(), expected.get(),
-                     [](int ours, int theirs) { return ours == (theirs + 128) / 257; }));
+    CHECK(load(file).flaws.empty());
+    raster.profile.clear();
+    REQUIRE_OK(Developer().develop(raster, image));
+    CHECK(std::ranges::equal(image.bytes(), by_stb(file), is_rounded));
   }
 }

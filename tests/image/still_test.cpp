@@ -1,6 +1,6 @@
 #include <stb/stb_image_write.h>
 
-#include "formats/image/image.hpp"
+#include "tests/image/pictures.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/test.hpp"
 
@@ -31,6 +31,7 @@ Bytes make_still(std::string_view format) {
   };
   const auto [width, height] = quarters_size;
   const Bytes rgba = quarters();
+  if (format == "png") stbi_write_png_to_func(append, &file, width, height, 4, rgba.data(), 0);
   if (format == "jpg") stbi_write_jpg_to_func(append, &file, width, height, 4, rgba.data(), 100);
   if (format == "bmp") stbi_write_bmp_to_func(append, &file, width, height, 4, rgba.data());
   if (format == "tga") stbi_write_tga_to_func(append, &file, width, height, 4, rgba.data());
@@ -65,14 +66,18 @@ TEST_CASE("a photo stands the way that its Exif data says") {
   // The stored quarters that each code, from 1 to 8, shows at the top left and the top right.
   constexpr std::array<std::pair<int, int>, 8> top{
       {{40, 100}, {100, 40}, {220, 160}, {160, 220}, {40, 160}, {160, 40}, {220, 100}, {100, 220}}};
-  for (std::uint8_t code = 1; code <= 8; ++code) {
-    CAPTURE(code);
-    const Bytes big{'M', 'M', 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, code, 0, 0};
-    const Bytes little{'I', 'I', 42, 0, 8, 0, 0, 0, 1, 0, 0x12, 1, 3, 0, 1, 0, 0, 0, code, 0, 0, 0};
-    Bytes file{0xff, 0xd8, 0xff, 0xe1, 0, 30, 'E', 'x', 'i', 'f', 0, 0};
-    std::ranges::copy(code % 2 ? big : little, std::back_inserter(file));
-    const Bytes plain = make_still("jpg");
-    file.insert(file.end(), plain.begin() + 2, plain.end());
+  const std::string format = GENERATE("jpg", "png");
+  for (int code = 1; code <= 8; ++code) {
+    CAPTURE(format, code);
+    const Bytes exif = exif_with_orientation(code, code % 2);
+    Bytes file = make_still(format);
+    const Bytes extra =
+        format == "png"
+            ? chunk("eXIf", exif)
+            : joined({big(2, {0xffe1, 8 + std::ssize(exif)}), letters("Exif"), Bytes(2), exif});
+    // ImageMagick puts eXIf after the pixels.
+    const std::size_t at = format == "jpg" ? 2 : code % 2 ? 33 : file.size() - 12;
+    file.insert(file.begin() + at, extra.begin(), extra.end());
     MemoryFiles files;
     files.put("photo.jpg", file);
 

@@ -8,6 +8,7 @@
 namespace flipbook::test {
 
 void fuzz_png(std::string_view input);
+void fuzz_still(std::string_view input);
 void fuzz_token(std::string_view input);
 void fuzz_time(std::string_view input);
 void fuzz_scene(std::string_view input);
@@ -24,15 +25,16 @@ struct FuzzTarget {
   void (*run)(std::string_view input);
 };
 
-inline constexpr std::array<FuzzTarget, 9> fuzz_targets{{{"png", fuzz_png},
-                                                         {"token", fuzz_token},
-                                                         {"time", fuzz_time},
-                                                         {"scene", fuzz_scene},
-                                                         {"clip", fuzz_clip},
-                                                         {"sheet", fuzz_sheet},
-                                                         {"cutscene", fuzz_cutscene},
-                                                         {"triggers", fuzz_triggers},
-                                                         {"snapshot", fuzz_snapshot}}};
+inline constexpr std::array<FuzzTarget, 10> fuzz_targets{{{"png", fuzz_png},
+                                                          {"still", fuzz_still},
+                                                          {"token", fuzz_token},
+                                                          {"time", fuzz_time},
+                                                          {"scene", fuzz_scene},
+                                                          {"clip", fuzz_clip},
+                                                          {"sheet", fuzz_sheet},
+                                                          {"cutscene", fuzz_cutscene},
+                                                          {"triggers", fuzz_triggers},
+                                                          {"snapshot", fuzz_snapshot}}};
 
 inline void expect(bool kept, const char* promise) {
   if (!kept) throw std::logic_error(promise);

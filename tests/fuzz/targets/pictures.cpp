@@ -1,10 +1,14 @@
-// The fast PNG path, against libpng. Checksums and deflate would stop nearly every mutation at the
-// door, so the first are mended, and input that is no PNG becomes the rows of one.
+// Every picture decoder, and the fast PNG path against libpng. Checksums and deflate would stop
+// nearly every mutation of a PNG at the door, so the first are mended, and input that is no PNG
+// becomes the rows of one.
 #include <algorithm>
 
 #include <libdeflate.h>
 
-#include "formats/image/decoders.hpp"
+#include "formats/image/apng.hpp"
+#include "formats/image/bytes.hpp"
+#include "formats/image/developer.hpp"
+#include "formats/image/png.hpp"
 #include "tests/fuzz/targets/targets.hpp"
 
 namespace flipbook::test {
@@ -71,18 +75,44 @@ Bytes png_from_recipe(Bytes recipe) {
   return file;
 }
 
+// A few bytes can be a valid picture of a gigabyte.
+bool is_small(core::Size size) {
+  return size.width * size.height <= 256 * 256;
+}
+
 }  // namespace
 
 void fuzz_png(std::string_view input) {
   Bytes file(input.begin(), input.end());
   if (!input.starts_with("\x89PNG\r\n\x1a\n")) file = png_from_recipe(std::move(file));
   mend_checksums(file);
+  fuzz_still(core::as_letters(file));
+  const auto png = core::read_png_chunks(file);
+  if (!png || !is_small(png->header.size)) return;
   core::Image ours, theirs;
-  if (!core::ImageReader().decode(file, "fuzz.png", ours)) return;
-  if (!core::decode_any_png(file, ours.size(), theirs)) return;  // it minds the order of chunks
-  expect(std::ranges::equal(ours.bytes(), theirs.bytes()), "both decoders give the same pixels");
-  for (std::size_t i = 3; ours.opaque && i < ours.bytes().size(); i += 4) {
-    expect(ours.bytes()[i] == 255, "an image that is called opaque is");
+  core::Raster raster;
+  if (core::FastPngDecoder().decode(*png, ours) && core::decode_any_png(*png, png->still, raster)) {
+    expect(core::Developer().develop(raster, theirs) &&
+               std::ranges::equal(ours.bytes(), theirs.bytes()),
+           "both decoders give the same pixels");
+  }
+  auto animation = core::ApngDecoder::open(file, "fuzz.png");
+  for (std::size_t i = 0; animation && i < animation->durations().size(); ++i) {
+    if (!animation->compose(i, raster)) return;
+    expect(core::Developer().develop(raster, ours) && ours.size() == animation->size(),
+           "a frame is as large as its animation");
+  }
+}
+
+void fuzz_still(std::string_view input) {
+  const Bytes file(input.begin(), input.end());
+  const auto outline = core::outline_image(file, "fuzz");
+  if (outline && !is_small(outline->size)) return;
+  core::Image image;
+  if (!core::ImageReader().decode(file, "fuzz", image)) return;
+  expect(outline && outline->size == image.size(), "a picture is as large as its outline says");
+  for (std::size_t i = 3; image.opaque && i < image.bytes().size(); i += 4) {
+    expect(image.bytes()[i] == 255, "an image that is called opaque is");
   }
 }
 
