@@ -53,7 +53,8 @@ std::optional<TgaHeader> read_tga_header(ByteView file) {
   const TgaKind kind{type};
   const bool mapped = kind == TgaKind::mapped;
   const auto is_colour = [](int n) { return n == 15 || n == 16 || n == 24 || n == 32; };
-  if (kind == TgaKind::colour ? !is_colour(bits) : bits != 8 && bits != 16) return {};
+  const bool bitmap = file[2] == 3 && bits == 1;
+  if (kind == TgaKind::colour ? !is_colour(bits) : bits != 8 && bits != 16 && !bitmap) return {};
   if (mapped && (!has_map || !(is_colour(entry_bits) || entry_bits == 8))) return {};
 
   const std::size_t map_start = header_bytes + file[0];
@@ -109,8 +110,20 @@ bool follow_tga_packets(const TgaHeader& header, const Take& take) {
   return true;
 }
 
-// The pixels as they would be without compression, or too few.
+ByteView unpack_tga_bitmap(const TgaHeader& header, Bytes& unpacked) {
+  const std::size_t width = header.size.width, stride = (width + 7) / 8;
+  if (header.pixels.size() < stride * header.size.height) return {};
+  unpacked.resize(width * header.size.height);
+  for (std::size_t i = 0; i < unpacked.size(); ++i) {
+    const std::size_t x = i % width;
+    unpacked[i] = header.pixels[i / width * stride + x / 8] & 0x80 >> x % 8 ? 0xff : 0;
+  }
+  return unpacked;
+}
+
+// The pixels in whole bytes and without compression, or too few.
 ByteView unpack_tga(const TgaHeader& header, Bytes& unpacked) {
+  if (header.colour_bits == 1) return unpack_tga_bitmap(header, unpacked);
   if (!header.run_length) return header.pixels;
   if (!follow_tga_packets(header, [](auto...) {})) return {};
   unpacked.resize(header.pixel_bytes * header.size.width * header.size.height);

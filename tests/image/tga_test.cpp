@@ -66,6 +66,13 @@ TEST_CASE("every type and depth of TGA loads as FFmpeg loads it") {
   }
 }
 
+TEST_CASE("a TGA of one bit a pixel is black and white") {
+  const Loaded loaded = load(Tga{3, 1, 0x20, {9, 2}, {0x40, 0x80, 0x01, 0x00}}.file());
+  std::string text;
+  for (int i = 0; i < 18; ++i) text += loaded.pixel(i % 9, i / 9)[1] == 255 ? '#' : '.';
+  CHECK(text == ".#......#.......#.");
+}
+
 TEST_CASE("a TGA starts at any corner and may be interleaved") {
   const auto reds = [](int descriptor, Size size) {
     const Loaded loaded = load(Tga{3, 8, descriptor, size, {0, 1, 2, 3, 4, 5}}.file());
