@@ -69,9 +69,7 @@ Result<ApngDecoder> ApngDecoder::open(ByteView file, const std::string& path) {
   if (png.frames.size() > static_cast<std::size_t>(max_clip_frames)) {
     return Error{ErrorCode::limit, path, "", "the animation is over the limit of 1,000,000 frames"};
   }
-  Result<PngColours> colours = png_colours(png, png.flaws);
-  if (!colours) return of_file(path, colours.error());
-  state->colours = std::move(*colours);
+  state->colours = png_colours(png, png.flaws);
   state->durations = durations_of(png.frames);
   return ApngDecoder(std::move(state));
 }

@@ -174,7 +174,10 @@ Status Developer::develop_into(const Raster& raster, Picture& into) {
 }
 
 Status Developer::develop(const Raster& raster, Image& into) {
-  return develop_into(raster, into);
+  Status developed = develop_into(raster, into);
+  if (raster.hdr)
+    flaws_.emplace_back("it is HDR, and looks pale; sceneimport tone-maps such a still");
+  return developed;
 }
 
 Status Developer::develop(const Raster& raster, DeepImage& into) {

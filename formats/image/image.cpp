@@ -64,9 +64,9 @@ struct ImageReader::Scratch {
   bool decode_fast(const PngFile& png, Image& into) {
     if (!png.still_is_first || png.orientation != Orientation{}) return false;
     flaws = png.flaws;
-    const Result<PngColours> colours = png_colours(png, flaws);
-    return colours && !colours->narrow_range &&
-           developer.is_srgb(colours->profile, png.header.model()) && fast.decode(png, into);
+    const PngColours colours = png_colours(png, flaws);
+    return !colours.narrow_range && !colours.hdr &&
+           developer.is_srgb(colours.profile, png.header.model()) && fast.decode(png, into);
   }
 };
 

@@ -42,6 +42,7 @@ Status decode_png_frame(const PngFile& png, const PngFrame& frame, FastPngDecode
 
 void describe_png_raster(const PngFile& png, const PngColours& colours, Raster& raster) {
   raster.profile = colours.profile;
+  raster.hdr = colours.hdr;
   raster.orientation = png.orientation;
   if (!colours.narrow_range) return;
   (raster.sample_bytes == 1 ? widen_range<std::uint8_t> : widen_range<std::uint16_t>)(raster);
@@ -49,8 +50,7 @@ void describe_png_raster(const PngFile& png, const PngColours& colours, Raster& 
 
 Status decode_png(const PngFile& png, FastPngDecoder& fast, Raster& into) {
   Flaws flaws = png.flaws;
-  const Result<PngColours> colours = png_colours(png, flaws);
-  if (!colours) return colours.error();
+  const PngColours colours = png_colours(png, flaws);
   if (png.still_is_first) {
     if (Status decoded = decode_png_frame(png, png.still, fast, into); !decoded) return decoded;
   } else {
@@ -58,7 +58,7 @@ Status decode_png(const PngFile& png, FastPngDecoder& fast, Raster& into) {
     if (Status drawn = canvas.draw_up_to(png, 0, fast); !drawn) return drawn;
     into = canvas.picture();
   }
-  describe_png_raster(png, *colours, into);
+  describe_png_raster(png, colours, into);
   into.flaws = std::move(flaws);
   return {};
 }

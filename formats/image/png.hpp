@@ -13,10 +13,11 @@ namespace flipbook::core {
 struct PngColours {
   Bytes profile;              // none for sRGB
   bool narrow_range = false;  // black is 16 and white 235, as in video
+  std::optional<CodePoints> hdr;
 };
 
 // From cICP, iCCP, sRGB, or gAMA and cHRM: the first of these that can be used.
-Result<PngColours> png_colours(const PngFile& png, Flaws& flaws);
+PngColours png_colours(const PngFile& png, Flaws& flaws);
 
 // Keeps a small damaged file from claiming a gigabyte.
 Status check_png_frame(const PngFile& png, const PngFrame& frame);

@@ -49,13 +49,15 @@ Result<Bytes> profile_of_gama_and_chrm(const PngFile& png) {
 
 }  // namespace
 
-Result<PngColours> png_colours(const PngFile& png, Flaws& flaws) {
+PngColours png_colours(const PngFile& png, Flaws& flaws) {
   if (png.cicp.size() == 4 && png.cicp[2] == 0) {
-    Result<Bytes> profile = profile_of_code_points(png.cicp[0], png.cicp[1], png.header.model());
-    if (profile) return PngColours{std::move(*profile), png.cicp[3] == 0};
+    const CodePoints codes{png.cicp[0], png.cicp[1]};
+    const bool narrow = png.cicp[3] == 0;
+    Result<Bytes> profile = profile_of_code_points(codes, png.header.model());
+    if (profile) return PngColours{std::move(*profile), narrow};
     // An ICC profile beside it is there for readers that cannot follow it.
     if (png.iccp.empty()) {
-      if (profile.error().code == ErrorCode::unsupported) return profile.error();
+      if (codes.is_hdr()) return {.narrow_range = narrow, .hdr = codes};
       flaws.emplace_back("its cICP chunk names an unknown colour space, and was passed over");
     }
   }

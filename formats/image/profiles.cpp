@@ -30,17 +30,27 @@ ToneCurve logarithmic_curve(double decades) {
   return {8, {1, 10, decades, -decades, 0}};
 }
 
+// FFmpeg marks the frames that it takes from a video with these. They stay as that video would.
+constexpr double bt709_gamma = 1.961;
+constexpr Primaries bt601_625{{0.64, 0.33}, {0.29, 0.6}, {0.15, 0.06}, srgb_primaries.white};
+constexpr Primaries bt601_525{{0.63, 0.34}, {0.31, 0.595}, {0.155, 0.07}, srgb_primaries.white};
+
 bool means_srgb(const ToneCurve& curve) {
-  return curve == srgb_curve || (curve.type == 1 && std::abs(curve.parameters[0] - 2.2) < 0.05);
+  if (curve.type != 1) return curve == srgb_curve;
+  const double gamma = curve.parameters[0];
+  return std::abs(gamma - 2.2) < 0.05 || std::abs(gamma - bt709_gamma) < 0.001;
 }
 
 bool means_srgb(const Primaries& primaries) {
-  const auto matches = [&](Chromaticity Primaries::* point) {
-    return std::abs((primaries.*point).x - (srgb_primaries.*point).x) < 0.002 &&
-           std::abs((primaries.*point).y - (srgb_primaries.*point).y) < 0.002;
-  };
-  return matches(&Primaries::red) && matches(&Primaries::green) && matches(&Primaries::blue) &&
-         matches(&Primaries::white);
+  return std::ranges::any_of(std::array{srgb_primaries, bt601_625, bt601_525},
+                             [&](const auto& known) {
+                               const auto matches = [&](Chromaticity Primaries::* point) {
+                                 return std::abs((primaries.*point).x - (known.*point).x) < 0.002 &&
+                                        std::abs((primaries.*point).y - (known.*point).y) < 0.002;
+                               };
+                               return matches(&Primaries::red) && matches(&Primaries::green) &&
+                                      matches(&Primaries::blue) && matches(&Primaries::white);
+                             });
 }
 
 Result<Bytes> make_profile(const Primaries& primaries, const std::array<ToneCurve, 3>& curves,
@@ -137,14 +147,8 @@ Result<Bytes> profile_of_primaries(const Primaries& primaries, double red_gamma,
                       ColourModel::rgb);
 }
 
-Result<Bytes> profile_of_code_points(int primaries, int transfer, ColourModel model) {
-  constexpr int pq = 16, hlg = 18;
-  if (transfer == pq || transfer == hlg) {
-    return Error{.code = ErrorCode::unsupported,
-                 .message = fmt::format("the picture is HDR ({}), which a still may not be; export "
-                                        "it as sRGB",
-                                        transfer == pq ? "PQ" : "HLG")};
-  }
+Result<Bytes> profile_of_code_points(CodePoints codes, ColourModel model) {
+  const auto [primaries, transfer] = codes;
   const auto corners = primaries_of_code(primaries);
   const auto curve = curve_of_code(transfer);
   if (corners && curve) return make_profile(*corners, {*curve, *curve, *curve}, model);

@@ -32,9 +32,8 @@ Result<Bytes> profile_of_primaries(const Primaries& primaries, double red_gamma,
                                    double blue_gamma);
 
 // From ITU-T H.273, as in PNG's cICP and in AVIF. The curves and primaries of BT.709 and BT.601
-// count as sRGB's, and so does "unspecified". HDR is `unsupported`, and unknown codes `invalid`.
-Result<Bytes> profile_of_code_points(int primaries, int transfer,
-                                     ColourModel model = ColourModel::rgb);
+// count as sRGB's, and so does "unspecified". HDR and unknown codes are errors.
+Result<Bytes> profile_of_code_points(CodePoints codes, ColourModel model = ColourModel::rgb);
 
 // Why a profile's header shows that it cannot be applied, or nothing.
 std::string profile_flaw(ByteView profile, ColourModel model);

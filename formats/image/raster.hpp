@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "formats/image/image.hpp"
@@ -25,13 +26,22 @@ struct Orientation {
 enum class ColourModel { grey, rgb, cmyk };  // in CMYK, 0 is no ink
 enum class AlphaKind { none, straight, premultiplied };
 
+// A colour space, as ITU-T H.273 numbers its parts.
+struct CodePoints {
+  int primaries = 2;  // unspecified
+  int transfer = 2;
+
+  bool is_hdr() const { return transfer == 16 || transfer == 18; }  // PQ or HLG
+};
+
 struct Raster {
   Size size;
   ColourModel model = ColourModel::rgb;
   AlphaKind alpha = AlphaKind::none;
-  int sample_bytes = 1;  // or 2, in this machine's byte order
-  Bytes samples;         // a pixel's colours and then its alpha; rows are not padded
-  Bytes profile;         // ICC; none for sRGB
+  int sample_bytes = 1;           // or 2, in this machine's byte order
+  Bytes samples;                  // a pixel's colours and then its alpha; rows are not padded
+  Bytes profile;                  // ICC; none for sRGB
+  std::optional<CodePoints> hdr;  // no profile fits those, and a Developer leaves their values
   Orientation orientation;
   Flaws flaws;
 

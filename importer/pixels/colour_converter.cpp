@@ -68,16 +68,12 @@ void compress_highlights(float* __restrict r, float* __restrict g, float* __rest
 
 }  // namespace
 
-bool is_hdr(int transfer) {
-  return transfer == ZIMG_TRANSFER_ST2084 || transfer == ZIMG_TRANSFER_ARIB_B67;
-}
-
-void set_colour_space(zimg_image_format& format, int primaries, int transfer) {
-  if (is_hdr(transfer) && primaries == ZIMG_PRIMARIES_UNSPECIFIED)
-    primaries = ZIMG_PRIMARIES_BT2020;
+void set_colour_space(zimg_image_format& format, CodePoints codes) {
+  auto [primaries, transfer] = codes;
+  if (codes.is_hdr() && primaries == ZIMG_PRIMARIES_UNSPECIFIED) primaries = ZIMG_PRIMARIES_BT2020;
   format.color_primaries = is_wide_gamut(primaries) ? static_cast<zimg_color_primaries_e>(primaries)
                                                     : ZIMG_PRIMARIES_BT709;
-  format.transfer_characteristics = is_hdr(transfer) || is_linear_or_log(transfer)
+  format.transfer_characteristics = codes.is_hdr() || is_linear_or_log(transfer)
                                         ? static_cast<zimg_transfer_characteristics_e>(transfer)
                                         : ZIMG_TRANSFER_BT709;
 }
@@ -92,7 +88,7 @@ Status ColourConverter::convert(ZimgPicture picture, Size size, Planes& rgb) {
       size, is_linear_or_log(transfer) ? ZIMG_TRANSFER_IEC_61966_2_1 : ZIMG_TRANSFER_BT709);
 
   Status done = kind == ZIMG_ALPHA_PREMULTIPLIED ? divide_by_alpha(picture, alpha) : Status();
-  if (done && is_hdr(transfer)) done = tone_map(picture, size);
+  if (done && CodePoints{.transfer = transfer}.is_hdr()) done = tone_map(picture, size);
   if (done) done = to_display_.convert(picture, display, rgb);
   if (!done || kind == ZIMG_ALPHA_NONE) return done;
 

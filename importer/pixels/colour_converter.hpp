@@ -27,10 +27,7 @@ class ColourConverter {
   ZimgGraph to_alpha_;
 };
 
-// Names the colour space of `format` by the code points of ITU-T H.273. Those that screens show
-// alike count as one, so that ordinary footage keeps its values.
-void set_colour_space(zimg_image_format& format, int primaries, int transfer);
-
-bool is_hdr(int transfer);
+// Colour spaces that screens show alike count as one, so that ordinary footage keeps its values.
+void set_colour_space(zimg_image_format& format, CodePoints codes);
 
 }  // namespace flipbook::core::importer

@@ -5,7 +5,6 @@
 #include "formats/image/profiles.hpp"
 #include "formats/limits.hpp"
 #include "formats/names.hpp"
-#include "importer/pixels/colour_converter.hpp"
 #include "importer/stills/formats.hpp"
 
 namespace flipbook::core::importer {
@@ -71,9 +70,6 @@ class AvifFile final : public PictureFile {
     if ((image.transformFlags & AVIF_TRANSFORM_PASP) != 0 && across > 0 && down > 0) {
       pixel_aspect = orientation.transpose ? 1.0 * down / across : 1.0 * across / down;
     }
-    if (image.icc.size == 0 && is_hdr(image.transferCharacteristics)) {
-      hdr = Hdr{image.colorPrimaries, image.transferCharacteristics};
-    }
     frames = decoder_->imageCount;
     return frames > 1 ? read_durations() : Status();
   }
@@ -104,10 +100,13 @@ class AvifFile final : public PictureFile {
     into.sample_bytes = image.depth > 8 ? 2 : 1;
     into.orientation = orientation_of(image);
     into.allocate();
+    const CodePoints codes{image.colorPrimaries, image.transferCharacteristics};
     if (image.icc.size > 0) {
       into.profile.assign(image.icc.data, image.icc.data + image.icc.size);
-    } else if (!hdr) {
-      auto profile = profile_of_code_points(image.colorPrimaries, image.transferCharacteristics);
+    } else if (codes.is_hdr()) {
+      into.hdr = codes;
+    } else {
+      auto profile = profile_of_code_points(codes);
       if (!profile) return profile.error();
       into.profile = std::move(*profile);
     }

@@ -21,16 +21,10 @@ class PictureFile {
 
   Size shown(Size frame) const;  // in square pixels
 
-  struct Hdr {
-    int primaries = 0;  // as ITU-T H.273 numbers them
-    int transfer = 0;
-  };
-
   Size upright;             // of the first frame
   double pixel_aspect = 1;  // once upright
   std::size_t frames = 1;
   std::vector<Time> durations;  // none when the file has no timing
-  std::optional<Hdr> hdr;       // its samples are then not for an ordinary screen
   Flaws flaws;
 
  protected:

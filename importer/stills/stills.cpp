@@ -77,7 +77,7 @@ class StillRenderer final : public Renderer {
   Status finish(const PictureFile& file, Planes& frame) {
     const Size shown = file.shown(raster_.orientation.apply(raster_.size));
     const Status developed =
-        framing_.dither || file.hdr ? develop_deeply(file, shown, frame) : develop(frame);
+        framing_.dither || raster_.hdr ? develop_deeply(shown, frame) : develop(frame);
     if (!developed) return developed;
     stills_.add_flaws(file_, file.flaws);
     stills_.add_flaws(file_, developer_.flaws());
@@ -96,14 +96,13 @@ class StillRenderer final : public Renderer {
     return developed;
   }
 
-  Status develop_deeply(const PictureFile& file, Size shown, Planes& frame) {
+  Status develop_deeply(Size shown, Planes& frame) {
     if (Status developed = developer_.develop(raster_, deep_image_); !developed) return developed;
     deep_planes_.assign(deep_image_);
     ZimgPicture picture{rgb_format(deep_planes_.size(), deep_planes_.has_alpha()),
                         zimg_input(deep_planes_)};
     picture.format.pixel_type = ZIMG_PIXEL_WORD;
-    const auto [primaries, transfer] = file.hdr.value_or(PictureFile::Hdr{});
-    set_colour_space(picture.format, primaries, transfer);
+    set_colour_space(picture.format, raster_.hdr.value_or(CodePoints{}));
     return colours_.convert(picture, framer_.only_scales(shown) ? framer_.output() : picture.size(),
                             frame);
   }

@@ -55,7 +55,7 @@ void describe_colours(const AVFrame& settled, zimg_image_format& format) {
   if (settled.chroma_location != AVCHROMA_LOC_UNSPECIFIED) {
     format.chroma_location = static_cast<zimg_chroma_location_e>(settled.chroma_location - 1);
   }
-  set_colour_space(format, settled.color_primaries, settled.color_trc);
+  set_colour_space(format, {settled.color_primaries, settled.color_trc});
 }
 
 }  // namespace flipbook::core::importer

@@ -116,9 +116,12 @@ TEST_CASE("a grey profile and the curves of cICP are applied") {
         Rgba{0, 255, 85, 16});
 }
 
-TEST_CASE("HDR is refused by name unless there is a profile to fall back on") {
-  CHECK_THAT(refusal(green_png(cicp(9, 16))), has_text("HDR (PQ)"));
-  CHECK_THAT(refusal(green_png(cicp(9, 18))), has_text("HDR (HLG)"));
+TEST_CASE("HDR keeps its values and is a flaw, unless there is a profile to fall back on") {
+  for (const int transfer : {16, 18}) {
+    const Loaded loaded = load(green_png(cicp(9, transfer)));
+    CHECK(loaded.pixel() == stored_green);
+    CHECK_THAT(loaded.flaws, has_text("HDR"));
+  }
   CHECK(load(green_png(joined({cicp(9, 16), iccp(adobe_rgb_profile())}))).pixel() == adobe_green);
 }
 

@@ -62,6 +62,18 @@ TEST_CASE("a picture is the same by itself, in a folder and in the player") {
   }
 }
 
+TEST_CASE("frames that ffmpeg took from a video and tagged like it keep their values") {
+  const std::string tags = GENERATE("bt709", "smpte170m");
+  const Studio studio;
+  studio.save("art.png", gradient(false));
+  studio.ffmpeg(
+      fmt::format("-i art.png -color_trc {0} -color_primaries {0} -vf "
+                  "setparams=color_trc={0}:color_primaries={0} -update 1 v.png",
+                  tags));
+  REQUIRE_THAT(read_text(studio / "v.png"), has_text("gAMA") && has_text("cHRM"));
+  CHECK(largest_difference(baked_both_ways(studio, "v.png"), gradient(false)) == 0);
+}
+
 TEST_CASE("a TIFF of any layout gives the picture that was saved in it") {
   const auto [alpha, options, tolerance] = GENERATE(table<bool, std::string, int>(
       {{false, "-compress none", 0},

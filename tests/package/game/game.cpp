@@ -42,7 +42,7 @@ int fail(const std::string& why) {
 
 int play(const char* project, const char* frame) {
   if (!open_gl()) return fail("no OpenGL context");
-  stbi_set_flip_vertically_on_load(1);  // must not reach Flipbook's own copy
+  stbi_set_flip_vertically_on_load(1);  // as OpenGL reads its pixels back
   int width = 0;
   int height = 0;
   const stbi_uc* expected = stbi_load(frame, &width, &height, nullptr, 4);
