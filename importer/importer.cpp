@@ -174,7 +174,7 @@ class ClipImport {
     if (!is_up_to_date(root_, stored, *clip_.source)) return {};
     ClipSource source = *stored.clip.source;
     if (source.file == clip_.source->file ||
-        Input::find(recorded_path(root_, job_.id, source.file), {})) {
+        Input::find(recorded_path(root_, job_.id, source.file), job_.options, {})) {
       return {};
     }
     source.file = clip_.source->file;
@@ -214,7 +214,7 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
                                                  const Observer& observer) {
   if (Status checked = check_options(request.options); !checked) return checked.error();
   if (Status apart = check_preview(request); !apart) return apart.error();
-  auto input = Input::find(request.input, observer);
+  auto input = Input::find(request.input, request.options, observer);
   if (!input) return input.error();
   const auto id = choose_id(request);
   if (!id) return id.error();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "formats/disk.hpp"
 #include "formats/names.hpp"
 #include "importer/footage/digest.hpp"
@@ -24,8 +26,18 @@ bool is_stills(const fs::path& path) {
   return fs::is_directory(path, ignored) || as_pattern(path);
 }
 
-bool is_sheet(const fs::path& path) {
-  return equal_ignoring_case(path.extension().string(), ".json");
+Error not_for_grid(const fs::path& path, std::string_view why) {
+  return {ErrorCode::usage, path.string(), "",
+          fmt::format("--grid cuts up a single picture, but {}", why)};
+}
+
+Result<Sheet> read_grid(const fs::path& path, const BakeOptions& options,
+                        const Observer& observer) {
+  if (is_sheet_name(path)) return not_for_grid(path, "this describes its frames itself");
+  const Grid grid{*options.grid, options.grid_margin.value_or(0), options.grid_spacing.value_or(0)};
+  auto sheet = cut_grid(path, grid, observer);
+  if (sheet || is_image_name(path.string())) return sheet;
+  return not_for_grid(path, sheet.error().message);
 }
 
 // The usual slips are a name's letter case and its extension.
@@ -65,10 +77,12 @@ Status check_readable(const fs::path& path) {
 
 }  // namespace
 
-Result<Input> Input::find(const fs::path& path, const Observer& observer) {
+Result<Input> Input::find(const fs::path& path, const BakeOptions& options,
+                          const Observer& observer) {
   Input input(path.has_filename() || !path.has_relative_path() ? path : path.parent_path(),
               observer);
   if (is_stills(path)) {
+    if (options.grid) return not_for_grid(path, "this is a folder or a pattern");
     auto files = list_stills(input.path_, observer);
     if (!files) return files.error();
     input.files_ = std::move(*files);
@@ -77,11 +91,11 @@ Result<Input> Input::find(const fs::path& path, const Observer& observer) {
   }
   if (Status readable = check_readable(path); !readable) return readable.error();
   input.files_ = {path};
-  if (is_sheet(path)) {
-    auto sheet = read_sheet(path);
+  if (options.grid || is_sheet_name(path)) {
+    auto sheet = options.grid ? read_grid(path, options, observer) : read_sheet(path, observer);
     if (!sheet) return sheet.error();
-    input.files_.push_back(sheet->image_file);
-    input.sheet_ = std::move(*sheet);
+    input.files_ = sheet->files;
+    input.sheet_ = std::make_shared<const Sheet>(std::move(*sheet));
   }
   return input;
 }
@@ -93,9 +107,15 @@ std::vector<std::string> Input::tags() const {
   return names;
 }
 
+std::optional<Size> Input::shared_canvas() const {
+  return sheet_ && sheet_->canvas ? std::optional(sheet_->canvas->size) : std::nullopt;
+}
+
 Result<std::string> Input::hash() {
   if (hash_) return *hash_;
-  auto hash = hash_files(files_, *observer_);
+  // A clip records the hash of a sheet's own file and its first picture.
+  const std::size_t count = sheet_ ? std::min<std::size_t>(files_.size(), 2) : files_.size();
+  auto hash = hash_files({files_.data(), count}, *observer_);
   if (hash) hash_ = *hash;
   return hash;
 }
@@ -104,7 +124,7 @@ Result<std::unique_ptr<Footage>> Input::open(const BakeOptions& options, int thr
   // Stills have no rate of their own, so --fps gives them one rather than dropping any.
   const FrameRate rate = options.fps.value_or(FrameRate{});
   auto footage = stills_  ? open_stills(files_, rate)
-                 : sheet_ ? open_sheet(*sheet_, options.tag, rate)
+                 : sheet_ ? open_sheet(sheet_, options.tag, rate)
                           : open_video(path_, options.video, threads, *observer_);
   if (!footage) return in_file(path_.string(), footage.error());
   return footage;
@@ -115,8 +135,7 @@ std::vector<fs::path> files_of_input(const fs::path& input) {
     auto stills = list_stills(input, {});
     return stills ? std::move(*stills) : std::vector<fs::path>();
   }
-  const auto image = is_sheet(input) ? find_sheet_image(input) : std::nullopt;
-  return image ? std::vector{input, *image} : std::vector{input};
+  return is_sheet_name(input) ? files_of_sheet(input) : std::vector{input};
 }
 
 std::string default_id(const fs::path& input) {

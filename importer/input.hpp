@@ -1,19 +1,22 @@
 // Telling the kinds of input apart.
 #pragma once
 
-#include "importer/footage/sheet.hpp"
 #include "importer/options.hpp"
+#include "importer/sheets/sheet.hpp"
 
 namespace flipbook::core::importer {
 
 class Input {
  public:
   // Finds its files, and decodes no video. `observer` must outlive it and its footage.
-  static Result<Input> find(const std::filesystem::path& path, const Observer& observer);
+  static Result<Input> find(const std::filesystem::path& path, const BakeOptions& options,
+                            const Observer& observer);
 
   const std::filesystem::path& path() const { return path_; }
-  std::vector<std::string> tags() const;  // "" for the whole, then those of a sheet
-  Result<std::string> hash();             // of all its files, which are read once
+  const std::vector<std::filesystem::path>& files() const { return files_; }
+  std::vector<std::string> tags() const;      // "" for the whole, then those of a sheet
+  std::optional<Size> shared_canvas() const;  // of the tags of a sheet with pivots
+  Result<std::string> hash();                 // of its files, which are read once
   Result<std::unique_ptr<Footage>> open(const BakeOptions& options, int threads) const;
 
  private:
@@ -24,7 +27,7 @@ class Input {
   const Observer* observer_;
   std::vector<std::filesystem::path> files_;
   bool stills_ = false;
-  std::optional<Sheet> sheet_;
+  std::shared_ptr<const Sheet> sheet_;
   std::optional<std::string> hash_;
 };
 

@@ -77,7 +77,7 @@ class Updater {
     auto options = recorded_options(source.options, root_, stored.id);
     if (!options) return options.error();
     const Observer silent{.cancelled = observer_.cancelled};  // its warnings were heard at the bake
-    auto input = Input::find(recorded_path(root_, stored.id, source.file), silent);
+    auto input = Input::find(recorded_path(root_, stored.id, source.file), *options, silent);
     if (!input) return without_source(stored, input.error());
     const auto hash = input->hash();
     if (!hash) return hash.error();

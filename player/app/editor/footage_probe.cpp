@@ -20,7 +20,7 @@ FootageProbe::FootageProbe(const std::filesystem::path& file, std::filesystem::p
     : root_(std::move(root)), gl_(gl) {
   job_.threads = importer::usable_threads({});
   worker_.start([this, file](const importer::Observer&) -> Worker::Finish {
-    auto input = importer::Input::find(file, footage_observer_);
+    auto input = importer::Input::find(file, {}, footage_observer_);
     if (!input) return fail(input.error());
     auto footage = input_.emplace(std::move(*input)).open({}, job_.threads);
     if (!footage) return fail(footage.error());

@@ -1,5 +1,5 @@
-// Aseprite and TexturePacker sheets: read, and cut out of a 16x16 picture.
-#include "importer/footage/sheet.hpp"
+// Sheets in JSON and XML: read, and cut out of a 16x16 picture.
+#include "importer/sheets/sheet.hpp"
 
 #include <algorithm>
 
@@ -24,18 +24,22 @@ struct SheetFolder : TempDir {
 void fuzz_sheet(std::string_view input) {
   using namespace core::importer;
   constexpr int largest_drawn = 128;  // pixels a side; more only takes longer
+  constexpr std::size_t most_drawn = 64;
   static const SheetFolder folder;
-  folder.write("sheet.json", input);
-  const auto sheet = read_sheet(folder / "sheet.json");
-  if (!sheet) return;
+  const std::string file = input.find('<') < input.find('{') ? "sheet.xml" : "sheet.json";
+  folder.write(file, input);
+  auto read = read_sheet(folder / file, {});
+  if (!read) return;
+  const auto sheet = std::make_shared<const Sheet>(std::move(*read));
+  expect(files_of_sheet(folder / file) == sheet->files, "a sheet's files are told alike");
   for (const SheetSequence& sequence : sheet->sequences) {
-    const auto footage = open_sheet(*sheet, sequence.name, {});
-    if (!footage) continue;
+    const auto footage = open_sheet(sheet, sequence.name, {});
+    expect(bool(footage), "every clip of a sheet that was read opens");
     const core::Size size = (*footage)->size;
     if (std::max(size.width, size.height) > largest_drawn) continue;
     const auto renderer = (*footage)->make_renderer({size, {0, 0, size}, size});
     Planes frame;
-    for (std::size_t i = 0; i < sequence.cells.size(); ++i) {
+    for (std::size_t i = 0; i < std::min(sequence.frames.size(), most_drawn); ++i) {
       expect(renderer->fetch(i) && renderer->render(frame) && frame.size() == size,
              "every frame of a sheet that opens can be drawn");
     }

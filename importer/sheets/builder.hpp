@@ -1,0 +1,58 @@
+// A sheet while it is being read.
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "formats/json.hpp"
+#include "importer/sheets/sheet.hpp"
+
+namespace flipbook::core::importer {
+
+// Keeps the first fault and carries on with a harmless value, so that reading stays linear.
+class SheetBuilder {
+ public:
+  explicit SheetBuilder(const std::filesystem::path& named) : file(named) { sheet.files = {named}; }
+
+  void fail(std::string place, std::string message, ErrorCode code = ErrorCode::invalid);
+  void warn(std::string message);
+  void note(const std::string& message);
+
+  // Each takes nothing where the file has no number. `pixels` rounds.
+  int whole(std::optional<double> number, const std::string& place, int low, int high);
+  int pixels(std::optional<double> number, const std::string& place, int low = 0);
+  double coordinate(std::optional<double> number, const std::string& place);
+
+  // Finds the picture that `file` calls `stated`. Only the `sole` picture of a file may go by that
+  // file's name instead.
+  std::size_t add_page(const std::string& stated, const std::string& place, bool sole = true);
+  // The first is the whole sheet, whatever its name. A name that is taken gets a number.
+  void add_sequence(std::string name, std::vector<std::size_t> frames);
+  // The same for a name that nobody chose as one, so that it must be made to suit any disk.
+  void add_run(std::string name, std::vector<std::size_t> frames);
+  // Counts frames that are about to be made, and fails once they are too many.
+  bool admit_frames(std::int64_t count, const std::string& place);
+
+  Sheet sheet;
+  std::filesystem::path file;  // that is being read
+  std::optional<Error> fault;
+  std::vector<Error> warnings;
+  std::vector<std::string> notes;
+
+ private:
+  void add_named(std::string name, bool ignore_case, std::vector<std::size_t> frames);
+
+  std::map<std::string, int> names_;  // with the last number that each was given
+  std::int64_t admitted_ = 0;
+};
+
+// Other programs' JSON, where anything may be absent or of another type.
+const Json& member(const Json& object, std::string_view key);
+std::span<const Json> items_of(const Json& json);
+std::string text_of(const Json& json);
+std::optional<double> number_of(const Json& json);
+
+// `"a", "b", "c" and 4 more`, for a message.
+std::string some_of(std::span<const std::string> names);
+
+}  // namespace flipbook::core::importer

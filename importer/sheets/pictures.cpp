@@ -1,0 +1,58 @@
+#include "importer/sheets/pictures.hpp"
+
+#include <algorithm>
+
+#include "formats/disk.hpp"
+#include "formats/names.hpp"
+#include "formats/paths.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_there(const fs::path& file) {
+  std::error_code ignored;
+  return fs::is_regular_file(file, ignored);
+}
+
+// Exporters record a path on the artist's machine, whose disk may have ignored letter case.
+std::optional<fs::path> first_there(const fs::path& sheet, std::string stated,
+                                    const fs::path& twin) {
+  std::ranges::replace(stated, '\\', '/');
+  const fs::path folder = sheet.parent_path();
+  const fs::path near = folder / file_name(stated);
+  const bool absolute = fs::path(stated).is_absolute();
+  for (const fs::path& file : {absolute ? near : folder / stated, near, twin, folder / stated}) {
+    if (is_there(file)) return file;
+  }
+  for (const std::string& name : DiskSource(folder.empty() ? "." : folder).list("")) {
+    if (equal_ignoring_case(name, file_name(stated)) && is_there(folder / name)) {
+      return folder / name;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<fs::path> locate_file(const fs::path& sheet, std::string stated) {
+  return first_there(sheet, std::move(stated), {});
+}
+
+std::optional<fs::path> locate_picture(const fs::path& sheet, std::string stated, bool sole) {
+  fs::path twin = sole ? fs::path(sheet).replace_extension(".png") : fs::path();
+  auto found = first_there(sheet, std::move(stated), twin);
+  // Engines ignore the name in XML, so a renamed pair often still names another atlas's picture.
+  if (found && equal_ignoring_case(sheet.extension().string(), ".xml") && is_there(twin) &&
+      found->stem() != sheet.stem() && is_there(fs::path(*found).replace_extension(".xml"))) {
+    return twin;
+  }
+  return found;
+}
+
+Status load_picture(const fs::path& file, Image& into) {
+  return ImageReader().read(DiskSource({}), file.string(), into);
+}
+
+}  // namespace flipbook::core::importer

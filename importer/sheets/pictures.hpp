@@ -1,0 +1,21 @@
+// Finding and loading the pictures of a sheet.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "formats/image/image.hpp"
+
+namespace flipbook::core::importer {
+
+// The file that `sheet` means by `stated`: at that path, or else beside it.
+std::optional<std::filesystem::path> locate_file(const std::filesystem::path& sheet,
+                                                 std::string stated);
+
+// The same, but a sheet's `sole` picture may also have the sheet's own name.
+std::optional<std::filesystem::path> locate_picture(const std::filesystem::path& sheet,
+                                                    std::string stated, bool sole);
+
+Status load_picture(const std::filesystem::path& file, Image& into);
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,114 @@
+// Drawing a sheet's frames.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "importer/sheets/canvas.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+bool covers(const Triangle& triangle, Vec2 point) {
+  const auto side = [&](Vec2 from, Vec2 to) {
+    return (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
+  };
+  const auto [a, b, c] = triangle;
+  const auto [least, most] = std::minmax({side(a, b), side(b, c), side(c, a)});
+  return (least >= 0 && most > 0) || (most <= 0 && least < 0);
+}
+
+// `frame` is where the cell's frame lies on `canvas`.
+void draw_cell(const Image& page, const SheetCell& cell, Region frame, Image& canvas) {
+  const auto [width, height] = cell.packed.size;
+  const int left = frame.x + cell.left;
+  const int top = frame.y + cell.top;
+  for (int y = std::max(0, -top); y < std::min(height, canvas.size().height - top); ++y) {
+    for (int x = std::max(0, -left); x < std::min(width, canvas.size().width - left); ++x) {
+      const int u = cell.flip_x ? width - 1 - x : x;
+      const int v = cell.flip_y ? height - 1 - y : y;
+      const int across = cell.packed.x + (cell.rotated ? height - 1 - v : u);
+      const int down = cell.packed.y + (cell.rotated ? u : v);
+      const auto holds = [&](const Triangle& t) { return covers(t, {across + 0.5, down + 0.5}); };
+      if (!cell.mesh.empty() && std::ranges::none_of(cell.mesh, holds)) continue;
+      blend_pixel(cell.blend, page.row(down) + 4 * across, canvas.row(top + y) + 4 * (left + x));
+    }
+  }
+}
+
+class SheetFootage final : public Footage {
+ public:
+  SheetFootage(std::shared_ptr<const Sheet> sheet, const SheetSequence& sequence)
+      : sheet_(std::move(sheet)), sequence_(sequence), canvas_(canvas_of(*sheet_, sequence)) {
+    size = canvas_.size;
+  }
+
+  std::unique_ptr<Renderer> make_renderer(const Framing& framing) override;
+
+  const SheetFrame& frame(std::size_t picture) const {
+    return sheet_->frames[sequence_.frames[picture]];
+  }
+
+  void draw(std::size_t picture, Image& into) const {
+    std::ranges::fill(into.bytes(), 0);
+    const Region place = place_frame(frame(picture), canvas_);
+    for (const SheetCell& cell : frame(picture).cells) {
+      draw_cell(sheet_->pages[cell.page].image, cell, place, into);
+    }
+  }
+
+ private:
+  std::shared_ptr<const Sheet> sheet_;
+  const SheetSequence& sequence_;
+  SheetCanvas canvas_;
+};
+
+class SheetRenderer final : public Renderer {
+ public:
+  SheetRenderer(const SheetFootage& footage, const Framing& framing)
+      : footage_(footage), canvas_(footage.size), framer_(framing) {}
+
+  Status fetch(std::size_t picture) override {
+    picture_ = picture;
+    return {};
+  }
+
+  Status render(Planes& frame) override {
+    footage_.draw(picture_, canvas_);
+    frame.assign(canvas_);
+    return framer_.frame(frame, {}, canvas_.size());
+  }
+
+ private:
+  const SheetFootage& footage_;
+  std::size_t picture_ = 0;
+  Image canvas_;
+  Framer framer_;
+};
+
+std::unique_ptr<Renderer> SheetFootage::make_renderer(const Framing& framing) {
+  return std::make_unique<SheetRenderer>(*this, framing);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Footage>> open_sheet(std::shared_ptr<const Sheet> sheet,
+                                            const std::string& sequence, FrameRate rate) {
+  const auto chosen = std::ranges::find(sheet->sequences, sequence, &SheetSequence::name);
+  if (chosen == sheet->sequences.end()) {
+    return Error{.code = ErrorCode::not_found,
+                 .message = fmt::format("the sheet has no tag or animation \"{}\"", sequence)};
+  }
+  auto footage = std::make_unique<SheetFootage>(std::move(sheet), *chosen);
+  std::vector<Time> durations;
+  bool timed = false;
+  for (std::size_t picture = 0; picture < chosen->frames.size(); ++picture) {
+    const std::optional<Time> duration = footage->frame(picture).duration;
+    durations.push_back(duration.value_or(rate.start_of(1)));
+    timed = timed || duration;
+  }
+  footage->cadence =
+      timed ? cadence_of_durations(durations) : steady_cadence(durations.size(), rate);
+  return std::unique_ptr<Footage>(std::move(footage));
+}
+
+}  // namespace flipbook::core::importer
