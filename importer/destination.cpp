@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "formats/paths.hpp"
-#include "importer/input.hpp"
 #include "importer/options.hpp"
 #include "importer/store/system.hpp"
 
@@ -60,14 +59,13 @@ Status check_ours(const StoredClip& stored) {
                                       why)};
 }
 
-Status check_apart(const std::filesystem::path& root, const std::string& id,
-                   const std::filesystem::path& input) {
+Status check_apart(const std::filesystem::path& root, const std::string& id, const Input& input) {
   const std::filesystem::path folder = real_path(root / clip_folder(id));
   const auto is_replaced = [&](const std::filesystem::path& file) {
     const std::filesystem::path real = real_path(file);
     return real.parent_path() == folder && is_baked_name(real.filename().string());
   };
-  if (real_path(input) != folder && std::ranges::none_of(files_of_input(input), is_replaced))
+  if (real_path(input.path()) != folder && std::ranges::none_of(input.files(), is_replaced))
     return {};
   return Error{.message = "a clip cannot be baked over its own pictures; choose another --id"};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "importer/input.hpp"
 #include "importer/store/catalog.hpp"
 
 namespace flipbook::core::importer {
@@ -12,8 +13,7 @@ bool is_up_to_date(const std::filesystem::path& root, const StoredClip& stored,
 Status check_ours(const StoredClip& stored);
 
 // Refuses to bake a clip from files that the bake would replace.
-Status check_apart(const std::filesystem::path& root, const std::string& id,
-                   const std::filesystem::path& input);
+Status check_apart(const std::filesystem::path& root, const std::string& id, const Input& input);
 
 // Whether a clip from `source` may take the place of `stored`.
 Status check_replaceable(const std::filesystem::path& root, const StoredClip& stored,

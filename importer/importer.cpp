@@ -97,7 +97,7 @@ class ClipImport {
 
   Status check_destination() {
     const StoredClip stored = inspect_clip(root_, job_.id);
-    if (Status apart = check_apart(root_, job_.id, input_.path()); !apart) return apart;
+    if (Status apart = check_apart(root_, job_.id, input_); !apart) return apart;
     if (stored.state != ClipState::baked || request_.force) return check_ours(stored);
     if (Status described = describe_source(); !described) return described;
     up_to_date_ = is_up_to_date(root_, stored, *clip_.source);
