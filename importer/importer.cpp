@@ -12,7 +12,7 @@
 #include "importer/crew.hpp"
 #include "importer/destination.hpp"
 #include "importer/estimate.hpp"
-#include "importer/fit.hpp"
+#include "importer/fit_together.hpp"
 #include "importer/frames.hpp"
 #include "importer/input.hpp"
 #include "importer/outputs.hpp"
@@ -34,7 +34,7 @@ class ClipImport {
         observer_(observer) {}
 
   // Everything that can refuse the clip before a byte is written.
-  Status prepare(const std::string& id, const std::string& tag) {
+  Status prepare(const std::string& id, const std::string& tag, JointFit& fitter) {
     job_ = {.id = id, .options = request_.options, .threads = usable_threads(request_.threads)};
     job_.options.tag = tag;
     auto footage = input_.open(job_.options, job_.threads);
@@ -52,7 +52,7 @@ class ClipImport {
       if (Status free = check_destination(); !free || up_to_date_) return free;
     }
     if (job_.options.fit) {
-      if (Status fitted = fit_within_limits(job_, project_, observer_); !fitted) return fitted;
+      if (Status fitted = fitter.fit(job_); !fitted) return fitted;
     }
     auto captions =
         gather_captions(*job_.footage, job_.options, project_, job_.plan.stretch, observer_);
@@ -222,11 +222,13 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
   if (!project) return project.error();
   if (!request.estimate) clear_abandoned_drafts(request.root);
 
+  JointFit fitter(*input, *project, observer);
   std::vector<ClipImport> clips;
   for (const std::string& tag :
        request.only_tag ? std::vector{request.options.tag} : input->tags()) {
     ClipImport& clip = clips.emplace_back(request, *project, *input, observer);
-    const Status ready = clip.prepare(tag.empty() || request.only_tag ? *id : *id + "_" + tag, tag);
+    const Status ready =
+        clip.prepare(tag.empty() || request.only_tag ? *id : *id + "_" + tag, tag, fitter);
     if (ready) continue;
     Error error = in_file(request.input.string(), ready.error());
     if (!tag.empty() && error.place.empty()) error.place = fmt::format("tag \"{}\"", tag);
