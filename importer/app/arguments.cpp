@@ -213,7 +213,7 @@ class Parser {
   void add_bake() {
     ImportRequest& request = arguments_.import;
     app_.add_option("VIDEO", arguments_.names,
-                    "A video, a folder or pattern of stills, or a sheet's .json")
+                    "A video, a folder or pattern of stills, or a sheet's .json or .xml")
         ->type_name("");
     add("id", "NAME", "The clip's name (default: the file's)", [&](const std::string& text) {
       request.id = text;
