@@ -12,7 +12,7 @@
 #include "importer/crew.hpp"
 #include "importer/destination.hpp"
 #include "importer/estimate.hpp"
-#include "importer/fit.hpp"
+#include "importer/fit_together.hpp"
 #include "importer/frames.hpp"
 #include "importer/input.hpp"
 #include "importer/outputs.hpp"
@@ -34,7 +34,7 @@ class ClipImport {
         observer_(observer) {}
 
   // Everything that can refuse the clip before a byte is written.
-  Status prepare(const std::string& id, const std::string& tag) {
+  Status prepare(const std::string& id, const std::string& tag, JointFit& fitter) {
     job_ = {.id = id, .options = request_.options, .threads = usable_threads(request_.threads)};
     job_.options.tag = tag;
     auto footage = input_.open(job_.options, job_.threads);
@@ -52,7 +52,7 @@ class ClipImport {
       if (Status free = check_destination(); !free || up_to_date_) return free;
     }
     if (job_.options.fit) {
-      if (Status fitted = fit_within_limits(job_, project_, observer_); !fitted) return fitted;
+      if (Status fitted = fitter.fit(job_); !fitted) return fitted;
     }
     auto captions =
         gather_captions(*job_.footage, job_.options, project_, job_.plan.stretch, observer_);
@@ -102,7 +102,7 @@ class ClipImport {
 
   Status check_destination() {
     const StoredClip stored = inspect_clip(root_, job_.id);
-    if (Status apart = check_apart(root_, job_.id, input_.path()); !apart) return apart;
+    if (Status apart = check_apart(root_, job_.id, input_); !apart) return apart;
     if (stored.state != ClipState::baked || request_.force) return check_ours(stored);
     if (Status described = describe_source(); !described) return described;
     if (is_same_footage(stored.clip)) clip_.source->hash = stored.clip.source->hash;
@@ -182,7 +182,7 @@ class ClipImport {
     if (!is_up_to_date(root_, stored, *clip_.source)) return {};
     ClipSource source = *stored.clip.source;
     if (source.file == clip_.source->file ||
-        Input::find(recorded_path(root_, job_.id, source.file), {})) {
+        Input::find(recorded_path(root_, job_.id, source.file), job_.options, {})) {
       return {};
     }
     source.file = clip_.source->file;
@@ -222,7 +222,7 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
                                                  const Observer& observer) {
   if (Status checked = check_options(request.options); !checked) return checked.error();
   if (Status apart = check_preview(request); !apart) return apart.error();
-  auto input = Input::find(request.input, observer);
+  auto input = Input::find(request.input, request.options, observer);
   if (!input) return input.error();
   const auto id = choose_id(request);
   if (!id) return id.error();
@@ -230,11 +230,13 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
   if (!project) return project.error();
   if (!request.estimate) clear_abandoned_drafts(request.root);
 
+  JointFit fitter(*input, *project, observer);
   std::vector<ClipImport> clips;
   for (const std::string& tag :
        request.only_tag ? std::vector{request.options.tag} : input->tags()) {
     ClipImport& clip = clips.emplace_back(request, *project, *input, observer);
-    const Status ready = clip.prepare(tag.empty() || request.only_tag ? *id : *id + "_" + tag, tag);
+    const Status ready =
+        clip.prepare(tag.empty() || request.only_tag ? *id : *id + "_" + tag, tag, fitter);
     if (ready) continue;
     Error error = in_file(request.input.string(), ready.error());
     if (!tag.empty() && error.place.empty()) error.place = fmt::format("tag \"{}\"", tag);

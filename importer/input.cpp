@@ -27,8 +27,17 @@ bool is_stills(const fs::path& path) {
   return fs::is_directory(path, ignored) || as_pattern(path);
 }
 
-bool is_sheet(const fs::path& path) {
-  return equal_ignoring_case(path.extension().string(), ".json");
+Error not_for_grid(const fs::path& path, std::string_view why) {
+  return {ErrorCode::usage, path.string(), "",
+          fmt::format("--grid cuts up a single picture, but {}", why)};
+}
+
+Result<Sheet> read_grid(const fs::path& path, const BakeOptions& options,
+                        const Observer& observer) {
+  if (is_sheet_name(path)) return not_for_grid(path, "this describes its frames itself");
+  if (!is_picture_file(path)) return not_for_grid(path, "this is not a still picture");
+  const Grid grid{*options.grid, options.grid_margin.value_or(0), options.grid_spacing.value_or(0)};
+  return cut_grid(path, grid, options.premultiplied, observer);
 }
 
 // The usual slips are a name's letter case and its extension.
@@ -68,23 +77,30 @@ Status check_readable(const fs::path& path) {
 
 }  // namespace
 
-Result<Input> Input::find(const fs::path& path, const Observer& observer) {
+Result<Input> Input::find(const fs::path& path, const BakeOptions& options,
+                          const Observer& observer) {
   Input input(path.has_filename() || !path.has_relative_path() ? path : path.parent_path(),
               observer);
   if (is_stills(path)) {
+    if (options.grid) return not_for_grid(path, "this is a folder or a pattern");
     auto stills = find_sequence(input.path_, observer);
     if (!stills) return stills.error();
+    input.kind_ = InputKind::stills;
     input.files_ = stills->files;
     input.stills_ = std::move(*stills);
     return input;
   }
   if (Status readable = check_readable(path); !readable) return readable.error();
   input.files_ = {path};
-  if (is_sheet(path)) {
-    auto sheet = read_sheet(path);
+  if (options.grid || is_sheet_name(path)) {
+    auto sheet = options.grid ? read_grid(path, options, observer)
+                              : read_sheet(path, options.premultiplied, observer);
     if (!sheet) return sheet.error();
-    input.files_.push_back(sheet->image_file);
-    input.sheet_ = std::move(*sheet);
+    input.kind_ = InputKind::sheet;
+    input.files_ = sheet->files;
+    input.sheet_ = std::make_shared<const Sheet>(std::move(*sheet));
+  } else if (is_picture_file(path)) {
+    input.kind_ = InputKind::picture;
   }
   return input;
 }
@@ -96,33 +112,45 @@ std::vector<std::string> Input::tags() const {
   return names;
 }
 
+std::optional<Size> Input::shared_canvas() const {
+  return sheet_ && sheet_->canvas ? std::optional(sheet_->canvas->size) : std::nullopt;
+}
+
 Result<std::string> Input::hash() {
   if (hash_) return *hash_;
   auto hash = hash_files(files_, *observer_);
   if (!hash) return hash;
-  if (!stills_) return *(hash_ = *hash);
+  if (kind_ != InputKind::stills) return *(hash_ = *hash);
   // Renumbering them is a change too.
-  const std::string timed = fmt::format("{} {}", *hash, fmt::join(stills_->holds, " "));
+  const std::string timed = fmt::format("{} {}", *hash, fmt::join(stills_.holds, " "));
   return *(hash_ = hash_bytes(Bytes(timed.begin(), timed.end())));
 }
 
 Result<bool> Input::has_hash(const std::string& recorded) {
   auto now = hash();
-  if (now && *now != recorded && stills_)
-    now = hash_files(stills_->first_release_files, *observer_);
+  if (now && *now != recorded) {
+    // Flipbook 0.1.0 read fewer stills, and one page of a sheet. Its clips stay until those change.
+    if (kind_ == InputKind::stills) now = hash_files(stills_.first_release_files, *observer_);
+    if (sheet_ && files_.size() > 2) now = hash_files({files_.data(), 2}, *observer_);
+  }
   if (!now) return now.error();
   return *now == recorded;
 }
 
 Result<std::unique_ptr<Footage>> Input::open(const BakeOptions& options, int threads) const {
-  // Stills have no rate of their own, so --fps gives them one rather than dropping any.
-  const FrameRate rate = options.fps.value_or(FrameRate{});
-  auto footage = stills_                  ? open_stills(*stills_, rate)
-                 : sheet_                 ? open_sheet(*sheet_, options.tag, rate)
-                 : is_picture_file(path_) ? open_picture(path_, rate)
-                                          : open_video(path_, options.video, threads, *observer_);
+  auto footage = open_footage(options, threads);
   if (!footage) return in_file(path_.string(), footage.error());
   return footage;
+}
+
+Result<std::unique_ptr<Footage>> Input::open_footage(const BakeOptions& options,
+                                                     int threads) const {
+  // Stills have no rate of their own, so --fps gives them one rather than dropping any.
+  const FrameRate rate = options.fps.value_or(FrameRate{});
+  if (kind_ == InputKind::stills) return open_stills(stills_, rate);
+  if (kind_ == InputKind::picture) return open_picture(path_, rate);
+  if (kind_ == InputKind::sheet) return open_sheet(sheet_, options.tag, rate);
+  return open_video(path_, options.video, threads, *observer_);
 }
 
 std::vector<fs::path> files_of_input(const fs::path& input) {
@@ -130,8 +158,7 @@ std::vector<fs::path> files_of_input(const fs::path& input) {
     auto stills = find_sequence(input, {});
     return stills ? std::move(stills->files) : std::vector<fs::path>();
   }
-  const auto image = is_sheet(input) ? find_sheet_image(input) : std::nullopt;
-  return image ? std::vector{input, *image} : std::vector{input};
+  return is_sheet_name(input) ? files_of_sheet(input) : std::vector{input};
 }
 
 std::string default_id(const fs::path& input) {

@@ -1,20 +1,26 @@
 // Telling the kinds of input apart.
 #pragma once
 
-#include "importer/footage/sheet.hpp"
 #include "importer/options.hpp"
+#include "importer/sheets/sheet.hpp"
 #include "importer/stills/sequence.hpp"
 
 namespace flipbook::core::importer {
 
+enum class InputKind { video, picture, stills, sheet };
+
 class Input {
  public:
   // Finds its files, and decodes no video. `observer` must outlive it and its footage.
-  static Result<Input> find(const std::filesystem::path& path, const Observer& observer);
+  static Result<Input> find(const std::filesystem::path& path, const BakeOptions& options,
+                            const Observer& observer);
 
+  InputKind kind() const { return kind_; }
   const std::filesystem::path& path() const { return path_; }
-  std::vector<std::string> tags() const;  // "" for the whole, then those of a sheet
-  Result<std::string> hash();             // of all its files, which are read once
+  const std::vector<std::filesystem::path>& files() const { return files_; }
+  std::vector<std::string> tags() const;      // "" for the whole, then those of a sheet
+  std::optional<Size> shared_canvas() const;  // of the tags of a sheet with pivots
+  Result<std::string> hash();                 // of its files, which are read once
   // Whether a clip that records this hash was baked from the input as it is now.
   Result<bool> has_hash(const std::string& recorded);
   Result<std::unique_ptr<Footage>> open(const BakeOptions& options, int threads) const;
@@ -23,11 +29,14 @@ class Input {
   Input(std::filesystem::path path, const Observer& observer)
       : path_(std::move(path)), observer_(&observer) {}
 
+  Result<std::unique_ptr<Footage>> open_footage(const BakeOptions& options, int threads) const;
+
+  InputKind kind_ = InputKind::video;
   std::filesystem::path path_;
   const Observer* observer_;
   std::vector<std::filesystem::path> files_;
-  std::optional<Sequence> stills_;
-  std::optional<Sheet> sheet_;
+  Sequence stills_;
+  std::shared_ptr<const Sheet> sheet_;
   std::optional<std::string> hash_;
 };
 

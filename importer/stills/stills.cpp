@@ -163,4 +163,18 @@ Result<std::unique_ptr<Footage>> open_picture(const fs::path& file, FrameRate ra
   return std::unique_ptr<Footage>(std::move(stills));
 }
 
+Status load_picture(const fs::path& file, std::optional<bool> premultiplied, Image& into,
+                    const Observer& observer) {
+  const auto opened = open_picture_file(file);
+  Raster raster;
+  Developer developer;
+  Status done = opened ? (*opened)->read(0, premultiplied, raster) : opened.error();
+  if (done) done = developer.develop(raster, into);
+  if (!done) return in_file(file.string(), done.error());
+  for (const std::string& flaw : developer.flaws()) {
+    observer.warn({.file = file.string(), .message = flaw});
+  }
+  return {};
+}
+
 }  // namespace flipbook::core::importer
