@@ -47,6 +47,23 @@ bool has_same_files(const Clip& old, const Clip& clip, const CaptionTrack* track
          (track == nullptr || old.source->hash == clip.source->hash);
 }
 
+// The same files say the same, even if the importer has since come to read them better.
+bool has_same_source(const Clip& old, const Clip& clip, const CaptionTrack& track) {
+  const auto files = [&](const Clip& of) {
+    std::set<std::string> languages;  // those that may be the track's, or displace it
+    for (const Json& file : subtitle_entries(*of.source)) {
+      const Json* hash = file.find("hash");
+      const Json* language = file.find("language");
+      if (language == nullptr || language->string() == nullptr) continue;
+      if (track.file_hash.empty() || (hash != nullptr && *hash == Json(track.file_hash))) {
+        languages.insert(*language->string());
+      }
+    }
+    return languages;
+  };
+  return has_same_files(old, clip, &track) && std::ranges::includes(files(clip), files(old));
+}
+
 // Adds what the source has outside the old clip, which lay from `start` to `end` of the new one.
 void fill_around(Captions& edited, const Captions& source, Time start, Time end) {
   Captions around;
@@ -118,9 +135,10 @@ CarriedEdits carry_caption_edits(const Clip& old, const Checksums& baked,
                             : !mine.empty();
     if (!edited) continue;
     const bool has_source = !track.checksum.empty();
-    const bool carried = baked.empty()
-                             ? has_same_files(old, clip, has_source ? &track : nullptr)
-                             : !has_source || matches(baked, source_key(language), track.checksum);
+    const bool carried = baked.empty() ? has_same_files(old, clip, has_source ? &track : nullptr)
+                                       : !has_source ||
+                                             matches(baked, source_key(language), track.checksum) ||
+                                             has_same_source(old, clip, track);
     const bool cut_off = cut_captions(mine, {now.from - was.from, now.length}).size() <
                          cut_captions(mine, {Time(0), Time::max()}).size();
     if (!carried || cut_off) edits.lost.push_back(language);
