@@ -6,6 +6,7 @@
 
 #include "importer/footage/digest.hpp"
 #include "importer/video/subtitles.hpp"
+#include "importer/video/text_encoding.hpp"
 
 namespace flipbook::core::importer {
 
@@ -18,9 +19,16 @@ Result<std::vector<CaptionTrack>> gather_captions(const Footage& footage,
   const auto named = [&](const std::string& language) {
     return language.empty() ? project.language : language;
   };
-  const auto track = [&](const std::string& language, const std::vector<Caption>& captions) {
-    return CaptionTrack{named(language), cut_captions(captions, stretch), checksum_of(captions)};
+  const auto track = [&](const std::string& language, const std::vector<Caption>& captions,
+                         Time lead) {
+    return CaptionTrack{named(language),
+                        cut_captions(captions, {lead + stretch.from, stretch.length}),
+                        checksum_of(captions)};
   };
+  if (options.subtitle_encoding) {
+    if (const Status known = check_encoding(*options.subtitle_encoding); !known)
+      return known.error();
+  }
   for (const auto& [stated, file] : options.subtitles) {
     if (!taken.insert(named(stated)).second) {
       return Error{ErrorCode::usage, file.string(), "",
@@ -28,14 +36,15 @@ Result<std::vector<CaptionTrack>> gather_captions(const Footage& footage,
                                "as in --subtitles de=FILE",
                                named(stated))};
     }
-    const auto captions = read_subtitle_file(file);
+    const auto captions = read_subtitle_file(file, options.subtitle_encoding, observer);
     if (!captions) return captions.error();
     const auto hash = hash_files({&file, 1}, observer);
     if (!hash) return hash.error();
-    result.emplace_back(track(stated, *captions)).file_hash = *hash;
+    result.emplace_back(track(stated, *captions, footage.lead)).file_hash = *hash;
     if (result.back().captions.empty()) {
-      observer.warn(
-          {.file = file.string(), .message = "none of its subtitles falls within the clip"});
+      observer.warn({.file = file.string(),
+                     .message = captions->empty() ? "none of its subtitles holds any words"
+                                                  : "none of its subtitles falls within the clip"});
     }
   }
   auto own = footage.read_captions();
@@ -45,9 +54,10 @@ Result<std::vector<CaptionTrack>> gather_captions(const Footage& footage,
     return result;
   }
   for (const auto& [stated, captions] : *own) {
-    CaptionTrack cut = track(stated, captions);
-    if (!cut.captions.empty() && taken.insert(cut.language).second)
-      result.push_back(std::move(cut));
+    // A lesser track does not stand in where the trim leaves nothing of the best.
+    if (captions.empty() || !taken.insert(named(stated)).second) continue;
+    CaptionTrack cut = track(stated, captions, {});
+    if (!cut.captions.empty()) result.push_back(std::move(cut));
   }
   return result;
 }

@@ -8,8 +8,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr double regular_deviation = 0.2;  // of an interval from the median
-constexpr double regular_share = 0.85;     // of the time, for footage to count as steady
+constexpr double regular_deviation = 0.2;      // of an interval from the median
+constexpr double regular_share = 0.85;         // of the time, for footage to count as steady
+constexpr Time shortest_held_interval = 16ms;  // a shorter one is a clock's tick, not a frame
 
 // `intervals` frames took `seconds`, give or take `slack`.
 struct Pace {
@@ -134,6 +135,19 @@ Cadence measure_cadence(std::vector<Time> starts, Time last_duration, Time tick,
   if (pace) pace->slack += rounding;
   cadence.rate = pace ? name_rate(*pace, claims) : average_rate(cadence);
   return cadence;
+}
+
+Cadence with_held_pictures(Cadence measured, Time last_duration, Time interval,
+                           std::span<const FrameRate> claims) {
+  if (interval < shortest_held_interval) return measured;
+  const Time length = measured.starts[measured.pictures() - 1] + std::max(last_duration, interval);
+  const double intervals = std::round(to_seconds(length) / to_seconds(interval));
+  if (intervals <= static_cast<double>(measured.pictures())) return measured;
+  measured.starts.back() = length;
+  measured.rate = name_rate({intervals, intervals * to_seconds(interval), 0.001}, claims);
+  measured.median = interval;
+  measured.varies = false;
+  return measured;
 }
 
 }  // namespace flipbook::core::importer

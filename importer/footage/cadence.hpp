@@ -28,4 +28,8 @@ Cadence cadence_of_durations(std::span<const Time> durations);
 Cadence measure_cadence(std::vector<Time> starts, Time last_duration, Time tick,
                         std::span<const FrameRate> claims);
 
+// `measured` at the rate that its format fixes, where pictures that repeat were left out.
+Cadence with_held_pictures(Cadence measured, Time last_duration, Time interval,
+                           std::span<const FrameRate> claims);
+
 }  // namespace flipbook::core::importer

@@ -36,12 +36,12 @@ class Footage {
   virtual ~Footage() = default;
 
   virtual std::unique_ptr<Renderer> make_renderer(const Framing& framing) = 0;
-  // Says what was wrong with the pictures that have been fetched.
+  // Says what was wrong with the pictures that have been fetched, and the sound that was written.
   virtual void report_damage(const Observer& /*observer*/) const {}
 
   // Writes exactly `stretch` as FLAC. It may run beside the renderers. Only for footage with sound.
   virtual Status write_sound(Stretch /*stretch*/, const std::filesystem::path& /*file*/,
-                             const std::function<bool()>& /*cancelled*/) const {
+                             const std::function<bool()>& /*cancelled*/) {
     return {};
   }
   virtual Result<std::uint64_t> estimate_sound_bytes(Stretch /*stretch*/) const {
@@ -55,6 +55,7 @@ class Footage {
 
   Size size;  // upright, in square pixels
   Cadence cadence;
+  Time lead{};  // how long a player runs before the first picture; subtitle files count that time
   std::uint64_t sound_bytes_per_second = 0;  // uncompressed; 0 when there is no sound
 };
 

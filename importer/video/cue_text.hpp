@@ -1,20 +1,28 @@
-// FFmpeg passes over SRT and WebVTT cues in silence: after a STYLE block or a mistyped time, or
-// where lines end in CR alone. So it is given only checked cues, in the plainest form.
+// The words of a cue, without its format's markup. What only looks like markup stays.
 #pragma once
 
-#include <optional>
 #include <string>
-
-#include "formats/error.hpp"
+#include <string_view>
+#include <vector>
 
 namespace flipbook::core::importer {
 
-struct CueText {
-  const char* format = "";  // FFmpeg's name for it
-  std::string text;
+enum class AssKind {
+  script,
+  unwrapped_script,  // where \n breaks a line too
+  decoded,           // by FFmpeg from another format, whose own braces it may leave as they are
 };
 
-// Nothing when `text` has no line of times, and so is some other format. Errors name no file.
-Result<std::optional<CueText>> tidy_cues(std::string_view text, bool named_vtt);
+std::string plain_srt(std::string_view cue);
+std::string plain_webvtt(std::string_view cue);
+std::string plain_ass(std::string_view cue, AssKind kind);
+// The same for a whole event, as Matroska stores it and FFmpeg's decoders give it.
+std::string plain_ass_event(std::string_view event, AssKind kind);
+
+// Trimmed, with no empty ones, and with \n between them.
+std::string tidy_lines(std::string_view text);
+
+// At most `most`: the last takes what is left.
+std::vector<std::string_view> split_fields(std::string_view text, char separator, std::size_t most);
 
 }  // namespace flipbook::core::importer

@@ -1,8 +1,9 @@
 #include "importer/video/demuxer.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
 
 #include "formats/disk.hpp"
+#include "importer/video/playlist.hpp"
 
 extern "C" {
 #include <libavutil/base64.h>
@@ -10,9 +11,6 @@ extern "C" {
 
 namespace flipbook::core::importer {
 namespace {
-
-// A longer gap, in a format whose clock may jump, is a join.
-constexpr std::chrono::seconds longest_pause{10};
 
 // Whether it starts as an MP4 or QuickTime file does.
 bool has_mp4_signature(const std::filesystem::path& file) {
@@ -32,33 +30,61 @@ Error unopenable(const std::filesystem::path& file, int status) {
   return {.message = "this is not a video, or is too damaged to read"};
 }
 
+bool is_theora(const AVStream* stream) {
+  return stream->codecpar->codec_id == AV_CODEC_ID_THEORA;
+}
+
+bool is_ogg(const AVFormatContext& format) {
+  return std::string_view(format.iformat->name) == "ogg";
+}
+
 }  // namespace
 
-Result<Demuxer> Demuxer::open(const std::filesystem::path& file) {
+// The input is opened here, so that the demuxer need be allowed no way to open anything.
+int Demuxer::open_url(const std::string& url) {
+  AVIOContext* input = nullptr;
+  int status = avio_open(&input, url.c_str(), AVIO_FLAG_READ);
+  input_.reset(input);
+  if (status < 0) return status;
+  AVFormatContext* format = avformat_alloc_context();
+  format->pb = input;
   AVDictionary* options = nullptr;
-  av_dict_set(&options, "protocol_whitelist", "file", 0);  // playlists inherit it
-  av_dict_set(&options, "pattern_type", "none", 0);        // a % in a name is just that
-  AVFormatContext* format = nullptr;
-  int status = avformat_open_input(&format, ("file:" + file.string()).c_str(), nullptr, &options);
+  av_dict_set(&options, "protocol_whitelist", "none", 0);
+  av_dict_set(&options, "pattern_type", "none", 0);  // a % in a name is just that
+  status = avformat_open_input(&format, url.c_str(), nullptr, &options);
   av_dict_free(&options);
+  format_.reset(format);
+  return status;
+}
+
+Result<Demuxer> Demuxer::open(const std::filesystem::path& file, Joins joins) {
+  if (is_playlist(file)) {
+    return Error{.message =
+                     "this is a playlist, which only names other files; import one of those, or "
+                     "join them first with: ffmpeg -i PLAYLIST -c copy joined.mkv"};
+  }
   Demuxer demuxer;
-  demuxer.format_.reset(format);
-  if (status >= 0) status = avformat_find_stream_info(format, nullptr);
+  demuxer.joins_ = std::move(joins);
+  int status = demuxer.open_url("file:" + file.string());
+  if (status < 0) return unopenable(file, status);
+  AVFormatContext& format = demuxer.format();
+  // The parser would swallow the empty packets that repeat a picture.
+  if (is_ogg(format) && std::ranges::any_of(demuxer.streams(), is_theora)) {
+    format.flags |= AVFMT_FLAG_NOPARSE;
+  }
+  status = avformat_find_stream_info(&format, nullptr);
   if (status < 0) return unopenable(file, status);
   return demuxer;
 }
 
-Result<Demuxer> Demuxer::open_text(std::string_view text, const char* format_name) {
+Result<Demuxer> Demuxer::open_text(std::string_view text) {
   std::string encoded(AV_BASE64_SIZE(text.size()), '\0');
   av_base64_encode(encoded.data(), static_cast<int>(encoded.size()),
                    reinterpret_cast<const std::uint8_t*>(text.data()),
                    static_cast<int>(text.size()));
-  AVFormatContext* format = nullptr;
-  const int status = avformat_open_input(&format, ("data:text/plain;base64," + encoded).c_str(),
-                                         av_find_input_format(format_name), nullptr);
-  if (status < 0) return Error{.message = "cannot read it: " + av_error_text(status)};
   Demuxer demuxer;
-  demuxer.format_.reset(format);
+  const int status = demuxer.open_url("data:text/plain;base64," + encoded);
+  if (status < 0) return Error{.message = "cannot read it: " + av_error_text(status)};
   return demuxer;
 }
 
@@ -80,30 +106,39 @@ AVPacket* Demuxer::read() {
     const bool at_end = format_->pb != nullptr && avio_feof(format_->pb) != 0;
     if (at_end && (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) {
       broke_off_ = true;
-    } else if (packet_->size > 0 && (only_ < 0 || packet_->stream_index == only_)) {
-      if ((format_->iformat->flags & AVFMT_TS_DISCONT) != 0) mend_clock(*packet_);
-      return packet_.get();
+    } else if (only_ < 0 || packet_->stream_index == only_) {
+      mend_clock(*packet_);
+      std::int64_t& repeats = tallies_[packet_->stream_index].repeats;
+      repeats = packet_->size > 0 ? 0 : repeats + 1;
+      if (repeats == 0) return packet_.get();
     }
   }
 }
 
+std::int64_t Demuxer::last_repeats(int stream) const {
+  const auto tally = tallies_.find(stream);
+  return tally != tallies_.end() ? tally->second.repeats : 0;
+}
+
 void Demuxer::mend_clock(AVPacket& packet) {
   const AVStream& own = stream(packet.stream_index);
-  if (own.codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE) return;
-  clocks_.resize(format_->nb_streams);
-  Clock& clock = clocks_[packet.stream_index];
-  if (packet.dts != AV_NOPTS_VALUE) {
-    if (clock.last != AV_NOPTS_VALUE) {
-      const std::int64_t step = packet.dts + clock.offset - clock.last;
-      if (step < 0 || to_time(step, own.time_base) > longest_pause) {
-        clock.offset += clock.step - step;
-      } else {
-        clock.step = step;
-      }
-    }
-    clock.last = packet.dts += clock.offset;
+  const AVMediaType type = own.codecpar->codec_type;
+  if ((format_->iformat->flags & AVFMT_TS_DISCONT) == 0 ||
+      (type != AVMEDIA_TYPE_VIDEO && type != AVMEDIA_TYPE_AUDIO)) {
+    return;
   }
-  if (packet.pts != AV_NOPTS_VALUE) packet.pts += clock.offset;
+  Tally& tally = tallies_[own.index];
+  if (is_ogg(*format_) && is_theora(&own)) tally.theora.restamp(packet, own, *input_);
+  const std::int64_t number = tally.packets++;
+  finder_.add(own, packet, number, !is_ogg(*format_));
+  const auto join = joins_.find({own.index, number});
+  crossed_join_ = join != joins_.end();
+  if (crossed_join_) {
+    tally.offset = av_rescale_q(join->second.count(), {1, flicks_per_second}, own.time_base);
+  }
+  for (std::int64_t* stamp : {&packet.dts, &packet.pts}) {
+    if (*stamp != AV_NOPTS_VALUE) *stamp = av_sat_add64(*stamp, tally.offset);
+  }
 }
 
 }  // namespace flipbook::core::importer

@@ -40,6 +40,16 @@ std::uint64_t stated_asf_size(std::string_view head) {
   return AV_RL64(&head[object + size_field]);
 }
 
+// A large file is several RIFF chunks.
+bool ends_as_avi(AVIOContext& file, std::int64_t size) {
+  std::int64_t offset = 0;
+  while (avio_seek(&file, offset, SEEK_SET) >= 0 && avio_rl32(&file) == MKTAG('R', 'I', 'F', 'F')) {
+    offset += 8 + std::int64_t{avio_rl32(&file)};
+    if (offset > size) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool lacks_its_ending(AVFormatContext& format) {
@@ -53,6 +63,7 @@ bool lacks_its_ending(AVFormatContext& format) {
   }
   if (name == "apng") return tail().find("IEND") == std::string::npos;
   if (name == "ogg") return !ends_as_ogg(tail());
+  if (name == "avi") return !ends_as_avi(*format.pb, size);
   return name == "asf" &&
          stated_asf_size(excerpt_at(*format.pb, 0)) > static_cast<std::uint64_t>(size);
 }

@@ -1,7 +1,8 @@
 #include "importer/video/flac_writer.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <cmath>
+#include <limits>
 
 extern "C" {
 #include <libavutil/opt.h>
@@ -12,6 +13,14 @@ namespace {
 
 constexpr int block_samples = 4096;
 constexpr std::uint64_t flac_header_bytes = 64;
+
+template <class Sample>
+void quantise(std::span<const double> samples, AVFrame& frame) {
+  constexpr double top = std::numeric_limits<Sample>::max();
+  std::ranges::transform(samples, reinterpret_cast<Sample*>(frame.data[0]), [&](double sample) {
+    return static_cast<Sample>(std::rint(std::clamp(sample * (top + 1), -top - 1, top)));
+  });
+}
 
 }  // namespace
 
@@ -54,32 +63,26 @@ int FlacWriter::open_file(const std::filesystem::path& file) {
   return status < 0 ? status : avformat_write_header(muxer_, nullptr);
 }
 
-void FlacWriter::write(std::span<const std::uint8_t> samples) {
-  const std::size_t full = block_samples * format_.sample_bytes();
+void FlacWriter::write(std::span<const double> samples) {
+  const std::size_t full = block_samples * format_.channels;
   while (!samples.empty()) {
     const auto part = samples.first(std::min(samples.size(), full - block_.size()));
     block_.insert(block_.end(), part.begin(), part.end());
-    count_ += static_cast<std::int64_t>(part.size() / format_.sample_bytes());
     samples = samples.subspan(part.size());
     if (block_.size() == full) encode_block();
   }
 }
 
-void FlacWriter::write_silence(std::int64_t count) {
-  const std::vector<std::uint8_t> zeros(block_samples * format_.sample_bytes());
-  for (; count > 0; count -= block_samples) {
-    write({zeros.data(), std::min<std::size_t>(count, block_samples) * format_.sample_bytes()});
-  }
-}
-
 void FlacWriter::encode_block() {
   const FramePtr frame(av_frame_alloc());
-  frame->nb_samples = static_cast<int>(block_.size() / format_.sample_bytes());
-  frame->pts = count_ - frame->nb_samples;
+  frame->nb_samples = static_cast<int>(block_.size() / format_.channels);
+  frame->pts = count_;
+  count_ += frame->nb_samples;
   frame->format = format_.sample_format();
   av_channel_layout_default(&frame->ch_layout, format_.channels);
   if (!failed()) status_ = av_frame_get_buffer(frame.get(), 0);
-  if (!failed()) std::memcpy(frame->data[0], block_.data(), block_.size());
+  if (!failed())
+    (format_.bits > 16 ? quantise<std::int32_t> : quantise<std::int16_t>)(block_, *frame);
   block_.clear();
   send(frame.get());
 }

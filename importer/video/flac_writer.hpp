@@ -16,6 +16,9 @@ struct SoundFormat {
   // Samples are interleaved, in 16 bits or in the top of 32.
   AVSampleFormat sample_format() const { return bits > 16 ? AV_SAMPLE_FMT_S32 : AV_SAMPLE_FMT_S16; }
   std::size_t sample_bytes() const { return (bits > 16 ? 4 : 2) * channels; }
+  std::int64_t samples_in(Time time) const {
+    return av_rescale(time.count(), rate, flicks_per_second);
+  }
 };
 
 // After a failure it ignores its input, and `finish` reports the failure.
@@ -27,9 +30,7 @@ class FlacWriter {
   FlacWriter& operator=(const FlacWriter&) = delete;
   ~FlacWriter();
 
-  void write(std::span<const std::uint8_t> samples);
-  void write_silence(std::int64_t count);
-  std::int64_t count() const { return count_; }  // samples so far, in each channel
+  void write(std::span<const double> samples);  // interleaved, and clipped at 1
   bool failed() const { return status_ < 0; }
   Result<std::uint64_t> finish();  // the bytes written
 
@@ -42,8 +43,8 @@ class FlacWriter {
   SoundFormat format_;
   CodecPtr encoder_;
   AVFormatContext* muxer_ = nullptr;
-  std::vector<std::uint8_t> block_;
-  std::int64_t count_ = 0;
+  std::vector<double> block_;
+  std::int64_t count_ = 0;  // samples encoded, in each channel
   std::uint64_t bytes_ = 0;
   int status_ = 0;
 };

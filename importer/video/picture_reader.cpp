@@ -14,12 +14,10 @@ constexpr int most_errors_in_draining = 64;
 
 Status PictureReader::restart() {
   window_ = {};
-  auto demuxer = Demuxer::open(setup_.file);
+  auto demuxer = Demuxer::open(setup_.file, setup_.joins);
   if (!demuxer) return demuxer.error();
-  demuxer_ = std::move(*demuxer);
-  if (setup_.stream >= std::ssize(demuxer_->streams())) {
-    return Error{.code = ErrorCode::io, .message = "the file changed while it was being read"};
-  }
+  demuxer_.emplace(std::move(*demuxer));
+  if (setup_.stream >= std::ssize(demuxer_->streams())) return changed_while_read();
   demuxer_->keep_only(setup_.stream);
   AVStream& stream = demuxer_->stream(setup_.stream);
   auto decoder = open_decoder(stream, setup_.codec, setup_.threads);
@@ -37,6 +35,13 @@ Status PictureReader::restart() {
   return Error{.message = decoder_->codec_id == AV_CODEC_ID_WEBP
                               ? "this FFmpeg cannot decode it; save an animated WebP as APNG"
                               : "none of its pictures can be decoded"};
+}
+
+Status PictureReader::restart(Joins joins) {
+  setup_.joins = std::move(joins);
+  // It takes the headers of a chain's next link only on one thread.
+  if (decoder_->codec_id == AV_CODEC_ID_THEORA) setup_.threads = 1;
+  return restart();
 }
 
 bool PictureReader::advance() {

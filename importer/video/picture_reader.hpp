@@ -23,12 +23,14 @@ class PictureReader {
     int stream = 0;
     const AVCodec* codec = nullptr;  // null for FFmpeg's choice
     int threads = 1;
+    Joins joins;
   };
 
   explicit PictureReader(Setup setup) : setup_(std::move(setup)) {}
 
-  Status restart();  // onto the first picture; call it first
-  bool advance();    // false at the last picture
+  Status restart();             // onto the first picture; call it first
+  Status restart(Joins joins);  // the same, once the scan has found these
+  bool advance();               // false at the last picture
   // Moves onto the latest picture that is stamped `stamp` or earlier. Everything from `needed` on
   // is decoded on the way; what comes before may be passed over, through one of `entries`.
   Status move_to(std::int64_t stamp, std::int64_t needed, std::span<const EntryPoint> entries,

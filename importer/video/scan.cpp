@@ -3,16 +3,20 @@
 #include <algorithm>
 #include <string_view>
 
+#include "formats/limits.hpp"
 #include "importer/video/ending.hpp"
 
 extern "C" {
 #include <libavutil/opt.h>
+#include <libavutil/parseutils.h>
 }
 
 namespace flipbook::core::importer {
 namespace {
 
 constexpr std::chrono::milliseconds tolerated_shortfall{500};
+// Sound that starts no earlier than this is padding, which was not there when subtitles were timed.
+constexpr std::chrono::milliseconds longest_encoder_delay{100};
 constexpr int packets_between_reports = 256;
 
 bool is_shown(const AVPacket& packet, AVCodecID codec) {
@@ -35,6 +39,47 @@ bool ends_inside_a_cell(AVFormatContext& format) {
          format.pb != nullptr && avio_size(format.pb) % cell != 0;
 }
 
+std::vector<FrameRate> claimed_rates(const AVStream& stream) {
+  std::vector<FrameRate> rates;
+  for (const AVRational claim : {stream.r_frame_rate, stream.avg_frame_rate}) {
+    if (const auto rate = make_rate(claim.num, claim.den)) rates.push_back(*rate);
+  }
+  return rates;
+}
+
+// FFmpeg copies a stream into AVI on a clock of half frames, so every other one is left out.
+bool counts_half_frames(const Cadence& cadence, const AVStream& stream) {
+  const auto ticks = [&](Time time) {
+    return av_rescale_q(time.count(), {1, flicks_per_second}, stream.time_base);
+  };
+  return stream.codecpar->codec_id != AV_CODEC_ID_THEORA && ticks(cadence.median) == 2 &&
+         std::all_of(cadence.starts.begin(), cadence.starts.end() - 1,
+                     [&](Time start) { return ticks(start) % 2 == 0; });
+}
+
+// `end` is that of the stream's last packet that holds a picture.
+void find_holds(const Demuxer& demuxer, const AVStream& stream, Time end, Scan& scan) {
+  const std::string_view name = demuxer.format().iformat->name;
+  Time stated = end;
+  if (name == "avi") {
+    scan.fixed_interval = to_time(1, stream.time_base);
+    stated = to_time(stream.nb_frames, stream.time_base);
+  } else if (stream.codecpar->codec_id != AV_CODEC_ID_THEORA) {
+    return;
+  } else if (name == "ogg") {
+    scan.fixed_interval = to_time(1, stream.time_base);
+    stated += to_time(demuxer.last_repeats(stream.index), stream.time_base);
+  } else {
+    if (stream.r_frame_rate.num > 0)
+      scan.fixed_interval = to_time(1, av_inv_q(stream.r_frame_rate));
+    const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, 0);
+    if (std::int64_t length = 0; tag != nullptr && av_parse_time(&length, tag->value, 1) >= 0) {
+      stated = to_time(length, {1, AV_TIME_BASE});
+    }
+  }
+  if (stated > end && stated < max_scene_duration) scan.last_held = stated - end;
+}
+
 // `end` is that of the latest packet in any stream.
 void judge_length(const Demuxer& demuxer, AVStream& stream, Time end, Scan& scan) {
   AVFormatContext& format = demuxer.format();
@@ -47,21 +92,51 @@ void judge_length(const Demuxer& demuxer, AVStream& stream, Time end, Scan& scan
     stated = to_time(format.duration, {1, AV_TIME_BASE});
   }
   // An MP4's index tells for certain, and its header may be nonsense when it is in fragments.
-  const bool falls_short = !name.starts_with("mov") && end + tolerated_shortfall < stated;
+  const bool falls_short =
+      !name.starts_with("mov") && end + scan.last_held + tolerated_shortfall < stated;
   scan.cut_short = scan.cut_short || falls_short || demuxer.broke_off() ||
                    index_passes_end(format, stream) || lacks_its_ending(format);
   if (scan.cut_short && stated > end) scan.promised = stated;
+  if (scan.cut_short && name != "ogg") scan.last_held = {};  // only the header spoke for it
 }
 
-}  // namespace
+// Demuxers pass over what is damaged without a word. It shows as a flag on a packet, or, in formats
+// that have no padding, as bytes that no packet accounts for.
+class ScarFinder {
+ public:
+  explicit ScarFinder(std::string_view format)
+      : unpadded_(format == "ogg" || format.starts_with("matroska")) {}
 
-Result<Scan> scan_packets(Demuxer& demuxer, int stream, const Observer& observer) {
+  bool follows_scar(const AVPacket& packet) {
+    constexpr int most_framing = 300;  // bytes
+    bool skipped = false;
+    if (unpadded_ && packet.pos > start_) {
+      skipped = start_ >= 0 && packet.pos - start_ > payload_ + most_framing;
+      start_ = packet.pos;
+      payload_ = 0;
+    }
+    payload_ += packet.size;
+    for (const AVPacketSideData& side : std::span(packet.side_data, packet.side_data_elems)) {
+      payload_ += static_cast<std::int64_t>(side.size);
+    }
+    return skipped || (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
+  }
+
+ private:
+  bool unpadded_;
+  std::int64_t start_ = -1;   // of the latest page or block
+  std::int64_t payload_ = 0;  // since then
+};
+
+Result<Scan> scan_once(Demuxer& demuxer, int stream, const Observer& observer) {
   const AVCodecID codec = demuxer.stream(stream).codecpar->codec_id;
   AVIOContext* file = demuxer.format().pb;
   Scan scan;
+  ScarFinder scars(demuxer.format().iformat->name);
   std::int64_t own_packets = 0;
   std::int64_t latest = INT64_MIN;
   Time end{};
+  Time own_end{};
   bool all_stamped = true;
   bool self_contained = true;
   for (std::int64_t count = 1; const AVPacket* packet = demuxer.read(); ++count) {
@@ -72,15 +147,21 @@ Result<Scan> scan_packets(Demuxer& demuxer, int stream, const Observer& observer
     const std::int64_t stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
     if (stamp != AV_NOPTS_VALUE) {
       const AVRational time_base = demuxer.stream(packet->stream_index).time_base;
-      end = std::max(end, to_time(av_sat_add64(stamp, packet->duration), time_base));
+      const Time over = to_time(av_sat_add64(stamp, packet->duration), time_base);
+      end = std::max(end, over);
+      if (packet->stream_index == stream) own_end = std::max(own_end, over);
     }
+    if (scars.follows_scar(*packet)) scan.scars.push_back(end);
     if (packet->stream_index != stream) continue;
     const std::int64_t number = own_packets++;
-    all_stamped = all_stamped && packet->pts != AV_NOPTS_VALUE;
+    const bool is_header = codec == AV_CODEC_ID_THEORA && !is_shown(*packet, codec);
+    all_stamped = all_stamped && (is_header || packet->pts != AV_NOPTS_VALUE);
+    scan.closed_captions.add_from_picture(*packet, demuxer.stream(stream));
     // Such a packet changes the decoder's state for good, so it must not be passed over.
     for (const auto kind : {AV_PKT_DATA_NEW_EXTRADATA, AV_PKT_DATA_PALETTE}) {
       if (number > 0 && av_packet_get_side_data(packet, kind, nullptr)) self_contained = false;
     }
+    if (is_header) self_contained = false;
     if (!is_shown(*packet, codec)) continue;
     scan.stamps.push_back(stamp);
     if (stamp <= latest) continue;
@@ -94,8 +175,38 @@ Result<Scan> scan_packets(Demuxer& demuxer, int stream, const Observer& observer
   if (!all_stamped || !self_contained) scan.entries.clear();
   std::ranges::sort(scan.stamps);
   scan.stamps.erase(std::unique(scan.stamps.begin(), scan.stamps.end()), scan.stamps.end());
+  find_holds(demuxer, demuxer.stream(stream), own_end, scan);
   judge_length(demuxer, demuxer.stream(stream), end, scan);
   return scan;
+}
+
+}  // namespace
+
+Result<Scan> scan_packets(const std::filesystem::path& file, Demuxer& demuxer, int stream,
+                          const Observer& observer) {
+  auto scan = scan_once(demuxer, stream, observer);
+  Joins joins = demuxer.find_joins(stream);
+  if (!scan || joins.empty()) return scan;
+  auto mended = Demuxer::open(file, joins);
+  if (!mended) return mended.error();
+  if (stream >= std::ssize(mended->streams())) return changed_while_read();
+  scan = scan_once(*mended, stream, observer);
+  if (scan) scan->joins = std::move(joins);
+  return scan;
+}
+
+Cadence cadence_of_scan(const Scan& scan, std::vector<Time> starts, const AVStream& stream) {
+  const std::vector<FrameRate> claims = claimed_rates(stream);
+  const Time last = to_time(scan.last_duration, stream.time_base) + scan.last_held;
+  Cadence cadence = measure_cadence(std::move(starts), last, to_time(1, stream.time_base), claims);
+  if (!scan.fixed_interval || counts_half_frames(cadence, stream)) return cadence;
+  return with_held_pictures(std::move(cadence), last, *scan.fixed_interval, claims);
+}
+
+Time lead_of(const AVFormatContext& format, Time first_picture) {
+  if (format.start_time == AV_NOPTS_VALUE) return {};
+  const Time lead = first_picture - to_time(format.start_time, {1, AV_TIME_BASE});
+  return lead > longest_encoder_delay ? lead : Time();
 }
 
 }  // namespace flipbook::core::importer

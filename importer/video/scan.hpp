@@ -4,7 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "importer/footage/cadence.hpp"
 #include "importer/footage/observer.hpp"
+#include "importer/video/closed_captions.hpp"
 #include "importer/video/demuxer.hpp"
 
 namespace flipbook::core::importer {
@@ -19,11 +21,24 @@ struct EntryPoint {
 struct Scan {
   std::vector<std::int64_t> stamps;  // of each picture, rising; none when a packet lacks its own
   std::int64_t last_duration = 0;
+  // Theora and AVI have a fixed rate, and leave out the pictures that repeat.
+  std::optional<Time> fixed_interval;
+  Time last_held{};                 // how much longer that makes the last picture show
   std::vector<EntryPoint> entries;  // rising
+  Joins joins;
+  std::vector<Time> scars;         // where the container itself seems damaged, on its clock; rising
+  ClosedCaptions closed_captions;  // from inside the pictures
   bool cut_short = false;
   std::optional<Time> promised;  // the length in the header, where the file falls short of it
 };
 
-Result<Scan> scan_packets(Demuxer& demuxer, int stream, const Observer& observer);
+// `demuxer` is newly opened on `file`, and is used up.
+Result<Scan> scan_packets(const std::filesystem::path& file, Demuxer& demuxer, int stream,
+                          const Observer& observer);
+
+// `starts` are those of the pictures, from 0.
+Cadence cadence_of_scan(const Scan& scan, std::vector<Time> starts, const AVStream& stream);
+// How long a player runs before it shows the first picture, which is given on the file's clock.
+Time lead_of(const AVFormatContext& format, Time first_picture);
 
 }  // namespace flipbook::core::importer

@@ -1,160 +1,159 @@
 #include "importer/video/sound.hpp"
 
 #include <algorithm>
+#include <cmath>
 
-#include "importer/video/demuxer.hpp"
+#include <fmt/core.h>
 
-extern "C" {
-#include <libswresample/swresample.h>
-}
+#include "cli/units/units.hpp"
+#include "importer/video/sound_reader.hpp"
 
 namespace flipbook::core::importer {
 namespace {
 
 using namespace std::chrono_literals;
 
-// Stamps are rounded and jitter, so samples are counted; a stamp further off than this is a gap.
-constexpr Time tolerated_drift = 40ms;
 // Decoding starts this long before the cut, by when no codec remembers what it missed.
 constexpr Time run_up = 30s;
+constexpr Time block_length = 500ms;
 constexpr Time sampled_length = 30s;
-constexpr Time sampled_piece = 500ms;
+constexpr Time shortest_respite = 250ms;  // losses that are nearer are told as one
+constexpr std::size_t most_losses_told = 4;
+constexpr double full_scale = 1 + 1e-9;  // with room for rounding
+constexpr double highest_peak = 0.99;    // of sound that had to be turned down
 
-// Decodes a stream into one format, whatever it changes to on the way.
-class SoundReader {
+// `losses` count from the start of `stretch`. Nothing when none falls within it.
+std::optional<std::string> tell_losses(std::vector<Stretch> losses, Stretch stretch) {
+  std::ranges::sort(losses, {}, &Stretch::from);
+  std::vector<std::pair<Time, Time>> spans;
+  for (const Stretch& loss : losses) {
+    const Time from = std::max<Time>(loss.from, 0s);
+    const Time to = std::min(loss.from + loss.length, stretch.length);
+    if (to <= from) continue;
+    if (spans.empty() || from - spans.back().second > shortest_respite)
+      spans.emplace_back(from, to);
+    spans.back().second = std::max(spans.back().second, to);
+  }
+  if (spans.empty()) return std::nullopt;
+  std::string text;
+  for (const auto& [from, to] : std::span(spans).first(std::min(spans.size(), most_losses_told))) {
+    text += fmt::format("{}from {} to {}", text.empty() ? "" : ", ",
+                        format_seconds(stretch.from + from), format_seconds(stretch.from + to));
+  }
+  if (spans.size() <= most_losses_told) return text;
+  return fmt::format("{}, and in {} up to {}", text,
+                     format_count(std::ssize(spans) - most_losses_told, "more place"),
+                     format_seconds(stretch.from + spans.back().second));
+}
+
+// Writes one block in every `stride` of a stretch.
+class Mixdown {
  public:
-  // Which packets to decode, by their time.
-  using Choice = std::function<bool(Time)>;
+  Mixdown(const SoundSource& source, Stretch stretch, std::int64_t stride,
+          std::function<bool()> cancelled)
+      : source_(source),
+        stretch_(stretch),
+        stride_(stride),
+        cancelled_(std::move(cancelled)),
+        everything_(source.streams.size()) {}
 
-  struct Piece {
-    std::optional<Time> start;
-    std::span<const std::uint8_t> samples;
-  };
-
-  static Result<SoundReader> open(const SoundSource& source) {
-    auto demuxer = Demuxer::open(source.file);
-    if (!demuxer) return demuxer.error();
-    demuxer->keep_only(source.stream);
-    auto decoder = open_decoder(demuxer->stream(source.stream), nullptr, 1);
-    if (!decoder) return decoder.error();
-    return SoundReader(source.format, std::move(*demuxer), std::move(*decoder));
+  // Only hearing it all tells whether it must be made differently, which it seldom must.
+  Result<std::uint64_t> write(const std::filesystem::path& flac) {
+    auto bytes = attempt(flac);
+    if (bytes && take_omitted_channels()) bytes = attempt(flac);
+    if (!bytes || peak_ <= full_scale) return bytes;
+    gain_ = highest_peak / peak_;
+    return attempt(flac);
   }
 
-  bool stamps_are_exact() const {
-    return decoder_->pkt_timebase.num == 1 && decoder_->pkt_timebase.den == format_.rate;
-  }
-
-  // Nothing at the end. A damaged packet is passed over.
-  std::optional<Piece> next(const Choice& wanted) {
-    while (avcodec_receive_frame(decoder_.get(), frame_.get()) < 0 || !convert()) {
-      if (draining_) return std::nullopt;
-      const AVPacket* packet = demuxer_.read();
-      draining_ = packet == nullptr;
-      if (draining_ || packet->pts == AV_NOPTS_VALUE || wanted(time_of(packet->pts))) {
-        avcodec_send_packet(decoder_.get(), packet);
+  std::vector<std::string> warnings() const {
+    std::vector<std::string> warnings;
+    for (std::size_t i = 0; i < readers_.size(); ++i) {
+      const std::string& name = source_.streams[i].name;
+      if (const auto where = tell_losses(readers_[i].losses(), stretch_)) {
+        warnings.push_back(fmt::format("{} is damaged, and could not be decoded {}", name, *where));
+      } else if (readers_[i].is_barren()) {
+        warnings.push_back(fmt::format("{} could not be decoded at all, and is silent", name));
       }
     }
-    Piece piece{.samples = {converted_->data[0], converted_->nb_samples * format_.sample_bytes()}};
-    if (frame_->pts != AV_NOPTS_VALUE) piece.start = time_of(frame_->pts);
-    return piece;
+    return warnings;
   }
 
  private:
-  SoundReader(const SoundFormat& format, Demuxer demuxer, CodecPtr decoder)
-      : format_(format), demuxer_(std::move(demuxer)), decoder_(std::move(decoder)) {}
-
-  Time time_of(std::int64_t stamp) const { return to_time(stamp, decoder_->pkt_timebase); }
-
-  bool convert() {
-    if (frame_->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC) {
-      av_channel_layout_default(&frame_->ch_layout, frame_->ch_layout.nb_channels);
+  Status open_readers() {
+    readers_.clear();
+    for (const SoundSource::Stream& stream : source_.streams) {
+      auto demuxer = Demuxer::open(source_.file, source_.joins);
+      if (!demuxer) return demuxer.error();
+      if (stream.index >= std::ssize(demuxer->streams())) return changed_while_read();
+      // Where stamps are rounded, only counting from the start finds the very sample.
+      const AVRational tick = demuxer->stream(stream.index).time_base;
+      const bool exact = tick.num == 1 && tick.den == source_.format.rate;
+      const auto wanted = [exact, stride = stride_](Time time) {
+        if (stride > 1) return time >= 0s && time / block_length % stride == 0;
+        return !exact || time >= -run_up;
+      };
+      auto reader =
+          SoundReader::open(std::move(*demuxer), stream.index,
+                            {source_.format, source_.origin + stretch_.from,
+                             everything_[readers_.size()] != 0, source_.scars, wanted, cancelled_});
+      if (!reader) return reader.error();
+      readers_.push_back(std::move(*reader));
     }
-    // The second try is for a stream that has changed its format: closed, it sets itself up anew.
-    for (int tries = 0; tries < 2; ++tries) {
-      av_frame_unref(converted_.get());
-      converted_->format = format_.sample_format();
-      converted_->sample_rate = format_.rate;
-      av_channel_layout_default(&converted_->ch_layout, format_.channels);
-      if (swr_convert_frame(mixer_.get(), converted_.get(), frame_.get()) >= 0) return true;
-      mixer_.reset(swr_alloc());
-    }
-    return false;
+    return {};
   }
 
-  SoundFormat format_;
-  Demuxer demuxer_;
-  CodecPtr decoder_;
-  AvOwner<SwrContext, swr_free> mixer_{swr_alloc()};
-  FramePtr frame_{av_frame_alloc()};
-  FramePtr converted_{av_frame_alloc()};
-  bool draining_ = false;
-};
+  Result<std::uint64_t> attempt(const std::filesystem::path& flac) {
+    if (const Status opened = open_readers(); !opened) return opened.error();
+    const SoundFormat& format = source_.format;
+    const std::int64_t total = std::max<std::int64_t>(1, format.samples_in(stretch_.length));
+    FlacWriter writer(format, flac);
+    std::vector<double> block;
+    for (Time time{}; format.samples_in(time) < total; time += stride_ * block_length) {
+      const std::int64_t first = format.samples_in(time);
+      const std::int64_t end = std::min(total, format.samples_in(time + block_length));
+      block.assign((end - first) * format.channels, 0);
+      for (SoundReader& reader : readers_) reader.add_to(block, first);
+      if (cancelled_()) return cancellation();
+      for (double& sample : block) {
+        peak_ = std::max(peak_, std::abs(sample));
+        sample *= gain_;
+      }
+      writer.write(block);
+      if (writer.failed()) break;
+    }
+    return writer.finish();
+  }
 
-std::int64_t samples_in(Time time, const SoundFormat& format) {
-  return av_rescale(time.count(), format.rate, flicks_per_second);
-}
+  bool take_omitted_channels() {
+    std::ranges::transform(readers_, everything_.begin(),
+                           &SoundReader::may_be_all_in_omitted_channels);
+    return std::ranges::count(everything_, true) > 0;
+  }
+
+  const SoundSource& source_;
+  Stretch stretch_;
+  std::int64_t stride_;
+  std::function<bool()> cancelled_;
+  std::vector<std::uint8_t> everything_;  // by stream
+  std::vector<SoundReader> readers_;
+  double peak_ = 0;
+  double gain_ = 1;
+};
 
 }  // namespace
 
-Result<SoundFormat> choose_sound_format(const AVStream& stream) {
-  const AVCodecParameters& codec = *stream.codecpar;
-  if (const auto decoder = open_decoder(stream, nullptr, 1); !decoder) return decoder.error();
-  if (codec.sample_rate <= 0 || codec.ch_layout.nb_channels <= 0) {
-    return Error{.message = "the stream holds no samples"};
-  }
-  const bool deep =
-      std::max(codec.bits_per_raw_sample, av_get_exact_bits_per_sample(codec.codec_id)) > 16;
-  return SoundFormat{codec.sample_rate, std::min(codec.ch_layout.nb_channels, 2), deep ? 24 : 16};
-}
-
-Status cut_sound(const SoundSource& source, Stretch stretch, const std::filesystem::path& flac,
-                 const std::function<bool()>& cancelled) {
-  auto reader = SoundReader::open(source);
-  if (!reader) return reader.error();
-  const SoundFormat& format = source.format;
-  const SoundReader::Choice wanted = [&, exact = reader->stamps_are_exact()](Time time) {
-    return !exact || time >= stretch.from - run_up;
-  };
-  const std::int64_t total = std::max<std::int64_t>(1, samples_in(stretch.length, format));
-  FlacWriter writer(format, flac);
-  std::optional<std::int64_t> position;  // of the next piece, in the output
-  while (writer.count() < total && !writer.failed()) {
-    if (cancelled()) return cancellation();
-    const auto piece = reader->next(wanted);
-    if (!piece) break;
-    const std::int64_t stamped = samples_in(piece->start.value_or(0s) - stretch.from, format);
-    if (!position ||
-        (piece->start && std::abs(stamped - *position) > samples_in(tolerated_drift, format))) {
-      position = stamped;
-    }
-    writer.write_silence(std::min(*position, total) - writer.count());
-    const auto count = static_cast<std::int64_t>(piece->samples.size() / format.sample_bytes());
-    const std::int64_t first = writer.count() - *position;
-    const std::int64_t end = std::min(count, total - *position);
-    if (first < end) {
-      writer.write(piece->samples.subspan(first * format.sample_bytes(),
-                                          (end - first) * format.sample_bytes()));
-    }
-    *position += count;
-  }
-  writer.write_silence(total - writer.count());
-  const auto written = writer.finish();
-  return written ? Status() : written.error();
+Result<std::vector<std::string>> cut_sound(const SoundSource& source, Stretch stretch,
+                                           const std::filesystem::path& flac,
+                                           const std::function<bool()>& cancelled) {
+  Mixdown mixdown(source, stretch, 1, cancelled);
+  if (const auto written = mixdown.write(flac); !written) return written.error();
+  return mixdown.warnings();
 }
 
 Result<std::uint64_t> estimate_flac_bytes(const SoundSource& source, Stretch stretch) {
-  auto reader = SoundReader::open(source);
-  if (!reader) return reader.error();
   const std::int64_t stride = stretch.length / sampled_length + 1;
-  const SoundReader::Choice wanted = [&](Time time) {
-    return time >= stretch.from && (time - stretch.from) / sampled_piece % stride == 0;
-  };
-  FlacWriter counter(source.format, {});
-  while (const auto piece = reader->next(wanted)) {
-    if (piece->start >= stretch.from + stretch.length) break;
-    counter.write(piece->samples);
-  }
-  const auto bytes = counter.finish();
+  const auto bytes = Mixdown(source, stretch, stride, [] { return false; }).write({});
   if (!bytes) return bytes.error();
   return *bytes * stride;
 }

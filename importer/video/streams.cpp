@@ -3,21 +3,24 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <tuple>
 
 #include <fmt/core.h>
 
 #include "cli/units/units.hpp"
+#include "formats/names.hpp"
 
 namespace flipbook::core::importer {
 namespace {
 
-std::vector<AVStream*> streams_of(const Demuxer& demuxer, AVMediaType type) {
-  std::vector<AVStream*> found;
-  for (AVStream* stream : demuxer.streams()) {
-    if (stream->codecpar->codec_type == type) found.push_back(stream);
-  }
-  return found;
-}
+// Containers use ISO 639-2, where strings files and --lang use two letters.
+constexpr std::string_view language_codes =
+    " afr:af alb:sq ara:ar arm:hy baq:eu bel:be ben:bn bul:bg cat:ca ces:cs chi:zh cym:cy cze:cs"
+    " dan:da deu:de dut:nl ell:el eng:en est:et eus:eu fas:fa fin:fi fra:fr fre:fr geo:ka ger:de"
+    " gle:ga glg:gl gre:el heb:he hin:hi hrv:hr hun:hu hye:hy ice:is ind:id isl:is ita:it jpn:ja"
+    " kat:ka kaz:kk kor:ko lav:lv lit:lt mac:mk may:ms mkd:mk msa:ms nld:nl nno:nn nob:nb nor:no"
+    " per:fa pol:pl por:pt ron:ro rum:ro rus:ru slk:sk slo:sk slv:sl spa:es sqi:sq srp:sr swa:sw"
+    " swe:sv tam:ta tel:te tgl:tl tha:th tur:tr ukr:uk urd:ur vie:vi wel:cy zho:zh";
 
 // FFmpeg offers cover art, chapter thumbnails and even plain text files as video.
 bool is_moving_picture(const AVStream* stream) {
@@ -42,7 +45,24 @@ Result<AVStream*> choose_stream(const std::vector<AVStream*>& streams, std::opti
   return preferred != streams.end() ? *preferred : streams.empty() ? nullptr : streams.front();
 }
 
+// The least comes first. A forced track holds only a few lines, even when it is the default.
+auto caption_rank(const AVStream* stream) {
+  const auto is = [&](int kinds) { return (stream->disposition & kinds) != 0; };
+  const bool aside = is(AV_DISPOSITION_COMMENT | AV_DISPOSITION_DESCRIPTIONS);
+  return std::tuple(aside && !is(AV_DISPOSITION_DEFAULT), is(AV_DISPOSITION_FORCED),
+                    stream->codecpar->codec_id == AV_CODEC_ID_EIA_608, !is(AV_DISPOSITION_DEFAULT),
+                    aside, is(AV_DISPOSITION_HEARING_IMPAIRED));
+}
+
 }  // namespace
+
+std::vector<AVStream*> streams_of(const Demuxer& demuxer, AVMediaType type) {
+  std::vector<AVStream*> found;
+  for (AVStream* stream : demuxer.streams()) {
+    if (stream->codecpar->codec_type == type) found.push_back(stream);
+  }
+  return found;
+}
 
 Result<AVStream*> choose_video_stream(const Demuxer& demuxer, std::optional<int> number) {
   std::vector<AVStream*> streams = streams_of(demuxer, AVMEDIA_TYPE_VIDEO);
@@ -64,13 +84,29 @@ Result<AVStream*> choose_audio_stream(const Demuxer& demuxer, std::optional<int>
 std::vector<AVStream*> text_subtitle_streams(const Demuxer& demuxer) {
   std::vector<AVStream*> streams = streams_of(demuxer, AVMEDIA_TYPE_SUBTITLE);
   std::erase_if(streams, [](const AVStream* stream) {
-    const AVCodecDescriptor* codec = avcodec_descriptor_get(stream->codecpar->codec_id);
-    return codec == nullptr || (codec->props & AV_CODEC_PROP_TEXT_SUB) == 0;
+    const AVCodecDescriptor* codec = avcodec_descriptor_get(subtitle_codec(*stream));
+    return codec == nullptr || (codec->props & AV_CODEC_PROP_TEXT_SUB) == 0 ||
+           (stream->disposition & AV_DISPOSITION_METADATA) != 0;
   });
-  std::ranges::stable_partition(streams, [](const AVStream* stream) {
-    return (stream->disposition & AV_DISPOSITION_FORCED) == 0;
-  });
+  std::ranges::stable_sort(streams, {}, caption_rank);
   return streams;
+}
+
+AVCodecID subtitle_codec(const AVStream& stream) {
+  const AVCodecParameters& codec = *stream.codecpar;
+  const std::string_view header(reinterpret_cast<const char*>(codec.extradata),
+                                codec.extradata_size);
+  const bool webvtt = codec.codec_id == AV_CODEC_ID_NONE && header.starts_with("WEBVTT");
+  return webvtt ? AV_CODEC_ID_WEBVTT : codec.codec_id;
+}
+
+std::string language_of(const AVStream& stream) {
+  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "language", nullptr, 0);
+  if (tag == nullptr || equal_ignoring_case(tag->value, "und")) return "";
+  const std::string key = fmt::format(" {}:", to_lower(tag->value));
+  const std::size_t at = language_codes.find(key);
+  return at == std::string_view::npos ? tag->value
+                                      : std::string(language_codes.substr(at + key.size(), 2));
 }
 
 bool has_side_alpha(const AVStream& stream) {

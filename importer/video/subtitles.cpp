@@ -9,107 +9,131 @@
 #include "formats/disk.hpp"
 #include "formats/limits.hpp"
 #include "formats/names.hpp"
-#include "importer/footage/observer.hpp"
-#include "importer/video/cue_text.hpp"
+#include "importer/video/closed_captions.hpp"
+#include "importer/video/cue_files.hpp"
 #include "importer/video/demuxer.hpp"
 #include "importer/video/streams.hpp"
+#include "importer/video/text_encoding.hpp"
 
 namespace flipbook::core::importer {
 namespace {
 
-// Containers use ISO 639-2, where strings files and --lang use two letters.
-constexpr std::string_view language_codes =
-    " afr:af alb:sq ara:ar arm:hy baq:eu bel:be ben:bn bul:bg cat:ca ces:cs chi:zh cym:cy cze:cs"
-    " dan:da deu:de dut:nl ell:el eng:en est:et eus:eu fas:fa fin:fi fra:fr fre:fr geo:ka ger:de"
-    " gle:ga glg:gl gre:el heb:he hin:hi hrv:hr hun:hu hye:hy ice:is ind:id isl:is ita:it jpn:ja"
-    " kat:ka kaz:kk kor:ko lav:lv lit:lt mac:mk may:ms mkd:mk msa:ms nld:nl nno:nn nob:nb nor:no"
-    " per:fa pol:pl por:pt ron:ro rum:ro rus:ru slk:sk slo:sk slv:sl spa:es sqi:sq srp:sr swa:sw"
-    " swe:sv tam:ta tel:te tgl:tl tha:th tur:tr ukr:uk urd:ur vie:vi wel:cy zho:zh";
+using namespace std::string_view_literals;
 
 constexpr const char* no_subtitles = "this holds no SRT, WebVTT or other text subtitles";
-constexpr int fields_before_text = 8;  // of an ASS event, as FFmpeg's decoders write it
+constexpr std::chrono::milliseconds shortest_reading{500};
 
-std::string language_of(const AVStream& stream) {
-  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "language", nullptr, 0);
-  if (tag == nullptr || equal_ignoring_case(tag->value, "und")) return "";
-  const std::string key = fmt::format(" {}:", to_lower(tag->value));
-  const std::size_t at = language_codes.find(key);
-  return at == std::string_view::npos ? tag->value
-                                      : std::string(language_codes.substr(at + key.size(), 2));
+std::string_view as_text(const std::uint8_t* bytes, std::size_t size) {
+  return {reinterpret_cast<const char*>(bytes), size};
 }
 
-std::string tidy_lines(std::string_view text) {
-  std::string tidy;
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
-    if (const std::string_view line = trim(text.substr(0, end)); !line.empty()) {
-      tidy += tidy.empty() ? "" : "\n";
-      tidy += line;
-    }
-    text.remove_prefix(end);
-  }
-  return tidy;
+// Without the marks and the padding that some programs put around it.
+Result<std::string> decode_text(std::string_view bytes, const std::string& encoding) {
+  auto text = to_utf8(bytes, marked_encoding(bytes).value_or(encoding));
+  if (!text) return text;
+  if (text->starts_with("\uFEFF")) text->erase(0, 3);
+  text->resize(text->find_last_not_of("\0\x1A"sv) + 1);
+  return text;
 }
 
-// In a file that was ASS to begin with, all braces are markup; elsewhere only those of FFmpeg's.
-std::string plain_text(std::string_view event, bool native) {
-  constexpr std::pair<std::string_view, std::string_view> escapes[] = {
-      {"\\N", "\n"}, {"\\h", "\u00A0"}, {"\\{", "{"}, {"\\}", "}"}, {"\\\u2060", "\\"}, {"{}", ""}};
-  for (int field = 0; field < fields_before_text; ++field) event.remove_prefix(event.find(',') + 1);
-  const std::size_t unclosed = event.size() - (event.rfind('}') + 1);
-  std::string text;
-  while (!event.empty()) {
-    const auto* escape = std::ranges::find_if(
-        escapes, [&](const auto& known) { return event.starts_with(known.first); });
-    if (escape != std::end(escapes)) {
-      text += escape->second;
-      event.remove_prefix(escape->first.size());
-    } else if (event.starts_with(native ? "{" : "{\\") && event.size() > unclosed) {
-      event.remove_prefix(event.find('}') + 1);
-    } else if (native && event.starts_with("\\n")) {
-      text += ' ';
-      event.remove_prefix(2);
-    } else {
-      text += event.front();
-      event.remove_prefix(1);
-    }
-  }
-  return tidy_lines(text);
-}
+// The usual codecs hold text, which is read here as it is. FFmpeg's decoders would turn it into
+// ASS, and lose the words that look like markup.
+class SubtitleTrack {
+ public:
+  explicit SubtitleTrack(const AVStream& stream)
+      : stream_(stream),
+        codec_(subtitle_codec(stream)),
+        ass_kind_(ass_kind(
+            split_lines(as_text(stream.codecpar->extradata, stream.codecpar->extradata_size)))) {}
 
-struct SubtitleTrack {
   Status add(AVPacket& packet) {
     if (packet.pts == AV_NOPTS_VALUE) return {};
-    const Time in = to_time(packet.pts, decoder->pkt_timebase);
-    AVSubtitle subtitle;
-    int decoded = 0;
-    if (avcodec_decode_subtitle2(decoder.get(), &subtitle, &decoded, &packet) < 0) {
+    const Time in = to_time(packet.pts, stream_.time_base);
+    if (codec_ == AV_CODEC_ID_EIA_608) {
+      closed_.add(in, {packet.data, packet.data + packet.size});
+      return {};
+    }
+    auto text = words_of(packet);
+    if (!text) {
       return Error{.place = "the subtitle at " + format_seconds(in),
-                   .message = "its text is not UTF-8; save the subtitles as UTF-8"};
+                   .message = text.error().message};
     }
-    if (decoded == 0) return {};
-    const Time out = in + to_time(packet.duration, decoder->pkt_timebase);
-    for (const AVSubtitleRect* part : std::span(subtitle.rects, subtitle.num_rects)) {
-      if (part->ass == nullptr) continue;
-      std::string text = plain_text(part->ass, decoder->codec_id == AV_CODEC_ID_ASS);
-      if (!text.empty() && out > in) captions.push_back({in, out, std::move(text)});
-    }
-    avsubtitle_free(&subtitle);
+    const Time out = to_time(av_sat_add64(packet.pts, packet.duration), stream_.time_base);
+    cues_.push_back({in, out, std::move(*text)});
     return {};
   }
 
-  CodecPtr decoder;
-  std::vector<Caption> captions;
+  Result<std::vector<Caption>> finish() {
+    if (codec_ != AV_CODEC_ID_EIA_608) {
+      return tidy_captions(std::move(cues_), codec_ == AV_CODEC_ID_ASS);
+    }
+    auto captions = closed_.decode();
+    if (!captions || captions->empty() || stream_.duration <= 0) return captions;
+    // The last goes with its track, unless that stops as soon as it has sent it.
+    const Time end =
+        to_time(av_sat_add64(std::max<std::int64_t>(0, stream_.start_time), stream_.duration),
+                stream_.time_base);
+    Caption& last = captions->back();
+    if (end > last.in + shortest_reading) last.out = std::min(last.out, end);
+    return captions;
+  }
+
+ private:
+  Result<std::string> words_of(AVPacket& packet) {
+    std::string_view bytes = as_text(packet.data, packet.size);
+    switch (codec_) {
+      case AV_CODEC_ID_MOV_TEXT:  // a length, the text, and then its styles
+        bytes = bytes.size() < 2 ? "" : bytes.substr(2, packet.data[0] << 8 | packet.data[1]);
+        return stripped(bytes, tidy_lines);
+      case AV_CODEC_ID_SUBRIP:
+      case AV_CODEC_ID_TEXT:
+        return stripped(bytes, plain_srt);
+      case AV_CODEC_ID_WEBVTT:
+        return stripped(bytes, plain_webvtt);
+      case AV_CODEC_ID_ASS:
+        return stripped(bytes,
+                        [&](std::string_view text) { return plain_ass_event(text, ass_kind_); });
+      default:
+        return decode(packet);
+    }
+  }
+
+  static Result<std::string> stripped(std::string_view bytes, const auto& strip) {
+    const auto text = decode_text(bytes, "UTF-8");
+    if (!text) return text.error();
+    return strip(*text);
+  }
+
+  Result<std::string> decode(AVPacket& packet) {
+    if (!decoder_) {
+      auto decoder = open_decoder(stream_, nullptr, 1);
+      if (!decoder) return decoder.error();
+      decoder_ = std::move(*decoder);
+    }
+    AVSubtitle subtitle;
+    int decoded = 0;
+    const int status = avcodec_decode_subtitle2(decoder_.get(), &subtitle, &decoded, &packet);
+    if (status < 0) return Error{.message = "cannot decode it: " + av_error_text(status)};
+    std::string text;
+    for (const AVSubtitleRect* part : std::span(subtitle.rects, subtitle.num_rects)) {
+      if (part->ass != nullptr) text += plain_ass_event(part->ass, AssKind::decoded) + '\n';
+    }
+    avsubtitle_free(&subtitle);
+    return tidy_lines(text);
+  }
+
+  const AVStream& stream_;
+  AVCodecID codec_;
+  AssKind ass_kind_;
+  CodecPtr decoder_;
+  ClosedCaptions closed_;
+  std::vector<Caption> cues_;
 };
 
 Result<Named<std::vector<Caption>>> read_tracks(Demuxer& demuxer) {
-  std::vector<AVStream*> streams = text_subtitle_streams(demuxer);
+  const std::vector<AVStream*> streams = text_subtitle_streams(demuxer);
   std::map<int, SubtitleTrack> tracks;
-  for (const AVStream* stream : streams) {
-    auto decoder = open_decoder(*stream, nullptr, 1);
-    if (!decoder) return decoder.error();
-    tracks[stream->index].decoder = std::move(*decoder);
-  }
+  for (const AVStream* stream : streams) tracks.try_emplace(stream->index, *stream);
   for (AVStream* stream : demuxer.streams()) {
     if (!tracks.contains(stream->index)) stream->discard = AVDISCARD_ALL;
   }
@@ -120,30 +144,62 @@ Result<Named<std::vector<Caption>>> read_tracks(Demuxer& demuxer) {
   }
   Named<std::vector<Caption>> result;
   for (const AVStream* stream : streams) {
-    std::vector<Caption>& captions = tracks[stream->index].captions;
-    std::ranges::stable_sort(captions, {}, &Caption::in);
-    result.emplace_back(language_of(*stream), std::move(captions));
+    auto captions = tracks.at(stream->index).finish();
+    if (!captions) return captions.error();
+    result.emplace_back(language_of(*stream), std::move(*captions));
   }
   return result;
 }
 
-Result<Demuxer> open_subtitle_file(const std::filesystem::path& file) {
-  Bytes bytes;
-  // A larger file is a video that carries subtitles.
-  const Status read = read_file(DiskSource({}), file.string(), max_json_bytes, bytes);
+Result<std::vector<Caption>> read_best_track(Result<Demuxer> demuxer) {
+  if (!demuxer) return Error{.message = no_subtitles};
+  auto tracks = read_tracks(*demuxer);
+  if (!tracks) return tracks.error();
+  if (tracks->empty() || tracks->front().second.empty()) return Error{.message = no_subtitles};
+  return std::move(tracks->front().second);
+}
+
+Result<std::string> decode_file(std::string_view bytes,
+                                const std::optional<std::string>& encoding) {
+  auto text = decode_text(bytes, encoding.value_or("UTF-8"));
+  if (marked_encoding(bytes) || encoding) return text;
+  // UTF-16 without its mark passes for UTF-8 that is full of zeros.
+  if (text && std::ranges::count(*text, '\0') < std::ssize(*text) / 8 + 1) return text;
+  return Error{.place = text ? "" : text.error().place,
+               .message = fmt::format("this text is not UTF-8; save it so, or name its encoding, "
+                                      "as in --subtitle-encoding {}",
+                                      text ? "utf-16le" : "windows-1252")};
+}
+
+Result<std::vector<Caption>> read_subtitles(const std::filesystem::path& file,
+                                            const std::optional<std::string>& encoding,
+                                            const Observer& observer) {
+  Bytes content;
+  const Status read = read_file(DiskSource({}), file.string(), max_json_bytes, content);
   if (!read && read.error().code != ErrorCode::limit) return read.error();
-  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  if (text.find('\0') == std::string_view::npos) {
-    const auto cues = tidy_cues(text, equal_ignoring_case(file.extension().string(), ".vtt"));
-    if (!cues) return cues.error();
-    if (*cues) return Demuxer::open_text((*cues)->text, (*cues)->format);
+  const std::string_view bytes = as_text(content.data(), content.size());
+  // A file that is large or binary is a video that carries subtitles.
+  if (!read || (!marked_encoding(bytes) && bytes.find('\0') < bytes.find_last_not_of('\0'))) {
+    auto video = Demuxer::open(file);
+    const bool filmed = video && !streams_of(*video, AVMEDIA_TYPE_VIDEO).empty();
+    auto captions = read_best_track(std::move(video));
+    if (captions || filmed || !read) return captions;
   }
-  auto demuxer = Demuxer::open(file);
-  const bool utf16 = text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
-  if (demuxer && (!utf16 || std::string_view(demuxer->format().iformat->name) != "webvtt")) {
-    return demuxer;
+  const auto text = decode_file(bytes, encoding);
+  if (!text) return text.error();
+  if (const auto plain = decode_text(bytes, "UTF-8");
+      plain && *plain != *text && std::ranges::any_of(bytes, [](char c) { return c & 0x80; })) {
+    observer.warn({.file = file.string(),
+                   .message = fmt::format("this looks like UTF-8, but is read as {}; save it with "
+                                          "a byte order mark to have it read as UTF-8",
+                                          *encoding)});
   }
-  return Error{.message = utf16 ? "this is UTF-16; save the subtitles as UTF-8" : no_subtitles};
+  auto cues = read_cue_file(*text, equal_ignoring_case(file.extension().string(), ".vtt"));
+  if (!cues) return cues.error();
+  if (*cues) return std::move(**cues);
+  std::string plain_lines;
+  for (const std::string_view line : split_lines(*text)) plain_lines.append(line) += '\n';
+  return read_best_track(Demuxer::open_text(plain_lines));
 }
 
 }  // namespace
@@ -154,15 +210,12 @@ Result<Named<std::vector<Caption>>> read_subtitle_streams(const std::filesystem:
   return read_tracks(*demuxer);
 }
 
-Result<std::vector<Caption>> read_subtitle_file(const std::filesystem::path& file) {
-  auto demuxer = open_subtitle_file(file);
-  if (!demuxer) return in_file(file.string(), demuxer.error());
-  auto tracks = read_tracks(*demuxer);
-  if (!tracks) return in_file(file.string(), tracks.error());
-  if (tracks->empty() || tracks->front().second.empty()) {
-    return Error{.file = file.string(), .message = no_subtitles};
-  }
-  return std::move(tracks->front().second);
+Result<std::vector<Caption>> read_subtitle_file(const std::filesystem::path& file,
+                                                const std::optional<std::string>& encoding,
+                                                const Observer& observer) {
+  auto captions = read_subtitles(file, encoding, observer);
+  if (!captions) return in_file(file.string(), captions.error());
+  return captions;
 }
 
 }  // namespace flipbook::core::importer

@@ -9,26 +9,18 @@
 #include "importer/video/colour.hpp"
 #include "importer/video/deinterlace.hpp"
 #include "importer/video/sound.hpp"
+#include "importer/video/sound_choice.hpp"
 #include "importer/video/streams.hpp"
 #include "importer/video/subtitles.hpp"
 
 namespace flipbook::core::importer {
 namespace {
 
-constexpr std::chrono::years latest_stamp{200};  // past it, a Time is near to overflowing
 constexpr int most_decoder_threads = 16;
 
 bool is_animated_image(const AVStream& stream) {
   return stream.codecpar->codec_id == AV_CODEC_ID_GIF ||
          stream.codecpar->codec_id == AV_CODEC_ID_APNG;
-}
-
-std::vector<FrameRate> claimed_rates(const AVStream& stream) {
-  std::vector<FrameRate> rates;
-  for (const AVRational claim : {stream.r_frame_rate, stream.avg_frame_rate}) {
-    if (const auto rate = make_rate(claim.num, claim.den)) rates.push_back(*rate);
-  }
-  return rates;
 }
 
 Status check_size(Size size) {
@@ -51,6 +43,9 @@ class Video final : public Footage {
   std::unique_ptr<Renderer> make_renderer(const Framing& framing) override;
 
   void report_damage(const Observer& observer) const override {
+    for (const std::string& loss : sound_losses_) {
+      observer.warn({.file = file_.string(), .message = loss});
+    }
     const auto first = std::ranges::find(damaged_, true);
     if (first == damaged_.end()) return;
     observer.warn(
@@ -61,19 +56,24 @@ class Video final : public Footage {
   }
 
   Status write_sound(Stretch stretch, const std::filesystem::path& file,
-                     const std::function<bool()>& cancelled) const override {
-    return cut_sound(*sound_, {origin_ + stretch.from, stretch.length}, file, cancelled);
+                     const std::function<bool()>& cancelled) override {
+    auto losses = cut_sound(sound_, stretch, file, cancelled);
+    if (!losses) return losses.error();
+    sound_losses_ = std::move(*losses);
+    return {};
   }
 
   Result<std::uint64_t> estimate_sound_bytes(Stretch stretch) const override {
-    if (!sound_) return std::uint64_t{0};
-    return estimate_flac_bytes(*sound_, {origin_ + stretch.from, stretch.length});
+    if (sound_.streams.empty()) return std::uint64_t{0};
+    return estimate_flac_bytes(sound_, stretch);
   }
 
   Result<Named<std::vector<Caption>>> read_captions() const override {
-    if (!has_subtitles_) return Footage::read_captions();
-    auto tracks = read_subtitle_streams(file_);
+    auto tracks = has_subtitles_ ? read_subtitle_streams(file_) : Footage::read_captions();
     if (!tracks) return tracks;
+    auto closed = scan_.closed_captions.decode();
+    if (!closed) return closed.error();
+    tracks->emplace_back("", std::move(*closed));
     for (auto& [language, captions] : *tracks) {
       for (Caption& caption : captions) {
         caption.in -= origin_;
@@ -89,7 +89,7 @@ class Video final : public Footage {
   }
   Status open_sound(const Demuxer& demuxer);
   void study_first_picture(AVStream& stream);
-  Status match_stamps_to_pictures();
+  Status match_stamps_to_pictures(const AVStream& stream);
   Status measure(const AVStream& stream);
 
   std::filesystem::path file_;
@@ -102,7 +102,8 @@ class Video final : public Footage {
   AVRational container_aspect_{0, 1};    // of a pixel, where it overrides the pictures' own
   std::optional<bool> top_field_first_;  // set when the pictures are interlaced but do not say so
   bool interlaced_ = false;
-  std::optional<SoundSource> sound_;
+  SoundSource sound_;
+  std::vector<std::string> sound_losses_;
   bool has_subtitles_ = false;
   std::vector<bool> damaged_;  // by picture
 };
@@ -125,29 +126,29 @@ Status Video::open(int threads) {
   study_first_picture(stream);
   if (Status fits = check_size(size); !fits) return fits;
 
-  auto scan = scan_packets(*demuxer, stream.index, observer_);
+  auto scan = scan_packets(file_, *demuxer, stream.index, observer_);
   if (!scan) return scan.error();
   scan_ = std::move(*scan);
+  if (!scan_.joins.empty()) {
+    if (Status mended = reader_->restart(scan_.joins); !mended) return mended;
+  }
   // These mark key frames that still lean on earlier ones, in their alpha or their canvas.
   if (has_side_alpha(stream) || is_animated_image(stream)) scan_.entries.clear();
-  if (Status matched = match_stamps_to_pictures(); !matched) return matched;
-  return measure(stream);
+  if (Status matched = match_stamps_to_pictures(stream); !matched) return matched;
+  if (Status measured = measure(stream); !measured) return measured;
+  lead = lead_of(demuxer->format(), origin_);
+  sound_.joins = scan_.joins;
+  sound_.scars = scan_.scars;
+  sound_.origin = origin_;
+  return {};
 }
 
 Status Video::open_sound(const Demuxer& demuxer) {
   if (!options_.audio) return {};
-  const auto stream = choose_audio_stream(
-      demuxer, options_.audio_streams.empty() ? std::nullopt
-                                              : std::optional(options_.audio_streams.front()));
-  if (!stream) return stream.error();
-  if (*stream == nullptr) return {};
-  const auto format = choose_sound_format(**stream);
-  if (!format) {
-    warn("its sound is left out: " + format.error().message);
-    return {};
-  }
-  sound_ = SoundSource{file_, (*stream)->index, *format};
-  sound_bytes_per_second = format->sample_bytes() * format->rate;
+  auto sound = choose_sound(file_, demuxer, options_.audio_streams, observer_);
+  if (!sound) return sound.error();
+  sound_ = std::move(*sound);
+  sound_bytes_per_second = sound_.format.sample_bytes() * sound_.format.rate;
   return {};
 }
 
@@ -181,7 +182,7 @@ void Video::study_first_picture(AVStream& stream) {
 
 // Packets are pictures in nearly every file. Where they lack stamps, or hold single fields, only
 // decoding them all will tell.
-Status Video::match_stamps_to_pictures() {
+Status Video::match_stamps_to_pictures(const AVStream& stream) {
   const PictureWindow& window = reader_->window();
   std::vector<std::int64_t>& stamps = scan_.stamps;
   stamps.erase(stamps.begin(), std::ranges::lower_bound(stamps, window.current->pts));
@@ -192,11 +193,13 @@ Status Video::match_stamps_to_pictures() {
 
   stamps.clear();
   scan_.entries.clear();
+  scan_.closed_captions = {};
   do {
     if (observer_.cancelled()) return cancellation();
     if (stamps.empty() || stamps.back() != window.current->pts)
       stamps.push_back(window.current->pts);
     scan_.last_duration = duration_of(*window.current);
+    scan_.closed_captions.add_from_picture(*window.current, stream);
   } while (reader_->advance());
   return {};
 }
@@ -222,8 +225,7 @@ Status Video::measure(const AVStream& stream) {
     starts.back() = last;
     cadence = cadence_of_durations(starts);
   } else {
-    cadence = measure_cadence(std::move(starts), last, to_time(1, stream.time_base),
-                              claimed_rates(stream));
+    cadence = cadence_of_scan(scan_, std::move(starts), stream);
   }
   damaged_.resize(stamps.size());
   if (scan_.cut_short) {

@@ -137,6 +137,59 @@ TEST_CASE("joined recordings run on across the join") {
   CHECK(studio.numbers("v") == Numbers{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
 }
 
+TEST_CASE("a picture that Theora or AVI does not store again is held at the file's rate") {
+  const std::string output =
+      GENERATE("-c:v libtheora -q:v 10 v.ogv", "-c:v libtheora -q:v 10 v.mkv",
+               "-c:v libtheora -q:v 10 v.avi");
+  INFO(output);
+  const Studio studio;
+  // Pictures that last 10, 10 and 6 frames, flat so that the encoder finds nothing to improve.
+  studio.ffmpeg(numbered("2.5", 3) +
+                ",fps=25,trim=end_frame=26 -f lavfi -i sine=d=1.2:r=8000 -g 100 -c:a " +
+                (output.ends_with("avi") ? "pcm_s16le " : "libvorbis ") + output);
+  CHECK(studio.must(output.substr(output.rfind(' ') + 1)).err.empty());
+  Numbers expected;
+  for (int i = 0; i < 26; ++i) expected.push_back(i / 10);
+  CHECK(studio.numbers("v") == expected);
+  CHECK(studio.clip("v").fps == FrameRate{25, 1});
+  CHECK(studio.samples("clips/v/audio.flac").size() == 8320);
+}
+
+TEST_CASE("a stream that was copied into AVI keeps its rate") {
+  const Studio studio;
+  studio.ffmpeg(numbered("25", 20) + " -bf 0 v.mp4");
+  studio.ffmpeg("-i v.mp4 -c copy v.avi");
+  studio.must("v.avi");
+  CHECK(studio.numbers("v") == counting(0, 20));
+}
+
+TEST_CASE("a long still under sound is no join") {
+  const std::string output =
+      GENERATE("-c:v libx264 -c:a aac v.ts", "-c:v libx264 -c:a aac v.flv", "-c:v libtheora v.ogv");
+  INFO(output);
+  const Studio studio;
+  studio.ffmpeg(numbered("25", 10) +
+                ",setpts=N+300*gt(N\\,4) -f lavfi -i sine=d=12.4:r=8000 -fps_mode passthrough " +
+                output);
+  CHECK(studio.must(output.substr(output.rfind(' ') + 1) + " --fps 5").err.empty());
+  Numbers expected(62, 4);
+  expected.front() = 0;
+  expected.back() = 5;
+  CHECK(studio.numbers("v") == expected);
+}
+
+TEST_CASE("with no sound a leap of the clock is a join and so is the next link of an Ogg chain") {
+  const auto [file, second] =
+      GENERATE(table<std::string, std::string>({{"ts", "-output_ts_offset 60"}, {"ogv", ""}}));
+  const Studio studio;
+  const std::string part = numbered("25", 5) + (file == "ts" ? " -c:v libx264 " : " -q:v 10 -g 1 ");
+  studio.ffmpeg(part + "a." + file);
+  studio.ffmpeg(part + second + " b." + file);
+  studio.write("v", read_text(studio / ("a." + file)) + read_text(studio / ("b." + file)));
+  CHECK(studio.must("v --threads 2").err.empty());
+  CHECK(studio.numbers("v") == Numbers{0, 1, 2, 3, 4, 0, 1, 2, 3, 4});
+}
+
 TEST_CASE("a recording cut short is baked as far as it goes") {
   const std::string output =
       GENERATE("-movflags faststart v.mp4", "v.mkv", "-c:v libx264 v.avi", "-c:v libx264 v.ts");

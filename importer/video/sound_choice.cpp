@@ -1,0 +1,104 @@
+#include "importer/video/sound_choice.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "importer/video/downmix.hpp"
+#include "importer/video/streams.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+constexpr int most_channels = 64;  // swresample's
+
+// Fails when the stream cannot be decoded.
+Result<SoundFormat> format_of(const AVStream& stream, bool mixed) {
+  const AVCodecParameters& codec = *stream.codecpar;
+  if (const auto decoder = open_decoder(stream, nullptr, 1); !decoder) return decoder.error();
+  if (codec.sample_rate <= 0 || codec.ch_layout.nb_channels <= 0) {
+    return Error{.message = "the stream holds no samples"};
+  }
+  if (codec.ch_layout.nb_channels > most_channels) {
+    return Error{.message = fmt::format("its {} channels are over the limit of {}",
+                                        codec.ch_layout.nb_channels, most_channels)};
+  }
+  const bool stereo = mixed ? has_sides(codec.ch_layout) : codec.ch_layout.nb_channels > 1;
+  const bool deep =
+      std::max(codec.bits_per_raw_sample, av_get_exact_bits_per_sample(codec.codec_id)) > 16;
+  return SoundFormat{codec.sample_rate, stereo ? 2 : 1, deep ? 24 : 16};
+}
+
+std::string layout_name(const AVChannelLayout& layout) {
+  std::array<char, 64> name{};
+  if (layout.nb_channels == 1 && has_sides(layout)) {
+    av_channel_description(name.data(), name.size(),
+                           av_channel_layout_channel_from_index(&layout, 0));
+    return name.data();
+  }
+  if (layout.nb_channels == 1) return "mono";
+  av_channel_layout_describe(&layout, name.data(), name.size());
+  return name.data();
+}
+
+// As `1 ("Mic", en, mono)`.
+std::string describe_stream(const AVStream& stream, std::size_t number) {
+  std::vector<std::string> facts;
+  for (const char* key : {"title", "name"}) {
+    const AVDictionaryEntry* title = av_dict_get(stream.metadata, key, nullptr, 0);
+    if (title != nullptr && facts.empty()) facts.push_back(fmt::format("\"{}\"", title->value));
+  }
+  if (std::string language = language_of(stream); !language.empty()) {
+    facts.push_back(std::move(language));
+  }
+  facts.push_back(layout_name(stream.codecpar->ch_layout));
+  return fmt::format("{} ({})", number, fmt::join(facts, ", "));
+}
+
+std::string note_on_others(std::span<AVStream* const> all, const AVStream* taken) {
+  std::string own;
+  std::vector<std::string> others;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    (all[i] == taken ? own : others.emplace_back()) = describe_stream(*all[i], i);
+  }
+  std::vector<int> numbers(all.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return fmt::format(
+      "took audio stream {} and left out {}; choose with --audio-stream N, or mix with "
+      "--audio-stream {}",
+      own, fmt::join(others, ", "), fmt::join(numbers, ","));
+}
+
+}  // namespace
+
+Result<SoundSource> choose_sound(const std::filesystem::path& file, const Demuxer& demuxer,
+                                 std::span<const int> numbers, const Observer& observer) {
+  const std::vector<AVStream*> all = streams_of(demuxer, AVMEDIA_TYPE_AUDIO);
+  std::vector<std::optional<int>> asked(numbers.begin(), numbers.end());
+  if (asked.empty() && !all.empty()) asked.emplace_back();
+  SoundSource source{.file = file};
+  for (const std::optional<int> number : asked) {
+    const auto stream = choose_audio_stream(demuxer, number);
+    if (!stream) return stream.error();
+    if (!number && all.size() > 1) {
+      observer.note(fmt::format("{}: {}", file.string(), note_on_others(all, *stream)));
+    }
+    const bool mixed = asked.size() > 1;
+    const std::string name = mixed ? fmt::format("audio stream {}", *number) : "its sound";
+    const auto format = format_of(**stream, mixed);
+    if (!format) {
+      observer.warn({.file = file.string(),
+                     .message = fmt::format("{} is left out: {}", name, format.error().message)});
+      continue;
+    }
+    source.streams.push_back({(*stream)->index, name});
+    source.format = {std::max(source.format.rate, format->rate),
+                     std::max(source.format.channels, format->channels),
+                     std::max(source.format.bits, format->bits)};
+  }
+  return source;
+}
+
+}  // namespace flipbook::core::importer

@@ -1,0 +1,24 @@
+// Bytes as text.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/error.hpp"
+
+namespace flipbook::core::importer {
+
+Status check_encoding(const std::string& name);  // whether iconv knows it
+
+// The encoding that a byte order mark at the start states.
+std::optional<std::string> marked_encoding(std::string_view bytes);
+
+// An error names the line, and no file.
+Result<std::string> to_utf8(std::string_view bytes, const std::string& encoding);
+
+// At any system's line ends.
+std::vector<std::string_view> split_lines(std::string_view text);
+
+}  // namespace flipbook::core::importer
