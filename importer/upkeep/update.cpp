@@ -12,6 +12,7 @@
 #include "importer/store/edits.hpp"
 #include "importer/upkeep/damage.hpp"
 #include "importer/upkeep/recolor.hpp"
+#include "importer/video/playlist.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -79,6 +80,7 @@ class Updater {
     const Observer silent{.cancelled = observer_.cancelled};  // its warnings were heard at the bake
     auto input = Input::find(recorded_path(root_, stored.id, source.file), silent);
     if (!input) return without_source(stored, input.error());
+    if (is_playlist(input->path())) return from_playlist(stored);
     const auto hash = input->hash();
     if (!hash) return hash.error();
 
@@ -139,6 +141,15 @@ class Updater {
                     describe(cause))};
     return ClipUpdate{
         stored.id, named_ || missing ? Refresh::failed : Refresh::skipped, {}, reason};
+  }
+
+  ClipUpdate from_playlist(const StoredClip& stored) const {
+    const auto missing = first_missing_file(root_, stored);
+    const Error reason{
+        ErrorCode::unsupported, clip_folder(stored.id), "",
+        fmt::format("{} its source is a playlist; join the parts into one file, and bake that",
+                    missing ? "it has lost " + *missing + ", and" : "left as it is, because")};
+    return {stored.id, missing ? Refresh::failed : Refresh::skipped, {}, reason};
   }
 
   const std::filesystem::path& root_;
