@@ -12,6 +12,7 @@
 #include "importer/store/edits.hpp"
 #include "importer/upkeep/damage.hpp"
 #include "importer/upkeep/recolor.hpp"
+#include "importer/video/playlist.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -79,6 +80,8 @@ class Updater {
     const Observer silent{.cancelled = observer_.cancelled};  // its warnings were heard at the bake
     auto input = Input::find(recorded_path(root_, stored.id, source.file), *options, silent);
     if (!input) return without_source(stored, input.error());
+    if (input->kind() == InputKind::video && is_playlist(input->path()))
+      return from_playlist(stored);
     const auto unchanged = input->has_hash(source.hash);
     if (!unchanged) return unchanged.error();
 
@@ -139,6 +142,15 @@ class Updater {
                     describe(cause))};
     return ClipUpdate{
         stored.id, named_ || missing ? Refresh::failed : Refresh::skipped, {}, reason};
+  }
+
+  ClipUpdate from_playlist(const StoredClip& stored) const {
+    const auto missing = first_missing_file(root_, stored);
+    const Error reason{
+        ErrorCode::unsupported, clip_folder(stored.id), "",
+        fmt::format("{} its source is a playlist; join the parts into one file, and bake that",
+                    missing ? "it has lost " + *missing + ", and" : "left as it is, because")};
+    return {stored.id, missing ? Refresh::failed : Refresh::skipped, {}, reason};
   }
 
   const std::filesystem::path& root_;
