@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "importer/footage/digest.hpp"
+#include "importer/footage/text_encoding.hpp"
 #include "importer/video/subtitles.hpp"
-#include "importer/video/text_encoding.hpp"
 
 namespace flipbook::core::importer {
 
@@ -27,7 +27,7 @@ Result<std::vector<CaptionTrack>> gather_captions(const Footage& footage,
   };
   if (options.subtitle_encoding) {
     if (const Status known = check_encoding(*options.subtitle_encoding); !known)
-      return known.error();
+      return Error{ErrorCode::usage, "", "--subtitle-encoding", known.error().message};
   }
   for (const auto& [stated, file] : options.subtitles) {
     if (!taken.insert(named(stated)).second) {
@@ -36,7 +36,7 @@ Result<std::vector<CaptionTrack>> gather_captions(const Footage& footage,
                                "as in --subtitles de=FILE",
                                named(stated))};
     }
-    const auto captions = read_subtitle_file(file, options.subtitle_encoding, observer);
+    const auto captions = read_subtitle_file(file, options.subtitle_encoding);
     if (!captions) return captions.error();
     const auto hash = hash_files({&file, 1}, observer);
     if (!hash) return hash.error();

@@ -1,1 +1,3 @@
-flipbook_part(footage USES pixels units LINKS PkgConfig::AVUTIL)
+find_package(Iconv REQUIRED)
+
+flipbook_part(footage USES pixels units LINKS PkgConfig::AVUTIL Iconv::Iconv)

@@ -31,6 +31,11 @@ struct Stretch {
   Time length{};
 };
 
+struct SoundTrack {
+  std::string description;  // its title, language and layout
+  bool is_default = false;
+};
+
 class Footage {
  public:
   virtual ~Footage() = default;
@@ -58,6 +63,7 @@ class Footage {
   bool untimed = false;  // it has no rate of its own, and took the one that it was opened with
   Time lead{};  // how long a player runs before the first picture; subtitle files count that time
   std::uint64_t sound_bytes_per_second = 0;  // uncompressed; 0 when there is no sound
+  std::vector<SoundTrack> sound_tracks;      // all that the file has, whether taken or not
 };
 
 }  // namespace flipbook::core::importer

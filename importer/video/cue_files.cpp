@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "formats/names.hpp"
+#include "importer/footage/text_encoding.hpp"
 #include "importer/video/cue_text.hpp"
-#include "importer/video/text_encoding.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -7,7 +7,7 @@
 #include <gumbo.h>
 
 #include "formats/names.hpp"
-#include "importer/video/text_encoding.hpp"
+#include "importer/footage/text_encoding.hpp"
 
 namespace flipbook::core::importer {
 namespace {

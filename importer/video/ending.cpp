@@ -61,7 +61,6 @@ bool lacks_its_ending(AVFormatContext& format) {
     const std::string bytes = tail();
     return !bytes.substr(0, bytes.find_last_not_of("\0\r\n"sv) + 1).ends_with(';');
   }
-  if (name == "apng") return tail().find("IEND") == std::string::npos;
   if (name == "ogg") return !ends_as_ogg(tail());
   if (name == "avi") return !ends_as_avi(*format.pb, size);
   return name == "asf" &&

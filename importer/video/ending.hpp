@@ -5,7 +5,7 @@
 
 namespace flipbook::core::importer {
 
-// Whether a GIF, APNG, Ogg, AVI or Windows Media file stops before its format says that it ends.
+// Whether a GIF, Ogg, AVI or Windows Media file stops before its format says that it ends.
 // It moves the read position, so nothing can be demuxed afterwards.
 bool lacks_its_ending(AVFormatContext& format);
 

@@ -32,9 +32,7 @@ Status PictureReader::restart() {
   draining_ = false;
   window_.next = decode();
   if (advance()) return {};
-  return Error{.message = decoder_->codec_id == AV_CODEC_ID_WEBP
-                              ? "this FFmpeg cannot decode it; save an animated WebP as APNG"
-                              : "none of its pictures can be decoded"};
+  return Error{.message = "none of its pictures can be decoded"};
 }
 
 Status PictureReader::restart(Joins joins) {

@@ -43,8 +43,8 @@ std::string layout_name(const AVChannelLayout& layout) {
   return name.data();
 }
 
-// As `1 ("Mic", en, mono)`.
-std::string describe_stream(const AVStream& stream, std::size_t number) {
+// As `"Mic", en, mono`.
+std::string describe_stream(const AVStream& stream) {
   std::vector<std::string> facts;
   for (const char* key : {"title", "name"}) {
     const AVDictionaryEntry* title = av_dict_get(stream.metadata, key, nullptr, 0);
@@ -54,14 +54,15 @@ std::string describe_stream(const AVStream& stream, std::size_t number) {
     facts.push_back(std::move(language));
   }
   facts.push_back(layout_name(stream.codecpar->ch_layout));
-  return fmt::format("{} ({})", number, fmt::join(facts, ", "));
+  return fmt::format("{}", fmt::join(facts, ", "));
 }
 
-std::string note_on_others(std::span<AVStream* const> all, const AVStream* taken) {
+std::string note_on_others(std::span<const SoundTrack> all) {
   std::string own;
   std::vector<std::string> others;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    (all[i] == taken ? own : others.emplace_back()) = describe_stream(*all[i], i);
+    (all[i].is_default ? own : others.emplace_back()) =
+        fmt::format("{} ({})", i, all[i].description);
   }
   std::vector<int> numbers(all.size());
   std::iota(numbers.begin(), numbers.end(), 0);
@@ -73,9 +74,18 @@ std::string note_on_others(std::span<AVStream* const> all, const AVStream* taken
 
 }  // namespace
 
+std::vector<SoundTrack> list_sound_tracks(const Demuxer& demuxer) {
+  const AVStream* usual = *choose_audio_stream(demuxer, std::nullopt);
+  std::vector<SoundTrack> tracks;
+  for (const AVStream* stream : streams_of(demuxer, AVMEDIA_TYPE_AUDIO)) {
+    tracks.push_back({describe_stream(*stream), stream == usual});
+  }
+  return tracks;
+}
+
 Result<SoundSource> choose_sound(const std::filesystem::path& file, const Demuxer& demuxer,
                                  std::span<const int> numbers, const Observer& observer) {
-  const std::vector<AVStream*> all = streams_of(demuxer, AVMEDIA_TYPE_AUDIO);
+  const std::vector<SoundTrack> all = list_sound_tracks(demuxer);
   std::vector<std::optional<int>> asked(numbers.begin(), numbers.end());
   if (asked.empty() && !all.empty()) asked.emplace_back();
   SoundSource source{.file = file};
@@ -83,7 +93,7 @@ Result<SoundSource> choose_sound(const std::filesystem::path& file, const Demuxe
     const auto stream = choose_audio_stream(demuxer, number);
     if (!stream) return stream.error();
     if (!number && all.size() > 1) {
-      observer.note(fmt::format("{}: {}", file.string(), note_on_others(all, *stream)));
+      observer.note(fmt::format("{}: {}", file.string(), note_on_others(all)));
     }
     const bool mixed = asked.size() > 1;
     const std::string name = mixed ? fmt::format("audio stream {}", *number) : "its sound";

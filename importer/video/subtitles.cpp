@@ -9,11 +9,12 @@
 #include "formats/disk.hpp"
 #include "formats/limits.hpp"
 #include "formats/names.hpp"
+#include "importer/footage/observer.hpp"
+#include "importer/footage/text_encoding.hpp"
 #include "importer/video/closed_captions.hpp"
 #include "importer/video/cue_files.hpp"
 #include "importer/video/demuxer.hpp"
 #include "importer/video/streams.hpp"
-#include "importer/video/text_encoding.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -172,8 +173,7 @@ Result<std::string> decode_file(std::string_view bytes,
 }
 
 Result<std::vector<Caption>> read_subtitles(const std::filesystem::path& file,
-                                            const std::optional<std::string>& encoding,
-                                            const Observer& observer) {
+                                            const std::optional<std::string>& encoding) {
   Bytes content;
   const Status read = read_file(DiskSource({}), file.string(), max_json_bytes, content);
   if (!read && read.error().code != ErrorCode::limit) return read.error();
@@ -187,13 +187,6 @@ Result<std::vector<Caption>> read_subtitles(const std::filesystem::path& file,
   }
   const auto text = decode_file(bytes, encoding);
   if (!text) return text.error();
-  if (const auto plain = decode_text(bytes, "UTF-8");
-      plain && *plain != *text && std::ranges::any_of(bytes, [](char c) { return c & 0x80; })) {
-    observer.warn({.file = file.string(),
-                   .message = fmt::format("this looks like UTF-8, but is read as {}; save it with "
-                                          "a byte order mark to have it read as UTF-8",
-                                          *encoding)});
-  }
   auto cues = read_cue_file(*text, equal_ignoring_case(file.extension().string(), ".vtt"));
   if (!cues) return cues.error();
   if (*cues) return std::move(**cues);
@@ -211,9 +204,8 @@ Result<Named<std::vector<Caption>>> read_subtitle_streams(const std::filesystem:
 }
 
 Result<std::vector<Caption>> read_subtitle_file(const std::filesystem::path& file,
-                                                const std::optional<std::string>& encoding,
-                                                const Observer& observer) {
-  auto captions = read_subtitles(file, encoding, observer);
+                                                const std::optional<std::string>& encoding) {
+  auto captions = read_subtitles(file, encoding);
   if (!captions) return in_file(file.string(), captions.error());
   return captions;
 }

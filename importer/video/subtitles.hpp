@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "formats/clip.hpp"
-#include "importer/footage/observer.hpp"
 
 namespace flipbook::core::importer {
 
@@ -17,7 +16,6 @@ Result<Named<std::vector<Caption>>> read_subtitle_streams(const std::filesystem:
 // SRT, WebVTT, ASS, or whatever else FFmpeg reads. It is in the encoding that its byte order mark
 // states, or else in `encoding`, or else in UTF-8.
 Result<std::vector<Caption>> read_subtitle_file(const std::filesystem::path& file,
-                                                const std::optional<std::string>& encoding,
-                                                const Observer& observer);
+                                                const std::optional<std::string>& encoding);
 
 }  // namespace flipbook::core::importer

@@ -151,6 +151,7 @@ Status Video::open(int threads) {
 }
 
 Status Video::open_sound(const Demuxer& demuxer) {
+  sound_tracks = list_sound_tracks(demuxer);
   if (!options_.audio) return {};
   auto sound = choose_sound(file_, demuxer, options_.audio_streams, observer_);
   if (!sound) return sound.error();

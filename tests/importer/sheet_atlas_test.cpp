@@ -173,10 +173,17 @@ TEST_CASE("a sheet's text reads the same in any encoding, whatever its header cl
           claim, name);
     };
     for (const std::string& text :
-         {xml("é"), "\uFEFF" + xml("é"), xml("\xE9"), "\xFF\xFE" + wide(xml("\xE9"), false),
+         {xml("é"), "\uFEFF" + xml("é"), "\xFF\xFE" + wide(xml("\xE9"), false),
           "\xFE\xFF" + wide(xml("\xE9"), true), wide(xml("\xE9"), false)}) {
       studio.write("a.xml", text);
       CHECK(read_back(studio, "a.xml").reds() == expected);
+    }
+    studio.write("a.xml", xml("\xE9"));
+    const Reading narrow = read_back(studio, "a.xml");
+    if (std::string_view(claim).starts_with("UTF")) {
+      CHECK_THAT(narrow.error, has_text("line 2: this text is not UTF-8"));
+    } else {
+      CHECK(narrow.reds() == expected);
     }
   }
   const std::string json = fmt::format(R"({{"frames": {}}})", cells_json({"\xE9 1", "\xE9 2"}));

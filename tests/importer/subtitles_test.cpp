@@ -390,7 +390,7 @@ TEST_CASE("an encoding is never guessed") {
   CHECK_FALSE(fs::exists(studio / "clips"));
 
   studio.write("a.srt", srt_with("é"));
-  CHECK_THAT(refusal(" --subtitle-encoding windows-1252", 0), has_text("looks like UTF-8"));
+  CHECK(refusal(" --subtitle-encoding windows-1252", 0).empty());  // nothing is guessed
   CHECK(caption_lines(studio.clip("v")) == CaptionLines{"en 500-1000 Ã©"});
   studio.write("a.srt", srt_with("\x80"));
   studio.must("update");

@@ -19,6 +19,8 @@ class Dialog {
   virtual void draw(Workbench& bench) = 0;
   virtual void dismiss() { closed = true; }  // Escape, or Cancel
 
+  static void label(std::string_view words);  // for the control that follows, which fills the line
+
   std::string title;
   float width;
   float height = 0;  // in pixels, as last drawn
@@ -29,7 +31,6 @@ class Dialog {
   // returns. An empty one is left out. A `progress` of 0 or more shows as a bar beside them.
   bool footer(std::string_view action, bool enabled, double progress = -1,
               std::string_view cancel = "Cancel");
-  static void label(std::string_view words);  // for the control that follows, which fills the line
 };
 
 void draw_dialogs(Workbench& bench);

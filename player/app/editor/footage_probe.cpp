@@ -16,16 +16,37 @@ double pixels_in(const importer::Plan& plan) {
 
 }  // namespace
 
-FootageProbe::FootageProbe(const std::filesystem::path& file, std::filesystem::path root, Gl& gl)
-    : root_(std::move(root)), gl_(gl) {
+FootageProbe::FootageProbe(std::filesystem::path file, std::filesystem::path root, Gl& gl)
+    : file_(std::move(file)), root_(std::move(root)), gl_(gl) {
   job_.threads = importer::usable_threads({});
-  worker_.start([this, file](const importer::Observer&) -> Worker::Finish {
-    auto input = importer::Input::find(file, {}, footage_observer_);
+  open({});
+}
+
+bool FootageProbe::opens_differently(const importer::BakeOptions& options) const {
+  const auto what_counts = [&](const importer::BakeOptions& given) {
+    return std::tuple(given.grid, given.grid_margin, given.grid_spacing, given.video.audio_streams,
+                      kind_ == importer::InputKind::sheet ? given.premultiplied : std::nullopt,
+                      job_.footage->untimed ? given.fps : std::nullopt);
+  };
+  return job_.footage && what_counts(options) != what_counts(opened_with_);
+}
+
+void FootageProbe::open(const importer::BakeOptions& options) {
+  opened_with_ = options;
+  opened_with_.video.audio = true;
+  is_open_ = false;
+  worker_.start([this, options = opened_with_](const importer::Observer&) -> Worker::Finish {
+    const auto input = importer::Input::find(file_, options, footage_observer_);
     if (!input) return fail(input.error());
-    auto footage = input_.emplace(std::move(*input)).open({}, job_.threads);
+    auto footage = input->open(options, job_.threads);
     if (!footage) return fail(footage.error());
-    job_.footage = std::move(*footage);
-    return [this] { opened_ = true; };
+    return [this, kind = input->kind(),
+            opened = std::make_shared<std::unique_ptr<importer::Footage>>(std::move(*footage))] {
+      job_.footage = std::move(*opened);
+      kind_ = kind;
+      is_open_ = true;
+      options_.reset();
+    };
   });
 }
 
@@ -43,9 +64,11 @@ Worker::Finish FootageProbe::draw_first_frame(const importer::Observer& observer
   const auto encoded =
       importer::encode_frames(job_, {job_.plan.pictures.data(), 1}, false, "", decode, observer);
   if (!encoded) return fail(encoded.error());
-  return [this, image = std::make_shared<Image>(shrunk(whole, {1024, 576}))] {
-    first_frame_ = Texture(gl_, *image);
-  };
+  return
+      [this, alpha = encoded->alpha, image = std::make_shared<Image>(shrunk(whole, {1024, 576}))] {
+        seen_alpha_ = seen_alpha_ || alpha;
+        first_frame_ = Texture(gl_, *image);
+      };
 }
 
 Worker::Finish FootageProbe::measure(const importer::Observer& observer) {
@@ -61,16 +84,18 @@ Worker::Finish FootageProbe::measure(const importer::Observer& observer) {
       static_cast<double>(costs->other_bytes - *sound) / to_seconds(job_.plan.stretch.length),
       importer::with_margin(job_, costs->disk_bytes()) - costs->disk_bytes(),
       importer::free_bytes(root_ / "clips")};
-  return [this, found] {
+  return [this, found, alpha = costs->alpha] {
+    seen_alpha_ = seen_alpha_ || alpha;
     measurement_ = found;
     measured_ = next_ == Next::nothing;
   };
 }
 
-void FootageProbe::update(const importer::BakeOptions& options, const Project& project,
-                          bool may_start) {
+void FootageProbe::update(importer::BakeOptions options, const Project& project, bool may_start) {
   worker_.poll();
-  if (!opened_) return;
+  if (opens_differently(options)) open(options);
+  if (!is_open_) return;
+  options.subtitles.clear();  // they cost next to nothing, and recording them reads their files
   if (const auto recorded = importer::record_options(options, root_, "probe");
       recorded && options_ != *recorded) {
     options_ = *recorded;

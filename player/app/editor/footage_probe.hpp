@@ -8,18 +8,20 @@
 
 namespace flipbook::core::editor {
 
-// The footage is opened once. The plan follows the options at once; the first frame and the cost on
-// disk take real encoding, which runs in the background.
+// The plan follows the options at once. The first frame and the cost on disk take real encoding,
+// and some options take opening the footage again: all that runs in the background.
 class FootageProbe {
  public:
-  FootageProbe(const std::filesystem::path& file, std::filesystem::path root, Gl& gl);
+  FootageProbe(std::filesystem::path file, std::filesystem::path root, Gl& gl);
   ~FootageProbe() { abandoned_ = true; }
 
-  void update(const importer::BakeOptions& options, const Project& project,
+  void update(importer::BakeOptions options, const Project& project,
               bool may_start);  // once a frame
 
   // Each is empty until it is known.
-  const importer::Footage* footage() const { return opened_ ? job_.footage.get() : nullptr; }
+  const importer::Footage* footage() const { return job_.footage.get(); }
+  std::optional<importer::InputKind> kind() const { return kind_; }
+  bool has_seen_alpha() const { return seen_alpha_; }
   const importer::Plan* plan() const { return plan_ ? &*plan_ : nullptr; }
   const Texture& first_frame() const { return first_frame_; }
   const std::optional<Error>& failure() const { return failure_; }
@@ -41,17 +43,22 @@ class FootageProbe {
   };
   enum class Next { picture, costs, nothing };
 
+  bool opens_differently(const importer::BakeOptions& options) const;
+  void open(const importer::BakeOptions& options);
   Worker::Finish draw_first_frame(const importer::Observer& observer);
   Worker::Finish measure(const importer::Observer& observer);
   Worker::Finish fail(const Error& error);
 
+  std::filesystem::path file_;
   std::filesystem::path root_;
   Gl& gl_;
   std::atomic<bool> abandoned_ = false;
   const importer::Observer footage_observer_{.cancelled = [this] { return abandoned_.load(); }};
-  std::optional<importer::Input> input_;
   importer::Job job_;  // the worker's, but for what never changes in its footage
-  bool opened_ = false;
+  importer::BakeOptions opened_with_;
+  bool is_open_ = false;  // with those; else the footage is an older one, if there is any
+  std::optional<importer::InputKind> kind_;
+  bool seen_alpha_ = false;
 
   std::optional<Json> options_;  // that the plan follows
   std::optional<importer::Plan> plan_;

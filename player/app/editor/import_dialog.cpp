@@ -1,4 +1,4 @@
-// New clip from video.
+// New clip from footage of any kind.
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -10,7 +10,7 @@
 #include "importer/input.hpp"
 #include "player/app/editor/clip_words.hpp"
 #include "player/app/editor/commands.hpp"
-#include "player/app/editor/footage_probe.hpp"
+#include "player/app/editor/import_form.hpp"
 
 namespace flipbook::core::editor {
 namespace {
@@ -55,7 +55,7 @@ class ImportDialog final : public Dialog {
     ImGui::SameLine(0, px(20));
     ImGui::BeginGroup();
     ImGui::BeginDisabled(baker_.busy() || !probe_.footage());
-    controls();
+    controls(bench);
     ImGui::EndDisabled();
     ImGui::EndGroup();
     ImGui::Dummy(px(0, 2));
@@ -99,66 +99,10 @@ class ImportDialog final : public Dialog {
              ui::hue::dim, ui::context().small);
   }
 
-  void preset_control() {
-    constexpr std::array names{"Light", "Balanced", "Quality", "Source"};
-    const auto is_chosen = [&](const char* name) {
-      return equal_ignoring_case(name, options_.preset ? options_.preset->name : "source");
-    };
-    int chosen = options_.fps || options_.scale
-                     ? -1
-                     : static_cast<int>(std::ranges::find_if(names, is_chosen) - names.begin());
-    if (!ui::segments("preset", chosen, names)) return;
-    options_.preset.reset();
-    options_.fps.reset();
-    options_.scale.reset();
-    for (const importer::BakePreset& preset : importer::bake_presets) {
-      if (equal_ignoring_case(preset.name, names[chosen])) options_.preset = preset;
-    }
-  }
-
-  void trim_controls(Time length) {
-    const double whole = to_seconds(length), least = std::min(0.02, whole);
-    double from = options_.from ? to_seconds(options_.from->time) : 0,
-           to = options_.to ? to_seconds(options_.to->time) : whole;
-    label("Trim");
-    bool edited = ui::span_slider("trim", from, to, whole, least);
-    label("");
-    const float half = std::floor((ImGui::GetContentRegionAvail().x - px(4)) / 2);
-    ImGui::SetNextItemWidth(half);
-    edited |= ui::number("from", from, {0, to - least, 0.01, "from %.3f s"});
-    ImGui::SameLine(0, px(4));
-    ImGui::SetNextItemWidth(half);
-    edited |= ui::number("to", to, {from + least, whole, 0.01, "to %.3f s"});
-    if (!edited) return;
-    const auto typed = [](double seconds) {
-      return std::optional(TypedTime{from_ms(std::round(seconds * 1000))});
-    };
-    options_.from = from > 0 ? typed(from) : std::nullopt;
-    options_.to = to < whole ? typed(to) : std::nullopt;
-  }
-
-  void controls() {
-    const importer::Footage* footage = probe_.footage();
-    const importer::Plan* plan = probe_.plan();
+  void controls(Workbench& bench) {
     label("Name");
     ui::text_field("name", id_, ui::Typed::at_once);
-    label("Preset");
-    preset_control();
-    label("Rate");
-    double rate = options_.fps ? options_.fps->per_second() : plan ? plan->fps.per_second() : 24;
-    if (ui::slider("rate", rate, {1, 60, 1, "%.2f fps"})) options_.fps = make_rate(rate);
-    label("Scale");
-    double percent = 100 * options_.scale.value_or(
-                               plan ? 1.0 * plan->framing.output.width / footage->size.width : 1);
-    if (ui::slider("scale", percent, {5, 100, 1, "%.1f%%"})) options_.scale = percent / 100;
-    trim_controls(footage ? footage->cadence.length() : Time(1));
-    label("");
-    if (footage && footage->sound_bytes_per_second > 0) {
-      ui::check("sound", options_.video.audio, "Sound");
-      ImGui::SameLine(0, px(16));
-    }
-    ui::check("stream", options_.stream, "Stream");
-    ui::tip("Holds only the frames around the playhead in memory, so that a long clip fits");
+    import_form(bench, probe_, options_);
     label("");
     ui::check("add", adds_track_, "Add it to the scene");
   }
@@ -232,9 +176,10 @@ bool is_footage_name(std::string_view name) {
   constexpr std::array extensions{".mp4", ".m4v",  ".mov", ".mkv", ".webm", ".avi",
                                   ".gif", ".apng", ".ogv", ".mpg", ".mpeg", ".ts",
                                   ".mts", ".m2ts", ".mxf", ".wmv", ".flv"};
-  return std::ranges::any_of(extensions, [lower = to_lower(name)](const char* extension) {
-    return lower.ends_with(extension);
-  });
+  const std::string lower = to_lower(name);
+  return importer::is_still_name(name) || importer::is_sheet_name(name) ||
+         std::ranges::any_of(extensions,
+                             [&](const char* extension) { return lower.ends_with(extension); });
 }
 
 }  // namespace
@@ -244,7 +189,7 @@ void show_import(Workbench& bench, const std::filesystem::path& footage) {
 }
 
 void choose_footage(Workbench& bench) {
-  pick_file(bench, "Choose a video", is_footage_name,
+  pick_file(bench, "Choose a video, a picture or a sprite sheet", is_footage_name,
             [&bench](const auto& file) { show_import(bench, file); });
 }
 

@@ -1,4 +1,4 @@
-#include "importer/video/text_encoding.hpp"
+#include "importer/footage/text_encoding.hpp"
 
 #include <algorithm>
 #include <array>
@@ -22,10 +22,10 @@ using Iconv = std::unique_ptr<std::remove_pointer_t<iconv_t>, CloseIconv>;
 Result<Iconv> open_iconv(const std::string& encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) != -1) return Iconv(converter);
-  return Error{.code = ErrorCode::usage,
-               .message = fmt::format("--subtitle-encoding: \"{}\" is not an encoding, such as "
-                                      "windows-1252; iconv -l lists them",
-                                      encoding)};
+  return Error{
+      .code = ErrorCode::usage,
+      .message = fmt::format("\"{}\" is not an encoding, such as windows-1252; iconv -l lists them",
+                             encoding)};
 }
 
 }  // namespace
@@ -36,11 +36,10 @@ Status check_encoding(const std::string& name) {
 }
 
 std::optional<std::string> marked_encoding(std::string_view bytes) {
-  constexpr std::pair<std::string_view, const char*> marks[] = {{"\xEF\xBB\xBF", "UTF-8"},
-                                                                {"\xFF\xFE\0\0"sv, "UTF-32LE"},
-                                                                {"\0\0\xFE\xFF"sv, "UTF-32BE"},
-                                                                {"\xFF\xFE", "UTF-16LE"},
-                                                                {"\xFE\xFF", "UTF-16BE"}};
+  constexpr std::pair<std::string_view, const char*> marks[] = {
+      {"\xEF\xBB\xBF", "UTF-8"}, {"\xFF\xFE\0\0"sv, "UTF-32LE"}, {"\0\0\xFE\xFF"sv, "UTF-32BE"},
+      {"\xFF\xFE", "UTF-16LE"},  {"\xFE\xFF", "UTF-16BE"},       {"<\0?\0"sv, "UTF-16LE"},
+      {"\0<\0?"sv, "UTF-16BE"}};
   for (const auto& [mark, encoding] : marks) {
     if (bytes.starts_with(mark)) return encoding;
   }

@@ -12,7 +12,7 @@ namespace flipbook::core::importer {
 
 Status check_encoding(const std::string& name);  // whether iconv knows it
 
-// The encoding that a byte order mark at the start states.
+// The encoding that a byte order mark at the start states, or an XML declaration in place of one.
 std::optional<std::string> marked_encoding(std::string_view bytes);
 
 // An error names the line, and no file.
