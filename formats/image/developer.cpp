@@ -151,6 +151,8 @@ Status Developer::develop_into(const Raster& raster, Picture& into) {
     return Error{.code = ErrorCode::usage, .message = "the picture's samples do not fill its size"};
   }
   flaws_ = raster.flaws;
+  if (raster.hdr)
+    flaws_.emplace_back("it is HDR, and looks pale; sceneimport tone-maps such a still");
   const ColourTransform* transform = nullptr;
   if (!raster.profile.empty()) {
     const ColourTransform& found = transform_for(raster.profile, raster.model);
@@ -174,10 +176,7 @@ Status Developer::develop_into(const Raster& raster, Picture& into) {
 }
 
 Status Developer::develop(const Raster& raster, Image& into) {
-  Status developed = develop_into(raster, into);
-  if (raster.hdr)
-    flaws_.emplace_back("it is HDR, and looks pale; sceneimport tone-maps such a still");
-  return developed;
+  return develop_into(raster, into);
 }
 
 Status Developer::develop(const Raster& raster, DeepImage& into) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -97,12 +98,13 @@ class StillRenderer final : public Renderer {
   }
 
   Status develop_deeply(Size shown, Planes& frame) {
+    const CodePoints codes = std::exchange(raster_.hdr, std::nullopt).value_or(CodePoints{});
     if (Status developed = developer_.develop(raster_, deep_image_); !developed) return developed;
     deep_planes_.assign(deep_image_);
     ZimgPicture picture{rgb_format(deep_planes_.size(), deep_planes_.has_alpha()),
                         zimg_input(deep_planes_)};
     picture.format.pixel_type = ZIMG_PIXEL_WORD;
-    set_colour_space(picture.format, raster_.hdr.value_or(CodePoints{}));
+    set_colour_space(picture.format, codes);
     return colours_.convert(picture, framer_.only_scales(shown) ? framer_.output() : picture.size(),
                             frame);
   }

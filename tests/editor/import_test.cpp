@@ -38,7 +38,7 @@ TEST_CASE_METHOD(Artist, "a picture is cut on a grid, with its kind of alpha") {
   click("dialog/Premultiplied");
   const Json clip = import_clip(*this, "coin");
   CHECK(clip.find("frames")->array()->size() == 4);
-  CHECK(options_of(clip) == R"({ "alpha": "premultiplied", "grid": "16x16", "grid-spacing": 2 })");
+  CHECK(options_of(clip) == R"({"alpha":"premultiplied","grid":"16x16","grid-spacing":2})");
 }
 
 TEST_CASE_METHOD(Artist, "a video's tracks are mixed, and its subtitles read in their encoding") {
@@ -59,8 +59,7 @@ TEST_CASE_METHOD(Artist, "a video's tracks are mixed, and its subtitles read in 
   click("dialog/Open");
   fill("dialog/encoding", "windows-1252");
   const Json clip = import_clip(*this, "shot");
-  CHECK_THAT(options_of(clip),
-             has_text(R"("dither": true)") && has_text(R"("audio-stream": "0,1")"));
+  CHECK_THAT(options_of(clip), has_text(R"("dither":true)") && has_text(R"("audio-stream":"0,1")"));
   CHECK_THAT(format_json_line(*clip.find("captions")), has_text("Café"));
 }
 

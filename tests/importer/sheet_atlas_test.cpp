@@ -255,7 +255,7 @@ TEST_CASE("small art beside a backdrop gets a small canvas with the same anchor"
   CHECK(sketch(studio.frame("a_idle")) == "01.. 12..");
 }
 
-TEST_CASE("--fit gives the clips of a sheet with pivots one size, and update repeats a run") {
+TEST_CASE("fitting gives the clips of a sheet with pivots one size, and update repeats a run") {
   const Studio studio;
   write_pivots(studio, 64);
   // Four frames of 32x32 take 16 KiB.
