@@ -66,7 +66,9 @@ class ImportDialog final : public Dialog {
                                        : failure_ ? failure_
                                                   : probe_.failure();
     if (fault) {
-      ui::notice(Icon::alert, fault->message, ui::hue::error);
+      Error brief = *fault;  // the title names the footage
+      brief.file = fault->file == file_.string() ? "" : file_name(fault->file);
+      ui::notice(Icon::alert, describe(brief), ui::hue::error);
       ui::mark("fault");
     } else if (replaces_) {
       ui::notice(Icon::alert,

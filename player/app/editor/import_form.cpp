@@ -114,15 +114,20 @@ void sound_rows(std::span<const importer::SoundTrack> tracks, importer::VideoOpt
     if (options.audio_streams.empty()) return options.audio && tracks[number].is_default;
     return std::ranges::count(options.audio_streams, number) > 0;
   };
+  if (tracks.empty()) return;
+  Dialog::label("Sound");
+  constexpr std::size_t most_in_sight = 4;
+  const bool scrolls = tracks.size() > most_in_sight;
+  scrolls ? ui::begin_well("tracks", {0, px(104)}) : ImGui::BeginGroup();
   std::vector<int> taken;
   bool edited = false;
   for (int number = 0; number < std::ssize(tracks); ++number) {
     bool on = is_taken(number);
-    Dialog::label(number == 0 ? "Sound" : "");
     edited |= ui::check(number == 0 ? "sound" : fmt::format("sound {}", number), on,
                         tracks[number].description);
     if (on) taken.push_back(number);
   }
+  scrolls ? ui::end_well() : ImGui::EndGroup();
   if (!edited) return;
   options.audio = !taken.empty();
   if (taken.size() == 1 && tracks[taken.front()].is_default) taken.clear();
