@@ -19,7 +19,7 @@ enum ColourType : std::uint8_t { type_rgb = 2, type_palette = 3, type_rgba = 6 }
 
 constexpr std::size_t chunk_overhead = 12;
 // Below this, a code from a sample of the rows wastes more than its speed is worth.
-constexpr std::size_t least_rgb_bytes = 100'000;
+constexpr int least_rgb_pixels = 33'000;
 constexpr int thorough_level = 7;
 // Indices that shrink less than this are a photograph in grey, which a slow search does not help.
 constexpr std::size_t drawn_art_ratio = 4;
@@ -68,7 +68,7 @@ void put_palette(const std::vector<Color>& palette, ChunkWriter& png) {
 using RowSet = std::array<const std::uint8_t*, 4>;
 
 template <int Channels>
-inline void subtract_rows(RowSet row, RowSet above, int width, std::uint8_t* __restrict out) {
+void subtract_rows(RowSet row, RowSet above, int width, std::uint8_t* __restrict out) {
   for (int x = 0; x < width; ++x) {
     for (int c = 0; c < Channels; ++c) {
       out[Channels * x + c] = static_cast<std::uint8_t>(row[c][x] - above[c][x]);
@@ -76,15 +76,8 @@ inline void subtract_rows(RowSet row, RowSet above, int width, std::uint8_t* __r
   }
 }
 
-FLIPBOOK_VECTORISED
-void interleave_residuals(RowSet row, RowSet above, int channels, int width, std::uint8_t* out) {
-  if (channels == 3) subtract_rows<3>(row, above, width, out);
-  if (channels == 4) subtract_rows<4>(row, above, width, out);
-}
-
 // Moves each sample, by at most `error`, to where its residual is a multiple of 2 * error + 1.
 // `above` is the row as it was written, so errors do not add up down the picture.
-FLIPBOOK_VECTORISED
 void round_residuals(std::uint8_t* __restrict row, const std::uint8_t* above, int width,
                      int error) {
   const auto step = static_cast<std::uint16_t>(2 * error + 1);
@@ -106,8 +99,11 @@ std::uint64_t most_png_bytes(Size size) {
   return rows + rows / 256 + 2048;  // deflate's stored blocks; the chunks and a palette
 }
 
-PngWriter::PngWriter(int max_error)
-    : max_error_(max_error), thorough_(nullptr, libdeflate_free_compressor) {}
+PngWriter::PngWriter(int max_error, Vectors vectors)
+    : max_error_(max_error),
+      vectors_(vectors),
+      rgb_(vectors),
+      thorough_(nullptr, libdeflate_free_compressor) {}
 
 std::span<const std::uint8_t> PngWriter::encode(Planes& picture) {
   const Size size = picture.size();
@@ -132,24 +128,39 @@ std::span<const std::uint8_t> PngWriter::encode(Planes& picture) {
   return {start, png.end()};
 }
 
-std::span<const std::uint8_t> PngWriter::filter_colours(Planes& picture) {
-  const auto [width, height] = picture.size();
-  const std::size_t row_bytes = 1 + static_cast<std::size_t>(width) * picture.count();
-  std::uint8_t* out = rows_.reserve(row_bytes * height + RgbDeflater::overread);
-  RowSet above;
-  above.fill(static_cast<std::uint8_t*>(std::memset(zeros_.reserve(width), 0, width)));
-  for (int y = 0; y < height; ++y, out += row_bytes) {
-    RowSet row{};
-    for (int plane = 0; plane < picture.count(); ++plane) row[plane] = picture.row(plane, y);
-    for (int plane = 0; plane < 3 && max_error_ > 0 && y > 0; ++plane) {
-      round_residuals(picture.row(plane, y), above[plane], width, max_error_);
+void PngWriter::round_colours(Planes& picture) const {
+  const Size size = picture.size();
+  run_with(vectors_, [&](auto) {
+    for (int y = 0; y < size.height; ++y) {
+      for (int plane = 0; plane < 3 && y > 0; ++plane) {
+        round_residuals(picture.row(plane, y), picture.row(plane, y - 1), size.width, max_error_);
+      }
+      if (picture.has_alpha()) clear_unseen_colour(picture, y);
     }
-    if (max_error_ > 0 && picture.has_alpha()) clear_unseen_colour(picture, y);
-    *out = filter_up;
-    interleave_residuals(row, above, picture.count(), width, out + 1);
-    above = row;
-  }
-  std::memset(out, 0, RgbDeflater::overread);
+  });
+}
+
+std::span<const std::uint8_t> PngWriter::filter_colours(const Planes& picture, int top, int count) {
+  const int width = picture.size().width;
+  const std::size_t row_bytes = 1 + static_cast<std::size_t>(width) * picture.count();
+  std::uint8_t* out = rows_.reserve(row_bytes * count + RgbMatcher::overread);
+  const auto* zeros = static_cast<std::uint8_t*>(std::memset(zeros_.reserve(width), 0, width));
+  const auto row = [&](int y) {
+    RowSet planes{};
+    for (int i = 0; i < picture.count(); ++i) planes[i] = y < 0 ? zeros : picture.row(i, y);
+    return planes;
+  };
+  run_with(vectors_, [&](auto) {
+    for (int y = top; y < top + count; ++y, out += row_bytes) {
+      *out = filter_up;
+      if (picture.has_alpha()) {
+        subtract_rows<4>(row(y), row(y - 1), width, out + 1);
+      } else {
+        subtract_rows<3>(row(y), row(y - 1), width, out + 1);
+      }
+    }
+  });
+  std::memset(out, 0, RgbMatcher::overread);
   return {rows_.data(), out};
 }
 
@@ -184,10 +195,15 @@ std::size_t PngWriter::deflate_fast(std::span<const std::uint8_t> rows,
 }
 
 std::size_t PngWriter::deflate_colours(Planes& picture, std::span<std::uint8_t> out) {
-  const std::span<const std::uint8_t> rows = filter_colours(picture);
-  const bool large_rgb = !picture.has_alpha() && rows.size() >= least_rgb_bytes;
-  const std::size_t length = large_rgb ? rgb_.compress(rows.data(), picture.size(), out) : 0;
-  return length > 0 ? length : deflate_fast(rows, out);
+  if (max_error_ > 0) round_colours(picture);
+  const Size size = picture.size();
+  if (!picture.has_alpha() && size.width * size.height >= least_rgb_pixels) {
+    const auto band = [&](int top, int count) {
+      return filter_colours(picture, top, count).data();
+    };
+    if (const std::size_t length = rgb_.compress(size, band, out); length > 0) return length;
+  }
+  return deflate_fast(filter_colours(picture, 0, size.height), out);
 }
 
 // Drawn art repeats whole tiles, which a filter would hide and only a thorough search finds.

@@ -4,63 +4,36 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <utility>
 
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
+#include "formats/limits.hpp"
+
 namespace flipbook::core::importer {
 namespace {
 
-constexpr int pair_hash_bits = 13;
-constexpr int pixel_hash_bits = 12;
-constexpr std::uint32_t deflate_window = 32768;
-constexpr int longest_match = 258 / 3;  // in pixels, as are all lengths here
-constexpr int long_match = 4;           // from here on, a match is measured rather than looked up
 constexpr int end_of_block = 256;
-constexpr int pixels_a_block = 128 * 1024;  // which share a Huffman code and a hash table
-constexpr int rows_a_sample = 8;            // of those, to count symbols in
-
-// Each step along a row writes three words: a pixel's bytes, or a length, a distance and nothing.
-// They are numbered together, so that writing need not ask which kind of step it is.
-constexpr int first_length_word = 256;  // that of length 0, which stands for nothing
-constexpr int first_distance_word = first_length_word + longest_match + 1;  // that of distance 1
-constexpr int word_count = first_distance_word + deflate_window;
-
-}  // namespace
-
-// The bits of each word, and how many they are.
-struct DeflateCode {
-  isal_hufftables tables;
-  std::array<std::uint32_t, word_count> bits;
-  std::array<std::uint8_t, word_count> sizes;
-};
-
-namespace {
-
-// For each pixel of a row, the step to take from it.
-struct Steps {
-  std::uint16_t* __restrict first;
-  std::uint16_t* __restrict second;
-  std::uint16_t* __restrict third;
-  std::uint8_t* __restrict pixels;
-};
-
-std::uint64_t load_eight(const std::uint8_t* at) {
-  std::uint64_t bytes = 0;
-  std::memcpy(&bytes, at, sizeof bytes);
-  return bytes;
-}
+constexpr std::size_t bytes_a_band = 768 * 1024;  // which share a Huffman code and a hash table
+constexpr int rows_a_sample = 16;                 // of those, to count symbols in
+static_assert(bytes_a_band + 3 * max_image_side + 1 <= RgbMatcher::most_bytes);
 
 // Writes a whole word each time, so it needs 8 bytes to spare.
 struct BitWriter {
-  void put(std::uint64_t bits, std::uint64_t count) {  // at most 56
+  bool has_room(std::uint64_t count) const { return filled + count < 64; }
+  void add(std::uint64_t bits, std::uint64_t count) {
     pending |= bits << filled;
     filled += count;
+  }
+  void flush() {  // which leaves room for 56
     std::memcpy(at, &pending, sizeof pending);
     at += filled / 8;
     pending >>= filled & 56;
     filled &= 7;
+  }
+  void put(std::uint64_t bits, std::uint64_t count) {
+    add(bits, count);
+    flush();
   }
 
   std::uint8_t* at;
@@ -68,14 +41,14 @@ struct BitWriter {
   std::uint64_t filled = 0;
 };
 
-// Deflate writes a distance as one of 30 symbols, and then this many plain bits.
+// Deflate writes a gap as one of 30 symbols, and then this many plain bits.
 int distance_bits(int symbol) {
   return std::max(0, symbol / 2 - 1);
 }
 
-int distance_symbol(std::uint32_t less_one) {
-  const int bits = static_cast<int>(std::bit_width(less_one | 2)) - 2;
-  return 2 * bits + static_cast<int>(less_one >> bits);
+// For a gap of 2 or more. The symbol tells the highest bit and the one after it, as a float does.
+constexpr std::uint32_t distance_symbol(std::uint32_t gap) {
+  return (std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<int>(gap))) >> 22) - 2 * 127;
 }
 
 int length_symbol(int pixels) {
@@ -85,210 +58,194 @@ int length_symbol(int pixels) {
   return 257 + 4 * bits + static_cast<int>(less_three >> bits);
 }
 
-// Finds how far back, less one, each pixel was last seen: alone, and followed by the same pixel.
-//
-// Multiplying by an odd number loses nothing, so a slot's number and the rest of the product, which
-// the slot holds above a position, tell the pixels exactly. Subtracting what was there then gives
-// the distance if they are the same, and else something far outside the window.
-FLIPBOOK_VECTORISED
-void find_distances(const std::uint8_t* pixels, std::uint32_t position, int width,
-                    std::uint64_t* __restrict pairs, std::uint32_t* __restrict singles,
-                    std::uint16_t* __restrict to_pair, std::uint32_t* __restrict to_single) {
-  for (int x = 0; x < width; ++x, position += 3) {
-    const std::uint64_t bytes = load_eight(pixels + 3 * x);
-    const std::uint64_t pair = bytes * (0x9E3779B97F4BULL << 16);
-    const std::uint64_t pair_entry = (pair << pair_hash_bits) + position;
-    const std::uint64_t gap =
-        pair_entry - std::exchange(pairs[pair >> (64 - pair_hash_bits)], pair_entry);
-    to_pair[x] = static_cast<std::uint16_t>(std::min<std::uint64_t>(gap - 1, deflate_window));
-    const std::uint32_t single = static_cast<std::uint32_t>(bytes) * (0x9E3779U << 8);
-    const std::uint32_t entry = (single << pixel_hash_bits) + position;
-    to_single[x] = entry - std::exchange(singles[single >> (32 - pixel_hash_bits)], entry) - 1;
-  }
-  // No pair may reach past the end of the row.
-  std::fill_n(to_pair + width - 1, long_match, deflate_window);
+// Each step becomes a kind and a value, so that writing need not ask whether it is a match. The
+// kind of a match is its length and its distance symbol, and its value is its gap. The lowest kinds
+// are for bare pixels: that many bits, which are the value.
+constexpr std::uint32_t match_kind(std::uint32_t length, std::uint32_t symbol) {
+  return (1 + length) * 32 + symbol;
 }
+constexpr std::uint32_t uncoded_pixel = match_kind(1, distance_symbol(no_match));
+constexpr std::uint32_t kind_count = match_kind(longest_match + 1, 0);
 
-FLIPBOOK_VECTORISED
-void choose_steps(const std::uint8_t* __restrict pixels, int width,
-                  const std::uint16_t* __restrict to_pair,
-                  const std::uint32_t* __restrict to_single, Steps steps) {
-  using Half = std::uint16_t;  // kept narrow throughout, for the most to a vector
-  constexpr Half out_of_reach = deflate_window;
-  const auto mask = [](bool condition) { return static_cast<Half>(condition ? 0xFFFF : 0); };
-  const auto pick = [](Half where, int a, int b) {
-    return static_cast<Half>((a & where) | (b & ~where));
-  };
-  for (int x = 0; x < width; ++x) {
-    const Half far = to_pair[x];
-    const Half two = mask(far < out_of_reach);
-    const Half three = two & mask(to_pair[x + 1] == far);
-    const Half four = three & mask(to_pair[x + 2] == far);
-    const auto length = static_cast<Half>(1 - two - three - four);
-    const Half back = pick(two, far, static_cast<Half>(std::min(to_single[x], deflate_window)));
-    const Half matched = mask(back < out_of_reach);
-    steps.first[x] = pick(matched, first_length_word + length, pixels[3 * x]);
-    steps.second[x] = pick(matched, first_distance_word + back, pixels[3 * x + 1]);
-    steps.third[x] = pick(matched, first_length_word, pixels[3 * x + 2]);
-    steps.pixels[x] = static_cast<std::uint8_t>(length);
+void classify(const Step* steps, std::size_t count, std::uint32_t* __restrict kinds,
+              std::uint64_t* __restrict values) {
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint32_t gap = gap_of(steps[i]);
+    kinds[i] = match_kind(column_of(steps[i + 1]) - column_of(steps[i]), distance_symbol(gap));
+    values[i] = gap;
   }
-}
-
-// Calls `visit` with the words of each greedy step along a row.
-template <class Visit>
-[[gnu::always_inline]] inline void walk_row(const std::uint8_t* pixels, Steps steps,
-                                            std::size_t width, Visit visit) {
-  for (std::size_t x = 0; x < width;) {
-    if (steps.pixels[x] < long_match) {
-      visit(steps.first[x], steps.second[x], steps.third[x]);
-      x += steps.pixels[x];
-      continue;
-    }
-    const std::uint8_t* here = pixels + 3 * x;
-    const std::uint8_t* there = here - (steps.second[x] - first_distance_word + 1);
-    const std::size_t most = 3 * std::min<std::size_t>(longest_match, width - x);
-    std::size_t same = 3 * long_match;
-    for (std::uint64_t difference = 0; difference == 0 && same < most;) {
-      difference = load_eight(here + same) ^ load_eight(there + same);
-      same += std::countr_zero(difference) / 8;
-    }
-    const std::size_t length = std::min(same, most) / 3;
-    visit(first_length_word + length, steps.second[x], steps.third[x]);
-    x += length;
-  }
-}
-
-// ISA-L gives every symbol a code, short enough that any step fits one `put`.
-FLIPBOOK_VECTORISED
-void make_code(isal_huff_histogram& counts, DeflateCode& code) {
-  static_assert(IGZIP_DECODE_OFFSET == 0);
-  const isal_hufftables& tables = code.tables;
-  isal_create_hufftables(&code.tables, &counts);
-  std::copy_n(tables.lit_table, 256, code.bits.begin());
-  std::copy_n(tables.lit_table_sizes, 256, code.sizes.begin());
-  for (int length = 0; length <= longest_match; ++length) {
-    const std::uint32_t packed = length == 0 ? 0 : tables.len_table[3 * length - 3];
-    code.bits[first_length_word + length] = packed >> 5;
-    code.sizes[first_length_word + length] = packed & 31;
-  }
-  for (int symbol = 0, word = first_distance_word; word < word_count; ++symbol) {
-    const int size = tables.dcodes_sizes[symbol];
-    const std::uint32_t prefix = tables.dcodes[symbol];
-    const int count = 1 << distance_bits(symbol);
-    for (int plain = 0; plain < count; ++plain) code.bits[word + plain] = prefix | plain << size;
-    std::fill_n(&code.sizes[word], count, size + distance_bits(symbol));
-    word += count;
-  }
-}
-
-FLIPBOOK_VECTORISED
-BitWriter write_row(const std::uint8_t* row, Steps steps, int width, const DeflateCode& code,
-                    BitWriter start) {
-  BitWriter out = start;  // a local, which the bytes written cannot alias
-  out.put(code.bits[*row], code.sizes[*row]);
-  walk_row(row + 1, steps, width, [&](std::size_t a, std::size_t b, std::size_t c) {
-    const std::uint64_t rest = code.bits[b] | std::uint64_t{code.bits[c]} << code.sizes[b];
-    out.put(code.bits[a] | rest << code.sizes[a], code.sizes[a] + code.sizes[b] + code.sizes[c]);
-  });
-  return {out.at, out.pending, out.filled};
-}
-
-void write_block_header(const isal_hufftables& code, bool last, BitWriter& out) {
-  out.put((code.deflate_hdr[0] & ~1U) | (last ? 1 : 0), 8);
-  for (std::uint32_t i = 1; i < code.deflate_hdr_count; ++i) out.put(code.deflate_hdr[i], 8);
-  const std::uint32_t rest = code.deflate_hdr_extra_bits;
-  out.put(code.deflate_hdr[code.deflate_hdr_count] & ((1U << rest) - 1), rest);
+  std::fill_n(kinds + count, mask_items, 0);
+  values[count] = 0;
 }
 
 }  // namespace
 
-struct RgbDeflater::Scratch {
-  Steps steps_of(int y, std::size_t width) {
-    std::uint16_t* words = &step_words[3 * y * width];
-    return {words, words + width, words + 2 * width, &lengths[y * width]};
+// Fits a Huffman code to some rows, and writes rows in it.
+class StepWriter {
+ public:
+  void set_width(std::size_t width) {
+    kinds_.resize(width + mask_items);
+    values_.resize(width + 1);
   }
 
-  void find_steps(const std::uint8_t* rows, Size size) {
-    pairs.fill(0);
-    singles.fill(0);
-    const std::size_t width = size.width;
-    to_pair.resize(width + long_match);
-    to_single.resize(width);
-    step_words.resize(3 * width * size.height);
-    lengths.resize(width * size.height);
-    for (int y = 0; y < size.height; ++y) {
-      const auto start = static_cast<std::uint32_t>(y * (3 * width + 1) + 1);
-      // Positions start past the window, so that an empty slot is never in reach.
-      find_distances(rows + start, deflate_window + start, size.width, pairs.data(), singles.data(),
-                     to_pair.data(), to_single.data());
-      choose_steps(rows + start, size.width, to_pair.data(), to_single.data(), steps_of(y, width));
+  void count_row(const std::uint8_t* row, std::span<const Step> steps) {
+    ++byte_counts_[*row];
+    classify_row(row, steps,
+                 [&](std::size_t /*step*/, auto... bytes) { (++byte_counts_[bytes], ...); });
+    for (const std::uint32_t kind : std::span(kinds_).first(steps.size() - 1)) ++kind_counts_[kind];
+  }
+
+  // ISA-L gives every symbol a code, short enough that any step fits one `put`.
+  void fit_code() {
+    std::ranges::fill(symbols_.lit_len_histogram, 1);
+    std::ranges::fill(symbols_.dist_histogram, 1);
+    for (int byte = 0; byte < 256; ++byte) {
+      symbols_.lit_len_histogram[byte] += rows_a_sample * byte_counts_[byte];
+    }
+    for (int length = 1; length <= longest_match; ++length) {
+      for (int symbol = 0; symbol < ISAL_DEF_DIST_SYMBOLS; ++symbol) {
+        const std::uint32_t count = rows_a_sample * kind_counts_[match_kind(length, symbol)];
+        symbols_.lit_len_histogram[length_symbol(length)] += count;
+        symbols_.dist_histogram[symbol] += count;
+      }
+    }
+    byte_counts_.fill(0);
+    kind_counts_.fill(0);
+    isal_create_hufftables(&code_, &symbols_);
+    tabulate_kinds();
+  }
+
+  void begin_block(bool last, BitWriter& out) const {
+    out.put((code_.deflate_hdr[0] & ~1U) | (last ? 1 : 0), 8);
+    for (std::uint32_t i = 1; i < code_.deflate_hdr_count; ++i) out.put(code_.deflate_hdr[i], 8);
+    const std::uint32_t rest = code_.deflate_hdr_extra_bits;
+    out.put(code_.deflate_hdr[code_.deflate_hdr_count] & ((1U << rest) - 1), rest);
+  }
+
+  void write_symbol(int symbol, BitWriter& out) const {
+    out.put(code_.lit_table[symbol], code_.lit_table_sizes[symbol]);
+  }
+
+  void write_row(const std::uint8_t* row, std::span<const Step> steps, BitWriter& out) {
+    std::uint32_t* const kinds = kinds_.data();
+    std::uint64_t* const values = values_.data();
+    const auto& bits = code_.lit_table;
+    const auto& sizes = code_.lit_table_sizes;
+    classify_row(row, steps, [&](std::size_t step, std::size_t r, std::size_t g, std::size_t b) {
+      const std::uint32_t size = sizes[r] + sizes[g] + sizes[b];
+      values[step] = bits[r] | (bits[g] | std::uint64_t{bits[b]} << sizes[g]) << sizes[r];
+      kinds[step] = size;
+    });
+    write_symbol(*row, out);
+    out = write_steps(kinds, values, steps.size() - 1, out);
+  }
+
+ private:
+  // Calls `visit` with the number and the bytes of each step that is a bare pixel.
+  void classify_row(const std::uint8_t* row, std::span<const Step> steps, auto visit) {
+    const std::size_t count = steps.size() - 1;
+    classify(steps.data(), count, kinds_.data(), values_.data());
+    for (std::size_t first = 0; first < count; first += mask_items) {
+      Mask bare = mask_where([&](std::size_t i) { return kinds_[first + i] == uncoded_pixel; });
+      for (; bare != 0; bare &= bare - 1) {
+        const std::size_t step = first + std::countr_zero(bare);
+        const std::uint8_t* pixel = row + 1 + 3 * std::size_t{column_of(steps[step])};
+        visit(step, pixel[0], pixel[1], pixel[2]);
+      }
     }
   }
 
-  void fit_code(const std::uint8_t* rows, Size size) {
-    const std::size_t width = size.width;
-    std::array<std::uint32_t, first_distance_word> words{};
-    std::array<std::uint32_t, ISAL_DEF_DIST_SYMBOLS> distances{};
-    for (int y = std::min(rows_a_sample, size.height) / 2; y < size.height; y += rows_a_sample) {
-      walk_row(rows + y * (3 * width + 1) + 1, steps_of(y, width), width,
-               [&](std::size_t a, std::uint32_t b, std::size_t c) {
-                 ++words[a];
-                 ++words[c];
-                 ++(b < first_distance_word ? words[b]
-                                            : distances[distance_symbol(b - first_distance_word)]);
-               });
+  void tabulate_kinds() {
+    static_assert(IGZIP_DECODE_OFFSET == 0);
+    for (std::uint32_t kind = 0; kind < match_kind(1, 0); ++kind) {
+      scale_[kind] = 1;
+      size_[kind] = kind;
     }
-    std::ranges::fill(counts.lit_len_histogram, 1);
-    counts.lit_len_histogram[*rows] += size.height;
-    for (int word = 0; word < first_distance_word; ++word) {
-      if (word == first_length_word) continue;
-      const int symbol = word < first_length_word ? word : length_symbol(word - first_length_word);
-      counts.lit_len_histogram[symbol] += rows_a_sample * words[word];
+    for (int length = 1; length <= longest_match; ++length) {
+      const std::uint64_t length_bits = code_.len_table[3 * length - 3] >> 5;
+      const std::uint64_t length_size = code_.len_table[3 * length - 3] & 31;
+      std::uint64_t first_gap = 0;
+      for (int symbol = 0; symbol < ISAL_DEF_DIST_SYMBOLS; ++symbol) {
+        const std::uint32_t kind = match_kind(length, symbol);
+        const std::uint64_t bits = length_bits | std::uint64_t{code_.dcodes[symbol]} << length_size;
+        const std::uint64_t size = length_size + code_.dcodes_sizes[symbol];
+        base_[kind] = bits - (first_gap << size);
+        scale_[kind] = std::uint64_t{1} << size;
+        size_[kind] = size + distance_bits(symbol);
+        first_gap += 1U << distance_bits(symbol);
+      }
     }
-    std::ranges::transform(distances, counts.dist_histogram,
-                           [](std::uint32_t count) { return 1 + rows_a_sample * count; });
-    make_code(counts, code);
   }
 
-  std::array<std::uint64_t, 1 << pair_hash_bits> pairs;
-  std::array<std::uint32_t, 1 << pixel_hash_bits> singles;
-  std::vector<std::uint16_t> to_pair;
-  std::vector<std::uint32_t> to_single;
-  std::vector<std::uint16_t> step_words;
-  std::vector<std::uint8_t> lengths;
-  isal_huff_histogram counts;
-  DeflateCode code;
+  // Two at a time, which nearly always fit one word.
+  BitWriter write_steps(const std::uint32_t* kinds, const std::uint64_t* values, std::size_t count,
+                        BitWriter start) const {
+    BitWriter out = start;  // a local, which the bytes written cannot alias
+    const auto bits = [&](std::size_t i) { return base_[kinds[i]] + values[i] * scale_[kinds[i]]; };
+    for (std::size_t i = 0; i < count; i += 2) {
+      const std::uint64_t second = bits(i + 1);
+      const std::uint64_t second_size = size_[kinds[i + 1]];
+      out.add(bits(i), size_[kinds[i]]);
+      if (!out.has_room(second_size)) [[unlikely]] {
+        out.flush();
+      }
+      out.put(second, second_size);
+    }
+    return {out.at, out.pending, out.filled};
+  }
+
+  // For each step of one row.
+  std::vector<std::uint32_t> kinds_;
+  std::vector<std::uint64_t> values_;
+
+  std::array<std::uint32_t, 256> byte_counts_{};
+  std::array<std::uint32_t, kind_count> kind_counts_{};
+  isal_huff_histogram symbols_{};
+  isal_hufftables code_{};
+
+  // For each kind: a step is `size` bits, which are base + value * scale.
+  std::array<std::uint64_t, kind_count> base_{};
+  std::array<std::uint64_t, kind_count> scale_{};
+  std::array<std::uint64_t, kind_count> size_{};
 };
 
-RgbDeflater::RgbDeflater() : scratch_(std::make_unique<Scratch>()) {}
+RgbDeflater::RgbDeflater(Vectors vectors)
+    : vectors_(vectors), matcher_(vectors), writer_(std::make_unique<StepWriter>()) {}
 RgbDeflater::~RgbDeflater() = default;
 
-std::size_t RgbDeflater::compress(const std::uint8_t* rows, Size size,
-                                  std::span<std::uint8_t> out) {
+std::size_t RgbDeflater::compress(Size size, const Band& band, std::span<std::uint8_t> out) {
   const std::size_t width = size.width;
   const std::size_t row_bytes = 3 * width + 1;
   const std::size_t room_for_row = 7 * width + ISAL_DEF_MAX_HDR_SIZE + 32;
   if (std::endian::native != std::endian::little || out.size() < room_for_row) return 0;
-  const int blocks = static_cast<int>(width * size.height / pixels_a_block) + 1;
-  const int block_rows = (size.height + blocks - 1) / blocks;
+  if (size.width > max_image_side) return 0;
+  const int bands = static_cast<int>(row_bytes * size.height / bytes_a_band) + 1;
+  const int band_rows = (size.height + bands - 1) / bands;
+  writer_->set_width(width);
 
   BitWriter bits{out.data()};
   bits.put(0x0178, 16);  // zlib's header
-  const DeflateCode& code = scratch_->code;
-  for (int top = 0; top < size.height; top += block_rows) {
-    const std::uint8_t* first = rows + top * row_bytes;
-    const Size block{size.width, std::min(block_rows, size.height - top)};
-    scratch_->find_steps(first, block);
-    scratch_->fit_code(first, block);
-    for (int y = 0; y < block.height; ++y) {
+  std::uint32_t checksum = 1;
+  for (int top = 0; top < size.height; top += band_rows) {
+    const int count = std::min(band_rows, size.height - top);
+    const std::uint8_t* rows = band(top, count);
+    checksum = libdeflate_adler32(checksum, rows, row_bytes * count);
+    matcher_.match(rows, {size.width, count});
+    run_with(vectors_, [&](auto) {
+      for (int y = std::min(rows_a_sample, count) / 2; y < count; y += rows_a_sample) {
+        writer_->count_row(rows + y * row_bytes, matcher_.steps(y));
+      }
+      writer_->fit_code();
+    });
+    for (int y = 0; y < count; ++y) {
       if (out.size() - (bits.at - out.data()) < room_for_row) return 0;
-      if (y == 0) write_block_header(code.tables, top + block_rows >= size.height, bits);
-      bits = write_row(first + y * row_bytes, scratch_->steps_of(y, width), size.width, code, bits);
+      if (y == 0) writer_->begin_block(top + count == size.height, bits);
+      run_with(vectors_,
+               [&](auto) { writer_->write_row(rows + y * row_bytes, matcher_.steps(y), bits); });
     }
-    bits.put(code.tables.lit_table[end_of_block], code.tables.lit_table_sizes[end_of_block]);
+    writer_->write_symbol(end_of_block, bits);
   }
   bits.put(0, -bits.filled % 8);
-  const std::uint32_t checksum = libdeflate_adler32(1, rows, row_bytes * size.height);
   for (int shift = 24; shift >= 0; shift -= 8) bits.put(checksum >> shift & 0xFF, 8);
   return bits.at - out.data();
 }

@@ -1,5 +1,7 @@
 #include "importer/pixels/png_writer.hpp"
 
+#include <random>
+
 #include "tests/importer/studio.hpp"
 
 namespace flipbook::test {
@@ -28,14 +30,43 @@ Image mixed_picture(Size size, bool alpha, unsigned seed) {
   });
 }
 
-std::string encoded(const Image& image, int max_error) {
+// A picture whose rows differ from those above by these amounts, which is what gets compressed.
+Image with_residuals(Size size, const std::function<Color(int x, int y)>& residual_at) {
+  std::vector<Color> row(size.width, Color{0, 0, 0});
+  return filled(size, [&](int x, int y) {
+    const Color step = residual_at(x, y);
+    return row[x] = {byte(row[x].r + step.r), byte(row[x].g + step.g), byte(row[x].b + step.b)};
+  });
+}
+
+Color any_colour(std::mt19937& random) {
+  return {byte(random()), byte(random()), byte(random())};
+}
+
+// As in footage: single pixels, pairs and runs of every length, at every place in a row.
+Image grainy_picture(Size size) {
+  std::mt19937 random(5);
+  Color residual;
+  return with_residuals(size, [&](int, int y) {
+    if (random() % (1 + y % 40) != 0) return residual;
+    const std::uint8_t grey = byte(random() % 9);
+    return residual = random() % 8 == 0 ? any_colour(random)
+                                        : Color{grey, grey, byte(grey + random() % 2)};
+  });
+}
+
+std::string encoded(const Image& image, importer::PngWriter& writer) {
   importer::Planes picture;
   picture.assign(image);
   tidy_alpha(picture);
-  importer::PngWriter writer(max_error);
   const auto png = writer.encode(picture);
   CHECK(png.size() <= importer::most_png_bytes(image.size()));
   return {png.begin(), png.end()};
+}
+
+std::string encoded(const Image& image, int max_error) {
+  importer::PngWriter writer(max_error);
+  return encoded(image, writer);
 }
 
 Image decoded(const std::string& png) {
@@ -63,11 +94,49 @@ TEST_CASE("another decoder agrees and checks the checksums") {
       (read_text(studio / "raw") == std::string(original.bytes().begin(), original.bytes().end())));
 }
 
+TEST_CASE("a PNG has the same bytes on any processor and after any other picture") {
+  const int error = GENERATE(0, 2);
+  importer::PngWriter used(error);
+  for (const Image& original :
+       {grainy_picture({16384, 33}), grainy_picture({63, 700}), grainy_picture({128, 300}),
+        grainy_picture({641, 450}), grainy_picture({3, 11000}), mixed_picture({701, 401}, false, 6),
+        mixed_picture({333, 50}, true, 7)}) {
+    CAPTURE(error, original.size().width);
+    importer::PngWriter portable(error, importer::Vectors::portable);
+    const std::string png = encoded(original, portable);
+    CHECK((png == encoded(original, used)));
+    CHECK(largest_difference(decoded(png), original) == error);
+  }
+}
+
+TEST_CASE("what repeats is found as far back as deflate reaches and no further") {
+  // 8 rows of 1365 pixels and their filter bytes are the 32768 bytes of the window.
+  const int width = GENERATE(1365, 1366);
+  std::mt19937 random(8);
+  std::vector<Color> tile(8 * width);
+  for (Color& colour : tile) colour = any_colour(random);
+  const Image original =
+      with_residuals({width, 160}, [&](int x, int y) { return tile[y % 8 * width + x]; });
+  const std::string png = encoded(original, 0);
+  CHECK(largest_difference(decoded(png), original) == 0);
+  const std::size_t raw = 3 * width * 160;
+  CHECK((width == 1365 ? png.size() < raw / 5 : png.size() > raw * 9 / 10));
+}
+
+TEST_CASE("rows unlike those that the code was fitted to are still exact") {
+  std::mt19937 random(9);
+  const Image original = with_residuals(
+      {500, 400}, [&](int, int y) { return y % 16 == 3 ? any_colour(random) : Color{0, 0, 0}; });
+  CHECK(largest_difference(decoded(encoded(original, 0)), original) == 0);
+}
+
 TEST_CASE("pure noise still fits") {
   std::mt19937 random(3);
-  const Image noise = filled(
-      {300, 300}, [&](int, int) { return Color{byte(random()), byte(random()), byte(random())}; });
-  CHECK(largest_difference(decoded(encoded(noise, 0)), noise) == 0);
+  const int error = GENERATE(0, 1);
+  // Flat where the code is fitted, so that it suits the noise as badly as can be.
+  const Image noise = with_residuals(
+      {300, 300}, [&](int, int y) { return y % 16 == 8 ? Color{0, 0, 0} : any_colour(random); });
+  CHECK(largest_difference(decoded(encoded(noise, error)), noise) == error);
 }
 
 TEST_CASE("max-error bounds every colour and leaves alpha alone") {
