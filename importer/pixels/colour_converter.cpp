@@ -89,7 +89,9 @@ Status ColourConverter::convert(ZimgPicture picture, Size size, Planes& rgb) {
 
   Status done = kind == ZIMG_ALPHA_PREMULTIPLIED ? divide_by_alpha(picture, alpha) : Status();
   if (done && CodePoints{.transfer = transfer}.is_hdr()) done = tone_map(picture, size);
-  if (done) done = to_display_.convert(picture, display, rgb);
+  if (done && (dither_ || !plain_.convert(picture, display, rgb))) {
+    done = to_display_.convert(picture, display, rgb);
+  }
   if (!done || kind == ZIMG_ALPHA_NONE) return done;
 
   done = to_alpha_.convert(alpha, grey_format(size, ZIMG_PIXEL_BYTE), alpha_);

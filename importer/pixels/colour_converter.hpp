@@ -1,5 +1,6 @@
 #pragma once
 
+#include "importer/pixels/plain_video.hpp"
 #include "importer/pixels/zimg_graph.hpp"
 
 namespace flipbook::core::importer {
@@ -7,7 +8,7 @@ namespace flipbook::core::importer {
 // Turns pictures of any depth and colour space into 8-bit RGB with straight alpha. One per thread.
 class ColourConverter {
  public:
-  explicit ColourConverter(bool dither) : to_display_(dither), to_alpha_(dither) {}
+  explicit ColourConverter(bool dither) : dither_(dither), to_display_(dither), to_alpha_(dither) {}
 
   // An opaque picture comes out at `size`, since scaling on the way is nearly free. One with alpha
   // keeps its own size.
@@ -17,6 +18,8 @@ class ColourConverter {
   Status divide_by_alpha(ZimgPicture& colour, const ZimgPicture& alpha);
   Status tone_map(ZimgPicture& colour, Size size);
 
+  bool dither_;
+  PlainVideoConverter plain_;
   Planes straight_;
   Planes light_;
   Planes alpha_;
