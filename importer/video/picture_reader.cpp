@@ -13,8 +13,11 @@ constexpr int most_errors_in_draining = 64;
 }  // namespace
 
 Status PictureReader::restart() {
+  return start(Demuxer::open(setup_.file, setup_.joins));
+}
+
+Status PictureReader::start(Result<Demuxer> demuxer) {
   window_ = {};
-  auto demuxer = Demuxer::open(setup_.file, setup_.joins);
   if (!demuxer) return demuxer.error();
   demuxer_.emplace(std::move(*demuxer));
   if (setup_.stream >= std::ssize(demuxer_->streams())) return changed_while_read();

@@ -28,7 +28,10 @@ class PictureReader {
 
   explicit PictureReader(Setup setup) : setup_(std::move(setup)) {}
 
-  Status restart();             // onto the first picture; call it first
+  // Onto the first picture, with the file newly opened. Call it first.
+  Status start(Result<Demuxer> demuxer);
+
+  Status restart();             // onto the first picture again
   Status restart(Joins joins);  // the same, once the scan has found these
   bool advance();               // false at the last picture
   // Moves onto the latest picture that is stamped `stamp` or earlier. Everything from `needed` on

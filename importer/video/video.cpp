@@ -1,6 +1,7 @@
 #include "importer/video/video.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include <fmt/core.h>
 
@@ -115,6 +116,9 @@ class Video final : public Footage {
 };
 
 Status Video::open(int threads) {
+  // Opening decodes a picture, so the reader's own turn at it runs meanwhile.
+  auto for_reader = std::async(threads > 1 ? std::launch::async : std::launch::deferred,
+                               [&] { return Demuxer::open(file_); });
   auto demuxer = Demuxer::open(file_);
   if (!demuxer) return demuxer.error();
   const auto chosen = choose_video_stream(*demuxer, options_.video_stream);
@@ -128,7 +132,7 @@ Status Video::open(int threads) {
   const AVCodec* codec = has_side_alpha(stream) ? side_alpha_decoder(stream) : nullptr;
   reader_.emplace(
       PictureReader::Setup{file_, stream.index, codec, std::min(threads, most_decoder_threads)});
-  if (Status started = reader_->restart(); !started) return started;
+  if (Status started = reader_->start(for_reader.get()); !started) return started;
   aperture_ = read_aperture(file_, *demuxer, stream);
   study_first_picture(stream);
   if (Status fits = check_size(size); !fits) return fits;
