@@ -111,6 +111,10 @@ std::error_code write_file(const fs::path& path, std::span<const std::uint8_t> c
   std::FILE* file = std::fopen(path.string().c_str(), "wb");
   if (file == nullptr) return {errno, std::generic_category()};
   std::setvbuf(file, nullptr, _IONBF, 0);
+#if defined(FALLOC_FL_KEEP_SIZE)
+  // Room is found faster at once than page by page. Where this fails, the write tells what matters.
+  fallocate(fileno(file), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(content.size()));
+#endif
   int cause = std::fwrite(content.data(), 1, content.size(), file) == content.size() ? 0 : errno;
   if (std::fclose(file) != 0 && cause == 0) cause = errno;
   return {cause, std::generic_category()};
