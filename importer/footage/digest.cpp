@@ -56,8 +56,15 @@ std::string hash_bytes(std::span<const std::uint8_t> bytes) {
 
 Result<std::string> hash_files(std::span<const std::filesystem::path> files,
                                const Observer& observer) {
-  const DiskSource disk({});
   Hasher hasher;
+  const Status read = read_in_blocks(files, observer, std::bind_front(&Hasher::add, &hasher));
+  if (!read) return read.error();
+  return hasher.finish_as_text();
+}
+
+Status read_in_blocks(std::span<const std::filesystem::path> files, const Observer& observer,
+                      const std::function<void(std::span<const std::uint8_t>)>& take) {
+  const DiskSource disk({});
   Bytes block;
   for (const std::filesystem::path& file : files) {
     const auto size = disk.size(file.string());
@@ -65,11 +72,11 @@ Result<std::string> hash_files(std::span<const std::filesystem::path> files,
     for (std::uint64_t offset = 0; offset < *size; offset += block.size()) {
       if (observer.cancelled()) return cancellation();
       block.resize(std::min(mebibyte, *size - offset));
-      if (Status read = disk.read(file.string(), offset, block); !read) return read.error();
-      hasher.add(block);
+      if (Status read = disk.read(file.string(), offset, block); !read) return read;
+      take(block);
     }
   }
-  return hasher.finish_as_text();
+  return {};
 }
 
 }  // namespace flipbook::core::importer

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -22,5 +23,9 @@ std::string hash_bytes(std::span<const std::uint8_t> bytes);
 // Of the files' content, in this order.
 Result<std::string> hash_files(std::span<const std::filesystem::path> files,
                                const Observer& observer);
+
+// For a hash to be made of files of any size.
+Status read_in_blocks(std::span<const std::filesystem::path> files, const Observer& observer,
+                      const std::function<void(std::span<const std::uint8_t>)>& take);
 
 }  // namespace flipbook::core::importer

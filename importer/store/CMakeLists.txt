@@ -1,1 +1,3 @@
-flipbook_part(store USES footage)
+pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
+
+flipbook_part(store USES footage LINKS PkgConfig::ISAL)

@@ -1,10 +1,10 @@
 #include "importer/store/checksums.hpp"
 
 #include <algorithm>
-#include <array>
 #include <fstream>
 
 #include <fmt/core.h>
+#include <isa-l/crc64.h>
 
 #include "formats/names.hpp"
 #include "importer/footage/digest.hpp"
@@ -12,6 +12,13 @@
 
 namespace flipbook::core::importer {
 namespace {
+
+// Every baked byte goes through it, and processors have instructions for it.
+constexpr std::string_view crc_prefix = "crc64:";
+
+std::string format_crc(std::uint64_t crc) {
+  return fmt::format("{}{:016x}", crc_prefix, crc);
+}
 
 Json with_sorted_fields(const Json& json) {
   if (const Json::Array* items = json.array()) {
@@ -38,7 +45,7 @@ Checksums read_checksums(const std::filesystem::path& folder) {
   std::ifstream file(folder / checksums_file);
   for (std::string line; std::getline(file, line);) {
     const std::size_t gap = line.find(' ');
-    if (line.starts_with(hash_prefix) && gap != std::string::npos)
+    if ((line.starts_with(crc_prefix) || line.starts_with(hash_prefix)) && gap != std::string::npos)
       checksums.emplace(trim(std::string_view(line).substr(gap)), line.substr(0, gap));
   }
   return checksums;
@@ -51,8 +58,8 @@ std::string format_checksums(const Checksums& checksums) {
 }
 
 std::uint64_t checksums_bytes(std::int64_t files, std::size_t languages) {
-  constexpr std::uint64_t a_file = 52, a_language = 200;
-  return a_file * (files + 2) + a_language * languages;  // with the sound and clip.json
+  constexpr std::uint64_t a_file = 34, a_description = 51, a_language = 200;
+  return a_file * (files + 1) + a_description + a_language * languages;  // with the sound
 }
 
 bool matches(const Checksums& checksums, const std::string& name, const std::string& checksum) {
@@ -63,8 +70,21 @@ bool matches(const Checksums& checksums, const std::string& name, const std::str
 bool is_as_baked(const Checksums& checksums, const std::filesystem::path& folder,
                  const std::string& file) {
   if (!checksums.contains(file)) return false;
-  const auto checksum = hash_files(std::array{folder / file}, {});
+  const auto checksum = checksum_of_file(folder / file);
   return checksum && matches(checksums, file, *checksum);
+}
+
+std::string checksum_of_content(std::span<const std::uint8_t> content) {
+  return format_crc(crc64_ecma_refl(0, content.data(), content.size()));
+}
+
+Result<std::string> checksum_of_file(const std::filesystem::path& file) {
+  std::uint64_t crc = 0;
+  const Status read = read_in_blocks({&file, 1}, {}, [&](std::span<const std::uint8_t> block) {
+    crc = crc64_ecma_refl(crc, block.data(), block.size());
+  });
+  if (!read) return read.error();
+  return format_crc(crc);
 }
 
 std::string checksum_of(const std::vector<Caption>& captions) {

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <map>
+#include <span>
 
 #include "formats/clip.hpp"
 
@@ -23,6 +24,10 @@ std::uint64_t checksums_bytes(std::int64_t files, std::size_t languages);  // ab
 bool matches(const Checksums& checksums, const std::string& name, const std::string& checksum);
 bool is_as_baked(const Checksums& checksums, const std::filesystem::path& folder,
                  const std::string& file);
+
+// Of a file, as it is written or as it lies.
+std::string checksum_of_content(std::span<const std::uint8_t> content);
+Result<std::string> checksum_of_file(const std::filesystem::path& file);
 
 // These two go by meaning, so line ends, indentation and the order of fields are no edit.
 std::string checksum_of(const std::vector<Caption>& captions);

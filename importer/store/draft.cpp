@@ -1,10 +1,7 @@
 #include "importer/store/draft.hpp"
 
-#include <array>
-
 #include "formats/limits.hpp"
 #include "formats/paths.hpp"
-#include "importer/footage/digest.hpp"
 #include "importer/store/edits.hpp"
 
 namespace flipbook::core::importer {
@@ -30,7 +27,7 @@ Status Draft::open() {
 Status Draft::write(const std::string& name, std::span<const std::uint8_t> content) {
   const std::error_code failure = write_file(path_of(name), content);
   if (failure) return system_error(join_path(clip_folder(id_), name), "write it", failure);
-  std::string checksum = hash_bytes(content);
+  std::string checksum = checksum_of_content(content);
   const std::scoped_lock lock(recording_);
   checksums_[name] = std::move(checksum);
   return {};
@@ -61,7 +58,7 @@ Status Draft::commit(Clip clip, std::span<const CaptionTrack> tracks,
 
 Status Draft::write_checksums(const Clip& clip, std::span<const CaptionTrack> tracks) {
   if (clip.audio) {
-    const auto checksum = hash_files(std::array{path_of(*clip.audio)}, {});
+    const auto checksum = checksum_of_file(path_of(*clip.audio));
     if (!checksum) return checksum.error();
     checksums_[*clip.audio] = *checksum;
   }
