@@ -89,11 +89,11 @@ bool compare_speed(const std::string& video) {
     floor.add(Trial(ffmpeg(video, {"-f", "null", "-"})));
   }
   fmt::print(
-      "{:.2f} times as fast (target 2.5), and {:.2f} times by CPU\n"
+      "{:.2f} times as fast (target 3.5), and {:.2f} times by CPU\n"
       "  sceneimport     {}\n  --max-error 2   {}\n  ffmpeg          {}\n  decoding alone  {}\n",
       theirs.wall / ours.wall, theirs.cpu / ours.cpu, ours.text(), lossy.text(), theirs.text(),
       floor.text());
-  return theirs.wall / ours.wall >= 2.5;
+  return theirs.wall / ours.wall >= 3.5;
 }
 
 bool compare_sizes(const std::string& video) {
