@@ -159,10 +159,10 @@ TEST_CASE("dither makes the local mean follow a ramp that 8 bits would cut into 
   const int shrink = GENERATE(1, 2);
   INFO(input << " " << shrink);
   const Studio studio;
-  const std::string ramp = "'257*(20+X/80)'";
+  const std::string slope = "'257*(20+X/80)'";
   studio.ffmpeg(
       fmt::format("-f lavfi -i nullsrc=s=640x64:d=0.04,format=gbrp16le,geq=r={0}:g={0}:b={0} {1}",
-                  ramp, output));
+                  slope, output));
   const std::string size = fmt::format(" --width {}", 640 / shrink);
   studio.must(input + size + " --id banded");
   studio.must(input + size + " --id smooth --dither");
