@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "importer/footage/digest.hpp"
 #include "importer/footage/text_encoding.hpp"
@@ -49,15 +49,27 @@ Result<std::vector<CaptionTrack>> gather_captions(const Footage& footage,
   }
   auto own = footage.read_captions();
   if (!own) {
-    observer.warn({.place = own.error().place,
-                   .message = "the video's own subtitles are left out: " + own.error().message});
+    observer.warn({.message = fmt::format("the video's own subtitles are left out ({}); extract "
+                                          "them, and give the file with --subtitles",
+                                          describe(own.error()))});
     return result;
   }
+  std::set<std::string> found;
+  std::set<std::string> repeated;
   for (const auto& [stated, captions] : *own) {
+    if (captions.empty()) continue;
     // A lesser track does not stand in where the trim leaves nothing of the best.
-    if (captions.empty() || !taken.insert(named(stated)).second) continue;
+    if (!found.insert(named(stated)).second) repeated.insert(named(stated));
+    if (!taken.insert(named(stated)).second) continue;
     CaptionTrack cut = track(stated, captions, {});
     if (!cut.captions.empty()) result.push_back(std::move(cut));
+  }
+  for (const SubtitleFile& given : options.subtitles) repeated.erase(named(given.language));
+  if (!repeated.empty()) {
+    observer.note(
+        fmt::format("the video has several subtitle tracks in {}, and only the best of each is "
+                    "taken; extract another, and give it with --subtitles LANG=FILE",
+                    fmt::join(repeated, ", ")));
   }
   return result;
 }

@@ -10,6 +10,7 @@
 #include "importer/stills/picture_file.hpp"
 #include "importer/stills/stills.hpp"
 #include "importer/store/system.hpp"
+#include "importer/video/playlist.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -92,6 +93,7 @@ Result<Input> Input::find(const fs::path& path, const BakeOptions& options,
   }
   if (Status readable = check_readable(path); !readable) return readable.error();
   input.files_ = {path};
+  if (is_playlist(path)) return input;  // under any name; opening it as video says what to do
   if (options.grid || is_sheet_name(path)) {
     auto sheet = options.grid ? read_grid(path, options, observer)
                               : read_sheet(path, options.premultiplied, observer);

@@ -225,7 +225,8 @@ constexpr OptionSpec all_options[] = {
        return Json(o.video.deinterlace == Deinterlace::on ? "on" : "off");
      }},
     valued<&B::subtitle_encoding, parse_encoding>(
-        "subtitle-encoding", "NAME", "Of subtitle files that are not UTF-8, such as windows-1252"),
+        "subtitle-encoding", "NAME",
+        "Of all the subtitle files, such as windows-1252 (default: UTF-8)"),
 };
 
 std::string as_typed(const Json* value) {

@@ -87,13 +87,14 @@ class AvifFile final : public PictureFile {
     return {};
   }
 
-  Status decode(std::size_t frame, Raster& into) override {
+  Status decode(std::size_t frame, Decoding& decoding) override {
     avifResult result = avifDecoderNthImage(decoder_.get(), static_cast<std::uint32_t>(frame));
     if (result != AVIF_RESULT_OK) return failure(result);
     const avifImage& image = *decoder_->image;
     const auto size = checked_size(image.width, image.height);
     if (!size) return size.error();
     const bool has_alpha = image.alphaPlane != nullptr;
+    Raster& into = decoding.raster;
     into.size = *size;
     into.alpha = image.alphaPremultiplied != 0 ? AlphaKind::premultiplied : AlphaKind::straight;
     if (!has_alpha) into.alpha = AlphaKind::none;

@@ -2,7 +2,6 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <utility>
 
 #include <OpenEXR/ImfChannelList.h>
 #include <OpenEXR/ImfFrameBuffer.h>
@@ -63,8 +62,8 @@ Result<ExrLayer> choose_layer(const Imf::MultiPartInputFile& file) {
     });
     if (layer != layers.end()) return *layer;
   }
-  std::vector<std::string> names;
-  for (const ExrLayer& layer : layers) names.push_back(layer.name);
+  std::vector<std::string> names(layers.size());
+  std::ranges::transform(layers, names.begin(), &ExrLayer::name);
   return unsupported(
       fmt::format("this EXR has the layers {}, and no finished picture; export the "
                   "one that you want by itself",
@@ -116,6 +115,7 @@ class ExrFile final : public PictureFile {
  public:
   Status open(const std::filesystem::path& file) {
     path_ = file.string();
+    divides_alpha_ = true;  // it was the light that was multiplied, so this precedes the curve
     return catching([&]() -> Status {
       file_ = std::make_unique<Imf::MultiPartInputFile>(path_.c_str(), 0);
       auto layer = choose_layer(*file_);
@@ -133,12 +133,12 @@ class ExrFile final : public PictureFile {
     });
   }
 
-  Status decode(std::size_t /*frame*/, Raster& into) override {
+  Status decode(std::size_t /*frame*/, Decoding& decoding) override {
     return catching([&]() -> Status {
       auto profile = profile_of(header());
       if (!profile) return profile.error();
-      into.profile = std::move(*profile);
-      develop(read_light(), into);
+      decoding.raster.profile = std::move(*profile);
+      develop(read_light(), decoding.premultiplied.value_or(true), decoding.raster);
       return {};
     });
   }
@@ -146,7 +146,7 @@ class ExrFile final : public PictureFile {
  private:
   const Imf::Header& header() const { return file_->header(layer_.part); }
   std::vector<Imf::Rgba> read_light();
-  void develop(const std::vector<Imf::Rgba>& light, Raster& into);
+  void develop(const std::vector<Imf::Rgba>& light, bool multiplied, Raster& into) const;
 
   std::string path_;
   std::unique_ptr<Imf::MultiPartInputFile> file_;
@@ -181,15 +181,13 @@ std::vector<Imf::Rgba> ExrFile::read_light() {
   return light;
 }
 
-void ExrFile::develop(const std::vector<Imf::Rgba>& light, Raster& into) {
+void ExrFile::develop(const std::vector<Imf::Rgba>& light, bool multiplied, Raster& into) const {
   const bool has_alpha = !layer_.channels[3].empty();
   into.size = upright;
   into.alpha = has_alpha ? AlphaKind::straight : AlphaKind::none;
   into.sample_bytes = 2;
   into.samples.clear();  // what no data covers is clear, or black
   into.allocate();
-  // It is the light that was multiplied by alpha, so this cannot wait until after the curve.
-  const bool multiplied = std::exchange(premultiplied_, std::nullopt).value_or(true);
 
   const Imath::Box2i data = header().dataWindow();
   const Imath::Box2i shown = header().displayWindow();
@@ -207,7 +205,7 @@ void ExrFile::develop(const std::vector<Imf::Rgba>& light, Raster& into) {
       for (const float colour : {pixel.r, pixel.g, pixel.b}) {
         *out++ = curve[imath_float_to_half(colour * factor)];
       }
-      if (has_alpha) *out = static_cast<std::uint16_t>(alpha * 65535 + 0.5F);
+      if (has_alpha) *out = static_cast<std::uint16_t>(std::lrint(alpha * 65535));
     }
   }
 }

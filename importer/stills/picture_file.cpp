@@ -39,9 +39,9 @@ class PlayerFile final : public PictureFile {
   }
 
  private:
-  Status decode(std::size_t frame, Raster& into) override {
-    return animation_ ? animation_->compose(frame, into)
-                      : ImageReader().decode_raster(bytes_, "", into);
+  Status decode(std::size_t frame, Decoding& decoding) override {
+    return animation_ ? animation_->compose(frame, decoding.raster)
+                      : decoding.reader.decode_raster(bytes_, "", decoding.raster);
   }
 
   Bytes bytes_;
@@ -83,12 +83,12 @@ Error unsupported(std::string message) {
   return {.code = ErrorCode::unsupported, .message = std::move(message)};
 }
 
-Status PictureFile::read(std::size_t frame, std::optional<bool> premultiplied, Raster& into) {
-  premultiplied_ = premultiplied;
-  into.reset();
-  if (Status decoded = decode(frame, into); !decoded) return decoded;
-  if (premultiplied_ && into.alpha != AlphaKind::none) {
-    into.alpha = *premultiplied_ ? AlphaKind::premultiplied : AlphaKind::straight;
+Status PictureFile::read(std::size_t frame, Decoding& decoding) {
+  Raster& raster = decoding.raster;
+  raster.reset();
+  if (Status decoded = decode(frame, decoding); !decoded) return decoded;
+  if (decoding.premultiplied && raster.alpha != AlphaKind::none && !divides_alpha_) {
+    raster.alpha = *decoding.premultiplied ? AlphaKind::premultiplied : AlphaKind::straight;
   }
   return {};
 }

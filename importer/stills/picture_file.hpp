@@ -11,13 +11,19 @@
 
 namespace flipbook::core::importer {
 
+// What a thread keeps from one picture to the next.
+struct Decoding {
+  std::optional<bool> premultiplied;  // overrides what a file says of its alpha
+  ImageReader reader;
+  Raster raster;  // the result
+};
+
 // Errors carry only a message.
 class PictureFile {
  public:
   virtual ~PictureFile() = default;
 
-  // Frames are cheapest in rising order. `premultiplied` overrides what the file says of its alpha.
-  Status read(std::size_t frame, std::optional<bool> premultiplied, Raster& into);
+  Status read(std::size_t frame, Decoding& decoding);  // cheapest in rising order
 
   Size shown(Size frame) const;  // in square pixels
 
@@ -28,9 +34,9 @@ class PictureFile {
   Flaws flaws;
 
  protected:
-  virtual Status decode(std::size_t frame, Raster& into) = 0;
+  virtual Status decode(std::size_t frame, Decoding& decoding) = 0;
 
-  std::optional<bool> premultiplied_;  // for `read` to put on the Raster, unless `decode` takes it
+  bool divides_alpha_ = false;  // itself, so that its rasters are always straight
 };
 
 // By its content, but for TGA, which has no signature.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <numeric>
 #include <ranges>
 #include <set>
 
@@ -119,13 +120,28 @@ FrameNumbers holds_between(const FrameNumbers& rising) {
 }
 
 void note_holds(const Sequence& sequence, const fs::path& input, const Observer& observer) {
+  const std::int64_t frames = std::reduce(sequence.holds.begin(), sequence.holds.end());
   const auto held = std::ranges::find_if(sequence.holds, [](auto hold) { return hold > 1; });
   if (held == sequence.holds.end()) return;
   const fs::path* file = &sequence.files[held - sequence.holds.begin()];
-  observer.note(
-      fmt::format("{}: the numbers jump, first from {} to {}, so each still holds until "
-                  "the next number",
-                  input.string(), file[0].filename().string(), file[1].filename().string()));
+  observer.note(fmt::format(
+      "{}: the numbers jump, first from {} to {}, so each still holds until the next number, for "
+      "{} frames in all; renumber them to get one frame each",
+      input.string(), file[0].filename().string(), file[1].filename().string(), frames));
+}
+
+// One picture with no number keeps the others from counting as a run.
+void warn_of_stray(Names names, const fs::path& folder, const Observer& observer) {
+  const auto strays = std::ranges::stable_partition(names, [](const std::string& name) {
+    return stem_of(name).find_first_of(decimal_digits) != std::string_view::npos;
+  });
+  auto numbers = numbers_in({names.begin(), strays.begin()});
+  if (!numbers) return;
+  std::ranges::sort(*numbers);
+  if (numbers->front() >= 0 && holds_between(*numbers).empty()) return;
+  observer.warn({.file = (folder / strays.front()).string(),
+                 .message = "this has no number, so the stills play in the order of their names, "
+                            "for one frame each; move it away, or name a pattern"});
 }
 
 }  // namespace
@@ -178,6 +194,7 @@ Result<Sequence> find_sequence(const fs::path& input, const Observer& observer) 
     names = choose_frames(names, folder, observer);
     std::ranges::sort(names, natural_less);
     numbers = numbers_in(names);
+    if (!numbers) warn_of_stray(names, folder, observer);
   }
   std::multimap<std::int64_t, std::string> in_order;
   for (std::size_t i = 0; i < names.size(); ++i)

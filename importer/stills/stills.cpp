@@ -48,12 +48,15 @@ class Stills final : public Footage {
 class StillRenderer final : public Renderer {
  public:
   StillRenderer(Stills& stills, const Framing& framing)
-      : stills_(stills), framing_(framing), colours_(framing.dither), framer_(framing) {}
+      : stills_(stills),
+        dither_(framing.dither),
+        decoding_{framing.premultiplied},
+        colours_(framing.dither),
+        framer_(framing) {}
 
   Status fetch(std::size_t picture) override {
     file_ = stills_.only_file ? 0 : picture;
-    return stills_.only_file ? stills_.only_file->read(picture, framing_.premultiplied, raster_)
-                             : Status();
+    return stills_.only_file ? stills_.only_file->read(picture, decoding_) : Status();
   }
 
   Status render(Planes& frame) override {
@@ -66,7 +69,7 @@ class StillRenderer final : public Renderer {
     const auto opened = open_picture_file(stills_.files[file_]);
     if (!opened) return opened.error();
     PictureFile& file = **opened;
-    if (Status read = file.read(0, framing_.premultiplied, raster_); !read) return read;
+    if (Status read = file.read(0, decoding_); !read) return read;
     if (file.frames > 1) {
       file.flaws.push_back(fmt::format(
           "only the first of its {} frames is used; for all of them, name the file itself",
@@ -76,9 +79,9 @@ class StillRenderer final : public Renderer {
   }
 
   Status finish(const PictureFile& file, Planes& frame) {
-    const Size shown = file.shown(raster_.orientation.apply(raster_.size));
-    const Status developed =
-        framing_.dither || raster_.hdr ? develop_deeply(shown, frame) : develop(frame);
+    const Size shown = file.shown(decoding_.raster.orientation.apply(decoding_.raster.size));
+    Status developed =
+        dither_ || decoding_.raster.hdr ? develop_deeply(shown, frame) : develop(frame);
     if (!developed) return developed;
     stills_.add_flaws(file_, file.flaws);
     stills_.add_flaws(file_, developer_.flaws());
@@ -92,14 +95,16 @@ class StillRenderer final : public Renderer {
   }
 
   Status develop(Planes& frame) {
-    Status developed = developer_.develop(raster_, image_);
+    Status developed = developer_.develop(decoding_.raster, image_);
     if (developed) frame.assign(image_);
     return developed;
   }
 
   Status develop_deeply(Size shown, Planes& frame) {
-    const CodePoints codes = std::exchange(raster_.hdr, std::nullopt).value_or(CodePoints{});
-    if (Status developed = developer_.develop(raster_, deep_image_); !developed) return developed;
+    const CodePoints codes =
+        std::exchange(decoding_.raster.hdr, std::nullopt).value_or(CodePoints{});
+    if (Status developed = developer_.develop(decoding_.raster, deep_image_); !developed)
+      return developed;
     deep_planes_.assign(deep_image_);
     ZimgPicture picture{rgb_format(deep_planes_.size(), deep_planes_.has_alpha()),
                         zimg_input(deep_planes_)};
@@ -110,9 +115,9 @@ class StillRenderer final : public Renderer {
   }
 
   Stills& stills_;
-  Framing framing_;
+  bool dither_;
+  Decoding decoding_;
   std::size_t file_ = 0;
-  Raster raster_;
   Developer developer_;
   Image image_;
   DeepImage deep_image_;
@@ -168,10 +173,10 @@ Result<std::unique_ptr<Footage>> open_picture(const fs::path& file, FrameRate ra
 Status load_picture(const fs::path& file, std::optional<bool> premultiplied, Image& into,
                     const Observer& observer) {
   const auto opened = open_picture_file(file);
-  Raster raster;
+  Decoding decoding{premultiplied};
   Developer developer;
-  Status done = opened ? (*opened)->read(0, premultiplied, raster) : opened.error();
-  if (done) done = developer.develop(raster, into);
+  Status done = opened ? (*opened)->read(0, decoding) : opened.error();
+  if (done) done = developer.develop(decoding.raster, into);
   if (!done) return in_file(file.string(), done.error());
   for (const std::string& flaw : developer.flaws()) {
     observer.warn({.file = file.string(), .message = flaw});

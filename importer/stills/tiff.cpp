@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 #include <tiffio.h>
 
+#include "formats/names.hpp"
 #include "importer/stills/formats.hpp"
 
 namespace flipbook::core::importer {
@@ -69,7 +70,7 @@ void store_sample(Raster& raster, std::uint8_t* row, std::size_t index, std::uin
 class TiffFile final : public PictureFile {
  public:
   Status open(const std::filesystem::path& file);
-  Status decode(std::size_t frame, Raster& into) override;
+  Status decode(std::size_t frame, Decoding& decoding) override;
 
  private:
   template <class T>
@@ -78,20 +79,29 @@ class TiffFile final : public PictureFile {
     return absent;
   }
   int short_field(std::uint32_t tag) const { return field<std::uint16_t>(tag); }
-  Error damage() const { return damaged("TIFF", complaint_); }
+  Error damage() const;
 
   Status describe(Raster& raster) const;
   Result<TiffLayout> layout() const;
   Status read_samples(Raster& into, bool indexed);
   void copy_row(const std::uint8_t* in, const TiffLayout& layout, int plane, bool indexed,
                 Region part, Raster& into) const;
-  Status read_as_rgb(Raster& into);
+  Status read_ycbcr(Raster& into);
 
   std::string complaint_;  // libtiff's first
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
   std::vector<std::uint64_t> pages_;  // where each one's directory is
   Bytes tile_;
 };
+
+Error TiffFile::damage() const {
+  // libtiff has several ways to say that it met the end of the file.
+  const std::string lower = to_lower(complaint_);
+  const bool ended =
+      std::ranges::any_of(std::array{"read error", "not read", "seek error"},
+                          [&](auto words) { return lower.find(words) != std::string::npos; });
+  return damaged("TIFF", ended ? "the file is cut short" : complaint_);
+}
 
 Status TiffFile::open(const std::filesystem::path& file) {
   const auto listen = [](TIFF*, void* user, const char*, const char* format, std::va_list values) {
@@ -112,12 +122,14 @@ Status TiffFile::open(const std::filesystem::path& file) {
     return unsupported("this is a camera's raw picture; develop it, and export it as TIFF or PNG");
   }
   complaint_.clear();
+  // A texture's further pages are its smaller copies.
+  const bool is_texture = field<const char*>(TIFFTAG_PIXAR_TEXTUREFORMAT) != nullptr;
   do {
     const bool is_page =
         (field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0;
     if (is_page) pages_.push_back(TIFFCurrentDirOffset(tiff_.get()));
-  } while (TIFFReadDirectory(tiff_.get()) != 0);
-  if (!complaint_.empty()) flaws.push_back("the file is damaged, so pages may be missing");
+  } while (!is_texture && TIFFReadDirectory(tiff_.get()) != 0);
+  if (!complaint_.empty()) flaws.emplace_back("the file is damaged, so pages may be missing");
   if (pages_.empty()) return Error{.message = "this TIFF holds only a thumbnail"};
   frames = pages_.size();
 
@@ -141,7 +153,8 @@ Status TiffFile::describe(Raster& raster) const {
   return {};
 }
 
-Status TiffFile::decode(std::size_t frame, Raster& into) {
+Status TiffFile::decode(std::size_t frame, Decoding& decoding) {
+  Raster& into = decoding.raster;
   complaint_.clear();
   if (TIFFSetSubDirectory(tiff_.get(), pages_[frame]) == 0) return damage();
   if (Status described = describe(into); !described) return described;
@@ -155,8 +168,10 @@ Status TiffFile::decode(std::size_t frame, Raster& into) {
   const int photometric = short_field(TIFFTAG_PHOTOMETRIC);
   if (photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG) {
     TIFFSetField(tiff_.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+  } else if (photometric == PHOTOMETRIC_YCBCR) {
+    return read_ycbcr(into);
   } else if (photometric > PHOTOMETRIC_SEPARATED) {
-    return read_as_rgb(into);
+    return unsupported("its colours are Lab, or of another kind that is not read; save it as RGB");
   }
   into.model = photometric == PHOTOMETRIC_SEPARATED    ? ColourModel::cmyk
                : photometric <= PHOTOMETRIC_MINISBLACK ? ColourModel::grey
@@ -219,14 +234,16 @@ Status TiffFile::read_samples(Raster& into, bool indexed) {
   const int planes = stored->planar ? std::min(stored->samples, colours + 1) : 1;
   if (stride * height > max_image_file_bytes) return damaged("TIFF", "it has too many channels");
   tile_.resize(stride * height);
-  for (std::uint16_t plane = 0; plane < planes; ++plane) {
+  for (int plane = 0; plane < planes; ++plane) {
+    const auto sample = static_cast<std::uint16_t>(plane);
     for (int top = 0; top < into.size.height; top += height) {
       for (int left = 0; left < into.size.width; left += width) {
         const Size part{std::min(width, into.size.width - left),
                         std::min(height, into.size.height - top)};
-        const tmsize_t read = tiled ? TIFFReadTile(tiff, tile_.data(), left, top, 0, plane)
-                                    : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane),
-                                                           tile_.data(), std::ssize(tile_));
+        const tmsize_t read = tiled
+                                  ? TIFFReadTile(tiff, tile_.data(), left, top, 0, sample)
+                                  : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, sample),
+                                                         tile_.data(), std::ssize(tile_));
         if (read < static_cast<tmsize_t>(stride) * part.height) return damage();
         for (int y = 0; y < part.height; ++y) {
           copy_row(&tile_[stride * y], *stored, plane, indexed, {left, top + y, part}, into);
@@ -264,17 +281,11 @@ void TiffFile::copy_row(const std::uint8_t* in, const TiffLayout& layout, int pl
   }
 }
 
-// For the colour spaces that libtiff converts itself, such as YCbCr and Lab.
-Status TiffFile::read_as_rgb(Raster& into) {
+Status TiffFile::read_ycbcr(Raster& into) {
   static_assert(std::endian::native == std::endian::little, "libtiff packs red in the lowest byte");
-  std::array<char, 1024> why{};
-  if (TIFFRGBAImageOK(tiff_.get(), why.data()) == 0) {
-    return unsupported("its colours are of a kind that libtiff cannot convert; save it as RGB");
-  }
   into.model = ColourModel::rgb;
   into.alpha = AlphaKind::premultiplied;
   into.sample_bytes = 1;
-  if (short_field(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_YCBCR) into.profile.clear();
   into.allocate();
   auto* pixels = reinterpret_cast<std::uint32_t*>(into.row(0));
   const int as_stored = short_field(TIFFTAG_ORIENTATION);

@@ -38,7 +38,7 @@ class WebpFile final : public PictureFile {
   }
 
  private:
-  Status decode(std::size_t frame, Raster& into) override {
+  Status decode(std::size_t frame, Decoding& decoding) override {
     if (!decoder_ || frame + 1 < decoded_) {
       const WebPData data{bytes_.data(), bytes_.size()};
       decoder_.reset(WebPAnimDecoderNew(&data, nullptr));  // to straight RGBA; stills too
@@ -49,6 +49,7 @@ class WebpFile final : public PictureFile {
       if (WebPAnimDecoderGetNext(decoder_.get(), &pixels_, &end_ms) == 0) return damage();
     }
     const ByteView profile = chunk("ICCP");
+    Raster& into = decoding.raster;
     into.size = canvas_;
     into.alpha = AlphaKind::straight;
     into.profile.assign(profile.begin(), profile.end());

@@ -29,8 +29,10 @@ std::vector<std::string> carry_captions(const StoredClip& old, const Checksums& 
                                         const Observer& observer) {
   CarriedEdits edits = carry_caption_edits(old.clip, baked, tracks, clip);
   if (!edits.kept.empty()) {
-    observer.note(
-        fmt::format("{} keeps its edited captions ({})", old.id, fmt::join(edits.kept, ", ")));
+    observer.note(fmt::format(
+        "{} keeps its {}captions ({}){}; to take the source's, move {} away and bake it again",
+        old.id, baked.empty() ? "" : "edited ", fmt::join(edits.kept, ", "),
+        baked.empty() ? ", which may be edited" : "", clip_folder(old.id)));
   }
   return std::move(edits.lost);
 }

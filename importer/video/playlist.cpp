@@ -40,8 +40,9 @@ bool is_playlist(const std::filesystem::path& file) {
   probe.buf_size = std::max(0, avio_read(input, probe.buf, probed_bytes));
   avio_close(input);
   const AVInputFormat* format = av_probe_input_format(&probe, 1);
-  return (format != nullptr && av_match_name(format->name, indirect_formats) != 0) ||
-         reads_as_playlist(head);
+  const bool indirect = format != nullptr ? av_match_name(format->name, indirect_formats) != 0
+                                          : av_match_ext(file.c_str(), "ffconcat,m3u,m3u8") != 0;
+  return indirect || reads_as_playlist(head);
 }
 
 }  // namespace flipbook::core::importer

@@ -165,11 +165,13 @@ Result<std::string> decode_file(std::string_view bytes,
   auto text = decode_text(bytes, encoding.value_or("UTF-8"));
   if (marked_encoding(bytes) || encoding) return text;
   // UTF-16 without its mark passes for UTF-8 that is full of zeros.
-  if (text && std::ranges::count(*text, '\0') < std::ssize(*text) / 8 + 1) return text;
+  const std::string_view unpadded = bytes.substr(0, bytes.find_last_not_of('\0') + 1);
+  const bool wide = std::ranges::count(unpadded, '\0') > std::ssize(unpadded) / 8;
+  if (text && !wide) return text;
   return Error{.place = text ? "" : text.error().place,
                .message = fmt::format("this text is not UTF-8; save it so, or name its encoding, "
                                       "as in --subtitle-encoding {}",
-                                      text ? "utf-16le" : "windows-1252")};
+                                      wide ? "utf-16le" : "windows-1252")};
 }
 
 Result<std::vector<Caption>> read_subtitles(const std::filesystem::path& file,

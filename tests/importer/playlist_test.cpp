@@ -11,7 +11,7 @@ TEST_CASE("a playlist is refused whatever its name") {
   for (const std::string& list :
        std::vector<std::string>{"ffconcat version 1.0\nfile part.ts\n", "file 'part.ts'\r\n", live,
                                 "\uFEFF" + live, read_text(studio / "list.mpd")}) {
-    for (const std::string name : {"a.m3u8", "a.mp4"}) {
+    for (const std::string name : {"a.m3u8", "a.mp4", "a.xml", "a.tga"}) {
       INFO(list);
       studio.write(name, list);
       const Outcome outcome = studio.sceneimport(name);
@@ -19,6 +19,8 @@ TEST_CASE("a playlist is refused whatever its name") {
       CHECK_THAT(outcome.err, has_text(name + ": this is a playlist"));
     }
   }
+  studio.write("plain.m3u", "part.ts\n");
+  CHECK_THAT(studio.sceneimport("plain.m3u").err, has_text("this is a playlist"));
   CHECK_FALSE(fs::exists(studio / "clips"));
 }
 

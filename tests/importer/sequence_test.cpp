@@ -93,6 +93,14 @@ TEST_CASE("formats mix in a folder, but a second copy or a stray picture is left
   CHECK(reds_of(studio, "r") == reds);
 }
 
+TEST_CASE("a picture with no number is named where it keeps the others from holding") {
+  const Studio studio;
+  save_stills(studio, {"f1.png", "f2.png", "title.png"});
+  CHECK(studio.must("r").err.empty());
+  fs::copy_file(studio / "r/f1.png", studio / "r/f9.png");
+  CHECK_THAT(studio.must("r --force").err, has_text("title.png: this has no number"));
+}
+
 TEST_CASE("update notices stills that were only renumbered") {
   const Studio studio;
   save_stills(studio, {"1.png", "2.png", "3.png"});

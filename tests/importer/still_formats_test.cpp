@@ -206,6 +206,14 @@ TEST_CASE("a TIFF's pages are frames at --fps") {
   studio.must("v.tif --fps 5");
   CHECK(durations_ms(studio.clip("v")) == std::vector<double>{200, 200, 200});
   CHECK(largest_difference(studio.frame("v", 2), gradient(false, 18)) == 0);
+  studio.tool("tiffset -s 33302 Plain v.tif");  // as a texture, whose pages are its smaller copies
+  CHECK(field(studio.report("v.tif --force"), "frames") == 1);
+}
+
+TEST_CASE("a Lab TIFF is refused by name") {
+  const Studio studio;
+  studio.tool("convert -size 8x8 xc:green -colorspace lab v.tif");
+  CHECK_THAT(studio.sceneimport("v.tif").err, has_text("Lab") && has_text("save it as RGB"));
 }
 
 TEST_CASE("JPEGs in a row are a video when the file's name says so") {

@@ -280,7 +280,7 @@ TEST_CASE("the best of a language's tracks is taken") {
       fmt::format(
           " -i a.srt -i b.srt -map 0 -map 1 -map 2 -disposition:s:0 {} -disposition:s:1 {} v.mkv",
           lesser, better));
-  studio.must("v.mkv");
+  CHECK_THAT(studio.must("v.mkv").err, has_text("several subtitle tracks in en"));
   CHECK(caption_lines(studio.clip("v")) == CaptionLines{"en 500-1000 better"});
   studio.must("v.mkv --force --from 1s");
   CHECK(studio.clip("v").captions.empty());

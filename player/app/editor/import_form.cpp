@@ -155,7 +155,7 @@ void subtitle_rows(Workbench& bench, BakeOptions& options) {
   ImGui::SetNextItemWidth(half);
   std::string encoding = options.subtitle_encoding.value_or("");
   ui::text_field("encoding", encoding, ui::Typed::at_once, "utf-8");
-  ui::tip("The file's encoding, such as windows-1252 or shift_jis");
+  ui::tip("The file's encoding, such as windows-1252 or cp932");
   if (removed) options.subtitles.clear();
   const bool stated = !removed && !trim(encoding).empty();
   options.subtitle_encoding = stated ? std::optional(to_lower(trim(encoding))) : std::nullopt;
