@@ -26,7 +26,8 @@ Status JointFit::find_width(const Job& like) {
 }
 
 Status JointFit::fit(Job& job) {
-  if (job.footage->size != input_.shared_canvas()) {
+  const auto canvas = input_.shared_canvas();
+  if (!canvas || canvas->size != job.footage->size) {
     return fit_within_limits(job, project_, observer_);
   }
   if (Status found = width_ ? Status() : find_width(job); !found) return found;

@@ -114,8 +114,8 @@ std::vector<std::string> Input::tags() const {
   return names;
 }
 
-std::optional<Size> Input::shared_canvas() const {
-  return sheet_ && sheet_->canvas ? std::optional(sheet_->canvas->size) : std::nullopt;
+std::optional<SheetCanvas> Input::shared_canvas() const {
+  return sheet_ ? sheet_->canvas : std::nullopt;
 }
 
 Result<std::string> Input::hash() {

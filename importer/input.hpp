@@ -18,9 +18,9 @@ class Input {
   InputKind kind() const { return kind_; }
   const std::filesystem::path& path() const { return path_; }
   const std::vector<std::filesystem::path>& files() const { return files_; }
-  std::vector<std::string> tags() const;      // "" for the whole, then those of a sheet
-  std::optional<Size> shared_canvas() const;  // of the tags of a sheet with pivots
-  Result<std::string> hash();                 // of its files, which are read once
+  std::vector<std::string> tags() const;             // "" for the whole, then those of a sheet
+  std::optional<SheetCanvas> shared_canvas() const;  // of the tags of a sheet with pivots
+  Result<std::string> hash();                        // of its files, which are read once
   // Whether a clip that records this hash was baked from the input as it is now.
   Result<bool> has_hash(const std::string& recorded);
   Result<std::unique_ptr<Footage>> open(const BakeOptions& options, int threads) const;
