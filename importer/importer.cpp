@@ -45,7 +45,7 @@ class ClipImport {
     job_.plan = std::move(*plan);
     if (job_.plan.ends_early) {
       warn(fmt::format("the trim runs past {}, so it ends with it, at {}",
-                       tag.empty() ? "the footage" : fmt::format("the tag \"{}\"", tag),
+                       tag.empty() ? "the footage" : fmt::format("the footage of \"{}\"", id),
                        format_seconds(job_.footage->cadence.length())));
     }
     if (!request_.estimate) {
@@ -78,6 +78,24 @@ class ClipImport {
     }
     job_.footage.reset();
     return report;
+  }
+
+  // Says where a sheet's pivot is in this clip, if it is a new one on the sheet's shared canvas.
+  bool note_pivot() const {
+    const Framing& framing = job_.plan.framing;
+    const auto canvas = input_.shared_canvas();
+    if (up_to_date_ || !canvas || canvas->size != framing.shown) return false;
+    const Vec2 anchor{(canvas->pivot->x - framing.crop.x) / framing.crop.size.width,
+                      (canvas->pivot->y - framing.crop.y) / framing.crop.size.height};
+    const auto [width, height] = framing.output;
+    const bool inside = std::min(anchor.x, anchor.y) >= 0 && std::max(anchor.x, anchor.y) <= 1;
+    observer_.note(
+        fmt::format("{}: new frames have the pivot at ({:.5g}, {:.5g}) of {}x{}; {}",
+                    input_.path().string(), anchor.x * width, anchor.y * height, width, height,
+                    inside ? fmt::format("to place them by it, use \"anchor\": [{:.5g}, {:.5g}]",
+                                         anchor.x, anchor.y)
+                           : "no anchor reaches outside the crop"));
+    return true;
   }
 
  private:
@@ -235,18 +253,20 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
   for (const std::string& tag :
        request.only_tag ? std::vector{request.options.tag} : input->tags()) {
     ClipImport& clip = clips.emplace_back(request, *project, *input, observer);
-    const Status ready =
-        clip.prepare(tag.empty() || request.only_tag ? *id : *id + "_" + tag, tag, fitter);
+    const std::string own_id = tag.empty() || request.only_tag ? *id : *id + "_" + tag;
+    const Status ready = clip.prepare(own_id, tag, fitter);
     if (ready) continue;
     Error error = in_file(request.input.string(), ready.error());
-    if (!tag.empty() && error.place.empty()) error.place = fmt::format("tag \"{}\"", tag);
+    if (!tag.empty() && error.place.empty()) error.place = fmt::format("clip \"{}\"", own_id);
     return error;
   }
   std::vector<ImportReport> reports;
+  bool pivot_noted = false;
   for (ClipImport& clip : clips) {
     auto report = clip.finish();
     if (!report) return in_file(request.input.string(), report.error());
     reports.push_back(std::move(*report));
+    pivot_noted = pivot_noted || clip.note_pivot();
   }
   return reports;
 }

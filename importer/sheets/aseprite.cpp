@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/names.hpp"
 #include "importer/sheets/aseprite_timelines.hpp"
@@ -14,6 +14,9 @@ namespace flipbook::core::importer {
 namespace {
 
 using FrameList = std::vector<std::size_t>;
+
+constexpr std::string_view taken_as_empty =
+    "The last ones are taken to be empty, so the tags' clips are wrong if it was a part";
 
 FrameList unroll(const AsepriteTag& tag, FrameList pass) {
   if (tag.reversed) std::ranges::reverse(pass);
@@ -73,19 +76,8 @@ class AsepriteAssembler {
     }
     if (builder_.fault) return;
     builder_.add_sequence("", std::move(whole_));
-    std::vector<std::string> absent;
-    for (std::size_t i = 0; i < clips_.size(); ++i) {
-      if (clips_[i].empty()) {
-        absent.push_back(meta_.tags[i].name);
-      } else {
-        builder_.add_sequence(meta_.tags[i].name, std::move(clips_[i]));
-      }
-    }
+    name_clips();
     if (by_runs_) add_runs(builder_);
-    if (!absent.empty() && !tags_given_up_) {
-      builder_.note(
-          fmt::format("there is no clip for {}, whose frames were not exported", some_of(absent)));
-    }
     if (empty_frames_ > 0) {
       builder_.note(
           fmt::format("frames that were left out as empty are put back ({}); the file has "
@@ -100,6 +92,28 @@ class AsepriteAssembler {
 
   const EntryName& name_of(const TimelineEntry& entry) const {
     return timelines_.names[entry.entry];
+  }
+
+  void name_clips() {
+    std::vector<std::string> absent;
+    std::map<std::string, std::vector<std::string>> namesakes;  // each by a frame that it shows
+    for (std::size_t i = 0; i < clips_.size(); ++i) {
+      const std::string name = builder_.add_sequence(meta_.tags[i].name, clips_[i]);
+      const auto drawn = std::ranges::find_if(
+          clips_[i], [&](std::size_t frame) { return !frames_[frame].cells.empty(); });
+      namesakes[meta_.tags[i].name].push_back(
+          drawn == clips_[i].end() ? fmt::format(R"("{}" shows nothing)", name)
+                                   : fmt::format(R"("{}" shows "{}")", name, frames_[*drawn].name));
+      if (clips_[i].empty() && !given_up_.contains(i)) absent.push_back(name);
+    }
+    for (const auto& [name, clips] : namesakes) {
+      if (clips.size() == 1) continue;
+      builder_.note(fmt::format("tags that share a name are numbered: {}", fmt::join(clips, ", ")));
+    }
+    if (!absent.empty()) {
+      builder_.note(
+          fmt::format("there is no clip for {}, whose frames were not exported", some_of(absent)));
+    }
   }
 
   void stack_layers(const AsepriteSlice* slice) {
@@ -203,6 +217,12 @@ class AsepriteAssembler {
     for (const auto& [spot, frame] : spots_) {
       if (spot.second) last_exported[*spot.second] = spot.first;
     }
+    // Aseprite's own format marks a tag that was exported as such. Else a file may be named so.
+    const EntryName& name = name_of(file_->entries.front());
+    const int end = meta_.tags[last_exported.rbegin()->first].to;
+    if (end > file_->last && name.standard && name.stem.find(" #") == std::string::npos &&
+        !lacks_frames())
+      warn_of_guess(end);
     for (const auto& [index, last] : last_exported) {
       if (last < file_->last || may_end_empty(index)) add_tag(index);
     }
@@ -217,11 +237,9 @@ class AsepriteAssembler {
 
   void add_numbered_tags() {
     if (meta_.tags_skip_empty_frames) count_tags_on_timeline();
-    const auto is_past_end = [&](std::size_t tag) { return meta_.tags[tag].to > file_->last; };
-    if (std::ranges::any_of(file_->tags, is_past_end) && is_genuine() && !lacks_frames() &&
-        add_exported_part()) {
-      return;
-    }
+    int end = file_->last;
+    for (const std::size_t index : file_->tags) end = std::max(end, meta_.tags[index].to);
+    if (end > file_->last && is_genuine() && !lacks_frames() && add_exported_part(end)) return;
     for (const std::size_t index : file_->tags) {
       const AsepriteTag& tag = meta_.tags[index];
       const bool outside = tag.length() < 1 || tag.to < file_->first || tag.from > file_->last;
@@ -253,38 +271,53 @@ class AsepriteAssembler {
     return std::ssize(spots_) < file_->last + 1 - (has_named_tags_ ? file_->first : 0);
   }
 
+  // Whether those after the last, up to `end`, are few enough to have been left out as empty.
+  bool could_be_empty_until(int end) const { return end - file_->last <= file_->last + 1; }
+
   // Whether a tag that runs past the last frame can be taken to end in empty ones; if not, it
   // fails.
   bool may_end_empty(std::size_t index) {
     const AsepriteTag& tag = meta_.tags[index];
-    const int missing = tag.to - file_->last;
     const bool is_layer = name_of(file_->entries.front()).layer.has_value();
-    if (missing <= 0 || lacks_frames() ||
-        (is_genuine() && (is_layer || 2 * missing <= tag.length()))) {
+    if (tag.to <= file_->last || lacks_frames() ||
+        (is_genuine() && (is_layer || could_be_empty_until(tag.to)))) {
       return true;
     }
-    builder_.fail(place_of(index) + ".to",
-                  fmt::format("the tag \"{}\" ends at frame {}, but the sheet's last is {}; export "
-                              "all the frames, and without \"Ignore Empty\"",
-                              tag.name, tag.to, file_->last));
+    builder_.fail(
+        place_of(index) + ".to",
+        fmt::format("the tag \"{}\" ends at frame {}, but the sheet's last is {}; correct "
+                    "the tag, or export all of its frames",
+                    tag.name, tag.to, file_->last));
     return false;
   }
 
-  // One tag or a range of frames is numbered from 0, but listed with all the file's tags. Returns
-  // false if this does not look like such a part.
-  bool add_exported_part() {
+  // One tag or a range of frames is numbered from 0, but listed with all the file's tags, up to
+  // frame `end`. So is a timeline whose last frames were left out as empty.
+  void warn_of_guess(int end, std::string_view guess = taken_as_empty) {
+    builder_.warn(fmt::format(
+        "the frames end at \"{}\", {} short of the tags: either \"Ignore Empty\" left the last "
+        "ones out, or only a part was exported. {}; to be sure, export all the frames, with "
+        "\"Ignore Empty\" off or \"Split Tags\" on",
+        frames_[shown_.at(file_->last)].name, end - file_->last, guess));
+  }
+
+  // Returns false if the frames are rather the start of the timeline, with the rest empty.
+  bool add_exported_part(int end) {
     std::vector<std::size_t> alike;
+    std::vector<std::string> names;
     bool wholly_missing = false;
+    bool ends_with_tag = false;
     for (const std::size_t index : file_->tags) {
-      if (meta_.tags[index].length() == file_->last + 1) alike.push_back(index);
-      wholly_missing = wholly_missing || meta_.tags[index].from > file_->last;
+      const AsepriteTag& tag = meta_.tags[index];
+      names.push_back(tag.name);
+      if (tag.length() == file_->last + 1) alike.push_back(index);
+      wholly_missing = wholly_missing || tag.from > file_->last;
+      ends_with_tag = ends_with_tag || tag.to == file_->last;
     }
     if (alike.size() == 1) {
       const AsepriteTag& part = meta_.tags[alike[0]];
-      builder_.warn(
-          fmt::format("the tags run past the sheet's {} frames, which are taken to be "
-                      "\"{}\", the only tag of that length",
-                      file_->last + 1, part.name));
+      warn_of_guess(
+          end, fmt::format("They are taken to be \"{}\", the only tag of that length", part.name));
       for (const std::size_t index : file_->tags) {
         const AsepriteTag& tag = meta_.tags[index];
         if (tag.from >= part.from && tag.to <= part.to && tag.length() > 0)
@@ -292,13 +325,13 @@ class AsepriteAssembler {
       }
       return true;
     }
-    if (!wholly_missing || file_->tags.size() == 1) return false;
-    builder_.warn(
-        fmt::format("the tags run past the sheet's {} frames, and nothing says which part "
-                    "of the timeline those are, so no tag gets a clip; export all the "
-                    "frames, or with {{tag}} in their names",
-                    file_->last + 1));
-    tags_given_up_ = true;
+    if (!wholly_missing || names.size() == 1 || (ends_with_tag && could_be_empty_until(end))) {
+      warn_of_guess(end);
+      return false;
+    }
+    warn_of_guess(
+        end, fmt::format("Nothing says which part, so there is no clip for {}", some_of(names)));
+    given_up_.insert(file_->tags.begin(), file_->tags.end());
     return true;
   }
 
@@ -328,9 +361,9 @@ class AsepriteAssembler {
   const std::vector<SheetFrame> entries_;  // as the file lists them
   std::vector<SheetFrame>& frames_;
   FrameList whole_;
-  std::vector<FrameList> clips_;  // of each tag; empty if it gets none
+  std::vector<FrameList> clips_;    // of each tag; empty if it gets none
+  std::set<std::size_t> given_up_;  // tags that a warning has named as having none
   bool by_runs_ = false;
-  bool tags_given_up_ = false;
   int empty_frames_ = 0;
 
   // Of the source file at hand.

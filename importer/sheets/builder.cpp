@@ -58,18 +58,19 @@ std::size_t SheetBuilder::add_page(const std::string& stated, const std::string&
   } else if (stated.starts_with("data:")) {
     fail(place, "the picture is embedded as Base64; export it as a file", ErrorCode::unsupported);
   } else {
-    fail(
-        place,
-        fmt::format("cannot find the sheet's picture \"{}\"{}", stated,
-                    sole ? fmt::format(", nor {}.png beside this file", file.stem().string()) : ""),
-        ErrorCode::not_found);
+    const std::string twin = file.stem().string() + ".png";
+    const std::string& wanted = stated.empty() && sole ? twin : stated;
+    fail(place,
+         fmt::format("cannot find the sheet's picture \"{}\"{}", wanted,
+                     sole && wanted != twin ? fmt::format(", nor {} beside this file", twin) : ""),
+         ErrorCode::not_found);
   }
   sheet.pages.push_back({found.value_or("")});
   return sheet.pages.size() - 1;
 }
 
-void SheetBuilder::add_sequence(std::string name, std::vector<std::size_t> frames) {
-  add_named(std::move(name), false, std::move(frames));
+std::string SheetBuilder::add_sequence(std::string name, std::vector<std::size_t> frames) {
+  return add_named(std::move(name), false, std::move(frames));
 }
 
 void SheetBuilder::add_run(std::string name, std::vector<std::size_t> frames) {
@@ -80,16 +81,17 @@ void SheetBuilder::add_run(std::string name, std::vector<std::size_t> frames) {
   add_named(std::move(name), true, std::move(frames));
 }
 
-void SheetBuilder::add_named(std::string name, bool ignore_case, std::vector<std::size_t> frames) {
+std::string SheetBuilder::add_named(std::string name, bool ignore_case,
+                                    std::vector<std::size_t> frames) {
   if (sheet.sequences.empty()) {
     sheet.sequences.push_back({"", std::move(frames)});
-    return;
+    return "";
   }
   std::ranges::replace_if(name, [](char c) { return c == '/' || c == '\\' || c == '\0'; }, '_');
   std::size_t length = std::min(name.size(), longest_name);
   while (length > 0 && (name[length] & 0xC0) == 0x80) --length;
   name.resize(length);
-  if (name.empty()) name = std::to_string(sheet.sequences.size());
+  if (name.empty()) name = std::to_string(sheet.sequences.size() + sheet.frameless.size());
 
   const auto claim = [&](const std::string& wanted) {
     return names_.try_emplace(ignore_case ? to_lower(wanted) : wanted, 1);
@@ -100,7 +102,12 @@ void SheetBuilder::add_named(std::string name, bool ignore_case, std::vector<std
     unique = fmt::format("{}_{}", name, ++first->second);
     free = claim(unique).second;
   }
-  sheet.sequences.push_back({std::move(unique), std::move(frames)});
+  if (frames.empty()) {
+    sheet.frameless.push_back(unique);
+  } else {
+    sheet.sequences.push_back({unique, std::move(frames)});
+  }
+  return unique;
 }
 
 bool SheetBuilder::admit_frames(std::int64_t count, const std::string& place) {

@@ -18,6 +18,11 @@ constexpr double pivot_error = 0.01;
 constexpr double large_canvas = 512 * 512;
 constexpr double least_share_of_canvas = 1.0 / 16;
 
+// That smaller canvas grows by up to `most_slack` pixels a side, to have a whole pixel within
+// `anchor_error` pixels of the anchor.
+constexpr int most_slack = 32;
+constexpr double anchor_error = 0.05;
+
 Vec2 centre_of(Size size) {
   return {size.width / 2.0, size.height / 2.0};
 }
@@ -55,13 +60,18 @@ struct Reach {
   Vec2 after;
 };
 
-// The smallest that holds `reach`, with its pivot at the same anchor as in `shared`.
+// A small one that holds `reach`, with its pivot at the same anchor as in `shared`.
 SheetCanvas shrunk_to(const Reach& reach, const SheetCanvas& shared) {
   const auto shrink = [](double before, double after, double pivot, int length) {
     const double share =
         std::max(before / std::max(pivot, 1.0), after / std::max(length - pivot, 1.0));
-    const double shorter = std::max(1.0, std::ceil(share * length));
-    return std::pair(static_cast<int>(shorter), std::round(shorter * pivot / length));
+    const auto miss = [&](int side) { return std::abs(std::remainder(side * pivot / length, 1)); };
+    const int least = std::max(1, static_cast<int>(std::ceil(share * length)));
+    int best = least;
+    for (int side = least; side <= least + most_slack && miss(best) > anchor_error; ++side) {
+      if (miss(side) < miss(best)) best = side;
+    }
+    return std::pair(best, std::round(best * pivot / length));
   };
   const auto [width, x] = shrink(reach.before.x, reach.after.x, shared.pivot->x, shared.size.width);
   const auto [height, y] =
@@ -85,9 +95,6 @@ void share_canvas(SheetBuilder& builder) {
     return;
   }
   sheet.canvas = {{static_cast<int>(extent.x), static_cast<int>(extent.y)}, before};
-  builder.note(fmt::format(
-      "the pivot is at ({}, {}) of {}x{}; to place a clip by it, use \"anchor\": [{:.5g}, {:.5g}]",
-      before.x, before.y, extent.x, extent.y, before.x / extent.x, before.y / extent.y));
 }
 
 SheetCanvas canvas_of(const Sheet& sheet, const SheetSequence& sequence) {

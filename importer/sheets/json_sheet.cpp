@@ -47,11 +47,16 @@ class JsonSheetReader {
     for (std::size_t i = 0; i < packs_.size(); ++i) follow_related(i);
     builder_.file = named;
     if (builder_.fault) return;
+    note_other_pages();
 
     const Json& meta = member(packs_.front().json, "meta");
     const bool listed = std::ranges::any_of(packs_, [](const Pack& pack) {
       const Json::Object* animations = member(pack.json, "animations").object();
-      return animations != nullptr && !animations->empty();
+      const auto has_frames = [](const auto& entry) {
+        const auto& [name, frames] = entry;
+        return !items_of(frames).empty();
+      };
+      return animations != nullptr && std::ranges::any_of(*animations, has_frames);
     });
     if (packs_.size() == 1 && is_aseprite(meta, sheet_)) {
       add_aseprite_sequences(meta, !listed, builder_);
@@ -60,8 +65,7 @@ class JsonSheetReader {
       add_whole_atlas(builder_);
       if (!listed) add_runs(builder_);
     }
-    if (listed) read_animations();
-    builder_.file = named;
+    read_animations();
   }
 
  private:
@@ -122,6 +126,16 @@ class JsonSheetReader {
         read_file_of_pack(*file);
       }
     }
+  }
+
+  void note_other_pages() {
+    std::vector<std::string> others;
+    for (const Pack& pack : std::span(packs_).subspan(1))
+      others.push_back(pack.file.filename().string());
+    if (others.empty()) return;
+    builder_.note(
+        fmt::format("this is a multipack, so {} {} read with it; one page is enough to name",
+                    some_of(others), others.size() == 1 ? "is" : "are"));
   }
 
   // So that it makes no difference which page was named.
@@ -266,13 +280,18 @@ class JsonSheetReader {
         on_other_pages.emplace(animations[i].name, i);
       }
     }
-    for (auto& [name, frames] : animations) builder_.add_sequence(name, std::move(frames));
+    builder_.file = packs_.front().file;
+    for (auto& [name, frames] : animations) {
+      if (frames.empty())
+        builder_.note(fmt::format("the animation \"{}\" is empty, so it gets no clip", name));
+      builder_.add_sequence(name, std::move(frames));
+    }
   }
 
   std::vector<std::size_t> find_frames(const Json& names,
                                        const std::unordered_map<std::string, std::size_t>& by_name,
                                        const std::string& place) {
-    if (items_of(names).empty()) builder_.fail(place, "expected a list of frame names");
+    if (names.array() == nullptr) builder_.fail(place, "expected a list of frame names");
     std::vector<std::size_t> frames;
     for (const Json& name : items_of(names)) {
       if (const auto frame = by_name.find(text_of(name)); frame != by_name.end()) {
@@ -287,7 +306,8 @@ class JsonSheetReader {
   // Each page lists either all of an animation, or the frames of it that it holds.
   void join_parts(std::vector<std::size_t>& frames, const std::vector<std::size_t>& more) const {
     const std::set<std::size_t> known(frames.begin(), frames.end());
-    if (std::ranges::any_of(more, [&](std::size_t frame) { return known.contains(frame); })) {
+    const auto is_known = [&](std::size_t frame) { return known.contains(frame); };
+    if (frames.empty() || more.empty() || std::ranges::any_of(more, is_known)) {
       if (more.size() > frames.size()) frames = more;
       return;
     }

@@ -51,8 +51,10 @@ void check_lengths(SheetBuilder& builder) {
     for (const std::size_t frame : sequence.frames) {
       length += builder.sheet.frames[frame].duration.value_or(Time{});
       if (length <= max_scene_duration) continue;
-      return builder.fail(sequence.name.empty() ? "" : fmt::format("tag \"{}\"", sequence.name),
-                          "the clip would be over the limit of 24 hours", ErrorCode::limit);
+      const std::string which = sequence.name.empty() ? "all frames" : '"' + sequence.name + '"';
+      return builder.fail("",
+                          fmt::format("the clip of {} would be over the limit of 24 hours", which),
+                          ErrorCode::limit);
     }
   }
 }

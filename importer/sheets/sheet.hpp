@@ -58,6 +58,7 @@ struct Sheet {
   std::vector<SheetPage> pages;
   std::vector<SheetFrame> frames;
   std::vector<SheetSequence> sequences;  // the whole sheet comes first
+  std::vector<std::string> frameless;    // tags and animations that it lists, but has no clip for
   std::optional<SheetCanvas> canvas;     // for all its clips, where it has pivots
 };
 

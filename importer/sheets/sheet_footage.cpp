@@ -95,8 +95,14 @@ Result<std::unique_ptr<Footage>> open_sheet(std::shared_ptr<const Sheet> sheet,
                                             const std::string& sequence, FrameRate rate) {
   const auto chosen = std::ranges::find(sheet->sequences, sequence, &SheetSequence::name);
   if (chosen == sheet->sequences.end()) {
-    return Error{.code = ErrorCode::not_found,
-                 .message = fmt::format("the sheet has no tag or animation \"{}\"", sequence)};
+    const bool listed = std::ranges::count(sheet->frameless, sequence) > 0;
+    return Error{
+        .code = ErrorCode::not_found,
+        .message =
+            listed
+                ? fmt::format("the sheet lists \"{}\", but no frames are known to be its own",
+                              sequence)
+                : fmt::format("the sheet has no tag, animation or run of frames \"{}\"", sequence)};
   }
   auto footage = std::make_unique<SheetFootage>(std::move(sheet), *chosen);
   std::vector<Time> durations;

@@ -73,7 +73,19 @@ class Updater {
     return is_damaged(root_, stored, usable_threads(threads_), observer_);
   }
 
-  Result<ClipUpdate> refresh_bake(const StoredClip& stored) const {
+  // A sheet is read anew for each of its clips, but what it has to say is heard once.
+  Observer without_repeats() {
+    Observer once = observer_;
+    once.warn = [this](const Error& warning) {
+      if (heard_.insert(describe(warning)).second) observer_.warn(warning);
+    };
+    once.note = [this](const std::string& note) {
+      if (heard_.insert(note).second) observer_.note(note);
+    };
+    return once;
+  }
+
+  Result<ClipUpdate> refresh_bake(const StoredClip& stored) {
     const ClipSource& source = *stored.clip.source;
     auto options = recorded_options(source.options, root_, stored.id);
     if (!options) return options.error();
@@ -89,14 +101,15 @@ class Updater {
     if (!stale) return stale.error();
     if (*stale) {
       options->stream = stored.clip.stream;
-      const auto reports = import_footage({.root = root_,
-                                           .input = input->path(),
-                                           .id = stored.id,
-                                           .options = *options,
-                                           .only_tag = true,
-                                           .force = true,
-                                           .threads = threads_},
-                                          observer_);
+      const auto reports =
+          import_footage({.root = root_,
+                          .input = input->path(),
+                          .id = stored.id,
+                          .options = *options,
+                          .only_tag = true,
+                          .force = true,
+                          .threads = threads_},
+                         input->kind() == InputKind::sheet ? without_repeats() : observer_);
       if (!reports) return reports.error();
       return ClipUpdate{stored.id, Refresh::baked, reports->front().clip};
     }
@@ -155,6 +168,7 @@ class Updater {
 
   const std::filesystem::path& root_;
   std::set<std::string> waiting_;
+  std::set<std::string> heard_;
   bool named_;
   std::optional<int> threads_;
   const Observer& observer_;

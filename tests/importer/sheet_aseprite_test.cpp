@@ -39,6 +39,13 @@ Reading read_named(const Names& names, const std::vector<SourceTag>& tags,
   return read_aseprite(studio, cells_json(names, R"(, "duration": 100)"), tags_json(tags) + more);
 }
 
+Names frames_of(const std::string& title, int count) {
+  Names names;
+  for (const int frame : counting(0, count))
+    names.push_back(fmt::format("{} {}.ase", title, frame));
+  return names;
+}
+
 // An export of one sprite as Aseprite makes it: by tag, then by layer, then by frame. Frame n has
 // red n in the first pixel of its "body" and in the last of its "Layer 2", but frame 3 is empty.
 struct SpriteExport {
@@ -151,7 +158,7 @@ TEST_CASE("frames that were left out as empty come back at either end of a tag")
         Numbers{0, 1, blank});
   CHECK(read_named({"0", "2", "4"}, {{"blink", 0, 2}}).reds().at("blink") == Numbers{0, blank, 1});
   CHECK_THAT(read_named({"a 0.ase", "a 1.ase"}, {{"boom", 0, 40}}).error,
-             has_text("ends at frame 40, but the sheet's last is 1"));
+             has_text("ends at frame 40, but the sheet's last is 1; correct the tag"));
 }
 
 TEST_CASE("releases of Aseprite that moved tags over empty frames are read so") {
@@ -172,7 +179,68 @@ TEST_CASE("one tag that is exported alone gives its own clip and those inside it
 
   const Reading range = read_named({"a 0.ase", "a 1.ase", "a 2.ase", "a 3.ase"}, tags);
   CHECK(range.reds() == Reds{{"", {0, 1, 2, 3}}});
-  CHECK_THAT(range.remarks, has_text("no tag gets a clip"));
+  CHECK_THAT(range.remarks, has_text(R"(no clip for "idle", "walk", "step" and "die")"));
+}
+
+TEST_CASE("frames that end before the tags do are a warning that names both readings") {
+  const auto [count, expected] = GENERATE(table<int, Reds>({
+      {6, {{"idle", {0, 1, 2, 3}}, {"die", {4, 5, blank, blank}}}},
+      {5, {{"idle", {0, 1, 2, 3}}, {"die", {4, blank, blank, blank}}}},
+      {4, {{"idle", {0, 1, 2, 3}}}},
+      {3, {}},
+  }));
+  const Reading reading = read_named(frames_of("a", count), {{"idle", 0, 3}, {"die", 4, 7}});
+  Reds tags = reading.reds();
+  tags.erase("");
+  CHECK(tags == expected);
+  CHECK_THAT(reading.warnings, has_text(fmt::format("{} short of the tags", 8 - count)) &&
+                                   has_text("either \"Ignore Empty\"") &&
+                                   has_text("or only a part") && has_text("export all the frames"));
+}
+
+TEST_CASE("only a tag that was exported as such is known to end in empty frames") {
+  CHECK_THAT(read_named(frames_of("boom", 2), {{"boom", 0, 2}}).warnings, has_text("1 short"));
+  const Reading split = read_named(frames_of("a #boom", 2), {{"boom", 0, 2}});
+  CHECK(split.reds().at("boom") == Numbers{0, 1, blank});
+  CHECK(split.warnings.empty());
+}
+
+TEST_CASE("a last tag that is wholly empty costs the others nothing, unless most are missing") {
+  const Reading last = read_named(frames_of("a", 5), {{"x", 0, 1}, {"y", 2, 4}, {"z", 5, 5}});
+  CHECK(last.reds() == Reds{{"", counting(0, 5)}, {"x", {0, 1}}, {"y", {2, 3, 4}}});
+  CHECK_THAT(last.remarks, has_text("no clip for \"z\""));
+  CHECK(read_named(frames_of("a", 2), {{"x", 0, 1}, {"y", 2, 3}, {"z", 4, 5}}).reds() ==
+        Reds{{"", {0, 1}}});
+}
+
+TEST_CASE("tags that share a name are numbered by the list, whichever of them get a clip") {
+  const Studio studio;
+  studio.save("a.png", strip(5));
+  const auto export_with = [&](int cat_frames) {
+    Names names = frames_of("cat", cat_frames);
+    names.insert(names.end(), {"dog 0.ase", "dog 1.ase"});
+    return read_aseprite(studio, cells_json(names),
+                         tags_json({{"idle", 0, 1}, {"sit", 2, 2}, {"idle", 0, 1}}));
+  };
+  CHECK_THAT(export_with(3).remarks,
+             has_text(R"("idle" shows "cat 0.ase", "idle_2" shows "dog 0.ase")"));
+  studio.must("a.json");
+
+  const Reading partial = export_with(1);
+  CHECK(partial.reds() == Reds{{"", {0, 1, 2}}, {"sit", {0}}, {"idle_2", {1, 2}}});
+  const Outcome updated = studio.sceneimport("update");
+  CHECK_THAT(updated.err, has_text(R"(clip "a_idle": the sheet lists "idle")"));
+  CHECK(pixel_at(studio.frame("a_idle"), 0, 0).r == 0);
+  CHECK(pixel_at(studio.frame("a_idle_2"), 0, 0).r == 1);
+  CHECK(updated.err.find("short of the tags") != std::string::npos);
+  CHECK(updated.err.find("short of the tags") == updated.err.rfind("short of the tags"));
+}
+
+TEST_CASE("tags that cannot be placed in one file are named, and leave another's alone") {
+  const Reading reading = read_named({"cat 0.ase", "cat 1.ase", "dog 0.ase", "dog 1.ase"},
+                                     {{"", 0, 2}, {"sit", 3, 5}, {"", 0, 1}});
+  CHECK(reading.reds() == Reds{{"", {0, 1, 2, 3}}, {"3", {2, 3}}});
+  CHECK_THAT(reading.warnings, has_text("\"cat 1.ase\"") && has_text("and \"sit\";"));
 }
 
 TEST_CASE("split tags may overlap, share a name, end in a digit or have one frame") {
@@ -272,7 +340,6 @@ TEST_CASE("a slice's pivot stays in one place") {
   const Reading reading = read_named(names, {}, fmt::format(R"(, "slices": [{}, {}])", hand, feet));
   CHECK(sketch(reading.clips.at("").at(1)) == "..11 ..11");
   CHECK(sketch(reading.clips.at("").at(2)) == "22.. 22..");
-  CHECK_THAT(reading.remarks, has_text("\"anchor\": [0.5, 1]"));
   CHECK_THAT(
       read_named(names, {}, fmt::format(R"(, "slices": [{0}, {0}, {1}, {1}])", hand, feet)).remarks,
       has_text("are not used"));

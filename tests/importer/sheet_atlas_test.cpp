@@ -62,6 +62,36 @@ TEST_CASE("an atlas gives a clip for each run of names, in the order of their nu
         Reds{{"", {0, 1, 2}}, {"back", {2, 0}}});
 }
 
+TEST_CASE("a lone name is a run if its number starts with 0") {
+  CHECK(reds_of_names({"hurt0000", "sword2", "walk0000", "walk0001"}) ==
+        Reds{{"", counting(0, 4)}, {"hurt", {0}}, {"walk", {2, 3}}});
+  CHECK(reds_of_names({"hurt0000"}) == Reds{{"", {0}}});
+}
+
+TEST_CASE("an empty animation is passed over") {
+  CHECK(reds_of_names({"a1", "a2"}, R"(, "animations": {"x": [], "y": ["a2"]})") ==
+        Reds{{"", {0, 1}}, {"y", {1}}});
+  const Studio studio;
+  studio.save("a.png", strip(2));
+  studio.write("a.json", fmt::format(R"({{"frames": {}, "animations": {{"x": []}}}})",
+                                     cells_json({"a1", "a2"})));
+  const Reading reading = read_back(studio, "a.json");
+  CHECK(reading.reds() == Reds{{"", {0, 1}}, {"a", {0, 1}}});
+  CHECK_THAT(reading.remarks, has_text("the animation \"x\" is empty"));
+}
+
+TEST_CASE("a picture that is missing is named once") {
+  const auto [stated, ending] = GENERATE(table<std::string, std::string>({
+      {"a.png", "picture \"a.png\""},
+      {"", "picture \"a.png\""},
+      {"b.png", "picture \"b.png\", nor a.png beside this file"},
+  }));
+  const Studio studio;
+  studio.write("a.json", fmt::format(R"({{"frames": {}, "meta": {{"image": "{}"}}}})",
+                                     cells_json({"a"}), stated));
+  CHECK(read_back(studio, "a.json").error.ends_with(ending));
+}
+
 TEST_CASE("the names of runs suit any disk") {
   const std::string long_name(400, 'x');
   CHECK(reds_of_names({"Up1", "Up2", "up-1", "up-2", "a:b?1", "a:b?2", long_name + "1",
@@ -76,6 +106,7 @@ TEST_CASE("a multipack reads the same from any of its pages") {
   const auto [first, second] = GENERATE(table<std::string, std::string>({
       {"{}", "{}"},
       {R"({"run": ["run1", "run2", "run3", "run4"]})", "{}"},
+      {R"({"run": []})", R"({"run": ["run1", "run2", "run3", "run4"]})"},
       {R"({"run": ["run1", "run3"]})", R"({"run": ["run2", "run4"]})"},
   }));
   const Studio studio;
@@ -93,6 +124,7 @@ TEST_CASE("a multipack reads the same from any of its pages") {
   CHECK(read_back(studio, "p-0.json").reds() == expected);
   CHECK(read_back(studio, "p-1.json").reds() == expected);
   CHECK(read_back(studio, "p-1.json").files == Names{"p-1.json", "p-1.png", "p-0.json", "p-0.png"});
+  CHECK_THAT(read_back(studio, "p-1.json").remarks, has_text("\"p-0.json\" is read with it"));
 
   studio.write("phaser.json",
                fmt::format(R"({{"textures": [{{"image": "p-0.png", "frames": {}}},
@@ -215,6 +247,9 @@ TEST_CASE("a bad sheet is refused by its cause and writes nothing") {
       {"a.json", R"({"frames": [{"frame": {"x": 0, "y": 0, "w": 2, "h": 2}, "duration": 8e7}],
                      "meta": {"frameTags": [{"from": 0, "to": 0, "repeat": "2"}]}})",
        "24 hours"},
+      {"a.json",
+       R"({"frames": [{"frame": {"x": 0, "y": 0, "w": 2, "h": 2}}], "animations": {"x": 1}})",
+       "animations.x: expected a list"},
       {"a.json", R"({"pixelorama_version": "v1", "size_x": 16, "size_y": 8})", "--grid 16x8"},
       {"a.json", R"({"frames": [{"frame": {"x": 0, "y": 0, "w": 2, "h": 2}, "pivot": {"x": 0}}]})",
        "frames[0].pivot.y"},
@@ -238,7 +273,6 @@ TEST_CASE("the clips of a sheet with pivots share a canvas") {
   CHECK(sketch(reading.clips.at("hit").at(1)) == "0123 1234 2345 3456");
   CHECK(sketch(reading.clips.at("hit").at(0)) == ".... .... 01.. 12..");
   CHECK(sketch(reading.clips.at("idle").at(0)) == ".... .... 01.. 12..");
-  CHECK_THAT(reading.remarks, has_text("(1, 4) of 4x4") && has_text("[0.25, 1]"));
 
   studio.write("a.json", R"({"frames": {
       "a1": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}, "pivot": {"x": 0.5, "y": 0.5}},
@@ -253,6 +287,35 @@ TEST_CASE("small art beside a backdrop gets a small canvas with the same anchor"
   studio.must("a.json");
   CHECK(studio.frame("a_hit").size() == Size{520, 520});
   CHECK(sketch(studio.frame("a_idle")) == "01.. 12..");
+}
+
+TEST_CASE("a small canvas grows until the anchor falls on a whole pixel") {
+  const Studio studio;
+  studio.save("a.png", filled({601, 600}, [](int, int) { return red_of(1); }));
+  studio.write("a.json", R"({"frames": {
+      "a0": {"frame": {"x": 0, "y": 0, "w": 2, "h": 2}, "pivot": {"x": 0, "y": 0}},
+      "sky": {"frame": {"x": 0, "y": 0, "w": 601, "h": 600}, "pivot": {"x": 0.3, "y": 0}}}})");
+  // The anchor is 180/601: it misses a whole pixel by 0.1 in a width of 3, and by 0.005 in 10.
+  CHECK(sketch(read_back(studio, "a.json").clips.at("a").at(0)) == "...11..... ...11.....");
+}
+
+TEST_CASE("one note gives the pivot of the frames that are made") {
+  const Studio studio;
+  write_pivots(studio, 4);
+  const auto noted = [&](const std::string& line) {
+    const std::string err = studio.must(line).err;
+    CHECK(err.find("pivot at") == err.rfind("pivot at"));
+    return err;
+  };
+  CHECK_THAT(noted("a.json"), has_text("(1, 4) of 4x4") && has_text("[0.25, 1]"));
+  CHECK_THAT(noted("a.json"), !has_text("pivot"));
+  CHECK_THAT(noted("a.json --estimate --scale 0.5"), has_text("(0.5, 2) of 2x2"));
+  CHECK_THAT(noted("a.json --estimate --crop 2x3+1+1"),
+             has_text("(0, 3) of 2x3") && has_text("[0, 1]"));
+  CHECK_THAT(noted("a.json --estimate --crop 2x2+2+0"), has_text("(-1, 4) of 2x2; no anchor"));
+  studio.save("a.png", filled({4, 4}, [](int, int) { return red_of(99); }));
+  CHECK_THAT(noted("update"), has_text("[0.25, 1]"));
+  CHECK_THAT(studio.sceneimport("a.json --id b --from 3f").err, has_text("clip \"b_hit\": "));
 }
 
 TEST_CASE("fitting gives the clips of a sheet with pivots one size, and update repeats a run") {

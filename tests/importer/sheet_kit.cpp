@@ -23,9 +23,10 @@ Reading read_back(const Studio& studio, const std::string& file) {
   Reading reading;
   auto read = importer::read_sheet(
       studio / file, {},
-      {.warn = [&](const Error& warning) { reading.remarks += warning.message; },
+      {.warn = [&](const Error& warning) { reading.warnings += warning.message; },
        .note = [&](const std::string& note) { reading.remarks += note; }});
   if (!read) return {.error = describe(read.error())};
+  reading.remarks += reading.warnings;
   const auto sheet = std::make_shared<const importer::Sheet>(std::move(*read));
   for (const fs::path& used : sheet->files) reading.files.push_back(used.filename());
   for (const importer::SheetSequence& sequence : sheet->sequences) {

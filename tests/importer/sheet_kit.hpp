@@ -12,6 +12,7 @@ inline constexpr int blank = -1;
 
 struct Reading {
   std::string error;
+  std::string warnings;
   std::string remarks;  // warnings and notes
   Names files;
   std::map<std::string, std::vector<Image>> clips;
