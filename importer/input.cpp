@@ -38,7 +38,7 @@ Result<Sheet> read_grid(const fs::path& path, const BakeOptions& options,
   if (is_sheet_name(path)) return not_for_grid(path, "this describes its frames itself");
   if (!is_picture_file(path)) return not_for_grid(path, "this is not a still picture");
   const Grid grid{*options.grid, options.grid_margin.value_or(0), options.grid_spacing.value_or(0)};
-  return cut_grid(path, grid, options.premultiplied, observer);
+  return cut_grid(path, grid, options.colours(), observer);
 }
 
 // The usual slips are a name's letter case and its extension.
@@ -96,7 +96,7 @@ Result<Input> Input::find(const fs::path& path, const BakeOptions& options,
   if (is_playlist(path)) return input;  // under any name; opening it as video says what to do
   if (options.grid || is_sheet_name(path)) {
     auto sheet = options.grid ? read_grid(path, options, observer)
-                              : read_sheet(path, options.premultiplied, observer);
+                              : read_sheet(path, options.colours(), observer);
     if (!sheet) return sheet.error();
     input.kind_ = InputKind::sheet;
     input.files_ = sheet->files;

@@ -48,6 +48,8 @@ struct BakeOptions {
   std::string tag;  // of a sheet; "" for all its frames
   std::vector<SubtitleFile> subtitles;
   std::optional<std::string> subtitle_encoding;  // of those files, as iconv names it
+
+  ColourOptions colours() const { return {premultiplied, dither}; }
 };
 
 // One option, as the command line and clip.json both spell it.

@@ -38,8 +38,7 @@ Result<Framing> plan_framing(Size shown, const Project& project, const BakeOptio
                  .crop = crop,
                  .output = output,
                  .nearest = options.nearest.value_or(project.pixel_art),
-                 .dither = options.dither,
-                 .premultiplied = options.premultiplied};
+                 .colours = options.colours()};
 }
 
 // Nothing when each picture keeps its own duration.

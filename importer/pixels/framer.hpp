@@ -17,21 +17,27 @@ struct Region {
   bool operator==(const Region&) const = default;
 };
 
+struct ColourOptions {
+  std::optional<bool> premultiplied;  // else as the file says
+  bool dither = false;
+
+  bool operator==(const ColourOptions&) const = default;
+};
+
 // How a picture of the footage becomes a frame.
 struct Framing {
   Size shown;   // the footage as a player shows it
   Region crop;  // of `shown`
   Size output;
   bool nearest = false;
-  bool dither = false;
-  std::optional<bool> premultiplied;  // else as the file says
+  ColourOptions colours;
 };
 
 // Holds the scratch memory of framing. One per thread.
 class Framer {
  public:
   explicit Framer(const Framing& framing)
-      : framing_(framing), scaler_(framing.dither), fitter_(framing.dither) {}
+      : framing_(framing), scaler_(framing.colours.dither), fitter_(framing.colours.dither) {}
 
   // Whether a picture that is shown at `shown` needs no more than smooth scaling to the output, so
   // that a colour conversion can do it on the way.

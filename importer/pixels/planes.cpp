@@ -1,5 +1,7 @@
 #include "importer/pixels/planes.hpp"
 
+#include <algorithm>
+
 namespace flipbook::core::importer {
 namespace {
 
@@ -59,6 +61,17 @@ void Planes::assign(const DeepImage& image) {
     for (int plane = 0; plane < count(); ++plane) {
       auto* out = reinterpret_cast<std::uint16_t*>(row(plane, y));
       for (int x = 0; x < size_.width; ++x) out[x] = image.row(y)[4 * x + plane];
+    }
+  }
+}
+
+void Planes::copy_to(Image& image) const {
+  image.resize(size_);
+  image.opaque = !alpha_;
+  std::ranges::fill(image.bytes(), 255);
+  for (int y = 0; y < size_.height; ++y) {
+    for (int plane = 0; plane < count(); ++plane) {
+      for (int x = 0; x < size_.width; ++x) image.row(y)[4 * x + plane] = row(plane, y)[x];
     }
   }
 }

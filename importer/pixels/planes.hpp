@@ -41,6 +41,7 @@ class Planes {
   void reset(Size size, bool alpha, int sample_bytes = 1);  // leaves the samples unset
   void assign(const Image& image);
   void assign(const DeepImage& image);  // in two bytes a sample
+  void copy_to(Image& image) const;
   void drop_alpha() { alpha_ = false; }
   std::uint8_t* add_alpha();  // returns the new plane, which is unset
 

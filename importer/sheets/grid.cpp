@@ -43,11 +43,11 @@ void warn_of_leftovers(const SheetPage& page, const Grid& grid, Region last,
 }  // namespace
 
 Result<Sheet> cut_grid(const std::filesystem::path& picture, const Grid& grid,
-                       std::optional<bool> premultiplied, const Observer& observer) {
+                       ColourOptions colours, const Observer& observer) {
   SheetBuilder builder(picture);
   SheetPage& page = builder.sheet.pages.emplace_back();
   page.file = picture;
-  const Status loaded = load_picture(picture, premultiplied, page.image, observer);
+  const Status loaded = load_picture(picture, colours, page.image, observer);
   if (!loaded) return loaded.error();
   const auto [width, height] = page.image.size();
   const Size step{grid.cell.width + grid.spacing, grid.cell.height + grid.spacing};

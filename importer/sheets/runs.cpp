@@ -73,7 +73,7 @@ std::string_view without_extension(std::string_view name) {
 }
 
 NumberedName split_number(std::string_view name) {
-  std::string_view rest = without_extension(name);
+  std::string_view rest = without_extension(trim(name));
   if (rest.ends_with(')')) rest.remove_suffix(1);
   const std::size_t start = rest.find_last_not_of("0123456789") + 1;
   if (start == rest.size()) return {name, {}};

@@ -65,14 +65,14 @@ bool is_sheet_name(const std::filesystem::path& file) {
   return has_extension(file, ".json") || has_extension(file, ".xml");
 }
 
-Result<Sheet> read_sheet(const std::filesystem::path& file, std::optional<bool> premultiplied,
+Result<Sheet> read_sheet(const std::filesystem::path& file, ColourOptions colours,
                          const Observer& observer) {
   SheetBuilder builder = describe_sheet(file);
   if (builder.fault) return *builder.fault;
   Sheet& sheet = builder.sheet;
   for (SheetPage& page : sheet.pages) {
     if (observer.cancelled()) return cancellation();
-    const Status loaded = load_picture(page.file, premultiplied, page.image, observer);
+    const Status loaded = load_picture(page.file, colours, page.image, observer);
     if (!loaded) return loaded.error();
     const Size size = page.image.size();
     // One that was only padded does no harm, but one that was scaled gives the wrong pixels.

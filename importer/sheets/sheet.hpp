@@ -70,11 +70,10 @@ struct Grid {
 
 bool is_sheet_name(const std::filesystem::path& file);  // JSON or XML
 
-// `premultiplied` overrides what the pictures say of their alpha.
-Result<Sheet> read_sheet(const std::filesystem::path& file, std::optional<bool> premultiplied,
+Result<Sheet> read_sheet(const std::filesystem::path& file, ColourOptions colours,
                          const Observer& observer);
 Result<Sheet> cut_grid(const std::filesystem::path& picture, const Grid& grid,
-                       std::optional<bool> premultiplied, const Observer& observer);
+                       ColourOptions colours, const Observer& observer);
 
 // The `files` of read_sheet, as far as they can be told from a sheet that may be broken. No picture
 // is opened.

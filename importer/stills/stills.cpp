@@ -49,9 +49,9 @@ class StillRenderer final : public Renderer {
  public:
   StillRenderer(Stills& stills, const Framing& framing)
       : stills_(stills),
-        dither_(framing.dither),
-        decoding_{framing.premultiplied},
-        colours_(framing.dither),
+        dither_(framing.colours.dither),
+        decoding_{framing.colours.premultiplied},
+        colours_(framing.colours.dither),
         framer_(framing) {}
 
   Status fetch(std::size_t picture) override {
@@ -72,7 +72,7 @@ class StillRenderer final : public Renderer {
     if (Status read = file.read(0, decoding_); !read) return read;
     if (file.frames > 1) {
       file.flaws.push_back(fmt::format(
-          "only the first of its {} frames is used; for all of them, name the file itself",
+          "only the first of its {} frames is used; for all of them, bake the file by itself",
           file.frames));
     }
     return finish(file, frame);
@@ -170,17 +170,18 @@ Result<std::unique_ptr<Footage>> open_picture(const fs::path& file, FrameRate ra
   return std::unique_ptr<Footage>(std::move(stills));
 }
 
-Status load_picture(const fs::path& file, std::optional<bool> premultiplied, Image& into,
+Status load_picture(const fs::path& file, ColourOptions colours, Image& into,
                     const Observer& observer) {
-  const auto opened = open_picture_file(file);
-  Decoding decoding{premultiplied};
-  Developer developer;
-  Status done = opened ? (*opened)->read(0, decoding) : opened.error();
-  if (done) done = developer.develop(decoding.raster, into);
-  if (!done) return in_file(file.string(), done.error());
-  for (const std::string& flaw : developer.flaws()) {
-    observer.warn({.file = file.string(), .message = flaw});
-  }
+  const auto footage = open_stills({.files = {file}}, {});
+  if (!footage) return footage.error();
+  const Size size = (*footage)->size;
+  const auto renderer = (*footage)->make_renderer({size, {0, 0, size}, size, false, colours});
+  Planes planes;
+  Status done = renderer->fetch(0);
+  if (done) done = renderer->render(planes);
+  if (!done) return done;
+  (*footage)->report_damage(observer);
+  planes.copy_to(into);
   return {};
 }
 

@@ -12,8 +12,8 @@ Result<std::unique_ptr<Footage>> open_stills(const Sequence& sequence, FrameRate
 // All the frames of one file. `rate` is for those that it gives no time.
 Result<std::unique_ptr<Footage>> open_picture(const std::filesystem::path& file, FrameRate rate);
 
-// The first frame of one file. `premultiplied` overrides what it says of its alpha.
-Status load_picture(const std::filesystem::path& file, std::optional<bool> premultiplied,
-                    Image& into, const Observer& observer);
+// The first frame of one file. `observer` hears of its flaws.
+Status load_picture(const std::filesystem::path& file, ColourOptions colours, Image& into,
+                    const Observer& observer);
 
 }  // namespace flipbook::core::importer

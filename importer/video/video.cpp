@@ -293,8 +293,8 @@ class VideoRenderer final : public Renderer {
  public:
   VideoRenderer(Video& video, const Framing& framing)
       : video_(video),
-        premultiplied_(framing.premultiplied.value_or(false)),
-        colours_(framing.dither),
+        premultiplied_(framing.colours.premultiplied.value_or(false)),
+        colours_(framing.colours.dither),
         framer_(framing) {}
 
   Status fetch(std::size_t picture) override { return video_.fetch(picture, window_); }

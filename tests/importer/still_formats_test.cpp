@@ -195,6 +195,7 @@ TEST_CASE("an animated picture keeps each frame's time, and trims to the same pi
   studio.must(file + " --id end --from 2f --max-disk 1MiB --fit");
   CHECK(largest_difference(studio.frame("end"), gradient(true, 18)) == 0);
 
+  CHECK_THAT(studio.must(file + " --id cells --grid 20x24").err, has_text("only the first"));
   studio.write("stills/" + file, read_text(studio / file));
   CHECK_THAT(studio.must("stills").err, has_text("only the first of its 3 frames"));
 }

@@ -155,6 +155,7 @@ TEST_CASE("dither makes the local mean follow a ramp that 8 bits would cut into 
   const auto [output, input] = GENERATE(
       table<std::string, std::string>({{"-c:v ffv1 -pix_fmt yuv444p12le sky.mkv", "sky.mkv"},
                                        {"-pix_fmt rgb48be sky.png", "sky.png"},
+                                       {"-pix_fmt rgb48be sky.png", "sky.png --grid 640x32"},
                                        {"-pix_fmt rgb48le sky1.tif", "sky%d.tif"}}));
   const int shrink = GENERATE(1, 2);
   INFO(input << " " << shrink);

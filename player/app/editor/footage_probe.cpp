@@ -24,9 +24,10 @@ FootageProbe::FootageProbe(std::filesystem::path file, std::filesystem::path roo
 
 bool FootageProbe::opens_differently(const importer::BakeOptions& options) const {
   const auto what_counts = [&](const importer::BakeOptions& given) {
-    return std::tuple(given.grid, given.grid_margin, given.grid_spacing, given.video.audio_streams,
-                      kind_ == importer::InputKind::sheet ? given.premultiplied : std::nullopt,
-                      job_.footage->untimed ? given.fps : std::nullopt);
+    return std::tuple(
+        given.grid, given.grid_margin, given.grid_spacing, given.video.audio_streams,
+        kind_ == importer::InputKind::sheet ? given.colours() : importer::ColourOptions(),
+        job_.footage->untimed ? given.fps : std::nullopt);
   };
   return job_.footage && what_counts(options) != what_counts(opened_with_);
 }

@@ -177,7 +177,6 @@ void import_form(Workbench& bench, const FootageProbe& probe, BakeOptions& optio
   Dialog::label("");
   ui::check("stream", options.stream, "Stream");
   ui::tip("Holds only the frames around the playhead in memory, so that a long clip fits");
-  if (kind == InputKind::sheet) return;
   ImGui::SameLine(0, px(16));
   ui::check("dither", options.dither, "Dither");
   ui::tip("Keeps the gradients of footage with 10 bits or more from showing bands");
