@@ -100,7 +100,8 @@ AVPacket* Demuxer::read() {
     av_packet_unref(packet_.get());
     const int status = av_read_frame(format_.get(), packet_.get());
     if (status < 0) {
-      broke_off_ = broke_off_ || status != AVERROR_EOF;
+      refused_link_ = is_ogg(*format_) && status == AVERROR_PATCHWELCOME;
+      broke_off_ = broke_off_ || (status != AVERROR_EOF && !refused_link_);
       return nullptr;
     }
     const bool at_end = format_->pb != nullptr && avio_feof(format_->pb) != 0;
@@ -123,22 +124,25 @@ std::int64_t Demuxer::last_repeats(int stream) const {
 void Demuxer::mend_clock(AVPacket& packet) {
   const AVStream& own = stream(packet.stream_index);
   const AVMediaType type = own.codecpar->codec_type;
-  if ((format_->iformat->flags & AVFMT_TS_DISCONT) == 0 ||
-      (type != AVMEDIA_TYPE_VIDEO && type != AVMEDIA_TYPE_AUDIO)) {
-    return;
-  }
+  if (type != AVMEDIA_TYPE_VIDEO && type != AVMEDIA_TYPE_AUDIO) return;
   Tally& tally = tallies_[own.index];
   if (is_ogg(*format_) && is_theora(&own)) tally.theora.restamp(packet, own, *input_);
-  const std::int64_t number = tally.packets++;
-  finder_.add(own, packet, number, !is_ogg(*format_));
-  const auto join = joins_.find({own.index, number});
-  crossed_join_ = join != joins_.end();
-  if (crossed_join_) {
-    tally.offset = av_rescale_q(join->second.count(), {1, flicks_per_second}, own.time_base);
+  const PacketPlace place{own.index, tally.packets++};
+  const auto join = joins_.find(place);
+  if (join != joins_.end()) tally.offset = join->second.offset;
+  if (may_be_joined()) {
+    finder_.add(own, packet, place.second, !is_ogg(*format_));
+    crossed_join_ = join != joins_.end();
   }
-  for (std::int64_t* stamp : {&packet.dts, &packet.pts}) {
-    if (*stamp != AV_NOPTS_VALUE) *stamp = av_sat_add64(*stamp, tally.offset);
-  }
+  if (joins_.empty()) return;
+  const auto mend = [&](std::int64_t& stamp, Time offset) {
+    if (stamp == AV_NOPTS_VALUE) return;
+    stamp =
+        av_sat_add64(stamp, av_rescale_q(offset.count(), {1, flicks_per_second}, own.time_base));
+  };
+  mend(packet.dts, tally.offset);
+  mend(packet.pts,
+       offset_ahead(joins_, place, to_time(packet.pts, own.time_base)).value_or(tally.offset));
 }
 
 }  // namespace flipbook::core::importer

@@ -28,6 +28,9 @@ class Demuxer {
   std::span<AVStream*> streams() const { return {format_->streams, format_->nb_streams}; }
   AVStream& stream(int index) const { return *format_->streams[index]; }
 
+  // Whether the format lets one recording follow another.
+  bool may_be_joined() const { return (format_->iformat->flags & AVFMT_TS_DISCONT) != 0; }
+
   void keep_only(int stream);
   // The next packet, which lasts until the next call; null at the end.
   AVPacket* read();
@@ -35,6 +38,8 @@ class Demuxer {
   bool crossed_join() const { return crossed_join_; }
   // Whether the file ended in the middle of something.
   bool broke_off() const { return broke_off_; }
+  // Whether it ended at a link of an Ogg chain that FFmpeg cannot follow.
+  bool refused_link() const { return refused_link_; }
 
   // These two tell of what has been read, so ask at the end.
   Joins find_joins(int picture_stream) const { return finder_.joins(picture_stream); }
@@ -45,7 +50,7 @@ class Demuxer {
   struct Tally {
     std::int64_t packets = 0;
     std::int64_t repeats = 0;
-    std::int64_t offset = 0;  // in ticks
+    Time offset{};
     TheoraClock theora;
   };
   Demuxer() = default;
@@ -62,6 +67,7 @@ class Demuxer {
   int only_ = -1;
   bool crossed_join_ = false;
   bool broke_off_ = false;
+  bool refused_link_ = false;
 };
 
 // For a file that is opened again, and has lost a stream.

@@ -17,6 +17,16 @@ constexpr std::chrono::years farthest_clock{1};
 
 }  // namespace
 
+std::optional<Time> offset_ahead(const Joins& joins, PacketPlace place, Time shown) {
+  std::optional<Time> offset;
+  for (auto next = joins.upper_bound(place);
+       next != joins.end() && next->first.first == place.first && shown >= next->second.landing;
+       ++next) {
+    offset = next->second.offset;
+  }
+  return offset;
+}
+
 // Whether `jump` leads to where another stream has just gone.
 bool JoinFinder::is_next_part(const Jump& jump, const Clock& clock) const {
   if (splices_.empty()) return false;
@@ -40,6 +50,17 @@ bool JoinFinder::is_played_through(Time time) const {
       clocks_, [&](const auto& entry) { return time - entry.second.latest <= longest_pause; });
 }
 
+// A muxer may put what follows a still far ahead of the sound that plays under it.
+void JoinFinder::play_through(Clock& clock) {
+  for (; clock.splice < splices_.size(); ++clock.splice) {
+    Splice& splice = splices_[clock.splice];
+    if (splice.jumps.empty()) continue;
+    const Jump& first = splice.jumps.front();
+    if (!first.leaps || first.to - clock.latest > longest_pause) return;
+    splice = {};
+  }
+}
+
 void JoinFinder::add(const AVStream& stream, const AVPacket& packet, std::int64_t number,
                      bool gaps_may_join) {
   const auto is_sane = [&](std::int64_t ticks) {
@@ -49,32 +70,39 @@ void JoinFinder::add(const AVStream& stream, const AVPacket& packet, std::int64_
   };
   if (!is_sane(packet.dts) || !is_sane(packet.duration)) return;
   const Time time = to_time(packet.dts, stream.time_base);
-  const Time shown = is_sane(packet.pts) ? to_time(packet.pts, stream.time_base) : time;
+  Time shown = is_sane(packet.pts) ? to_time(packet.pts, stream.time_base) : time;
+  if (shown - time > longest_pause) shown = time;  // it is past a gap that is yet to come
   const Time duration = to_time(packet.duration, stream.time_base);
   Clock& clock =
-      clocks_.try_emplace(stream.index, Clock{time, time, shown, duration}).first->second;
+      clocks_.try_emplace(stream.index, Clock{time, time, shown, duration, splices_.size()})
+          .first->second;
 
-  const bool stamped = packet.pos >= 0;  // else it was split from the packet before
+  const bool leaps = time - clock.latest > longest_pause;
+  const bool stamped = packet.pos >= 0 || leaps;  // else it was split from the packet before
   const Jump jump{{stream.index, number},
                   packet.pos,
                   time,
-                  std::max(clock.latest - time, clock.shown - shown) + clock.step};
+                  std::max(clock.latest - time, clock.shown - shown) + clock.step,
+                  leaps};
   if (stamped && is_next_part(jump, clock)) {
     splices_.back().jumps.push_back(jump);
     splices_.back().waiting.erase(stream.index);
+    clock.splice = splices_.size();
     clock.shown = shown;
   } else if (stamped && (time < clock.last || (gaps_may_join && !is_played_through(time)))) {
     Splice& splice = splices_.emplace_back(Splice{{jump}});
     for (const auto& [index, other] : clocks_) {
       if (index != stream.index) splice.waiting[index] = other.last;
     }
+    clock.splice = splices_.size();
     clock.shown = shown;
-  } else if (time > clock.latest && time - clock.latest <= longest_pause) {
+  } else if (time > clock.latest && !leaps) {
     clock.step = time - clock.latest;
   }
   if (stamped) clock.last = time;
   clock.latest = time;
   clock.shown = std::max(clock.shown, shown);
+  play_through(clock);
 }
 
 Joins JoinFinder::joins(int picture) const {
@@ -92,7 +120,10 @@ Joins JoinFinder::joins(int picture) const {
     }
     if (!even && slight) continue;  // the sound's stamps waver
     const Time offset = even && clear - *even <= overhang ? *even : clear;
-    for (const Jump& jump : splice.jumps) joins[jump.place] = offsets[jump.place.first] = offset;
+    for (const Jump& jump : splice.jumps) {
+      offsets[jump.place.first] = offset;
+      joins[jump.place] = {offset, jump.leaps ? jump.to : Time::max()};
+    }
   }
   return joins;
 }
