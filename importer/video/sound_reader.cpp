@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
 #include <utility>
 
 extern "C" {
+#include <libavutil/intreadwrite.h>
 #include <libavutil/opt.h>
 }
 
@@ -24,6 +26,35 @@ constexpr std::chrono::years farthest_sound{10};
 bool is_same_kind(const AVFrame& a, const AVFrame& b) {
   return a.format == b.format && a.sample_rate == b.sample_rate &&
          av_channel_layout_compare(&a.ch_layout, &b.ch_layout) == 0;
+}
+
+// Whether its decoder would take zeros for silence, although no encoder writes it so. The others
+// refuse them, or, like PCM, mean them.
+bool overlooks_zeros(const AVCodecContext& codec) {
+  if (codec.codec_id == AV_CODEC_ID_VORBIS) {  // which is padded with them up to a least bit rate
+    constexpr std::size_t least_rate_field = 24;
+    const std::string_view headers(reinterpret_cast<const char*>(codec.extradata),
+                                   codec.extradata_size);
+    const std::size_t at = headers.find("\1vorbis");
+    return at != std::string_view::npos && at + least_rate_field + 4 <= headers.size() &&
+           static_cast<std::int32_t>(AV_RL32(&headers[at + least_rate_field])) <= 0;
+  }
+  return codec.codec_id == AV_CODEC_ID_OPUS || codec.codec_id == AV_CODEC_ID_MP3 ||
+         codec.codec_id == AV_CODEC_ID_MP2 || codec.codec_id == AV_CODEC_ID_MP1;
+}
+
+// About how much sound has been overwritten with zeros, if any. A parser puts all such packets at
+// the start of the next whole one.
+std::optional<Time> find_wiped(const AVPacket& packet, const AVCodecContext& codec) {
+  constexpr int fewest_zeros = 8;
+  constexpr Time longest_padding = 10ms;
+  const std::span bytes(packet.data, packet.size);
+  const auto zeros = std::ranges::find_if(bytes, std::identity()) - bytes.begin();
+  if (zeros < fewest_zeros || !overlooks_zeros(codec)) return std::nullopt;
+  const Time length(codec.bit_rate > 0 ? av_rescale(8 * zeros, flicks_per_second, codec.bit_rate)
+                                       : 0);
+  if (zeros < packet.size && length <= longest_padding) return std::nullopt;
+  return std::min<Time>(length, farthest_sound);
 }
 
 }  // namespace
@@ -107,9 +138,14 @@ void SoundReader::feed() {
       skipped_ = adrift_ = true;
       return;
     }
+    if (const auto wiped = find_wiped(*packet, *decoder_)) {
+      packet_.length = std::max(packet_.length, *wiped);
+      lose_packet();
+      return;
+    }
     adrift_ = adrift_ || demuxer_.crossed_join();
     // FFmpeg makes up the stamps of packets that it splits off, and at a rate that may be past.
-    const bool split_off = packet->pos < 0 && (demuxer_.format().iformat->flags & AVFMT_TS_DISCONT);
+    const bool split_off = packet->pos < 0 && demuxer_.may_be_joined();
     if (split_off && !adrift_) packet->pts = AV_NOPTS_VALUE;
   }
   if (avcodec_send_packet(decoder_.get(), packet) < 0) lose_packet();
@@ -191,7 +227,11 @@ void SoundReader::judge_gap(Time from, Time to) {
 }
 
 void SoundReader::lose_packet() {
-  if (!std::exchange(losing_, true)) losses_.push_back(packet_);
+  if (!std::exchange(losing_, true)) {
+    // What is missing just before a spoilt packet was lost with it.
+    const Time heard = to_time(start_, {1, setup_.format.rate});
+    losses_.push_back({placed_ && packet_.from - heard > tolerated_drift ? heard : packet_.from});
+  }
   losses_.back().length = packet_.from + packet_.length - losses_.back().from;
   adrift_ = true;
 }
