@@ -1,6 +1,7 @@
 #include "importer/video/ending.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <string>
 #include <string_view>
 
@@ -50,7 +51,39 @@ bool ends_as_avi(AVIOContext& file, std::int64_t size) {
   return true;
 }
 
+// A number of EBML, without the bit that marks its length; negative where there is none.
+std::int64_t read_ebml_varint(AVIOContext& file) {
+  const auto first = static_cast<std::uint8_t>(avio_r8(&file));
+  if (first == 0) return -1;
+  std::int64_t number = first ^ std::bit_floor(first);
+  for (int more = std::countl_zero(first); more > 0; --more) number = number << 8 | avio_r8(&file);
+  return number;
+}
+
 }  // namespace
+
+std::int64_t count_empty_blocks(AVIOContext& file, std::int64_t block, int size) {
+  constexpr std::int64_t cluster = 0xF43B675;
+  constexpr std::int64_t block_group = 0x20;
+  constexpr std::int64_t grouped_block = 0x21;
+  constexpr std::int64_t simple_block = 0x23;
+  constexpr int time_and_flags = 3;  // bytes, after a block's track
+  if (avio_seek(&file, block, SEEK_SET) < 0) return 0;
+  const std::int64_t track = read_ebml_varint(file);
+  std::int64_t count = 0;
+  for (std::int64_t next = avio_tell(&file) + time_and_flags + size;
+       avio_seek(&file, next, SEEK_SET) >= 0;) {
+    const std::int64_t id = read_ebml_varint(file);
+    const std::int64_t length = read_ebml_varint(file);
+    if (id < 0 || length < 0) break;
+    next = avio_tell(&file) + (id == cluster || id == block_group ? 0 : length);
+    if ((id == simple_block || id == grouped_block) && read_ebml_varint(file) == track &&
+        avio_tell(&file) + time_and_flags == next) {
+      ++count;
+    }
+  }
+  return count;
+}
 
 bool lacks_its_ending(AVFormatContext& format) {
   if (format.pb == nullptr) return false;

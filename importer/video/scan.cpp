@@ -1,6 +1,7 @@
 #include "importer/video/scan.hpp"
 
 #include <algorithm>
+#include <map>
 #include <string_view>
 
 #include "formats/limits.hpp"
@@ -57,8 +58,15 @@ bool counts_half_frames(const Cadence& cadence, const AVStream& stream) {
                      [&](Time start) { return ticks(start) % 2 == 0; });
 }
 
-// `end` is that of the stream's last packet that holds a picture.
-void find_holds(const Demuxer& demuxer, const AVStream& stream, Time end, Scan& scan) {
+// The stream's last packet that holds a picture.
+struct LastPicture {
+  Time end{};
+  std::int64_t byte = -1;  // of the file
+  int size = 0;
+};
+
+void find_holds(const Demuxer& demuxer, const AVStream& stream, LastPicture last, Scan& scan) {
+  const Time end = last.end;
   const std::string_view name = demuxer.format().iformat->name;
   Time stated = end;
   if (name == "avi") {
@@ -75,6 +83,9 @@ void find_holds(const Demuxer& demuxer, const AVStream& stream, Time end, Scan& 
     const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, 0);
     if (std::int64_t length = 0; tag != nullptr && av_parse_time(&length, tag->value, 1) >= 0) {
       stated = to_time(length, {1, AV_TIME_BASE});
+    } else if (name.starts_with("matroska") && scan.fixed_interval) {
+      const std::int64_t repeats = count_empty_blocks(*demuxer.format().pb, last.byte, last.size);
+      stated += to_time(repeats, av_inv_q(stream.r_frame_rate));
     }
   }
   if (stated > end && stated < max_scene_duration) scan.last_held = stated - end;
@@ -100,43 +111,16 @@ void judge_length(const Demuxer& demuxer, AVStream& stream, Time end, Scan& scan
   if (scan.cut_short && name != "ogg") scan.last_held = {};  // only the header spoke for it
 }
 
-// Demuxers pass over what is damaged without a word. It shows as a flag on a packet, or, in formats
-// that have no padding, as bytes that no packet accounts for.
-class ScarFinder {
- public:
-  explicit ScarFinder(std::string_view format)
-      : unpadded_(format == "ogg" || format.starts_with("matroska")) {}
-
-  bool follows_scar(const AVPacket& packet) {
-    constexpr int most_framing = 300;  // bytes
-    bool skipped = false;
-    if (unpadded_ && packet.pos > start_) {
-      skipped = start_ >= 0 && packet.pos - start_ > payload_ + most_framing;
-      start_ = packet.pos;
-      payload_ = 0;
-    }
-    payload_ += packet.size;
-    for (const AVPacketSideData& side : std::span(packet.side_data, packet.side_data_elems)) {
-      payload_ += static_cast<std::int64_t>(side.size);
-    }
-    return skipped || (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
-  }
-
- private:
-  bool unpadded_;
-  std::int64_t start_ = -1;   // of the latest page or block
-  std::int64_t payload_ = 0;  // since then
-};
-
 Result<Scan> scan_once(Demuxer& demuxer, int stream, const Observer& observer) {
   const AVCodecID codec = demuxer.stream(stream).codecpar->codec_id;
   AVIOContext* file = demuxer.format().pb;
   Scan scan;
-  ScarFinder scars(demuxer.format().iformat->name);
+  ScarFinder scars(demuxer, stream);
+  std::map<int, std::int64_t> first_bytes;  // of the other streams of pictures
   std::int64_t own_packets = 0;
   std::int64_t latest = INT64_MIN;
   Time end{};
-  Time own_end{};
+  LastPicture last;
   bool all_stamped = true;
   bool self_contained = true;
   for (std::int64_t count = 1; const AVPacket* packet = demuxer.read(); ++count) {
@@ -149,10 +133,16 @@ Result<Scan> scan_once(Demuxer& demuxer, int stream, const Observer& observer) {
       const AVRational time_base = demuxer.stream(packet->stream_index).time_base;
       const Time over = to_time(av_sat_add64(stamp, packet->duration), time_base);
       end = std::max(end, over);
-      if (packet->stream_index == stream) own_end = std::max(own_end, over);
+      if (packet->stream_index == stream) last.end = std::max(last.end, over);
     }
-    if (scars.follows_scar(*packet)) scan.scars.push_back(end);
-    if (packet->stream_index != stream) continue;
+    scars.add(*packet, end);
+    if (packet->stream_index != stream) {
+      if (demuxer.stream(packet->stream_index).codecpar->codec_type == AVMEDIA_TYPE_VIDEO) {
+        first_bytes.try_emplace(packet->stream_index, packet->pos);
+      }
+      continue;
+    }
+    last = {last.end, std::max(last.byte, packet->pos), packet->size};
     const std::int64_t number = own_packets++;
     const bool is_header = codec == AV_CODEC_ID_THEORA && !is_shown(*packet, codec);
     all_stamped = all_stamped && (is_header || packet->pts != AV_NOPTS_VALUE);
@@ -171,11 +161,17 @@ Result<Scan> scan_once(Demuxer& demuxer, int stream, const Observer& observer) {
   }
   scan.cut_short = ends_inside_a_cell(demuxer.format());
   if (scan.cut_short && scan.stamps.size() > 2) scan.stamps.pop_back();  // half a picture
+  scan.cut_short = scan.cut_short || scars.misses_last_pictures();
+  scan.scars = scars.finish();
+  const auto starts_later = [&](const auto& entry) { return entry.second > last.byte; };
+  scan.has_unread_parts =
+      demuxer.refused_link() ||
+      (demuxer.may_be_joined() && std::ranges::any_of(first_bytes, starts_later));
   if (!all_stamped) scan.stamps.clear();
   if (!all_stamped || !self_contained) scan.entries.clear();
   std::ranges::sort(scan.stamps);
   scan.stamps.erase(std::unique(scan.stamps.begin(), scan.stamps.end()), scan.stamps.end());
-  find_holds(demuxer, demuxer.stream(stream), own_end, scan);
+  find_holds(demuxer, demuxer.stream(stream), last, scan);
   judge_length(demuxer, demuxer.stream(stream), end, scan);
   return scan;
 }
@@ -185,8 +181,9 @@ Result<Scan> scan_once(Demuxer& demuxer, int stream, const Observer& observer) {
 Result<Scan> scan_packets(const std::filesystem::path& file, Demuxer& demuxer, int stream,
                           const Observer& observer) {
   auto scan = scan_once(demuxer, stream, observer);
-  Joins joins = demuxer.find_joins(stream);
-  if (!scan || joins.empty()) return scan;
+  if (!scan) return scan;
+  Joins joins = demuxer.may_be_joined() ? demuxer.find_joins(stream) : scan->scars.shifts;
+  if (joins.empty()) return scan;
   auto mended = Demuxer::open(file, joins);
   if (!mended) return mended.error();
   if (stream >= std::ssize(mended->streams())) return changed_while_read();

@@ -8,6 +8,7 @@
 #include "importer/footage/observer.hpp"
 #include "importer/video/closed_captions.hpp"
 #include "importer/video/demuxer.hpp"
+#include "importer/video/scars.hpp"
 
 namespace flipbook::core::importer {
 
@@ -26,8 +27,9 @@ struct Scan {
   Time last_held{};                 // how much longer that makes the last picture show
   std::vector<EntryPoint> entries;  // rising
   Joins joins;
-  std::vector<Time> scars;         // where the container itself seems damaged, on its clock; rising
+  Scars scars;
   ClosedCaptions closed_captions;  // from inside the pictures
+  bool has_unread_parts = false;   // recordings that follow, in streams of their own
   bool cut_short = false;
   std::optional<Time> promised;  // the length in the header, where the file falls short of it
 };

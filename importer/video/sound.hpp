@@ -20,7 +20,7 @@ struct SoundSource {
   std::vector<Stream> streams;  // none when there is no sound
   SoundFormat format;           // as it is written
   Joins joins;
-  std::vector<Time> scars;  // as in Scan
+  std::vector<Time> scars;  // as in Scars
   Time origin{};            // of the footage's time, on the file's clock
 };
 

@@ -77,7 +77,13 @@ std::string note_on_others(std::span<const SoundTrack> all) {
 std::vector<SoundTrack> list_sound_tracks(const Demuxer& demuxer) {
   const AVStream* usual = *choose_audio_stream(demuxer, std::nullopt);
   std::vector<SoundTrack> tracks;
-  for (const AVStream* stream : streams_of(demuxer, AVMEDIA_TYPE_AUDIO)) {
+  std::vector<AVStream*> streams = streams_of(demuxer, AVMEDIA_TYPE_AUDIO);
+  // Those of a later recording in the same file are announced, but cannot be chosen.
+  while (!streams.empty() && streams.back() != usual &&
+         streams.back()->codecpar->ch_layout.nb_channels == 0) {
+    streams.pop_back();
+  }
+  for (const AVStream* stream : streams) {
     tracks.push_back({describe_stream(*stream), stream == usual});
   }
   return tracks;

@@ -51,6 +51,7 @@ class Video final : public Footage {
     for (const std::string& loss : sound_losses_) {
       observer.warn({.file = file_.string(), .message = loss});
     }
+    report_lost_pictures(observer);
     const auto first = std::ranges::find(damaged_, true);
     if (first == damaged_.end()) return;
     observer.warn(
@@ -96,6 +97,7 @@ class Video final : public Footage {
   void study_first_picture(AVStream& stream);
   Status match_stamps_to_pictures(const AVStream& stream);
   Status measure(const AVStream& stream);
+  void report_lost_pictures(const Observer& observer) const;
 
   std::filesystem::path file_;
   VideoOptions options_;
@@ -113,6 +115,8 @@ class Video final : public Footage {
   std::vector<std::string> sound_losses_;
   bool has_subtitles_ = false;
   std::vector<bool> damaged_;  // by picture
+  std::size_t first_fetched_ = SIZE_MAX;
+  std::size_t last_fetched_ = 0;
 };
 
 Status Video::open(int threads) {
@@ -149,7 +153,7 @@ Status Video::open(int threads) {
   if (Status measured = measure(stream); !measured) return measured;
   lead = lead_of(demuxer->format(), origin_);
   sound_.joins = scan_.joins;
-  sound_.scars = scan_.scars;
+  sound_.scars = scan_.scars.times;
   sound_.origin = origin_;
   return {};
 }
@@ -250,7 +254,39 @@ Status Video::measure(const AVStream& stream) {
                      format_seconds(cadence.length()), whole,
                      format_count(std::ssize(stamps), "picture")));
   }
+  if (scan_.has_unread_parts) {
+    warn(
+        fmt::format("only {} of it is baked, because what follows is another recording with "
+                    "streams of its own; import the parts one by one, or join them with FFmpeg's "
+                    "concat demuxer",
+                    format_seconds(cadence.length())));
+  }
   return {};
+}
+
+void Video::report_lost_pictures(const Observer& observer) const {
+  const std::vector<std::int64_t>& stamps = scan_.stamps;
+  const Time interval = cadence.median;
+  std::int64_t lost = 0;
+  Time first{};
+  Time last{};
+  std::size_t i = first_fetched_;
+  for (const auto& [from, to] : scan_.scars.wounds) {
+    i = std::max<std::size_t>(i, std::ranges::lower_bound(stamps, from) - stamps.begin());
+    for (; i <= last_fetched_ && i + 1 < stamps.size() && stamps[i + 1] <= to; ++i) {
+      const std::int64_t missing =
+          (cadence.starts[i + 1] - cadence.starts[i] - interval / 2) / interval;
+      if (missing <= 0) continue;
+      if (lost == 0) first = cadence.starts[i] + interval;
+      last = cadence.starts[i + 1];
+      lost += missing;
+    }
+  }
+  if (lost == 0) return;
+  observer.warn({.file = file_.string(),
+                 .message = fmt::format("damage has destroyed {} between {} and {}",
+                                        format_count(lost, "picture"), format_seconds(first),
+                                        format_seconds(last))});
 }
 
 Size Video::shown_size(const AVFrame& frame) const {
@@ -276,6 +312,8 @@ Status Video::fetch(std::size_t picture, PictureWindow& window) {
   const PictureWindow& decoded = reader_->window();
   window = {.current = share(decoded.current)};
   AVFrame& frame = *window.current;
+  first_fetched_ = std::min(first_fetched_, picture);
+  last_fetched_ = std::max(last_fetched_, picture);
   damaged_[picture] = frame.pts != stamp || frame.decode_error_flags != 0;
   if (top_field_first_ && !is_interlaced(frame)) {
     set_interlaced(frame, true);
