@@ -83,6 +83,7 @@ std::vector<SoundTrack> list_sound_tracks(const Demuxer& demuxer) {
          streams.back()->codecpar->ch_layout.nb_channels == 0) {
     streams.pop_back();
   }
+  tracks.reserve(streams.size());
   for (const AVStream* stream : streams) {
     tracks.push_back({describe_stream(*stream), stream == usual});
   }
