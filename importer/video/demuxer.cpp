@@ -61,7 +61,7 @@ Result<Demuxer> Demuxer::open(const std::filesystem::path& file, Joins joins) {
   if (is_playlist(file)) {
     return Error{.message =
                      "this is a playlist, which only names other files; import one of those, or "
-                     "join them first with: ffmpeg -i PLAYLIST -c copy joined.mkv"};
+                     "join them first, as with: ffmpeg [-f concat] -i PLAYLIST -c copy joined.mkv"};
   }
   Demuxer demuxer;
   demuxer.joins_ = std::move(joins);

@@ -92,6 +92,15 @@ std::vector<AVStream*> text_subtitle_streams(const Demuxer& demuxer) {
   return streams;
 }
 
+std::optional<std::string> unread_subtitle_codec(const Demuxer& demuxer) {
+  for (const AVStream* stream : demuxer.streams()) {
+    if (stream->codecpar->codec_tag == MKTAG('s', 't', 'p', 'p')) return "ttml";
+    const AVCodecDescriptor* codec = avcodec_descriptor_get(stream->codecpar->codec_id);
+    if (codec != nullptr && (codec->props & AV_CODEC_PROP_BITMAP_SUB) != 0) return codec->name;
+  }
+  return std::nullopt;
+}
+
 AVCodecID subtitle_codec(const AVStream& stream) {
   const AVCodecParameters& codec = *stream.codecpar;
   const std::string_view header(reinterpret_cast<const char*>(codec.extradata),

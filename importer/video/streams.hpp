@@ -14,6 +14,8 @@ Result<AVStream*> choose_audio_stream(const Demuxer& demuxer,
                                       std::optional<int> number);  // or null
 std::vector<AVStream*> streams_of(const Demuxer& demuxer, AVMediaType type);
 std::vector<AVStream*> text_subtitle_streams(const Demuxer& demuxer);  // the best captions first
+// The kind of some subtitles that cannot be read as text, such as pictures of words.
+std::optional<std::string> unread_subtitle_codec(const Demuxer& demuxer);
 
 // As the header has it, or as it should where this FFmpeg does not know the container's name for
 // it.

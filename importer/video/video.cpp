@@ -7,15 +7,11 @@
 
 #include "cli/units/units.hpp"
 #include "formats/limits.hpp"
-#include "importer/pixels/colour_converter.hpp"
-#include "importer/video/aperture.hpp"
-#include "importer/video/colour.hpp"
-#include "importer/video/deinterlace.hpp"
+#include "importer/video/presentation.hpp"
 #include "importer/video/sound.hpp"
 #include "importer/video/sound_choice.hpp"
 #include "importer/video/streams.hpp"
 #include "importer/video/subtitles.hpp"
-#include "importer/video/unpack.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -41,11 +37,10 @@ class Video final : public Footage {
 
   Status open(int threads);
   Status fetch(std::size_t picture, PictureWindow& window);
-  Size shown_size(const AVFrame& frame) const;
-  Orientation orientation() const { return orientation_; }
-  void apply_container(AVFrame& frame) const;  // its tags and its crop
 
-  std::unique_ptr<Renderer> make_renderer(const Framing& framing) override;
+  std::unique_ptr<Renderer> make_renderer(const Framing& framing) override {
+    return make_video_renderer(*presentation_, std::bind_front(&Video::fetch, this), framing);
+  }
 
   void report_damage(const Observer& observer) const override {
     for (const std::string& loss : sound_losses_) {
@@ -94,7 +89,7 @@ class Video final : public Footage {
     observer_.warn({.file = file_.string(), .message = std::move(message)});
   }
   Status open_sound(const Demuxer& demuxer);
-  void study_first_picture(AVStream& stream);
+  void study_first_picture(const Demuxer& demuxer, AVStream& stream);
   Status match_stamps_to_pictures(const AVStream& stream);
   Status measure(const AVStream& stream);
   void report_lost_pictures(const Observer& observer) const;
@@ -105,10 +100,7 @@ class Video final : public Footage {
   std::optional<PictureReader> reader_;
   Scan scan_;
   Time origin_{};  // of the first picture, on the file's clock
-  Orientation orientation_;
-  std::optional<Aperture> aperture_;
-  AvOwner<AVCodecParameters, avcodec_parameters_free> parameters_{avcodec_parameters_alloc()};
-  AVRational container_aspect_{0, 1};    // of a pixel, where it overrides the pictures' own
+  std::optional<Presentation> presentation_;
   std::optional<bool> top_field_first_;  // set when the pictures are interlaced but do not say so
   bool interlaced_ = false;
   SoundSource sound_;
@@ -132,13 +124,17 @@ Status Video::open(int threads) {
     return fits;
   if (Status heard = open_sound(*demuxer); !heard) return heard;
   has_subtitles_ = !text_subtitle_streams(*demuxer).empty();
+  if (const auto unread = unread_subtitle_codec(*demuxer)) {
+    observer_.note(fmt::format(
+        "{}: its {} subtitles are left out; convert them to SRT, and give that with --subtitles",
+        file_.string(), *unread));
+  }
 
   const AVCodec* codec = has_side_alpha(stream) ? side_alpha_decoder(stream) : nullptr;
   reader_.emplace(
       PictureReader::Setup{file_, stream.index, codec, std::min(threads, most_decoder_threads)});
   if (Status started = reader_->start(for_reader.get()); !started) return started;
-  aperture_ = read_aperture(file_, *demuxer, stream);
-  study_first_picture(stream);
+  study_first_picture(*demuxer, stream);
   if (Status fits = check_size(size); !fits) return fits;
 
   auto scan = scan_packets(file_, *demuxer, stream.index, observer_);
@@ -168,16 +164,10 @@ Status Video::open_sound(const Demuxer& demuxer) {
   return {};
 }
 
-void Video::study_first_picture(AVStream& stream) {
+void Video::study_first_picture(const Demuxer& demuxer, AVStream& stream) {
   AVFrame& first = *reader_->window().current;
-  orientation_ = orientation_of(stream, first);
-  avcodec_parameters_copy(parameters_.get(), stream.codecpar);
-  const auto cropped =
-      aperture_ ? aperture_->pixel_aspect(first.sample_aspect_ratio) : std::nullopt;
-  const AVRational aspect =
-      cropped.value_or(av_guess_sample_aspect_ratio(nullptr, &stream, &first));
-  if (av_cmp_q(aspect, first.sample_aspect_ratio) != 0) container_aspect_ = aspect;
-  size = shown_size(first);
+  size =
+      presentation_.emplace(stream, first, read_aperture(file_, demuxer, stream)).shown_size(first);
 
   // Codecs that store each picture alone often leave the field order to the container.
   const AVFieldOrder order = stream.codecpar->field_order;
@@ -289,21 +279,6 @@ void Video::report_lost_pictures(const Observer& observer) const {
                                         format_seconds(last))});
 }
 
-Size Video::shown_size(const AVFrame& frame) const {
-  const AVRational aspect =
-      container_aspect_.num > 0 ? container_aspect_ : frame.sample_aspect_ratio;
-  const bool stated = aspect.num > 0 && aspect.den > 0;
-  const Size kept = aperture_ ? aperture_->size_of(frame) : Size{frame.width, frame.height};
-  const std::int64_t width = stated ? av_rescale(kept.width, aspect.num, aspect.den) : kept.width;
-  return orientation_.apply(
-      {static_cast<int>(std::clamp<std::int64_t>(width, 1, INT32_MAX)), kept.height});
-}
-
-void Video::apply_container(AVFrame& frame) const {
-  settle_tags(*parameters_, frame);
-  if (aperture_) aperture_->crop(frame);
-}
-
 Status Video::fetch(std::size_t picture, PictureWindow& window) {
   const std::int64_t stamp = scan_.stamps[picture];
   const std::int64_t needed = interlaced_ && picture > 0 ? scan_.stamps[picture - 1] : stamp;
@@ -325,50 +300,6 @@ Status Video::fetch(std::size_t picture, PictureWindow& window) {
     window.next = share(decoded.next);
   }
   return check_size({frame.width, frame.height});
-}
-
-class VideoRenderer final : public Renderer {
- public:
-  VideoRenderer(Video& video, const Framing& framing)
-      : video_(video),
-        premultiplied_(framing.colours.premultiplied.value_or(false)),
-        colours_(framing.colours.dither),
-        framer_(framing) {}
-
-  Status fetch(std::size_t picture) override { return video_.fetch(picture, window_); }
-
-  Status render(Planes& frame) override {
-    PictureWindow window = std::move(window_);
-    const Size shown = video_.shown_size(*window.current);
-    if (is_interlaced(*window.current)) {
-      auto whole = deinterlace(window);
-      if (!whole) return whole.error();
-      window.current = std::move(*whole);
-    }
-    video_.apply_container(*window.current);
-    auto picture = unpack(*window.current, unpacked_);
-    if (!picture) return picture.error();
-    describe_colours(*window.current, picture->format);
-    if (premultiplied_ && picture->format.alpha != ZIMG_ALPHA_NONE) {
-      picture->format.alpha = ZIMG_ALPHA_PREMULTIPLIED;
-    }
-    const Size size =
-        framer_.only_scales(shown) ? video_.orientation().apply(framer_.output()) : picture->size();
-    if (Status converted = colours_.convert(*picture, size, frame); !converted) return converted;
-    return framer_.frame(frame, video_.orientation(), shown);
-  }
-
- private:
-  Video& video_;
-  bool premultiplied_;
-  PictureWindow window_;
-  Planes unpacked_;
-  ColourConverter colours_;
-  Framer framer_;
-};
-
-std::unique_ptr<Renderer> Video::make_renderer(const Framing& framing) {
-  return std::make_unique<VideoRenderer>(*this, framing);
 }
 
 }  // namespace

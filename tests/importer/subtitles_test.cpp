@@ -264,6 +264,13 @@ TEST_CASE("an encoder's padding does not move a subtitle file") {
   CHECK(caption_lines(studio.clip("v")) == CaptionLines{"en 500-1000 hello"});
 }
 
+TEST_CASE("subtitles that cannot be read as text are named") {
+  const Studio studio;
+  studio.write("a.srt", srt_with("words"));
+  studio.ffmpeg(numbered("10", 20) + " -i a.srt -c:s ttml v.mp4");
+  CHECK_THAT(studio.must("v.mp4").err, has_text("its ttml subtitles are left out"));
+}
+
 TEST_CASE("the best of a language's tracks is taken") {
   const auto [lesser, better] =
       GENERATE(table<std::string, std::string>({{"0", "default"},
