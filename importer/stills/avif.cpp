@@ -127,11 +127,12 @@ class AvifFile final : public PictureFile {
   }
 
   Error failure(avifResult result) const {
-    const bool cut = result == AVIF_RESULT_TRUNCATED_DATA;
+    if (result == AVIF_RESULT_TRUNCATED_DATA) return damaged("AVIF", "the file is cut short");
+    if (result == AVIF_RESULT_DECODE_COLOR_FAILED || result == AVIF_RESULT_DECODE_ALPHA_FAILED) {
+      return damaged("AVIF", "its picture cannot be decoded");
+    }
     const std::string_view detail = decoder_->diag.error;
-    const std::string_view cause = cut              ? "the file is cut short"
-                                   : detail.empty() ? avifResultToString(result)
-                                                    : detail;
+    const std::string_view cause = detail.empty() ? avifResultToString(result) : detail;
     if (result != AVIF_RESULT_REFORMAT_FAILED && result != AVIF_RESULT_NO_CODEC_AVAILABLE) {
       return damaged("AVIF", cause);
     }

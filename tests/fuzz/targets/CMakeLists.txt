@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(fuzz_targets STATIC ${sources})
 flipbook_test_defaults(fuzz_targets)
-target_link_libraries(fuzz_targets PRIVATE flipbook_api flipbook_sheets test_support
+target_link_libraries(fuzz_targets PRIVATE flipbook_api flipbook_sheets flipbook_video test_support
                                            PkgConfig::flipbook_deflate)

@@ -14,6 +14,7 @@ void fuzz_time(std::string_view input);
 void fuzz_scene(std::string_view input);
 void fuzz_clip(std::string_view input);
 void fuzz_sheet(std::string_view input);
+void fuzz_subtitles(std::string_view input);
 void fuzz_cutscene(std::string_view input);
 void fuzz_triggers(std::string_view input);
 void fuzz_snapshot(std::string_view input);
@@ -25,13 +26,14 @@ struct FuzzTarget {
   void (*run)(std::string_view input);
 };
 
-inline constexpr std::array<FuzzTarget, 10> fuzz_targets{{{"png", fuzz_png},
+inline constexpr std::array<FuzzTarget, 11> fuzz_targets{{{"png", fuzz_png},
                                                           {"still", fuzz_still},
                                                           {"token", fuzz_token},
                                                           {"time", fuzz_time},
                                                           {"scene", fuzz_scene},
                                                           {"clip", fuzz_clip},
                                                           {"sheet", fuzz_sheet},
+                                                          {"subtitles", fuzz_subtitles},
                                                           {"cutscene", fuzz_cutscene},
                                                           {"triggers", fuzz_triggers},
                                                           {"snapshot", fuzz_snapshot}}};
