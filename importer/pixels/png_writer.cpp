@@ -179,7 +179,7 @@ std::span<const std::uint8_t> PngWriter::filter_indices(Size size, bool up) {
 
 std::size_t PngWriter::deflate_fast(std::span<const std::uint8_t> rows,
                                     std::span<std::uint8_t> out) {
-  isal_zstream stream;
+  isal_zstream stream{};  // its init leaves the window's size unset, which changes the bytes
   isal_deflate_stateless_init(&stream);
   stream.level = 2;
   stream.level_buf = matcher_.reserve(ISAL_DEF_LVL2_DEFAULT);
