@@ -93,8 +93,9 @@ Result<Input> Input::find(const fs::path& path, const BakeOptions& options,
   }
   if (Status readable = check_readable(path); !readable) return readable.error();
   input.files_ = {path};
-  if (is_playlist(path)) return input;  // under any name; opening it as video says what to do
-  if (options.grid || is_sheet_name(path)) {
+  if (is_playlist(path)) {
+    input.kind_ = InputKind::playlist;  // under any name; opening it says what to do
+  } else if (options.grid || is_sheet_name(path)) {
     auto sheet = options.grid ? read_grid(path, options, observer)
                               : read_sheet(path, options.colours(), observer);
     if (!sheet) return sheet.error();
@@ -128,15 +129,22 @@ Result<std::string> Input::hash() {
   return *(hash_ = hash_bytes(Bytes(timed.begin(), timed.end())));
 }
 
+// Flipbook 0.1.0 read fewer stills, and one page of a sheet. None where it hashed as we do.
+std::span<const fs::path> Input::first_release_files() const {
+  if (sheet_ && files_.size() > 2) return {files_.data(), 2};
+  return stills_.first_release_files;
+}
+
 Result<bool> Input::has_hash(const std::string& recorded) {
-  auto now = hash();
-  if (now && *now != recorded) {
-    // Flipbook 0.1.0 read fewer stills, and one page of a sheet. Its clips stay until those change.
-    if (kind_ == InputKind::stills) now = hash_files(stills_.first_release_files, *observer_);
-    if (sheet_ && files_.size() > 2) now = hash_files({files_.data(), 2}, *observer_);
-  }
+  const auto now = hash();
   if (!now) return now.error();
-  return *now == recorded;
+  if (*now == recorded || first_release_files().empty()) return *now == recorded;
+  if (!first_release_hash_) {
+    const auto hash = hash_files(first_release_files(), *observer_);
+    if (!hash) return hash.error();
+    first_release_hash_ = *hash;
+  }
+  return *first_release_hash_ == recorded;
 }
 
 Result<std::unique_ptr<Footage>> Input::open(const BakeOptions& options, int threads) const {

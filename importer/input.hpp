@@ -7,7 +7,7 @@
 
 namespace flipbook::core::importer {
 
-enum class InputKind { video, picture, stills, sheet };
+enum class InputKind { video, picture, stills, sheet, playlist };
 
 class Input {
  public:
@@ -31,6 +31,8 @@ class Input {
 
   Result<std::unique_ptr<Footage>> open_footage(const BakeOptions& options, int threads) const;
 
+  std::span<const std::filesystem::path> first_release_files() const;
+
   InputKind kind_ = InputKind::video;
   std::filesystem::path path_;
   const Observer* observer_;
@@ -38,6 +40,7 @@ class Input {
   Sequence stills_;
   std::shared_ptr<const Sheet> sheet_;
   std::optional<std::string> hash_;
+  std::optional<std::string> first_release_hash_;
 };
 
 // Those that Input would read, with none of them judged or decoded.

@@ -75,7 +75,6 @@ class ImageReader {
 enum class ImageFormat { png, jpeg, bmp, tga };
 
 // TGA has no signature, so this never names it.
-inline constexpr std::size_t image_signature_bytes = 18;
 std::optional<ImageFormat> format_by_signature(ByteView start);
 
 // What a file tells without its pixels being decoded.

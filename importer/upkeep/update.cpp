@@ -12,7 +12,6 @@
 #include "importer/store/edits.hpp"
 #include "importer/upkeep/damage.hpp"
 #include "importer/upkeep/recolor.hpp"
-#include "importer/video/playlist.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -92,8 +91,7 @@ class Updater {
     const Observer silent{.cancelled = observer_.cancelled};  // its warnings were heard at the bake
     auto input = Input::find(recorded_path(root_, stored.id, source.file), *options, silent);
     if (!input) return without_source(stored, input.error());
-    if (input->kind() == InputKind::video && is_playlist(input->path()))
-      return from_playlist(stored);
+    if (input->kind() == InputKind::playlist) return from_playlist(stored);
     const auto unchanged = input->has_hash(source.hash);
     if (!unchanged) return unchanged.error();
 

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "formats/error.hpp"
 #include "formats/time.hpp"
@@ -32,6 +33,12 @@ inline FramePtr share(const FramePtr& frame) {
 
 inline Time to_time(std::int64_t ticks, AVRational time_base) {
   return Time(av_rescale_q(ticks, time_base, {1, flicks_per_second}));
+}
+
+// Of an AVCodecParameters or an AVCodecContext: what the container holds for its decoder.
+std::string_view header_of(const auto& codec) {
+  return {reinterpret_cast<const char*>(codec.extradata),
+          static_cast<std::size_t>(codec.extradata_size)};
 }
 
 std::string av_error_text(int code);

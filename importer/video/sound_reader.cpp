@@ -33,8 +33,7 @@ bool is_same_kind(const AVFrame& a, const AVFrame& b) {
 bool overlooks_zeros(const AVCodecContext& codec) {
   if (codec.codec_id == AV_CODEC_ID_VORBIS) {  // which is padded with them up to a least bit rate
     constexpr std::size_t least_rate_field = 24;
-    const std::string_view headers(reinterpret_cast<const char*>(codec.extradata),
-                                   codec.extradata_size);
+    const std::string_view headers = header_of(codec);
     const std::size_t at = headers.find("\1vorbis");
     return at != std::string_view::npos && at + least_rate_field + 4 <= headers.size() &&
            static_cast<std::int32_t>(AV_RL32(&headers[at + least_rate_field])) <= 0;

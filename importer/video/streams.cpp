@@ -103,9 +103,7 @@ std::optional<std::string> unread_subtitle_codec(const Demuxer& demuxer) {
 
 AVCodecID subtitle_codec(const AVStream& stream) {
   const AVCodecParameters& codec = *stream.codecpar;
-  const std::string_view header(reinterpret_cast<const char*>(codec.extradata),
-                                codec.extradata_size);
-  const bool webvtt = codec.codec_id == AV_CODEC_ID_NONE && header.starts_with("WEBVTT");
+  const bool webvtt = codec.codec_id == AV_CODEC_ID_NONE && header_of(codec).starts_with("WEBVTT");
   return webvtt ? AV_CODEC_ID_WEBVTT : codec.codec_id;
 }
 

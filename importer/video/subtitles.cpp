@@ -7,6 +7,7 @@
 
 #include "cli/units/units.hpp"
 #include "formats/disk.hpp"
+#include "formats/image/bytes.hpp"
 #include "formats/limits.hpp"
 #include "formats/names.hpp"
 #include "importer/footage/observer.hpp"
@@ -24,10 +25,6 @@ using namespace std::string_view_literals;
 constexpr const char* no_subtitles = "this holds no SRT, WebVTT or other text subtitles";
 constexpr std::chrono::milliseconds shortest_reading{500};
 
-std::string_view as_text(const std::uint8_t* bytes, std::size_t size) {
-  return {reinterpret_cast<const char*>(bytes), size};
-}
-
 // Without the marks and the padding that some programs put around it.
 Result<std::string> decode_text(std::string_view bytes, const std::string& encoding) {
   auto text = to_utf8(bytes, marked_encoding(bytes).value_or(encoding));
@@ -44,8 +41,7 @@ class SubtitleTrack {
   explicit SubtitleTrack(const AVStream& stream)
       : stream_(stream),
         codec_(subtitle_codec(stream)),
-        ass_kind_(ass_kind(
-            split_lines(as_text(stream.codecpar->extradata, stream.codecpar->extradata_size)))) {}
+        ass_kind_(ass_kind(split_lines(header_of(*stream.codecpar)))) {}
 
   Status add(AVPacket& packet) {
     if (packet.pts == AV_NOPTS_VALUE) return {};
@@ -81,7 +77,7 @@ class SubtitleTrack {
 
  private:
   Result<std::string> words_of(AVPacket& packet) {
-    std::string_view bytes = as_text(packet.data, packet.size);
+    std::string_view bytes = as_letters(ByteView(packet.data, packet.size));
     switch (codec_) {
       case AV_CODEC_ID_MOV_TEXT:  // a length, the text, and then its styles
         bytes = bytes.size() < 2 ? "" : bytes.substr(2, packet.data[0] << 8 | packet.data[1]);
@@ -179,7 +175,7 @@ Result<std::vector<Caption>> read_subtitles(const std::filesystem::path& file,
   Bytes content;
   const Status read = read_file(DiskSource({}), file.string(), max_json_bytes, content);
   if (!read && read.error().code != ErrorCode::limit) return read.error();
-  const std::string_view bytes = as_text(content.data(), content.size());
+  const std::string_view bytes = as_letters(content);
   // A file that is large or binary is a video that carries subtitles.
   if (!read || (!marked_encoding(bytes) && bytes.find('\0') < bytes.find_last_not_of('\0'))) {
     auto video = Demuxer::open(file);
