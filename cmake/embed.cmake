@@ -1,7 +1,7 @@
 # flipbook_embed(TARGET FUNCTION file...)
 #
 # Compiles the files into TARGET, behind `std::span<const EmbeddedFile> FUNCTION()`
-# (formats/embedded.hpp). This same file, run as a script, writes that source.
+# (formats/base/embedded.hpp). This same file, run as a script, writes that source.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(flipbook_embed target function)
@@ -26,7 +26,7 @@ foreach(file IN LISTS FILES)
   string(APPEND entries "{\"${name}\", file${index}}, ")
   math(EXPR index "${index} + 1")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"formats/embedded.hpp\"
+file(WRITE ${OUTPUT} "#include \"formats/base/embedded.hpp\"
 namespace flipbook::core {
 std::span<const EmbeddedFile> ${FUNCTION}() {
 ${arrays}  static constexpr EmbeddedFile files[] = {${entries}};

@@ -34,12 +34,13 @@ function(flipbook_defaults target)
   endif()
 endfunction()
 
-# flipbook_part(NAME [USES part...] [LINKS library...])
+# flipbook_part(NAME [SMALL] [USES part...] [LINKS library...])
 #
 # Makes the static library flipbook_NAME from the current folder. The build fails when one of its
 # files includes a header from a part that USES does not name, directly or through another part.
+# SMALL is for tables that are built once, where inlining only slows the compiler and adds bulk.
 function(flipbook_part name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SMALL" "" "USES;LINKS")
   file(GLOB files CONFIGURE_DEPENDS *.cpp *.hpp)
   file(RELATIVE_PATH folders ${flipbook_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   set(parts ${name})
@@ -52,6 +53,14 @@ function(flipbook_part name)
   list(REMOVE_DUPLICATES folders)
   list(REMOVE_DUPLICATES parts)
 
+  # What a game links never uses what it does not link.
+  set(tools_only ${folders})
+  list(FILTER tools_only INCLUDE REGEX "^(importer|tools|formats/write)(/|$)")
+  list(GET folders 0 folder)
+  if(tools_only AND NOT folder IN_LIST tools_only)
+    message(FATAL_ERROR "${folder} is part of a game, so it may not use ${tools_only}")
+  endif()
+
   set(stamp ${CMAKE_CURRENT_BINARY_DIR}/includes.checked)
   add_custom_command(OUTPUT ${stamp} DEPENDS ${files} VERBATIM
     COMMENT "Checking what ${name} includes"
@@ -60,6 +69,9 @@ function(flipbook_part name)
 
   add_library(flipbook_${name} STATIC ${files} ${stamp})
   flipbook_defaults(flipbook_${name})
+  if(arg_SMALL AND NOT MSVC)
+    target_compile_options(flipbook_${name} PRIVATE $<$<CONFIG:Release>:-Os>)
+  endif()
   list(TRANSFORM arg_USES PREPEND flipbook_)
   target_link_libraries(flipbook_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
   set_target_properties(flipbook_${name} PROPERTIES FLIPBOOK_FOLDERS "${folders}"

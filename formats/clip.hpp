@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "formats/json.hpp"
+#include "formats/base/json.hpp"
+#include "formats/base/time.hpp"
 #include "formats/project.hpp"
-#include "formats/time.hpp"
 
 namespace flipbook::core {
 

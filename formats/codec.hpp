@@ -9,11 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "formats/color.hpp"
-#include "formats/geometry.hpp"
-#include "formats/json.hpp"
+#include "formats/base/color.hpp"
+#include "formats/base/geometry.hpp"
+#include "formats/base/json.hpp"
+#include "formats/base/time.hpp"
 #include "formats/project.hpp"
-#include "formats/time.hpp"
 
 namespace flipbook::core {
 

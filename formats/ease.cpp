@@ -1,6 +1,6 @@
 #include "formats/ease.hpp"
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 namespace {

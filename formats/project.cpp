@@ -1,6 +1,6 @@
 #include "formats/project.hpp"
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "formats/record.hpp"
 
 namespace flipbook::core {

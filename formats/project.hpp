@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/geometry.hpp"
-#include "formats/json.hpp"
+#include "formats/base/geometry.hpp"
+#include "formats/base/json.hpp"
 
 namespace flipbook::core {
 

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core::codec {
 namespace {

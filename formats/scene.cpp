@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/record.hpp"
 #include "formats/scene_codecs.hpp"
 

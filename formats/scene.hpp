@@ -8,13 +8,13 @@
 #include <variant>
 #include <vector>
 
-#include "formats/color.hpp"
+#include "formats/base/color.hpp"
+#include "formats/base/geometry.hpp"
+#include "formats/base/json.hpp"
+#include "formats/base/time.hpp"
 #include "formats/ease.hpp"
-#include "formats/geometry.hpp"
-#include "formats/json.hpp"
 #include "formats/project.hpp"
 #include "formats/text_style.hpp"
-#include "formats/time.hpp"
 #include "formats/token.hpp"
 
 namespace flipbook::core {

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "formats/scene_codecs.hpp"
 
 namespace flipbook::core {

@@ -1,6 +1,6 @@
 #include "formats/scene_test.hpp"
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "formats/record.hpp"
 #include "formats/scene_codecs.hpp"
 

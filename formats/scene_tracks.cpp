@@ -1,8 +1,8 @@
 // The fields of the five kinds of track.
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "formats/record.hpp"
 #include "formats/scene_codecs.hpp"
 

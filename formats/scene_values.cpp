@@ -1,8 +1,8 @@
 // How the small values of a scene are written.
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "formats/record.hpp"
 #include "formats/scene_codecs.hpp"
 

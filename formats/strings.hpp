@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "formats/json.hpp"
-#include "formats/language.hpp"
+#include "formats/base/json.hpp"
+#include "formats/base/language.hpp"
 
 namespace flipbook::core {
 

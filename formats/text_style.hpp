@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "formats/color.hpp"
-#include "formats/json.hpp"
+#include "formats/base/color.hpp"
+#include "formats/base/json.hpp"
 
 namespace flipbook::core {
 

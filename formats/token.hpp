@@ -8,9 +8,9 @@
 #include <variant>
 #include <vector>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
+#include "formats/base/time.hpp"
 #include "formats/project.hpp"
-#include "formats/time.hpp"
 
 namespace flipbook::core {
 

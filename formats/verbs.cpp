@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/token.hpp"
 
 namespace flipbook::core {

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <future>
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/costs.hpp"
 #include "importer/estimate.hpp"
 #include "importer/frames.hpp"

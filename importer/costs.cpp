@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "importer/pixels/png_writer.hpp"
 
 namespace flipbook::core::importer {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/options.hpp"
 #include "importer/store/system.hpp"
 

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
-#include "formats/limits.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/paths.hpp"
+#include "formats/write/save.hpp"
 #include "importer/bake.hpp"
 #include "importer/captions.hpp"
 #include "importer/crew.hpp"
@@ -18,6 +18,7 @@
 #include "importer/outputs.hpp"
 #include "importer/scenes.hpp"
 #include "importer/store/edits.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

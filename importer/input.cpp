@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
-#include "formats/disk.hpp"
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "importer/footage/digest.hpp"
 #include "importer/stills/picture_file.hpp"
 #include "importer/stills/stills.hpp"
 #include "importer/store/system.hpp"
 #include "importer/video/playlist.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/footage/digest.hpp"
 #include "importer/store/catalog.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "cli/units/units.hpp"
 #include "importer/video/video.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core::importer {
 

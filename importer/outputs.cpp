@@ -6,16 +6,16 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/input.hpp"
 #include "importer/store/catalog.hpp"
 #include "importer/store/checksums.hpp"
 #include "importer/store/system.hpp"
 #include "importer/store/trash.hpp"
 #include "importer/store/uses.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

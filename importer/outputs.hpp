@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <span>
 
-#include "formats/file_source.hpp"
+#include "formats/base/file_source.hpp"
 
 namespace flipbook::core::importer {
 

@@ -4,11 +4,12 @@
 
 #include <fmt/core.h>
 
-#include "cli/units/units.hpp"
-#include "formats/disk.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/scene.hpp"
+#include "formats/write/save.hpp"
 #include "importer/store/uses.hpp"
+#include "player/platform/disk.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core::importer {
 namespace {

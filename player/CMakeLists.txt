@@ -1,4 +1,4 @@
-foreach(part timeline cutscene director frames text picture scenery gl audio api)
+foreach(part platform clips timeline cutscene director text picture scenery gl audio engine api)
   add_subdirectory(${part})
 endforeach()
 

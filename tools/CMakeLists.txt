@@ -1,6 +1,8 @@
 find_package(CLI11 REQUIRED)
 
-add_subdirectory(tools)
+add_subdirectory(offscreen)
+add_subdirectory(check)
+add_subdirectory(render)
 add_subdirectory(testing)
 add_subdirectory(preview)
 add_subdirectory(editor)

@@ -1,9 +1,9 @@
-#include "player/app/arguments.hpp"
+#include "tools/arguments.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "player/app/tools/render.hpp"
+#include "tools/render/render.hpp"
 
 namespace flipbook::core {
 

@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
-#include "formats/names.hpp"
-#include "player/app/locate.hpp"
-#include "player/app/project_commands.hpp"
-#include "player/app/testing/flashes.hpp"
-#include "player/check/texts.hpp"
+#include "formats/base/names.hpp"
+#include "formats/write/save.hpp"
+#include "player/platform/disk.hpp"
+#include "tools/check/texts.hpp"
+#include "tools/locate.hpp"
+#include "tools/project_commands.hpp"
+#include "tools/testing/flashes.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -1,9 +1,9 @@
-#include "player/app/locate.hpp"
+#include "tools/locate.hpp"
 
 #include <fmt/core.h>
 
-#include "cli/project_root.hpp"
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
+#include "tools/common/project_root.hpp"
 
 namespace flipbook::core {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 
 namespace flipbook::core {
 

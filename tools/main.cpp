@@ -1,16 +1,16 @@
 #include <algorithm>
 #include <csignal>
 
-#include "cli/program.hpp"
-#include "formats/disk.hpp"
-#include "player/app/arguments.hpp"
-#include "player/app/editor/editor.hpp"
-#include "player/app/locate.hpp"
-#include "player/app/preview/preview.hpp"
-#include "player/app/project_commands.hpp"
-#include "player/app/tools/profile.hpp"
-#include "player/app/tools/trace.hpp"
-#include "player/frames/machine_memory.hpp"
+#include "player/platform/disk.hpp"
+#include "player/platform/machine_memory.hpp"
+#include "tools/arguments.hpp"
+#include "tools/common/program.hpp"
+#include "tools/editor/editor.hpp"
+#include "tools/locate.hpp"
+#include "tools/preview/preview.hpp"
+#include "tools/project_commands.hpp"
+#include "tools/render/profile.hpp"
+#include "tools/render/trace.hpp"
 
 namespace flipbook::core {
 namespace {

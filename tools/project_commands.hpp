@@ -1,8 +1,8 @@
 // The commands that work on a whole project. Each returns the exit status.
 #pragma once
 
-#include "cli/console.hpp"
-#include "player/app/arguments.hpp"
+#include "tools/arguments.hpp"
+#include "tools/common/console.hpp"
 
 namespace flipbook::core {
 

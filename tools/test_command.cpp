@@ -2,14 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
+#include "formats/write/save.hpp"
 #include "importer/outputs.hpp"
-#include "player/app/locate.hpp"
-#include "player/app/project_commands.hpp"
-#include "player/app/testing/reports.hpp"
-#include "player/app/testing/scene_tests.hpp"
+#include "player/platform/disk.hpp"
+#include "tools/locate.hpp"
+#include "tools/project_commands.hpp"
+#include "tools/testing/reports.hpp"
+#include "tools/testing/scene_tests.hpp"
 
 namespace flipbook::core {
 namespace {

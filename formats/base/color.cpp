@@ -1,4 +1,4 @@
-#include "formats/color.hpp"
+#include "formats/base/color.hpp"
 
 #include <charconv>
 

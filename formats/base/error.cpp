@@ -1,6 +1,9 @@
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 
 #include <algorithm>
+#include <cerrno>
+
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 
@@ -9,6 +12,15 @@ std::string describe(const Error& error) {
   if (!error.file.empty()) text += error.file + ": ";
   if (!error.place.empty()) text += error.place + ": ";
   return text + error.message;
+}
+
+Error system_failure(const std::string& file, std::string_view doing, std::error_code cause) {
+  return {ErrorCode::io, file, "",
+          "cannot " + std::string(doing) + ": " + to_lower(cause.message())};
+}
+
+std::error_code last_system_error() {
+  return {errno, std::generic_category()};
 }
 
 bool Diagnostics::can_play() const {

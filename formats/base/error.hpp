@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -31,6 +32,10 @@ struct Error {
 
 // "file: place: message", without the parts that are empty.
 std::string describe(const Error& error);
+
+// What the system refused: "cannot read it: permission denied".
+Error system_failure(const std::string& file, std::string_view doing, std::error_code cause);
+std::error_code last_system_error();
 
 // A value, or the reason why there is none.
 template <class T>

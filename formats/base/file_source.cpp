@@ -1,11 +1,11 @@
-#include "formats/file_source.hpp"
+#include "formats/base/file_source.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 

@@ -1,4 +1,4 @@
-#include "formats/json.hpp"
+#include "formats/base/json.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 
 namespace flipbook::core {
 namespace {

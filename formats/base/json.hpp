@@ -10,8 +10,8 @@
 #include <variant>
 #include <vector>
 
-#include "formats/error.hpp"
-#include "formats/file_source.hpp"
+#include "formats/base/error.hpp"
+#include "formats/base/file_source.hpp"
 
 namespace flipbook::core {
 

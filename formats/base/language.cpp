@@ -1,10 +1,10 @@
-#include "formats/language.hpp"
+#include "formats/base/language.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 namespace {

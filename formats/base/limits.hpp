@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include "formats/time.hpp"
+#include "formats/base/time.hpp"
 
 namespace flipbook::core {
 

@@ -1,4 +1,4 @@
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 
 namespace flipbook::core {
 

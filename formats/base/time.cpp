@@ -1,11 +1,11 @@
-#include "formats/time.hpp"
+#include "formats/base/time.hpp"
 
 #include <cmath>
 #include <numeric>
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/limits.hpp"
 #include "formats/image/decoders.hpp"
 #include "formats/image/png_canvas.hpp"
-#include "formats/limits.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "formats/base/time.hpp"
 #include "formats/image/raster.hpp"
-#include "formats/time.hpp"
 
 namespace flipbook::core {
 

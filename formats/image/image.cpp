@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/limits.hpp"
 #include "formats/image/bytes.hpp"
 #include "formats/image/decoders.hpp"
 #include "formats/image/developer.hpp"
 #include "formats/image/png.hpp"
-#include "formats/limits.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "formats/error.hpp"
-#include "formats/file_source.hpp"
-#include "formats/geometry.hpp"
+#include "formats/base/error.hpp"
+#include "formats/base/file_source.hpp"
+#include "formats/base/geometry.hpp"
 
 namespace flipbook::core {
 
@@ -92,8 +92,5 @@ Result<Size> checked_image_size(std::int64_t width, std::int64_t height, const s
 
 // Room for the largest picture stored raw at 16 bits.
 inline constexpr std::uint64_t max_image_file_bytes = std::uint64_t{9} << 28;
-
-// An RGBA PNG of exactly these pixels.
-Result<Bytes> encode_png(const Image& image);
 
 }  // namespace flipbook::core

@@ -3,10 +3,10 @@
 
 #include <libdeflate.h>
 
+#include "formats/base/limits.hpp"
 #include "formats/image/bytes.hpp"
 #include "formats/image/png.hpp"
 #include "formats/image/profiles.hpp"
-#include "formats/limits.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "formats/preset/preset.hpp"
 
 namespace flipbook::core {

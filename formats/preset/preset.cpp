@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "formats/embedded.hpp"
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
+#include "formats/base/embedded.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "formats/scene_codecs.hpp"
 #include "formats/script/codecs.hpp"
 

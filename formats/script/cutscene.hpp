@@ -6,9 +6,9 @@
 #include <functional>
 #include <span>
 
-#include "formats/color.hpp"
+#include "formats/base/color.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/ease.hpp"
-#include "formats/paths.hpp"
 #include "formats/token.hpp"
 
 namespace flipbook::core {

@@ -1,8 +1,8 @@
 // The fields of each type of step.
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "formats/scene_codecs.hpp"
 #include "formats/script/codecs.hpp"
 

@@ -1,6 +1,6 @@
 #include "formats/script/triggers.hpp"
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "formats/script/codecs.hpp"
 
 namespace flipbook::core {

@@ -1,8 +1,8 @@
 // triggers.json: what starts each cutscene. Fields are documented in docs/cutscenes.md.
 #pragma once
 
-#include "formats/json.hpp"
-#include "formats/time.hpp"
+#include "formats/base/json.hpp"
+#include "formats/base/time.hpp"
 
 namespace flipbook::core {
 

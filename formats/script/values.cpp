@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "formats/script/codecs.hpp"
 
 namespace flipbook::core::codec {

@@ -1,3 +1,5 @@
+#include "formats/write/png_write.hpp"
+
 #include <algorithm>
 #include <functional>
 

@@ -2,11 +2,11 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/project_root.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/captions.hpp"
 #include "importer/input.hpp"
+#include "tools/common/project_root.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/console.hpp"
 #include "importer/app/arguments.hpp"
+#include "tools/common/console.hpp"
 
 namespace flipbook::core::importer {
 

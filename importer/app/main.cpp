@@ -2,8 +2,8 @@
 #include <atomic>
 #include <csignal>
 
-#include "cli/program.hpp"
 #include "importer/app/commands.hpp"
+#include "tools/common/program.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "formats/time.hpp"
+#include "formats/base/time.hpp"
 
 namespace flipbook::core::importer {
 

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
+#include "player/platform/disk.hpp"
 
 extern "C" {
 #include <libavutil/mem.h>

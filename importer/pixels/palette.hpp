@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "formats/color.hpp"
+#include "formats/base/color.hpp"
 #include "importer/pixels/planes.hpp"
 
 namespace flipbook::core::importer {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "formats/geometry.hpp"
+#include "formats/base/geometry.hpp"
 #include "formats/image/developer.hpp"
 
 // Has a hot loop compiled for AVX2 and BMI2 as well, and chosen when the program starts.

@@ -8,7 +8,7 @@
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "formats/geometry.hpp"
+#include "formats/base/geometry.hpp"
 #include "importer/pixels/vectors.hpp"
 
 namespace flipbook::core::importer {

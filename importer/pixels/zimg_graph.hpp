@@ -4,7 +4,7 @@
 
 #include <zimg.h>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 #include "importer/pixels/planes.hpp"
 
 namespace flipbook::core::importer {

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "importer/sheets/aseprite_timelines.hpp"
 #include "importer/sheets/runs.hpp"
 

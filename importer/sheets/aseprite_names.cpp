@@ -4,8 +4,8 @@
 #include <charconv>
 #include <set>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "importer/sheets/runs.hpp"
 
 namespace flipbook::core::importer {

@@ -4,7 +4,7 @@
 #include <map>
 #include <span>
 
-#include "formats/json.hpp"
+#include "formats/base/json.hpp"
 #include "importer/sheets/sheet.hpp"
 
 namespace flipbook::core::importer {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "importer/sheets/aseprite.hpp"
 #include "importer/sheets/pictures.hpp"
 #include "importer/sheets/readers.hpp"

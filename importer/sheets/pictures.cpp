@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "formats/disk.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "importer/sheets/canvas.hpp"
 #include "importer/sheets/readers.hpp"
 #include "importer/stills/stills.hpp"

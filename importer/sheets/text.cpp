@@ -1,9 +1,9 @@
 #include "importer/sheets/text.hpp"
 
-#include "formats/disk.hpp"
+#include "formats/base/limits.hpp"
 #include "formats/image/bytes.hpp"
-#include "formats/limits.hpp"
 #include "importer/footage/text_encoding.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "importer/sheets/readers.hpp"
 #include "importer/sheets/runs.hpp"
 #include "importer/sheets/text.hpp"

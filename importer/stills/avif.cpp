@@ -2,9 +2,9 @@
 
 #include <avif/avif.h>
 
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "formats/image/profiles.hpp"
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
 #include "importer/stills/formats.hpp"
 
 namespace flipbook::core::importer {

@@ -12,8 +12,8 @@
 #include <OpenEXR/ImfStandardAttributes.h>
 #include <fmt/format.h>
 
+#include "formats/base/names.hpp"
 #include "formats/image/profiles.hpp"
-#include "formats/names.hpp"
 #include "importer/stills/formats.hpp"
 
 namespace flipbook::core::importer {

@@ -5,12 +5,12 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "formats/image/apng.hpp"
 #include "formats/image/bytes.hpp"
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
 #include "importer/stills/formats.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

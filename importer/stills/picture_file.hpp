@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "formats/base/time.hpp"
 #include "formats/image/raster.hpp"
-#include "formats/time.hpp"
 
 namespace flipbook::core::importer {
 

@@ -9,10 +9,10 @@
 
 #include <fmt/core.h>
 
-#include "cli/units/units.hpp"
+#include "formats/base/names.hpp"
 #include "formats/clip.hpp"
-#include "formats/disk.hpp"
-#include "formats/names.hpp"
+#include "player/platform/disk.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core::importer {
 namespace {

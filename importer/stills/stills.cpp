@@ -7,10 +7,10 @@
 
 #include <fmt/core.h>
 
-#include "cli/units/units.hpp"
 #include "formats/image/developer.hpp"
 #include "importer/pixels/colour_converter.hpp"
 #include "importer/stills/picture_file.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core::importer {
 namespace {

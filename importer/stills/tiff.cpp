@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 #include <tiffio.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "importer/stills/formats.hpp"
 
 namespace flipbook::core::importer {

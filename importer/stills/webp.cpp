@@ -2,9 +2,9 @@
 
 #include <webp/demux.h>
 
-#include "formats/disk.hpp"
 #include "formats/image/bytes.hpp"
 #include "importer/stills/formats.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -6,11 +6,11 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/store/system.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

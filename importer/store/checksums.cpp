@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <isa-l/crc64.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "importer/footage/digest.hpp"
 #include "importer/store/system.hpp"
 

@@ -1,7 +1,7 @@
 #include "importer/store/draft.hpp"
 
-#include "formats/limits.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/store/edits.hpp"
 
 namespace flipbook::core::importer {

@@ -4,11 +4,12 @@
 
 #include <fmt/format.h>
 
-#include "formats/disk.hpp"
-#include "formats/limits.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/paths.hpp"
+#include "formats/write/save.hpp"
 #include "importer/store/system.hpp"
 #include "importer/store/trash.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

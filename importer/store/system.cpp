@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 #if __has_include(<sys/file.h>)
 #include <fcntl.h>

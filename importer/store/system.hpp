@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 
 namespace flipbook::core::importer {
 

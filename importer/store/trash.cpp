@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/store/catalog.hpp"
 #include "importer/store/system.hpp"
 

@@ -1,11 +1,11 @@
 #include "importer/store/uses.hpp"
 
-#include "formats/disk.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/record.hpp"
 #include "formats/scene.hpp"
 #include "importer/store/system.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

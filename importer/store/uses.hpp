@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "formats/json.hpp"
+#include "formats/base/json.hpp"
 
 namespace flipbook::core::importer {
 

@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "importer/store/catalog.hpp"
 #include "importer/store/trash.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <atomic>
 
-#include "formats/disk.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/image/image.hpp"
-#include "formats/paths.hpp"
 #include "importer/crew.hpp"
 #include "importer/store/checksums.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/store/draft.hpp"
 #include "importer/store/trash.hpp"
 #include "importer/store/uses.hpp"

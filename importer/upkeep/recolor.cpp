@@ -6,14 +6,14 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/crew.hpp"
 #include "importer/destination.hpp"
 #include "importer/footage/digest.hpp"
 #include "importer/pixels/png_writer.hpp"
 #include "importer/scenes.hpp"
 #include "importer/store/draft.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {

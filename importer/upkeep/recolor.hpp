@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/color.hpp"
+#include "formats/base/color.hpp"
 #include "formats/image/image.hpp"
 #include "importer/importer.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/captions.hpp"
 #include "importer/crew.hpp"
 #include "importer/input.hpp"

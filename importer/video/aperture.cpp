@@ -6,7 +6,7 @@
 #include <fstream>
 #include <string_view>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 
 namespace flipbook::core::importer {
 namespace {

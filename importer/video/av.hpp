@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "formats/error.hpp"
-#include "formats/time.hpp"
+#include "formats/base/error.hpp"
+#include "formats/base/time.hpp"
 
 extern "C" {
 #include <libavcodec/avcodec.h>

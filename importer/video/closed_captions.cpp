@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "importer/video/cue_text.hpp"
 #include "importer/video/demuxer.hpp"
 

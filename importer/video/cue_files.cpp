@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "importer/footage/text_encoding.hpp"
 #include "importer/video/cue_text.hpp"
 

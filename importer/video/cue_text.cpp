@@ -6,7 +6,7 @@
 
 #include <gumbo.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "importer/footage/text_encoding.hpp"
 
 namespace flipbook::core::importer {

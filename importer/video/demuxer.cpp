@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "formats/disk.hpp"
 #include "importer/video/playlist.hpp"
+#include "player/platform/disk.hpp"
 
 extern "C" {
 #include <libavutil/base64.h>

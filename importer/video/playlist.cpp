@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "importer/video/av.hpp"
 
 extern "C" {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string_view>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "importer/video/ending.hpp"
 
 extern "C" {

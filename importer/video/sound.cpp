@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "cli/units/units.hpp"
 #include "importer/video/sound_reader.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "cli/units/units.hpp"
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core::importer {
 namespace {

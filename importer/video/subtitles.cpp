@@ -5,17 +5,17 @@
 
 #include <fmt/core.h>
 
-#include "cli/units/units.hpp"
-#include "formats/disk.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "formats/image/bytes.hpp"
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
 #include "importer/footage/observer.hpp"
 #include "importer/footage/text_encoding.hpp"
 #include "importer/video/closed_captions.hpp"
 #include "importer/video/cue_files.hpp"
 #include "importer/video/demuxer.hpp"
 #include "importer/video/streams.hpp"
+#include "player/platform/disk.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core::importer {
 namespace {

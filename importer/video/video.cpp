@@ -5,13 +5,13 @@
 
 #include <fmt/core.h>
 
-#include "cli/units/units.hpp"
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "importer/video/presentation.hpp"
 #include "importer/video/sound.hpp"
 #include "importer/video/sound_choice.hpp"
 #include "importer/video/streams.hpp"
 #include "importer/video/subtitles.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core::importer {
 namespace {

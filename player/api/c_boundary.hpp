@@ -7,7 +7,7 @@
 
 #include <flipbook/flipbook.h>
 
-#include "player/api/engine.hpp"
+#include "player/engine/engine.hpp"
 
 namespace flipbook::core {
 

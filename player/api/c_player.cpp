@@ -1,9 +1,9 @@
 // flipbook.h: making a player, playing and settings.
 #include <array>
 
-#include "formats/disk.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "player/api/c_boundary.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -1,7 +1,7 @@
 // flipbook.h: the game's own step types, and steps that it gives from code.
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "player/api/c_boundary.hpp"
 
 namespace flipbook::core {

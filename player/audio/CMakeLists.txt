@@ -3,6 +3,5 @@ pkg_check_modules(flipbook_audio_libs REQUIRED IMPORTED_TARGET GLOBAL
 # OpenAL is loaded at run time, so only its headers are needed here.
 find_path(FLIPBOOK_OPENAL_INCLUDE_DIR AL/alext.h REQUIRED)
 
-flipbook_part(audio USES timeline
-              LINKS PkgConfig::flipbook_audio_libs Threads::Threads ${CMAKE_DL_LIBS})
+flipbook_part(audio USES timeline LINKS PkgConfig::flipbook_audio_libs)
 target_include_directories(flipbook_audio SYSTEM PRIVATE ${FLIPBOOK_OPENAL_INCLUDE_DIR})

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 
 namespace flipbook::core {
 

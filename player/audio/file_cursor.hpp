@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "formats/file_source.hpp"
+#include "formats/base/file_source.hpp"
 
 namespace flipbook::core {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 #include "player/audio/samples.hpp"
 
 namespace flipbook::core {

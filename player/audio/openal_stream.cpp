@@ -10,7 +10,7 @@
 #include <AL/alext.h>
 
 #include "player/audio/pulse_default.hpp"
-#include "player/audio/shared_library.hpp"
+#include "player/platform/shared_library.hpp"
 
 namespace flipbook::core {
 

@@ -7,7 +7,7 @@
 
 #include <pulse/pulseaudio.h>
 
-#include "player/audio/shared_library.hpp"
+#include "player/platform/shared_library.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "formats/time.hpp"
+#include "formats/base/time.hpp"
 
 namespace flipbook::core {
 

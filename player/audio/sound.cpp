@@ -1,6 +1,6 @@
 #include "player/audio/sound.hpp"
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "player/audio/decoder.hpp"
 #include "player/audio/sound_stream.hpp"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/file_source.hpp"
-#include "formats/time.hpp"
+#include "formats/base/file_source.hpp"
+#include "formats/base/time.hpp"
 #include "player/audio/ogg_index.hpp"
 
 namespace flipbook::core {

@@ -1,1 +1,1 @@
-flipbook_part(frames USES formats image LINKS Threads::Threads)
+flipbook_part(clips USES formats image platform)

@@ -1,9 +1,9 @@
-#include "player/frames/budget.hpp"
+#include "player/clips/budget.hpp"
 
 #include <algorithm>
 #include <vector>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -1,11 +1,11 @@
-#include "player/frames/decode_pool.hpp"
+#include "player/clips/decode_pool.hpp"
 
 #include <algorithm>
 #include <random>
 
 #include <fmt/core.h>
 
-#include "player/frames/background.hpp"
+#include "player/platform/background.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -8,8 +8,8 @@
 #include <thread>
 #include <vector>
 
-#include "player/frames/frame.hpp"
-#include "player/frames/ledger.hpp"
+#include "player/clips/frame.hpp"
+#include "player/clips/ledger.hpp"
 
 namespace flipbook::core {
 

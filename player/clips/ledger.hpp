@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "formats/geometry.hpp"
+#include "formats/base/geometry.hpp"
 
 namespace flipbook::core {
 

@@ -1,4 +1,4 @@
-#include "player/frames/preload.hpp"
+#include "player/clips/preload.hpp"
 
 namespace flipbook::core {
 

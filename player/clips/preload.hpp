@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "player/frames/decode_pool.hpp"
+#include "player/clips/decode_pool.hpp"
 
 namespace flipbook::core {
 

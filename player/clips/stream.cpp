@@ -1,4 +1,4 @@
-#include "player/frames/stream.hpp"
+#include "player/clips/stream.hpp"
 
 #include <algorithm>
 

@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/time.hpp"
-#include "player/frames/decode_pool.hpp"
+#include "formats/base/time.hpp"
+#include "player/clips/decode_pool.hpp"
 
 namespace flipbook::core {
 

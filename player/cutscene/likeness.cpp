@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "player/cutscene/fingerprint.hpp"
 
 namespace flipbook::core {

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "player/cutscene/runner.hpp"
 
 namespace flipbook::core {

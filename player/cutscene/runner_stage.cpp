@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "player/cutscene/runner.hpp"
 #include "player/timeline/curve.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -1,7 +1,7 @@
 // Plays a cutscene, and the scenes in it: in real time, or on a made-up clock to skip or replay.
 #include <algorithm>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "player/director/director.hpp"
 
 namespace flipbook::core {

@@ -1,6 +1,6 @@
 #include "player/director/scene_load.hpp"
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 
 namespace flipbook::core {
 

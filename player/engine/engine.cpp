@@ -1,4 +1,4 @@
-#include "player/api/engine.hpp"
+#include "player/engine/engine.hpp"
 
 namespace flipbook::core {
 

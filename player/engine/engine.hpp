@@ -2,10 +2,10 @@
 // layer over it, and the offscreen tools use it directly.
 #pragma once
 
-#include "player/api/loader.hpp"
-#include "player/api/targets.hpp"
 #include "player/audio/audio_output.hpp"
 #include "player/director/overlay.hpp"
+#include "player/engine/loader.hpp"
+#include "player/engine/targets.hpp"
 #include "player/picture/composer.hpp"
 #include "player/scenery/backstage.hpp"
 #include "player/scenery/dialogue_box.hpp"

@@ -1,5 +1,5 @@
 // What the engine shows, bottom first: a cutscene's backstage, a scene, the dialogue, the overlay.
-#include "player/api/engine.hpp"
+#include "player/engine/engine.hpp"
 #include "player/timeline/evaluate.hpp"
 
 namespace flipbook::core {

@@ -1,11 +1,11 @@
-#include "player/api/loader.hpp"
+#include "player/engine/loader.hpp"
 
 #include <algorithm>
 
-#include "player/api/targets.hpp"
 #include "player/cutscene/fingerprint.hpp"
 #include "player/director/playback.hpp"
-#include "player/frames/machine_memory.hpp"
+#include "player/engine/targets.hpp"
+#include "player/platform/machine_memory.hpp"
 #include "player/timeline/resolve.hpp"
 
 namespace flipbook::core {

@@ -3,12 +3,12 @@
 
 #include <ranges>
 
-#include "formats/limits.hpp"
-#include "player/api/scene_frames.hpp"
-#include "player/api/sound_bank.hpp"
-#include "player/api/task_thread.hpp"
+#include "formats/base/limits.hpp"
 #include "player/director/scene_load.hpp"
+#include "player/engine/scene_frames.hpp"
+#include "player/engine/sound_bank.hpp"
 #include "player/picture/picture.hpp"
+#include "player/platform/task_thread.hpp"
 #include "player/text/fonts.hpp"
 
 namespace flipbook::core {

@@ -1,8 +1,8 @@
-#include "player/api/scene_frames.hpp"
+#include "player/engine/scene_frames.hpp"
 
 #include <algorithm>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 
 namespace flipbook::core {
 

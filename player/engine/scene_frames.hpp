@@ -1,9 +1,9 @@
 // The pixels of one scene: each clip held whole or streamed.
 #pragma once
 
-#include "player/frames/budget.hpp"
-#include "player/frames/preload.hpp"
-#include "player/frames/stream.hpp"
+#include "player/clips/budget.hpp"
+#include "player/clips/preload.hpp"
+#include "player/clips/stream.hpp"
 #include "player/timeline/draw_list.hpp"
 #include "player/timeline/forecast.hpp"
 #include "player/timeline/pacer.hpp"

@@ -1,4 +1,4 @@
-#include "player/api/sound_bank.hpp"
+#include "player/engine/sound_bank.hpp"
 
 namespace flipbook::core {
 

@@ -1,13 +1,13 @@
-#include "player/api/targets.hpp"
+#include "player/engine/targets.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
 
-#include "formats/json.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/json.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/file_source.hpp"
+#include "formats/base/file_source.hpp"
 #include "player/director/scene_load.hpp"
 
 namespace flipbook::core {

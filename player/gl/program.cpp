@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/embedded.hpp"
-#include "formats/names.hpp"
+#include "formats/base/embedded.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 

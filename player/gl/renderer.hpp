@@ -8,8 +8,8 @@
 #include <functional>
 #include <memory>
 
-#include "formats/error.hpp"
-#include "formats/limits.hpp"
+#include "formats/base/error.hpp"
+#include "formats/base/limits.hpp"
 #include "player/picture/picture.hpp"
 
 namespace flipbook::core {

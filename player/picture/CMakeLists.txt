@@ -1,1 +1,1 @@
-flipbook_part(picture USES timeline frames text)
+flipbook_part(picture USES timeline text)

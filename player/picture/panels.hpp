@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "player/picture/picture.hpp"
 #include "player/picture/recent.hpp"
 

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "player/frames/frame.hpp"
+#include "player/clips/frame.hpp"
 #include "player/timeline/draw_list.hpp"
 
 namespace flipbook::core {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "player/picture/picture.hpp"
 #include "player/picture/recent.hpp"
 #include "player/text/raster.hpp"

@@ -1,4 +1,4 @@
-#include "player/frames/background.hpp"
+#include "player/platform/background.hpp"
 
 #ifdef __linux__
 #include <sched.h>

@@ -1,4 +1,4 @@
-#include "player/frames/machine_memory.hpp"
+#include "player/platform/machine_memory.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 
 namespace flipbook::core {
 namespace {

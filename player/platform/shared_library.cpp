@@ -1,4 +1,4 @@
-#include "player/audio/shared_library.hpp"
+#include "player/platform/shared_library.hpp"
 
 #ifdef _WIN32
 #include <windows.h>

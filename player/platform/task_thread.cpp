@@ -1,8 +1,8 @@
-#include "player/api/task_thread.hpp"
+#include "player/platform/task_thread.hpp"
 
 #include <utility>
 
-#include "player/frames/background.hpp"
+#include "player/platform/background.hpp"
 
 namespace flipbook::core {
 

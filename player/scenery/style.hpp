@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "formats/color.hpp"
-#include "formats/geometry.hpp"
+#include "formats/base/color.hpp"
+#include "formats/base/geometry.hpp"
 
 namespace flipbook::core {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/geometry.hpp"
+#include "formats/base/geometry.hpp"
 
 namespace flipbook::core {
 

@@ -6,7 +6,7 @@
 #include <fribidi.h>
 #include <hb.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 namespace {

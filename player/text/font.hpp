@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/file_source.hpp"
+#include "formats/base/file_source.hpp"
 #include "formats/text_style.hpp"
 #include "player/text/glyph.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/embedded.hpp"
-#include "formats/limits.hpp"
+#include "formats/base/embedded.hpp"
+#include "formats/base/limits.hpp"
 #include "player/text/font.hpp"
 #include "player/text/hash.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/file_source.hpp"
+#include "formats/base/file_source.hpp"
 #include "formats/text_style.hpp"
 
 namespace flipbook::core {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "formats/color.hpp"
+#include "formats/base/color.hpp"
 #include "player/text/box.hpp"
 
 namespace flipbook::core {

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <string_view>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 #include "player/text/freetype.hpp"
 #include "player/text/glyph.hpp"
 

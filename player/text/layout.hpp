@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/geometry.hpp"
+#include "formats/base/geometry.hpp"
 #include "player/text/box.hpp"
 #include "player/text/fonts.hpp"
 

@@ -1,1 +1,1 @@
-flipbook_part(timeline USES formats image preset)
+flipbook_part(timeline USES clips preset)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "formats/language.hpp"
+#include "formats/base/language.hpp"
 
 namespace flipbook::core {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 namespace {

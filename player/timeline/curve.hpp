@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "formats/base/time.hpp"
 #include "formats/ease.hpp"
-#include "formats/time.hpp"
 
 namespace flipbook::core {
 

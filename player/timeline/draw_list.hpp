@@ -9,12 +9,12 @@
 #include <variant>
 #include <vector>
 
-#include "formats/color.hpp"
-#include "formats/geometry.hpp"
+#include "formats/base/color.hpp"
+#include "formats/base/geometry.hpp"
+#include "formats/base/time.hpp"
 #include "formats/preset/preset.hpp"
 #include "formats/scene.hpp"
 #include "formats/text_style.hpp"
-#include "formats/time.hpp"
 
 namespace flipbook::core {
 

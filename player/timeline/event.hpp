@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 #include "player/timeline/command.hpp"
 
 namespace flipbook::core {

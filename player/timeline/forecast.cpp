@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "player/timeline/evaluate.hpp"
 
 namespace flipbook::core {

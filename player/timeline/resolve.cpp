@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "player/timeline/captions.hpp"
 #include "player/timeline/resolve_effect.hpp"
 #include "player/timeline/scene_times.hpp"

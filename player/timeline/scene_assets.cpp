@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/clip.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
 
 namespace flipbook::core {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "formats/base/paths.hpp"
 #include "formats/image/image.hpp"
-#include "formats/paths.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <variant>
 
-#include "formats/time.hpp"
+#include "formats/base/time.hpp"
 #include "formats/token.hpp"
 
 namespace flipbook::core {

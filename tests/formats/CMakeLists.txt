@@ -1,1 +1,2 @@
 flipbook_tests(LINKS flipbook_script)
+flipbook_add_folders()

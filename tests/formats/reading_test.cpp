@@ -1,5 +1,5 @@
+#include "formats/base/limits.hpp"
 #include "formats/clip.hpp"
-#include "formats/limits.hpp"
 #include "formats/scene.hpp"
 #include "formats/strings.hpp"
 #include "tests/support/memory_files.hpp"

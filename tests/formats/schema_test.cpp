@@ -4,11 +4,11 @@
 #include <fmt/core.h>
 
 #include "formats/clip.hpp"
-#include "formats/disk.hpp"
 #include "formats/scene_test.hpp"
 #include "formats/script/cutscene.hpp"
 #include "formats/script/triggers.hpp"
 #include "formats/strings.hpp"
+#include "formats/write/save.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/test.hpp"

@@ -1,8 +1,9 @@
-#include "formats/color.hpp"
-#include "formats/disk.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/color.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/token.hpp"
+#include "formats/write/save.hpp"
+#include "player/platform/disk.hpp"
 #include "tests/support/test.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -3,8 +3,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "formats/disk.hpp"
 #include "formats/scene.hpp"
+#include "player/platform/disk.hpp"
 #include "tests/importer/studio.hpp"
 
 namespace flipbook::test {

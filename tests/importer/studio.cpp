@@ -5,7 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
+#include "formats/write/png_write.hpp"
+#include "formats/write/save.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::test {
 namespace {

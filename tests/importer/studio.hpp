@@ -1,8 +1,8 @@
 // A project in an empty folder, with ffmpeg to make footage and to serve as a second opinion.
 #pragma once
 
+#include "formats/base/color.hpp"
 #include "formats/clip.hpp"
-#include "formats/color.hpp"
 #include "formats/image/image.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/test.hpp"

@@ -10,7 +10,8 @@ endfunction()
 add_library(test_support STATIC assets.cpp display.cpp made_fonts.cpp memory_files.cpp process.cpp
                                 workspace.cpp)
 flipbook_test_defaults(test_support)
-target_link_libraries(test_support PUBLIC flipbook_image Catch2::Catch2 Threads::Threads)
+target_link_libraries(test_support PUBLIC flipbook_write flipbook_platform Catch2::Catch2
+                                          Threads::Threads)
 target_precompile_headers(test_support PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/test.hpp>)
 

@@ -4,7 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
+#include "formats/write/png_write.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::test {
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "formats/file_source.hpp"
+#include "formats/base/file_source.hpp"
 
 namespace flipbook::test {
 

@@ -1,1 +1,2 @@
-flipbook_tests(LINKS flipbook_formats NEEDS sceneplay sceneimport)
+flipbook_tests(NEEDS sceneplay sceneimport)
+flipbook_add_folders()

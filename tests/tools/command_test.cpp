@@ -1,7 +1,7 @@
 // sceneplay's offscreen commands, run as a user runs them.
 #include <cstring>
 
-#include "formats/json.hpp"
+#include "formats/base/json.hpp"
 #include "tests/support/assets.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/test.hpp"

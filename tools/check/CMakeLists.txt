@@ -1,1 +1,1 @@
-flipbook_part(check USES api units LINKS Threads::Threads)
+flipbook_part(check USES engine units)

@@ -7,10 +7,10 @@
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "player/audio/decoder.hpp"
-#include "player/check/rules.hpp"
-#include "player/frames/decode_pool.hpp"
+#include "player/clips/decode_pool.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {

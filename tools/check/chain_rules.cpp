@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
-#include "player/check/rules.hpp"
+#include "formats/base/paths.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -1,14 +1,14 @@
-#include "player/check/check.hpp"
+#include "tools/check/check.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/scene_test.hpp"
-#include "player/api/targets.hpp"
-#include "player/check/rules.hpp"
+#include "player/engine/targets.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {

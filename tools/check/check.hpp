@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "player/director/scene_load.hpp"
 
 namespace flipbook::core {

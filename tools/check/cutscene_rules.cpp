@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 #include "formats/script/triggers.hpp"
-#include "player/check/rules.hpp"
 #include "player/director/performance.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {

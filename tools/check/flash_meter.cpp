@@ -1,4 +1,4 @@
-#include "player/check/flash_meter.hpp"
+#include "tools/check/flash_meter.hpp"
 
 #include <algorithm>
 #include <cmath>

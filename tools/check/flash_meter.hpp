@@ -4,8 +4,8 @@
 #include <array>
 #include <vector>
 
+#include "formats/base/time.hpp"
 #include "formats/image/image.hpp"
-#include "formats/time.hpp"
 
 namespace flipbook::core {
 

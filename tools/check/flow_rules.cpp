@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "player/check/rules.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {

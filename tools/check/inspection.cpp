@@ -1,11 +1,11 @@
-#include "player/check/inspection.hpp"
+#include "tools/check/inspection.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "player/audio/decoder.hpp"
 #include "player/audio/sound.hpp"
 

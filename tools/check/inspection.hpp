@@ -5,9 +5,9 @@
 #include <set>
 
 #include "formats/strings.hpp"
-#include "player/check/check.hpp"
 #include "player/text/fonts.hpp"
 #include "player/timeline/resolve.hpp"
+#include "tools/check/check.hpp"
 
 namespace flipbook::core {
 

@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
-#include "cli/units/units.hpp"
-#include "player/check/rules.hpp"
-#include "player/frames/budget.hpp"
-#include "player/frames/ledger.hpp"
+#include "player/clips/budget.hpp"
+#include "player/clips/ledger.hpp"
+#include "tools/check/rules.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core {
 

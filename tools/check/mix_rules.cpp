@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "player/audio/mixer.hpp"
-#include "player/check/rules.hpp"
 #include "player/director/soundtrack.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "player/api/rehearsal.hpp"
-#include "player/check/rules.hpp"
+#include "tools/check/rehearsal.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {

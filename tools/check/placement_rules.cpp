@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "player/check/rules.hpp"
 #include "player/picture/transform.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {

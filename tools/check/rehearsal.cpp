@@ -1,4 +1,4 @@
-#include "player/api/rehearsal.hpp"
+#include "tools/check/rehearsal.hpp"
 
 namespace flipbook::core {
 namespace {

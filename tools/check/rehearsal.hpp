@@ -1,8 +1,8 @@
 // Plays a cutscene with no picture or sound, along a chosen path through its choices.
 #pragma once
 
-#include "player/api/loader.hpp"
 #include "player/director/director.hpp"
+#include "player/engine/loader.hpp"
 
 namespace flipbook::core {
 

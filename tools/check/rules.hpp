@@ -1,10 +1,10 @@
 // The families of rules, one a file. check.cpp says which apply to each kind of target.
 #pragma once
 
-#include "player/check/inspection.hpp"
-#include "player/check/texts.hpp"
 #include "player/text/box.hpp"
 #include "player/timeline/scene_times.hpp"
+#include "tools/check/inspection.hpp"
+#include "tools/check/texts.hpp"
 
 namespace flipbook::core {
 

@@ -1,7 +1,7 @@
 // Strings that a language lacks, copies that have gone stale, and strings that nothing uses.
 #include <fmt/core.h>
 
-#include "player/check/rules.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 

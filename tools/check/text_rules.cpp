@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
-#include "player/check/rules.hpp"
+#include "formats/base/paths.hpp"
 #include "player/text/layout.hpp"
 #include "player/text/paragraph.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {

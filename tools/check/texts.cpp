@@ -1,4 +1,4 @@
-#include "player/check/texts.hpp"
+#include "tools/check/texts.hpp"
 
 #include <algorithm>
 #include <map>
@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/project.hpp"
 
 namespace flipbook::core {

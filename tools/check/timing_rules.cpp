@@ -1,7 +1,7 @@
 // Cues, sounds, keyframes, markers and whole tracks that lie outside their scene or track.
 #include <fmt/core.h>
 
-#include "player/check/rules.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
-#include "player/check/rules.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {

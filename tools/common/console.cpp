@@ -1,4 +1,4 @@
-#include "cli/console.hpp"
+#include "tools/common/console.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 namespace {

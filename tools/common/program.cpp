@@ -1,4 +1,4 @@
-#include "cli/program.hpp"
+#include "tools/common/program.hpp"
 
 #include <csignal>
 

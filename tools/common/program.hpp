@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "cli/console.hpp"
+#include "tools/common/console.hpp"
 
 namespace flipbook::core {
 

@@ -1,4 +1,4 @@
-#include "cli/project_root.hpp"
+#include "tools/common/project_root.hpp"
 
 #include "formats/project.hpp"
 

@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "cli/console.hpp"
+#include "tools/common/console.hpp"
 
 #if __has_include(<sys/ioctl.h>)
 #include <sys/ioctl.h>

@@ -1,5 +1,7 @@
+add_subdirectory(operations)
 add_subdirectory(ui)
-flipbook_part(editor USES editor_ui editing check tools upkeep LINKS flipbook_glad PkgConfig::imgui glfw)
+flipbook_part(editor USES editor_ui editor_operations check render upkeep
+              LINKS flipbook_glad PkgConfig::imgui glfw)
 
 # Panels are glue around libraries that are optimised already, and long to compile.
 target_compile_options(flipbook_editor PRIVATE $<$<CONFIG:Release>:-O1>)

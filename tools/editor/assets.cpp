@@ -1,8 +1,8 @@
-#include "player/app/editor/assets.hpp"
+#include "tools/editor/assets.hpp"
 
 #include <algorithm>
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "player/timeline/resolve.hpp"
 
 namespace flipbook::core::editor {

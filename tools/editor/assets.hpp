@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "player/audio/sound.hpp"
-#include "player/editing/timing.hpp"
 #include "player/text/fonts.hpp"
+#include "tools/editor/operations/timing.hpp"
 
 namespace flipbook::core::editor {
 

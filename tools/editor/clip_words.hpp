@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "importer/importer.hpp"
-#include "player/app/editor/workbench.hpp"
+#include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
 

@@ -1,8 +1,8 @@
 // The project's clips, with their costs.
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/upkeep/inventory.hpp"
-#include "player/app/editor/clip_words.hpp"
-#include "player/app/editor/commands.hpp"
+#include "tools/editor/clip_words.hpp"
+#include "tools/editor/commands.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -1,13 +1,14 @@
-#include "player/app/editor/commands.hpp"
+#include "tools/editor/commands.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
-#include "player/editing/keys.hpp"
-#include "player/editing/markers.hpp"
-#include "player/editing/retime.hpp"
+#include "formats/base/paths.hpp"
+#include "formats/write/save.hpp"
+#include "tools/editor/operations/keys.hpp"
+#include "tools/editor/operations/markers.hpp"
+#include "tools/editor/operations/retime.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -1,7 +1,7 @@
 // What buttons, menus and keys do to the scene. Each is one step, and leaves its result selected.
 #pragma once
 
-#include "player/app/editor/workbench.hpp"
+#include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
 

@@ -1,7 +1,7 @@
 // The window's layout, and the order in which its parts have their turn.
-#include "player/app/editor/commands.hpp"
-#include "player/app/editor/filing.hpp"
-#include "player/app/editor/panels.hpp"
+#include "tools/editor/commands.hpp"
+#include "tools/editor/filing.hpp"
+#include "tools/editor/panels.hpp"
 
 namespace flipbook::core::editor {
 namespace {

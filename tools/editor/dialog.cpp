@@ -1,10 +1,10 @@
-#include "player/app/editor/dialog.hpp"
+#include "tools/editor/dialog.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "player/app/editor/workbench.hpp"
+#include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <functional>
 
-#include "player/app/editor/ui/ui.hpp"
-#include "player/editing/tokens.hpp"
+#include "tools/editor/operations/tokens.hpp"
+#include "tools/editor/ui/ui.hpp"
 
 namespace flipbook::core::editor {
 

@@ -1,7 +1,7 @@
 // Eases, shown and chosen as curves.
 #include <algorithm>
 
-#include "player/app/editor/form.hpp"
+#include "tools/editor/form.hpp"
 
 namespace flipbook::core::editor {
 namespace {

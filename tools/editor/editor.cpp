@@ -1,12 +1,13 @@
-#include "player/app/editor/editor.hpp"
+#include "tools/editor/editor.hpp"
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
+#include "formats/write/save.hpp"
 #include "importer/video/video.hpp"
-#include "player/app/editor/commands.hpp"
-#include "player/app/editor/filing.hpp"
-#include "player/app/editor/session.hpp"
+#include "tools/editor/commands.hpp"
+#include "tools/editor/filing.hpp"
+#include "tools/editor/session.hpp"
 
 namespace flipbook::core::editor {
 namespace {

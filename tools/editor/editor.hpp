@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "cli/console.hpp"
+#include "tools/common/console.hpp"
 
 namespace flipbook::core::editor {
 

@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
-#include "player/app/editor/workbench.hpp"
-#include "player/app/tools/render.hpp"
+#include "formats/base/paths.hpp"
+#include "tools/editor/workbench.hpp"
+#include "tools/render/render.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "cli/units/units.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
-#include "player/app/editor/workbench.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
+#include "tools/common/units/units.hpp"
+#include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -1,11 +1,11 @@
-#include "player/app/editor/filing.hpp"
+#include "tools/editor/filing.hpp"
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
-#include "player/api/targets.hpp"
-#include "player/app/editor/commands.hpp"
-#include "player/editing/recovery.hpp"
+#include "formats/base/paths.hpp"
+#include "player/engine/targets.hpp"
+#include "tools/editor/commands.hpp"
+#include "tools/editor/operations/recovery.hpp"
 
 namespace flipbook::core::editor {
 namespace {

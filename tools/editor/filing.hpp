@@ -1,7 +1,7 @@
 // Opening, saving and leaving scenes, with the questions that keep any of it from losing work.
 #pragma once
 
-#include "player/app/editor/workbench.hpp"
+#include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
 

@@ -1,6 +1,6 @@
-#include "player/app/editor/footage_probe.hpp"
+#include "tools/editor/footage_probe.hpp"
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "importer/crew.hpp"
 #include "importer/estimate.hpp"
 #include "importer/frames.hpp"

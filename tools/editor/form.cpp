@@ -1,4 +1,4 @@
-#include "player/app/editor/form.hpp"
+#include "tools/editor/form.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // The rows of the Properties panel: a label, a control, and whatever `check` finds in that field.
 #pragma once
 
-#include "formats/limits.hpp"
-#include "player/app/editor/workbench.hpp"
+#include "formats/base/limits.hpp"
+#include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
 

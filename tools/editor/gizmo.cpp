@@ -1,4 +1,4 @@
-#include "player/app/editor/gizmo.hpp"
+#include "tools/editor/gizmo.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "player/editing/keys.hpp"
 #include "player/picture/transform.hpp"
 #include "player/text/layout.hpp"
+#include "tools/editor/operations/keys.hpp"
 
 namespace flipbook::core::editor {
 namespace {

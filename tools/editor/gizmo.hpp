@@ -1,7 +1,7 @@
 // The frame around the selected sprite or text, by which it is moved, scaled and turned.
 #pragma once
 
-#include "player/app/editor/workbench.hpp"
+#include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
 

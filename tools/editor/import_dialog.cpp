@@ -3,14 +3,14 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/importer.hpp"
 #include "importer/input.hpp"
-#include "player/app/editor/clip_words.hpp"
-#include "player/app/editor/commands.hpp"
-#include "player/app/editor/import_form.hpp"
+#include "tools/editor/clip_words.hpp"
+#include "tools/editor/commands.hpp"
+#include "tools/editor/import_form.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -1,12 +1,12 @@
-#include "player/app/editor/import_form.hpp"
+#include "tools/editor/import_form.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "formats/names.hpp"
-#include "player/app/editor/dialog.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
+#include "tools/editor/dialog.hpp"
 
 namespace flipbook::core::editor {
 namespace {

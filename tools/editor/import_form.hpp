@@ -1,7 +1,7 @@
 // The options of a bake, as the controls of a dialog. Only those that apply to the footage show.
 #pragma once
 
-#include "player/app/editor/footage_probe.hpp"
+#include "tools/editor/footage_probe.hpp"
 
 namespace flipbook::core::editor {
 

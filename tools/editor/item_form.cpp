@@ -1,8 +1,8 @@
 // The properties of a keyframe or a cue.
 #include <algorithm>
 
-#include "player/app/editor/form.hpp"
-#include "player/editing/keys.hpp"
+#include "tools/editor/form.hpp"
+#include "tools/editor/operations/keys.hpp"
 
 namespace flipbook::core::editor {
 namespace {

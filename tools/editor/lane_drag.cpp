@@ -1,11 +1,11 @@
-#include "player/app/editor/lane_drag.hpp"
+#include "tools/editor/lane_drag.hpp"
 
 #include <algorithm>
 
-#include "player/app/editor/commands.hpp"
-#include "player/editing/keys.hpp"
-#include "player/editing/markers.hpp"
-#include "player/editing/retime.hpp"
+#include "tools/editor/commands.hpp"
+#include "tools/editor/operations/keys.hpp"
+#include "tools/editor/operations/markers.hpp"
+#include "tools/editor/operations/retime.hpp"
 
 namespace flipbook::core::editor {
 

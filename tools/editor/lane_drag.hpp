@@ -1,7 +1,7 @@
 // One press of the mouse on the timeline, from the click that selects to the end of the drag.
 #pragma once
 
-#include "player/app/editor/lanes.hpp"
+#include "tools/editor/lanes.hpp"
 
 namespace flipbook::core::editor {
 

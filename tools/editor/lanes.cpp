@@ -1,9 +1,9 @@
-#include "player/app/editor/lanes.hpp"
+#include "tools/editor/lanes.hpp"
 
 #include <algorithm>
 
-#include "formats/limits.hpp"
-#include "player/editing/keys.hpp"
+#include "formats/base/limits.hpp"
+#include "tools/editor/operations/keys.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -1,7 +1,7 @@
 // The timeline's rows: where they lie on the screen, what is under the mouse, and how they look.
 #pragma once
 
-#include "player/app/editor/workbench.hpp"
+#include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
 

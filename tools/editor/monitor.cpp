@@ -1,4 +1,4 @@
-#include "player/app/editor/monitor.hpp"
+#include "tools/editor/monitor.hpp"
 
 #include <algorithm>
 #include <cstring>

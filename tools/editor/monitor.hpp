@@ -1,10 +1,10 @@
 // The scene's picture, drawn by the player's own composer and renderer into a texture.
 #pragma once
 
-#include "player/app/editor/transport.hpp"
-#include "player/app/editor/ui/texture.hpp"
-#include "player/frames/stream.hpp"
+#include "player/clips/stream.hpp"
 #include "player/picture/composer.hpp"
+#include "tools/editor/transport.hpp"
+#include "tools/editor/ui/texture.hpp"
 
 namespace flipbook::core::editor {
 

@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
-#include "player/app/editor/lanes.hpp"
-#include "player/editing/keys.hpp"
-#include "player/editing/retime.hpp"
 #include "player/timeline/evaluate.hpp"
+#include "tools/editor/lanes.hpp"
+#include "tools/editor/operations/keys.hpp"
+#include "tools/editor/operations/retime.hpp"
 
 namespace flipbook::core::editor {
 namespace {

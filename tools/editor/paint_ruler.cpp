@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "player/app/editor/lanes.hpp"
+#include "tools/editor/lanes.hpp"
 
 namespace flipbook::core::editor {
 namespace {

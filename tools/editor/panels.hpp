@@ -1,7 +1,7 @@
 // The parts of the window. Each draws into the current Dear ImGui window, and fills it.
 #pragma once
 
-#include "player/app/editor/workbench.hpp"
+#include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
 

@@ -3,9 +3,9 @@
 
 #include <fmt/core.h>
 
-#include "player/app/editor/commands.hpp"
-#include "player/app/editor/gizmo.hpp"
-#include "player/app/editor/panels.hpp"
+#include "tools/editor/commands.hpp"
+#include "tools/editor/gizmo.hpp"
+#include "tools/editor/panels.hpp"
 
 namespace flipbook::core::editor {
 namespace {

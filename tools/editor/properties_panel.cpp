@@ -1,10 +1,10 @@
 // The fields of whatever is selected, under a trail that leads back to the scene.
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
-#include "player/app/editor/commands.hpp"
-#include "player/app/editor/form.hpp"
-#include "player/app/editor/panels.hpp"
+#include "formats/base/paths.hpp"
+#include "tools/editor/commands.hpp"
+#include "tools/editor/form.hpp"
+#include "tools/editor/panels.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -1,9 +1,9 @@
 // Replace Color: a copy of a clip with one colour changed or keyed out.
 #include <algorithm>
 
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
 #include "importer/upkeep/recolor.hpp"
-#include "player/app/editor/clip_words.hpp"
+#include "tools/editor/clip_words.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
-#include "player/app/editor/form.hpp"
-#include "player/editing/markers.hpp"
 #include "player/timeline/evaluate.hpp"
 #include "player/timeline/scene_times.hpp"
+#include "tools/editor/form.hpp"
+#include "tools/editor/operations/markers.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -1,9 +1,9 @@
 // One run of the editor: the window, and all that lives as long as it does.
 #pragma once
 
-#include "player/app/editor/editor.hpp"
-#include "player/app/editor/panels.hpp"
-#include "player/app/editor/ui/shell.hpp"
+#include "tools/editor/editor.hpp"
+#include "tools/editor/panels.hpp"
+#include "tools/editor/ui/shell.hpp"
 
 namespace flipbook::core::editor {
 

@@ -2,8 +2,8 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
-#include "player/app/editor/commands.hpp"
-#include "player/app/editor/filing.hpp"
+#include "tools/editor/commands.hpp"
+#include "tools/editor/filing.hpp"
 
 namespace flipbook::core::editor {
 namespace {

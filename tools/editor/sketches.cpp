@@ -1,4 +1,4 @@
-#include "player/app/editor/sketches.hpp"
+#include "tools/editor/sketches.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "player/app/editor/ui/texture.hpp"
-#include "player/app/editor/ui/worker.hpp"
+#include "tools/editor/ui/texture.hpp"
+#include "tools/editor/ui/worker.hpp"
 
 namespace flipbook::core::editor {
 

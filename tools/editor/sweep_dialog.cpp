@@ -1,7 +1,7 @@
 // GC: unused clips to the trash, and back.
 #include "importer/upkeep/inventory.hpp"
-#include "player/app/editor/clip_words.hpp"
-#include "player/app/editor/filing.hpp"
+#include "tools/editor/clip_words.hpp"
+#include "tools/editor/filing.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "player/app/editor/commands.hpp"
-#include "player/app/editor/lane_drag.hpp"
-#include "player/app/editor/panels.hpp"
+#include "formats/base/limits.hpp"
+#include "tools/editor/commands.hpp"
+#include "tools/editor/lane_drag.hpp"
+#include "tools/editor/panels.hpp"
 
 namespace flipbook::core::editor {
 namespace {

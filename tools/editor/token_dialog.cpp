@@ -1,8 +1,8 @@
 // The token picker: a verb from a list, then each of its arguments from a list of its own.
 #include <algorithm>
 
-#include "formats/names.hpp"
-#include "player/app/editor/workbench.hpp"
+#include "formats/base/names.hpp"
+#include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
 namespace {

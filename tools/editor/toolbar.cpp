@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "cli/units/units.hpp"
-#include "formats/paths.hpp"
-#include "player/app/editor/filing.hpp"
-#include "player/app/editor/panels.hpp"
-#include "player/editing/recovery.hpp"
+#include "formats/base/paths.hpp"
+#include "tools/common/units/units.hpp"
+#include "tools/editor/filing.hpp"
+#include "tools/editor/operations/recovery.hpp"
+#include "tools/editor/panels.hpp"
 
 namespace flipbook::core::editor {
 namespace {

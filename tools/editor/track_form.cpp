@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
-#include "player/app/editor/commands.hpp"
-#include "player/app/editor/form.hpp"
-#include "player/editing/keys.hpp"
-#include "player/editing/retime.hpp"
+#include "tools/editor/commands.hpp"
+#include "tools/editor/form.hpp"
+#include "tools/editor/operations/keys.hpp"
+#include "tools/editor/operations/retime.hpp"
 
 namespace flipbook::core::editor {
 namespace {

@@ -1,8 +1,8 @@
-#include "player/app/editor/transport.hpp"
+#include "tools/editor/transport.hpp"
 
 #include <algorithm>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "player/timeline/evaluate.hpp"
 
 namespace flipbook::core::editor {

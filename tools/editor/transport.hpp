@@ -1,9 +1,9 @@
 // The playhead. While it runs, the player's own director moves it and books the sound.
 #pragma once
 
-#include "player/app/editor/assets.hpp"
 #include "player/audio/audio_output.hpp"
 #include "player/director/overlay.hpp"
+#include "tools/editor/assets.hpp"
 
 namespace flipbook::core::editor {
 

@@ -1,9 +1,9 @@
-#include "player/app/editor/workbench.hpp"
+#include "tools/editor/workbench.hpp"
 
 #include <array>
 
-#include "formats/paths.hpp"
-#include "player/check/check.hpp"
+#include "formats/base/paths.hpp"
+#include "tools/check/check.hpp"
 
 namespace flipbook::core::editor {
 namespace {

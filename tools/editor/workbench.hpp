@@ -1,14 +1,14 @@
 // What the panels share: the project, the scene that is open, and the user's place in it.
 #pragma once
 
-#include "formats/disk.hpp"
-#include "player/app/editor/dialog.hpp"
-#include "player/app/editor/monitor.hpp"
-#include "player/app/editor/sketches.hpp"
-#include "player/editing/catalog.hpp"
-#include "player/editing/document.hpp"
-#include "player/editing/places.hpp"
-#include "player/editing/scene_file.hpp"
+#include "player/platform/disk.hpp"
+#include "tools/editor/dialog.hpp"
+#include "tools/editor/monitor.hpp"
+#include "tools/editor/operations/catalog.hpp"
+#include "tools/editor/operations/document.hpp"
+#include "tools/editor/operations/places.hpp"
+#include "tools/editor/operations/scene_file.hpp"
+#include "tools/editor/sketches.hpp"
 
 namespace flipbook::core::editor {
 

@@ -1,4 +1,4 @@
-#include "player/offscreen/egl_context.hpp"
+#include "tools/offscreen/egl_context.hpp"
 
 #include <array>
 #include <cstdlib>

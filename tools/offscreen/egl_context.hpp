@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 
 namespace flipbook::core {
 

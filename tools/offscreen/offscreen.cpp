@@ -1,4 +1,4 @@
-#include "player/offscreen/offscreen.hpp"
+#include "tools/offscreen/offscreen.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "player/gl/gl.hpp"
-#include "player/offscreen/egl_context.hpp"
+#include "tools/offscreen/egl_context.hpp"
 
 namespace flipbook::core {
 namespace {

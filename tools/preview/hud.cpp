@@ -1,4 +1,4 @@
-#include "player/app/preview/hud.hpp"
+#include "tools/preview/hud.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 #include <imgui.h>
 
-#include "formats/embedded.hpp"
+#include "formats/base/embedded.hpp"
 
 namespace flipbook::core {
 std::span<const EmbeddedFile> preview_font();

@@ -3,7 +3,7 @@
 
 #include <flipbook/flipbook.hpp>
 
-#include "formats/geometry.hpp"
+#include "formats/base/geometry.hpp"
 
 namespace flipbook::preview {
 

@@ -1,13 +1,15 @@
-#include "player/app/preview/preview.hpp"
+#include "tools/preview/preview.hpp"
 
 #include <algorithm>
 
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>
 
-#include "player/app/preview/hud.hpp"
-#include "player/app/preview/session.hpp"
-#include "player/app/preview/window.hpp"
+#include "formats/write/png_write.hpp"
+#include "formats/write/save.hpp"
+#include "tools/preview/hud.hpp"
+#include "tools/preview/session.hpp"
+#include "tools/preview/window.hpp"
 
 namespace flipbook::preview {
 namespace {

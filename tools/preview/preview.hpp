@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <variant>
 
-#include "cli/console.hpp"
-#include "formats/time.hpp"
+#include "formats/base/time.hpp"
+#include "tools/common/console.hpp"
 
 namespace flipbook::preview {
 

@@ -1,4 +1,4 @@
-#include "player/app/preview/session.hpp"
+#include "tools/preview/session.hpp"
 
 #include <fmt/core.h>
 

@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "player/app/preview/preview.hpp"
-#include "player/app/preview/watched_files.hpp"
+#include "tools/preview/preview.hpp"
+#include "tools/preview/watched_files.hpp"
 
 namespace flipbook::preview {
 

@@ -1,4 +1,4 @@
-#include "player/app/preview/watched_files.hpp"
+#include "tools/preview/watched_files.hpp"
 
 namespace flipbook::preview {
 

@@ -7,7 +7,7 @@
 
 #include <flipbook/flipbook.hpp>
 
-#include "formats/disk.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::preview {
 

@@ -1,4 +1,4 @@
-#include "player/app/preview/window.hpp"
+#include "tools/preview/window.hpp"
 
 #include <algorithm>
 

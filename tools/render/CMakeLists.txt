@@ -1,3 +1,4 @@
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET GLOBAL sndfile)
 
-flipbook_part(tools USES api offscreen export importer cli LINKS PkgConfig::sndfile)
+add_subdirectory(export)
+flipbook_part(render USES engine offscreen export importer common LINKS PkgConfig::sndfile)

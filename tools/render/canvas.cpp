@@ -1,6 +1,7 @@
-#include "player/app/tools/canvas.hpp"
+#include "tools/render/canvas.hpp"
 
-#include "formats/disk.hpp"
+#include "formats/write/png_write.hpp"
+#include "formats/write/save.hpp"
 
 namespace flipbook::core {
 

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "player/app/tools/run.hpp"
-#include "player/offscreen/offscreen.hpp"
+#include "tools/offscreen/offscreen.hpp"
+#include "tools/render/run.hpp"
 
 namespace flipbook::core {
 

@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
-#include "player/app/tools/canvas.hpp"
-#include "player/app/tools/render.hpp"
+#include "tools/render/canvas.hpp"
+#include "tools/render/render.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -1,10 +1,11 @@
-#include "player/app/tools/frame_folder.hpp"
+#include "tools/render/frame_folder.hpp"
 
-#include "formats/disk.hpp"
+#include "formats/base/limits.hpp"
 #include "formats/image/image.hpp"
-#include "formats/limits.hpp"
+#include "formats/write/png_write.hpp"
 #include "importer/store/catalog.hpp"
 #include "importer/store/system.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core {
 namespace {

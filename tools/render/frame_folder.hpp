@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "formats/error.hpp"
+#include "formats/base/error.hpp"
 
 namespace flipbook::core {
 

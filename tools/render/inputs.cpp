@@ -1,11 +1,11 @@
-#include "player/app/tools/inputs.hpp"
+#include "tools/render/inputs.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 namespace {

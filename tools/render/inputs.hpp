@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "cli/units/units.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core {
 

@@ -3,8 +3,8 @@
 
 #include <sndfile.h>
 
-#include "formats/disk.hpp"
-#include "player/app/tools/render.hpp"
+#include "formats/write/save.hpp"
+#include "tools/render/render.hpp"
 
 namespace flipbook::core {
 namespace {

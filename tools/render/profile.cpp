@@ -1,4 +1,4 @@
-#include "player/app/tools/profile.hpp"
+#include "tools/render/profile.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "player/app/tools/canvas.hpp"
+#include "tools/render/canvas.hpp"
 
 namespace flipbook::core {
 namespace {

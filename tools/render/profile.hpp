@@ -1,7 +1,7 @@
 // `sceneplay profile`: what a target costs when it plays in real time.
 #pragma once
 
-#include "player/app/tools/run.hpp"
+#include "tools/render/run.hpp"
 
 namespace flipbook::core {
 

@@ -1,13 +1,13 @@
-#include "player/app/tools/render.hpp"
+#include "tools/render/render.hpp"
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
-#include "importer/export/video_format.hpp"
-#include "player/api/targets.hpp"
-#include "player/app/tools/canvas.hpp"
-#include "player/app/tools/frame_folder.hpp"
-#include "player/frames/machine_memory.hpp"
+#include "formats/base/names.hpp"
+#include "player/engine/targets.hpp"
+#include "player/platform/machine_memory.hpp"
+#include "tools/render/canvas.hpp"
+#include "tools/render/export/video_format.hpp"
+#include "tools/render/frame_folder.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "importer/outputs.hpp"
-#include "player/app/tools/run.hpp"
+#include "tools/render/run.hpp"
 
 namespace flipbook::core {
 

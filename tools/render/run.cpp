@@ -1,4 +1,4 @@
-#include "player/app/tools/run.hpp"
+#include "tools/render/run.hpp"
 
 #include <algorithm>
 #include <thread>

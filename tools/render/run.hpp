@@ -4,8 +4,8 @@
 #include <functional>
 #include <set>
 
-#include "player/api/engine.hpp"
-#include "player/app/tools/inputs.hpp"
+#include "player/engine/engine.hpp"
+#include "tools/render/inputs.hpp"
 
 namespace flipbook::core {
 

@@ -1,4 +1,4 @@
-#include "player/app/tools/trace.hpp"
+#include "tools/render/trace.hpp"
 
 #include <cmath>
 

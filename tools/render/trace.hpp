@@ -1,6 +1,6 @@
 #pragma once
 
-#include "player/app/tools/run.hpp"
+#include "tools/render/run.hpp"
 
 namespace flipbook::core {
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
-#include "importer/export/video_writer.hpp"
-#include "player/app/tools/canvas.hpp"
-#include "player/app/tools/render.hpp"
+#include "formats/write/save.hpp"
+#include "tools/render/canvas.hpp"
+#include "tools/render/export/video_writer.hpp"
+#include "tools/render/render.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -1,1 +1,1 @@
-flipbook_part(testing USES tools check)
+flipbook_part(testing USES render check)

@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
-#include "player/app/testing/flash_watch.hpp"
-#include "player/app/testing/flashes.hpp"
+#include "tools/testing/flash_watch.hpp"
+#include "tools/testing/flashes.hpp"
 
 namespace flipbook::core {
 namespace {

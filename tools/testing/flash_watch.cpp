@@ -1,10 +1,10 @@
-#include "player/app/testing/flash_watch.hpp"
+#include "tools/testing/flash_watch.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "player/app/tools/render.hpp"
+#include "tools/render/render.hpp"
 
 namespace flipbook::core {
 

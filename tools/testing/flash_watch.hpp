@@ -1,9 +1,9 @@
 // What the searches for flashing in scenes and in cutscenes share.
 #pragma once
 
-#include "player/app/tools/canvas.hpp"
-#include "player/check/check.hpp"
-#include "player/check/flash_meter.hpp"
+#include "tools/check/check.hpp"
+#include "tools/check/flash_meter.hpp"
+#include "tools/render/canvas.hpp"
 
 namespace flipbook::core {
 

@@ -1,8 +1,8 @@
 // `sceneplay check --flashes`: draws a target, and says when it flashes and what does it.
 #pragma once
 
-#include "player/app/tools/canvas.hpp"
-#include "player/check/check.hpp"
+#include "tools/check/check.hpp"
+#include "tools/render/canvas.hpp"
 
 namespace flipbook::core {
 

@@ -1,11 +1,13 @@
-#include "player/app/testing/goldens.hpp"
+#include "tools/testing/goldens.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
+#include "formats/write/png_write.hpp"
+#include "formats/write/save.hpp"
 
 namespace flipbook::core {
 namespace {

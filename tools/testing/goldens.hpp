@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <set>
 
-#include "formats/disk.hpp"
 #include "formats/image/image.hpp"
 #include "formats/scene_test.hpp"
-#include "player/app/testing/outcome.hpp"
+#include "player/platform/disk.hpp"
+#include "tools/testing/outcome.hpp"
 
 namespace flipbook::core {
 

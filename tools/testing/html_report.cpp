@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "player/app/testing/reports.hpp"
+#include "tools/testing/reports.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -1,11 +1,11 @@
-#include "player/app/testing/loudness.hpp"
+#include "tools/testing/loudness.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
-#include "formats/json.hpp"
+#include "formats/base/json.hpp"
 
 namespace flipbook::core {
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "player/app/tools/run.hpp"
+#include "tools/render/run.hpp"
 
 namespace flipbook::core {
 

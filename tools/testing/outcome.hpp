@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "player/app/testing/loudness.hpp"
+#include "tools/testing/loudness.hpp"
 
 namespace flipbook::core {
 

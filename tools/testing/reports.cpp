@@ -1,12 +1,12 @@
-#include "player/app/testing/reports.hpp"
+#include "tools/testing/reports.hpp"
 
 #include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
 
-#include "formats/json.hpp"
-#include "formats/limits.hpp"
+#include "formats/base/json.hpp"
+#include "formats/base/limits.hpp"
 
 namespace flipbook::core {
 namespace {

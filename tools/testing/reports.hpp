@@ -1,7 +1,7 @@
 // The outcomes of scene tests, for people and for CI.
 #pragma once
 
-#include "player/app/testing/outcome.hpp"
+#include "tools/testing/outcome.hpp"
 
 namespace flipbook::core {
 

@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
-#include "formats/paths.hpp"
-#include "player/app/testing/flash_watch.hpp"
-#include "player/app/testing/flashes.hpp"
+#include "formats/base/paths.hpp"
 #include "player/timeline/evaluate.hpp"
+#include "tools/testing/flash_watch.hpp"
+#include "tools/testing/flashes.hpp"
 
 namespace flipbook::core {
 namespace {

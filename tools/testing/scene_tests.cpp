@@ -1,13 +1,13 @@
-#include "player/app/testing/scene_tests.hpp"
+#include "tools/testing/scene_tests.hpp"
 
 #include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
-#include "player/app/testing/goldens.hpp"
-#include "player/app/tools/trace.hpp"
+#include "formats/base/names.hpp"
+#include "tools/render/trace.hpp"
+#include "tools/testing/goldens.hpp"
 
 namespace flipbook::core {
 namespace {

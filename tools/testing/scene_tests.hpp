@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "player/app/testing/outcome.hpp"
-#include "player/app/tools/canvas.hpp"
+#include "tools/render/canvas.hpp"
+#include "tools/testing/outcome.hpp"
 
 namespace flipbook::core {
 

@@ -7,9 +7,9 @@
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
 #include "player/gl/gl.hpp"
-#include "player/offscreen/offscreen.hpp"
+#include "player/platform/disk.hpp"
+#include "tools/offscreen/offscreen.hpp"
 
 namespace {
 

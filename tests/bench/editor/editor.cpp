@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "formats/limits.hpp"
-#include "player/app/editor/session.hpp"
+#include "formats/base/limits.hpp"
 #include "tests/support/assets.hpp"
 #include "tests/support/workspace.hpp"
+#include "tools/editor/session.hpp"
 
 namespace {
 

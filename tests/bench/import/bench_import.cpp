@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/json.hpp"
+#include "formats/base/json.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/workspace.hpp"
 

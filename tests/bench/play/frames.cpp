@@ -13,7 +13,7 @@
 #include <libdeflate.h>
 #include <stb_image.h>
 
-#include "formats/json.hpp"
+#include "formats/base/json.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "player/api/engine.hpp"
+#include "player/engine/engine.hpp"
 #include "tests/support/assets.hpp"
 #include "tests/support/memory_files.hpp"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "formats/image/developer.hpp"
-#include "tests/image/pictures.hpp"
+#include "tests/formats/image/pictures.hpp"
 
 using namespace flipbook::core;
 using namespace flipbook::test;

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "formats/image/raster.hpp"
-#include "tests/image/pictures.hpp"
+#include "tests/formats/image/pictures.hpp"
 
 using namespace flipbook::core;
 using namespace flipbook::test;

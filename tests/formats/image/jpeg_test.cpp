@@ -4,7 +4,7 @@
 #include <jpeglib.h>
 
 #include "formats/image/raster.hpp"
-#include "tests/image/pictures.hpp"
+#include "tests/formats/image/pictures.hpp"
 
 using namespace flipbook::core;
 using namespace flipbook::test;

@@ -1,4 +1,4 @@
-#include "tests/image/pictures.hpp"
+#include "tests/formats/image/pictures.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -3,9 +3,10 @@
 #include <png.h>
 #include <zlib.h>
 
-#include "formats/disk.hpp"
 #include "formats/image/developer.hpp"
-#include "tests/image/pictures.hpp"
+#include "formats/write/png_write.hpp"
+#include "player/platform/disk.hpp"
+#include "tests/formats/image/pictures.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/test.hpp"
 #include "tests/support/workspace.hpp"

@@ -1,6 +1,6 @@
 #include <stb/stb_image_write.h>
 
-#include "tests/image/pictures.hpp"
+#include "tests/formats/image/pictures.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/test.hpp"
 

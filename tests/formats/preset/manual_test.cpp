@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/color.hpp"
+#include "formats/base/color.hpp"
 #include "formats/preset/preset.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/test.hpp"

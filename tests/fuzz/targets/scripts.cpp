@@ -1,7 +1,7 @@
 // Cutscenes, triggers and snapshots: read, and then played.
 #include <cmath>
 
-#include "player/api/engine.hpp"
+#include "player/engine/engine.hpp"
 #include "tests/fuzz/targets/targets.hpp"
 #include "tests/support/assets.hpp"
 #include "tests/support/memory_files.hpp"

@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-#include "formats/disk.hpp"
+#include "formats/write/png_write.hpp"
+#include "formats/write/save.hpp"
 #include "tests/fuzz/targets/targets.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -1,7 +1,7 @@
 // Tokens, and times, rates and sizes as they are typed.
-#include "cli/units/units.hpp"
 #include "player/timeline/command.hpp"
 #include "tests/fuzz/targets/targets.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::test {
 

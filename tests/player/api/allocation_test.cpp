@@ -1,7 +1,7 @@
 // A steady frame allocates nothing. This file replaces operator new for the whole program.
 #include <cstdlib>
 
-#include "tests/api/game.hpp"
+#include "tests/player/api/game.hpp"
 
 namespace {
 thread_local std::size_t allocations_made = 0;

@@ -2,7 +2,7 @@
 #include <locale>
 #include <thread>
 
-#include "tests/api/game.hpp"
+#include "tests/player/api/game.hpp"
 #include "tests/support/process.hpp"
 
 using namespace flipbook;

@@ -1,7 +1,7 @@
 // How many refreshes each frame of a clip gets when the game's steps wobble.
 #include <set>
 
-#include "tests/api/game.hpp"
+#include "tests/player/api/game.hpp"
 
 using namespace flipbook;
 using namespace flipbook::test;

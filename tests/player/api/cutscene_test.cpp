@@ -1,7 +1,7 @@
 // Cutscenes as a game meets them.
 #include <atomic>
 
-#include "tests/api/game.hpp"
+#include "tests/player/api/game.hpp"
 
 using namespace flipbook;
 using namespace flipbook::test;

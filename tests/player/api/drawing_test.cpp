@@ -1,8 +1,8 @@
 // The public Renderer on a real context.
 #include <malloc.h>
 
-#include "player/offscreen/offscreen.hpp"
-#include "tests/api/game.hpp"
+#include "tests/player/api/game.hpp"
+#include "tools/offscreen/offscreen.hpp"
 
 using namespace flipbook;
 using namespace flipbook::test;

@@ -2,7 +2,7 @@
 #include <atomic>
 #include <thread>
 
-#include "tests/api/game.hpp"
+#include "tests/player/api/game.hpp"
 
 using namespace flipbook;
 using namespace flipbook::test;

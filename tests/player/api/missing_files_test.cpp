@@ -1,5 +1,5 @@
 // The story plays on without a portrait, a sound or its strings.
-#include "tests/api/game.hpp"
+#include "tests/player/api/game.hpp"
 
 using namespace flipbook;
 using namespace flipbook::test;

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "tests/audio/sound_files.hpp"
+#include "tests/player/audio/sound_files.hpp"
 #include "tests/support/display.hpp"
 
 namespace flipbook::test {

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "player/audio/live_mix.hpp"
-#include "tests/audio/signals.hpp"
+#include "tests/player/audio/signals.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,5 +1,5 @@
 #include "player/audio/decoder.hpp"
-#include "tests/audio/sound_files.hpp"
+#include "tests/player/audio/sound_files.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/audio/signals.hpp"
+#include "tests/player/audio/signals.hpp"
 
 namespace flipbook::test {
 

@@ -1,5 +1,5 @@
 // Ogg files that were cut or joined without being encoded again.
-#include "tests/audio/sound_files.hpp"
+#include "tests/player/audio/sound_files.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,5 +1,5 @@
 // Which bytes of a file are sound, when its header is unfinished or it has none.
-#include "tests/audio/sound_files.hpp"
+#include "tests/player/audio/sound_files.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <cstring>
 
-#include "formats/disk.hpp"
-#include "tests/audio/signals.hpp"
+#include "player/platform/disk.hpp"
+#include "tests/player/audio/signals.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -1,4 +1,4 @@
-#include "tests/audio/sound_files.hpp"
+#include "tests/player/audio/sound_files.hpp"
 
 namespace flipbook::test {
 namespace {

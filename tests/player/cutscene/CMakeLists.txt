@@ -1,1 +1,1 @@
-flipbook_tests(LINKS flipbook_api)
+flipbook_tests(LINKS flipbook_check)

@@ -1,6 +1,6 @@
 // The order of steps, dialogue, scenes, and what every way out promises.
-#include "player/api/rehearsal.hpp"
-#include "tests/cutscene/playhouse.hpp"
+#include "tests/player/cutscene/playhouse.hpp"
+#include "tools/check/rehearsal.hpp"
 
 using namespace flipbook::test;
 

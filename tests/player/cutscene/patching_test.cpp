@@ -1,7 +1,7 @@
 // A game that was saved in a cutscene, and is loaded after a patch has changed it.
 #include <fmt/ranges.h>
 
-#include "tests/cutscene/playhouse.hpp"
+#include "tests/player/cutscene/playhouse.hpp"
 
 using namespace flipbook::test;
 

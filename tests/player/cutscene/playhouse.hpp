@@ -1,7 +1,7 @@
 // A theatre for cutscenes, with two actors and a mark.
 #pragma once
 
-#include "tests/director/theatre.hpp"
+#include "tests/player/director/theatre.hpp"
 
 namespace flipbook::test {
 

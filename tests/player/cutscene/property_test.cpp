@@ -1,7 +1,7 @@
 // What holds for every script.
 #include <set>
 
-#include "tests/cutscene/random_script.hpp"
+#include "tests/player/cutscene/random_script.hpp"
 
 using namespace flipbook::test;
 

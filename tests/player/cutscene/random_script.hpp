@@ -1,7 +1,7 @@
 // Seeded projects whose cutscene x uses every type of step, and always comes to an end.
 #pragma once
 
-#include "tests/cutscene/playhouse.hpp"
+#include "tests/player/cutscene/playhouse.hpp"
 
 namespace flipbook::test {
 

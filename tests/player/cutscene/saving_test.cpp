@@ -1,5 +1,5 @@
 // Triggers, their journal and snapshots.
-#include "tests/cutscene/playhouse.hpp"
+#include "tests/player/cutscene/playhouse.hpp"
 
 using namespace flipbook::test;
 

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "player/cutscene/clusters.hpp"
-#include "tests/cutscene/playhouse.hpp"
+#include "tests/player/cutscene/playhouse.hpp"
 
 using namespace flipbook::test;
 

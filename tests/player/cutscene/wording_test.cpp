@@ -1,7 +1,7 @@
 // The dialogue box in other writing than Latin.
 #include "player/cutscene/clusters.hpp"
 #include "player/text/layout.hpp"
-#include "tests/cutscene/playhouse.hpp"
+#include "tests/player/cutscene/playhouse.hpp"
 #include "tests/support/made_fonts.hpp"
 
 namespace flipbook::test {

@@ -1,4 +1,4 @@
-#include "tests/director/theatre.hpp"
+#include "tests/player/director/theatre.hpp"
 
 using namespace flipbook::test;
 

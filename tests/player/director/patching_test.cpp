@@ -1,7 +1,7 @@
 // A game that was saved in a scene, and is loaded after a patch has changed it.
 #include <fmt/ranges.h>
 
-#include "tests/director/theatre.hpp"
+#include "tests/player/director/theatre.hpp"
 
 using namespace flipbook::test;
 

@@ -1,6 +1,6 @@
 // Promises that hold for every scene, tried on seeded random ones.
 #include "player/timeline/evaluate.hpp"
-#include "tests/director/theatre.hpp"
+#include "tests/player/director/theatre.hpp"
 
 using namespace flipbook::test;
 

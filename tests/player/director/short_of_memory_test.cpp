@@ -4,8 +4,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "player/frames/machine_memory.hpp"
-#include "tests/director/theatre.hpp"
+#include "player/platform/machine_memory.hpp"
+#include "tests/player/director/theatre.hpp"
 #include "tests/support/display.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -1,5 +1,5 @@
 // What scenes really sound like. The sources are steady levels, so the mix shows each gain.
-#include "tests/director/theatre.hpp"
+#include "tests/player/director/theatre.hpp"
 
 using namespace flipbook::test;
 

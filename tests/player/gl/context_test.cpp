@@ -1,5 +1,5 @@
 // The renderer as a guest in a game's context.
-#include "tests/gl/studio.hpp"
+#include "tests/player/gl/studio.hpp"
 
 using namespace flipbook::test;
 

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "player/gl/program.hpp"
-#include "tests/gl/studio.hpp"
+#include "tests/player/gl/studio.hpp"
 
 using namespace flipbook::test;
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "tests/gl/studio.hpp"
+#include "tests/player/gl/studio.hpp"
 
 using namespace flipbook::test;
 

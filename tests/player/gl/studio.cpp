@@ -1,4 +1,4 @@
-#include "tests/gl/studio.hpp"
+#include "tests/player/gl/studio.hpp"
 
 #include <cmath>
 #include <numbers>

@@ -4,8 +4,8 @@
 #include <ostream>
 
 #include "player/gl/gl.hpp"
-#include "player/offscreen/offscreen.hpp"
 #include "tests/support/test.hpp"
+#include "tools/offscreen/offscreen.hpp"
 
 namespace flipbook::core {
 std::ostream& operator<<(std::ostream& out, Color color);

@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "tests/gl/studio.hpp"
+#include "tests/player/gl/studio.hpp"
 
 using namespace flipbook::test;
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
 #include "player/picture/transform.hpp"
 #include "tests/support/test.hpp"
 

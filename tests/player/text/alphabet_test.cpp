@@ -6,8 +6,8 @@
 #include <stb_truetype.h>
 
 #include "player/text/font.hpp"
+#include "tests/player/text/specimen.hpp"
 #include "tests/support/made_fonts.hpp"
-#include "tests/text/specimen.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -5,8 +5,8 @@
 #include <hb-ot.h>
 
 #include "player/text/font.hpp"
+#include "tests/player/text/specimen.hpp"
 #include "tests/support/made_fonts.hpp"
-#include "tests/text/specimen.hpp"
 
 namespace flipbook::test {
 namespace {

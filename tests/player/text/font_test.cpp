@@ -4,8 +4,8 @@
 #include <future>
 #include <numbers>
 
+#include "tests/player/text/specimen.hpp"
 #include "tests/support/made_fonts.hpp"
-#include "tests/text/specimen.hpp"
 
 namespace flipbook::test {
 

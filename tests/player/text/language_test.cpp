@@ -3,7 +3,7 @@
 
 #include "player/text/direction.hpp"
 #include "player/text/paragraph.hpp"
-#include "tests/text/specimen.hpp"
+#include "tests/player/text/specimen.hpp"
 
 namespace flipbook::test {
 namespace {

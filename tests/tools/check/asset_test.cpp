@@ -1,7 +1,7 @@
 // The rules for files that are invalid, missing, damaged, misspelt or too large.
 #include <fmt/core.h>
 
-#include "tests/check/checked.hpp"
+#include "tests/tools/check/checked.hpp"
 
 namespace flipbook::test {
 

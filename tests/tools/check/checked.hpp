@@ -1,10 +1,10 @@
 // A small project in memory with nothing wrong in it, for a test to break.
 #pragma once
 
-#include "player/check/check.hpp"
 #include "tests/support/assets.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/test.hpp"
+#include "tools/check/check.hpp"
 
 namespace flipbook::test {
 

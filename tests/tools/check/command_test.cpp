@@ -1,7 +1,7 @@
 // `sceneplay check` and `sceneplay strings`, as a user runs them.
-#include "formats/disk.hpp"
-#include "player/check/texts.hpp"
-#include "tests/check/folder.hpp"
+#include "player/platform/disk.hpp"
+#include "tests/support/folder.hpp"
+#include "tools/check/texts.hpp"
 
 namespace flipbook::test {
 

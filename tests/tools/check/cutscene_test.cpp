@@ -1,6 +1,6 @@
 // The rules for cutscenes and triggers.
-#include "player/check/texts.hpp"
-#include "tests/check/checked.hpp"
+#include "tests/tools/check/checked.hpp"
+#include "tools/check/texts.hpp"
 
 using namespace flipbook::test;
 

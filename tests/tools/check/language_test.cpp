@@ -1,6 +1,6 @@
 // The rules that run for each language, and the strings files that serve them.
-#include "player/check/texts.hpp"
-#include "tests/check/checked.hpp"
+#include "tests/tools/check/checked.hpp"
+#include "tools/check/texts.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,7 +1,7 @@
 // What is found in fonts, and in scripts that put no spaces between words.
-#include "tests/check/checked.hpp"
 #include "tests/support/made_fonts.hpp"
 #include "tests/support/workspace.hpp"
+#include "tests/tools/check/checked.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,5 +1,5 @@
-#include "tests/check/checked.hpp"
 #include "tests/support/process.hpp"
+#include "tests/tools/check/checked.hpp"
 
 namespace flipbook::test {
 

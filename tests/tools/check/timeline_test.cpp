@@ -1,5 +1,5 @@
 // The rules for times, tracks, tokens, chains and the mix.
-#include "tests/check/checked.hpp"
+#include "tests/tools/check/checked.hpp"
 
 namespace flipbook::test {
 

@@ -1,1 +1,1 @@
-flipbook_tests(LINKS flipbook_cli)
+flipbook_tests(LINKS flipbook_common)

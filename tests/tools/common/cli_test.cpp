@@ -1,8 +1,8 @@
-#include "cli/console.hpp"
-#include "cli/project_root.hpp"
-#include "cli/units/units.hpp"
 #include "tests/support/test.hpp"
 #include "tests/support/workspace.hpp"
+#include "tools/common/console.hpp"
+#include "tools/common/project_root.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::test {
 

@@ -1,10 +1,10 @@
-#include "tests/editor/artist.hpp"
+#include "tests/tools/editor/artist.hpp"
 
 #include <cmath>
 #include <csignal>
 
-#include "formats/disk.hpp"
-#include "formats/paths.hpp"
+#include "formats/base/paths.hpp"
+#include "player/platform/disk.hpp"
 #include "tests/support/test.hpp"
 
 namespace flipbook::test {

@@ -1,6 +1,6 @@
 // The import dialog offers the options that apply, and bakes with them.
-#include "tests/editor/artist.hpp"
 #include "tests/support/test.hpp"
+#include "tests/tools/editor/artist.hpp"
 
 namespace flipbook::test {
 namespace {

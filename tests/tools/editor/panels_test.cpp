@@ -1,7 +1,7 @@
 // What the mouse does in the timeline, the preview and the properties.
-#include "tests/editor/artist.hpp"
 #include "tests/support/assets.hpp"
 #include "tests/support/test.hpp"
+#include "tests/tools/editor/artist.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,7 +1,7 @@
 // Nothing is lost: not to a save, a crash, another program or a slip of the hand.
-#include "tests/editor/artist.hpp"
 #include "tests/support/assets.hpp"
 #include "tests/support/test.hpp"
+#include "tests/tools/editor/artist.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,7 +1,7 @@
 // From a video to a finished scene, with no file typed.
-#include "tests/editor/artist.hpp"
 #include "tests/support/assets.hpp"
 #include "tests/support/test.hpp"
+#include "tests/tools/editor/artist.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,5 +1,5 @@
-#include "tests/editor/artist.hpp"
 #include "tests/support/test.hpp"
+#include "tests/tools/editor/artist.hpp"
 
 namespace flipbook::test {
 

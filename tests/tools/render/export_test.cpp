@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "importer/export/video_writer.hpp"
-#include "tests/check/folder.hpp"
 #include "tests/support/display.hpp"
+#include "tests/support/folder.hpp"
+#include "tools/render/export/video_writer.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "player/check/flash_meter.hpp"
-#include "tests/check/folder.hpp"
+#include "tests/support/folder.hpp"
+#include "tools/check/flash_meter.hpp"
 
 namespace flipbook::test {
 namespace {

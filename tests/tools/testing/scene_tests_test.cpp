@@ -1,7 +1,7 @@
 // `sceneplay test`, its reports, and the CMake function that registers scene tests.
 #include <fmt/core.h>
 
-#include "tests/check/folder.hpp"
+#include "tests/support/folder.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/units/units.hpp"
+#include "tools/common/units/units.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "formats/error.hpp"
-#include "formats/time.hpp"
+#include "formats/base/error.hpp"
+#include "formats/base/time.hpp"
 
 namespace flipbook::core {
 

@@ -1,1 +1,1 @@
-flipbook_part(editing USES timeline)
+flipbook_part(editor_operations USES timeline write)

@@ -1,13 +1,13 @@
-#include "player/editing/catalog.hpp"
+#include "tools/editor/operations/catalog.hpp"
 
 #include <algorithm>
 
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/clip.hpp"
-#include "formats/names.hpp"
-#include "formats/paths.hpp"
 #include "formats/preset/preset.hpp"
 #include "formats/strings.hpp"
-#include "player/editing/tokens.hpp"
+#include "tools/editor/operations/tokens.hpp"
 
 namespace flipbook::core::editing {
 namespace {

@@ -1,4 +1,4 @@
-#include "player/editing/document.hpp"
+#include "tools/editor/operations/document.hpp"
 
 namespace flipbook::core::editing {
 

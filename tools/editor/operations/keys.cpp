@@ -1,4 +1,4 @@
-#include "player/editing/keys.hpp"
+#include "tools/editor/operations/keys.hpp"
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 // "opacity" or a param's name of an FX track. "anchor" is a channel too, of two numbers.
 #pragma once
 
-#include "player/editing/timing.hpp"
+#include "tools/editor/operations/timing.hpp"
 
 namespace flipbook::core::editing {
 

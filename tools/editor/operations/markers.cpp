@@ -1,4 +1,4 @@
-#include "player/editing/markers.hpp"
+#include "tools/editor/operations/markers.hpp"
 
 #include <algorithm>
 

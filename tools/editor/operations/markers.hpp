@@ -1,7 +1,7 @@
 // Named times. A marker is named by its index in Scene::markers.
 #pragma once
 
-#include "player/editing/timing.hpp"
+#include "tools/editor/operations/timing.hpp"
 
 namespace flipbook::core::editing {
 

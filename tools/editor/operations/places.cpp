@@ -1,10 +1,10 @@
-#include "player/editing/places.hpp"
+#include "tools/editor/operations/places.hpp"
 
 #include <charconv>
 
 #include <fmt/core.h>
 
-#include "player/editing/keys.hpp"
+#include "tools/editor/operations/keys.hpp"
 
 namespace flipbook::core::editing {
 namespace {

@@ -1,7 +1,7 @@
 // Places in a scene's file, as findings name them: "tracks[2].keyframes[0].ease".
 #pragma once
 
-#include "player/editing/tracks.hpp"
+#include "tools/editor/operations/tracks.hpp"
 
 namespace flipbook::core::editing {
 

@@ -1,6 +1,7 @@
-#include "player/editing/recovery.hpp"
+#include "tools/editor/operations/recovery.hpp"
 
-#include "formats/disk.hpp"
+#include "formats/write/save.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::editing {
 namespace {

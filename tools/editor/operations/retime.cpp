@@ -1,8 +1,8 @@
-#include "player/editing/retime.hpp"
+#include "tools/editor/operations/retime.hpp"
 
 #include <algorithm>
 
-#include "player/editing/keys.hpp"
+#include "tools/editor/operations/keys.hpp"
 
 namespace flipbook::core::editing {
 namespace {

@@ -1,7 +1,7 @@
 // Moving, trimming, cutting and crossfading tracks.
 #pragma once
 
-#include "player/editing/tracks.hpp"
+#include "tools/editor/operations/tracks.hpp"
 
 namespace flipbook::core::editing {
 

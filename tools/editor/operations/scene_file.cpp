@@ -1,9 +1,10 @@
-#include "player/editing/scene_file.hpp"
+#include "tools/editor/operations/scene_file.hpp"
 
 #include <fmt/core.h>
 
-#include "formats/disk.hpp"
-#include "formats/limits.hpp"
+#include "formats/base/limits.hpp"
+#include "formats/write/save.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::editing {
 

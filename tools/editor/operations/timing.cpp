@@ -1,4 +1,4 @@
-#include "player/editing/timing.hpp"
+#include "tools/editor/operations/timing.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "player/editing/tokens.hpp"
+#include "tools/editor/operations/tokens.hpp"
 
 #include <algorithm>
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core::editing {
 namespace {

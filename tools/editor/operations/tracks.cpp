@@ -1,4 +1,4 @@
-#include "player/editing/tracks.hpp"
+#include "tools/editor/operations/tracks.hpp"
 
 #include <algorithm>
 #include <cmath>

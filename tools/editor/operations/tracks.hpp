@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "player/editing/timing.hpp"
+#include "tools/editor/operations/timing.hpp"
 
 namespace flipbook::core::editing {
 

@@ -2,9 +2,9 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui_freetype.h>
 
-#include "formats/embedded.hpp"
-#include "player/app/editor/ui/ui.hpp"
+#include "formats/base/embedded.hpp"
 #include "player/text/font.hpp"
+#include "tools/editor/ui/ui.hpp"
 
 namespace flipbook::core {
 std::span<const EmbeddedFile> built_in_fonts();  // regular, then bold

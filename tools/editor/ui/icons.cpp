@@ -1,7 +1,7 @@
 // Icons are drawn, so that they are sharp at any scale.
 #include <charconv>
 
-#include "player/app/editor/ui/ui.hpp"
+#include "tools/editor/ui/ui.hpp"
 
 namespace flipbook::core::editor::ui {
 namespace {

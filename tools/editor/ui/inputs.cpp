@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "player/app/editor/ui/ui.hpp"
+#include "tools/editor/ui/ui.hpp"
 
 namespace flipbook::core::editor::ui {
 namespace {

@@ -1,4 +1,4 @@
-#include "player/app/editor/ui/shell.hpp"
+#include "tools/editor/ui/shell.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "player/app/editor/ui/ui.hpp"
+#include "tools/editor/ui/ui.hpp"
 
 namespace flipbook::core::editor::ui {
 namespace {

@@ -1,4 +1,4 @@
-#include "player/app/editor/ui/texture.hpp"
+#include "tools/editor/ui/texture.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "player/app/editor/ui/ui.hpp"
 #include "player/gl/gl.hpp"
+#include "tools/editor/ui/ui.hpp"
 
 namespace flipbook::core::editor {
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "player/app/editor/ui/ui.hpp"
+#include "tools/editor/ui/ui.hpp"
 
 namespace flipbook::core::editor::ui {
 namespace {

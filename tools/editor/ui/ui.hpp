@@ -16,8 +16,8 @@
 #include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
-#include "formats/color.hpp"
-#include "formats/time.hpp"
+#include "formats/base/color.hpp"
+#include "formats/base/time.hpp"
 
 namespace flipbook::core {
 class Font;

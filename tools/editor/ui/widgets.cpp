@@ -1,8 +1,8 @@
 // Text, buttons and lists.
 #include <fmt/core.h>
 
-#include "formats/names.hpp"
-#include "player/app/editor/ui/ui.hpp"
+#include "formats/base/names.hpp"
+#include "tools/editor/ui/ui.hpp"
 
 namespace flipbook::core::editor::ui {
 namespace {

@@ -1,6 +1,6 @@
-#include "player/app/editor/ui/worker.hpp"
+#include "tools/editor/ui/worker.hpp"
 
-#include "player/app/editor/ui/ui.hpp"
+#include "tools/editor/ui/ui.hpp"
 
 namespace flipbook::core::editor {
 

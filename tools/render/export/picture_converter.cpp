@@ -1,4 +1,4 @@
-#include "importer/export/picture_converter.hpp"
+#include "tools/render/export/picture_converter.hpp"
 
 #include <algorithm>
 #include <cstring>

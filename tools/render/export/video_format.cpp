@@ -1,6 +1,6 @@
-#include "importer/export/video_format.hpp"
+#include "tools/render/export/video_format.hpp"
 
-#include "formats/names.hpp"
+#include "formats/base/names.hpp"
 
 namespace flipbook::core::importer {
 

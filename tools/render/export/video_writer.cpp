@@ -1,11 +1,11 @@
-#include "importer/export/video_writer.hpp"
+#include "tools/render/export/video_writer.hpp"
 
 #include <algorithm>
 #include <functional>
 
 #include <fmt/core.h>
 
-#include "importer/export/picture_converter.hpp"
+#include "tools/render/export/picture_converter.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -1,14 +1,14 @@
 // Encodes pictures and sound into one video file. No FFmpeg header shows through.
-// To export a scene, call export_video in player/app/tools/render.hpp, which feeds one of these.
+// To export a scene, call export_video in tools/render/render.hpp, which feeds one of these.
 #pragma once
 
 #include <filesystem>
 #include <memory>
 #include <span>
 
+#include "formats/base/time.hpp"
 #include "formats/image/image.hpp"
-#include "formats/time.hpp"
-#include "importer/export/video_format.hpp"
+#include "tools/render/export/video_format.hpp"
 
 namespace flipbook::core::importer {
 

@@ -1,1 +1,1 @@
-flipbook_tests(LINKS flipbook_editing flipbook_image)
+flipbook_tests(LINKS flipbook_editor_operations)

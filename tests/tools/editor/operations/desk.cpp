@@ -1,4 +1,4 @@
-#include "tests/editing/desk.hpp"
+#include "tests/tools/editor/operations/desk.hpp"
 
 #include "player/timeline/resolve.hpp"
 #include "tests/support/test.hpp"

@@ -1,9 +1,9 @@
 // A small project in memory, for editing scenes in.
 #pragma once
 
-#include "player/editing/document.hpp"
-#include "player/editing/timing.hpp"
 #include "tests/support/memory_files.hpp"
+#include "tools/editor/operations/document.hpp"
+#include "tools/editor/operations/timing.hpp"
 
 namespace flipbook::test {
 

@@ -1,10 +1,10 @@
-#include "player/editing/catalog.hpp"
-#include "player/editing/keys.hpp"
-#include "player/editing/markers.hpp"
-#include "player/editing/retime.hpp"
-#include "player/editing/tokens.hpp"
-#include "tests/editing/desk.hpp"
 #include "tests/support/test.hpp"
+#include "tests/tools/editor/operations/desk.hpp"
+#include "tools/editor/operations/catalog.hpp"
+#include "tools/editor/operations/keys.hpp"
+#include "tools/editor/operations/markers.hpp"
+#include "tools/editor/operations/retime.hpp"
+#include "tools/editor/operations/tokens.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,12 +1,12 @@
 // Random sequences of every operation, on a scene that uses every way of writing a time.
-#include "player/editing/keys.hpp"
-#include "player/editing/markers.hpp"
-#include "player/editing/retime.hpp"
-#include "player/editing/scene_file.hpp"
 #include "player/timeline/evaluate.hpp"
-#include "tests/editing/desk.hpp"
 #include "tests/support/test.hpp"
 #include "tests/support/workspace.hpp"
+#include "tests/tools/editor/operations/desk.hpp"
+#include "tools/editor/operations/keys.hpp"
+#include "tools/editor/operations/markers.hpp"
+#include "tools/editor/operations/retime.hpp"
+#include "tools/editor/operations/scene_file.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,8 +1,8 @@
-#include "player/editing/recovery.hpp"
-#include "player/editing/scene_file.hpp"
-#include "tests/editing/desk.hpp"
 #include "tests/support/test.hpp"
 #include "tests/support/workspace.hpp"
+#include "tests/tools/editor/operations/desk.hpp"
+#include "tools/editor/operations/recovery.hpp"
+#include "tools/editor/operations/scene_file.hpp"
 
 namespace flipbook::test {
 namespace {

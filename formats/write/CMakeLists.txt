@@ -1,0 +1,1 @@
+flipbook_part(write USES image script LINKS PkgConfig::flipbook_deflate)

@@ -1,0 +1,1 @@
+flipbook_part(engine USES director picture scenery audio)

@@ -1,0 +1,1 @@
+flipbook_part(platform USES base LINKS Threads::Threads ${CMAKE_DL_LIBS})
