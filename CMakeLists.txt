@@ -2,8 +2,13 @@ cmake_minimum_required(VERSION 3.25)
 project(flipbook VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Cinematics for 2D games: baked video on an exact timeline")
 
-option(FLIPBOOK_TOOLS "Build sceneimport and sceneplay" ${PROJECT_IS_TOP_LEVEL})
-option(FLIPBOOK_TESTS "Build the tests, benchmarks and samples" ${FLIPBOOK_TOOLS})
+include(CMakeDependentOption)
+option(FLIPBOOK_GL "Build the OpenGL renderer" ON)
+option(FLIPBOOK_TEXT "Build the drawing of text" ON)
+option(FLIPBOOK_AUDIO "Build the decoding and mixing of sound" ON)
+cmake_dependent_option(FLIPBOOK_TOOLS "Build sceneimport and sceneplay" ${PROJECT_IS_TOP_LEVEL}
+                       "FLIPBOOK_GL;FLIPBOOK_TEXT;FLIPBOOK_AUDIO" OFF)
+cmake_dependent_option(FLIPBOOK_TESTS "Build the tests, benchmarks and samples" ON FLIPBOOK_TOOLS OFF)
 option(FLIPBOOK_INSTALL "Add the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 option(FLIPBOOK_WERROR "Treat compiler warnings as errors" OFF)
 set(FLIPBOOK_SANITIZE "" CACHE STRING "Value of -fsanitize=, such as address,undefined")

@@ -17,8 +17,13 @@ install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}
 
 # A static library leaves its own libraries for the game to link. These are their pkg-config names.
 get_target_property(player_type flipbook_player TYPE)
-string(JOIN " " player_modules fmt libpng libdeflate libjpeg lcms2
-       freetype2 harfbuzz fribidi libunibreak sndfile libmpg123 ogg vorbis opus)
+set(player_modules "fmt libpng libdeflate libjpeg lcms2")
+if(FLIPBOOK_TEXT)
+  string(APPEND player_modules " freetype2 harfbuzz fribidi libunibreak")
+endif()
+if(FLIPBOOK_AUDIO)
+  string(APPEND player_modules " sndfile libmpg123 ogg vorbis opus")
+endif()
 if(player_type STREQUAL STATIC_LIBRARY)
   # A game in C is linked by the C compiler, which leaves out the C++ runtime.
   set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})

@@ -34,14 +34,18 @@ function(flipbook_defaults target)
   endif()
 endfunction()
 
-# flipbook_part(NAME [SMALL] [USES part...] [LINKS library...])
+# flipbook_part(NAME [SMALL] [ABSENT] [USES part...] [LINKS library...])
 #
 # Makes the static library flipbook_NAME from the current folder. The build fails when one of its
 # files includes a header from a part that USES does not name, directly or through another part.
 # SMALL is for tables that are built once, where inlining only slows the compiler and adds bulk.
+# ABSENT builds the stand-in player/absent/NAME.cpp in place of the folder's sources.
 function(flipbook_part name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SMALL" "" "USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SMALL;ABSENT" "" "USES;LINKS")
   file(GLOB files CONFIGURE_DEPENDS *.cpp *.hpp)
+  if(arg_ABSENT)
+    set(files ${flipbook_SOURCE_DIR}/player/absent/${name}.cpp)
+  endif()
   file(RELATIVE_PATH folders ${flipbook_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   set(parts ${name})
   foreach(used IN LISTS arg_USES)

@@ -1,12 +1,12 @@
 #include "importer/bake.hpp"
 
 #include <atomic>
-#include <future>
 
 #include "formats/base/paths.hpp"
 #include "importer/costs.hpp"
 #include "importer/estimate.hpp"
 #include "importer/frames.hpp"
+#include "player/platform/executor.hpp"
 
 namespace flipbook::core::importer {
 
@@ -30,7 +30,8 @@ Status admit_job(const Job& job, const std::filesystem::path& root, const Observ
 Status bake_job(const Job& job, Draft& draft, Clip& clip, const Observer& observer) {
   const bool has_sound = job.footage->sound_bytes_per_second > 0;
   std::atomic<bool> abandoned = false;
-  auto sound = std::async(job.threads > 1 ? std::launch::async : std::launch::deferred, [&] {
+  Executor aside(job.threads > 1 ? 1 : Executor::no_threads);
+  auto sound = aside.submit([&] {
     const auto stop = [&] { return abandoned || observer.cancelled(); };
     return has_sound ? job.footage->write_sound(job.plan.stretch, draft.path_of(sound_file), stop)
                      : Status();

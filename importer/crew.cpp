@@ -1,12 +1,13 @@
 #include "importer/crew.hpp"
 
 #include <algorithm>
-#include <thread>
+
+#include "player/platform/executor.hpp"
 
 namespace flipbook::core::importer {
 
 int usable_threads(std::optional<int> wanted) {
-  return std::max(1, wanted.value_or(static_cast<int>(std::thread::hardware_concurrency())));
+  return std::max(1, wanted.value_or(core_count()));
 }
 
 Status Crew::run(int threads, const std::function<Status()>& worker) {
@@ -17,11 +18,7 @@ Status Crew::run(int threads, const std::function<Status()>& worker) {
       fail({.code = ErrorCode::limit, .message = "out of memory; try a lower --threads"});
     }
   };
-  {
-    std::vector<std::jthread> others;
-    while (others.size() + 1 < std::min<std::size_t>(threads, jobs_)) others.emplace_back(work);
-    work();
-  }
+  Executor::run_together(std::min<std::size_t>(threads, jobs_), work);
   if (failure_) return *failure_;
   return {};
 }

@@ -18,6 +18,7 @@
 #include "importer/outputs.hpp"
 #include "importer/scenes.hpp"
 #include "importer/store/edits.hpp"
+#include "player/clips/clip_reader.hpp"
 #include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
@@ -277,9 +278,9 @@ ClipSummary summarise(const std::filesystem::path& root, const StoredClip& store
   const std::string folder = clip_folder(stored.id);
   Size size{clip.width, clip.height};
   if (size.width == 0 || size.height == 0) {
-    const auto first =
-        read_image_size(DiskSource(root), *project_path(folder, clip.frames[0].sprite));
-    size = first ? *first : Size{};
+    Diagnostics ignored;
+    const auto opened = open_clip(DiskSource(root), folder, ignored);
+    size = opened ? opened->size : Size{};
   }
   const std::uint64_t ram = ram_bytes(size, std::ssize(frame_files(clip)), clip.stream);
   const auto is_timed = [](const ClipFrame& frame) { return frame.duration.has_value(); };

@@ -23,6 +23,11 @@ std::error_code last_system_error() {
   return {errno, std::generic_category()};
 }
 
+void Diagnostics::take(Diagnostics& other) {
+  std::ranges::move(std::exchange(other.errors, {}), std::back_inserter(errors));
+  std::ranges::move(std::exchange(other.warnings, {}), std::back_inserter(warnings));
+}
+
 bool Diagnostics::can_play() const {
   return std::ranges::all_of(errors, &Error::minor);
 }

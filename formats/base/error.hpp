@@ -73,7 +73,8 @@ struct Diagnostics {
   std::vector<Error> errors;
   std::vector<Error> warnings;
 
-  bool can_play() const;  // every error is minor
+  bool can_play() const;          // every error is minor
+  void take(Diagnostics& other);  // moves its findings to the end of these
 };
 
 }  // namespace flipbook::core

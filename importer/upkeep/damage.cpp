@@ -3,9 +3,9 @@
 #include <atomic>
 
 #include "formats/base/paths.hpp"
-#include "formats/image/image.hpp"
 #include "importer/crew.hpp"
 #include "importer/store/checksums.hpp"
+#include "player/clips/clip_reader.hpp"
 #include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
@@ -15,9 +15,13 @@ Result<bool> is_damaged(const std::filesystem::path& root, const StoredClip& sto
   if (first_missing_file(root, stored)) return true;
   const std::string folder = clip_folder(stored.id);
   const Checksums checksums = read_checksums(root / folder);
-  const std::set<std::string> distinct = frame_files(stored.clip);
-  const std::vector<std::string> files(distinct.begin(), distinct.end());
-  const Size size{stored.clip.width, stored.clip.height};
+  const DiskSource disk(root);
+  Diagnostics ignored;
+  const auto clip = open_clip(disk, folder, ignored);
+  if (!clip) return true;
+  std::vector<std::string> files(clip->reader->count);  // as the checksums name them
+  for (std::size_t i = 0; i < clip->picture_of.size(); ++i)
+    files[clip->picture_of[i]] = stored.clip.frames.at(i).sprite;
 
   std::atomic<bool> damaged = false;
   Crew crew(files.size(), "checking " + stored.id, observer);
@@ -26,8 +30,7 @@ Result<bool> is_damaged(const std::filesystem::path& root, const StoredClip& sto
     Image image;
     for (auto job = crew.take(); job && !damaged; job = crew.take()) {
       if (is_as_baked(checksums, root / folder, files[*job])) continue;
-      const Status read = reader.read(DiskSource(root), *project_path(folder, files[*job]), image);
-      if (!read || (size.width > 0 && size.height > 0 && image.size() != size)) damaged = true;
+      if (!clip->reader->read(*job, reader, image)) damaged = true;
     }
     return {};
   });

@@ -13,6 +13,7 @@
 #include "importer/pixels/png_writer.hpp"
 #include "importer/scenes.hpp"
 #include "importer/store/draft.hpp"
+#include "player/clips/clip_reader.hpp"
 #include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
@@ -63,30 +64,31 @@ Result<ClipSource> source_of_copy(const RecolorRequest& request, const StoredCli
 // Fills in the copy's frames and its alpha.
 Status recolour_frames(const RecolorRequest& request, const StoredClip& original, Draft& draft,
                        Clip& copy, const Observer& observer) {
-  std::map<std::string, std::string> names;
-  std::vector<std::pair<std::string, std::string>> jobs;
-  for (const ClipFrame& frame : original.clip.frames) {
-    const auto [name, is_new] = names.emplace(frame.sprite, frame_file(copy.frames.size()));
-    if (is_new) jobs.emplace_back(*name);
-    copy.frames.push_back({name->second, frame.duration});
+  const DiskSource disk(request.root);
+  Diagnostics found;
+  const auto clip = open_clip(disk, clip_folder(original.id), found);
+  if (!clip) return found.errors.front();
+  std::vector<std::string> files;  // by picture, each named after the first frame that shows it
+  for (std::size_t i = 0; const std::size_t picture : clip->picture_of) {
+    if (picture == files.size()) files.push_back(frame_file(i));
+    copy.frames.push_back({files[picture], original.clip.frames.at(i++).duration});
   }
   std::atomic<bool> matched = false;
   std::atomic<bool> alpha = false;
-  Crew crew(jobs.size(), request.id, observer);
+  Crew crew(files.size(), request.id, observer);
   Status done = crew.run(usable_threads(request.threads), [&]() -> Status {
-    const DiskSource disk(request.root);
     ImageReader reader;
     Image image;
     Planes picture;
     PngWriter writer;
     while (const auto job = crew.take()) {
-      const auto& [from, to] = jobs[*job];
-      if (Status read = reader.read(disk, path_in(original, from), image); !read) return read;
+      if (Status read = clip->reader->read(*job, reader, image); !read) return read;
       if (recolour(image, request.recolouring)) matched = true;
       picture.assign(image);
       tidy_alpha(picture);
       if (picture.has_alpha()) alpha = true;
-      if (Status written = draft.write(to, writer.encode(picture)); !written) return written;
+      if (Status written = draft.write(files[*job], writer.encode(picture)); !written)
+        return written;
     }
     return {};
   });

@@ -1,7 +1,6 @@
 #include "importer/video/video.hpp"
 
 #include <algorithm>
-#include <future>
 
 #include <fmt/core.h>
 
@@ -11,6 +10,7 @@
 #include "importer/video/sound_choice.hpp"
 #include "importer/video/streams.hpp"
 #include "importer/video/subtitles.hpp"
+#include "player/platform/executor.hpp"
 #include "tools/common/units/units.hpp"
 
 namespace flipbook::core::importer {
@@ -113,8 +113,8 @@ class Video final : public Footage {
 
 Status Video::open(int threads) {
   // Opening decodes a picture, so the reader's own turn at it runs meanwhile.
-  auto for_reader = std::async(threads > 1 ? std::launch::async : std::launch::deferred,
-                               [&] { return Demuxer::open(file_); });
+  Executor aside(threads > 1 ? 1 : Executor::no_threads);
+  auto for_reader = aside.submit([&] { return Demuxer::open(file_); });
   auto demuxer = Demuxer::open(file_);
   if (!demuxer) return demuxer.error();
   const auto chosen = choose_video_stream(*demuxer, options_.video_stream);

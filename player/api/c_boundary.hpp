@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <set>
 
 #include <flipbook/flipbook.h>
 
@@ -68,8 +67,10 @@ inline flipbook_status status_of(ErrorCode code) {
   return FLIPBOOK_ERROR_NOT_FOUND + static_cast<flipbook_status>(code);
 }
 
-inline Error misuse(std::string message) {
-  return {ErrorCode::usage, "", "", std::move(message)};
+inline Status give_id(const Result<PlaybackId>& played, flipbook_playback* out) {
+  if (!played) return played.error();
+  if (out) *out = *played;
+  return {};
 }
 
 inline std::string text_of(const char* text) {
@@ -90,15 +91,10 @@ std::optional<T> copy_in(const T* given) {
 }  // namespace flipbook::core
 
 struct flipbook_player {
-  explicit flipbook_player(flipbook::core::EngineOptions options)
-      : pulls_audio(options.audio && options.audio != flipbook::core::AudioOutput::Mode::device),
-        engine(std::move(options)) {}
+  explicit flipbook_player(flipbook::core::EngineOptions options) : engine(std::move(options)) {}
 
-  const bool pulls_audio;
   flipbook::core::Engine engine;
-  bool reduced_flashing = false;
-  bool in_callback = false;           // of one of the game's own steps
-  std::set<std::string> draw_errors;  // so that each is an event only once
+  bool in_callback = false;  // of one of the game's own steps
 
   // What the pointers that callers hold point to.
   flipbook::core::ErrorView last_error;

@@ -20,21 +20,6 @@ bool is_name(const char* text) {
   return text != nullptr && *text != '\0';
 }
 
-// Looked up first, so that a name that is set every frame allocates nothing.
-template <class Map>
-auto& entry_of(Map& map, std::string_view name) {
-  const auto found = map.find(name);
-  return found != map.end() ? found->second : map[std::string(name)];
-}
-
-template <class Report>
-flipbook_status report_to_triggers(flipbook_player* player, Report report) {
-  return guard(player, [&](Engine& engine) -> Status {
-    if (!engine.director().triggers.loaded()) return misuse("the triggers have not been loaded");
-    return engine.direct(report);
-  });
-}
-
 }  // namespace
 
 const flipbook_dialogue* StageView::set_dialogue(const RunningStep& open) {
@@ -123,13 +108,13 @@ flipbook_status flipbook_set_actor(flipbook_player* player, const flipbook_actor
       return misuse("there is no such facing");
     if (!(given->transparency >= 0 && given->transparency <= 1))
       return misuse("an actor's transparency must be from 0 to 1");
-    if (engine.game_is_behind() && engine.world().actors.contains(given->name)) return {};
-    ActorState& state = entry_of(engine.world().actors, given->name);
-    state.at = *at;
-    state.facing = static_cast<Facing>(given->facing);
-    state.animation = is_name(given->animation) ? given->animation : "idle";
-    state.opacity = 1 - given->transparency;
-    state.visible = !given->hidden;
+    ActorState* state = engine.actor_to_set(given->name);
+    if (!state) return {};
+    state->at = *at;
+    state->facing = static_cast<Facing>(given->facing);
+    state->animation = is_name(given->animation) ? given->animation : "idle";
+    state->opacity = 1 - given->transparency;
+    state->visible = !given->hidden;
     return {};
   });
 }
@@ -139,7 +124,7 @@ flipbook_status flipbook_set_mark(flipbook_player* player, const char* name, fli
     if (!is_name(name)) return misuse("a mark needs a name");
     const auto point = world_point(at);
     if (!point) return point.error();
-    entry_of(engine.world().marks, name) = *point;
+    engine.set_mark(name, *point);
     return {};
   });
 }
@@ -149,7 +134,7 @@ flipbook_status flipbook_set_camera(flipbook_player* player, flipbook_point at, 
     const auto point = world_point(at);
     if (!point) return point.error();
     if (!(zoom >= min_zoom && zoom <= max_zoom)) return misuse("a zoom must be from 0.01 to 100");
-    if (!engine.game_is_behind()) engine.world().camera = {*point, zoom};
+    engine.set_camera({*point, zoom});
     return {};
   });
 }
@@ -184,27 +169,24 @@ flipbook_status flipbook_load_triggers(flipbook_player* player) {
 }
 
 flipbook_status flipbook_report_room(flipbook_player* player, const char* room) {
-  return report_to_triggers(player, [&](Director& director) -> Status {
+  return guard(player, [&](Engine& engine) -> Status {
     if (!room) return misuse("a room's name cannot be null");
-    director.triggers.enter_room(room, director.flags);
-    return {};
+    return engine.tell_triggers([&](auto& board, auto& flags) { board.enter_room(room, flags); });
   });
 }
 
 flipbook_status flipbook_report_position(flipbook_player* player, flipbook_point at) {
-  return report_to_triggers(player, [&](Director& director) -> Status {
+  return guard(player, [&](Engine& engine) -> Status {
     const auto point = world_point(at);
     if (!point) return point.error();
-    director.triggers.move_to(*point, director.flags);
-    return {};
+    return engine.tell_triggers([&](auto& board, auto& flags) { board.move_to(*point, flags); });
   });
 }
 
 flipbook_status flipbook_report_event(flipbook_player* player, const char* name) {
-  return report_to_triggers(player, [&](Director& director) -> Status {
+  return guard(player, [&](Engine& engine) -> Status {
     if (!is_name(name)) return misuse("an event needs a name");
-    director.triggers.raise(name);
-    return {};
+    return engine.tell_triggers([&](auto& board, auto&) { board.raise(name); });
   });
 }
 

@@ -1,6 +1,5 @@
 // flipbook.h: drawing, with OpenGL or as quads for the game's own renderer.
 #include "player/api/c_boundary.hpp"
-#include "player/gl/renderer.hpp"
 
 struct flipbook_renderer {
   std::unique_ptr<flipbook::core::GlRenderer> gl;
@@ -133,14 +132,9 @@ flipbook_status flipbook_draw(flipbook_renderer* renderer, flipbook_player* play
       return misuse("drawing needs a renderer, and a viewport with its size set");
     if (Status size = check_target_size(to->width, to->height); !size) return size;
     if (to->width == 0 || to->height == 0) return {};  // as a minimised window reports
-    const Size size{to->width, to->height};
-    const RenderTarget target{to->framebuffer, to->x, to->y, size, player->reduced_flashing};
-    engine.prepare_effects(
-        [&](const EffectUse& use) { return renderer->gl->prepare(use, target); });
-    Status drawn = renderer->gl->draw(engine.picture(size), target);
-    if (!drawn && player->draw_errors.insert(describe(drawn.error())).second)
-      engine.report(drawn.error());
-    return drawn;
+    return engine.draw(
+        *renderer->gl,
+        {to->framebuffer, to->x, to->y, {to->width, to->height}, engine.reduced_flashing});
   });
 }
 
@@ -151,7 +145,7 @@ flipbook_status flipbook_compose(flipbook_player* player, int32_t width, int32_t
     if (!out || width == 0 || height == 0)
       return misuse("composing needs a size and a place for the result");
     if (Status size = check_target_size(width, height); !size) return size;
-    *out = player->picture.set(engine.picture({width, height}), player->reduced_flashing);
+    *out = player->picture.set(engine.picture({width, height}), engine.reduced_flashing);
     return {};
   });
 }

@@ -62,8 +62,8 @@ std::optional<EngineOptions> engine_options(const flipbook_options& options) {
     out.audio = options.offline ? AudioOutput::Mode::offline : AudioOutput::Mode::pull;
   }
   const bool valid = out.files && (out.audio || options.audio == FLIPBOOK_AUDIO_OFF) &&
-                     out.threads >= 0 && out.threads <= 256 && out.sample_rate >= 8000 &&
-                     out.sample_rate <= 384'000;
+                     out.threads >= Executor::no_threads && out.threads <= 256 &&
+                     out.sample_rate >= 8000 && out.sample_rate <= 384'000;
   return valid ? std::optional(std::move(out)) : std::nullopt;
 }
 
@@ -74,18 +74,8 @@ Status play_target(Engine& engine, Result<Target> target, const flipbook_play_op
   if (!target) return target.error();
   Request request{std::move(*target)};
   if (options->from != 0) request.from = Time(options->from);
-  if (const double speed = options->rewind_speed; speed != 0) {
-    if (!(speed >= min_rewind_speed && speed <= max_rewind_speed)) {
-      return misuse("a rewind's speed must be from 0.01 to 1000");
-    }
-    if (request.target.is_cutscene()) return misuse("a cutscene cannot be rewound");
-    request.rewind_speed = speed;
-  }
-  engine.direct([&](Director& director) {
-    const PlaybackId id = director.play(std::move(request));
-    if (out) *out = id;
-  });
-  return {};
+  if (options->rewind_speed != 0) request.rewind_speed = options->rewind_speed;
+  return give_id(engine.play(std::move(request)), out);
 }
 
 Color color_of(std::uint32_t rgba, Color otherwise) {
@@ -142,12 +132,6 @@ void take_action(Director& director, flipbook_action action) {
   if (action == FLIPBOOK_ACTION_UP) return director.move_selection(-1);
   if (action == FLIPBOOK_ACTION_DOWN) return director.move_selection(1);
   director.hold_skip(action == FLIPBOOK_ACTION_SKIP_PRESS);
-}
-
-Status check_seekable(const Director& director) {
-  if (director.current() == 0) return misuse("nothing is playing, so there is nothing to seek");
-  if (director.locked()) return misuse("a cutscene cannot be sought, only replayed");
-  return {};
 }
 
 }  // namespace
@@ -226,51 +210,30 @@ flipbook_status flipbook_set_paused(flipbook_player* player, bool paused) {
 }
 
 flipbook_status flipbook_set_fast_forward(flipbook_player* player, int32_t factor) {
-  return guard(player, [&](Engine& engine) -> Status {
-    if (factor < 1 || factor > max_fast_forward) return misuse("the factor must be from 1 to 100");
-    engine.direct([&](Director& director) { director.set_fast_forward(factor); });
-    return {};
-  });
+  return guard(player, [&](Engine& engine) { return engine.set_fast_forward(factor); });
 }
 
 flipbook_status flipbook_seek(flipbook_player* player, flipbook_time time) {
-  return guard(player, [&](Engine& engine) -> Status {
-    if (Status seekable = check_seekable(engine.director()); !seekable) return seekable;
-    engine.direct([&](Director& director) { director.seek(Time(time)); });
-    return {};
-  });
+  return guard(player, [&](Engine& engine) { return engine.seek(Time(time)); });
 }
 
 flipbook_status flipbook_step_frames(flipbook_player* player, int32_t count) {
-  return guard(player, [&](Engine& engine) -> Status {
-    if (Status seekable = check_seekable(engine.director()); !seekable) return seekable;
-    const Playback* playing = engine.director().playing();
-    if (!playing) return misuse("nothing is playing, so there is no frame to step from");
-    const Time time = playing->timeline().step_frames(playing->time(), count);
-    engine.direct([&](Director& director) { director.seek(time); });
-    return {};
-  });
+  return guard(player, [&](Engine& engine) { return engine.step_frames(count); });
 }
 
 flipbook_status flipbook_replay(flipbook_player* player, flipbook_time time) {
-  return direct(player, [&](Director& director) -> Status {
-    const Performance* performance = director.performing();
-    if (!performance || performance->runner.open_ended())
-      return misuse("no cutscene with a script is playing, so there is nothing to replay");
-    director.seek(Time(time));
-    return {};
-  });
+  return guard(player, [&](Engine& engine) { return engine.replay(Time(time)); });
 }
 
 flipbook_status flipbook_reload(flipbook_player* player, const char* const* changed, size_t count) {
   return guard(player, [&](Engine& engine) -> Status {
     if (!changed && count > 0) return misuse("the list of changed paths cannot be null");
     // What names no one file, such as "" or ".", stands for all of them.
-    for (const char* path : std::span(changed, count)) {
-      const auto clean = project_path("", text_of(path));
-      engine.forget(clean ? *clean : "");
+    std::vector<std::string> paths(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (const auto clean = project_path("", text_of(changed[i]))) paths[i] = *clean;
     }
-    engine.direct([](Director& director) { director.reload(); });
+    engine.reload(paths);
     return {};
   });
 }
@@ -293,7 +256,7 @@ flipbook_status flipbook_set_captions(flipbook_player* player, bool shown) {
 }
 
 flipbook_status flipbook_set_reduced_flashing(flipbook_player* player, bool reduced) {
-  return guard(player, [&](Engine&) { player->reduced_flashing = reduced; });
+  return guard(player, [&](Engine& engine) { engine.reduced_flashing = reduced; });
 }
 
 flipbook_status flipbook_set_memory_budget(flipbook_player* player, uint64_t bytes) {
@@ -326,17 +289,14 @@ flipbook_status flipbook_set_cutscene_style(flipbook_player* player,
 flipbook_status flipbook_set_volume(flipbook_player* player, flipbook_bus bus, double volume) {
   return guard(player, [&](Engine& engine) -> Status {
     if (bus < 0 || bus >= bus_count) return misuse("there is no such bus");
-    if (!(volume >= 0 && volume <= max_volume)) return misuse("a volume must be from 0 to 10");
-    if (engine.audio()) engine.audio()->set_volume(static_cast<Bus>(bus), volume);
-    return {};
+    return engine.set_volume(static_cast<Bus>(bus), volume);
   });
 }
 
 flipbook_status flipbook_pull_audio(flipbook_player* player, float* samples, size_t frames) {
-  if (!player || !player->pulls_audio || (!samples && frames > 0)) return FLIPBOOK_ERROR_USAGE;
+  if (!player || (!samples && frames > 0)) return FLIPBOOK_ERROR_USAGE;
   try {
-    player->engine.audio()->pull({samples, 2 * frames});
-    return FLIPBOOK_OK;
+    return player->engine.pull_audio({samples, 2 * frames}) ? FLIPBOOK_OK : FLIPBOOK_ERROR_USAGE;
   } catch (const std::exception&) {
     return FLIPBOOK_ERROR_LIMIT;
   }

@@ -15,14 +15,6 @@ const flipbook_error* ErrorView::set(Error error) {
 
 namespace {
 
-flipbook_phase phase_of(const Director& director) {
-  if (director.current() == 0) return FLIPBOOK_PHASE_IDLE;
-  if (director.loading() || (!director.playing() && !director.performing()))
-    return FLIPBOOK_PHASE_LOADING;
-  const bool holds = director.playing() && director.playing()->holding();
-  return holds ? FLIPBOOK_PHASE_HOLDING : FLIPBOOK_PHASE_PLAYING;
-}
-
 const flipbook_flag* view_flag(const flipbook_player& player, Flags::const_iterator entry) {
   if (entry == player.engine.director().flags.end()) return nullptr;
   const FlagValue& value = entry->second;
@@ -112,7 +104,7 @@ const flipbook_state* flipbook_get_state(const flipbook_player* player) {
     id = shown ? std::string_view(shown->id) : "";
     music = director.soundtrack.music() ? std::string_view(director.soundtrack.music()->src) : "";
     view = {.size = sizeof view,
-            .phase = phase_of(director),
+            .phase = FLIPBOOK_PHASE_IDLE + static_cast<int>(engine.phase()),
             .playback = director.current(),
             .load_progress = engine.load_progress(),
             .id = id.c_str(),

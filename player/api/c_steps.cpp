@@ -1,7 +1,4 @@
 // flipbook.h: the game's own step types, and steps that it gives from code.
-#include <fmt/core.h>
-
-#include "formats/base/names.hpp"
 #include "player/api/c_boundary.hpp"
 
 namespace flipbook::core {
@@ -80,22 +77,17 @@ flipbook_status flipbook_register_step(flipbook_player* player, const flipbook_s
     const auto given = copy_in(type);
     const std::string name = given ? text_of(given->name) : "";
     if (name.empty()) return misuse("a step type needs its size and a name");
-    const auto is_it = [&](const std::string& other) { return equal_ignoring_case(name, other); };
-    if (std::ranges::any_of(step_type_names(), is_it) || engine.director().own_types.contains(name))
-      return misuse(fmt::format("there is already a step type \"{}\"", name));
-    engine.register_step(name, std::make_shared<CallbackStepType>(*given, player->in_callback));
-    return {};
+    return engine.register_step(name,
+                                std::make_shared<CallbackStepType>(*given, player->in_callback));
   });
 }
 
 flipbook_status flipbook_begin_cutscene(flipbook_player* player, const char* id, const char* json,
                                         flipbook_playback* out) {
-  return direct(player, [&](Director& director) -> Status {
+  return guard(player, [&](Engine& engine) -> Status {
     if (!id) return misuse("the id cannot be null");
-    const PlaybackId playback = director.play(
-        {.target = {Target::Kind::cutscene_text, id, json ? json : "{}"}, .open_ended = true});
-    if (out) *out = playback;
-    return {};
+    const Target target{Target::Kind::cutscene_text, id, json ? json : "{}"};
+    return give_id(engine.play({.target = target, .open_ended = true}), out);
   });
 }
 

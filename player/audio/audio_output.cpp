@@ -11,6 +11,7 @@
 namespace flipbook::core {
 
 struct AudioOutput::State {
+  Executor& executor;
   Mode mode;
   int rate;
   Mailbox mailbox;
@@ -31,11 +32,11 @@ struct AudioOutput::State {
   }
 };
 
-AudioOutput::AudioOutput(Mode mode, int rate) : state_(std::make_unique<State>()) {
-  state_->mode = mode;
-  state_->rate = rate;
+AudioOutput::AudioOutput(Executor& executor, Mode mode, int rate)
+    : state_(new State{executor, mode, rate}) {
   if (mode == Mode::offline) state_->offline.emplace(rate);
-  if (mode == Mode::pull) state_->live.emplace(state_->mailbox, rate, Streaming::ahead_or_silent);
+  if (mode == Mode::pull)
+    state_->live.emplace(state_->mailbox, rate, Streaming{&executor, /*waits=*/false});
 }
 
 AudioOutput::~AudioOutput() {
@@ -45,7 +46,8 @@ AudioOutput::~AudioOutput() {
 
 void AudioOutput::prepare() {
   if (state_->mode != Mode::device || state_->device.joinable()) return;
-  state_->device = std::thread(play_on_device, std::ref(state_->mailbox), state_->rate);
+  state_->device = std::thread(play_on_device, std::ref(state_->mailbox), state_->rate,
+                               std::ref(state_->executor));
 }
 
 void AudioOutput::start(const StartVoice& command, std::shared_ptr<const Sound> sound) {

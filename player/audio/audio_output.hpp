@@ -6,6 +6,7 @@
 #include <span>
 
 #include "player/audio/sound.hpp"
+#include "player/platform/executor.hpp"
 #include "player/timeline/sound_command.hpp"
 
 namespace flipbook::core {
@@ -20,7 +21,8 @@ class AudioOutput {
     offline,  // `pull` gives every sample from time 0 on, and waits for files
   };
 
-  explicit AudioOutput(Mode mode, int rate = 48'000);  // 8,000 to 384,000 frames a second
+  // 8,000 to 384,000 frames a second. Long sounds are read ahead on `executor`.
+  AudioOutput(Executor& executor, Mode mode, int rate = 48'000);
   ~AudioOutput();
 
   // Begins to open the device, which otherwise happens at the first `start`. Call it when a scene

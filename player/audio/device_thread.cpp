@@ -135,8 +135,8 @@ void wait_for_device(Mailbox& mailbox, LiveMix& mix, const AudioDevices& known,
 
 }  // namespace
 
-void play_on_device(Mailbox& mailbox, int rate) {
-  LiveMix mix(mailbox, rate, Streaming::ahead);
+void play_on_device(Mailbox& mailbox, int rate, Executor& executor) {
+  LiveMix mix(mailbox, rate, {&executor});
   // A device may be only busy, which no list shows. But OpenAL prints a line at each failure, so
   // the tries get rarer.
   Clock::duration patience = looking_interval;

@@ -40,6 +40,11 @@ void Mixer::start(const StartVoice& command, const std::shared_ptr<const Sound>&
 }
 
 void Mixer::stop(const StopVoice& command) {
+  if (command.voice == every_voice) {
+    for (auto next = voices_.begin(); next != voices_.end();)
+      stop({(next++)->first, command.at, command.fade});
+    return;
+  }
   const auto found = voices_.find(command.voice);
   if (found == voices_.end()) return;
   Voice& voice = found->second;

@@ -16,7 +16,7 @@ namespace flipbook::core {
 // zero, and the samples do not depend on how the mix is cut into blocks. One thread at a time.
 class Mixer {
  public:
-  explicit Mixer(int rate = 48'000, Streaming streaming = Streaming::on_demand);
+  explicit Mixer(int rate = 48'000, Streaming streaming = {});
 
   int rate() const { return rate_; }
 

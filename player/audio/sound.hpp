@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -27,8 +28,21 @@ struct Sound {
   bool streams() const { return held_frames() < frames; }
 };
 
-// Reads WAV, FLAC, Ogg Vorbis, Opus or MP3, told by content. Call it off the game's thread.
-Result<std::shared_ptr<const Sound>> load_sound(std::shared_ptr<const FileSource> files,
-                                                const std::string& path);
+using LoadedSound = Result<std::shared_ptr<const Sound>>;
+
+// Reads WAV, FLAC, Ogg Vorbis, Opus or MP3, told by content. Each call of the function that it
+// returns does a little of that, and the last gives the result.
+using SoundLoading = std::function<std::optional<LoadedSound>()>;
+SoundLoading begin_loading_sound(std::shared_ptr<const FileSource> files, const std::string& path);
+
+inline LoadedSound finish_loading(const SoundLoading& go_on) {
+  while (true) {
+    if (auto sound = go_on()) return *sound;
+  }
+}
+
+inline LoadedSound load_sound(std::shared_ptr<const FileSource> files, const std::string& path) {
+  return finish_loading(begin_loading_sound(std::move(files), path));
+}
 
 }  // namespace flipbook::core

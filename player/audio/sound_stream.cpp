@@ -84,34 +84,12 @@ std::optional<Error> SoundStream::take_failure() {
   return std::exchange(failure_, std::nullopt);
 }
 
-StreamReader::~StreamReader() {
-  if (!thread_.joinable()) return;
-  {
-    const std::scoped_lock lock(mutex_);
-    closing_ = true;
-  }
-  wake_.notify_one();
-  thread_.join();
-}
-
-void StreamReader::fill(const std::shared_ptr<SoundStream>& stream) {
-  const std::scoped_lock lock(mutex_);
-  if (std::ranges::count(queue_, stream) == 0) queue_.push_back(stream);
-  if (!thread_.joinable()) thread_ = std::thread([this] { run(); });
-  wake_.notify_one();
-}
-
-// Streams take turns, a chunk at a time.
-void StreamReader::run() {
-  while (true) {
-    std::unique_lock lock(mutex_);
-    wake_.wait(lock, [this] { return closing_ || !queue_.empty(); });
-    if (closing_) return;
-    const std::shared_ptr<SoundStream> stream = std::move(queue_.front());
-    queue_.erase(queue_.begin());
-    lock.unlock();
-    if (stream->decode()) fill(stream);
-  }
+void SoundStream::decode_ahead(Executor& executor) {
+  if (queued_.exchange(true)) return;
+  executor.post(Lane::sound, [stream = shared_from_this(), &executor] {
+    stream->queued_ = false;
+    if (stream->decode()) stream->decode_ahead(executor);
+  });
 }
 
 }  // namespace flipbook::core

@@ -2,17 +2,17 @@
 #pragma once
 
 #include <array>
-#include <condition_variable>
+#include <atomic>
 #include <mutex>
-#include <thread>
 
 #include "player/audio/decoder.hpp"
 #include "player/audio/sound.hpp"
+#include "player/platform/executor.hpp"
 
 namespace flipbook::core {
 
 // Any thread may call any method. Only `decode` reads a file or waits for long.
-class SoundStream {
+class SoundStream : public std::enable_shared_from_this<SoundStream> {
  public:
   static constexpr std::int64_t chunk_frames = 16'384;
   static constexpr std::size_t most_chunks = 8;
@@ -34,6 +34,7 @@ class SoundStream {
   bool has(const Chunks& chunks) const;
   // Decodes the most urgent chunk that is lacking. False when there was none.
   bool decode();
+  void decode_ahead(Executor& executor);  // all that is lacking; streams take turns, a chunk each
   // Frames of one chunk; silence when it is not ready.
   void copy(std::int64_t first, std::span<float> stereo) const;
 
@@ -51,6 +52,7 @@ class SoundStream {
   Status read_chunk(std::int64_t index);
 
   std::shared_ptr<const Sound> sound_;
+  std::atomic<bool> queued_ = false;
 
   std::mutex decoding_;  // guards the next three, and is taken before mutex_
   std::optional<Decoder> decoder_;
@@ -61,24 +63,6 @@ class SoundStream {
   Chunks wanted_;
   std::array<Slot, most_chunks> slots_;
   std::optional<Error> failure_;
-};
-
-// Decodes ahead for live playback, on a thread that starts with the first stream.
-class StreamReader {
- public:
-  ~StreamReader();
-
-  // Has `stream` filled with what it wants now.
-  void fill(const std::shared_ptr<SoundStream>& stream);
-
- private:
-  void run();
-
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  std::vector<std::shared_ptr<SoundStream>> queue_;
-  bool closing_ = false;
-  std::thread thread_;
 };
 
 }  // namespace flipbook::core

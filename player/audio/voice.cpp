@@ -91,16 +91,13 @@ void Voice::feed_stream(std::int64_t first, std::int64_t count, VoiceContext& co
   if (!stream_) stream_ = std::make_shared<SoundStream>(sound_);
   // There must be enough left to fade out with, should the next chunk be late.
   const Resampler::Range needed = input_for(first, std::max<std::int64_t>(count, 1) + declick_);
-  const bool reads_ahead = context.streaming != Streaming::on_demand;
-  const std::int64_t spare = reads_ahead ? 2 * SoundStream::chunk_frames : 0;
-  if (!stream_->want(chunks_in({needed.first, needed.count + spare})) && reads_ahead) {
-    context.reader.fill(stream_);
-  }
+  Executor* ahead = context.streaming.ahead;
+  const std::int64_t spare = ahead ? 2 * SoundStream::chunk_frames : 0;
+  if (!stream_->want(chunks_in({needed.first, needed.count + spare})) && ahead)
+    stream_->decode_ahead(*ahead);
   if (count > 0) {
     const SoundStream::Chunks chunks = chunks_in(needed);
-    if (context.streaming != Streaming::ahead_or_silent) {
-      while (!stream_->has(chunks)) stream_->decode();
-    }
+    while (context.streaming.waits && !stream_->has(chunks)) stream_->decode();
     const double supply = stream_->has(chunks) ? 1 : 0;
     if (supply != supply_.target()) supply_.go_to(supply, heard_ || supply > 0 ? declick_ : 0);
   }

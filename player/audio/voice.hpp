@@ -12,16 +12,14 @@
 namespace flipbook::core {
 
 // How the mixer gets the samples of long sounds.
-enum class Streaming {
-  on_demand,       // it reads them itself
-  ahead,           // a thread reads ahead, and the mixer waits for what is late
-  ahead_or_silent  // as `ahead`, but it never waits: a late voice drops out for a moment
+struct Streaming {
+  Executor* ahead = nullptr;  // reads ahead; without one, the mixer reads as it goes
+  bool waits = true;          // for what is late; else that voice drops out for a moment
 };
 
 // What the voices of one mixer share.
 struct VoiceContext {
-  Streaming streaming = Streaming::on_demand;
-  StreamReader reader;
+  Streaming streaming;
   std::vector<float> input;  // scratch
   std::vector<float> output;
   std::vector<Error> failures;

@@ -13,11 +13,11 @@ constexpr std::uint64_t most_buffers = 64;
 
 std::uint64_t window_of(const ClipCost& clip, std::uint64_t bytes) {
   const std::uint64_t least = std::max(min_stream_frames, 2 * clip.tracks);
-  return std::min(clip.files, std::max(least, std::min(most_buffers, bytes / clip.frame_bytes)));
+  return std::min(clip.pictures, std::max(least, std::min(most_buffers, bytes / clip.frame_bytes)));
 }
 
 std::uint64_t bytes_of(const ClipCost& clip) {
-  return clip.frame_bytes * (clip.buffers > 0 ? clip.buffers : clip.new_files);
+  return clip.frame_bytes * (clip.buffers > 0 ? clip.buffers : clip.new_pictures);
 }
 
 }  // namespace

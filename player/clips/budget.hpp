@@ -8,11 +8,11 @@ namespace flipbook::core {
 
 struct ClipCost {
   std::uint64_t frame_bytes = 0;
-  std::uint64_t files = 0;
-  std::uint64_t new_files = 0;  // those that no other scene holds already
-  std::uint64_t tracks = 1;     // that show it; each needs a frame, and another to stand in
-  bool stream = false;          // asked for
-  std::uint64_t buffers = 0;    // the answer: the size of its window, or 0 to hold it whole
+  std::uint64_t pictures = 0;
+  std::uint64_t new_pictures = 0;  // those that no other scene holds already
+  std::uint64_t tracks = 1;        // that show it; each needs a frame, and another to stand in
+  bool stream = false;             // asked for
+  std::uint64_t buffers = 0;       // the answer: the size of its window, or 0 to hold it whole
 };
 
 // Streams the largest clips until the rest fit in `available` bytes, then narrows the windows. A

@@ -2,46 +2,23 @@
 
 namespace flipbook::core {
 
-HeldFrame::HeldFrame(std::string path, Size size, Ledger& ledger)
-    : path_(std::move(path)),
-      size_(size),
+HeldFrame::HeldFrame(std::shared_ptr<const ClipReader> clip, std::size_t index, Ledger& ledger)
+    : clip_(std::move(clip)),
+      index_(index),
       ledger_(ledger),
-      promised_(ledger.promised, frame_bytes(size)) {}
+      promised_(ledger.promised, frame_bytes(size())) {}
 
 bool HeldFrame::decode(FrameDecoder& decoder) {
   State expected = State::empty;
   if (!state_.compare_exchange_strong(expected, State::decoding)) return false;
-  resident_ = Charge(ledger_.resident, frame_bytes(size_));
-  const Status decoded = decoder.decode(path_, size_, frame_);
+  resident_ = Charge(ledger_.resident, frame_bytes(size()));
+  const Status decoded = decoder.decode(*clip_, index_, frame_);
   if (!decoded) {
     error_ = decoded.error();
     resident_ = {};
   }
   state_ = decoded ? State::ready : State::failed;
   return true;
-}
-
-std::shared_ptr<HeldFrame> FrameIndex::find(const std::string& path, Size size) const {
-  const auto entry = frames_.find(path);
-  auto frame = entry == frames_.end() ? nullptr : entry->second.lock();
-  return frame && frame->size() == size && !frame->error() ? frame : nullptr;
-}
-
-std::shared_ptr<HeldFrame> FrameIndex::find_or_add(const std::string& path, Size size) {
-  auto frame = find(path, size);
-  if (!frame) frames_[path] = frame = std::make_shared<HeldFrame>(path, size, ledger_);
-  return frame;
-}
-
-void FrameIndex::forget(const std::string& path) {
-  frames_.erase(path);
-  const std::string folder = path.empty() ? "" : path + '/';
-  auto entry = frames_.lower_bound(folder);
-  while (entry != frames_.end() && entry->first.starts_with(folder)) entry = frames_.erase(entry);
-}
-
-void FrameIndex::drop_released() {
-  std::erase_if(frames_, [](const auto& entry) { return entry.second.expired(); });
 }
 
 std::shared_ptr<HeldFrame> Preload::take_next() {

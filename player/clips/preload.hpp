@@ -1,25 +1,22 @@
-// Frames that are decoded once and held, shared by every track and scene that names their file.
+// Frames that are decoded once and held, shared by every track and scene that shows them.
 #pragma once
 
 #include <atomic>
-#include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
-#include <string>
 #include <vector>
 
-#include "player/clips/decode_pool.hpp"
+#include "player/clips/chore.hpp"
 
 namespace flipbook::core {
 
 class HeldFrame {
  public:
-  HeldFrame(std::string path, Size size, Ledger& ledger);
+  HeldFrame(std::shared_ptr<const ClipReader> clip, std::size_t index, Ledger& ledger);
 
   const Frame* frame() const { return state_ == State::ready ? &frame_ : nullptr; }
   const Error* error() const { return state_ == State::failed ? &error_ : nullptr; }
-  Size size() const { return size_; }
+  Size size() const { return clip_->size; }
 
   // False when another thread has decoded it, or is doing so.
   bool decode(FrameDecoder& decoder);
@@ -27,8 +24,8 @@ class HeldFrame {
  private:
   enum class State { empty, decoding, ready, failed };
 
-  const std::string path_;
-  const Size size_;
+  const std::shared_ptr<const ClipReader> clip_;
+  const std::size_t index_;
   Ledger& ledger_;
   const Charge promised_;
   Charge resident_;
@@ -39,30 +36,12 @@ class HeldFrame {
 
 using HeldFrames = std::vector<std::shared_ptr<HeldFrame>>;
 
-// Finds the frames that are still held by somebody. For one thread only.
-class FrameIndex {
- public:
-  explicit FrameIndex(Ledger& ledger) : ledger_(ledger) {}
-
-  std::shared_ptr<HeldFrame> find(const std::string& path, Size size) const;
-  std::shared_ptr<HeldFrame> find_or_add(const std::string& path, Size size);
-
-  // Later loads read this file, or all in this folder ("" for the whole project), afresh.
-  void forget(const std::string& path);
-  void drop_released();
-
- private:
-  Ledger& ledger_;
-  std::map<std::string, std::weak_ptr<HeldFrame>> frames_;
-};
-
-// Decodes a list of frames in order, on all of the pool's threads.
+// Decodes a list of frames in order, on any number of threads.
 class Preload final : public Chore {
  public:
   enum class OnError { stop, go_on };
 
-  explicit Preload(HeldFrames frames, OnError on_error = OnError::stop)
-      : frames_(std::move(frames)), on_error_(on_error) {}
+  Preload(HeldFrames frames, OnError on_error) : frames_(std::move(frames)), on_error_(on_error) {}
 
   bool decode_one(FrameDecoder& decoder) override;
   void cancel() { next_ = SIZE_MAX / 2; }
@@ -71,7 +50,7 @@ class Preload final : public Chore {
   bool finished();  // every frame is ready or has failed, or a failure has stopped it
   const std::vector<Error>& errors() const { return errors_; }  // as of the last finished()
   double progress() const;
-  void let_go();  // of its frames, now rather than when the pool's threads have let go of it
+  void let_go();  // of its frames, now rather than when the decoders have let go of it
 
  private:
   std::shared_ptr<HeldFrame> take_next();

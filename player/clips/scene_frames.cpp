@@ -1,113 +1,142 @@
-#include "player/engine/scene_frames.hpp"
+#include "player/clips/scene_frames.hpp"
 
 #include <algorithm>
 
 #include "formats/base/limits.hpp"
 
 namespace flipbook::core {
+namespace {
 
-SceneFrames::SceneFrames(std::shared_ptr<const Timeline> timeline, FramePolicy policy,
-                         std::uint64_t budget, Playhead start, DecodePool& pool, FrameIndex& index)
-    : timeline_(std::move(timeline)),
-      policy_(policy),
-      pool_(pool),
-      clips_(timeline_->sequences.size()) {
+// Under FramePolicy::stream the playhead jumps about, so a long look ahead is mostly wasted.
+constexpr std::size_t most_frames_near = 24;
+constexpr Time near_future = std::chrono::milliseconds(600);
+
+constexpr std::uint64_t stills_in_sight = 4;  // a backdrop, and the portraits of three lines
+
+}  // namespace
+
+SceneFrames::SceneFrames(Scheduler& scheduler, std::shared_ptr<const Timeline> timeline,
+                         Terms terms, Outlook start)
+    : scheduler_(scheduler),
+      timeline_(std::move(timeline)),
+      terms_(terms),
+      outlook_(std::move(start)) {
+  for (const Sequence& sequence : timeline_->sequences) clips_.push_back({&sequence});
   for (std::size_t i = 0; i < timeline_->layers.size(); ++i) {
     const auto* sprite = std::get_if<SpriteLayer>(&timeline_->layers[i].content);
     if (sprite) clips_[sprite->clock.sequence].layers.push_back(i);
   }
 
-  const bool on_demand = policy == FramePolicy::on_demand;
-  std::vector<ClipCost> costs;
-  for (std::size_t i = 0; i < clips_.size(); ++i) {
-    const Sequence& clip = timeline_->sequences[i];
-    const auto is_new = [&](const std::string& file) { return !index.find(file, clip.size); };
-    ClipCost& cost = costs.emplace_back(cost_of(i));
-    cost.new_files = std::ranges::count_if(clip.files, is_new);
-    cost.stream = clip.stream || on_demand;
+  const bool inherits = terms_.policy == FramePolicy::stream;
+  const Scheduler::Streams earlier =
+      inherits ? scheduler_.exchange_streams({}) : Scheduler::Streams();
+  const std::vector<ClipCost> costs = fit(room(), /*counts_held=*/false);
+  Scheduler::Streams kept;
+  for (std::size_t i = 0; ClipFrames& clip : clips_) {
+    provide(clip, costs[i++].buffers, earlier);
+    if (inherits) kept[clip.sequence->path] = clip.stream;
   }
-  const std::uint64_t taken = pool.ledger().promised.now();
-  fit_budget(costs, on_demand || taken > budget ? 0 : budget - taken);
-
-  for (std::size_t i = 0; i < clips_.size(); ++i)
-    costs[i].buffers > 0 ? start_stream(i, costs[i].buffers) : hold(i, index);
-  start_preload();
-  if (on_demand) return;
+  if (inherits) scheduler_.exchange_streams(std::move(kept));
+  start_preload(all_held(), /*urgent=*/false);
   // A scene that is loaded ahead gets only a lead-in, and fills its windows once it plays.
-  aim_ = {start, Time::min() / 2, min_stream_frames};
+  if (terms_.policy == FramePolicy::preload) most_ahead_ = min_stream_frames;
   plan_streams();
 }
 
-SceneFrames::SceneFrames(std::shared_ptr<const Timeline> timeline, DecodePool& pool,
-                         FrameIndex& index)
-    : timeline_(std::move(timeline)),
-      policy_(FramePolicy::preload),
-      pool_(pool),
-      clips_(timeline_->sequences.size()),
-      on_error_(Preload::OnError::go_on) {
-  for (std::size_t i = 0; i < clips_.size(); ++i) hold(i, index);
-  start_preload();
+std::uint64_t SceneFrames::room() const {
+  if (terms_.policy == FramePolicy::on_demand) return 0;
+  // What is promised under that policy is for the streams that it is about to take over.
+  if (terms_.policy == FramePolicy::stream) return terms_.budget;
+  return terms_.budget - std::min(terms_.budget, scheduler_.ledger.promised.now());
 }
 
-ClipCost SceneFrames::cost_of(std::size_t clip) const {
-  const Sequence& sequence = timeline_->sequences[clip];
-  return {frame_bytes(sequence.size), sequence.files.size(), sequence.files.size(),
-          clips_[clip].layers.size(), clips_[clip].stream != nullptr};
+// Unless it `counts_held`, the pictures that somebody holds already cost nothing.
+std::vector<ClipCost> SceneFrames::fit(std::uint64_t available, bool counts_held) const {
+  std::vector<ClipCost> costs;
+  std::uint64_t whole = 0, largest_still = 0;
+  for (const ClipFrames& clip : clips_) {
+    const ClipReader& reader = *clip.sequence->reader;
+    const bool streams =
+        clip.stream || clip.sequence->stream || terms_.policy != FramePolicy::preload;
+    ClipCost& cost = costs.emplace_back(
+        ClipCost{frame_bytes(reader.size), reader.count, 0, clip.layers.size(), streams});
+    for (std::size_t i = 0; i < reader.count && !streams; ++i)
+      cost.new_pictures += counts_held || !scheduler_.find(reader, i) ? 1 : 0;
+    whole += cost.frame_bytes * cost.new_pictures;
+    if (clip.sequence->is_still()) largest_still = std::max(largest_still, cost.frame_bytes);
+  }
+  const bool stills_stream = terms_.is_cutscene && whole > available;
+  if (stills_stream) available -= std::min(available, stills_in_sight * largest_still);
+  for (std::size_t i = 0; i < costs.size() && stills_stream; ++i) {
+    if (clips_[i].sequence->is_still())
+      costs[i] = {.frame_bytes = 1, .pictures = 1, .stream = true};
+  }
+  fit_budget(costs, available);
+  return costs;
 }
 
-void SceneFrames::hold(std::size_t clip, FrameIndex& index) {
-  const Sequence& sequence = timeline_->sequences[clip];
-  for (const std::string& file : sequence.files)
-    clips_[clip].held.push_back(index.find_or_add(file, sequence.size));
+// Streams the clip through so many `buffers`, or with none holds it whole.
+void SceneFrames::provide(ClipFrames& clip, std::size_t buffers,
+                          const Scheduler::Streams& earlier) {
+  const auto& reader = clip.sequence->reader;
+  clip.held = {};
+  if (buffers == 0) {
+    for (std::size_t i = 0; i < reader->count; ++i) clip.held.push_back(scheduler_.hold(reader, i));
+    return;
+  }
+  const auto known = earlier.find(clip.sequence->path);
+  if (known != earlier.end() && known->second->serves(*reader, buffers)) {
+    clip.stream = known->second;
+  } else {
+    clip.stream = std::make_shared<Stream>(reader, buffers, scheduler_.ledger);
+    scheduler_.add(clip.stream, /*urgent=*/true);
+  }
 }
 
-void SceneFrames::start_stream(std::size_t clip, std::size_t buffers) {
-  const Sequence& sequence = timeline_->sequences[clip];
-  clips_[clip].held = {};
-  clips_[clip].stream =
-      std::make_shared<Stream>(sequence.files, sequence.size, buffers, pool_.ledger());
-  pool_.add(clips_[clip].stream, /*urgent=*/true);
-}
-
-void SceneFrames::start_preload() {
+HeldFrames SceneFrames::all_held() const {
   HeldFrames all;
   for (const ClipFrames& clip : clips_) all.insert(all.end(), clip.held.begin(), clip.held.end());
-  preload_ = std::make_shared<Preload>(std::move(all), on_error_);
-  if (!preload_->finished()) pool_.add(preload_, /*urgent=*/false);
+  return all;
+}
+
+void SceneFrames::start_preload(HeldFrames frames, bool urgent) {
+  using enum Preload::OnError;
+  preload_ =
+      std::make_shared<Preload>(std::move(frames), terms_.is_cutscene || settled_ ? go_on : stop);
+  if (!preload_->finished()) scheduler_.add(preload_, urgent);
+}
+
+void SceneFrames::add(Sequence still) {
+  ClipFrames& clip = clips_.emplace_back(ClipFrames{&added_.emplace_back(std::move(still))});
+  provide(clip, stills_in_sight * frame_bytes(clip.sequence->size) > room() ? 1 : 0);
+  start_preload(preload_->finished() ? clip.held : all_held(), /*urgent=*/true);
 }
 
 bool SceneFrames::recover() {
-  if (on_error_ == Preload::OnError::go_on || !preload_->finished() || load_errors().empty() ||
-      !is_out_of_memory(load_errors()[0])) {
+  if (settled_ || !preload_->finished() || std::ranges::none_of(load_errors(), is_out_of_memory))
     return false;
-  }
   // What it had been able to decode shows how much there is. The game needs some too.
   std::uint64_t decoded = 0;
-  std::vector<ClipCost> costs;
-  for (std::size_t i = 0; i < clips_.size(); ++i) {
-    decoded +=
-        costs.emplace_back(cost_of(i)).frame_bytes *
-        std::ranges::count_if(clips_[i].held, [](auto& held) { return held->frame() != nullptr; });
+  for (const ClipFrames& clip : clips_) {
+    for (const auto& held : clip.held) decoded += held->frame() ? frame_bytes(held->size()) : 0;
   }
-  fit_budget(costs, decoded / 2);
+  const std::vector<ClipCost> costs = fit(decoded / 2, /*counts_held=*/true);
   bool has_made_room = false;
   for (std::size_t i = 0; i < clips_.size(); ++i) {
     if (clips_[i].stream || costs[i].buffers == 0) continue;
     preload_->let_go();
-    start_stream(i, costs[i].buffers);
+    provide(clips_[i], costs[i].buffers);
     has_made_room = true;
   }
   if (!has_made_room) return false;
 
-  for (std::size_t i = 0; i < clips_.size(); ++i) {
-    const Sequence& clip = timeline_->sequences[i];
-    for (std::size_t file = 0; auto& held : clips_[i].held) {
-      if (!held->frame())
-        held = std::make_shared<HeldFrame>(clip.files[file], clip.size, pool_.ledger());
-      ++file;
+  for (ClipFrames& clip : clips_) {
+    for (std::size_t i = 0; i < clip.held.size(); ++i) {
+      if (!clip.held[i]->frame())
+        clip.held[i] = std::make_shared<HeldFrame>(clip.sequence->reader, i, scheduler_.ledger);
     }
   }
-  start_preload();
+  start_preload(all_held(), /*urgent=*/false);
   plan_streams();
   return true;
 }
@@ -116,7 +145,7 @@ bool SceneFrames::loaded() {
   do {
     if (!preload_->finished()) return false;
   } while (recover());
-  if (!load_errors().empty() || has_current_frames()) return true;
+  if ((!terms_.is_cutscene && !load_errors().empty()) || has_current_frames()) return true;
   plan_streams();  // one that has run short of memory has to place its frames again
   return false;
 }
@@ -124,62 +153,90 @@ bool SceneFrames::loaded() {
 void SceneFrames::cancel() {
   preload_->cancel();
   for (const ClipFrames& clip : clips_) {
-    if (clip.stream) clip.stream->plan({}, Time::min());
+    if (clip.stream) clip.stream->plan({}, now_);
   }
 }
 
-void SceneFrames::forecast_needs(std::size_t index, Playhead playhead, std::size_t most,
-                                 ClipLeads leads) {
+bool SceneFrames::streams() const {
+  return std::ranges::any_of(clips_, [](const ClipFrames& clip) { return clip.stream != nullptr; });
+}
+
+void SceneFrames::forecast_needs(std::size_t index, std::size_t most, ClipLeads leads) {
   ClipFrames& clip = clips_[index];
+  const Sequence& sequence = *clip.sequence;
+  const auto note = [&](std::size_t viewer) {
+    for (const FrameNeed& need : forecast_) {
+      if (terms_.policy != FramePolicy::stream || need.in <= near_future)
+        clip.needs.push_back({sequence.picture_of[need.frame], need.in, viewer});
+    }
+    forecast_.clear();
+  };
   clip.needs.clear();
   for (const std::size_t i : clip.layers) {
     const TimelineLayer& layer = timeline_->layers[i];
-    forecast_.clear();
-    forecast(*timeline_, with_lead(std::get<SpriteLayer>(layer.content).clock, leads, i), playhead,
-             most, forecast_);
-    for (const FrameNeed& need : forecast_) {
-      clip.needs.push_back({timeline_->sequences[index].file_of[need.frame], need.in, layer.track});
-    }
+    forecast(*timeline_, with_lead(std::get<SpriteLayer>(layer.content).clock, leads, i),
+             outlook_.playhead, most, forecast_);
+    note(layer.track);
   }
+  for (const Sighting& seen : outlook_.sightings) {
+    if (seen.sequence == index) forecast_repeats(sequence, {seen.in, seen.frame}, most, forecast_);
+  }
+  // An actor may take up any of its animations at any moment.
+  if (terms_.is_cutscene && forecast_.empty() && !sequence.is_still()) forecast_.emplace_back();
+  note(script_track);
   std::ranges::sort(clip.needs, {}, &StreamNeed::in);
 }
 
-void SceneFrames::aim(Playhead playhead, Time now, ClipLeads leads) {
-  if (policy_ == FramePolicy::on_demand) playhead.rate = 0;
-  aim_ = {playhead, now};
+void SceneFrames::aim(const Outlook& outlook, Time now, ClipLeads leads) {
+  outlook_ = outlook;
+  if (terms_.policy == FramePolicy::on_demand) outlook_.playhead.rate = 0;
+  now_ = now;
+  most_ahead_ = terms_.policy == FramePolicy::stream ? most_frames_near : SIZE_MAX;
   plan_streams(leads);
 }
 
 void SceneFrames::plan_streams(ClipLeads leads) {
-  if (!aim_) return;
-  const auto [playhead, now, most] = *aim_;
   bool has_work = false;
-  for (std::size_t i = 0; i < clips_.size(); ++i) {
+  Litter litter;
+  for (std::size_t i = 0; i < clips_.size() && most_ahead_ > 0; ++i) {
     ClipFrames& clip = clips_[i];
     if (!clip.stream) continue;
-    forecast_needs(i, playhead, std::min(most, clip.stream->buffers()), leads);
-    has_work |= clip.stream->plan(clip.needs, now);
+    // Any number of actors may wear one clip, and each needs a frame and another to stand in.
+    const std::size_t wearers = std::ranges::count(outlook_.sightings, i, &Sighting::sequence);
+    const std::size_t least = std::min(2 * wearers, clip.sequence->reader->count);
+    if (clip.stream->buffers() < least) provide(clip, least);
+    forecast_needs(i, std::min(most_ahead_, clip.stream->buffers()), leads);
+    has_work |= clip.stream->plan(clip.needs, now_);
+    if (terms_.is_cutscene && clip.needs.empty()) clip.stream->release_spare_buffers(litter);
   }
-  if (has_work) pool_.wake();
+  scheduler_.discard(std::move(litter));
+  if (has_work) scheduler_.wake();
 }
 
 bool SceneFrames::has_current_frames() const {
   return std::ranges::all_of(clips_, [](const ClipFrames& clip) {
     return std::ranges::none_of(clip.needs, [&](const StreamNeed& need) {
       if (need.in > Time::zero()) return false;
-      if (clip.stream) return clip.stream->show(need.file, need.viewer).late;
-      return !clip.held[need.file]->frame() && !clip.held[need.file]->error();
+      if (clip.stream) return clip.stream->show(need.picture, need.viewer).late;
+      return !clip.held[need.picture]->frame() && !clip.held[need.picture]->error();
     });
   });
 }
 
 const Frame* SceneFrames::frame(const SpriteItem& sprite, std::uint64_t& late_frames) {
   ClipFrames& clip = clips_[sprite.sequence];
-  const std::uint32_t file = timeline_->sequences[sprite.sequence].file_of[sprite.frame];
-  if (!clip.stream) return clip.held[file]->frame();
-  const Stream::Shown shown = clip.stream->show(file, sprite.track);
+  const std::uint32_t picture = clip.sequence->picture_of[sprite.frame];
+  if (!clip.stream) return clip.held[picture]->frame();
+  const Stream::Shown shown = clip.stream->show(picture, sprite.track);
   if (shown.late && std::exchange(clip.last_late, sprite.frame) != sprite.frame) ++late_frames;
   return shown.frame;
+}
+
+bool SceneFrames::has_failed(std::uint32_t still) const {
+  const ClipFrames& clip = clips_[still];
+  if (!clip.stream) return clip.held[0]->error() != nullptr;
+  const Stream::Shown shown = clip.stream->show(0, script_track);
+  return !shown.frame && !shown.late;
 }
 
 std::optional<Error> SceneFrames::take_stream_error() {
@@ -189,31 +246,38 @@ std::optional<Error> SceneFrames::take_stream_error() {
   return std::nullopt;
 }
 
-std::shared_ptr<void> SceneFrames::settle(Time position, Time now) {
-  const Playhead still{position, 0};
-  auto spare = std::make_shared<std::vector<std::shared_ptr<void>>>();
+void SceneFrames::settle(Time position, Time now) {
+  if (std::exchange(settled_, true) || terms_.policy == FramePolicy::stream) return;
   preload_->cancel();
-  spare->push_back(preload_);
+  outlook_ = {{position, 0}};
+  if (terms_.policy != FramePolicy::on_demand) aim(outlook_, now);
+  Litter litter;
   HeldFrames kept;
   for (std::size_t i = 0; i < clips_.size(); ++i) {
     ClipFrames& clip = clips_[i];
     if (clip.stream) {
-      if (policy_ != FramePolicy::on_demand) aim(still, now);
-      spare->push_back(clip.stream->release_spare_buffers());
+      clip.stream->release_spare_buffers(litter);
       continue;
     }
-    forecast_needs(i, still, 1);
-    auto before =
-        std::make_shared<HeldFrames>(std::exchange(clip.held, HeldFrames(clip.held.size())));
+    forecast_needs(i, 1);
+    const HeldFrames before = std::exchange(clip.held, HeldFrames(clip.held.size()));
     for (const StreamNeed& need : clip.needs)
-      kept.push_back(clip.held[need.file] = (*before)[need.file]);
-    spare->push_back(std::move(before));
+      kept.push_back(clip.held[need.picture] = before[need.picture]);
+    litter.insert(litter.end(), before.begin(), before.end());
   }
+  litter.push_back(preload_);
   // A skip during loading ends a scene whose closing frames are still to be decoded.
-  on_error_ = Preload::OnError::go_on;
-  preload_ = std::make_shared<Preload>(std::move(kept), on_error_);
-  if (!preload_->finished()) pool_.add(preload_, /*urgent=*/true);
-  return spare;
+  start_preload(std::move(kept), /*urgent=*/true);
+  scheduler_.discard(std::move(litter));
+}
+
+void SceneFrames::take_apart(Litter& litter) {
+  for (ClipFrames& clip : std::exchange(clips_, {})) {
+    litter.insert(litter.end(), clip.held.begin(), clip.held.end());
+    if (clip.stream && terms_.policy != FramePolicy::stream)
+      clip.stream->release_spare_buffers(litter);
+  }
+  preload_->let_go();
 }
 
 }  // namespace flipbook::core

@@ -1,76 +1,62 @@
-// The threads that decode a player's frames.
+// Decides which of a player's frames are in memory, and which is decoded next. Each scene and
+// cutscene books what it shows as a SceneFrames, and all of them share this.
 #pragma once
 
-#include <condition_variable>
-#include <functional>
-#include <memory>
-#include <mutex>
-#include <thread>
-#include <vector>
+#include <deque>
+#include <map>
 
-#include "player/clips/frame.hpp"
-#include "player/clips/ledger.hpp"
+#include "player/clips/preload.hpp"
+#include "player/clips/stream.hpp"
+#include "player/platform/executor.hpp"
 
 namespace flipbook::core {
 
-// What one of the pool's threads lends to a chore.
-class FrameDecoder {
+// For any thread. The executor must be closed before this is destroyed.
+class Scheduler {
  public:
-  FrameDecoder(const FileSource& files, std::atomic<std::uint64_t>& next_id)
-      : files_(files), next_id_(next_id) {}
+  explicit Scheduler(Executor& executor);
 
-  // Gives `into` new pixels and a new id. A picture that is not of `size` is an error.
-  Status decode(const std::string& path, Size size, Frame& into);
-  const Flaws& flaws() const { return reader_.flaws(); }  // of the frame last decoded
+  // A picture is held once, however many clips and scenes name it.
+  std::shared_ptr<HeldFrame> find(const ClipReader& clip, std::size_t index);
+  std::shared_ptr<HeldFrame> hold(const std::shared_ptr<const ClipReader>& clip, std::size_t index);
+  void forget_released();
+  // Later loads read this file, or all in this folder ("" for the whole project), afresh.
+  void forget(const std::string& path);
 
- private:
-  const FileSource& files_;
-  std::atomic<std::uint64_t>& next_id_;
-  ImageReader reader_;
-};
+  // Streams, by their clips' paths, that outlive their scene for its next version to take over.
+  using Streams = std::map<std::string, std::shared_ptr<Stream>>;
+  Streams exchange_streams(Streams kept);
 
-bool is_out_of_memory(const Error& error);  // one that FrameDecoder gave
-
-class Chore {
- public:
-  virtual ~Chore() = default;
-  // Decodes one frame, or returns false when none is wanted now. Called from several threads.
-  virtual bool decode_one(FrameDecoder& decoder) = 0;
-};
-
-class DecodePool {
- public:
-  // `threads` of 0 means one for each core. They start with the first chore.
-  DecodePool(const FileSource& files, int threads);
-  ~DecodePool();  // waits for the frames that are being decoded, and no others
-
-  // The pool serves a chore for as long as somebody else holds it. Urgent ones come first.
+  // A chore is served for as long as somebody else holds it. Urgent ones come first.
   void add(const std::shared_ptr<Chore>& chore, bool urgent);
   void wake();  // a chore has new work
+  void discard(Litter litter);
 
-  // Blocks, asking again each time a frame has been decoded.
-  void wait_until(const std::function<bool()>& done);
-
-  Ledger& ledger() { return ledger_; }
-  const Ledger& ledger() const { return ledger_; }
+  Ledger ledger;
 
  private:
-  void work();
+  struct Worker {
+    explicit Worker(std::atomic<std::uint64_t>& next_id) : decoder(next_id) {}
 
-  const FileSource& files_;
-  const int thread_count_;
-  Ledger ledger_;
+    FrameDecoder decoder;
+    std::vector<std::weak_ptr<Chore>> chores;  // scratch
+    bool busy = false;
+  };
+
+  bool decode_next(Worker& worker);
+
+  Executor& executor_;
   std::atomic<std::uint64_t> next_id_;
 
+  std::mutex index_mutex_;  // guards the next two
+  std::map<std::string, std::weak_ptr<HeldFrame>> held_;
+  Streams kept_;
+
   std::mutex mutex_;
-  std::condition_variable work_arrived_;
-  std::condition_variable frame_decoded_;
-  std::vector<std::weak_ptr<Chore>> urgent_;
-  std::vector<std::weak_ptr<Chore>> ordinary_;
+  std::deque<Worker> workers_;
+  std::vector<std::weak_ptr<Chore>> urgent_, ordinary_;
   std::uint64_t wakes_ = 0;
-  std::uint64_t decoded_ = 0;
-  bool closing_ = false;
-  std::vector<std::thread> threads_;
+  std::size_t turn_ = 0;
 };
 
 }  // namespace flipbook::core

@@ -4,21 +4,20 @@
 
 namespace flipbook::core {
 
-Stream::Stream(std::vector<std::string> files, Size size, std::size_t buffers, Ledger& ledger)
-    : files_(std::move(files)),
-      size_(size),
-      buffers_(buffers),
+Stream::Stream(std::shared_ptr<const ClipReader> clip, std::size_t buffers, Ledger& ledger)
+    : clip_(std::move(clip)),
       ledger_(ledger),
       cells_(buffers),
       allowance_(static_cast<std::ptrdiff_t>(buffers)),
-      reported_(files_.size()) {
-  for (Cell& cell : cells_) cell.buffer.promised = Charge(ledger.promised, frame_bytes(size));
+      reported_(clip_->count) {
+  for (Cell& cell : cells_)
+    cell.buffer.promised = Charge(ledger.promised, frame_bytes(clip_->size));
   unplaced_.reserve(buffers);
 }
 
-std::size_t Stream::cell_of(std::uint32_t file) const {
+std::size_t Stream::cell_of(std::uint32_t picture) const {
   const auto holds_it = [&](const Cell& cell) {
-    return cell.state != State::free && cell.file == file;
+    return cell.state != State::free && cell.picture == picture;
   };
   return std::ranges::find_if(cells_, holds_it) - cells_.begin();
 }
@@ -36,7 +35,7 @@ std::size_t Stream::stand_in(std::size_t viewer) const {
 void Stream::keep_stand_ins(std::span<const StreamNeed> needs) {
   for (const StreamNeed& need : needs) {
     if (need.in > Time::zero()) break;
-    const std::size_t own = cell_of(need.file);
+    const std::size_t own = cell_of(need.picture);
     if (own < cells_.size() && cells_[own].state == State::ready) continue;
     if (const std::size_t i = stand_in(need.viewer); i < cells_.size()) cells_[i].in_use = true;
   }
@@ -44,6 +43,8 @@ void Stream::keep_stand_ins(std::span<const StreamNeed> needs) {
 
 bool Stream::plan(std::span<const StreamNeed> needs, Time now) {
   const std::scoped_lock lock(mutex_);
+  // Each plan is later than the last, so a scrub while paused still has a latest frame to stand in.
+  now = now_ = std::max(now, now_ + Time(1));
   for (Cell& cell : cells_) {
     if (cell.due <= now) {
       cell.was_due = cell.due;
@@ -65,10 +66,11 @@ bool Stream::plan(std::span<const StreamNeed> needs, Time now) {
   unplaced_.clear();
   for (const StreamNeed& need : needs) {
     if (room <= 0) break;
-    if (const std::size_t i = cell_of(need.file); i < cells_.size()) {
+    if (const std::size_t i = cell_of(need.picture); i < cells_.size()) {
       room -= cells_[i].in_use ? 0 : 1;
       assign(cells_[i], need);
-    } else if (std::ranges::find(unplaced_, need.file, &StreamNeed::file) == unplaced_.end()) {
+    } else if (std::ranges::find(unplaced_, need.picture, &StreamNeed::picture) ==
+               unplaced_.end()) {
       --room;
       unplaced_.push_back(need);
     }
@@ -85,16 +87,16 @@ bool Stream::plan(std::span<const StreamNeed> needs, Time now) {
   for (const StreamNeed& need : unplaced_) {
     Cell& cell = *std::ranges::min_element(cells_, {}, reluctance);
     if (std::get<0>(reluctance(cell))) break;
-    cell = {std::move(cell.buffer), State::queued, need.file};
+    cell = {std::move(cell.buffer), State::queued, need.picture};
     assign(cell, need);
     queued = true;
   }
   return queued;
 }
 
-Stream::Shown Stream::show(std::uint32_t file, std::size_t viewer) const {
+Stream::Shown Stream::show(std::uint32_t picture, std::size_t viewer) const {
   const std::scoped_lock lock(mutex_);
-  const std::size_t own = cell_of(file);
+  const std::size_t own = cell_of(picture);
   const State state = own < cells_.size() ? cells_[own].state : State::free;
   if (state == State::ready) return {&cells_[own].buffer.frame};
   const std::size_t other = stand_in(viewer);
@@ -109,15 +111,13 @@ std::optional<Error> Stream::take_error() {
   return error;
 }
 
-std::shared_ptr<void> Stream::release_spare_buffers() {
-  auto spare = std::make_shared<std::vector<Buffer>>();
+void Stream::release_spare_buffers(Litter& litter) {
   const std::scoped_lock lock(mutex_);
   for (Cell& cell : cells_) {
     if (cell.in_use || cell.state == State::decoding) continue;
-    spare->push_back(std::move(cell.buffer));
+    if (cell.buffer.resident) litter.push_back(std::make_shared<Buffer>(std::move(cell.buffer)));
     cell = {};
   }
-  return spare;
 }
 
 // After an allocation has failed: makes do with the buffers that it has. False when they are too
@@ -140,11 +140,13 @@ bool Stream::decode_one(FrameDecoder& decoder) {
       cells_, {}, [](const Cell& c) { return std::pair(c.state != State::queued, c.due); });
   if (cell.state != State::queued) return false;
   cell.state = State::decoding;
-  if (!cell.buffer.resident) cell.buffer.resident = Charge(ledger_.resident, frame_bytes(size_));
+  const std::uint64_t bytes = frame_bytes(clip_->size);
+  if (!cell.buffer.promised) cell.buffer.promised = Charge(ledger_.promised, bytes);
+  if (!cell.buffer.resident) cell.buffer.resident = Charge(ledger_.resident, bytes);
   lock.unlock();
 
-  // Nobody else touches the file or the frame of a cell that is decoding.
-  const Status decoded = decoder.decode(files_[cell.file], size_, cell.buffer.frame);
+  // Nobody else touches the picture or the frame of a cell that is decoding.
+  const Status decoded = decoder.decode(*clip_, cell.picture, cell.buffer.frame);
 
   lock.lock();
   cell.state = decoded ? State::ready : State::failed;
@@ -155,8 +157,8 @@ bool Stream::decode_one(FrameDecoder& decoder) {
       return true;
     }
   }
-  if (!decoded && !reported_[cell.file]) {
-    reported_[cell.file] = true;
+  if (!decoded && !reported_[cell.picture]) {
+    reported_[cell.picture] = true;
     errors_.push_back(decoded.error());
   }
   return true;

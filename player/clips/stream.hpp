@@ -1,33 +1,35 @@
 // A fixed set of buffers that holds the frames of one clip which are needed soonest.
 //
-// One thread plans and looks; the pool's threads fill. The lock is never held while a file is read.
+// One thread plans and looks; others fill. The lock is never held while one decodes.
 #pragma once
 
 #include <deque>
 #include <mutex>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "formats/base/time.hpp"
-#include "player/clips/decode_pool.hpp"
+#include "player/clips/chore.hpp"
 
 namespace flipbook::core {
 
 struct StreamNeed {
-  std::uint32_t file = 0;
+  std::uint32_t picture = 0;
   Time in{};               // from now
   std::size_t viewer = 0;  // tells apart the tracks that show this clip
 };
 
 class Stream final : public Chore {
  public:
-  Stream(std::vector<std::string> files, Size size, std::size_t buffers, Ledger& ledger);
+  Stream(std::shared_ptr<const ClipReader> clip, std::size_t buffers, Ledger& ledger);
 
-  std::size_t buffers() const { return buffers_; }
+  std::size_t buffers() const { return cells_.size(); }
+  bool serves(const ClipReader& clip, std::size_t buffers) const {
+    return clip.size == clip_->size && clip.count == clip_->count && buffers == cells_.size();
+  }
 
-  // Gives buffers to the first of `needs`, which are in order of time. `now` never falls. Returns
+  // Gives buffers to the first of `needs`, which are in order of time. Returns
   // whether there is something new to decode. Frames handed out before are no longer valid.
   bool plan(std::span<const StreamNeed> needs, Time now);
 
@@ -35,12 +37,12 @@ class Stream final : public Chore {
     const Frame* frame = nullptr;  // the one asked for, else the viewer's latest, else null
     bool late = false;             // it is still to be decoded; not so when it failed
   };
-  Shown show(std::uint32_t file, std::size_t viewer) const;
+  Shown show(std::uint32_t picture, std::size_t viewer) const;
 
-  std::optional<Error> take_error();  // each file's comes once
+  std::optional<Error> take_error();  // each picture's comes once
 
-  // Gives up the buffers that the last plan did not use, for the caller to free where it likes.
-  std::shared_ptr<void> release_spare_buffers();
+  // Gives up the buffers that the last plan did not use.
+  void release_spare_buffers(Litter& litter);
 
   bool decode_one(FrameDecoder& decoder) override;
 
@@ -56,7 +58,7 @@ class Stream final : public Chore {
   struct Cell {
     Buffer buffer;
     State state = State::free;
-    std::uint32_t file = 0;
+    std::uint32_t picture = 0;
     bool in_use = false;  // wanted by the last plan, or standing in for a late frame
     Time due = Time::max();
     std::size_t viewer = 0;
@@ -64,21 +66,20 @@ class Stream final : public Chore {
     std::optional<std::size_t> was_viewer;
   };
 
-  std::size_t cell_of(std::uint32_t file) const;   // cells_.size() for none
-  std::size_t stand_in(std::size_t viewer) const;  // likewise
+  std::size_t cell_of(std::uint32_t picture) const;  // cells_.size() for none
+  std::size_t stand_in(std::size_t viewer) const;    // likewise
   bool narrow();
   void keep_stand_ins(std::span<const StreamNeed> needs);
 
-  const std::vector<std::string> files_;
-  const Size size_;
-  const std::size_t buffers_;
+  const std::shared_ptr<const ClipReader> clip_;
   Ledger& ledger_;
 
   mutable std::mutex mutex_;
   std::vector<Cell> cells_;
+  Time now_ = Time::min();            // of the last plan
   std::ptrdiff_t allowance_;          // how many of them there is memory for
   std::vector<StreamNeed> unplaced_;  // scratch of plan()
-  std::vector<bool> reported_;        // by file
+  std::vector<bool> reported_;        // by picture
   std::deque<Error> errors_;
 };
 

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "player/cutscene/clusters.hpp"
 #include "player/cutscene/likeness.hpp"
+#include "player/text/clusters.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -34,7 +34,9 @@ ScriptResolver::ScriptResolver(const ResolveContext& context, std::string file)
     : file_(std::move(file)),
       project_(context.project),
       translate_(context.files, project_, context.language, diagnostics),
-      assets_(context.files, context.sound_length, diagnostics) {}
+      assets_(
+          {context.files, project_, context.language, context.open_sequence, context.sound_length},
+          diagnostics) {}
 
 std::shared_ptr<const Script> ScriptResolver::resolve(Cutscene cutscene, std::string id,
                                                       bool stand_ins) {

@@ -1,54 +1,52 @@
 #include "player/engine/engine.hpp"
 
+#include "player/engine/sightings.hpp"
+
 namespace flipbook::core {
 
 Engine::Engine(EngineOptions options)
-    : files_(options.files), loader_(options.files, options.threads, std::move(options.load)) {
-  if (options.audio) audio_.emplace(*options.audio, options.sample_rate);
+    : executor_(options.threads),
+      loader_(std::move(options.files), executor_, std::move(options.load)),
+      director_(loader_),
+      is_pulled_(options.audio && options.audio != AudioOutput::Mode::device) {
+  if (options.audio) audio_.emplace(executor_, *options.audio, options.sample_rate);
 }
 
-Status Engine::fire(std::string_view token) {
-  auto command = make_command(token, Project());
-  if (!command) return Error{ErrorCode::usage, "", "", command.error().message};
-  std::shared_ptr<const Sound> held;  // until the mixer has it
-  if (const SoundSpec* spec = command->sound(); spec && audio_) {
-    const auto sound = loader_.sounds().load(spec->src);
-    if (!sound) return sound.error();
-    held = *sound;
-  }
-  director_.fire(std::make_shared<const Command>(std::move(*command)));
-  follow();
-  return {};
+void Engine::start_afresh() {
+  director_.emplace(loader_);
+  polled_ = 0;
 }
 
 Status Engine::update(Time step, Time unscaled) {
-  if (step < Time::zero() || unscaled < Time::zero()) {
-    return Error{ErrorCode::usage, "", "", "a step cannot be negative; to go back, seek or rewind"};
-  }
-  if (step > max_step || unscaled > max_step) {
+  if (step < Time::zero() || unscaled < Time::zero())
+    return misuse("a step cannot be negative; to go back, seek or rewind");
+  if (step > max_step || unscaled > max_step)
     return Error{ErrorCode::limit, "", "", "a step is longer than the limit of 30 days"};
-  }
   // A chain does not wait, since a gap would be worse than a slow frame.
   loader_.waits_for_effects =
-      std::exchange(drawn_, false) && !loader_.settings.offline && !director_.playing();
-  director_.update(step, unscaled);
+      std::exchange(drawn_, false) && !loader_.settings.offline && !director_->playing();
+  director_->update(step, unscaled);
   loader_.waits_for_effects = false;
-  // One that is loaded ahead must not keep the game short of memory until its turn.
-  for (LoadedScene* load : loader_.resolved()) {
-    if (load->frames) load->frames->recover();
-  }
+  loader_.recover_memory();
   follow(step);
-  loader_.dispose_dropped();
+  loader_.free_dropped();
+  // Last, so that it is the frames of this very moment that are decoded first.
+  executor_.work_for(work_per_update);
   if (audio_) {
-    audio_->sync(director_.clock(), director_.paused);
+    audio_->sync(director_->clock(), director_->paused);
     if (auto warning = audio_->take_warning())
-      director_.notify(EventKind::warning, std::move(*warning));
+      director_->notify(EventKind::warning, std::move(*warning));
   }
   return {};
 }
 
+void Engine::finish_loading() {
+  executor_.wait_until_idle(Lane::serial);
+  std::ignore = update({}, {});
+}
+
 std::optional<Event> Engine::poll() {
-  std::vector<Event>& events = director_.events;
+  std::vector<Event>& events = director_->events;
   if (polled_ == events.size()) return std::nullopt;
   Event event = std::move(events[polled_++]);
   if (polled_ == events.size()) {
@@ -58,92 +56,13 @@ std::optional<Event> Engine::poll() {
   return event;
 }
 
-void Engine::report(const Error& error) {
-  director_.notify(EventKind::error, error);
-}
-
-bool Engine::game_is_behind() const {
-  return director_.locked() &&
-         std::ranges::any_of(std::span(director_.events).subspan(polled_),
-                             [](const Event& event) { return event.stage != nullptr; });
-}
-
-void Engine::register_step(const std::string& name, std::shared_ptr<OwnStepType> type) {
-  director_.own_types[name] = std::move(type);
-  loader_.settings.step_types.push_back(name);
-}
-
-Status Engine::run_step(std::string_view json) {
-  const Performance* performance = director_.performing();
-  if (!performance || !performance->runner.wants_step())
-    return Error{ErrorCode::usage, "", "", "no cutscene is ready for a step"};
-  Diagnostics found;
-  const auto step = loader_.load_step(Loader::content_of(*performance->load), json, found);
-  if (!step) return *std::ranges::find(found.errors, false, &Error::minor);
-  for (const Error& error : found.errors) report(error);
-  for (Error& warning : found.warnings) director_.notify(EventKind::warning, std::move(warning));
-  direct([&](Director& director) { director.run_step(step); });
-  return {};
-}
-
-Status Engine::load_triggers() {
-  Diagnostics found;
-  auto triggers = read_triggers(*files_, found);
-  for (Error& warning : found.warnings) director_.notify(EventKind::warning, std::move(warning));
-  for (const Error& error : found.errors) report(error);
-  if (!triggers) return found.errors[0];
-  director_.triggers.set_triggers(std::move(*triggers));
-  director_.triggers.review(director_.flags);
-  return {};
-}
-
-Result<std::string> Engine::save() const {
-  auto snapshot = director_.save(polled_);
-  if (!snapshot) return snapshot.error();
-  return write_snapshot(std::move(*snapshot));
-}
-
-Status Engine::restore(std::string_view snapshot) {
-  auto saved = read_snapshot(snapshot);
-  if (!saved) return saved.error();
-  // Held until the mixer has them. One that has gone since is no reason to lose a saved game.
-  std::vector<std::shared_ptr<const Sound>> held;
-  std::vector<Error> lost;
-  for (const OngoingSound& ongoing : audio_ ? saved->sounds : std::vector<OngoingSound>()) {
-    const auto sound = loader_.sounds().load(ongoing.sound.src);
-    // What is still playing reports its own.
-    const bool has_owner = (!saved->queue.empty() && ongoing.owner == saved->queue[0].id) ||
-                           (saved->inner && ongoing.owner == saved->inner->id);
-    if (sound) held.push_back(*sound);
-    if (!sound && !has_owner) lost.push_back(sound.error());
-  }
-  Status restored =
-      direct([&](Director& director) { return director.restore(std::move(*saved), polled_); });
-  if (!restored) return restored;
-  for (const Error& error : lost) report(error);
-  return {};
-}
-
-void Engine::set_language(std::string language) {
-  if (loader_.settings.language == language) return;
-  loader_.settings.language = std::move(language);
-  direct([](Director& director) { director.reload(); });
-}
-
-void Engine::set_skip_style(SkipStyle style) {
-  overlay_.style = std::move(style);
-  if (std::exchange(loader_.settings.hint_font, overlay_.style.font) == overlay_.style.font) return;
-  direct([](Director& director) { director.reload(); });
-}
-
-void Engine::set_cutscene_look(CutsceneLook look) {
-  look_ = std::move(look);
-  if (std::exchange(loader_.settings.dialogue_font, look_.font) == look_.font) return;
-  direct([](Director& director) { director.reload(); });
+void Engine::report(Diagnostics found) {
+  for (Error& warning : found.warnings) director_->notify(EventKind::warning, std::move(warning));
+  for (Error& error : found.errors) director_->notify(EventKind::error, std::move(error));
 }
 
 void Engine::follow(Time step) {
-  const Playback* paced = loader_.settings.offline ? nullptr : director_.playing();
+  const Playback* paced = loader_.settings.offline ? nullptr : director_->playing();
   pacer_.follow(paced ? paced->load()->timeline() : nullptr, paced ? paced->position() : Time(),
                 step);
   follow_sound();
@@ -151,19 +70,19 @@ void Engine::follow(Time step) {
 }
 
 void Engine::follow_sound() {
-  std::vector<SoundCommand>& commands = director_.soundtrack.commands;
+  std::vector<SoundCommand>& commands = director_->soundtrack.commands;
   if (audio_) {
     // The device opens while the frames decode, so that the first sound keeps its opening.
-    const SceneLoad* loading = director_.loading();
-    const LoadedScene* next = loading ? &Loader::content_of(*loading) : nullptr;
-    if (next && next->stage == SceneLoad::Stage::resolved && !next->sounds.empty())
-      audio_->prepare();
-    for (const SoundCommand& command : commands) {
-      if (const auto* stop = std::get_if<StopVoice>(&command)) {
-        audio_->stop(*stop);
-      } else if (auto sound = loader_.sounds().find(std::get<StartVoice>(command).sound.src)) {
-        audio_->start(std::get<StartVoice>(command), std::move(sound));
-      }
+    const SceneLoad* loading = director_->loading();
+    const LoadedScene* next = loading ? &Loader::content_of(*loading) : shown_scene();
+    if (next && next->is_resolved() && !next->sounds.empty()) audio_->prepare();
+  }
+  for (const SoundCommand& command :
+       audio_ && !silent_ ? std::span(commands) : std::span<SoundCommand>()) {
+    if (const auto* stop = std::get_if<StopVoice>(&command)) {
+      audio_->stop(*stop);
+    } else if (auto sound = loader_.stores.sounds.find(std::get<StartVoice>(command).sound.src)) {
+      audio_->start(std::get<StartVoice>(command), std::move(sound));
     }
   }
   commands.clear();
@@ -171,33 +90,73 @@ void Engine::follow_sound() {
 
 void Engine::follow_frames() {
   LoadedScene* scene = shown_scene();
-  if (!scene || !scene->frames) return;
-  if (!director_.playing() && !std::exchange(scene->settled, true)) {
-    loader_.dispose(scene->frames->settle(director_.shown()->position(), director_.clock()));
-  }
+  if (scene && scene->frames && !director_->playing())
+    scene->frames->settle(director_->shown()->position(), director_->clock());
   // Offline, many updates may pass between two pictures, so it is the picture that asks.
-  if (!loader_.settings.offline)
-    scene->frames->aim(shown_playhead(), director_.clock(), pacer_.leads());
-  while (const auto error = scene->frames->take_stream_error()) report(*error);
+  if (!loader_.settings.offline) aim_frames();
+  for (LoadedScene* load : {scene, shown_script()}) {
+    while (auto error = load && load->frames ? load->frames->take_stream_error() : std::nullopt)
+      director_->notify(EventKind::error, std::move(*error));
+  }
+}
+
+void Engine::aim_frames() {
+  outlook_.sightings.clear();
+  if (LoadedScene* scene = shown_scene(); scene && scene->frames) {
+    outlook_.playhead = director_->shown()->playhead();
+    outlook_.playhead.rate *= director_->playing() ? director_->fast_forward() : 0;
+    scene->frames->aim(outlook_, director_->clock(), pacer_.leads());
+  }
+  if (LoadedScene* script = shown_script(); script && script->frames && script->frames->streams()) {
+    const ScriptRunner& runner = director_->shown_cutscene()->runner;
+    behind_.stage = runner.script().timeline.stage;
+    behind_.items.clear();
+    backstage_.draw(runner, look_, behind_);
+    sight(runner, behind_, outlook_.sightings);
+    script->frames->aim(outlook_, director_->clock());
+  }
 }
 
 LoadedScene* Engine::shown_scene() const {
-  return director_.shown() ? &Loader::content_of(*director_.shown()->load()) : nullptr;
+  return director_->shown() ? &Loader::content_of(*director_->shown()->load()) : nullptr;
 }
 
-Playhead Engine::shown_playhead() const {
-  Playhead playhead = director_.shown()->playhead();
-  playhead.rate *= director_.playing() ? director_.fast_forward() : 0;
-  return playhead;
+LoadedScene* Engine::shown_script() const {
+  const Performance* shown = director_->shown_cutscene();
+  return shown ? &Loader::content_of(*shown->load) : nullptr;
+}
+
+Phase Engine::phase() const {
+  if (director_->current() == 0) return Phase::idle;
+  const Playback* playing = director_->playing();
+  if (director_->loading() || (!playing && !director_->performing())) return Phase::loading;
+  return playing && playing->holding() ? Phase::holding : Phase::playing;
 }
 
 double Engine::load_progress() const {
-  const SceneLoad* loading = director_.loading();
-  if (!loading && (director_.playing() || director_.performing())) return 1;
+  if (phase() > Phase::loading) return 1;
+  const SceneLoad* loading = director_->loading();
   const LoadedScene* scene = loading ? &Loader::content_of(*loading) : nullptr;
   return scene && scene->stage >= SceneLoad::Stage::resolved && scene->frames
              ? scene->frames->progress()
              : 0;
+}
+
+Status Engine::set_volume(Bus bus, double volume) {
+  if (!(volume >= 0 && volume <= max_volume)) return misuse("a volume must be from 0 to 10");
+  if (audio_) audio_->set_volume(bus, volume);
+  return {};
+}
+
+void Engine::set_silent(bool silent) {
+  silent_ = silent;
+  if (silent && audio_) audio_->stop({every_voice, director_->clock()});
+}
+
+Status Engine::pull_audio(std::span<float> interleaved) {
+  if (!is_pulled_) return misuse("this player's sound is not pulled");
+  audio_->pull(interleaved);
+  return {};
 }
 
 }  // namespace flipbook::core

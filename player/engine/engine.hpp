@@ -1,103 +1,142 @@
-// A whole player: the director joined to loading, frames, text and sound. The public API is a thin
-// layer over it, and the offscreen tools use it directly.
+// A whole player: the director joined to loading, frames, text and sound. Games drive it through
+// the C functions, and the tools directly.
 #pragma once
 
 #include "player/audio/audio_output.hpp"
 #include "player/director/overlay.hpp"
 #include "player/engine/loader.hpp"
 #include "player/engine/targets.hpp"
+#include "player/gl/renderer.hpp"
 #include "player/picture/composer.hpp"
 #include "player/scenery/backstage.hpp"
 #include "player/scenery/dialogue_box.hpp"
 
 namespace flipbook::core {
 
+// What an update may spend on background work when there are no threads.
+inline constexpr auto work_per_update = std::chrono::milliseconds(4);
+
 struct EngineOptions {
   std::shared_ptr<const FileSource> files;
   LoadSettings load;
-  int threads = 0;                         // that decode; 0 for one a core
+  int threads = 0;                         // see Executor
   std::optional<AudioOutput::Mode> audio;  // none for silence
   int sample_rate = 48'000;
 };
 
+enum class Phase { idle, loading, playing, holding };
+
+inline Error misuse(std::string message) {
+  return {ErrorCode::usage, "", "", std::move(message)};
+}
+
 class Engine {
  public:
   explicit Engine(EngineOptions options);
+  ~Engine() { executor_.close(); }
 
+  // ---- engine.cpp: time, and what follows the director
+  Status update(Time step, Time unscaled);
+  void finish_loading();  // waits until all that is loading has been read, and updates by nothing
+  std::optional<Event> poll();
   // Changes the director, then has sound and frames follow it.
   template <class Change>
   auto direct(Change change) {
-    if constexpr (std::is_void_v<decltype(change(director_))>) {
-      change(director_);
+    if constexpr (std::is_void_v<decltype(change(*director_))>) {
+      change(*director_);
       follow();
     } else {
-      auto result = change(director_);
+      auto result = change(*director_);
       follow();
       return result;
     }
   }
-  const Director& director() const { return director_; }
+  const Director& director() const { return *director_; }
+  void start_afresh();  // with a director that has played nothing
 
-  Result<Target> find(std::string_view name) const { return find_target(*files_, name); }
+  Phase phase() const;
+  double load_progress() const;  // 0 to 1
+  std::uint64_t late_frames() const { return late_frames_; }
+  const Tally& resident_bytes() const { return loader_.stores.scheduler.ledger.resident; }
+  LoadedScene* shown_scene() const;
+
+  Status set_volume(Bus bus, double volume);
+  void set_silent(bool silent);  // cuts all that sounds, and starts nothing meanwhile
+  Status pull_audio(std::span<float> interleaved);  // from any one thread
+  LoadedSound load_sound(const std::string& path) { return loader_.stores.sounds.load(path); }
+
+  // ---- engine_controls.cpp: what a game asks for, and when it may
+  Result<Target> find(std::string_view name) const { return find_target(files(), name); }
+  Result<PlaybackId> play(Request request);
   Status fire(std::string_view token);
-  Status update(Time step, Time unscaled);
-  std::optional<Event> poll();
-  void report(const Error& error);  // as an event of the scene that is showing
-
-  // These move neither sound nor frames, so a step's callback may change a flag.
-  void set_flag(const std::string& name, const std::optional<FlagValue>& value) {
-    director_.set_flag(name, value);
-  }
-  GameWorld& world() { return director_.world; }
-  // A cutscene is about to start from where the last left off, which the game has yet to hear.
-  bool game_is_behind() const;
-  int option_at(Vec2 pixel) const;  // of the last picture
-
-  void register_step(const std::string& name, std::shared_ptr<OwnStepType> type);
-  Status run_step(std::string_view json);
-  Status load_triggers();
-  Result<std::string> save() const;
-  Status restore(std::string_view snapshot);
-
+  Status seek(Time position);
+  Status step_frames(int count);
+  Status replay(Time position);
+  Status set_fast_forward(int factor);
+  // Frames and sounds in memory are kept, except those in the `changed` files and folders.
+  void reload(std::span<const std::string> changed = {});
+  void set_draft(Draft draft);  // what plays is reloaded, and keeps all that it has in memory
   void set_language(std::string language);
+  void set_skip_style(SkipStyle style);
+  void set_cutscene_look(CutsceneLook look);
   void set_memory_budget(std::optional<std::uint64_t> bytes) {
     loader_.settings.memory_budget = bytes;
   }
-  void set_skip_style(SkipStyle style);
-  void set_cutscene_look(CutsceneLook look);
-  void forget(const std::string& path) { loader_.forget(path); }
 
-  // Each is valid until the next call to the engine.
+  // These move neither sound nor frames, so a step's callback may change a flag.
+  void set_flag(const std::string& name, const std::optional<FlagValue>& value) {
+    director_->set_flag(name, value);
+  }
+  GameWorld& world() { return director_->world; }
+  // A cutscene may be about to start from where the last left off, which the game has yet to hear.
+  // Its actors and camera are then out of date, and are not taken: the first gives null.
+  ActorState* actor_to_set(std::string_view name);
+  void set_camera(const CameraState& camera);
+  void set_mark(std::string_view name, Vec3 at);
+
+  Status register_step(const std::string& name, std::shared_ptr<OwnStepType> type);
+  Status run_step(std::string_view json);
+  Status load_triggers();
+  Status tell_triggers(const std::function<void(TriggerBoard&, const Flags&)>& news);
+  Result<std::string> save() const;
+  Status restore(std::string_view snapshot);
+
+  // ---- engine_picture.cpp. Each result is valid until the next call to the engine.
   const DrawList& draw_list();
+  const DrawList& last_draw_list() const { return draw_list_; }
   const Picture& picture(Size target);
-  // For a renderer, at each draw: has it prepare the effects of what is loaded or loading, which
-  // then waits for that. `prepare` returns whether it had work to do.
-  void prepare_effects(const std::function<bool(const EffectUse&)>& prepare);
-
-  double load_progress() const;  // 0 to 1
-  std::uint64_t late_frames() const { return late_frames_; }
-  const Tally& resident_bytes() const { return loader_.ledger().resident; }
-  AudioOutput* audio() { return audio_ ? &*audio_ : nullptr; }
+  bool has_current_frames() const;  // none of the picture's is late
+  // Has the renderer prepare the effects of what is loaded or loading, which then waits for that.
+  void prepare_effects(GlRenderer& renderer, const RenderTarget& target);
+  Status draw(GlRenderer& renderer, const RenderTarget& target);  // each error is an event once
+  int option_at(Vec2 pixel) const;                                // of the last picture
 
   bool captions = true;
+  bool reduced_flashing = false;
 
  private:
+  const FileSource& files() const { return *loader_.stores.files; }
+  void report(Diagnostics found);
+  bool game_is_behind() const;
   void follow(Time step = {});
   void follow_sound();
   void follow_frames();
-  LoadedScene* shown_scene() const;
+  void aim_frames();
   LoadedScene* shown_script() const;
-  Playhead shown_playhead() const;
   void draw_backstage(const ScriptRunner& runner);
 
-  std::shared_ptr<const FileSource> files_;
+  Executor executor_;
   Loader loader_;
-  Director director_{loader_};
+  std::optional<Director> director_;  // always there
+  std::size_t polled_ = 0;            // of its events
+  const bool is_pulled_;
   std::optional<AudioOutput> audio_;
-  std::size_t polled_ = 0;  // of the director's events
+  bool silent_ = false;
 
   Pacer pacer_;
+  Outlook outlook_;     // scratch
   bool drawn_ = false;  // by a renderer, since the last update
+  std::set<std::string> draw_errors_;
 
   Overlay overlay_;
   CutsceneLook look_;

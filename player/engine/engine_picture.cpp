@@ -1,29 +1,9 @@
 // What the engine shows, bottom first: a cutscene's backstage, a scene, the dialogue, the overlay.
 #include "player/engine/engine.hpp"
+#include "player/engine/parts.hpp"
 #include "player/timeline/evaluate.hpp"
 
 namespace flipbook::core {
-namespace {
-
-const Frame* script_frame(LoadedScene& load, const SpriteItem& sprite, std::uint64_t& late_frames) {
-  const std::size_t listed = load.timeline->sequences.size();
-  if (sprite.sequence >= listed) return load.late_pictures[sprite.sequence - listed]->frame();
-  return load.frames ? load.frames->frame(sprite, late_frames) : nullptr;
-}
-
-// Damage past a portrait's header shows only when it is decoded.
-bool shows_portrait(LoadedScene& load, const RunningStep* open) {
-  if (!open || !open->instruction->line.portrait) return false;
-  std::uint64_t never_late = 0;
-  return !load.frames || script_frame(load, {*open->instruction->line.portrait}, never_late);
-}
-
-}  // namespace
-
-LoadedScene* Engine::shown_script() const {
-  const Performance* shown = director_.shown_cutscene();
-  return shown ? &Loader::content_of(*shown->load) : nullptr;
-}
 
 void Engine::draw_backstage(const ScriptRunner& runner) {
   if (draw_list_.background.a == 255) return;
@@ -39,52 +19,73 @@ void Engine::draw_backstage(const ScriptRunner& runner) {
 }
 
 const DrawList& Engine::draw_list() {
-  const Playback* scene = director_.shown();
-  const Performance* cutscene = director_.shown_cutscene();
+  const Playback* scene = director_->shown();
+  const Performance* cutscene = director_->shown_cutscene();
   dialogue_box_.clear();
   if (!scene && !cutscene) return draw_list_ = {};
-  evaluate(*director_.shown_timeline(), scene ? scene->position() : Time(), captions, draw_list_,
+  evaluate(*director_->shown_timeline(), scene ? scene->position() : Time(), captions, draw_list_,
            pacer_.leads());
   if (cutscene) {
     draw_backstage(cutscene->runner);
-    dialogue_box_.draw(cutscene->runner, look_, *(scene ? shown_scene() : shown_script())->fonts,
-                       shows_portrait(*shown_script(), cutscene->runner.dialogue()), draw_list_);
+    // Damage past a portrait's header shows only when it is decoded.
+    const RunningStep* open = cutscene->runner.dialogue();
+    const auto portrait = open ? open->instruction->line.portrait : std::nullopt;
+    const LoadedScene& script = *shown_script();
+    if (has_text) {
+      dialogue_box_.draw(cutscene->runner, look_, *(scene ? *shown_scene() : script).fonts,
+                         portrait && !(script.frames && script.frames->has_failed(*portrait)),
+                         draw_list_);
+    }
   }
-  overlay_.draw(director_, draw_list_);
+  overlay_.draw(*director_, draw_list_);
   return draw_list_;
 }
 
 const Picture& Engine::picture(Size target) {
-  LoadedScene* scene = shown_scene();
-  if (!scene && !shown_script()) return nothing_;
-  SceneFrames* frames = scene && scene->frames ? &*scene->frames : nullptr;
-  if (frames && loader_.settings.offline) {
+  LoadedScene *scene = shown_scene(), *script = shown_script();
+  if (!scene && !script) return nothing_;
+  if (loader_.settings.offline) {
     // Aimed again at each wake, because every buffer may have been busy with a stale frame.
-    loader_.pool().wait_until([&] {
-      frames->aim(shown_playhead(), director_.clock());
-      return frames->has_current_frames();
+    executor_.wait_until([this] {
+      aim_frames();
+      return has_current_frames();
     });
     follow_frames();
   }
-  const auto frame_of = [this, frames](const SpriteItem& sprite) {
-    if (sprite.track == script_track) return script_frame(*shown_script(), sprite, late_frames_);
+  const std::array loads{scene, script};
+  const auto frame_of = [this, &loads](const SpriteItem& sprite) {
+    std::optional<SceneFrames>& frames = loads[sprite.track == script_track ? 1 : 0]->frames;
     return frames ? frames->frame(sprite, late_frames_) : nullptr;
   };
   const Picture& picture =
-      composer_.compose(draw_list(), *(scene ? scene : shown_script())->fonts, frame_of, target);
+      composer_.compose(draw_list(), *(scene ? scene : script)->fonts, frame_of, target);
   fit_ = picture.fit;
   return picture;
 }
 
-void Engine::prepare_effects(const std::function<bool(const EffectUse&)>& prepare) {
+bool Engine::has_current_frames() const {
+  return std::ranges::all_of(std::array{shown_scene(), shown_script()},
+                             [](const LoadedScene* load) {
+                               return !load || !load->frames || load->frames->has_current_frames();
+                             });
+}
+
+void Engine::prepare_effects(GlRenderer& renderer, const RenderTarget& target) {
   drawn_ = true;
   for (LoadedScene* load : loader_.resolved()) {
     for (const EffectUse& use : load->effects) {
       // One at a time for what has yet to start, so that whatever is on screen keeps moving.
-      if (prepare(use) && load != shown_scene()) return;
+      if (renderer.prepare(use, target) && load != shown_scene()) return;
     }
     load->effects_prepared = true;
   }
+}
+
+Status Engine::draw(GlRenderer& renderer, const RenderTarget& target) {
+  prepare_effects(renderer, target);
+  Status drawn = renderer.draw(picture(target.size), target);
+  if (!drawn && draw_errors_.insert(describe(drawn.error())).second) report({{drawn.error()}});
+  return drawn;
 }
 
 int Engine::option_at(Vec2 pixel) const {

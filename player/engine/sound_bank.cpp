@@ -2,15 +2,16 @@
 
 namespace flipbook::core {
 
-Result<std::shared_ptr<const Sound>> SoundBank::load(const std::string& path) {
-  std::unique_lock lock(mutex_);
+SoundLoading SoundBank::begin_loading(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
   Entry& entry = entries_[path];
-  if (auto held = entry.sound.lock(); held && !entry.stale) return held;
-  lock.unlock();
-  auto sound = load_sound(files_, path);
-  lock.lock();
-  if (sound) entry = {*sound};
-  return sound;
+  if (auto held = entry.sound.lock(); held && !entry.stale) return [held] { return held; };
+  return [this, &entry, go_on = begin_loading_sound(files_, path)] {
+    auto sound = go_on();
+    const std::scoped_lock keeping(mutex_);
+    if (sound && *sound) entry = {**sound};
+    return sound;
+  };
 }
 
 std::shared_ptr<const Sound> SoundBank::find(const std::string& path) {

@@ -12,7 +12,8 @@ class SoundBank {
  public:
   explicit SoundBank(std::shared_ptr<const FileSource> files) : files_(std::move(files)) {}
 
-  Result<std::shared_ptr<const Sound>> load(const std::string& path);
+  SoundLoading begin_loading(const std::string& path);
+  LoadedSound load(const std::string& path) { return finish_loading(begin_loading(path)); }
   std::shared_ptr<const Sound> find(const std::string& path);
 
   // Later loads read this file, or all in this folder ("" for the whole project), afresh.

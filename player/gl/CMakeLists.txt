@@ -1,3 +1,8 @@
+if(NOT FLIPBOOK_GL)
+  flipbook_part(gl ABSENT USES picture)
+  return()
+endif()
+
 find_program(FLIPBOOK_GLAD glad REQUIRED DOC "The glad 2 generator (python3-glad, or pip's glad2)")
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/generated/glad)
 add_custom_command(OUTPUT ${glad}/include/glad/gl.h VERBATIM COMMENT "Generating the GL loader"

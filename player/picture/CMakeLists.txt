@@ -1,1 +1,1 @@
-flipbook_part(picture USES timeline text)
+flipbook_part(picture USES clips text)

@@ -1,48 +1,138 @@
-#include "player/platform/task_thread.hpp"
+#include "player/platform/executor.hpp"
 
+#include <algorithm>
+#include <system_error>
 #include <utility>
 
-#include "player/platform/background.hpp"
+#ifdef __linux__
+#include <sched.h>
+#endif
 
 namespace flipbook::core {
+namespace {
 
-TaskThread::~TaskThread() {
+// Asks the system not to interrupt the game's thread when the calling thread wakes up.
+void run_in_background() {
+#ifdef __linux__
+  const sched_param no_priority{};
+  sched_setscheduler(0, SCHED_BATCH, &no_priority);  // a refusal only costs latency
+#endif
+}
+
+}  // namespace
+
+int core_count() {
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+Executor::Executor(int threads) : has_threads_(threads != no_threads) {
+  if (has_threads_) queue_of(Lane::parallel).width = threads > 0 ? threads : core_count();
+}
+
+void Executor::close() {
   {
     const std::scoped_lock lock(mutex_);
-    closing_ = true;
+    closed_ = true;
   }
-  changed_.notify_all();
-  thread_.join();
-}
-
-void TaskThread::post(std::function<void()> task) {
-  {
-    const std::scoped_lock lock(mutex_);
-    tasks_.push_back(std::move(task));
+  for (Queue& queue : queues_) {
+    queue.has_work.notify_all();
+    for (std::thread& thread : std::exchange(queue.threads, {})) thread.join();
+    queue.jobs.clear();
   }
-  changed_.notify_all();
 }
 
-void TaskThread::wait_until_idle() {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return tasks_.empty() && !busy_; });
+void Executor::post(Lane lane, std::function<void()> job) {
+  repeat(lane, [job = std::move(job)] {
+    job();
+    return false;
+  });
 }
 
-void TaskThread::work() {
-  run_in_background();
+void Executor::repeat(Lane lane, std::function<bool()> piece) {
+  const std::scoped_lock lock(mutex_);
+  if (closed_) return;
+  Queue& queue = queue_of(lane);
+  queue.jobs.push_back(std::move(piece));
+  queue.has_work.notify_one();
+  const std::size_t wanted = std::min(queue.jobs.size() + queue.running, queue.width);
+  try {
+    if (has_threads_ && queue.threads.size() < wanted)
+      queue.threads.emplace_back(&Executor::serve, this, lane);
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer will do, even none
+  }
+}
+
+void Executor::run_piece(Queue& queue, std::unique_lock<std::mutex>& lock) {
+  std::function<bool()> piece = std::move(queue.jobs.front());
+  queue.jobs.erase(queue.jobs.begin());
+  ++queue.running;
+  lock.unlock();
+  const Clock::time_point began = Clock::now();
+  if (!piece()) piece = nullptr;  // what it captured is freed outside the lock
+  const Clock::duration taken = Clock::now() - began;
+  lock.lock();
+  if (piece) queue.jobs.insert(queue.jobs.begin(), std::move(piece));
+  --queue.running;
+  queue.piece_time = std::max(taken, queue.piece_time * 3 / 4);
+  queue.last_turn = ++pieces_;
+  piece_done_.notify_all();
+}
+
+void Executor::serve(Lane lane) {
+  if (lane != Lane::sound) run_in_background();
+  Queue& queue = queue_of(lane);
   std::unique_lock lock(mutex_);
   while (true) {
-    changed_.wait(lock, [&] { return closing_ || !tasks_.empty(); });
-    if (closing_) return;
-    std::function<void()> task = std::move(tasks_.front());
-    tasks_.pop_front();
-    busy_ = true;
-    lock.unlock();
-    std::exchange(task, nullptr)();  // what it captured is freed here too, outside the lock
-    lock.lock();
-    busy_ = false;
-    changed_.notify_all();
+    queue.has_work.wait(lock, [&] { return closed_ || !queue.jobs.empty(); });
+    if (closed_) return;
+    // The job that started this thread may have come from a piece that is still running.
+    piece_done_.wait(lock, [&] { return queue.running < queue.width; });
+    if (queue.is_ready()) run_piece(queue, lock);
   }
+}
+
+Executor::Queue* Executor::longest_unserved(Clock::duration fitting) {
+  Queue* found = nullptr;
+  for (Queue& queue : queues_) {
+    if (!queue.threads.empty() || !queue.is_ready() || queue.piece_time > fitting) continue;
+    if (!found || queue.last_turn < found->last_turn) found = &queue;
+  }
+  return found;
+}
+
+void Executor::work_for(std::chrono::nanoseconds time) {
+  std::unique_lock lock(mutex_);
+  Queue* next = longest_unserved();
+  if (!next) return;
+  for (const auto end = Clock::now() + time; next; next = longest_unserved(end - Clock::now()))
+    run_piece(*next, lock);
+}
+
+void Executor::wait_until(const std::function<bool()>& done) {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    const std::uint64_t seen = pieces_;
+    lock.unlock();
+    if (done()) return;
+    lock.lock();
+    if (Queue* next = longest_unserved()) run_piece(*next, lock);
+    piece_done_.wait(lock, [&] { return pieces_ != seen; });
+  }
+}
+
+void Executor::wait_until_idle(Lane lane) {
+  Queue& queue = queue_of(lane);
+  std::unique_lock lock(mutex_);
+  while (!queue.jobs.empty() || queue.running > 0) {
+    queue.threads.empty() && queue.is_ready() ? run_piece(queue, lock) : piece_done_.wait(lock);
+  }
+}
+
+void Executor::run_together(std::size_t times, const std::function<void()>& job) {
+  Executor others(static_cast<int>(times));
+  for (std::size_t i = 1; i < times; ++i) others.post(Lane::parallel, job);
+  job();
+  others.wait_until_idle(Lane::parallel);
 }
 
 }  // namespace flipbook::core

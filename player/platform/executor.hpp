@@ -1,31 +1,87 @@
+// Where all background work runs. Nothing else starts a thread, except a sound device.
 #pragma once
 
+#include <array>
+#include <chrono>
 #include <condition_variable>
-#include <deque>
 #include <functional>
+#include <future>
 #include <mutex>
 #include <thread>
+#include <vector>
 
 namespace flipbook::core {
 
-// Runs tasks one after another, off the game's thread. Those not begun at its end are dropped.
-class TaskThread {
- public:
-  TaskThread() : thread_(&TaskThread::work, this) {}
-  ~TaskThread();
+// Each lane has threads of its own, so a slow file in one never holds up another.
+enum class Lane {
+  sound,     // one thread
+  serial,    // one thread, so its jobs run in the order that they came
+  parallel,  // as many as were asked for
+};
 
-  void post(std::function<void()> task);
-  void wait_until_idle();
+// A lane's threads start with its jobs. One that has none, by choice or because the system gave
+// none, is served by whoever calls `work_for` or waits. Any thread may post.
+class Executor {
+ public:
+  static constexpr int no_threads = -1;
+
+  explicit Executor(int threads);  // 0 for one a core
+  ~Executor() { close(); }
+  // Waits for the pieces of work that have begun, and drops all others from now on.
+  void close();
+
+  bool has_threads() const { return has_threads_; }
+  std::size_t width() const { return queue_of(Lane::parallel).width; }
+
+  void post(Lane lane, std::function<void()> job);
+  // A job in short pieces. While `piece` returns true, it runs again before anything later.
+  void repeat(Lane lane, std::function<bool()> piece);
+  // A serial job with a result. Without threads, it runs when that is asked for.
+  template <class Job>
+  auto submit(Job job) {
+    if (!has_threads_) return std::async(std::launch::deferred, std::move(job));
+    const auto task = std::make_shared<std::packaged_task<decltype(job())()>>(std::move(job));
+    auto result = task->get_future();
+    post(Lane::serial, [task] { (*task)(); });
+    return result;
+  }
+
+  // Does one piece of the work that has no thread, and then as many more as should fit in `time`.
+  void work_for(std::chrono::nanoseconds time);
+  void wait_until(const std::function<bool()>& done);  // asks again after each piece
+  void wait_until_idle(Lane lane);
+  // Runs `job` on this thread and up to `times` - 1 others at once. It must not throw.
+  static void run_together(std::size_t times, const std::function<void()>& job);
 
  private:
-  void work();
+  using Clock = std::chrono::steady_clock;
 
+  struct Queue {
+    std::size_t width = 1;
+    std::vector<std::function<bool()>> jobs;  // the next one first
+    std::size_t running = 0;
+    std::vector<std::thread> threads;
+    std::condition_variable has_work;
+    std::uint64_t last_turn = 0;
+    Clock::duration piece_time{};  // the longest of late
+
+    bool is_ready() const { return !jobs.empty() && running < width; }
+  };
+
+  Queue& queue_of(Lane lane) { return queues_[static_cast<std::size_t>(lane)]; }
+  const Queue& queue_of(Lane lane) const { return queues_[static_cast<std::size_t>(lane)]; }
+  Queue* longest_unserved(Clock::duration fitting = Clock::duration::max());
+  void run_piece(Queue& queue, std::unique_lock<std::mutex>& lock);
+  void serve(Lane lane);
+
+  const bool has_threads_;
   std::mutex mutex_;
-  std::condition_variable changed_;
-  std::deque<std::function<void()>> tasks_;
-  bool busy_ = false;
-  bool closing_ = false;
-  std::thread thread_;
+  std::condition_variable piece_done_;
+  std::array<Queue, 3> queues_;
+  std::uint64_t pieces_ = 0;
+  bool closed_ = false;
 };
+
+int core_count();
 
 }  // namespace flipbook::core

@@ -22,9 +22,6 @@ struct CutsceneLook {
   bool operator==(const CutsceneLook&) const = default;
 };
 
-// The SpriteItem::track of a picture that is a cutscene's own, and not its scene's.
-inline constexpr std::size_t script_track = SIZE_MAX;
-
 // Sizes are given for a stage of 1920x1080, but stay legible on a pixel-art one.
 inline double scenery_unit(Size stage) {
   return std::max(0.24, std::min(stage.width / 1920.0, stage.height / 1080.0));

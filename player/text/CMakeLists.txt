@@ -1,3 +1,8 @@
+if(NOT FLIPBOOK_TEXT)
+  flipbook_part(text ABSENT USES formats image)
+  return()
+endif()
+
 pkg_check_modules(flipbook_text_libs REQUIRED IMPORTED_TARGET GLOBAL
                   freetype2 harfbuzz fribidi libunibreak)
 

@@ -1,4 +1,4 @@
-#include "player/cutscene/clusters.hpp"
+#include "player/text/clusters.hpp"
 
 #include <algorithm>
 #include <memory>

@@ -1,1 +1,1 @@
-flipbook_part(timeline USES clips preset)
+flipbook_part(timeline USES formats preset)

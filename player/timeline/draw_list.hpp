@@ -46,6 +46,9 @@ struct SpriteItem {
   std::size_t track = 0;  // its place in the file
 };
 
+// The SpriteItem::track of a picture that is a cutscene's own, and not its scene's.
+inline constexpr std::size_t script_track = SIZE_MAX;
+
 struct TextItem {
   std::string_view text;      // UTF-8, never markup
   std::string_view language;  // BCP 47, for shaping and line breaking

@@ -61,4 +61,15 @@ void forecast(const Timeline& timeline, const ClipClock& clock, Playhead playhea
   }
 }
 
+void forecast_repeats(const Sequence& clip, FrameNeed first, std::size_t most,
+                      std::vector<FrameNeed>& needs) {
+  const std::size_t count = clip.picture_of.size();
+  for (FrameNeed need = first; most-- > 0;) {
+    needs.push_back(need);
+    need = {need.in + clip.starts[need.frame + 1] - clip.starts[need.frame],
+            static_cast<std::uint32_t>((need.frame + 1) % count)};
+    if (need.frame == first.frame) return;
+  }
+}
+
 }  // namespace flipbook::core

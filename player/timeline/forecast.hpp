@@ -23,4 +23,8 @@ struct FrameNeed {
 void forecast(const Timeline& timeline, const ClipClock& clock, Playhead playhead, std::size_t most,
               std::vector<FrameNeed>& needs);
 
+// The same for a clip that repeats at its own speed, from its `first` frame on.
+void forecast_repeats(const Sequence& clip, FrameNeed first, std::size_t most,
+                      std::vector<FrameNeed>& needs);
+
 }  // namespace flipbook::core

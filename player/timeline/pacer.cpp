@@ -51,7 +51,7 @@ void Pacer::follow(const std::shared_ptr<const Timeline>& timeline, Time positio
   }
   for (std::size_t i = 0; i < leads_.size(); ++i) {
     const auto* sprite = std::get_if<SpriteLayer>(&timeline->layers[i].content);
-    if (sprite && timeline->sequences[sprite->clock.sequence].file_of.size() > 1)
+    if (sprite && timeline->sequences[sprite->clock.sequence].picture_of.size() > 1)
       leads_[i] = next_lead(*timeline, sprite->clock, leads_[i], from, position);
   }
 }

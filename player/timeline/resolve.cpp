@@ -291,16 +291,16 @@ Scene scene_of_clip(const std::string& id, const Sequence& clip) {
 
 Timeline resolve_scene(const Scene& scene, const std::string& file, const ResolveContext& context,
                        Diagnostics& diagnostics) {
-  SceneAssets assets(context.files, context.sound_length, diagnostics);
+  SceneAssets assets(context, diagnostics);
   return Resolver(scene, file, context, assets, diagnostics).run();
 }
 
-void check_presets_of_invalid_scene(const FileSource& files, const std::string& file,
+void check_presets_of_invalid_scene(const ResolveContext& context, const std::string& file,
                                     Diagnostics& diagnostics) {
-  const auto json = read_json(files, file);
+  const auto json = read_json(context.files, file);
   const Json* tracks = json ? json->find("tracks") : nullptr;
   if (!tracks || !tracks->array()) return;
-  SceneAssets assets(files, {}, diagnostics);
+  SceneAssets assets(context, diagnostics);
   for (std::size_t i = 0; i < tracks->array()->size(); ++i) {
     for (const char* field : {"preset", "fx"}) {
       const Json* name = (*tracks->array())[i].find(field);
@@ -312,11 +312,11 @@ void check_presets_of_invalid_scene(const FileSource& files, const std::string& 
 
 std::optional<Timeline> resolve_clip(const std::string& folder, const ResolveContext& context,
                                      Diagnostics& diagnostics) {
-  auto clip = open_clip(context.files, folder, diagnostics);
+  auto clip = context.open_sequence(folder, /*is_clip=*/true, diagnostics);
   if (!clip) return std::nullopt;
   const std::string id(folder.empty() ? "clip" : file_name(folder));
   const Scene scene = scene_of_clip(id, *clip);
-  SceneAssets assets(context.files, context.sound_length, diagnostics);
+  SceneAssets assets(context, diagnostics);
   assets.add_clip(id, std::move(*clip));
   const std::size_t first_error = diagnostics.errors.size();
   Timeline timeline = Resolver(scene, folder, context, assets, diagnostics).run();

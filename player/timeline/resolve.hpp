@@ -7,13 +7,6 @@
 
 namespace flipbook::core {
 
-struct ResolveContext {
-  const FileSource& files;
-  const Project& project;
-  std::string language;  // empty for the project's
-  SoundLength sound_length;
-};
-
 // Reads clip.json files, image headers, presets and strings, and decodes no frame. A missing or
 // damaged asset is an error, but still gives a timeline: to play, if the error is minor, and else
 // so that its tokens can fire.
@@ -22,7 +15,7 @@ Timeline resolve_scene(const Scene& scene, const std::string& file, const Resolv
 
 // For a scene file that could not be read: the errors in the presets that it names, which would
 // otherwise come to light only when the rest was mended.
-void check_presets_of_invalid_scene(const FileSource& files, const std::string& file,
+void check_presets_of_invalid_scene(const ResolveContext& context, const std::string& file,
                                     Diagnostics& diagnostics);
 
 // A clip as a scene of its own size and length, with its sound and captions, on no background.

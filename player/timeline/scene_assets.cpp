@@ -14,7 +14,7 @@ void SceneAssets::report(Error error, const Place& place) {
     if (!error.file.empty()) {
       const std::string folder(parent_path(error.file));
       error.message = fmt::format("{}: {}{}", error.file, error.message,
-                                  did_you_mean(file_name(error.file), files_.list(folder)));
+                                  did_you_mean(file_name(error.file), context_.files.list(folder)));
     }
     error = place.fault(std::move(error.message), error.code);
   }
@@ -52,7 +52,7 @@ std::optional<std::uint32_t> SceneAssets::open(const std::string& path, bool is_
   if (!is_new) return entry->second;
 
   Diagnostics found;
-  if (auto opened = (is_clip ? open_clip : open_image)(files_, entry->first, found)) {
+  if (auto opened = context_.open_sequence(path, is_clip, found)) {
     entry->second = static_cast<std::uint32_t>(sequences.size());
     sequences.push_back(std::move(*opened));
   }
@@ -69,7 +69,7 @@ std::optional<std::uint32_t> SceneAssets::open(const std::string& path, bool is_
 std::optional<Time> SceneAssets::sound(const std::string& path, const Place& place) {
   const auto [entry, is_new] = sounds_.try_emplace(path);
   if (!is_new) return entry->second;
-  if (const auto length = sound_length_(path)) {
+  if (const auto length = context_.sound_length(path)) {
     entry->second = *length;
   } else {
     report(length.error(), place);
@@ -81,7 +81,7 @@ std::optional<Time> SceneAssets::sound(const std::string& path, const Place& pla
 std::shared_ptr<const Preset> SceneAssets::preset(const std::string& name, const Place& place) {
   const auto [entry, is_new] = presets_.try_emplace(name);
   if (!is_new) return entry->second;
-  if (const auto loaded = load_preset(files_, name)) {
+  if (const auto loaded = load_preset(context_.files, name)) {
     entry->second = *loaded;
   } else {
     report(loaded.error(), place);

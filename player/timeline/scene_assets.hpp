@@ -10,7 +10,13 @@
 
 namespace flipbook::core {
 
-using SoundLength = std::function<Result<Time>(const std::string& path)>;
+struct ResolveContext {
+  const FileSource& files;
+  const Project& project;
+  std::string language;  // empty for the project's
+  OpenSequence open_sequence;
+  std::function<Result<Time>(const std::string& path)> sound_length;
+};
 
 // Where in which file something was asked for.
 struct Place {
@@ -25,8 +31,8 @@ struct Place {
 
 class SceneAssets {
  public:
-  SceneAssets(const FileSource& files, SoundLength sound_length, Diagnostics& diagnostics)
-      : files_(files), sound_length_(std::move(sound_length)), diagnostics_(diagnostics) {}
+  SceneAssets(ResolveContext context, Diagnostics& diagnostics)
+      : context_(std::move(context)), diagnostics_(diagnostics) {}
 
   // Each gives nothing, with an error, when the asset cannot be used. That of a portrait or a sound
   // is minor.
@@ -46,8 +52,7 @@ class SceneAssets {
   std::optional<std::uint32_t> open(const std::string& path, bool is_clip, const Place& place);
   void report(Error error, const Place& place);
 
-  const FileSource& files_;
-  SoundLength sound_length_;
+  ResolveContext context_;
   Diagnostics& diagnostics_;
   std::map<std::string, std::optional<std::uint32_t>> sequence_by_path_;
   std::map<std::string, std::optional<Time>> sounds_;

@@ -36,7 +36,7 @@ std::optional<Time> distance_to(const SpriteTrack& track, const Sequence& clip, 
     const Time distance = wanted - track.offset;
     return direction * distance >= Time::zero() ? std::optional(distance) : std::nullopt;
   }
-  const std::size_t count = clip.file_of.size();
+  const std::size_t count = clip.picture_of.size();
   if (track.loop == Loop::repeat || count <= 2) return direction * ahead(wanted, clip.length());
 
   // On the way back a frame lasts as long, and shows `wanted` as far into it.

@@ -1,23 +1,9 @@
 #include "player/timeline/sequence.hpp"
 
 #include <algorithm>
-#include <unordered_map>
-
-#include "formats/base/paths.hpp"
-#include "formats/image/image.hpp"
 
 namespace flipbook::core {
 namespace {
-
-bool measure_first_frame(const FileSource& files, Sequence& sequence, Diagnostics& diagnostics) {
-  const auto size = read_image_size(files, sequence.files.front());
-  if (!size) {
-    diagnostics.errors.push_back(size.error());
-    return false;
-  }
-  sequence.size = *size;
-  return true;
-}
 
 Time wrap(Time clock, Time period) {
   const Time rest = clock % period;
@@ -32,44 +18,8 @@ ClipPosition locate_within(const Sequence& sequence, Time time) {
 
 }  // namespace
 
-std::optional<Sequence> open_clip(const FileSource& files, const std::string& folder,
-                                  Diagnostics& diagnostics) {
-  auto clip = read_clip(files, folder, diagnostics);
-  if (!clip) return std::nullopt;
-  Sequence sequence{.path = folder,
-                    .size = {clip->width, clip->height},
-                    .starts = frame_starts(*clip),
-                    .rate = clip->fps,
-                    .stream = clip->stream,
-                    .source_from = clip->source ? clip->source->from : Time(),
-                    .captions = std::move(clip->captions)};
-  if (clip->audio) sequence.audio = *project_path(folder, *clip->audio);
-
-  std::unordered_map<std::string, std::uint32_t> index;
-  for (const ClipFrame& frame : clip->frames) {
-    auto path = project_path(folder, frame.sprite);
-    if (!path) {
-      diagnostics.errors.push_back({ErrorCode::invalid, folder, "", path.error().message});
-      return std::nullopt;
-    }
-    const auto [entry, is_new] = index.emplace(std::move(*path), sequence.files.size());
-    if (is_new) sequence.files.push_back(entry->first);
-    sequence.file_of.push_back(entry->second);
-  }
-  const bool sized = clip->width > 0 && clip->height > 0;
-  if (!sized && !measure_first_frame(files, sequence, diagnostics)) return std::nullopt;
-  return sequence;
-}
-
-std::optional<Sequence> open_image(const FileSource& files, const std::string& path,
-                                   Diagnostics& diagnostics) {
-  Sequence sequence{.path = path, .files = {path}, .file_of = {0}, .starts = {Time(0), Time(1)}};
-  if (!measure_first_frame(files, sequence, diagnostics)) return std::nullopt;
-  return sequence;
-}
-
 ClipPosition locate(const Sequence& sequence, Loop loop, Time clock) {
-  const std::size_t count = sequence.file_of.size();
+  const std::size_t count = sequence.picture_of.size();
   const Time length = sequence.length();
   if (loop == Loop::none) {
     ClipPosition position = locate_within(sequence, std::clamp(clock, Time(), length - Time(1)));

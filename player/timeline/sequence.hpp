@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,12 +13,14 @@
 
 namespace flipbook::core {
 
+class ClipReader;
+
 struct Sequence {
-  std::string path;                    // the clip's folder, or the image
-  Size size;                           // of every frame
-  std::vector<std::string> files;      // project paths, each once
-  std::vector<std::uint32_t> file_of;  // for each frame, an index into `files`
-  std::vector<Time> starts;            // of each frame, then the length
+  std::string path;  // the clip's folder, or the image
+  Size size;         // of every frame
+  std::shared_ptr<const ClipReader> reader;
+  std::vector<std::uint32_t> picture_of;  // by frame; frames that are the same share one
+  std::vector<Time> starts;               // of each frame, then the length
   FrameRate rate;
   bool stream = false;
   std::optional<std::string> audio;  // a project path
@@ -24,13 +28,12 @@ struct Sequence {
   Named<std::vector<Caption>> captions;
 
   Time length() const { return starts.back(); }
+  bool is_still() const { return length() == Time(1); }  // an image, and no clip
 };
 
-// Neither decodes a frame. Nothing is returned when there is an error.
-std::optional<Sequence> open_clip(const FileSource& files, const std::string& folder,
-                                  Diagnostics& diagnostics);
-std::optional<Sequence> open_image(const FileSource& files, const std::string& path,
-                                   Diagnostics& diagnostics);
+// Opens a clip's folder or an image. Nothing is returned when there is an error.
+using OpenSequence =
+    std::function<std::optional<Sequence>(const std::string& path, bool is_clip, Diagnostics&)>;
 
 // Where a clip's own clock, which may be negative or past the end, falls within the clip.
 struct ClipPosition {

@@ -1,15 +1,14 @@
 // Frames, sounds, fonts and shaders that are missing, damaged or spelt in the wrong case.
 #include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <future>
-#include <thread>
+#include <mutex>
 
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
 #include "player/audio/decoder.hpp"
-#include "player/clips/decode_pool.hpp"
+#include "player/clips/clip_reader.hpp"
+#include "player/platform/executor.hpp"
 #include "tools/check/rules.hpp"
 
 namespace flipbook::core {
@@ -24,31 +23,23 @@ struct FrameFindings {
 };
 
 FrameFindings decode_all(const Inspection& inspection, const Sequence& clip) {
-  std::atomic<std::size_t> next = 0;
-  std::atomic<std::uint64_t> ids = 0;
-  const auto work = [&](bool reports) {
-    FrameFindings found;
-    FrameDecoder decoder(inspection.files, ids);
-    Frame frame;
-    for (std::size_t i = next++; i < clip.files.size(); i = next++) {
-      const Status decoded = decoder.decode(clip.files[i], clip.size, frame);
+  const std::size_t count = clip.reader->count;
+  FrameFindings found;
+  std::size_t next = 0;
+  std::mutex mutex;  // for those two, and the progress
+  Executor::run_together(std::min<std::size_t>(core_count(), count), [&] {
+    ImageReader scratch;
+    Image image;
+    for (std::unique_lock lock(mutex); next < count;) {
+      const std::size_t i = next++;
+      lock.unlock();
+      const Status decoded = clip.reader->read(i, scratch, image);
+      lock.lock();
       if (!decoded) found.faults.emplace(i, decoded.error());
-      if (decoded && !decoder.flaws().empty()) found.flaws.emplace(i, decoder.flaws());
-      if (reports) inspection.options.progress(clip.path, std::int64_t(i), std::ssize(clip.files));
+      if (decoded && !scratch.flaws().empty()) found.flaws.emplace(i, scratch.flaws());
+      inspection.options.progress(clip.path, std::int64_t(next - 1), std::int64_t(count));
     }
-    return found;
-  };
-  std::vector<std::future<FrameFindings>> others;
-  const auto threads =
-      std::min<std::size_t>(std::thread::hardware_concurrency(), clip.files.size());
-  for (std::size_t i = 1; i < threads; ++i)
-    others.push_back(std::async(std::launch::async, work, false));
-  FrameFindings found = work(true);
-  for (auto& other : others) {
-    FrameFindings more = other.get();
-    found.faults.merge(more.faults);
-    found.flaws.merge(more.flaws);
-  }
+  });
   return found;
 }
 
@@ -62,7 +53,7 @@ void report_flaws(Inspection& inspection, const Sequence& clip,
   for (const auto& [flaw, files] : files_with) {
     const std::string others =
         files.size() > 1 ? fmt::format(" ({} files of this clip are like this)", files.size()) : "";
-    inspection.warning({.file = clip.files[files.front()], .message = flaw + others});
+    inspection.warning({.file = clip.reader->name(files.front()), .message = flaw + others});
   }
 }
 
@@ -71,12 +62,12 @@ void report_frames(Inspection& inspection, const Sequence& clip) {
   const auto [faults, flaws] = inspection.deep ? decode_all(inspection, clip) : FrameFindings();
   report_flaws(inspection, clip, flaws);
   // Listing a long clip's folder after every edit would be felt.
-  const std::size_t examined = inspection.deep ? clip.files.size() : 1;
+  const std::size_t examined = inspection.deep ? clip.reader->count : 1;
   std::size_t count = 0;
   // Files are numbered in the order in which frames first name them.
   for (std::size_t frame = 0, file = 0; file < examined; ++frame) {
-    if (clip.file_of[frame] != file) continue;
-    const std::string& path = clip.files[file];
+    if (clip.picture_of[frame] != file) continue;
+    const std::string& path = clip.reader->name(file);
     const auto fault = faults.find(file++);
     const bool damaged = fault != faults.end() && fault->second.code != ErrorCode::not_found;
     const Place place{listing, fmt::format("frames[{}]", frame)};
@@ -87,7 +78,7 @@ void report_frames(Inspection& inspection, const Sequence& clip) {
       ++count;
     } else if (path != clip.path && !inspection.check_case(path, place)) {
       ++count;
-    } else if (!inspection.files.size(path)) {
+    } else if (!clip.reader->find(clip.picture_of[frame])) {
       inspection.error(place.fault(path + " is missing", ErrorCode::not_found));
       ++count;
     }
@@ -95,7 +86,7 @@ void report_frames(Inspection& inspection, const Sequence& clip) {
   if (count <= most_listed_frames) return;
   inspection.error(
       {ErrorCode::invalid, listing, "frames",
-       fmt::format("{} of its {} files are missing or damaged", count, clip.files.size())});
+       fmt::format("{} of its {} files are missing or damaged", count, clip.reader->count)});
 }
 
 }  // namespace

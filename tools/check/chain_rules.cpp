@@ -36,7 +36,7 @@ const Links& links_of(Inspection& inspection, const std::string& file) {
     if (const auto cutscene = read_cutscene(inspection.files, file, ignored))
       note_links(inspection, *cutscene, file);
   } else if (const auto scene = read_scene(inspection.files, file, ignored)) {
-    SceneAssets assets(inspection.files, inspection.resolve_context().sound_length, ignored);
+    SceneAssets assets(inspection.resolve_context(), ignored);
     note_links(inspection, *scene, file, SceneTimes(*scene, file, assets, ignored));
   }
   return inspection.links[file];

@@ -25,7 +25,7 @@ bool inspect_scene(Inspection& inspection, const Scene& scene, const std::string
   // The rule for strings says this for every language.
   std::erase_if(found.warnings, [](const Error& each) { return each.place.ends_with("].lid"); });
   inspection.add(found);
-  SceneAssets assets(context.files, context.sound_length, repeated);
+  SceneAssets assets(context, repeated);
   const SceneTimes times(scene, file, assets, repeated);
 
   const SceneView view{scene, timeline, times};
@@ -48,7 +48,7 @@ bool inspect_scene(Inspection& inspection, const Scene& scene, const std::string
 bool inspect_scene_file(Inspection& inspection, const std::string& file) {
   Diagnostics found;
   const auto scene = read_scene(inspection.files, file, found);
-  if (!scene) check_presets_of_invalid_scene(inspection.files, file, found);
+  if (!scene) check_presets_of_invalid_scene(inspection.resolve_context(), file, found);
   inspection.add(found);
   return scene && inspect_scene(inspection, *scene, file);
 }

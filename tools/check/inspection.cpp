@@ -8,6 +8,7 @@
 #include "formats/base/paths.hpp"
 #include "player/audio/decoder.hpp"
 #include "player/audio/sound.hpp"
+#include "player/clips/clip_reader.hpp"
 
 namespace flipbook::core {
 
@@ -102,7 +103,8 @@ bool Inspection::check_exists(const std::string& path, std::string_view noun, co
 }
 
 ResolveContext Inspection::resolve_context() {
-  return {files, project, options.language, [this](auto& path) { return sound_length(path); }};
+  return {files, project, options.language, sequences_in(files),
+          [this](auto& path) { return sound_length(path); }};
 }
 
 Result<Time> Inspection::sound_length(const std::string& path) {

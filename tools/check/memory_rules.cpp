@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "player/clips/budget.hpp"
+#include "player/clips/clip_reader.hpp"
 #include "player/clips/ledger.hpp"
 #include "tools/check/rules.hpp"
 #include "tools/common/units/units.hpp"
@@ -16,9 +17,9 @@ void check_memory(Inspection& inspection, const SceneView& view) {
   std::set<std::string_view> held;  // a file that two clips name is held once
   for (const Sequence& clip : clips) {
     std::uint64_t own = 0;
-    for (const std::string& file : clip.files)
-      own += clip.stream || held.insert(file).second ? 1 : 0;
-    costs.push_back({frame_bytes(clip.size), clip.files.size(), own, 1, clip.stream});
+    for (std::size_t i = 0; i < clip.reader->count; ++i)
+      own += clip.stream || held.insert(clip.reader->name(i)).second ? 1 : 0;
+    costs.push_back({frame_bytes(clip.size), clip.reader->count, own, 1, clip.stream});
   }
   fit_budget(costs, UINT64_MAX);  // which sizes the windows of those that stream
 
@@ -26,7 +27,7 @@ void check_memory(Inspection& inspection, const SceneView& view) {
   std::size_t culprit = 0;
   for (std::size_t i = 0; i < costs.size(); ++i) {
     const std::uint64_t bytes =
-        costs[i].frame_bytes * (costs[i].stream ? costs[i].buffers : costs[i].new_files);
+        costs[i].frame_bytes * (costs[i].stream ? costs[i].buffers : costs[i].new_pictures);
     total += bytes;
     if (bytes > std::exchange(largest, std::max(largest, bytes))) culprit = i;
   }

@@ -6,21 +6,21 @@ namespace {
 // Someone who sits through a cutscene by a plan, and takes notes.
 class Viewer {
  public:
-  Viewer(SceneLoader& loader, const RehearsalPlan& plan) : director_(loader), plan_(plan) {
-    director_.flags = plan.flags;
-    director_.halt_at_repeat = true;
-    director_.plays_one = true;
-  }
+  Viewer(Engine& engine, const RehearsalPlan& plan) : engine_(engine), plan_(plan) {}
 
   Rehearsal watch(const Target& cutscene) {
-    director_.play({cutscene});
-    director_.update({}, {});
+    engine_.direct([&](Director& director) {
+      director.flags = plan_.flags;
+      director.halt_at_repeat = director.plays_one = true;
+      director.play({cutscene});
+    });
+    std::ignore = engine_.update({}, {});
     for (int turn = 0; take_notes(); ++turn) {
       const ScriptRunner& runner = director_.performing()->runner;
       if (turn == max_rehearsal_turns || runner.state().skipped_steps > max_skipped_steps)
         notes_.stop = Rehearsal::Stop::endless;
       if (notes_.stop != Rehearsal::Stop::ended) break;
-      take_turn(runner);
+      engine_.direct([&](Director& director) { take_turn(director, runner); });
     }
     if (director_.cutscene()) notes_.stage = director_.cutscene()->runner.state().stage;
     for (auto& [name, actor] : notes_.stage.actors) actor.animation_start = actor.emote_start = {};
@@ -32,37 +32,36 @@ class Viewer {
  private:
   // False once the cutscene has ended.
   bool take_notes() {
-    for (const Event& event : std::exchange(director_.events, {})) {
-      if (event.command && !event.command->cosmetic) notes_.tokens.push_back(event.command->text);
-      if (event.kind == EventKind::chosen) notes_.answers.push_back(event.option);
-      if (event.kind == EventKind::error) notes_.errors.push_back(event.error);
-      if (event.kind == EventKind::end) notes_.reason = event.reason;
+    while (const auto event = engine_.poll()) {
+      if (event->command && !event->command->cosmetic)
+        notes_.tokens.push_back(event->command->text);
+      if (event->kind == EventKind::chosen) notes_.answers.push_back(event->option);
+      if (event->kind == EventKind::error) notes_.errors.push_back(event->error);
+      if (event->kind == EventKind::end) notes_.reason = event->reason;
     }
-    director_.soundtrack.commands.clear();
     return director_.performing() != nullptr;
   }
 
-  void take_turn(const ScriptRunner& runner) {
+  void take_turn(Director& director, const ScriptRunner& runner) {
     const bool skips = notes_.answers.size() >= plan_.skip_after.value_or(SIZE_MAX);
     // A skip during a scene would be that scene's alone.
-    if (skips && !director_.playing() && !std::exchange(has_skipped_, true))
-      return director_.skip();
+    if (skips && !director_.playing() && !std::exchange(has_skipped_, true)) return director.skip();
 
     const bool is_asked = runner.dialogue() || runner.input_wait();
     const auto wait = director_.time_to_turning_point();
-    if (wait && !(plan_.hasty && is_asked)) return director_.update(*wait, *wait);
+    if (wait && !(plan_.hasty && is_asked)) return director.update(*wait, *wait);
     has_skipped_ = false;
-    if (is_asked) return answer(runner.dialogue());
-    if (director_.playing() && director_.playing()->holding()) return director_.skip();
+    if (is_asked) return answer(director, runner.dialogue());
+    if (director_.playing() && director_.playing()->holding()) return director.skip();
     notes_.stop = Rehearsal::Stop::endless;
   }
 
-  void answer(const RunningStep* open) {
-    if (!open || open->step().type == StepType::say) return director_.advance();
+  void answer(Director& director, const RunningStep* open) {
+    if (!open || open->step().type == StepType::say) return director.advance();
     const ScriptStep& step = open->step();
     if (step.type == StepType::dialog) {
       const auto* label = step.skip_branch ? std::get_if<std::string>(&*step.skip_branch) : nullptr;
-      return static_cast<void>(director_.finish_dialog(label ? *label : ""));
+      return static_cast<void>(director.finish_dialog(label ? *label : ""));
     }
     std::vector<int> offered;
     offered.reserve(open->offered.size());
@@ -74,13 +73,14 @@ class Viewer {
                                          : 0;
     const auto found = std::ranges::find(offered, wanted);
     if (found != offered.end())
-      return static_cast<void>(director_.choose(static_cast<int>(found - offered.begin()) + 1));
+      return static_cast<void>(director.choose(static_cast<int>(found - offered.begin()) + 1));
     notes_.stop = Rehearsal::Stop::asks;
     notes_.offered = std::move(offered);
     notes_.place = open->instruction->place;
   }
 
-  Director director_;
+  Engine& engine_;
+  const Director& director_ = engine_.director();
   const RehearsalPlan& plan_;
   Rehearsal notes_;
   bool has_skipped_ = false;  // since the last answer
@@ -89,20 +89,17 @@ class Viewer {
 }  // namespace
 
 Rehearser::Rehearser(std::shared_ptr<const FileSource> files, std::string language)
-    : loader_(std::move(files), 1,
-              {.language = std::move(language),
-               .frames = FramePolicy::none,
-               .offline = true,
-               .stand_ins = true}) {}
-
-std::shared_ptr<SceneLoad> Rehearser::load(const Request& request, bool open_now) {
-  const auto found = std::ranges::find(loads_, request, &decltype(loads_)::value_type::first);
-  if (found != loads_.end()) return found->second;
-  return loads_.emplace_back(request, loader_.load(request, open_now)).second;
-}
+    : engine_({std::move(files),
+               {.language = std::move(language),
+                .frames = FramePolicy::none,
+                .offline = true,
+                .stand_ins = true,
+                .keeps_loads = true},
+               Executor::no_threads}) {}
 
 Rehearsal Rehearser::rehearse(const Target& cutscene, const RehearsalPlan& plan) {
-  return Viewer(*this, plan).watch(cutscene);
+  engine_.start_afresh();
+  return Viewer(engine_, plan).watch(cutscene);
 }
 
 }  // namespace flipbook::core

@@ -1,8 +1,7 @@
 // Plays a cutscene with no picture or sound, along a chosen path through its choices.
 #pragma once
 
-#include "player/director/director.hpp"
-#include "player/engine/loader.hpp"
+#include "player/engine/engine.hpp"
 
 namespace flipbook::core {
 
@@ -43,17 +42,14 @@ inline constexpr int max_rehearsal_turns = 20'000;
 
 // Each file is loaded once, so only the first rehearsal to meet a fault in it has that error. A
 // dialog step goes to the label that its skipBranch names, and a scene that holds is skipped.
-class Rehearser final : private SceneLoader {
+class Rehearser {
  public:
   Rehearser(std::shared_ptr<const FileSource> files, std::string language);
 
   Rehearsal rehearse(const Target& cutscene, const RehearsalPlan& plan);
 
  private:
-  std::shared_ptr<SceneLoad> load(const Request& request, bool open_now) override;
-
-  Loader loader_;
-  std::vector<std::pair<Request, std::shared_ptr<SceneLoad>>> loads_;
+  Engine engine_;
 };
 
 }  // namespace flipbook::core

@@ -3,23 +3,25 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
-#include <thread>
-
-#include <flipbook/flipbook.hpp>
 
 #include "player/platform/disk.hpp"
+#include "player/platform/executor.hpp"
 
-namespace flipbook::preview {
+namespace flipbook::core {
 
 // Serves a project from disk, and notices when anything that was asked for changes. That covers
 // every file that a scene uses, and those that it looked for in vain.
-class WatchedFiles final : public Files {
+class WatchedFiles final : public FileSource {
  public:
-  explicit WatchedFiles(const std::filesystem::path& root);
+  WatchedFiles(const std::filesystem::path& root, std::chrono::milliseconds interval);
+  ~WatchedFiles() override;
 
-  std::optional<std::uint64_t> size(const std::string& path) override;
-  bool read(const std::string& path, std::uint64_t offset, std::span<std::byte> into) override;
-  std::vector<std::string> list(const std::string& folder) override;
+  Result<std::uint64_t> size(const std::string& path) const override;
+  Status read(const std::string& path, std::uint64_t offset,
+              std::span<std::uint8_t> into) const override {
+    return disk_.read(path, offset, into);
+  }
+  std::vector<std::string> list(const std::string& folder) const override;
 
   // The files that have changed since the last call. It is empty when only a folder's list has.
   std::optional<std::vector<std::string>> take_changes();
@@ -36,15 +38,17 @@ class WatchedFiles final : public Files {
   };
 
   Stamp stamp_of(const std::string& path) const;
-  void watch(const std::string& path, bool is_folder);
-  void look_for_changes(const std::stop_token& stop);
+  void watch(const std::string& path, bool is_folder) const;
+  bool look_for_changes(std::chrono::milliseconds after);
 
   const std::filesystem::path root_;
-  const core::DiskSource disk_;
-  std::mutex mutex_;
-  std::map<std::string, Watch> watches_;
-  std::optional<std::vector<std::string>> changes_;
-  std::jthread thread_;
+  const DiskSource disk_{root_};
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Watch> watches_;
+  std::optional<std::vector<std::string>> pending_, changes_;
+  std::condition_variable timer_;
+  bool closing_ = false;
+  Executor executor_{1};
 };
 
-}  // namespace flipbook::preview
+}  // namespace flipbook::core

@@ -38,16 +38,13 @@ class ClipsDialog final : public Dialog {
 
  private:
   void take_stock(const Workbench& bench) {
-    reader_.start([this, root = bench.root](const importer::Observer&) -> Worker::Finish {
-      const importer::Inventory found = importer::take_inventory(root);
-      std::map<std::string, std::string> posters;
-      for (const importer::ListedClip& listed : found.clips) {
-        const std::vector<ClipFrame> frames =
-            importer::inspect_clip(root, listed.summary.id).clip.frames;
-        if (!frames.empty())
-          posters[listed.summary.id] =
-              *project_path(clip_folder(listed.summary.id), frames[frames.size() / 2].sprite);
-      }
+    reader_.start([this, &bench](const importer::Observer&) -> Worker::Finish {
+      const importer::Inventory found = importer::take_inventory(bench.root);
+      std::map<std::string, std::optional<Sequence>> posters;
+      Diagnostics ignored;  // the list says what is wrong with a clip
+      for (const importer::ListedClip& listed : found.clips)
+        posters[listed.summary.id] =
+            open_clip(bench.files, clip_folder(listed.summary.id), ignored);
       return [this, found, posters] {
         stock_ = found;
         posters_ = posters;
@@ -92,7 +89,9 @@ class ClipsDialog final : public Dialog {
     const ui::Scope scope(clip.id);
     const ImRect row = begin_row();
     if (!ImGui::IsItemVisible()) return;
-    if (const Texture* poster = bench.sketches.thumbnail(posters_[clip.id]))
+    const std::optional<Sequence>& opened = posters_[clip.id];
+    if (auto* poster =
+            opened ? bench.sketches.thumbnail(*opened, opened->picture_of.size() / 2) : nullptr)
       poster->draw_fitted({row.Min, row.Min + px(84, 48)});
     cell(row, 96, 400, clip.id, ui::hue::text,
          listed.missing ? *listed.missing + " is missing" : clip_facts(clip),
@@ -125,7 +124,7 @@ class ClipsDialog final : public Dialog {
   }
 
   std::optional<importer::Inventory> stock_;
-  std::map<std::string, std::string> posters_;  // a frame of each clip
+  std::map<std::string, std::optional<Sequence>> posters_;  // by id
   int drawn_in_ = -2;
   Worker reader_;
 };

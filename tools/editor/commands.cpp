@@ -86,12 +86,13 @@ void add_clip_track(Workbench& bench, const std::string& id) {
 }
 
 void add_image_track(Workbench& bench, const std::string& path) {
-  const auto size = read_image_size(bench.files, path);
-  if (!size) return bench.fail(size.error());
+  Diagnostics found;
+  const auto image = open_image(bench.files, path, found);
+  if (!image) return bench.fail(found.errors.front());
   SpriteTrack sprite;
   sprite.id = file_stem(path);
   sprite.image = path;
-  if (overflows(*size, bench.timeline().stage)) sprite.fit = Fit::contain;
+  if (overflows(image->size, bench.timeline().stage)) sprite.fit = Fit::contain;
   add_and_select(bench, placed(sprite, bench));
 }
 

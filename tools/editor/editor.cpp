@@ -17,7 +17,7 @@ constexpr int frames_to_settle = 3;  // a list opens, finds its size, and then i
 
 ui::Context::Fonts fonts_in_use(const Resolved& resolved) {
   ui::Context::Fonts fonts = resolved.fonts->chain_for({}).fonts;
-  for (const std::string& path : resolved.timeline.fonts)
+  for (const std::string& path : resolved.timeline->fonts)
     fonts.push_back(resolved.fonts->chain_for({.font = path}).fonts.front());
   return fonts;
 }

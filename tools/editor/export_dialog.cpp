@@ -10,32 +10,6 @@
 namespace flipbook::core::editor {
 namespace {
 
-// A project with one of its files replaced.
-class WithEditedScene final : public FileSource {
- public:
-  explicit WithEditedScene(const Workbench& bench)
-      : disk_(bench.root),
-        path_(bench.open->file.path()),
-        text_(format_json(write_scene(bench.scene()))) {}
-
-  Result<std::uint64_t> size(const std::string& path) const override {
-    return path == path_ ? std::uint64_t{text_.size()} : disk_.size(path);
-  }
-  Status read(const std::string& path, std::uint64_t offset,
-              std::span<std::uint8_t> into) const override {
-    if (path != path_) return disk_.read(path, offset, into);
-    std::ranges::copy(text_.substr(offset, into.size()), into.begin());
-    return {};
-  }
-  std::vector<std::string> list(const std::string& folder) const override {
-    return disk_.list(folder);
-  }
-
- private:
-  DiskSource disk_;
-  std::string path_, text_;
-};
-
 struct ExportFormat {
   const char* name;
   const char* ending;
@@ -117,10 +91,11 @@ class ExportDialog final : public Dialog {
   void start(Workbench& bench) {
     failures_.clear();
     const Time duration = bench.timeline().duration;
-    RunOptions run{.files = std::make_shared<WithEditedScene>(bench),
+    RunOptions run{.files = std::make_shared<DiskSource>(bench.root),
                    .target = "./" + bench.open->file.path(),
                    .language = bench.language(),
-                   .rate = make_rate(rate_)};
+                   .rate = make_rate(rate_),
+                   .draft = {bench.open->file.path(), bench.resolved()->scene}};
     RenderOptions options{.root = bench.root, .output = bench.root / output()};
     if (ending() != ".wav") options.size = size_of(bench.timeline().stage);
     // Its own length, and not that of what it plays next.

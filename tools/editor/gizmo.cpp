@@ -47,7 +47,7 @@ Vec2 Gizmo::size_of_text(const Workbench& bench, const TextLayer& layer) {
   const auto* words = std::get_if<std::string>(&layer.content);
   Measured wanted{words ? *words : "Caption", layer.style, bench.resolved()->fonts,
                   bench.timeline().stage};
-  for (const DrawItem& item : bench.monitor.draw_list().items) {
+  for (const DrawItem& item : bench.transport.engine.last_draw_list().items) {
     const auto* shown = std::get_if<TextItem>(&item);
     if (shown && shown->style == &layer.style) wanted.text = shown->text;
   }

@@ -119,11 +119,11 @@ class RowPainter {
         std::max<std::int64_t>((lanes_.time_at(lanes_.area.Min.x) - span_.start) / step, 0);
     for (Time time = span_.start + unseen * step; time < end; time += step) {
       const ClipPosition position = locate(bench_.timeline(), sprite.clock, {time, time});
-      const Texture* picture = bench_.sketches.thumbnail(clip.files[clip.file_of[position.frame]]);
+      const Texture* picture = bench_.sketches.thumbnail(clip, position.frame);
       if (!picture) continue;
       const ImVec2 corner(lanes_.x_of(time) + px(1), bar_.Min.y + px(1));
       const bool held =
-          clip.file_of.size() > 1 && sprite.clock.speed > 0 && position.to_next == Time::max();
+          clip.picture_of.size() > 1 && sprite.clock.speed > 0 && position.to_next == Time::max();
       canvas_.AddImage(picture->id(), corner, corner + ImVec2(width, height), {0, 0}, {1, 1},
                        ui::rgb(0xffffff, held ? 80 : 255));
     }

@@ -118,7 +118,7 @@ class PreviewPanel final : public Panel {
   void paint_stage(Workbench& bench) const {
     const Size stage = bench.timeline().stage;
     const Texture& picture =
-        bench.monitor.picture(bench.resolved(), bench.transport, size_to_draw(bench.timeline()));
+        bench.monitor.picture(bench.transport.engine, size_to_draw(bench.timeline()));
     ImRect box(view_.origin, ImFloor(view_.to_screen({1.0 * stage.width, 1.0 * stage.height})));
     if (ImLengthSqr(box.GetSize() - picture.size()) < 9)
       box.Max = box.Min + picture.size();  // pixel for pixel

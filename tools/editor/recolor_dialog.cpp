@@ -85,7 +85,7 @@ class RecolorDialog final : public Dialog {
     label("Clip");
     if (ui::choose("clip", request_.original, bench.catalog.clips)) open_clip_of(bench);
     label("Frame");
-    const double last = clip_ ? static_cast<double>(clip_->file_of.size()) - 1 : 0;
+    const double last = clip_ ? static_cast<double>(clip_->picture_of.size()) - 1 : 0;
     if (ui::slider("frame", frame_number_, {0, last, 1, "%.0f"})) read_frame(bench);
     label("Colour");
     stale_ |= ui::color("color", request_.recolouring.from);
@@ -128,27 +128,28 @@ class RecolorDialog final : public Dialog {
     clip_ = open_clip(bench.files, clip_folder(request_.original), found);
     failure_ = clip_ ? std::nullopt : std::optional(found.errors.front());
     request_.id = request_.original + "_recolored";
-    frame_number_ = clip_ ? std::floor(static_cast<double>(clip_->file_of.size()) / 2) : 0;
+    frame_number_ = clip_ ? std::floor(static_cast<double>(clip_->picture_of.size()) / 2) : 0;
     read_frame(bench);
   }
 
   void read_frame(Workbench& bench) {
     if (!clip_) return;
-    const std::string path = clip_->files[clip_->file_of[static_cast<std::size_t>(frame_number_)]];
-    reader_.start(
-        [this, &bench, path, most = px(400, 214)](const importer::Observer&) -> Worker::Finish {
-          Image whole;
-          if (const Status read = ImageReader().read(bench.files, path, whole); !read)
-            return [this, read] { failure_ = read.error(); };
-          // Exact, so that the eyedropper finds only colours that the clip really has.
-          const auto small = std::make_shared<Image>(
-              shrunk(whole, {static_cast<int>(most.x), static_cast<int>(most.y)}, /*exact=*/true));
-          return [this, &bench, small] {
-            frame_ = small;
-            before_ = Texture(bench.gl, *frame_);
-            stale_ = true;
-          };
-        });
+    const std::size_t picture = clip_->picture_of[static_cast<std::size_t>(frame_number_)];
+    reader_.start([this, &bench, clip = clip_->reader, picture,
+                   most = px(400, 214)](const importer::Observer&) -> Worker::Finish {
+      Image whole;
+      ImageReader scratch;
+      if (const Status read = clip->read(picture, scratch, whole); !read)
+        return [this, read] { failure_ = read.error(); };
+      // Exact, so that the eyedropper finds only colours that the clip really has.
+      const auto small = std::make_shared<Image>(
+          shrunk(whole, {static_cast<int>(most.x), static_cast<int>(most.y)}, /*exact=*/true));
+      return [this, &bench, small] {
+        frame_ = small;
+        before_ = Texture(bench.gl, *frame_);
+        stale_ = true;
+      };
+    });
   }
 
   void refresh(Gl& gl) {

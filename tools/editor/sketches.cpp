@@ -46,10 +46,11 @@ double Waveform::peak(Time from, Time to) const {
   return highest / 255.0;
 }
 
-const Texture* Sketches::thumbnail(const std::string& image) {
-  const auto found = thumbnails_.find(image);
+const Texture* Sketches::thumbnail(const Sequence& clip, std::size_t frame) {
+  const std::size_t picture = clip.picture_of[frame];
+  const auto found = thumbnails_.find(clip.reader->name(picture));
   if (found != thumbnails_.end()) return found->second ? &found->second : nullptr;
-  wanted_images_.insert(image);
+  wanted_images_[clip.reader->name(picture)] = {clip.reader, picture};
   ui::redraw_soon();
   return nullptr;
 }
@@ -63,15 +64,16 @@ const Waveform* Sketches::waveform(const std::string& sound) {
 }
 
 void Sketches::make_thumbnails() {
-  std::vector<std::string> paths(wanted_images_.begin(), wanted_images_.end());
-  paths.resize(std::min(paths.size(), thumbnails_in_a_batch));
+  while (wanted_images_.size() > thumbnails_in_a_batch)
+    wanted_images_.erase(--wanted_images_.end());
   const Size most{static_cast<int>(ui::px(160)), static_cast<int>(ui::px(48))};
-  painter_.start([this, paths, most](const importer::Observer&) -> Worker::Finish {
+  painter_.start([this, batch = wanted_images_, most](const importer::Observer&) -> Worker::Finish {
     const auto made = std::make_shared<std::map<std::string, Image>>();
     ImageReader reader;
     Image whole;
-    for (const std::string& path : paths)
-      (*made)[path] = reader.read(files_, path, whole) ? shrunk(whole, most) : Image();
+    for (const auto& [name, picture] : batch)
+      (*made)[name] =
+          picture.first->read(picture.second, reader, whole) ? shrunk(whole, most) : Image();
     return [this, made] {
       for (const auto& [path, image] : *made) {
         thumbnails_[path] = image.bytes().empty() ? Texture() : Texture(gl_, image);

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "player/clips/clip_reader.hpp"
 #include "tools/editor/ui/texture.hpp"
 #include "tools/editor/ui/worker.hpp"
 
@@ -20,7 +21,7 @@ class Sketches {
   Sketches(Gl& gl, const FileSource& files) : gl_(gl), files_(files) {}
 
   // Each is null until it is ready, and valid to the end of the frame.
-  const Texture* thumbnail(const std::string& image);
+  const Texture* thumbnail(const Sequence& clip, std::size_t frame);
   const Waveform* waveform(const std::string& sound);
 
   void begin_frame();
@@ -33,7 +34,9 @@ class Sketches {
   const FileSource& files_;
   std::map<std::string, Texture> thumbnails_;  // an empty one for a file that cannot be read
   std::map<std::string, Waveform> waveforms_;
-  std::set<std::string> wanted_images_, wanted_sounds_;  // in the last frame
+  // In the last frame. Pictures and their thumbnails go by their names.
+  std::map<std::string, std::pair<std::shared_ptr<const ClipReader>, std::size_t>> wanted_images_;
+  std::set<std::string> wanted_sounds_;
   bool stale_ = false;
   Worker painter_, listener_;
 };

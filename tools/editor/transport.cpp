@@ -6,74 +6,69 @@
 #include "player/timeline/evaluate.hpp"
 
 namespace flipbook::core::editor {
-namespace {
 
-// The scene, without what would lead away from it.
-class EditedSceneLoad final : public SceneLoad {
- public:
-  explicit EditedSceneLoad(const Timeline& whole) : timeline_(std::make_shared<Timeline>(whole)) {
-    timeline_->on_end.clear();
-    std::erase_if(timeline_->cues, [](const TimedCommand& cue) {
-      return std::holds_alternative<PlayScene>(cue.command.action) ||
-             std::holds_alternative<PlayCutscene>(cue.command.action);
-    });
+Transport::Transport(std::shared_ptr<const FileSource> files, std::uint64_t memory_budget)
+    : engine({.files = std::move(files),
+              .load = {.memory_budget = memory_budget,
+                       .frames = FramePolicy::stream,
+                       .forgiving = true},
+              .audio = AudioOutput::Mode::device}) {
+  engine.set_skip_style({.show_hint = false});
+  engine.direct([](Director& director) { director.paused = director.plays_one = true; });
+}
+
+std::shared_ptr<const Resolved> Transport::set_scene(const Draft& draft,
+                                                     const std::string& language) {
+  engine.set_language(language);
+  const bool goes_on = std::exchange(file_, draft.file) == draft.file && playing();
+  if (!goes_on) engine.direct(std::mem_fn(&Director::stop));
+  engine.set_draft(draft);
+  goes_on ? engine.finish_loading() : cue_up(playhead_, /*plays=*/false);
+
+  const LoadedScene& loaded = *engine.shown_scene();
+  Resolved resolved{draft.scene, loaded.timeline, {}, loaded.fonts};
+  editing::TimeByName lengths;
+  for (const Track& track : draft.scene->tracks) {
+    const auto* audio = std::get_if<AudioTrack>(&track);
+    if (const auto sound = audio ? engine.load_sound(audio->src) : Error())
+      lengths[audio->src] = resolved.sounds.emplace_back(*sound)->length();
   }
-
-  Stage stage() override { return Stage::ready; }
-  void wait_until_resolved() override {}
-  bool ducks() const override { return false; }
-  std::shared_ptr<const Script> script() const override { return nullptr; }
-  std::uint64_t fingerprint() const override { return 0; }  // only snapshots ask
-  std::shared_ptr<const Timeline> timeline() const override { return timeline_; }
-  Diagnostics take_diagnostics() override { return {}; }
-
- private:
-  std::shared_ptr<Timeline> timeline_;
-};
-
-}  // namespace
-
-std::shared_ptr<SceneLoad> Transport::load(const Request& /*request*/, bool /*open_now*/) {
-  return std::make_shared<EditedSceneLoad>(resolved_->timeline);
+  resolved.timing = editing::timing_of(*loaded.timeline, std::move(lengths));
+  return std::make_shared<const Resolved>(std::move(resolved));
 }
 
-void Transport::set_scene(std::shared_ptr<const Resolved> resolved) {
-  resolved_ = std::move(resolved);
-  if (!resolved_->sounds.empty()) audio_.prepare();
-  if (playing()) director_.reload();
-}
-
-void Transport::start(Time from, std::optional<double> rewind_speed) {
-  pause();
+// A scene that is stopped lets its sounds fade and ring on, but here they are cut at once.
+void Transport::cue_up(Time at, bool plays, std::optional<double> rewind_speed) {
+  playhead_ = at;
   rewind_speed_ = rewind_speed;
-  playhead_ = from;
-  director_.play({{Target::Kind::scene, resolved_->timeline.file}, rewind_speed, from});
-  director_.update({}, {});
+  engine.set_silent(true);
+  engine.direct([&](Director& director) {
+    director.stop();
+    director.paused = !plays;
+  });
+  engine.set_silent(!plays);
+  std::ignore = engine.play({{Target::Kind::scene, file_}, rewind_speed, at});
+  engine.finish_loading();
+  if (!engine.shown_scene()) throw std::bad_alloc();  // nothing else fails a forgiving load
 }
 
 void Transport::play() {
-  began_at_ = playhead_ < resolved_->timeline.duration ? playhead_ : Time();
-  start(began_at_, std::nullopt);
+  began_at_ = playhead_ < timeline().duration ? playhead_ : Time();
+  cue_up(began_at_, /*plays=*/true);
 }
 
 void Transport::rewind() {
-  const Time end = resolved_->timeline.duration;
+  const Time end = timeline().duration;
   began_at_ = playhead_ > Time::zero() ? std::min(playhead_, end) : end;
-  start(began_at_, default_rewind_speed);
+  cue_up(began_at_, /*plays=*/true, default_rewind_speed);
 }
 
-// A scene that ends lets its sounds fade and ring on, but a pause is silent at once.
 void Transport::pause() {
-  if (playing()) playhead_ = rate.start_of(rate.index_at(playhead_));
-  director_.stop();
-  director_.soundtrack.commands.clear();
-  for (const VoiceId voice : std::exchange(voices_, {})) audio_.stop({voice, director_.clock()});
+  if (playing()) cue_up(rate.start_of(frame()), /*plays=*/false);
 }
 
 void Transport::stop() {
-  const Time home = playing() ? began_at_ : Time();
-  pause();
-  playhead_ = home;
+  cue_up(playing() ? began_at_ : Time(), /*plays=*/false);
 }
 
 void Transport::seek(Time to) {
@@ -82,6 +77,7 @@ void Transport::seek(Time to) {
   // A time that was tidied for a file lies just before the frame that it means.
   const Time next_frame = rate.start_of(frame() + 1);
   if (editing::tidy(next_frame) == playhead_) playhead_ = next_frame;
+  std::ignore = engine.seek(playhead_);  // which fails only before the first scene
 }
 
 void Transport::step(int frames) {
@@ -90,43 +86,15 @@ void Transport::step(int frames) {
 }
 
 void Transport::update(Time step) {
-  const bool was_playing = playing();
-  director_.update(step, step);
-  director_.events.clear();
-  const Timeline& timeline = resolved_->timeline;
-  if (const Playback* playback = director_.playing()) {
-    playhead_ = moment_at(timeline, playback->position()).keyed;
-  } else if (was_playing) {
-    pause();
-    playhead_ = rewind_speed_ ? Time() : timeline.duration;
-    if (loops && !rewind_speed_ && timeline.duration > Time::zero()) start({}, std::nullopt);
+  std::ignore = engine.update(step, step);
+  if (!playing()) return;
+  if (const Playback* playback = engine.director().playing()) {
+    playhead_ = moment_at(timeline(), playback->position()).keyed;
+    return;
   }
-  send_sound();
-}
-
-void Transport::send_sound() {
-  for (const SoundCommand& command : std::exchange(director_.soundtrack.commands, {})) {
-    if (const auto* stop = std::get_if<StopVoice>(&command)) {
-      audio_.stop(*stop);
-      continue;
-    }
-    const auto& start = std::get<StartVoice>(command);
-    const auto sound = resolved_->sounds.find(start.sound.src);
-    if (sound == resolved_->sounds.end()) continue;
-    audio_.start(start, sound->second);
-    voices_.push_back(start.voice);
-  }
-  audio_.sync(director_.clock(), false);
-}
-
-Playhead Transport::motion() const {
-  if (const Playback* playback = director_.playing()) return playback->playhead();
-  return {std::min(playhead_, resolved_->timeline.duration)};
-}
-
-void Transport::describe_picture(DrawList& out) {
-  evaluate(resolved_->timeline, motion().position, true, out);
-  if (rewinding()) overlay_.draw(director_, out);
+  const Time end = rewind_speed_ ? Time() : timeline().duration;
+  const bool again = loops && end > Time::zero();
+  cue_up(again ? Time() : end, again);
 }
 
 }  // namespace flipbook::core::editor

@@ -1,15 +1,17 @@
-// The playhead. While it runs, the player's own director moves it and books the sound.
+// The playhead, in an engine that always has the scene up: playing, or paused and silent.
 #pragma once
 
-#include "player/audio/audio_output.hpp"
-#include "player/director/overlay.hpp"
-#include "tools/editor/assets.hpp"
+#include "player/engine/engine.hpp"
+#include "tools/editor/resolved.hpp"
 
 namespace flipbook::core::editor {
 
-class Transport final : private SceneLoader {
+class Transport {
  public:
-  void set_scene(std::shared_ptr<const Resolved> resolved);
+  Transport(std::shared_ptr<const FileSource> files, std::uint64_t memory_budget);
+
+  // What is missing or damaged is left out; it is for `check` to say so.
+  std::shared_ptr<const Resolved> set_scene(const Draft& draft, const std::string& language);
   void update(Time step);
 
   void play();
@@ -21,25 +23,18 @@ class Transport final : private SceneLoader {
 
   Time playhead() const { return playhead_; }
   std::int64_t frame() const { return rate.index_at(playhead_); }
-  bool playing() const { return director_.current() != 0; }
+  bool playing() const { return !engine.director().paused; }
   bool rewinding() const { return playing() && rewind_speed_; }
-  Playhead motion() const;  // of the picture, which runs on through a hold
 
-  void describe_picture(DrawList& out);
-
+  Engine engine;
   FrameRate rate{30, 1};  // of steps and snapping
   bool loops = false;
 
  private:
-  std::shared_ptr<SceneLoad> load(const Request& request, bool open_now) override;
-  void start(Time from, std::optional<double> rewind_speed);
-  void send_sound();
+  const Timeline& timeline() const { return *engine.director().shown_timeline(); }
+  void cue_up(Time at, bool plays, std::optional<double> rewind_speed = {});
 
-  std::shared_ptr<const Resolved> resolved_;
-  Director director_{*this};
-  Overlay overlay_;
-  AudioOutput audio_{AudioOutput::Mode::device};
-  std::vector<VoiceId> voices_;  // that may be sounding
+  std::string file_;
   std::optional<double> rewind_speed_;
   Time playhead_{};
   Time began_at_{};

@@ -30,21 +30,18 @@ Workbench::Workbench(std::filesystem::path project_root, Gl& functions,
     : root(std::move(project_root)),
       gl(functions),
       catalog(editing::scan_project(files)),
-      monitor(gl, std::move(renderer), files, memory_budget) {}
+      scene_files(std::make_shared<WatchedFiles>(root, std::chrono::milliseconds(250))),
+      transport(scene_files, memory_budget),
+      monitor(gl, std::move(renderer)) {}
 
 void Workbench::begin_frame(Time elapsed) {
   std::erase_if(dialogs, [](const auto& dialog) { return dialog->closed; });
   had_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   if (!ImGui::IsAnyItemActive()) ++gestures_;
-  if (ImGui::GetTime() > looked_at_disk_ + 0.5) {
-    looked_at_disk_ = ImGui::GetTime();
-    if (assets_.changed_on_disk()) {
-      assets_.forget();
-      monitor.forget();
-      sketches.forget();
-      stale_ = true;
-      rescan();
-    }
+  if (scene_files->take_changes()) {
+    forget_files();
+    sketches.forget();
+    rescan();
   }
   scanner_.poll();
   catch_up();
@@ -54,14 +51,16 @@ void Workbench::begin_frame(Time elapsed) {
   if (!dialogs.empty() && transport.playing()) transport.pause();
   transport.update(elapsed);
   if (transport.playing()) ui::redraw_soon(0);
+  while (const auto event = transport.engine.poll()) {
+    if (event->kind == EventKind::error) fail(event->error);
+  }
   if (const auto error = monitor.take_error()) fail(*error);
 }
 
 void Workbench::catch_up() {
   const editing::Document& document = open->document;
   if (std::exchange(stale_, false) || resolved_->scene != document.snapshot()) {
-    resolved_ = assets_.resolve(document.snapshot(), document.file(), catalog.project, language_);
-    transport.set_scene(resolved_);
+    resolved_ = transport.set_scene({document.file(), document.snapshot()}, language_);
     ui::redraw_soon(0);
   }
   selection.drop_missing(scene());
@@ -112,8 +111,11 @@ void Workbench::adopt(editing::SceneFile file, Scene scene) {
   findings.clear();
   notice = {};
   transport.seek({});
-  assets_.forget();
-  monitor.forget();
+  forget_files();
+}
+
+void Workbench::forget_files() {
+  transport.engine.reload({{""}});
   stale_ = true;
 }
 

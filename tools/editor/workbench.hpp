@@ -1,7 +1,7 @@
 // What the panels share: the project, the scene that is open, and the user's place in it.
 #pragma once
 
-#include "player/platform/disk.hpp"
+#include "tools/common/watched_files.hpp"
 #include "tools/editor/dialog.hpp"
 #include "tools/editor/monitor.hpp"
 #include "tools/editor/operations/catalog.hpp"
@@ -9,6 +9,7 @@
 #include "tools/editor/operations/places.hpp"
 #include "tools/editor/operations/scene_file.hpp"
 #include "tools/editor/sketches.hpp"
+#include "tools/editor/transport.hpp"
 
 namespace flipbook::core::editor {
 
@@ -38,7 +39,7 @@ class Workbench {
   const std::shared_ptr<const Resolved>& resolved() const { return resolved_; }
   const Scene& scene() const { return *resolved_->scene; }
   const editing::Timing& timing() const { return resolved_->timing; }
-  const Timeline& timeline() const { return resolved_->timeline; }
+  const Timeline& timeline() const { return *resolved_->timeline; }
   Time playhead() const { return editing::tidy(transport.playhead()); }  // as it is written
 
   void begin_frame(Time elapsed);
@@ -69,6 +70,7 @@ class Workbench {
   int scenes_opened = 0;
   std::vector<Finding> findings;  // errors first; a little behind the scene
 
+  const std::shared_ptr<WatchedFiles> scene_files;  // all that the engine has asked for
   Transport transport;
   Monitor monitor;
   Sketches sketches{gl, files};
@@ -90,13 +92,12 @@ class Workbench {
 
  private:
   void check_scene();
+  void forget_files();
 
-  Assets assets_{root, {std::shared_ptr<void>(), &files}};  // which it does not own
   std::string language_;
   std::shared_ptr<const Resolved> resolved_;
   bool stale_ = false;  // though the scene is the same
   std::shared_ptr<const Resolved> checked_;
-  double looked_at_disk_ = 0;
   std::uint32_t gestures_ = 0;
   Worker checker_, scanner_;
 };

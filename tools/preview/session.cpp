@@ -12,13 +12,31 @@ core::Error printable(const Error& error) {
           error.message};
 }
 
+class FilesOf final : public Files {
+ public:
+  explicit FilesOf(const core::FileSource& source) : source_(source) {}
+
+  std::optional<std::uint64_t> size(const std::string& path) override {
+    const auto bytes = source_.size(path);
+    return bytes ? std::optional(*bytes) : std::nullopt;
+  }
+  bool read(const std::string& path, std::uint64_t offset, std::span<std::byte> into) override {
+    return bool(
+        source_.read(path, offset, {reinterpret_cast<std::uint8_t*>(into.data()), into.size()}));
+  }
+  std::vector<std::string> list(const std::string& folder) override { return source_.list(folder); }
+
+ private:
+  const core::FileSource& source_;
+};
+
 }  // namespace
 
 Session::Session(const Settings& options, core::Console& console)
     : options_(options),
       console_(console),
-      files_(std::make_shared<WatchedFiles>(options.root)),
-      player_({.files = files_,
+      files_(options.root, std::chrono::milliseconds(100)),
+      player_({.files = std::make_shared<FilesOf>(files_),
                .language = options.language,
                .memory_budget =
                    options.memory_budget ? std::max<std::uint64_t>(*options.memory_budget, 1) : 0,
@@ -34,7 +52,7 @@ void Session::play(const std::string& target, PlayOptions how) {
 }
 
 void Session::update(std::chrono::duration<double> elapsed) {
-  if (const auto changed = files_->take_changes()) {
+  if (const auto changed = files_.take_changes()) {
     errors_.clear();
     player_.reload(*changed);
   }

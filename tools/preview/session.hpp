@@ -3,8 +3,8 @@
 
 #include <set>
 
+#include "tools/common/watched_files.hpp"
 #include "tools/preview/preview.hpp"
-#include "tools/preview/watched_files.hpp"
 
 namespace flipbook::preview {
 
@@ -26,7 +26,7 @@ class Session {
 
   const Settings& options_;
   core::Console& console_;
-  std::shared_ptr<WatchedFiles> files_;
+  core::WatchedFiles files_;
   Player player_;
   Playback lap_ = 0;       // the latest playing of the target
   std::string target_id_;  // once it has started

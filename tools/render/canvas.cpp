@@ -30,8 +30,7 @@ Status Canvas::draw(const Picture& picture, Size size) {
 }
 
 void Canvas::prepare_effects(Engine& engine) {
-  engine.prepare_effects(
-      [&](const EffectUse& use) { return renderer_->prepare(use, screen_->target()); });
+  engine.prepare_effects(*renderer_, screen_->target());
 }
 
 Status Canvas::capture(Run& run, Size size, Image& into) {

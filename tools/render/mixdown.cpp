@@ -44,7 +44,7 @@ Status write_mix(Run& run, Time length, const RenderOptions& options) {
       run.advance_to(std::min(samples.start_of(done), length));
       mix.resize(2 * count);
       pcm.resize(2 * count);
-      run.engine().audio()->pull(mix);
+      run.pull_audio(mix);
       std::ranges::transform(mix, pcm.begin(), to_pcm);
       if (sf_writef_short(file.get(), pcm.data(), count) != count) return failure();
       if (Status going = options.step(done, total); !going) return going;

@@ -14,7 +14,8 @@ Run::Run(const RunOptions& options, RunMode mode, std::function<void(const Event
                 .memory_budget = options.memory_budget,
                 .frames = mode.frames,
                 .offline = !mode.live,
-                .stand_ins = true},
+                .stand_ins = true,
+                .draft = options.draft},
                0,
                mode.sound ? std::optional(AudioOutput::Mode::offline) : std::nullopt}),
       on_event_(std::move(on_event)) {
@@ -27,19 +28,14 @@ Run::Run(const RunOptions& options, RunMode mode, std::function<void(const Event
 
 bool Run::start() {
   const auto target = engine_.find(options_.target);
-  if (!target) {
-    diagnostics_.errors.push_back(target.error());
-    return false;
-  }
-  if (target->is_cutscene() && options_.rewind_speed) {
-    diagnostics_.errors.push_back(
-        {ErrorCode::usage, target->path, "", "a cutscene cannot be rewound"});
+  const auto first = target ? engine_.play({*target, options_.rewind_speed}) : target.error();
+  if (!first) {
+    diagnostics_.errors.push_back(first.error());
+    if (target) diagnostics_.errors.back().file = target->path;
     return false;
   }
   const Director& director = engine_.director();
-  PlaybackId first = 0;
-  engine_.direct([&](Director& d) { first = d.play({*target, options_.rewind_speed}); });
-  while (engine_.update({}, {}) && director.current() == first && director.loading()) {
+  while (engine_.update({}, {}) && director.current() == *first && director.loading()) {
     std::this_thread::sleep_for(std::chrono::microseconds(250));
   }
   const Timeline* shown = director.shown_timeline();

@@ -19,6 +19,7 @@ struct RunOptions {
   std::optional<std::vector<ScriptedInput>> inputs;  // without any, the skip hint stays hidden
   std::optional<TypedTime> until;
   std::optional<FrameRate> rate;  // else the target's own
+  Draft draft;
 };
 
 struct RunMode {
@@ -50,6 +51,7 @@ class Run {
   FrameRate rate() const { return rate_; }
   Size stage() const { return stage_; }  // of the cutscene, else of the last scene shown
   Engine& engine() { return engine_; }
+  void pull_audio(std::span<float> mix) { std::ignore = engine_.pull_audio(mix); }  // with `sound`
 
   // Once advance() has said false: warns if the script waits for an input, or some came too late.
   void explain_stop();

@@ -51,7 +51,7 @@ class VideoExport {
       run.advance_to(next);
       const std::int64_t due = video_samples.index_at(next);
       mix.resize(2 * (due - std::exchange(mixed, due)));
-      run.engine().audio()->pull(mix);
+      run.pull_audio(mix);
 
       Status written = (*writer)->write_picture(image);
       if (written) written = (*writer)->write_sound(mix);

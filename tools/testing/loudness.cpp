@@ -17,7 +17,7 @@ Result<Loudness> measure_loudness(const RunOptions& options, Time length) {
   std::vector<float> mix(2 * frames);
   while (run.elapsed() < length) {
     run.advance_to(run.elapsed() + loudness_window);
-    run.engine().audio()->pull(mix);
+    run.pull_audio(mix);
     std::array<double, 2> level{};
     for (std::size_t i = 0; i < mix.size(); ++i) level[i % 2] += mix[i] * mix[i];
     for (double& power : level)

@@ -5,7 +5,8 @@
  *   nothing, so any number may run at once. flipbook_pull_audio alone may be called from another
  *   thread meanwhile. A player loads, decodes and mixes on threads of its own, which call your
  *   flipbook_files at any time, several at once. Unless `offline` is set, flipbook_update and
- *   flipbook_draw read no file and never wait.
+ *   flipbook_draw read no file and never wait. With `threads` at -1 it starts none, but for a sound
+ *   device's: each flipbook_update then does that work, for 4 ms or one frame's decode.
  *
  * LIFETIMES
  *   What you pass in is copied before the call returns, except a `user`, which must outlive the
@@ -113,7 +114,7 @@ typedef struct flipbook_options {
   const flipbook_files* files; /* in place of `root` */
   const char* language;        /* "pt-BR" or "pt_BR.UTF-8"; NULL for the project's */
   uint64_t memory_budget;      /* see flipbook_set_memory_budget */
-  int32_t threads;             /* that decode, up to 256; 0 for one a core */
+  int32_t threads;             /* that decode, up to 256; 0 for one a core; -1 for none at all */
   flipbook_audio audio;
   int32_t sample_rate; /* 8,000 to 384,000; 0 for 48,000 */
   /* For tests and capture: updates wait for loading, pictures wait for their frames, and pulled

@@ -14,7 +14,8 @@
 //   nothing, so any number may run at once. pull_audio alone may be called from another thread
 //   meanwhile. A Player loads, decodes and mixes on threads of its own, which call your Files at
 //   any time, several at once. Unless `offline` is set, update and draw read no file and never
-//   wait.
+//   wait. With `threads` at -1 it starts none, but for a sound device's: each update then does that
+//   work, for 4 ms or one frame's decode.
 //
 // LIFETIMES
 //   What you pass in is copied, and a Player shares its Files and StepTypes. What you get back
@@ -147,7 +148,7 @@ struct Options {
   std::string language{};          // empty for the project's
   std::uint64_t memory_budget =
       0;            // bytes of frames, past which clips stream; 0 to suit the machine
-  int threads = 0;  // that decode; 0 for one a core
+  int threads = 0;  // that decode; 0 for one a core; -1 for none at all
   Audio audio = Audio::device;
   int sample_rate = 48'000;
   bool offline = false;    // for tests and capture: wait for everything, so that results repeat

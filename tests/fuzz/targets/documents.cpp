@@ -1,6 +1,7 @@
 // Scenes and clips: read, saved, resolved and evaluated.
 #include <cmath>
 
+#include "player/clips/clip_reader.hpp"
 #include "player/timeline/evaluate.hpp"
 #include "player/timeline/resolve.hpp"
 #include "tests/fuzz/targets/targets.hpp"
@@ -24,7 +25,7 @@ void evaluate_throughout(const Timeline& timeline) {
     for (const DrawItem& item : list.items) {
       const auto* sprite = std::get_if<SpriteItem>(&item);
       if (!sprite) continue;
-      expect(sprite->frame < timeline.sequences.at(sprite->sequence).file_of.size(),
+      expect(sprite->frame < timeline.sequences.at(sprite->sequence).picture_of.size(),
              "a sprite shows a frame of its clip");
       const Placement& at = sprite->placement;
       expect(std::isfinite(at.position.x + at.position.y + at.scale + at.rotation + at.alpha),
@@ -51,8 +52,8 @@ void fuzz_scene(std::string_view input) {
   files.put(file, format_json(write_scene(*scene)));
   expect(read_scene(files, file, found) == scene, "a saved scene reads back the same");
   const Project project;
-  const Timeline timeline =
-      resolve_scene(*scene, file, {files, project, "", any_sound_length}, found);
+  const Timeline timeline = resolve_scene(
+      *scene, file, {files, project, "", sequences_in(files), any_sound_length}, found);
   if (found.errors.empty()) evaluate_throughout(timeline);
 }
 
@@ -65,12 +66,13 @@ void fuzz_clip(std::string_view input) {
   if (!clip) return;
 
   const Project project;
-  const auto timeline = resolve_clip("clips/c", {files, project, "", any_sound_length}, found);
+  const auto timeline =
+      resolve_clip("clips/c", {files, project, "", sequences_in(files), any_sound_length}, found);
   if (!timeline) return;
   evaluate_throughout(*timeline);
   const Sequence& frames = timeline->sequences[0];
   for (const Loop loop : {Loop::repeat, Loop::pingpong}) {
-    expect(locate(frames, loop, -frames.length() / 3).frame < frames.file_of.size(),
+    expect(locate(frames, loop, -frames.length() / 3).frame < frames.picture_of.size(),
            "a loop stays within its clip");
   }
   files.put("clips/c/clip.json", format_json(write_clip(*clip)));

@@ -82,7 +82,7 @@ TEST_CASE("wrong options make no player") {
   for (const flipbook_options& options :
        std::initializer_list<flipbook_options>{{},
                                                {.size = size, .files = &incomplete},
-                                               {.size = size, .threads = -1},
+                                               {.size = size, .threads = -2},
                                                {.size = size, .audio = 9},
                                                {.size = size, .sample_rate = 5}}) {
     flipbook_player* player = nullptr;
@@ -93,7 +93,7 @@ TEST_CASE("wrong options make no player") {
 
 TEST_CASE("fields past a struct's stated size are not read") {
   const flipbook_options older{
-      .size = offsetof(flipbook_options, threads), .threads = -1, .audio = 9};
+      .size = offsetof(flipbook_options, threads), .threads = -2, .audio = 9};
   flipbook_player* player = nullptr;
   CHECK(flipbook_create(&older, &player) == FLIPBOOK_OK);
   flipbook_destroy(player);

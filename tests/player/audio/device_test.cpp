@@ -58,7 +58,8 @@ std::vector<std::int64_t> positions_in(const Samples& stereo) {
 
 // Plays on the default device, with a clock that keeps real time.
 struct LiveGame {
-  AudioOutput output{AudioOutput::Mode::device};
+  Executor executor{1};
+  AudioOutput output{executor, AudioOutput::Mode::device};
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   Time clock{};
   int warnings = 0;
@@ -149,7 +150,8 @@ TEST_CASE("with no device there is one warning") {
 }
 
 TEST_CASE("child: no device", "[.]") {
-  AudioOutput output(AudioOutput::Mode::device);
+  Executor executor{1};
+  AudioOutput output(executor, AudioOutput::Mode::device);
   int warnings = 0;
   for (int i = 0, since_first = 0; i < 5000 && since_first < 20; ++i, since_first += warnings) {
     output.start({VoiceId(i + 1)}, sound_of(steady(1), 10));
@@ -175,7 +177,8 @@ TEST_CASE("child: stalled frame", "[.]") {
   const auto sound = sound_of(counter, 600'000);
   Clock::duration stall{};
   {
-    AudioOutput output(AudioOutput::Mode::device);
+    Executor executor{1};
+    AudioOutput output(executor, AudioOutput::Mode::device);
     output.prepare();
     std::this_thread::sleep_for(300ms);
     output.start({.voice = 1}, sound);

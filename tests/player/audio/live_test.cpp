@@ -12,7 +12,8 @@ constexpr std::int64_t forty_ms = 1920;
 
 // A game whose frames and audio callbacks take turns on one thread.
 struct PullingGame {
-  AudioOutput output{AudioOutput::Mode::pull};
+  Executor executor{1};
+  AudioOutput output{executor, AudioOutput::Mode::pull};
   Time clock{};
   Samples heard;
 
@@ -126,7 +127,7 @@ TEST_CASE("a slow file holds up neither the game nor its audio thread") {
 
 TEST_CASE("sound that nobody heard comes back where the clock is") {
   Mailbox mailbox;
-  LiveMix mix(mailbox, 48'000, Streaming::on_demand);
+  LiveMix mix(mailbox, 48'000, {});
   const auto post = [&](Time clock, std::vector<MixCommand> commands = {}) {
     mailbox.post(commands, {clock, false});
   };
@@ -166,14 +167,15 @@ TEST_CASE("offline samples are the same when another thread pulls them") {
   };
 
   Samples in_turn(2 * steps * step_frames);
-  AudioOutput alone(AudioOutput::Mode::offline);
+  Executor executor{1};
+  AudioOutput alone(executor, AudioOutput::Mode::offline);
   for (std::int64_t step = 0; step < steps; ++step) {
     command(alone, step);
     alone.pull(block(in_turn, step));
   }
 
   Samples meanwhile(in_turn.size());
-  AudioOutput shared(AudioOutput::Mode::offline);
+  AudioOutput shared(executor, AudioOutput::Mode::offline);
   std::atomic<std::int64_t> reached = 0;
   std::thread puller([&] {
     for (std::int64_t step = 0; step < steps; ++step) {

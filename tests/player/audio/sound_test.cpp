@@ -124,7 +124,8 @@ TEST_CASE("a streamed loop is exact across its seam") {
 
 TEST_CASE("a file that vanishes while it streams gives silence and one warning") {
   const auto files = std::make_shared<MemoryFiles>();
-  AudioOutput output(AudioOutput::Mode::offline);
+  Executor executor{1};
+  AudioOutput output(executor, AudioOutput::Mode::offline);
   output.start({.voice = 1}, sound_of(steady(1), 600'000, 48'000, files));
   Samples stereo(2 * 96'000);
   output.pull(stereo);

@@ -1,7 +1,7 @@
 // What each step does to the stage. Smoothstep is 3t² − 2t³: 0.15625 at a quarter, 0.5 at half.
 #include <cmath>
 
-#include "player/cutscene/clusters.hpp"
+#include "player/text/clusters.hpp"
 #include "tests/player/cutscene/playhouse.hpp"
 
 using namespace flipbook::test;

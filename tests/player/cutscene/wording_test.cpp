@@ -1,5 +1,5 @@
 // The dialogue box in other writing than Latin.
-#include "player/cutscene/clusters.hpp"
+#include "player/text/clusters.hpp"
 #include "player/text/layout.hpp"
 #include "tests/player/cutscene/playhouse.hpp"
 #include "tests/support/made_fonts.hpp"

@@ -75,7 +75,7 @@ struct Theatre {
   const std::vector<float>& mix() {
     std::vector<float> stereo(2 *
                               (FrameRate{48'000, 1}.index_at(director().clock()) - left.size()));
-    engine.audio()->pull(stereo);
+    REQUIRE_OK(engine.pull_audio(stereo));
     for (std::size_t i = 0; i < stereo.size(); i += 2) left.push_back(stereo[i]);
     return left;
   }

@@ -1,1 +1,1 @@
-flipbook_tests(LINKS flipbook_timeline)
+flipbook_tests(LINKS flipbook_clips)

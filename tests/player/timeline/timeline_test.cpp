@@ -1,6 +1,7 @@
 // Snapshots of draw lists. Each expected line is worked out from the scene beside it.
 #include <fmt/core.h>
 
+#include "player/clips/clip_reader.hpp"
 #include "player/timeline/evaluate.hpp"
 #include "player/timeline/forecast.hpp"
 #include "player/timeline/resolve.hpp"
@@ -44,8 +45,9 @@ struct Workbench {
     found = {};
     const auto scene = read_scene(*parse_json(text, ""), "s.json", found);
     if (!scene) FAIL(describe(found.errors[0]));
-    timeline = resolve_scene(*scene, "s.json",
-                             {files, project, language, [](auto&) { return Time(3s); }}, found);
+    timeline = resolve_scene(
+        *scene, "s.json",
+        {files, project, language, sequences_in(files), [](auto&) { return Time(3s); }}, found);
   }
 
   DrawList list(Time time) const {

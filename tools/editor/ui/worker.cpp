@@ -26,7 +26,8 @@ void Worker::poll() {
             },
         .warn = [this](const Error& warning) { warnings.push_back(warning); },
         .cancelled = [this] { return cancelled_.load(); }};
-    running_ = std::async(std::launch::async, std::exchange(next_, {}), observer);
+    running_ =
+        executor_.submit([work = std::exchange(next_, {}), observer] { return work(observer); });
   }
   if (busy()) ui::redraw_soon(0.08);
 }

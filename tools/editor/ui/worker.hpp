@@ -5,6 +5,7 @@
 #include <future>
 
 #include "importer/footage/observer.hpp"
+#include "player/platform/executor.hpp"
 
 namespace flipbook::core::editor {
 
@@ -12,7 +13,7 @@ namespace flipbook::core::editor {
 class Worker {
  public:
   using Finish = std::function<void()>;                           // runs in `poll`
-  using Work = std::function<Finish(const importer::Observer&)>;  // runs on a thread of its own
+  using Work = std::function<Finish(const importer::Observer&)>;  // runs in the background
 
   ~Worker() { cancel(); }
 
@@ -29,7 +30,8 @@ class Worker {
   Work next_;
   std::atomic<bool> cancelled_ = false;
   std::atomic<double> progress_ = 0;
-  std::future<Finish> running_;  // last, so that it is waited for first
+  std::future<Finish> running_;
+  Executor executor_{1};  // last, so that it is waited for first
 };
 
 }  // namespace flipbook::core::editor

@@ -1,1 +1,1 @@
-flipbook_tests(LINKS flipbook_editor_operations)
+flipbook_tests(LINKS flipbook_editor_operations flipbook_clips)

@@ -1,5 +1,6 @@
 #include "tests/tools/editor/operations/desk.hpp"
 
+#include "player/clips/clip_reader.hpp"
 #include "player/timeline/resolve.hpp"
 #include "tests/support/test.hpp"
 
@@ -29,8 +30,10 @@ Desk::Desk() {
 Timeline Desk::resolve(const Scene& scene) const {
   Diagnostics found;
   const Project project;
-  return resolve_scene(scene, desk_file,
-                       {files, project, "", [](const std::string&) { return ms(3000); }}, found);
+  return resolve_scene(
+      scene, desk_file,
+      {files, project, "", sequences_in(files), [](const std::string&) { return ms(3000); }},
+      found);
 }
 
 editing::Timing Desk::timing(const Scene& scene) const {

@@ -1,0 +1,70 @@
+// In place of player/text/. No font is read, and every text is laid out as nothing.
+#include "player/text/clusters.hpp"
+#include "player/text/direction.hpp"
+#include "player/text/raster.hpp"
+
+namespace flipbook::core {
+
+FontSet::FontSet(const std::map<std::string, std::shared_ptr<const Font>>& /*by_path*/,
+                 const Fonts& /*fallbacks*/) {}
+
+const FontChain& FontSet::chain_for(const TextStyle& /*style*/) const {
+  return built_in_.regular;
+}
+
+Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& /*files*/,
+                                                  std::span<const std::string> /*style_fonts*/,
+                                                  std::span<const std::string> /*fallbacks*/) {
+  return std::make_shared<const FontSet>();
+}
+
+// A game that draws the dialogue itself still has it revealed, one character at a time.
+std::vector<std::uint32_t> cluster_ends(std::string_view utf8) {
+  std::vector<std::uint32_t> ends;
+  for (std::uint32_t end = 1; end <= utf8.size(); ++end) {
+    if (end == utf8.size() || (utf8[end] & 0xc0) != 0x80) ends.push_back(end);
+  }
+  return ends;
+}
+
+bool is_leftward_language(std::string_view /*language*/) {
+  return false;
+}
+
+TextLayout lay_out_text(std::string_view /*text*/, std::string_view /*language*/,
+                        const TextStyle& /*style*/, const FontSet& /*fonts*/, Size /*stage*/) {
+  return {};
+}
+
+TextPosition position_after(std::string_view /*opening*/) {
+  return {};
+}
+
+class TextRaster::Painter {};
+
+TextRaster::TextRaster(std::shared_ptr<const TextLayout> /*layout*/, const TextStyle& /*style*/,
+                       double /*scale*/, bool /*on_grid*/) {}
+TextRaster::~TextRaster() = default;
+
+double TextRaster::max_scale(const TextStyle& /*style*/) {
+  return 1;
+}
+
+Vec2 TextRaster::size() const {
+  return {};
+}
+
+Box TextRaster::ink() const {
+  return {};
+}
+
+bool TextRaster::paint(std::int64_t /*x*/, std::int64_t /*y*/, Image& /*into*/,
+                       TextPosition /*until*/) {
+  return false;
+}
+
+std::size_t TextRaster::glyphs_left_out(const Box& /*area*/, TextPosition /*until*/) const {
+  return 0;
+}
+
+}  // namespace flipbook::core

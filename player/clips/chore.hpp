@@ -1,0 +1,40 @@
+// What the scheduler hands to the executor.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "player/clips/clip_reader.hpp"
+#include "player/clips/frame.hpp"
+#include "player/clips/ledger.hpp"
+
+namespace flipbook::core {
+
+// One for each frame that may be decoding at once.
+class FrameDecoder {
+ public:
+  explicit FrameDecoder(std::atomic<std::uint64_t>& next_id) : next_id_(next_id) {}
+
+  Status decode(const ClipReader& clip, std::size_t index, Frame& into) {
+    into.id = next_id_++;
+    return clip.read(index, scratch_, into.image);
+  }
+
+ private:
+  std::atomic<std::uint64_t>& next_id_;
+  ImageReader scratch_;
+};
+
+class Chore {
+ public:
+  virtual ~Chore() = default;
+  // Decodes one frame, or returns false when none is wanted now. Called from several threads.
+  virtual bool decode_one(FrameDecoder& decoder) = 0;
+};
+
+// Memory that is no longer wanted. Gigabytes take longer than a frame to free, so it goes in the
+// background, last item first.
+using Litter = std::vector<std::shared_ptr<const void>>;
+
+}  // namespace flipbook::core

@@ -1,0 +1,111 @@
+#include "player/clips/clip_reader.hpp"
+
+#include <unordered_map>
+
+#include <fmt/core.h>
+
+#include "formats/base/paths.hpp"
+
+namespace flipbook::core {
+namespace {
+
+constexpr const char* out_of_memory = "there is not enough memory to decode it";
+
+// A file for each picture.
+class FolderReader final : public ClipReader {
+ public:
+  FolderReader(const FileSource& files, std::vector<std::string> paths, Size picture_size)
+      : ClipReader(picture_size, paths.size()), files_(files), paths_(std::move(paths)) {}
+
+  Status find(std::size_t index) const override {
+    const auto bytes = files_.size(paths_[index]);
+    return bytes ? Status() : bytes.error();
+  }
+  const std::string& name(std::size_t index) const override { return paths_[index]; }
+
+ private:
+  Status decode(std::size_t index, ImageReader& scratch, Image& into) const override {
+    return scratch.read(files_, paths_[index], into);
+  }
+
+  const FileSource& files_;
+  std::vector<std::string> paths_;
+};
+
+// A size that is not stated is the first picture's.
+std::optional<Sequence> with_pictures(Sequence sequence, const FileSource& files,
+                                      std::vector<std::string> paths, Diagnostics& diagnostics) {
+  if (sequence.size.width <= 0 || sequence.size.height <= 0) {
+    const auto size = read_image_size(files, paths.front());
+    if (!size) {
+      diagnostics.errors.push_back(size.error());
+      return std::nullopt;
+    }
+    sequence.size = *size;
+  }
+  sequence.reader = std::make_shared<FolderReader>(files, std::move(paths), sequence.size);
+  return sequence;
+}
+
+}  // namespace
+
+Status ClipReader::read(std::size_t index, ImageReader& scratch, Image& into) const {
+  try {
+    if (Status decoded = decode(index, scratch, into); !decoded) return decoded;
+  } catch (const std::bad_alloc&) {
+    into = {};
+    return Error{ErrorCode::limit, name(index), "", out_of_memory};
+  }
+  const Size found = into.size();
+  if (found == size) return {};
+  into = {};
+  return Error{ErrorCode::invalid, name(index), "",
+               fmt::format("the frame is {}x{}, but its clip is {}x{}", found.width, found.height,
+                           size.width, size.height)};
+}
+
+bool is_out_of_memory(const Error& error) {
+  return error.message == out_of_memory;
+}
+
+std::optional<Sequence> open_clip(const FileSource& files, const std::string& folder,
+                                  Diagnostics& diagnostics) {
+  auto clip = read_clip(files, folder, diagnostics);
+  if (!clip) return std::nullopt;
+  Sequence sequence{.path = folder,
+                    .size = {clip->width, clip->height},
+                    .starts = frame_starts(*clip),
+                    .rate = clip->fps,
+                    .stream = clip->stream,
+                    .source_from = clip->source ? clip->source->from : Time(),
+                    .captions = std::move(clip->captions)};
+  if (clip->audio) sequence.audio = *project_path(folder, *clip->audio);
+
+  std::vector<std::string> paths;
+  std::unordered_map<std::string, std::uint32_t> index;
+  for (const ClipFrame& frame : clip->frames) {
+    auto path = project_path(folder, frame.sprite);
+    if (!path) {
+      diagnostics.errors.push_back({ErrorCode::invalid, folder, "", path.error().message});
+      return std::nullopt;
+    }
+    const auto [entry, is_new] = index.emplace(std::move(*path), paths.size());
+    if (is_new) paths.push_back(entry->first);
+    sequence.picture_of.push_back(entry->second);
+  }
+  return with_pictures(std::move(sequence), files, std::move(paths), diagnostics);
+}
+
+std::optional<Sequence> open_image(const FileSource& files, const std::string& path,
+                                   Diagnostics& diagnostics) {
+  return with_pictures({.path = path, .picture_of = {0}, .starts = {Time(0), Time(1)}}, files,
+                       {path}, diagnostics);
+}
+
+OpenSequence sequences_in(const FileSource& files) {
+  return [&files](const std::string& path, bool is_clip, Diagnostics& diagnostics) {
+    return (is_clip ? open_clip : open_image)(files, path, diagnostics);
+  };
+}
+
+}  // namespace flipbook::core

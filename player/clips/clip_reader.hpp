@@ -1,0 +1,39 @@
+// The one way to a clip's pixels. A picture is a clip and an index, and only the clip's reader
+// knows where and how it is stored.
+#pragma once
+
+#include "formats/image/image.hpp"
+#include "player/timeline/sequence.hpp"
+
+namespace flipbook::core {
+
+// Immutable, so any number of threads may share one. Indices are those of Sequence::picture_of.
+class ClipReader {
+ public:
+  ClipReader(Size picture_size, std::size_t pictures) : size(picture_size), count(pictures) {}
+  virtual ~ClipReader() = default;
+
+  // A picture that is not of the clip's size is an error. `scratch` is left with its flaws.
+  Status read(std::size_t index, ImageReader& scratch, Image& into) const;
+  virtual Status find(std::size_t index) const = 0;  // whether it is there, without decoding it
+  // What messages and reloads call it. Pictures of one name are the same, in any clip.
+  virtual const std::string& name(std::size_t index) const = 0;
+
+  const Size size;
+  const std::size_t count;
+
+ private:
+  virtual Status decode(std::size_t index, ImageReader& scratch, Image& into) const = 0;
+};
+
+bool is_out_of_memory(const Error& error);  // one that `read` gave
+
+// Neither decodes a picture. Nothing is returned when there is an error. `files` must outlive the
+// reader.
+std::optional<Sequence> open_clip(const FileSource& files, const std::string& folder,
+                                  Diagnostics& diagnostics);
+std::optional<Sequence> open_image(const FileSource& files, const std::string& path,
+                                   Diagnostics& diagnostics);
+OpenSequence sequences_in(const FileSource& files);  // those two, for resolving
+
+}  // namespace flipbook::core

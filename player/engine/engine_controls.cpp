@@ -1,0 +1,187 @@
+// What a game may ask of the engine, and when.
+#include "formats/base/names.hpp"
+#include "player/engine/engine.hpp"
+#include "player/engine/parts.hpp"
+
+namespace flipbook::core {
+namespace {
+
+Status check_seekable(const Director& director) {
+  if (director.current() == 0) return misuse("nothing is playing, so there is nothing to seek");
+  if (director.locked()) return misuse("a cutscene cannot be sought, only replayed");
+  return {};
+}
+
+// Looked up first, so that a name that is set every frame allocates nothing.
+template <class Map>
+auto& entry_of(Map& map, std::string_view name) {
+  const auto found = map.find(name);
+  return found != map.end() ? found->second : map[std::string(name)];
+}
+
+}  // namespace
+
+Result<PlaybackId> Engine::play(Request request) {
+  if (const auto speed = request.rewind_speed) {
+    if (!(*speed >= min_rewind_speed && *speed <= max_rewind_speed))
+      return misuse("a rewind's speed must be from 0.01 to 1000");
+    if (request.target.is_cutscene()) return misuse("a cutscene cannot be rewound");
+  }
+  return direct([&](Director& director) { return director.play(std::move(request)); });
+}
+
+Status Engine::fire(std::string_view token) {
+  auto command = make_command(token, Project());
+  if (!command) return misuse(command.error().message);
+  std::shared_ptr<const Sound> held;  // until the mixer has it
+  if (const SoundSpec* spec = command->sound(); spec && audio_ && has_audio) {
+    const auto sound = load_sound(spec->src);
+    if (!sound) return sound.error();
+    held = *sound;
+  }
+  director_->fire(std::make_shared<const Command>(std::move(*command)));
+  follow();
+  return {};
+}
+
+Status Engine::seek(Time position) {
+  if (Status seekable = check_seekable(*director_); !seekable) return seekable;
+  director_->seek(position);
+  follow();
+  return {};
+}
+
+Status Engine::step_frames(int count) {
+  if (Status seekable = check_seekable(*director_); !seekable) return seekable;
+  const Playback* playing = director_->playing();
+  if (!playing) return misuse("nothing is playing, so there is no frame to step from");
+  return seek(playing->timeline().step_frames(playing->time(), count));
+}
+
+Status Engine::replay(Time position) {
+  const Performance* performance = director_->performing();
+  if (!performance || performance->runner.open_ended())
+    return misuse("no cutscene with a script is playing, so there is nothing to replay");
+  director_->seek(position);
+  follow();
+  return {};
+}
+
+Status Engine::set_fast_forward(int factor) {
+  if (factor < 1 || factor > max_fast_forward) return misuse("the factor must be from 1 to 100");
+  director_->set_fast_forward(factor);
+  follow();
+  return {};
+}
+
+void Engine::reload(std::span<const std::string> changed) {
+  loader_.forget(changed);
+  direct(std::mem_fn(&Director::reload));
+}
+
+void Engine::set_draft(Draft draft) {
+  loader_.settings.draft = std::move(draft);
+  direct(std::mem_fn(&Director::reload));
+}
+
+void Engine::set_language(std::string language) {
+  if (std::exchange(loader_.settings.language, language) != language) reload();
+}
+
+void Engine::set_skip_style(SkipStyle style) {
+  overlay_.style = std::move(style);
+  if (std::exchange(loader_.settings.hint_font, overlay_.style.font) != overlay_.style.font)
+    reload();
+}
+
+void Engine::set_cutscene_look(CutsceneLook look) {
+  look_ = std::move(look);
+  loader_.settings.draws_dialogue = look_.show_dialogue;
+  if (std::exchange(loader_.settings.dialogue_font, look_.font) != look_.font) reload();
+}
+
+bool Engine::game_is_behind() const {
+  return director_->locked() &&
+         std::ranges::any_of(std::span(director_->events).subspan(polled_),
+                             [](const Event& event) { return event.stage != nullptr; });
+}
+
+ActorState* Engine::actor_to_set(std::string_view name) {
+  if (game_is_behind() && world().actors.contains(name)) return nullptr;
+  return &entry_of(world().actors, name);
+}
+
+void Engine::set_camera(const CameraState& camera) {
+  if (!game_is_behind()) world().camera = camera;
+}
+
+void Engine::set_mark(std::string_view name, Vec3 at) {
+  entry_of(world().marks, name) = at;
+}
+
+Status Engine::register_step(const std::string& name, std::shared_ptr<OwnStepType> type) {
+  const auto is_it = [&](const std::string& other) { return equal_ignoring_case(name, other); };
+  if (std::ranges::any_of(step_type_names(), is_it) || director_->own_types.contains(name))
+    return misuse("there is already a step type \"" + name + '"');
+  director_->own_types[name] = std::move(type);
+  loader_.settings.step_types.push_back(name);
+  return {};
+}
+
+Status Engine::run_step(std::string_view json) {
+  const Performance* performance = director_->performing();
+  if (!performance || !performance->runner.wants_step())
+    return misuse("no cutscene is ready for a step");
+  Diagnostics found;
+  const auto step = loader_.load_step(Loader::content_of(*performance->load), json, found);
+  if (!step) return *std::ranges::find(found.errors, false, &Error::minor);
+  report({std::exchange(found.errors, {})});
+  report(std::move(found));
+  direct([&](Director& director) { director.run_step(step); });
+  return {};
+}
+
+Status Engine::load_triggers() {
+  Diagnostics found;
+  auto triggers = read_triggers(files(), found);
+  report(found);
+  if (!triggers) return found.errors[0];
+  director_->triggers.set_triggers(std::move(*triggers));
+  director_->triggers.review(director_->flags);
+  return {};
+}
+
+Status Engine::tell_triggers(const std::function<void(TriggerBoard&, const Flags&)>& news) {
+  if (!director_->triggers.loaded()) return misuse("the triggers have not been loaded");
+  news(director_->triggers, director_->flags);
+  return {};
+}
+
+Result<std::string> Engine::save() const {
+  auto snapshot = director_->save(polled_);
+  if (!snapshot) return snapshot.error();
+  return write_snapshot(std::move(*snapshot));
+}
+
+Status Engine::restore(std::string_view snapshot) {
+  auto saved = read_snapshot(snapshot);
+  if (!saved) return saved.error();
+  // Held until the mixer has them. One that has gone since is no reason to lose a saved game.
+  std::vector<std::shared_ptr<const Sound>> held;
+  Diagnostics lost;
+  for (const OngoingSound& ongoing :
+       audio_&& has_audio ? saved->sounds : std::vector<OngoingSound>()) {
+    const auto sound = load_sound(ongoing.sound.src);
+    // What is still playing reports its own.
+    const bool has_owner = (!saved->queue.empty() && ongoing.owner == saved->queue[0].id) ||
+                           (saved->inner && ongoing.owner == saved->inner->id);
+    if (sound) held.push_back(*sound);
+    if (!sound && !has_owner) lost.errors.push_back(sound.error());
+  }
+  Status restored =
+      direct([&](Director& director) { return director.restore(std::move(*saved), polled_); });
+  if (restored) report(std::move(lost));
+  return restored;
+}
+
+}  // namespace flipbook::core

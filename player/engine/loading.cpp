@@ -1,0 +1,268 @@
+#include "player/engine/loading.hpp"
+
+#include <algorithm>
+
+#include "player/cutscene/fingerprint.hpp"
+#include "player/director/playback.hpp"
+#include "player/engine/parts.hpp"
+#include "player/engine/sightings.hpp"
+#include "player/engine/targets.hpp"
+#include "player/platform/machine_memory.hpp"
+#include "player/timeline/resolve.hpp"
+
+namespace flipbook::core {
+namespace {
+
+std::vector<EffectUse> effects_of(const Timeline& timeline, const Request& request) {
+  const auto over_stage =
+      timeline.background.a == 255 ? std::nullopt : std::optional(Blend::normal);
+  std::vector<EffectUse> uses;
+  for (const TimelineLayer& layer : timeline.layers) {
+    const auto* sprite = std::get_if<SpriteLayer>(&layer.content);
+    if (sprite && sprite->effect.preset) uses.push_back({sprite->effect.preset, sprite->blend});
+    if (const auto* fx = std::get_if<FxLayer>(&layer.content))
+      uses.push_back({fx->effect.preset, over_stage});
+  }
+  if (request.rewind_speed) uses.push_back({rewind_preset(), over_stage});
+  return uses;
+}
+
+// Without decoding, this finds the scenes that would fail to preload for want of a picture.
+Status find_pictures(const Timeline& timeline) {
+  for (const Sequence& clip : timeline.sequences) {
+    for (std::size_t i = 0; i < clip.reader->count && !clip.stream; ++i) {
+      if (Status found = clip.reader->find(i); !found) return found;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Litter take_apart(LoadedScenes dropped) {
+  Litter litter;
+  for (auto& scene : dropped) {
+    if (scene->frames) scene->frames->take_apart(litter);
+    litter.push_back(std::move(scene));
+  }
+  return litter;
+}
+
+bool Loading::go_on() {
+  try {
+    if (do_next()) next_ = static_cast<Next>(static_cast<int>(next_) + 1);
+  } catch (const std::exception& failure) {
+    load_->diagnostics.errors.push_back(
+        {ErrorCode::limit, load_->request.target.path, "",
+         std::string("the system ran short while loading it: ") + failure.what()});
+    next_ = Next::done;
+  }
+  if (next_ != Next::done) return true;
+  load_->stage =
+      load_->diagnostics.can_play() ? SceneLoad::Stage::resolved : SceneLoad::Stage::failed;
+  return false;
+}
+
+// True when that part of the work is over.
+bool Loading::do_next() {
+  if (load_->cancelled && next_ < Next::inherit) return true;
+  switch (next_) {
+    case Next::open:
+      if (load_->stage == SceneLoad::Stage::opening) open();
+      project_ = read_project(*stores_.files, load_->diagnostics).value_or(Project());
+      break;
+    case Next::survey:
+      // Only where the game's thread does the loading must no piece of it be long.
+      if (!stores_.executor.has_threads() && !load_->settings.offline) survey();
+      break;
+    case Next::fetch:
+      return !fetch();
+    case Next::resolve:
+      resolve();
+      break;
+    case Next::fonts:
+      if (load_->timeline) load_fonts();
+      break;
+    case Next::inherit:
+      inherit();
+      break;
+    case Next::make_room:  // first, so that what goes does not count against the budget
+      if (!litter_.empty()) litter_.pop_back();
+      return litter_.empty();
+    default:
+      if (can_play()) book_frames();
+  }
+  return true;
+}
+
+bool Loading::can_play() const {
+  return !load_->cancelled && load_->diagnostics.can_play();
+}
+
+void Loading::open() {
+  LoadedScene& load = *load_;
+  const Target& target = load.request.target;
+  if (target.kind == Target::Kind::scene && target.path == load.settings.draft.file) {
+    scene_ = load.settings.draft.scene;
+  } else if (target.kind != Target::Kind::clip) {
+    auto json = target.is_text() ? parse_json(target.json, target.path)
+                                 : read_json(*stores_.files, target.path);
+    if (json) load.fingerprint = fingerprint_of(format_json_line(*json));
+    if (!json) {
+      load.diagnostics.errors.push_back(json.error());
+    } else if (target.is_cutscene()) {
+      cutscene_ =
+          read_cutscene(std::move(*json), target.path, load.diagnostics, load.settings.step_types);
+    } else if (auto scene = read_scene(std::move(*json), target.path, load.diagnostics)) {
+      scene_ = std::make_shared<const Scene>(std::move(*scene));
+    }
+  }
+  load.ducks = !scene_ || scene_->duck;
+  load.stage = SceneLoad::Stage::opened;
+}
+
+// Resolves it without its clips, images and sounds, to learn which those are.
+void Loading::survey() {
+  const Target& target = load_->request.target;
+  const ResolveContext context{
+      *stores_.files, project_, load_->settings.language,
+      [&](const std::string& path, bool is_clip, Diagnostics&) -> std::optional<Sequence> {
+        wanted_sequences_.emplace_back(path, is_clip);
+        return std::nullopt;
+      },
+      [&](const std::string& path) {
+        wanted_sounds_.push_back(path);
+        return Time();
+      }};
+  Diagnostics ignored;
+  if (scene_) resolve_scene(*scene_, target.path, context, ignored);
+  if (cutscene_)
+    ScriptResolver(context, target.path).resolve(*cutscene_, "", load_->settings.stand_ins);
+  if (target.kind == Target::Kind::clip) wanted_sequences_.emplace_back(target.path, true);
+}
+
+// Opens one clip or image that the survey found, or reads on in a sound. False when none is left.
+bool Loading::fetch() {
+  if (!wanted_sequences_.empty()) {
+    const auto& [path, is_clip] = wanted_sequences_.back();
+    auto& [sequence, found] = (*fetched_)[wanted_sequences_.back()];
+    sequence = sequences_in(*stores_.files)(path, is_clip, found);
+    if (sequence && sequence->audio && path == load_->request.target.path)
+      wanted_sounds_.push_back(*sequence->audio);
+    wanted_sequences_.pop_back();
+    return true;
+  }
+  if (wanted_sounds_.empty()) return false;
+  if (!sound_in_hand_) sound_in_hand_ = stores_.sounds.begin_loading(wanted_sounds_.back());
+  if (const auto sound = sound_in_hand_()) {
+    if (*sound) load_->sounds.push_back(**sound);  // which keeps it in the bank
+    sound_in_hand_ = nullptr;
+    wanted_sounds_.pop_back();
+  }
+  return true;
+}
+
+void Loading::resolve() {
+  // An open-ended cutscene goes on using these two after this is gone.
+  const auto open_sequence = [fetched = fetched_, open = sequences_in(*stores_.files)](
+                                 const std::string& path, bool is_clip, Diagnostics& diagnostics) {
+    auto known = fetched->extract({path, is_clip});
+    if (!known) return open(path, is_clip, diagnostics);
+    diagnostics.take(known.mapped().second);
+    return std::move(known.mapped().first);
+  };
+  const auto sound_length = [&bank = stores_.sounds,
+                             &load = *load_](const std::string& path) -> Result<Time> {
+    const auto sound = bank.load(path);
+    if (!sound) return sound.error();
+    return load.sounds.emplace_back(*sound)->length();
+  };
+  LoadedScene& load = *load_;
+  const Target& target = load.request.target;
+  load.timeline =
+      timeline_of({*stores_.files, project_, load.settings.language, open_sequence, sound_length});
+  if (load.timeline) {
+    load.effects = effects_of(*load.timeline, load.request);
+    warn_of_absent_parts(load, load.script ? load.script->by_index : Instructions(),
+                         load.diagnostics);
+    return;
+  }
+  for (Error& error : load.diagnostics.errors) {
+    const bool is_own_file = error.file == target.path && error.place.empty();
+    if (error.code == ErrorCode::not_found && is_own_file && !target.is_text())
+      error = target_not_found(*stores_.files, target);
+  }
+}
+
+// Null when the target's own file could not be read.
+std::shared_ptr<const Timeline> Loading::timeline_of(const ResolveContext& context) {
+  LoadedScene& load = *load_;
+  const Target& target = load.request.target;
+  if (cutscene_) {
+    ScriptResolver& resolver = load.resolver.emplace(context, target.path);
+    load.script = resolver.resolve(std::move(*cutscene_), target.id(), load.settings.stand_ins);
+    load.diagnostics.take(resolver.diagnostics);
+    if (!load.request.open_ended) load.resolver.reset();
+    return {load.script, &load.script->timeline};
+  }
+  std::optional<Timeline> timeline;
+  if (scene_) {
+    timeline = resolve_scene(*scene_, target.path, context, load.diagnostics);
+  } else if (target.kind == Target::Kind::clip) {
+    timeline = resolve_clip(target.path, context, load.diagnostics);
+  } else if (target.kind == Target::Kind::scene) {
+    check_presets_of_invalid_scene(context, target.path, load.diagnostics);
+  }
+  if (!timeline) return nullptr;
+  timeline->id = target.id();
+  if (timeline->is_clip) load.fingerprint = fingerprint_of(format_ms(timeline->duration));
+  return std::make_shared<const Timeline>(std::move(*timeline));
+}
+
+void Loading::load_fonts() {
+  LoadedScene& load = *load_;
+  std::vector<std::string> paths = load.timeline->fonts;
+  paths.insert(paths.end(), {load.settings.hint_font, load.settings.dialogue_font});
+  std::vector<std::string> all = paths;
+  all.emplace_back("/");  // no path, so it keeps the two lists apart
+  all.insert(all.end(), project_.fonts.begin(), project_.fonts.end());
+  if (stores_.fonts.first == all) load.fonts = stores_.fonts.second.lock();
+  if (!load.fonts) {
+    const auto fonts = core::load_fonts(*stores_.files, paths, project_.fonts);
+    load.fonts = fonts ? *fonts : std::make_shared<const FontSet>();
+    if (fonts) stores_.fonts = {std::move(all), *fonts};
+    if (!fonts) load.diagnostics.errors.push_back(fonts.error());
+  }
+  for (const Error& warning : load.fonts->warnings()) load.diagnostics.warnings.push_back(warning);
+  if (load.settings.forgiving) load.diagnostics = {};
+}
+
+void Loading::inherit() {
+  const bool holds_frames = can_play() && !dropped_.empty();
+  for (const Sequence& clip :
+       holds_frames ? std::span(load_->timeline->sequences) : std::span<const Sequence>()) {
+    for (std::size_t i = 0; i < clip.reader->count; ++i)
+      inherited_.push_back(stores_.scheduler.find(*clip.reader, i));
+  }
+  litter_ = take_apart(std::move(dropped_));
+}
+
+void Loading::book_frames() {
+  LoadedScene& load = *load_;
+  if (load.settings.frames == FramePolicy::none) {
+    if (const Status found = find_pictures(*load.timeline); !found)
+      load.diagnostics.errors.push_back(found.error());
+    return;
+  }
+  Scheduler& scheduler = stores_.scheduler;
+  scheduler.forget_released();
+  const std::optional<std::uint64_t> budget = load.settings.memory_budget;
+  Outlook start{first_playhead(*load.timeline, load.request)};
+  if (load.script) sight_opening(*load.script, start.sightings);
+  const SceneFrames::Terms terms{
+      load.script ? FramePolicy::preload : load.settings.frames,
+      budget ? *budget : default_memory_budget(scheduler.ledger.resident.now()), bool(load.script)};
+  load.frames.emplace(scheduler, load.timeline, terms, std::move(start));
+}
+
+}  // namespace flipbook::core

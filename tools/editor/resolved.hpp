@@ -1,0 +1,38 @@
+// One version of the scene that is being edited, as the engine has resolved it. It never changes.
+#pragma once
+
+#include <algorithm>
+
+#include "player/audio/sound.hpp"
+#include "player/text/fonts.hpp"
+#include "tools/editor/operations/timing.hpp"
+
+namespace flipbook::core::editor {
+
+struct Resolved {
+  std::shared_ptr<const Scene> scene;
+  std::shared_ptr<const Timeline> timeline;
+  editing::Timing timing;
+  std::shared_ptr<const FontSet> fonts;
+  std::vector<std::shared_ptr<const Sound>> sounds;  // of its audio tracks, muted ones too
+
+  // Null for a track that does not paint, or whose asset is missing.
+  const TimelineLayer* layer(std::size_t track) const {
+    const auto found = std::ranges::find(timeline->layers, track, &TimelineLayer::track);
+    return found == timeline->layers.end() ? nullptr : &*found;
+  }
+  template <class Content>
+  const Content* layer_as(std::size_t track) const {
+    const TimelineLayer* found = layer(track);
+    return found ? std::get_if<Content>(&found->content) : nullptr;
+  }
+};
+
+// Null for an FX track's.
+inline const Motion* motion_of(const TimelineLayer& layer) {
+  if (const auto* sprite = std::get_if<SpriteLayer>(&layer.content)) return &sprite->motion;
+  const auto* text = std::get_if<TextLayer>(&layer.content);
+  return text ? &text->motion : nullptr;
+}
+
+}  // namespace flipbook::core::editor
