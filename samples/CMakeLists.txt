@@ -1,5 +1,6 @@
 # Each folder is a project of its own too: copy it out, and it finds an installed Flipbook.
-foreach(sample game sdl zip coroutine)
+# `bare` builds its own, without the optional parts.
+foreach(sample game sdl zip coroutine bare)
   add_subdirectory(${sample})
   flipbook_defaults(sample_${sample})
   set_target_properties(sample_${sample} PROPERTIES

@@ -46,6 +46,15 @@ build_and_run_game() {
   links_no_tools game/own_game
 }
 
+exported_symbols() {
+  nm -D --defined-only --format=just-symbols "$1" | sort
+}
+
+declared_functions() {
+  tr -d '\n' <"$1" | sed 's/#define FLIPBOOK_API//g' |
+    grep -oP 'FLIPBOOK_API [^(;#]*?\Kflipbook_\w+(?=\()' | sort
+}
+
 links_no_tools() {
   ldd "$1" >linked
   grep -q libfreetype linked || fail "ldd lists nothing for $1"
