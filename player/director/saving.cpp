@@ -103,16 +103,15 @@ Status Director::reopen_cutscene(Snapshot& saved, Reopened& reopened) {
   const bool is_guess = run.outline.empty() && !same_file;
   if (is_guess) guess_steps(run.state, script, open_scene);
   if (run.outline.empty()) assume_history(run, *script);
-  Rejoined now =
-      same_file ? Rejoined{std::move(run.state)} : rejoin(std::move(run), script, saved.flags);
-  if (is_guess && !now.repairs.warning) {
-    now.repairs.warning = {ErrorCode::invalid, script->timeline.file, "",
+  Repairs& repairs = reopened.repairs;
+  if (!same_file) repairs = rejoin(run, script, saved.flags);
+  if (is_guess && !repairs.warning) {
+    repairs.warning = {ErrorCode::invalid, script->timeline.file, "",
                            "it has changed since Flipbook 0.1.0 saved the game, so it goes on at "
                            "the likeliest step"};
   }
-  reopened.repairs = std::move(now.repairs);
   reopened.performance = {item.id, load, {script, false, *this}, saved.flags, saved.world};
-  if (!reopened.performance->runner.adopt(std::move(now.state))) return misfit();
+  if (!reopened.performance->runner.adopt(std::move(run.state))) return misfit();
   const Instruction* scene = reopened.performance->runner.scene();
   if (scene && scene_file(scene->step->name) == open_scene) reopened.scene_left_script = false;
   return same_file && reopened.scene_left_script ? misfit() : Status();
