@@ -168,8 +168,4 @@ class ScriptRunner {
   bool goes_round_ = false;
 };
 
-inline void keep_least(std::optional<Time>& least, std::optional<Time> other) {
-  if (other && (!least || *other < *least)) least = other;
-}
-
 }  // namespace flipbook::core

@@ -12,6 +12,10 @@ using Flags = std::map<std::string, FlagValue, std::less<>>;
 
 bool is_set(const Flags& flags, std::string_view name);  // and not false, 0 or empty
 
+inline void keep_least(std::optional<Time>& least, std::optional<Time> other) {
+  if (other && (!least || *other < *least)) least = other;
+}
+
 // Pixels of the game's world, with y down. z is only carried along.
 struct Vec3 {
   double x = 0;
@@ -78,8 +82,6 @@ struct GameWorld {
   Actors actors;
   Marks marks;
   std::optional<CameraState> camera;
-
-  bool operator==(const GameWorld&) const = default;
 };
 
 }  // namespace flipbook::core

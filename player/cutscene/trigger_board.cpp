@@ -103,7 +103,7 @@ std::optional<Time> TriggerBoard::time_to_next_cooldown() const {
   std::optional<Time> least;
   for (const Entry& entry : entries_) {
     const Time wait = wait_of(entry.trigger).value_or(Time());
-    if (wait > Time::zero()) least = std::min(least.value_or(wait), wait);
+    if (wait > Time::zero()) keep_least(least, wait);
   }
   return least;
 }

@@ -11,8 +11,6 @@ struct TriggerState {
   struct Played {
     std::uint32_t times = 0;
     Time ended{};  // on `clock`
-
-    bool operator==(const Played&) const = default;
   };
 
   std::map<std::string, Played, std::less<>> journal;  // by cutscene
@@ -21,8 +19,6 @@ struct TriggerState {
   std::optional<Vec3> position;
   std::vector<std::string> due;    // in the order that they came due
   std::vector<std::string> spent;  // they have played, and their condition has held ever since
-
-  bool operator==(const TriggerState&) const = default;
 };
 
 class TriggerBoard {
