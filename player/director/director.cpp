@@ -1,92 +1,26 @@
-// The director's queue: what loads, starts and ends when.
 #include "player/director/director.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "formats/base/paths.hpp"
+#include "player/director/saving.hpp"
 
 namespace flipbook::core {
-namespace {
-
-std::optional<Request> request_of(const Command& command) {
-  if (const auto* scene = std::get_if<PlayScene>(&command.action)) {
-    return Request{{Target::Kind::scene, scene_file(scene->id)}, scene->rewind_speed};
-  }
-  if (const auto* cutscene = std::get_if<PlayCutscene>(&command.action)) {
-    return Request{{Target::Kind::cutscene, cutscene_file(cutscene->id)}};
-  }
-  return std::nullopt;
-}
-
-// What the scene will queue first, if it is left to play.
-std::optional<Request> expected_request(const Playback& playback) {
-  if (playback.rewinding()) return std::nullopt;
-  const Timeline& timeline = playback.timeline();
-  for (const TimedCommand& cue : std::span(timeline.cues).subspan(playback.next_cue_index())) {
-    if (auto request = request_of(cue.command)) return request;
-  }
-  for (const Command& command : timeline.on_end) {
-    if (auto request = request_of(command)) return request;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
-
-Event& Director::report(EventKind kind, Time time) {
-  const bool muted = replaying() && kind != EventKind::error;
-  // Named first: GCC 12 miscompiles this assignment when its left side is the conditional itself.
-  Event& event = muted ? unheard_ : events.emplace_back();
-  return event = {kind, inner_ ? inner_->id : current(), time, left_.game / fast_forward_};
-}
-
-void Director::notify(EventKind kind, Error error) {
-  report(kind, playing_ ? playing_->time() : cutscene_time()).error = std::move(error);
-}
-
-void Director::report_diagnostics(SceneLoad& load) {
-  Diagnostics found = load.take_diagnostics();
-  for (Error& warning : found.warnings) notify(EventKind::warning, std::move(warning));
-  for (Error& error : found.errors) notify(EventKind::error, std::move(error));
-}
-
-void Director::report_faults(Item& item, std::vector<Error> errors) {
-  for (Error& error : errors) {
-    if (std::ranges::count(item.faults, describe(error)) > 0) continue;
-    item.faults.push_back(describe(error));
-    notify(EventKind::error, std::move(error));
-  }
-}
-
-PlaybackId Director::enqueue(Request request) {
-  Item item{++last_id_, std::move(request)};
-  if (halt_at_repeat && !queue_.empty()) {
-    item.ancestors = queue_.front().ancestors;
-    item.ancestors.push_back(queue_.front().request.target.path);
-  }
-  queue_.push_back(std::move(item));
-  return last_id_;
-}
 
 PlaybackId Director::play(Request request) {
-  const PlaybackId id = enqueue(std::move(request));
-  starts_at_once_ = 0;
-  if (queue_.size() == 1) {
-    Item& item = queue_.front();
-    item.load = loader_.load(item.request, /*open_now=*/true);
-    announce(item, Stage::opened);
-  } else {
-    load_ahead();
+  const PlaybackId id = queue.add(std::move(request), halt_at_repeat);
+  queue.starts_at_once = 0;
+  if (id == current()) {
+    queue.front().load = queue.loader.load(queue.front().request, /*open_now=*/true);
+    announce(SceneLoad::Stage::opened);
   }
+  screen_.load_ahead();
   return id;
 }
 
 void Director::fire(const std::shared_ptr<const Command>& command) {
-  Event& event = report(EventKind::token, {});
-  event.playback = 0;
-  event.command = command;
+  events.add(EventKind::token, 0, {}).command = command;
   if (auto request = request_of(*command)) {
     play(std::move(*request));
   } else {
@@ -94,158 +28,122 @@ void Director::fire(const std::shared_ptr<const Command>& command) {
   }
 }
 
-void Director::set_flag(const std::string& name, const std::optional<FlagValue>& value) {
-  if (value) {
-    flags.insert_or_assign(name, *value);
-  } else {
-    flags.erase(name);
+void Director::update(Time step, Time unscaled) {
+  if (halted_) return;
+  if (!paused) step_clock.begin(step, unscaled);
+  if (!queue.resuming() || try_to_resume()) {
+    screen_.finish_reload();
+    if (performance_) performance_->finish_reload();
+    while (queue.empty()  ? await_trigger()
+           : performance_ ? advance_cutscene()
+           : playing()    ? advance_scene()
+                          : try_to_start()) {
+    }
   }
-  triggers.review(flags);
+  halted_ ? step_clock.put_off() : idle();
+  events.end_rush();
 }
 
-void Director::act(const Command& command, PlaybackId owner, Time played) {
-  if (const auto* set = std::get_if<SetFlag>(&command.action)) {
-    set_flag(set->name, set->value);
-  } else if (const auto* clear = std::get_if<ClearFlag>(&command.action)) {
-    set_flag(clear->name, std::nullopt);
-  } else if (auto request = request_of(command)) {
-    if (!replaying() && !plays_one) enqueue(std::move(*request));
-    load_ahead();
-  } else {
-    soundtrack.perform(command, owner, clock_, played);
-  }
-}
-
-std::shared_ptr<SceneLoad> Director::load_of(const Request& request) {
-  if (!expected_ || expected_->request != request) return loader_.load(request, false);
-  return std::exchange(expected_, std::nullopt)->load;
-}
-
-// Only one item is loaded ahead, which bounds the memory of a long queue or script.
-void Director::load_ahead() {
-  if (!playing_ && !performance_) return;
-  std::optional<Request> request;
-  if (const Instruction* next = performance_ ? performance_->runner.next_scene() : nullptr) {
-    request = scene_request(*next->step);
-  } else if (queue_.size() > 1) {
-    if (Item& item = queue_[1]; !item.load) item.load = load_of(item.request);
-  } else if (!performance_) {
-    request = expected_request(*playing_);
-  }
-  if (request) {
-    expected_ = Item{.request = *request, .load = load_of(*request)};
-  } else if (!skipping()) {
-    expected_.reset();
-  }
-}
-
-void Director::announce(Item& item, Stage stage) {
-  const Target& target = item.request.target;
-  if (item.announced || (stage == Stage::opening && !target.is_cutscene())) return;
-  item.announced = true;
-  if (target.is_cutscene()) {
-    unduck();
-    report(EventKind::lock, {});
-    triggers.note_start(target.id());
-  } else if (item.load->ducks()) {
-    if (!ducked_by_) report(EventKind::duck, {});
-    ducked_by_ = {item.id};
-  } else {
-    unduck();
-  }
-}
-
-void Director::unduck() {
-  if (!ducked_by_) return;
-  report(EventKind::unduck, ducked_by_->ended_at).playback = ducked_by_->id;
-  ducked_by_.reset();
-}
-
-// How the item's load came out; nothing while time must wait for it. A skip needs no frames.
-std::optional<SceneLoad::Stage> Director::await(Item& item) {
-  if (!item.load) item.load = load_of(item.request);
-  const Stage stage = item.load->stage();
-  announce(item, stage);
-  const bool skips = stage == Stage::resolved && (item.skip_asked || skipping()) &&
-                     item.load->timeline()->skippable;
-  if (stage < Stage::ready && !skips) {
-    item.waited = true;
-    return std::nullopt;
-  }
-  if (item.waited) consume(left_, /*playing=*/false);  // this step was spent on loading
-  Diagnostics found = item.load->take_diagnostics();
-  for (Error& warning : found.warnings) notify(EventKind::warning, std::move(warning));
-  report_faults(item, std::move(found.errors));
-  return stage;
-}
-
-// True when the front of the queue has started or has gone; false when time must wait.
-bool Director::try_to_start() {
-  Item& item = queue_.front();
-  if (!item.request.rewind_speed &&
-      std::ranges::count(item.ancestors, item.request.target.path) > 0) {
-    halted_ = true;
-    return false;
-  }
-  if (starts_at_once_ == max_starts_at_once) {
-    report(EventKind::error, {}).error = {
-        ErrorCode::limit, item.request.target.path, "",
-        fmt::format("more than {} scenes start at one instant, so the queue is cleared",
-                    max_starts_at_once)};
-    queue_.clear();
-    unduck();
+bool Director::await_trigger() {
+  if (paused) return false;
+  if (const auto id = triggers.take_next()) {
+    queue.add({{Target::Kind::cutscene, cutscene_file(*id)}}, halt_at_repeat);
     return true;
   }
-  const auto stage = await(item);
-  if (!stage) return false;
-  ++starts_at_once_;
-  clear_closing_picture();
-  item.request.target.is_cutscene() ? start_cutscene(item, *stage) : start_scene(item, *stage);
+  if (step_clock.left().game == Time::zero()) return false;
+  take_slice({}, {}, /*skippable=*/false);
   return true;
 }
 
-void Director::start_scene(const Item& item, Stage stage) {
-  if (item.load->timeline()) playing_.emplace(item.id, item.load, item.request);
-  if (stage == Stage::failed) {
-    return playing_ ? finish(EndReason::failed) : close_scene(EndReason::failed, {});
+bool Director::try_to_start() {
+  QueueItem& item = queue.front();
+  const Target& target = item.request.target;
+  halted_ = !item.request.rewind_speed && std::ranges::count(item.ancestors, target.path) > 0;
+  if (halted_) return false;
+  if (queue.starts_at_once == max_starts_at_once) {
+    notify(EventKind::error,
+           {ErrorCode::limit, target.path, "",
+            fmt::format("more than {} scenes start at one instant, so the queue is cleared",
+                        max_starts_at_once)});
+    queue.items.clear();
+    ducking.unduck(events);
+    return true;
   }
-  report(EventKind::start, playing_->time()).id = playing_->timeline().id;
-  load_ahead();
-  if (item.skip_asked && playing_->skippable()) {
-    finish(EndReason::skipped);
+  const auto stage = await(/*skipping=*/false, {});
+  if (!stage) return false;
+  ++queue.starts_at_once;
+  clear_closing_picture();
+  if (!target.is_cutscene()) {
+    if (const auto reason = screen_.start(*stage)) end_scene(*reason);
+  } else if (item.load->script()) {
+    ended_.reset();
+    Venue& venue = *this;
+    performance_ =
+        std::make_unique<Performance>(venue, screen_, item, std::move(item.load), flags, world);
+    performance_->start(*stage);
   } else {
-    book_sounds();
+    end_cutscene(EndReason::failed);
   }
+  return true;
 }
 
-void Director::report_end(EndReason reason, Time time) {
-  Event& end = report(EventKind::end, time);
-  end.id = scene_item().request.target.id();
-  end.reason = reason;
+// The clock stands still until the frames of what a snapshot has put in play are decoded.
+bool Director::try_to_resume() {
+  using enum SceneLoad::Stage;
+  const auto scene = playing() ? playing()->load()->stage() : ready;
+  const auto cutscene = performance_ ? performance_->load->stage() : ready;
+  if (std::min(scene, cutscene) < ready) return false;
+  queue.front().resuming = false;
+  idle();  // this step was spent on loading
+  const auto report_faults = [&](SceneLoad& load, QueueItem& item) {
+    report({.errors = load.take_diagnostics().errors}, screen_.time(), &item.faults);
+  };
+  if (performance_) report_faults(*performance_->load, queue.front());
+  if (playing()) report_faults(*playing()->load(), queue.innermost());
+  if (cutscene == failed) performance_->runner.fail();
+  if (scene == failed) end_scene(EndReason::failed);
+  if (performance_) performance_->resume_voice();
+  screen_.book_sounds();
+  screen_.load_ahead();
+  return true;
 }
 
-void Director::close_scene(EndReason reason, Time time) {
-  report_end(reason, time);
-  if (ducked_by_) ducked_by_->ended_at = time;
-  inner_ ? close_inner(reason) : pop_item(reason);
-  playing_.reset();
-  reloading_.reset();
+bool Director::advance_scene() {
+  if (paused) return false;  // a scrubbed scene stays where it was put, however often it is updated
+  std::optional<EndReason> reason = screen_.settle();
+  if (!reason && skip_input.full()) reason = EndReason::skipped;
+  if (reason) {
+    end_scene(*reason);
+    return true;
+  }
+  if (step_clock.spent()) return false;
+  screen_.playback->advance(take_slice(playing()->due(), {}, screen_.skippable()).game);
+  return true;
 }
 
-void Director::stop_scene() {
-  if (playing_) soundtrack.leave(*playing_, clock_);
-  close_scene(EndReason::stopped, playing_ ? playing_->time() : Time());
+bool Director::advance_cutscene() {
+  const std::optional<EndReason> reason = performance_->advance();
+  if (reason) end_cutscene(*reason);
+  return reason.has_value();
 }
 
-void Director::pop_item(EndReason reason) {
-  queue_.pop_front();
-  if (queue_.empty()) unduck();
-  expected_.reset();
-  // A press that has skipped nothing yet goes on to the next item, and fills its bar afresh.
-  const bool carries = skip_held_ && reason != EndReason::skipped && !queue_.empty();
-  let_go_of_skip();
-  touched_ = skip_held_ = carries;
-  resuming_ = false;
+void Director::end_scene(EndReason reason) {
+  if (performance_) return performance_->end_scene(reason);
+  closing_ = screen_.end(reason);
+  if (reason == EndReason::failed) clear_closing_picture();
+  close_front(reason);
+}
+
+void Director::end_cutscene(EndReason reason) {
+  if (performance_) {
+    performance_->end(reason);
+    ended_ = std::move(performance_);
+    if (reason == EndReason::failed) clear_closing_picture();
+  } else {
+    announce(SceneLoad::Stage::opened);
+    report(EventKind::start, {}).id = queue.front().request.target.id();
+    close_cutscene(reason, {}, nullptr, /*tokens_left=*/true);
+  }
 }
 
 void Director::clear_closing_picture() {
@@ -254,48 +152,108 @@ void Director::clear_closing_picture() {
 }
 
 void Director::stop() {
-  if (!queue_.empty()) {
-    queue_.resize(1);
-    queue_.front().request.target.is_cutscene() ? end_cutscene(EndReason::stopped) : stop_scene();
+  if (!queue.empty()) {
+    queue.items.resize(1);
+    const bool is_cutscene = queue.front().request.target.is_cutscene();
+    is_cutscene ? end_cutscene(EndReason::stopped) : end_scene(EndReason::stopped);
   }
   clear_closing_picture();
 }
 
-// The mixer keeps to the player's clock, which a hurried scene leaves behind.
-void Director::book_sounds() {
-  if (playing_ && fast_forward_ == 1 && !skipping() && !replaying() && !resuming_) {
-    soundtrack.book(*playing_, clock_);
-  } else {
-    soundtrack.unbook(clock_);
-  }
-}
-
 void Director::reload() {
   triggers.wake();
-  expected_.reset();
-  for (Item& item : queue_) item.load.reset();
-  if (inner_) inner_->load.reset();
-  if (performance_ && !performance_->runner.open_ended())
-    performance_->reloading = loader_.load(queue_.front().request, false);
-  if (!playing_) return;
-  Request request = scene_item().request;
-  request.from = playing_->time();
-  reloading_ = loader_.load(request, false);
+  queue.drop_loads();
+  if (performance_ && !performance_->runner.open_ended()) queue.load(queue.front());
+  screen_.reload();
 }
 
-// A reload that fails leaves the old version playing.
-void Director::finish_reload() {
-  const Stage stage = reloading_->stage();
-  if (stage < Stage::ready) return;
-  report_diagnostics(*reloading_);
-  if (stage == Stage::ready) {
-    playing_->replace(reloading_);
-    report(EventKind::reloaded, playing_->time()).id = playing_->timeline().id;
-    book_sounds();
+// ---- Input
+
+void Director::skip() {
+  show_hint();
+  if (performance_) {
+    static_cast<void>(take({Gesture::Kind::skip}));
+  } else if (screen_.skippable()) {
+    queue.starts_at_once = 0;
+    end_scene(EndReason::skipped);
+    update({}, {});  // what is next starts at once, so that no frame is drawn between the two
+  } else if (!playing() && !queue.empty()) {
+    queue.front().skip_asked = true;
   }
-  reloading_.reset();
-  load_ahead();
 }
+
+void Director::advance() {
+  show_hint();
+  const bool reveals = performance_ && performance_->runner.reveal();
+  static_cast<void>(take({reveals ? Gesture::Kind::reveal : Gesture::Kind::advance}));
+}
+
+void Director::move_selection(int by) {
+  show_hint();
+  static_cast<void>(take({Gesture::Kind::select, by}));
+}
+
+Status Director::choose(int number) {
+  show_hint();
+  return take({Gesture::Kind::choose, number});
+}
+
+Status Director::finish_dialog(std::string label) {
+  return take({Gesture::Kind::finish_dialog, 0, std::move(label)});
+}
+
+Status Director::take(Gesture gesture) {
+  if (!performance_ || events.replaying)
+    return Error{ErrorCode::usage, "", "", "no cutscene is playing"};
+  if (Status taken = performance_->take(std::move(gesture)); !taken) return taken;
+  queue.starts_at_once = 0;
+  update({}, {});
+  return {};
+}
+
+void Director::run_step(const std::shared_ptr<const Instruction>& step) {
+  step_clock.awaits_code = false;
+  performance_->runner.run(step);
+  update({}, {});
+}
+
+void Director::seek(Time position) {
+  if (performance_) {
+    if (performance_->runner.open_ended()) return;
+    performance_->seek(position);
+    update({}, {});
+  } else if (playing()) {
+    screen_.playback->seek(position);
+    screen_.book_sounds();
+    screen_.load_ahead();
+  } else if (!queue.empty()) {
+    queue.front().request.from = position;
+  }
+}
+
+void Director::set_fast_forward(int factor) {
+  if (std::exchange(step_clock.fast_forward, factor) == factor) return;
+  screen_.book_sounds();
+  static_cast<void>(take({Gesture::Kind::fast_forward, factor}));
+}
+
+// ---- Snapshots
+
+Result<Snapshot> Director::save() const {
+  return take_snapshot(*this, screen_, performing());
+}
+
+Status Director::restore(Snapshot saved) {
+  Restoration restoration(std::move(saved), *this, screen_);
+  if (Status fits = restoration.reopen(); !fits) return fits;
+  stop();
+  ended_.reset();
+  restoration.put_in_play(performance_);
+  update({}, {});
+  return {};
+}
+
+// ---- State
 
 const Performance* Director::shown_cutscene() const {
   return cutscene() && cutscene()->load ? cutscene() : nullptr;
@@ -307,13 +265,32 @@ const Timeline* Director::shown_timeline() const {
 }
 
 SceneLoad* Director::loading() const {
-  if (resuming_) return (playing_ ? playing_->load() : performance_->load).get();
-  if (queue_.empty() || playing_ || (performance_ && !inner_)) return nullptr;
-  return scene_item().load.get();
+  if (queue.resuming()) return (playing() ? playing()->load() : performance_->load).get();
+  if (queue.empty() || playing() || (performance_ && !queue.inner)) return nullptr;
+  return queue.innermost().load.get();
 }
 
 bool Director::locked() const {
-  return !queue_.empty() && queue_.front().announced && queue_.front().request.target.is_cutscene();
+  return !queue.empty() && queue.items[0].announced && queue.items[0].request.target.is_cutscene();
+}
+
+bool Director::hint_visible() const {
+  return screen_.skippable() && shown_timeline()->skip_hint &&
+         skip_input.wants_hint(playing() ? playing()->position() - playing()->time() : Time());
+}
+
+std::optional<Time> Director::time_to_turning_point() const {
+  std::optional<Time> least;
+  if (screen_.skippable() && skip_input.held()) least = skip_input.time_to_full();
+  if (performance_ && performance_->runner.goes_round()) return least;
+  if (playing() && !playing()->holding()) keep_least(least, playing()->remaining());
+  if (!performance_) return least;
+  keep_least(least, performance_->runner.due());
+  if (const RunningStep* open = performance_->runner.dialogue()) {
+    const Time unread = open->instruction->line.reveal_time() - open->read;
+    if (unread > Time::zero()) keep_least(least, unread);
+  }
+  return least;
 }
 
 }  // namespace flipbook::core

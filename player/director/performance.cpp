@@ -1,240 +1,280 @@
-// Plays a cutscene, and the scenes in it: in real time, or on a made-up clock to skip or replay.
+#include "player/director/performance.hpp"
+
 #include <algorithm>
 
 #include "formats/base/limits.hpp"
-#include "player/director/director.hpp"
 
 namespace flipbook::core {
+namespace {
 
-Event& Director::report_step(EventKind kind) {
-  awaits_code_ |= kind == EventKind::ready;
-  Event& event = report(kind, cutscene_time());
-  event.playback = current();
-  return event;
+// Another cutscene may start before the game has copied this one's stage.
+void carry_over(const ScriptRunner& runner, GameWorld& world) {
+  const StageState& stage = runner.state().stage;
+  if (world.camera) world.camera = stage.camera;
+  for (const auto& [name, actor] : stage.actors) {
+    const bool was_made = !runner.script().stand_ins && actor.visible && !actor.prefab.empty();
+    if (was_made || world.actors.contains(name)) world.actors[name] = actor;
+  }
 }
 
-void Director::fire_step(const std::shared_ptr<const Command>& command, bool skipped) {
-  if ((skipped || replaying()) && !survives_rush(*command)) return;
+}  // namespace
+
+Performance::Performance(Venue& venue, Screen& screen, const SavedItem& item,
+                         std::shared_ptr<SceneLoad> from, Flags flags, GameWorld world)
+    : id(item.id),
+      load(std::move(from)),
+      runner(load->script(), item.request.open_ended, *this),
+      venue_(venue),
+      screen_(screen),
+      flags_before_(std::move(flags)),
+      world_before_(std::move(world)) {}
+
+Event& Performance::report_step(EventKind kind) {
+  venue_.step_clock.awaits_code |= kind == EventKind::ready;
+  return venue_.events.add(kind, id, time());
+}
+
+void Performance::fire_step(const std::shared_ptr<const Command>& command, bool skipped) {
+  if ((skipped || replaying()) && !venue_.events.survives_rush(*command)) return;
   Event& event = report_step(EventKind::token);
   event.command = command;
   event.skipped = skipped;
-  act(*command, current());
+  if (venue_.act(*command, id)) screen_.load_ahead();
 }
 
-void Director::speak(const std::string& voice) {
-  if (!replaying()) soundtrack.speak(voice, clock_);
+void Performance::speak(const std::string& voice) {
+  if (!replaying()) venue_.soundtrack.speak(voice, venue_.step_clock.now());
 }
 
-OwnStepType* Director::own_type(const std::string& name) const {
-  const auto found = own_types.find(name);
-  return found == own_types.end() ? nullptr : found->second.get();
+OwnStepType* Performance::own_type(const std::string& name) const {
+  const auto found = venue_.own_types.find(name);
+  return found == venue_.own_types.end() ? nullptr : found->second.get();
 }
 
-void Director::start_cutscene(const Item& item, Stage stage) {
-  const auto script = item.load->script();
-  if (!script) return end_cutscene(EndReason::failed);
-  ended_.reset();
-  performance_ = {item.id, item.load, {script, item.request.open_ended, *this}, flags, world};
-  report(EventKind::start, {}).id = script->timeline.id;
-  ScriptRunner& runner = performance_->runner;
-  runner.watches_laps = halt_at_repeat;
-  runner.fast_forward = fast_forward_ > 1;
-  performance_->gestures.push_back({Gesture::Kind::fast_forward, fast_forward_});
-  if (stage == Stage::failed) runner.fail();
-  runner.set_stage(world);
-  if (item.skip_asked && script->timeline.skippable) {
+Time Performance::scene_time_left() const {
+  return screen_.playback ? screen_.playback->remaining() : Time();
+}
+
+void Performance::start(SceneLoad::Stage stage) {
+  const QueueItem& item = venue_.queue.front();
+  const Timeline& timeline = runner.script().timeline;
+  screen_.script = &runner;
+  report_step(EventKind::start).id = timeline.id;
+  go_live();
+  if (stage == SceneLoad::Stage::failed) runner.fail();
+  runner.set_stage(world_before_);
+  if (item.skip_asked && timeline.skippable) {
     runner.begin_skip();
   } else if (item.request.from && !runner.state().failed) {
     replay(*item.request.from);
   }
-  load_ahead();
+  screen_.load_ahead();
 }
 
-// Goes from one happening to the next. True when the cutscene has ended; false when the step has.
-bool Director::advance_cutscene() {
-  ScriptRunner& runner = performance_->runner;
+void Performance::resume(const Repairs& repairs) {
+  screen_.script = &runner;
+  runner.fast_forward = venue_.step_clock.fast_forward > 1;
+  runner.resume(repairs);
+}
+
+void Performance::resume_voice() {
+  if (const RunningStep* line = runner.dialogue(); line && !skipping())
+    venue_.soundtrack.speak(line->step().voice, venue_.step_clock.now(), line->elapsed);
+}
+
+std::optional<EndReason> Performance::advance() {
   for (bool was_skipping = false;;) {
     runner.settle();
-    if (runner.over()) {
-      end_cutscene(runner.state().failed ? EndReason::failed
-                   : skipping()          ? EndReason::skipped
-                                         : EndReason::finished);
-      return true;
-    }
-    if (std::exchange(was_skipping, skipping()) != skipping()) book_sounds();
-    if (runner.scene() && !playing_) {
-      if (!start_inner()) return false;
+    if (runner.over() && runner.state().failed) return EndReason::failed;
+    if (runner.over()) return skipping() ? EndReason::skipped : EndReason::finished;
+    if (std::exchange(was_skipping, skipping()) != skipping()) screen_.book_sounds();
+    if (runner.scene() && !screen_.playback) {
+      if (!start_scene()) return std::nullopt;
       continue;
     }
-    if (playing_ && settle_scene()) continue;
-    if (std::exchange(performance_->foreseen, runner.next_scene()) != runner.next_scene())
-      load_ahead();
-
-    if (awaits_code_ || (skipping() && runner.wants_step())) {
-      if (!awaits_code_) return false;
-      owed_ = {owed_.game + left_.game, owed_.unscaled + left_.unscaled};
-      left_ = {};
-      return false;
+    if (const auto reason = screen_.playback ? screen_.settle() : std::nullopt) {
+      end_scene(*reason);
+      continue;
     }
+    const Instruction* next_scene = runner.next_scene();
+    if (std::exchange(foreseen_, next_scene) != next_scene) screen_.load_ahead();
+
+    if (venue_.step_clock.awaits_code) venue_.step_clock.put_off();
+    if (venue_.step_clock.awaits_code || (skipping() && runner.wants_step())) return std::nullopt;
     if (skipping()) {
       skip_on();
     } else if (replaying()) {
       replay_on();
-    } else if (skip_fill_ >= skip_hold_time) {
-      let_go_of_skip();
-      const Gesture skip{.kind = Gesture::Kind::skip, .at = cutscene_time()};
-      static_cast<void>(apply(performance_->gestures.emplace_back(skip)));
-    } else if (left_.game > Time::zero() || left_.unscaled > Time::zero()) {
-      consume(next_slice(), /*playing=*/true);
+    } else if (venue_.skip_input.full()) {
+      venue_.skip_input.use_up();
+      static_cast<void>(take({Gesture::Kind::skip}));
+    } else if (!venue_.step_clock.spent()) {
+      pass(venue_.take_slice(due(), runner.reading_due(), screen_.skippable()));
     } else {
-      return false;
+      return std::nullopt;
     }
   }
+}
+
+std::optional<Time> Performance::due() const {
+  std::optional<Time> least = runner.due();
+  if (screen_.playback) keep_least(least, screen_.playback->due());
+  return least;
+}
+
+void Performance::pass(Slice slice) {
+  if (screen_.playback) screen_.playback->advance(slice.game);
+  runner.pass(slice.game, slice.unscaled);
 }
 
 // False while the scene is loading, and the cutscene's clock stands still.
-bool Director::start_inner() {
-  ScriptRunner& runner = performance_->runner;
-  if (!inner_) inner_ = Item{++last_id_, scene_request(*runner.scene()->step)};
-  inner_->skip_asked |= runner.scene_is_overdue();
-  const auto stage = await(*inner_);
+bool Performance::start_scene() {
+  std::optional<QueueItem>& inner = venue_.queue.inner;
+  if (!inner) inner = QueueItem{{++venue_.queue.last_id, scene_request(*runner.scene()->step)}};
+  inner->skip_asked |= runner.scene_is_overdue();
+  const auto stage = venue_.await(skipping(), time());
   if (!stage) return false;
-  const bool stops_skip = *stage != Stage::failed && !inner_->load->timeline()->skippable;
+  const bool stops_skip = *stage != SceneLoad::Stage::failed && !inner->load->timeline()->skippable;
   if (stops_skip && skipping() && !runner.state().failed) runner.end_skip();
-  start_scene(*inner_, *stage);
+  if (const auto reason = screen_.start(*stage)) end_scene(*reason);
   return true;
 }
 
-void Director::close_inner(EndReason reason) {
-  const bool by_input = reason == EndReason::skipped && (!skipping() || playing_->holding());
+void Performance::end_scene(EndReason reason) {
+  const std::optional<Playback> scene = screen_.end(reason);
+  const bool skipped = reason == EndReason::skipped;
+  const bool by_input = skipped && (!skipping() || scene->holding());
   // A loop that is being skipped would otherwise wait for the same scene at every lap.
-  if (skipping() && !expected_ && reason == EndReason::skipped)
-    expected_ = Item{.request = inner_->request, .load = playing_->load()};
-  inner_.reset();
-  unduck();
-  if (by_input) let_go_of_skip();
-  performance_->runner.finish_scene(by_input);
+  if (skipped && skipping()) venue_.queue.keep(venue_.queue.inner->request, scene->load());
+  venue_.close_inner();
+  if (by_input) venue_.skip_input.use_up();
+  runner.finish_scene(by_input);
 }
 
 // A skip is a patient player: it lets all that runs come to rest before it answers anything.
-void Director::skip_on() {
-  ScriptRunner& runner = performance_->runner;
-  std::optional<Time> next = time_to_next();
+void Performance::skip_on() {
+  std::optional<Time> next = due();
   if (replaying() && !runner.state().failed) {
-    const Time left = *performance_->replay_to - cutscene_time();
-    if (left <= Time::zero()) return runner.end_skip();
-    if (next) keep_least(next, left);
+    if (time() >= replay_to_) return runner.end_skip();
+    if (next) keep_least(next, replay_to_ - time());
   }
   if (next) return pass({*next, {}});
-  if (!runner.answer()) playing_ ? finish(EndReason::skipped) : runner.end_skip();
+  if (!runner.answer()) screen_.playback ? end_scene(EndReason::skipped) : runner.end_skip();
 }
 
-void Director::end_cutscene(EndReason reason) {
-  Item& item = queue_.front();
-  const std::string id = item.request.target.id();
-  const Time time = cutscene_time();
-  std::shared_ptr<const FinalStage> left;
-  const bool tokens_left =
-      !performance_ || (performance_->runner.aborted() && performance_->runner.has_tokens_left());
-  if (inner_) stop_scene();
-  if (performance_) {
-    performance_->replay_to.reset();
-    performance_->runner.release(reason == EndReason::stopped || reason == EndReason::failed);
-    left = std::make_shared<const FinalStage>(FinalStage{id, performance_->runner.state().stage});
-    // Another cutscene may start before the game has copied this one's stage.
-    if (world.camera) world.camera = left->stage.camera;
-    const bool has_game = !performance_->runner.script().stand_ins;
-    for (const auto& [name, actor] : left->stage.actors) {
-      const bool was_made = has_game && actor.visible && !actor.prefab.empty();
-      if (was_made || world.actors.contains(name)) world.actors[name] = actor;
-    }
-    ended_ = Performance{item.id, performance_->load, std::move(performance_->runner)};
-    performance_.reset();
-    if (reason == EndReason::failed) clear_closing_picture();
-  } else {
-    announce(item, Stage::opened);
-    report(EventKind::start, {}).id = id;
+void Performance::end(EndReason reason) {
+  const bool tokens_left = runner.aborted() && runner.has_tokens_left();
+  if (venue_.queue.inner) end_scene(EndReason::stopped);
+  venue_.events.replaying = false;
+  runner.release(reason == EndReason::stopped || reason == EndReason::failed);
+  carry_over(runner, venue_.world);
+  screen_.script = nullptr;
+  FinalStage left{venue_.queue.front().request.target.id(), runner.state().stage};
+  venue_.close_cutscene(reason, time(), std::make_shared<const FinalStage>(std::move(left)),
+                        tokens_left);
+}
+
+Status Performance::take(Gesture gesture) {
+  gesture.at = time();
+  Status applied = apply(gesture);
+  if (applied) gestures_.push_back(std::move(gesture));
+  return applied;
+}
+
+Status Performance::apply(const Gesture& gesture) {
+  switch (gesture.kind) {
+    case Gesture::Kind::advance:
+      runner.reveal();  // in a replay, the line may have been made longer
+      runner.advance();
+      break;
+    case Gesture::Kind::reveal:
+      runner.reveal();
+      break;
+    case Gesture::Kind::select:
+      runner.move_selection(gesture.number);
+      break;
+    case Gesture::Kind::choose:
+      return runner.choose(gesture.number);
+    case Gesture::Kind::finish_dialog:
+      return runner.finish_dialog(gesture.label);
+    case Gesture::Kind::fast_forward:
+      runner.fast_forward = gesture.number > 1;
+      break;
+    case Gesture::Kind::skip:
+      if (skipping()) break;
+      if (venue_.queue.inner && !screen_.playback) venue_.queue.inner->skip_asked = true;
+      if (screen_.skippable())
+        screen_.playback ? end_scene(EndReason::skipped) : runner.begin_skip();
+      break;
   }
-  close_cutscene(reason, time, std::move(left), tokens_left);
+  return {};
 }
 
-void Director::close_cutscene(EndReason reason, Time time, std::shared_ptr<const FinalStage> left,
-                              bool tokens_left) {
-  const std::string id = queue_.front().request.target.id();
-  report_end(reason, time);
-  report(EventKind::unlock, time).stage = std::move(left);
-  triggers.note_end(id);
-  if (reason == EndReason::failed && tokens_left) triggers.note_failure(id, flags);
-  awaits_code_ = false;
-  pop_item(reason);
+// From here on it is the player who steers, at the pace that is set now.
+void Performance::go_live() {
+  runner.watches_laps = venue_.halt_at_repeat;
+  static_cast<void>(take({Gesture::Kind::fast_forward, venue_.step_clock.fast_forward}));
 }
 
-void Director::replay(Time position) {
-  Performance& performance = *performance_;
-  if (inner_) stop_scene();
-  resuming_ = false;
-  performance.runner.release(/*clears_fade=*/true);
-  if (soundtrack.music_owner() == performance.id) soundtrack.stop_music(clock_, {});
-  std::vector<Gesture>& gestures = performance.gestures;
-  if (gestures.size() == performance.replayed + 1 && gestures.back().at == cutscene_time())
-    gestures.insert(gestures.end(), performance.undone.begin(), performance.undone.end());
-  performance.undone.clear();
-  performance.replay_to = std::clamp(position, Time(), max_scene_duration);
-  performance.replayed = 0;
-  performance.foreseen = nullptr;
-  flags = performance.flags_before;
-  performance.runner = {performance.load->script(), /*open_ended=*/false, *this};
-  performance.runner.set_stage(performance.world_before);
+void Performance::seek(Time position) {
+  if (position <= Time::zero()) gestures_.clear();
+  replay(position);
 }
 
-void Director::replay_on() {
-  Performance& performance = *performance_;
-  const Time left = *performance.replay_to - cutscene_time();
-  std::optional<Time> next = time_to_next();
-  if (performance.replayed < performance.gestures.size()) {
-    const Gesture& gesture = performance.gestures[performance.replayed];
-    if (gesture.at <= cutscene_time()) {
-      ++performance.replayed;
-      return static_cast<void>(apply(gesture));  // an edit may have taken away what it answered
-    }
-    keep_least(next, gesture.at - cutscene_time());
+void Performance::replay(Time position) {
+  if (venue_.queue.inner) end_scene(EndReason::stopped);
+  venue_.queue.front().resuming = false;
+  runner.release(/*clears_fade=*/true);
+  if (venue_.soundtrack.music_owner() == id)
+    venue_.soundtrack.stop_music(venue_.step_clock.now(), {});
+  if (gestures_.size() == replayed_ + 1 && gestures_.back().at == time())
+    gestures_.insert(gestures_.end(), undone_.begin(), undone_.end());
+  undone_.clear();
+  venue_.events.replaying = true;
+  replay_to_ = std::clamp(position, Time(), max_scene_duration);
+  replayed_ = 0;
+  foreseen_ = nullptr;
+  venue_.flags = flags_before_;
+  runner = {load->script(), /*open_ended=*/false, *this};
+  runner.set_stage(world_before_);
+}
+
+void Performance::replay_on() {
+  std::optional<Time> next = due();
+  if (replayed_ < gestures_.size()) {
+    const Time wait = gestures_[replayed_].at - time();
+    // An edit may have taken away what it answered.
+    if (wait <= Time::zero()) return static_cast<void>(apply(gestures_[replayed_++]));
+    keep_least(next, wait);
   }
-  if (left > Time::zero()) {
-    keep_least(next, performance.runner.reading_due());
-    keep_least(next, left);
+  if (time() < replay_to_) {
+    keep_least(next, runner.reading_due());
+    keep_least(next, replay_to_ - time());
     return pass({*next, *next});
   }
 
-  performance.replay_to.reset();
-  const auto undone = std::span(performance.gestures).subspan(performance.replayed);
-  performance.undone.assign(undone.begin(), undone.end());
-  performance.gestures.resize(performance.replayed);
-  performance.runner.watches_laps = halt_at_repeat;
-  const Gesture pace{Gesture::Kind::fast_forward, fast_forward_, "", cutscene_time()};
-  static_cast<void>(apply(performance.gestures.emplace_back(pace)));
-  if (!playing_) return;
-  if (ducked_by_) report(EventKind::duck, {});
-  report(EventKind::start, playing_->time()).id = playing_->timeline().id;
-  book_sounds();
+  venue_.events.replaying = false;
+  undone_.assign(gestures_.begin() + static_cast<std::ptrdiff_t>(replayed_), gestures_.end());
+  gestures_.resize(replayed_);
+  go_live();
+  if (!screen_.playback) return;
+  if (venue_.ducking.by != 0) venue_.report(EventKind::duck, {});
+  venue_.report(EventKind::start, screen_.time()).id = screen_.playback->timeline().id;
+  screen_.book_sounds();
 }
 
 // New strings or pictures change nothing in the run; new steps have to be played from the start.
-void Director::finish_cutscene_reload() {
-  Performance& performance = *performance_;
-  const Stage stage = performance.reloading->stage();
-  if (stage < Stage::ready) return;
-  const auto load = std::exchange(performance.reloading, nullptr);
-  report_diagnostics(*load);
-  if (stage == Stage::failed) return;
-  const bool same_steps = load->fingerprint() == performance.load->fingerprint();
-  performance.load = load;
+void Performance::finish_reload() {
+  std::shared_ptr<SceneLoad>& incoming = venue_.queue.front().load;
+  if (!incoming || incoming->stage() < SceneLoad::Stage::ready) return;
+  const auto fresh = std::exchange(incoming, nullptr);
+  venue_.report(fresh->take_diagnostics(), screen_.time());
+  if (fresh->stage() == SceneLoad::Stage::failed) return;
+  const bool same_steps = std::exchange(load, fresh)->fingerprint() == fresh->fingerprint();
   report_step(EventKind::reloaded).id = load->timeline()->id;
-  if (same_steps) {
-    performance.runner.replace(load->script());
-    performance.foreseen = nullptr;
-  } else {
-    replay(performance.replay_to.value_or(cutscene_time()));
-  }
+  if (!same_steps) return replay(replaying() ? replay_to_ : time());
+  runner.replace(load->script());
+  foreseen_ = nullptr;
 }
 
 }  // namespace flipbook::core

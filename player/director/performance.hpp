@@ -1,8 +1,8 @@
-// One cutscene being played: its runner, and what it takes to play it again up to any moment.
+// Runs the cutscene at the front of the queue, and the scenes in it: in real time, or on a made-up
+// clock to skip or to replay.
 #pragma once
 
-#include "player/cutscene/runner.hpp"
-#include "player/director/scene_load.hpp"
+#include "player/director/screen.hpp"
 
 namespace flipbook::core {
 
@@ -16,26 +16,60 @@ struct Gesture {
   Time at{};
 };
 
-struct Performance {
-  PlaybackId id = 0;
+class Performance final : private ScriptHost {
+ public:
+  // Nothing happens until start() or resume(). A replay starts from these flags and this world.
+  Performance(Venue& venue, Screen& screen, const SavedItem& item, std::shared_ptr<SceneLoad> from,
+              Flags flags, GameWorld world);
+
+  void start(SceneLoad::Stage stage);
+  void resume(const Repairs& repairs);  // after the runner has adopted a saved state
+  void resume_voice();                  // of the open line, once its sound is loaded
+  // Goes from one happening to the next until the step is spent. If the cutscene is over first, it
+  // gives the reason, for the owner to pass to end().
+  std::optional<EndReason> advance();
+  void end_scene(EndReason reason);
+  void end(EndReason reason);
+
+  Status take(Gesture gesture);  // applies it, and keeps it for a replay
+  void seek(Time position);
+  void finish_reload();  // if the new version is in
+
+  PlaybackId id;
   std::shared_ptr<SceneLoad> load;  // null once it has left the screen
   ScriptRunner runner;
 
-  Flags flags_before;
-  GameWorld world_before;
-  std::vector<Gesture> gestures;
-  std::optional<Time> replay_to;  // set while it is on its way there
-  std::size_t replayed = 0;       // gestures
+ private:
+  const Flags& script_flags() const override { return venue_.flags; }
+  Event& report_step(EventKind kind) override;
+  void fire_step(const std::shared_ptr<const Command>& command, bool skipped) override;
+  void speak(const std::string& voice) override;
+  OwnStepType* own_type(const std::string& name) const override;
+  Time scene_time_left() const override;
+
+  Time time() const { return runner.state().clock; }
+  bool skipping() const { return runner.state().skipping; }
+  bool replaying() const { return venue_.events.replaying; }
+  std::optional<Time> due() const;  // until the next cue, the scene's end, or a step's
+  void pass(Slice slice);
+  bool start_scene();
+  void skip_on();
+  Status apply(const Gesture& gesture);
+  void go_live();
+  void replay(Time position);
+  void replay_on();
+
+  Venue& venue_;
+  Screen& screen_;
+  const Instruction* foreseen_ = nullptr;  // the scene that was last loaded ahead
+
+  Flags flags_before_;
+  GameWorld world_before_;
+  std::vector<Gesture> gestures_;
+  Time replay_to_{};
+  std::size_t replayed_ = 0;  // gestures
   // Those that the last replay stopped short of. A scrub finds them again until play goes on.
-  std::vector<Gesture> undone;
-
-  std::shared_ptr<SceneLoad> reloading;
-  const Instruction* foreseen = nullptr;  // the scene that was last loaded ahead
+  std::vector<Gesture> undone_;
 };
-
-inline Request scene_request(const ScriptStep& step) {
-  return {{Target::Kind::scene, scene_file(step.name)},
-          step.type == StepType::rewind_scene ? std::optional(step.rewind_speed) : std::nullopt};
-}
 
 }  // namespace flipbook::core

@@ -30,11 +30,8 @@ Playhead first_playhead(const Timeline& timeline, const Request& request) {
   return {std::clamp(start, Time(), timeline.duration), -request.rewind_speed.value_or(-1)};
 }
 
-Playback::Playback(PlaybackId id, std::shared_ptr<SceneLoad> load, const Request& request)
-    : id_(id),
-      load_(std::move(load)),
-      timeline_(load_->timeline()),
-      rewind_speed_(request.rewind_speed) {
+Playback::Playback(std::shared_ptr<SceneLoad> load, const Request& request)
+    : load_(std::move(load)), timeline_(load_->timeline()), rewind_speed_(request.rewind_speed) {
   seek(first_playhead(*timeline_, request).position);
 }
 
@@ -52,12 +49,13 @@ Time Playback::time() const {
   return std::min(position(), timeline_->duration);
 }
 
-Time Playback::end_time() const {
-  return rewinding() ? Time() : timeline_->duration;
-}
-
 Time Playback::remaining() const {
   return std::max(length() - elapsed_, Time());
+}
+
+std::optional<Time> Playback::due() const {
+  if (holding_) return std::nullopt;
+  return cues_ahead().empty() ? remaining() : cues_ahead()[0].time - position();
 }
 
 Playhead Playback::playhead() const {
@@ -76,8 +74,11 @@ void Playback::jump_to_end() {
   elapsed_ = std::max(elapsed_, length());
 }
 
-const TimedCommand* Playback::next_cue() const {
-  return next_cue_ < timeline_->cues.size() ? &timeline_->cues[next_cue_] : nullptr;
+const TimedCommand* Playback::take_cue(Time until) {
+  const auto ahead = cues_ahead();
+  if (ahead.empty() || ahead[0].time > until) return nullptr;
+  arm_from(next_cue_ + 1);
+  return ahead.data();
 }
 
 void Playback::arm_from(std::size_t cue) {
@@ -85,9 +86,7 @@ void Playback::arm_from(std::size_t cue) {
   while (next_cue_ < timeline_->cues.size() && is_spent(next_cue_)) ++next_cue_;
 }
 
-// `indices` gets the place of each among the cues and then onEnd.
-std::vector<Playback::TokenTrace> Playback::lasting_tokens(
-    std::vector<std::size_t>& indices) const {
+std::vector<Playback::TokenTrace> Playback::lasting_tokens() const {
   std::vector<TokenTrace> tokens;
   const std::vector<TimedCommand>& cues = timeline_->cues;
   for (std::size_t i = 0; !rewinding() && i < cues.size() + timeline_->on_end.size(); ++i) {
@@ -95,16 +94,14 @@ std::vector<Playback::TokenTrace> Playback::lasting_tokens(
     const Command& command = is_cue ? cues[i].command : timeline_->on_end[i - cues.size()];
     if (command.cosmetic) continue;
     tokens.push_back({key_of(command), is_cue ? std::optional(cues[i].time) : std::nullopt,
-                      i < next_cue_ || is_spent(i)});
-    indices.push_back(i);
+                      i < next_cue_ || is_spent(i), i});
   }
   return tokens;
 }
 
 // Arms the lasting tokens that have not fired, behind the clock or ahead of it, and no others.
 void Playback::spend(const std::vector<TokenTrace>& before) {
-  std::vector<std::size_t> indices;
-  const std::vector<TokenTrace> now = lasting_tokens(indices);
+  const std::vector<TokenTrace> now = lasting_tokens();
   Alignment alignment(before.size(), now.size());
   for (const bool timed : {true, false})
     alignment.pair_moved(token_keys(before, timed), token_keys(now, timed));
@@ -112,14 +109,13 @@ void Playback::spend(const std::vector<TokenTrace>& before) {
   spent_.assign(next_cue_, true);
   spent_.resize(timeline_->cues.size() + timeline_->on_end.size());
   for (std::size_t i = 0; i < now.size(); ++i)
-    spent_[indices[i]] = alignment.old_of(i) && before[*alignment.old_of(i)].fired;
+    spent_[now[i].index] = alignment.old_of(i) && before[*alignment.old_of(i)].fired;
   arm_from(0);
 }
 
 Playback::Progress Playback::progress() const {
-  std::vector<std::size_t> indices;
   return {elapsed_, static_cast<std::uint32_t>(next_cue_), holding_, timeline_->duration,
-          lasting_tokens(indices)};
+          lasting_tokens()};
 }
 
 void Playback::resume(const Progress& progress, bool same_file) {
@@ -141,7 +137,8 @@ void Playback::resume(const Progress& progress, bool same_file) {
 
 void Playback::replace(std::shared_ptr<SceneLoad> load) {
   const Time at = position();
-  const bool armed_now = next_cue() && next_cue()->time <= at;  // sought here, and not yet advanced
+  // It was sought here, and has not advanced since.
+  const bool armed_now = !cues_ahead().empty() && cues_ahead()[0].time <= at;
   const Progress before = progress();
   load_ = std::move(load);
   timeline_ = load_->timeline();
@@ -149,9 +146,7 @@ void Playback::replace(std::shared_ptr<SceneLoad> load) {
   if (rewinding()) return;
   if (!armed_now) next_cue_ = timeline_->first_cue_from(at + Time(1));
   // Other words or pictures must not undo what a restore has settled.
-  std::vector<std::size_t> indices;
-  if (token_keys(lasting_tokens(indices), true) == token_keys(before.tokens, true))
-    spend(before.tokens);
+  if (token_keys(lasting_tokens(), true) == token_keys(before.tokens, true)) spend(before.tokens);
   if (before.holding && timeline_->end_mode == EndMode::hold && at >= timeline_->duration) {
     elapsed_ = at;
     holding_ = true;

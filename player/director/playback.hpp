@@ -1,8 +1,9 @@
 // One scene being played or rewound: its clock, and which cues are still armed.
 #pragma once
 
+#include <span>
+
 #include "player/director/scene_load.hpp"
-#include "player/timeline/event.hpp"
 #include "player/timeline/forecast.hpp"
 
 namespace flipbook::core {
@@ -14,6 +15,7 @@ class Playback {
     std::uint32_t key = 0;
     std::optional<Time> time;  // none in onEnd
     bool fired = false;        // or was sought past
+    std::size_t index = 0;     // among the cues and then onEnd; not in a snapshot
   };
 
   struct Progress {
@@ -25,9 +27,8 @@ class Playback {
     std::vector<TokenTrace> tokens;
   };
 
-  Playback(PlaybackId id, std::shared_ptr<SceneLoad> load, const Request& request);
+  Playback(std::shared_ptr<SceneLoad> load, const Request& request);
 
-  PlaybackId id() const { return id_; }
   const std::shared_ptr<SceneLoad>& load() const { return load_; }
   const Timeline& timeline() const { return *timeline_; }
 
@@ -35,10 +36,10 @@ class Playback {
   bool holding() const { return holding_; }
   bool skippable() const { return timeline_->skippable || holding_; }
 
-  Time position() const;   // on the scene's clock; passes the end in a hold
-  Time time() const;       // the same, but it stops at the end
-  Time end_time() const;   // where the scene's clock ends up
-  Time remaining() const;  // of the player's time; 0 in a hold
+  Time position() const;            // on the scene's clock; passes the end in a hold
+  Time time() const;                // the same, but it stops at the end
+  Time remaining() const;           // of the player's time; 0 in a hold
+  std::optional<Time> due() const;  // likewise, until the next cue or the end; none in a hold
   Playhead playhead() const;
 
   void advance(Time step) { elapsed_ += step; }
@@ -46,10 +47,11 @@ class Playback {
   void seek(Time position);
   void jump_to_end();
 
-  // The next armed cue, or null. A rewind has none.
-  const TimedCommand* next_cue() const;
-  std::size_t next_cue_index() const { return next_cue_; }
-  void disarm_next_cue() { arm_from(next_cue_ + 1); }
+  // From the next that is armed. A rewind has none.
+  std::span<const TimedCommand> cues_ahead() const {
+    return std::span(timeline_->cues).subspan(next_cue_);
+  }
+  const TimedCommand* take_cue(Time until);  // disarms that one, unless it is later; else null
   // Before a patch moved it there.
   bool has_fired_on_end(std::size_t index) const {
     return is_spent(timeline_->cues.size() + index);
@@ -71,10 +73,9 @@ class Playback {
   Time length() const;  // of the player's time
   bool is_spent(std::size_t index) const { return !spent_.empty() && spent_[index]; }
   void arm_from(std::size_t cue);
-  std::vector<TokenTrace> lasting_tokens(std::vector<std::size_t>& indices) const;
+  std::vector<TokenTrace> lasting_tokens() const;
   void spend(const std::vector<TokenTrace>& before);
 
-  PlaybackId id_;
   std::shared_ptr<SceneLoad> load_;
   std::shared_ptr<const Timeline> timeline_;
   std::optional<double> rewind_speed_;

@@ -2,6 +2,7 @@
 #include "player/director/snapshot.hpp"
 
 #include <cmath>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -16,29 +17,11 @@ constexpr double largest_real = 1e15;
 constexpr double largest_id = 1.8e19;  // 0.1.0 doubled its ids at each restore
 constexpr PlaybackId largest_likely_id = 1ULL << 32;
 
-// The last of each enum. Snapshots hold their numbers, so enumerators are only ever added at the
-// end.
-constexpr Facing last_of(Facing) {
-  return Facing::right;
-}
-constexpr Bus last_of(Bus) {
-  return Bus::voice;
-}
-constexpr EventKind last_of(EventKind) {
-  return EventKind::ready;
-}
-constexpr EndReason last_of(EndReason) {
-  return EndReason::failed;
-}
-constexpr ErrorCode last_of(ErrorCode) {
-  return ErrorCode::cancelled;
-}
-constexpr Target::Kind last_of(Target::Kind) {
-  return Target::Kind::cutscene_text;
-}
-constexpr RunningStep::Phase last_of(RunningStep::Phase) {
-  return RunningStep::Phase::done;
-}
+// Snapshots hold their numbers, so enumerators are only ever added at the end.
+constexpr std::tuple last_enumerators{Facing::right,           Bus::voice,
+                                      EventKind::ready,        EndReason::failed,
+                                      ErrorCode::cancelled,    Target::Kind::cutscene_text,
+                                      RunningStep::Phase::done};
 
 bool is_project_path(const std::string& path) {
   const auto clean = project_path("", path);
@@ -143,7 +126,7 @@ void fields(auto& io, Event& v) {
   if (command) v.command = std::make_shared<const Command>(std::move(*command));
 }
 
-void fields(auto& io, Snapshot::Item& v) {
+void fields(auto& io, SavedItem& v) {
   Target& target = v.request.target;
   io("id", v.id)("kind", target.kind)("path", target.path)("json", target.json);
   io("rewind", v.request.rewind_speed)("from", v.request.from)("announced", v.announced);
@@ -165,7 +148,7 @@ void fields(auto& io, Playback::Progress& v) {
 void fields(auto& io, Snapshot& v) {
   io("flags", v.flags)("triggers", v.triggers)("sounds", v.sounds)("events", v.events);
   io("queue", v.queue)("cutscene", v.cutscene)("inner", v.inner)("scene", v.scene);
-  io("lastId", v.last_id)("duckedBy", v.ducked_by)("duckerEnded", v.ducker_ended);
+  io("lastId", v.last_id)("duckedBy", v.ducking.by)("duckerEnded", v.ducking.ended_at);
   io("touched", v.touched)("world", v.world);
 }
 
@@ -205,7 +188,11 @@ class SnapshotWriter {
       T fresh;
       fields(given, value);
       fields(usual, fresh);
-      return given.without(usual);
+      Json::Object kept;
+      for (std::size_t i = 0; i < given.fields_.size(); ++i) {
+        if (given.fields_[i] != usual.fields_[i]) kept.push_back(std::move(given.fields_[i]));
+      }
+      return kept;
     }
   }
 
@@ -217,14 +204,6 @@ class SnapshotWriter {
   void require(bool /*holds*/) {}
 
  private:
-  Json without(const SnapshotWriter& usual) {
-    Json::Object kept;
-    for (std::size_t i = 0; i < fields_.size(); ++i) {
-      if (fields_[i] != usual.fields_[i]) kept.push_back(std::move(fields_[i]));
-    }
-    return kept;
-  }
-
   Json::Object fields_;
 };
 
@@ -235,7 +214,7 @@ class SnapshotReader {
     if constexpr (std::is_same_v<T, Time>) {
       value = Time(static_cast<Time::rep>(whole(json, largest_whole)));
     } else if constexpr (std::is_enum_v<T>) {
-      value = static_cast<T>(whole(json, static_cast<int>(last_of(value))));
+      value = static_cast<T>(whole(json, static_cast<int>(std::get<T>(last_enumerators))));
     } else if constexpr (std::is_same_v<T, FlagValue>) {
       require(json.boolean() || json.number() || json.string());
       if (json.boolean()) value = *json.boolean();
@@ -311,7 +290,7 @@ void renumber(Snapshot& snapshot, PlaybackId last_used) {
   if (last_used == 0 && snapshot.last_id <= largest_likely_id) return;
   std::map<PlaybackId, PlaybackId> ids{{0, 0}};
   // Each item gets its own, even where inflated ids were rounded to the same.
-  const auto name = [&](Snapshot::Item& item) {
+  const auto name = [&](SavedItem& item) {
     ids.try_emplace(std::exchange(item.id, last_used + 1), last_used + 1);
     ++last_used;
   };
@@ -320,11 +299,11 @@ void renumber(Snapshot& snapshot, PlaybackId last_used) {
     last_used += is_new ? 1 : 0;
     id = entry->second;
   };
-  for (Snapshot::Item& item : snapshot.queue) name(item);
+  for (SavedItem& item : snapshot.queue) name(item);
   if (snapshot.inner) name(*snapshot.inner);
   for (OngoingSound& sound : snapshot.sounds) refer(sound.owner);
   for (Event& event : snapshot.events) refer(event.playback);
-  refer(snapshot.ducked_by);
+  refer(snapshot.ducking.by);
   snapshot.last_id = last_used;
 }
 

@@ -3,34 +3,28 @@
 
 #include "player/cutscene/run_state.hpp"
 #include "player/cutscene/trigger_board.hpp"
+#include "player/director/ducking.hpp"
+#include "player/director/play_queue.hpp"
 #include "player/director/soundtrack.hpp"
 
 namespace flipbook::core {
 
 struct Snapshot {
-  struct Item {
-    PlaybackId id = 0;
-    Request request;
-    bool announced = false;
-    bool skip_asked = false;
-    std::string fingerprint;          // of its file, once it has started
-    std::vector<std::string> faults;  // that it has reported
-  };
-
   Flags flags;
   GameWorld world;  // for a cutscene that follows before the game has set it again
   TriggerState triggers;
   std::vector<OngoingSound> sounds;
   std::vector<Event> events;  // that the game had not polled
 
-  std::vector<Item> queue;
+  std::vector<SavedItem> queue;
   std::optional<SavedRun> cutscene;         // of the queue's front
-  std::optional<Item> inner;                // the scene that it is loading or playing
+  std::optional<SavedItem> inner;           // the scene that it is loading or playing
   std::optional<Playback::Progress> scene;  // of that, else of the queue's front
   PlaybackId last_id = 0;
-  PlaybackId ducked_by = 0;
-  Time ducker_ended{};
+  Ducking ducking;
   bool touched = false;
+
+  SavedItem& innermost() { return inner ? *inner : queue[0]; }
 };
 
 // One line, without the fields that are empty or zero.

@@ -24,7 +24,6 @@ void Soundtrack::linger(Voice voice) {
 }
 
 void Soundtrack::book(const Playback& playback, Time now) {
-  unbook(now);
   if (playback.rewinding()) return;
   const std::vector<TimedCommand>& cues = playback.timeline().cues;
   for (std::size_t i = 0; i < cues.size(); ++i) {
@@ -41,12 +40,12 @@ void Soundtrack::unbook(Time now) {
   booked_.clear();
 }
 
-void Soundtrack::leave(const Playback& playback, Time now) {
+void Soundtrack::leave(const Playback& playback, PlaybackId owner, Time now) {
   const Timeline& timeline = playback.timeline();
   for (const auto [voice, index] : booked_) {
     const TimedCommand& cue = timeline.cues[index];
     const SoundSpec& sound = *cue.command.sound();
-    const bool fired = index < playback.next_cue_index();
+    const bool fired = index < timeline.cues.size() - playback.cues_ahead().size();
     if (fired && std::holds_alternative<PlaySound>(cue.command.action)) continue;
     if (fired && timeline.keep_music && outlasts_scene(cue, timeline)) {
       linger({voice, sound, now - (playback.position() - cue.time)});
@@ -55,7 +54,7 @@ void Soundtrack::leave(const Playback& playback, Time now) {
     }
   }
   booked_.clear();
-  if (music_ && music_->owner == playback.id() && !timeline.keep_music) {
+  if (music_ && music_->owner == owner && !timeline.keep_music) {
     // The one fade that MUSIC takes serves both ways.
     commands.emplace_back(StopVoice{music_->voice, now, music_->sound.fade_in});
     music_.reset();

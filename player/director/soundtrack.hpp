@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "player/director/playback.hpp"
+#include "player/timeline/event.hpp"
 #include "player/timeline/sound_command.hpp"
 
 namespace flipbook::core {
@@ -23,10 +24,10 @@ class Soundtrack {
   // Books the scene's sounds from where it stands, those that are under way included. A mixer that
   // hears of a sound only when its cue fires would lose its attack.
   void book(const Playback& playback, Time now);
-  void unbook(Time now);
+  void unbook(Time now);  // before it books again
 
   // The way out of a scene. Sounds that have fired may ring on; the rest are cancelled.
-  void leave(const Playback& playback, Time now);
+  void leave(const Playback& playback, PlaybackId owner, Time now);
 
   // Acts on a sound verb that is not booked. `owner` is the scene that it stops with, or 0.
   // `played` is how far in it starts.

@@ -1,0 +1,43 @@
+// Runs one scene at a time, on its own or as a step of a script: its cues, its sounds, its hold and
+// its way out. The scene is the queue's innermost item.
+#pragma once
+
+#include "player/cutscene/runner.hpp"
+#include "player/director/venue.hpp"
+
+namespace flipbook::core {
+
+class Screen {
+ public:
+  explicit Screen(Venue& venue) : venue_(venue) {}
+
+  // Each gives a reason when the scene is over, for the owner to pass to end().
+  std::optional<EndReason> start(SceneLoad::Stage stage);  // once the item's load has come out
+  std::optional<EndReason> settle();                       // does all that is due
+  // Returns the playback as it ended; none for an item that never started.
+  std::optional<Playback> end(EndReason reason);
+
+  void book_sounds();  // again, after any change of its position or pace
+  void load_ahead();
+  void reload();
+  void finish_reload();  // if the new version is in. One that fails leaves the old playing.
+
+  // During a script's scene, these are the scene's; between its scenes, the script's.
+  Time time() const;
+  bool skippable() const;
+
+  std::optional<Playback> playback;
+  const ScriptRunner* script = nullptr;  // for as long as a cutscene plays
+
+ private:
+  bool skipping() const { return script && script->state().skipping; }
+  void report_token(const Command& command, Time time, bool skipped);
+  void act(const Command& command, PlaybackId owner, Time played = {});
+  void fire_remaining_cues();
+  void start_kept_tracks();
+  void fire_on_end();
+
+  Venue& venue_;
+};
+
+}  // namespace flipbook::core
