@@ -48,14 +48,7 @@ Status Engine::update(Time step, Time unscaled) {
 }
 
 std::optional<Event> Engine::poll() {
-  std::vector<Event>& events = director_.events;
-  if (polled_ == events.size()) return std::nullopt;
-  Event event = std::move(events[polled_++]);
-  if (polled_ == events.size()) {
-    events.clear();
-    polled_ = 0;
-  }
-  return event;
+  return director_.events.poll();
 }
 
 void Engine::report(const Error& error) {
@@ -64,7 +57,7 @@ void Engine::report(const Error& error) {
 
 bool Engine::game_is_behind() const {
   return director_.locked() &&
-         std::ranges::any_of(std::span(director_.events).subspan(polled_),
+         std::ranges::any_of(director_.events.unpolled(),
                              [](const Event& event) { return event.stage != nullptr; });
 }
 
@@ -98,7 +91,7 @@ Status Engine::load_triggers() {
 }
 
 Result<std::string> Engine::save() const {
-  auto snapshot = director_.save(polled_);
+  auto snapshot = director_.save();
   if (!snapshot) return snapshot.error();
   return write_snapshot(std::move(*snapshot));
 }
@@ -117,8 +110,7 @@ Status Engine::restore(std::string_view snapshot) {
     if (sound) held.push_back(*sound);
     if (!sound && !has_owner) lost.push_back(sound.error());
   }
-  Status restored =
-      direct([&](Director& director) { return director.restore(std::move(*saved), polled_); });
+  Status restored = direct([&](Director& director) { return director.restore(std::move(*saved)); });
   if (!restored) return restored;
   for (const Error& error : lost) report(error);
   return {};

@@ -94,7 +94,6 @@ class Engine {
   Loader loader_;
   Director director_{loader_};
   std::optional<AudioOutput> audio_;
-  std::size_t polled_ = 0;  // of the director's events
 
   Pacer pacer_;
   bool drawn_ = false;  // by a renderer, since the last update

@@ -32,7 +32,8 @@ class Viewer {
  private:
   // False once the cutscene has ended.
   bool take_notes() {
-    for (const Event& event : std::exchange(director_.events, {})) {
+    while (const std::optional<Event> polled = director_.events.poll()) {
+      const Event& event = *polled;
       if (event.command && !event.command->cosmetic) notes_.tokens.push_back(event.command->text);
       if (event.kind == EventKind::chosen) notes_.answers.push_back(event.option);
       if (event.kind == EventKind::error) notes_.errors.push_back(event.error);

@@ -92,7 +92,8 @@ void Transport::step(int frames) {
 void Transport::update(Time step) {
   const bool was_playing = playing();
   director_.update(step, step);
-  director_.events.clear();
+  while (director_.events.poll()) {
+  }
   const Timeline& timeline = resolved_->timeline;
   if (const Playback* playback = director_.playing()) {
     playhead_ = moment_at(timeline, playback->position()).keyed;

@@ -56,7 +56,7 @@ class Audience {
     look();
   }
 
-  std::string snapshot() const { return write_snapshot(*engine.director().save(0)); }
+  std::string snapshot() const { return write_snapshot(*engine.director().save()); }
 
   Engine engine;
   int locks = 0;  // less unlocks
@@ -134,8 +134,7 @@ bool restores_and_plays(std::string_view snapshot) {
   Audience audience(script_project());
   const std::string before = audience.snapshot();
   Status restored;
-  audience.engine.direct(
-      [&](Director& director) { restored = director.restore(*saved, director.events.size()); });
+  audience.engine.direct([&](Director& director) { restored = director.restore(*saved); });
   expect(restored || audience.snapshot() == before, "a snapshot that is refused changes nothing");
   audience.sit_through();
   return bool(restored);
