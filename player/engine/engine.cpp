@@ -12,11 +12,6 @@ Engine::Engine(EngineOptions options)
   if (options.audio) audio_.emplace(executor_, *options.audio, options.sample_rate);
 }
 
-void Engine::start_afresh() {
-  director_.emplace(loader_);
-  polled_ = 0;
-}
-
 Status Engine::update(Time step, Time unscaled) {
   if (step < Time::zero() || unscaled < Time::zero())
     return misuse("a step cannot be negative; to go back, seek or rewind");
@@ -43,17 +38,6 @@ Status Engine::update(Time step, Time unscaled) {
 void Engine::finish_loading() {
   executor_.wait_until_idle(Lane::serial);
   std::ignore = update({}, {});
-}
-
-std::optional<Event> Engine::poll() {
-  std::vector<Event>& events = director_->events;
-  if (polled_ == events.size()) return std::nullopt;
-  Event event = std::move(events[polled_++]);
-  if (polled_ == events.size()) {
-    events.clear();
-    polled_ = 0;
-  }
-  return event;
 }
 
 void Engine::report(Diagnostics found) {

@@ -38,7 +38,7 @@ class Engine {
   // ---- engine.cpp: time, and what follows the director
   Status update(Time step, Time unscaled);
   void finish_loading();  // waits until all that is loading has been read, and updates by nothing
-  std::optional<Event> poll();
+  std::optional<Event> poll() { return director_->events.poll(); }
   // Changes the director, then has sound and frames follow it.
   template <class Change>
   auto direct(Change change) {
@@ -52,7 +52,7 @@ class Engine {
     }
   }
   const Director& director() const { return *director_; }
-  void start_afresh();  // with a director that has played nothing
+  void start_afresh() { director_.emplace(loader_); }  // as if nothing had played
 
   Phase phase() const;
   double load_progress() const;  // 0 to 1
@@ -128,7 +128,6 @@ class Engine {
   Executor executor_;
   Loader loader_;
   std::optional<Director> director_;  // always there
-  std::size_t polled_ = 0;            // of its events
   const bool is_pulled_;
   std::optional<AudioOutput> audio_;
   bool silent_ = false;

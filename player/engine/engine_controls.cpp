@@ -102,7 +102,7 @@ void Engine::set_cutscene_look(CutsceneLook look) {
 
 bool Engine::game_is_behind() const {
   return director_->locked() &&
-         std::ranges::any_of(std::span(director_->events).subspan(polled_),
+         std::ranges::any_of(director_->events.unpolled(),
                              [](const Event& event) { return event.stage != nullptr; });
 }
 
@@ -158,7 +158,7 @@ Status Engine::tell_triggers(const std::function<void(TriggerBoard&, const Flags
 }
 
 Result<std::string> Engine::save() const {
-  auto snapshot = director_->save(polled_);
+  auto snapshot = director_->save();
   if (!snapshot) return snapshot.error();
   return write_snapshot(std::move(*snapshot));
 }
@@ -178,8 +178,7 @@ Status Engine::restore(std::string_view snapshot) {
     if (sound) held.push_back(*sound);
     if (!sound && !has_owner) lost.errors.push_back(sound.error());
   }
-  Status restored =
-      direct([&](Director& director) { return director.restore(std::move(*saved), polled_); });
+  Status restored = direct([&](Director& director) { return director.restore(std::move(*saved)); });
   if (restored) report(std::move(lost));
   return restored;
 }

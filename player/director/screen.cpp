@@ -1,0 +1,173 @@
+#include "player/director/screen.hpp"
+
+#include <algorithm>
+
+namespace flipbook::core {
+namespace {
+
+// What the scene will queue first, if it is left to play.
+std::optional<Request> expected_request(const Playback& playback) {
+  if (playback.rewinding()) return std::nullopt;
+  for (const TimedCommand& cue : playback.cues_ahead()) {
+    if (auto request = request_of(cue.command)) return request;
+  }
+  for (const Command& command : playback.timeline().on_end) {
+    if (auto request = request_of(command)) return request;
+  }
+  return std::nullopt;
+}
+
+// Whether this audio track is part of the music that watching would leave playing.
+bool is_kept_track(const TimedCommand& cue, const Timeline& timeline) {
+  return timeline.keep_music && outlasts_scene(cue, timeline) &&
+         cue.command.sound()->bus == Bus::music;
+}
+
+}  // namespace
+
+Time Screen::time() const {
+  return playback ? playback->time() : script ? script->state().clock : Time();
+}
+
+bool Screen::skippable() const {
+  if (playback) return playback->skippable();
+  return script && !venue_.queue.inner && script->script().timeline.skippable;
+}
+
+std::optional<EndReason> Screen::start(SceneLoad::Stage stage) {
+  QueueItem& item = venue_.queue.innermost();
+  if (item.load->timeline()) playback.emplace(std::move(item.load), item.request);
+  if (stage == SceneLoad::Stage::failed) return EndReason::failed;
+  venue_.report(EventKind::start, time()).id = playback->timeline().id;
+  load_ahead();
+  if (item.skip_asked && skippable()) return EndReason::skipped;
+  book_sounds();
+  return std::nullopt;
+}
+
+std::optional<EndReason> Screen::settle() {
+  const bool rushed = skipping() || venue_.events.replaying;
+  while (const TimedCommand* cue = playback->take_cue(playback->position())) {
+    if (rushed && !venue_.events.survives_rush(cue->command)) continue;
+    report_token(cue->command, cue->time, rushed);
+    if (!is_booked(cue->command)) act(cue->command, venue_.queue.innermost().id);
+  }
+  if (playback->remaining() > Time::zero() || playback->holding()) return std::nullopt;
+  if (playback->timeline().end_mode == EndMode::hold && !playback->rewinding()) {
+    playback->begin_hold();
+    venue_.report(EventKind::hold, time()).id = playback->timeline().id;
+    return std::nullopt;
+  }
+  if (skipping()) return EndReason::skipped;
+  return playback->rewinding() ? EndReason::rewound : EndReason::finished;
+}
+
+std::optional<Playback> Screen::end(EndReason reason) {
+  if (playback)
+    venue_.soundtrack.leave(*playback, venue_.queue.innermost().id, venue_.step_clock.now());
+  if (playback && reason != EndReason::stopped) {
+    playback->jump_to_end();
+    if (!playback->rewinding()) {
+      if (skipping() && reason == EndReason::skipped) start_kept_tracks();
+      fire_remaining_cues();
+      fire_on_end();
+    }
+  }
+  const Time at = playback ? playback->time() : Time();
+  venue_.report_end(reason, at);
+  venue_.ducking.note_end(at);
+  return std::exchange(playback, std::nullopt);
+}
+
+void Screen::report_token(const Command& command, Time time, bool skipped) {
+  Event& event = venue_.report(EventKind::token, time);
+  event.command = playback->share(command);
+  event.skipped = skipped;
+}
+
+void Screen::act(const Command& command, PlaybackId owner, Time played) {
+  if (venue_.act(command, owner, played)) load_ahead();
+}
+
+// A scene that a cutscene's skip ran through has started no sound, not even those that it keeps.
+void Screen::start_kept_tracks() {
+  const Timeline& timeline = playback->timeline();
+  for (const TimedCommand& cue : timeline.cues) {
+    if (!is_kept_track(cue, timeline)) continue;
+    report_token(cue.command, timeline.duration, true);
+    act(cue.command, 0, timeline.duration - cue.time);
+  }
+}
+
+void Screen::fire_remaining_cues() {
+  const Timeline& timeline = playback->timeline();
+  const TimedCommand* last_change = nullptr;  // of music
+  for (const TimedCommand& cue : playback->cues_ahead()) {
+    if (changes_music(cue.command)) last_change = &cue;
+  }
+  // It goes to the mixer first, lest it stop the audio tracks that are kept.
+  if (last_change && timeline.keep_music)
+    act(last_change->command, 0, timeline.duration - last_change->time);
+  // A cutscene promises the music of watching, where this scene would have ended what was playing.
+  const bool silences = last_change && !timeline.keep_music && script;
+  if (silences) venue_.soundtrack.stop_music(venue_.step_clock.now(), {});
+  while (const TimedCommand* cue = playback->take_cue(Time::max())) {
+    const bool is_final_music = cue == last_change
+                                    ? timeline.keep_music || (silences && !cue->command.sound())
+                                    : is_kept_track(*cue, timeline);
+    if (cue->command.cosmetic && !is_final_music) continue;
+    report_token(cue->command, cue->time, true);
+    if (cue != last_change) act(cue->command, 0, timeline.duration - cue->time);
+  }
+}
+
+void Screen::fire_on_end() {
+  for (std::size_t i = 0; const Command& command : playback->timeline().on_end) {
+    if (playback->has_fired_on_end(i++)) continue;
+    report_token(command, time(), false);
+    act(command, 0);
+  }
+}
+
+// The mixer keeps to the player's clock, which a hurried scene leaves behind.
+void Screen::book_sounds() {
+  const bool hurried = venue_.step_clock.fast_forward > 1 || skipping() || venue_.events.replaying;
+  venue_.soundtrack.unbook(venue_.step_clock.now());
+  if (playback && !hurried && !venue_.queue.resuming())
+    venue_.soundtrack.book(*playback, venue_.step_clock.now());
+}
+
+void Screen::load_ahead() {
+  if (!playback && !script) return;
+  std::optional<Request> request;
+  if (const Instruction* next = script ? script->next_scene() : nullptr) {
+    request = scene_request(*next->step);
+  } else if (!venue_.queue.load_second() && !script && !venue_.plays_one) {
+    request = expected_request(*playback);
+  }
+  if (request || !skipping()) venue_.queue.expect(request);
+}
+
+void Screen::reload() {
+  if (!playback) return;
+  QueueItem& item = venue_.queue.innermost();
+  Request request = item.request;
+  request.from = time();
+  item.load = venue_.queue.loader.load(request, /*open_now=*/false);
+}
+
+void Screen::finish_reload() {
+  if (!playback) return;
+  std::shared_ptr<SceneLoad>& load = venue_.queue.innermost().load;
+  if (!load || load->stage() < SceneLoad::Stage::ready) return;
+  venue_.report(load->take_diagnostics(), time());
+  if (load->stage() == SceneLoad::Stage::ready) {
+    playback->replace(load);
+    venue_.report(EventKind::reloaded, time()).id = playback->timeline().id;
+    book_sounds();
+  }
+  load.reset();
+  load_ahead();
+}
+
+}  // namespace flipbook::core
