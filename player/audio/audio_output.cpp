@@ -4,9 +4,7 @@
 #include <thread>
 #include <utility>
 
-#include "player/audio/device_thread.hpp"
 #include "player/audio/live_mix.hpp"
-#include "player/audio/offline_mix.hpp"
 
 namespace flipbook::core {
 
@@ -14,21 +12,26 @@ struct AudioOutput::State {
   Executor& executor;
   Mode mode;
   int rate;
-  Mailbox mailbox;
+  Mailbox mailbox{/*exact=*/mode == Mode::offline};
   std::vector<MixCommand> unposted;
 
   std::thread device;
   std::optional<LiveMix> live;
-  std::optional<OfflineMix> offline;
-  std::int64_t last_pulled = 0;  // frames
+  std::optional<Mixer> offline;
+  std::int64_t last_pulled = 0, position = 0;  // frames: one for each of those two
 
-  template <class Command>
-  void send(const Command& command) {
-    if (offline) {
-      offline->send(command);
-    } else {
-      unposted.emplace_back(command);
-    }
+  void send(MixCommand command) {
+    unposted.push_back(std::move(command));
+    if (offline) mailbox.post(unposted, {});
+  }
+
+  void render_offline(std::span<float> interleaved) {
+    MixUpdate update;
+    mailbox.collect(update);
+    for (const MixCommand& command : update.commands) apply_command(command, *offline);
+    offline->mix(position, interleaved);
+    position += std::ssize(interleaved) / 2;
+    for (Error& failure : offline->take_failures()) mailbox.warn(std::move(failure));
   }
 };
 
@@ -64,7 +67,7 @@ void AudioOutput::set_volume(Bus bus, double volume) {
 }
 
 void AudioOutput::sync(Time clock, bool paused) {
-  if (!state_->offline) state_->mailbox.post(state_->unposted, {clock, paused});
+  state_->mailbox.post(state_->unposted, {clock, paused});
 }
 
 void AudioOutput::pull(std::span<float> interleaved) {
@@ -72,7 +75,7 @@ void AudioOutput::pull(std::span<float> interleaved) {
   const std::int64_t frames = std::ssize(interleaved) / 2;
   interleaved = interleaved.first(2 * frames);
   if (state_->offline) {
-    state_->offline->render(interleaved);
+    state_->render_offline(interleaved);
   } else if (state_->live) {
     state_->live->listen({}, std::exchange(state_->last_pulled, frames));
     state_->live->render(interleaved);
@@ -80,7 +83,7 @@ void AudioOutput::pull(std::span<float> interleaved) {
 }
 
 std::optional<Error> AudioOutput::take_warning() {
-  return state_->offline ? state_->offline->take_warning() : state_->mailbox.take_warning();
+  return state_->mailbox.take_warning();
 }
 
 }  // namespace flipbook::core

@@ -1,5 +1,4 @@
-#include "player/audio/device_thread.hpp"
-
+// The thread that feeds a sound device, and finds another when that one goes.
 #include <algorithm>
 #include <chrono>
 #include <future>
@@ -17,6 +16,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr auto feeding_interval = 4ms;
 constexpr auto looking_interval = 500ms;  // for a change of devices
+constexpr auto idle_interval = 24h;       // a command wakes it
 constexpr Time buffer_time = 5ms;
 constexpr Time longest_queue = 250ms;
 
@@ -60,10 +60,8 @@ class DeviceFeeder {
       if (mix_.idle()) {
         stream_.clear();
         waiting_ = 0;
-        mailbox_.wait(std::nullopt);
-      } else {
-        mailbox_.wait(feeding_interval);
       }
+      mailbox_.wait(mix_.idle() ? idle_interval : feeding_interval);
     }
     if (!mix_.silent_for(waiting_)) {  // closing would cut the sound with a click
       stream_.mute();
@@ -125,7 +123,7 @@ void wait_for_device(Mailbox& mailbox, LiveMix& mix, const AudioDevices& known,
                      Clock::time_point time) {
   for (Clock::time_point last_look = Clock::now(); !mailbox.closed();) {
     mix.go_unheard();
-    mailbox.wait(mix.idle() ? std::nullopt : std::optional(looking_interval / 5));
+    mailbox.wait(mix.idle() ? idle_interval : looking_interval / 5);
     if (Clock::now() >= time) return;
     if (Clock::now() - last_look < looking_interval) continue;
     last_look = Clock::now();

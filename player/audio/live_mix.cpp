@@ -84,10 +84,6 @@ void LiveMix::go_unheard() {
   cursor_ = -never;
 }
 
-void LiveMix::restart() {
-  mixer_.cut();
-}
-
 void LiveMix::render(std::span<float> interleaved) {
   if (running_) {
     mixer_.mix(cursor_, interleaved);
@@ -95,7 +91,7 @@ void LiveMix::render(std::span<float> interleaved) {
   } else {
     mixer_.rest(interleaved);
   }
-  while (auto failure = mixer_.take_failure()) mailbox_.warn(std::move(*failure));
+  for (Error& failure : mixer_.take_failures()) mailbox_.warn(std::move(failure));
 }
 
 }  // namespace flipbook::core

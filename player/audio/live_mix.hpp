@@ -24,7 +24,7 @@ class LiveMix {
   void go_unheard();
 
   // The output ran dry, so that what is rendered next will be heard at once.
-  void restart();
+  void restart() { mixer_.cut(); }
 
   bool idle() const { return mixer_.empty() && silent_for(0); }
   bool silent_for(std::int64_t frames) const { return mixer_.silent_frames() > frames; }
@@ -45,5 +45,8 @@ class LiveMix {
   std::int64_t standing_ = 0;  // time since it last moved
   bool was_ahead_ = false;
 };
+
+// Plays what is posted on whichever device is the default, until `mailbox` is closed.
+void play_on_device(Mailbox& mailbox, int rate, Executor& executor);
 
 }  // namespace flipbook::core

@@ -17,7 +17,7 @@ void apply_command(const MixCommand& command, Mixer& mixer) {
 }
 
 void Mailbox::post(std::vector<MixCommand>& commands, ClockReading reading) {
-  std::unique_lock lock(mutex_, std::try_to_lock);
+  auto lock = enter(mutex_);
   if (!lock) return;
   update_.reading = reading;
   if (commands.empty()) return;
@@ -30,18 +30,12 @@ void Mailbox::post(std::vector<MixCommand>& commands, ClockReading reading) {
 void Mailbox::collect(MixUpdate& update) {
   update.commands.clear();
   update.reading.reset();
-  const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (lock) std::swap(update, update_);
+  if (const auto lock = enter(mutex_)) std::swap(update, update_);
 }
 
-void Mailbox::wait(std::optional<std::chrono::milliseconds> time) {
+void Mailbox::wait(std::chrono::milliseconds time) {
   std::unique_lock lock(mutex_);
-  const auto has_news = [this] { return closed_ || !update_.commands.empty(); };
-  if (time) {
-    posted_.wait_for(lock, *time, has_news);
-  } else {
-    posted_.wait(lock, has_news);
-  }
+  posted_.wait_for(lock, time, [this] { return closed_ || !update_.commands.empty(); });
 }
 
 void Mailbox::close() {
@@ -52,11 +46,12 @@ void Mailbox::close() {
 
 void Mailbox::warn(Error warning) {
   const std::scoped_lock lock(warnings_mutex_);
-  if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(std::move(warning));
+  if (exact_ || std::ranges::count(warnings_, warning) == 0)
+    warnings_.push_back(std::move(warning));
 }
 
 std::optional<Error> Mailbox::take_warning() {
-  const std::unique_lock lock(warnings_mutex_, std::try_to_lock);
+  const auto lock = enter(warnings_mutex_);
   if (!lock || warnings_.empty()) return std::nullopt;
   Error warning = std::move(warnings_.front());
   warnings_.erase(warnings_.begin());

@@ -37,16 +37,18 @@ struct MixUpdate {
   std::optional<ClockReading> reading;
 };
 
-// Neither side waits for the other: one that finds it busy tries again at its next turn.
+// Neither side waits for the other: one that finds it busy tries again at its next turn. An `exact`
+// one never puts anything off or leaves it out, so what passes depends on the order of calls alone.
 class Mailbox {
  public:
+  explicit Mailbox(bool exact = false) : exact_(exact) {}
+
   // Empties `commands`, if it can.
   void post(std::vector<MixCommand>& commands, ClockReading reading);
   // Overwrites `update` with what was posted since the last time.
   void collect(MixUpdate& update);
 
-  // Waits for commands, for the end, or for `time` when one is given.
-  void wait(std::optional<std::chrono::milliseconds> time);
+  void wait(std::chrono::milliseconds time);  // or less, until there are commands or it closes
   void close();
   bool closed() const { return closed_; }
 
@@ -54,6 +56,11 @@ class Mailbox {
   std::optional<Error> take_warning();
 
  private:
+  std::unique_lock<std::mutex> enter(std::mutex& mutex) const {
+    return exact_ ? std::unique_lock(mutex) : std::unique_lock(mutex, std::try_to_lock);
+  }
+
+  const bool exact_;
   std::mutex mutex_;
   std::condition_variable posted_;
   MixUpdate update_;

@@ -17,10 +17,6 @@ constexpr Time latest_whole_start = 100ms;
 
 }  // namespace
 
-Mixer::Mixer(int rate, Streaming streaming) : rate_(rate) {
-  context_.streaming = streaming;
-}
-
 void Mixer::start(const StartVoice& command, const std::shared_ptr<const Sound>& sound) {
   if (!sound) return;
   const Resampler& resampler =
@@ -97,13 +93,6 @@ void Mixer::skip_to(std::int64_t frame) {
   tail_.clear();
   silent_frames_ = never;
   wake_and_retire(frame);
-}
-
-std::optional<Error> Mixer::take_failure() {
-  if (context_.failures.empty()) return std::nullopt;
-  Error failure = std::move(context_.failures.front());
-  context_.failures.erase(context_.failures.begin());
-  return failure;
 }
 
 // Mixes a little more from where it was, fading out, into the tail.

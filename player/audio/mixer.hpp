@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "player/audio/voice.hpp"
@@ -16,7 +17,7 @@ namespace flipbook::core {
 // zero, and the samples do not depend on how the mix is cut into blocks. One thread at a time.
 class Mixer {
  public:
-  explicit Mixer(int rate = 48'000, Streaming streaming = {});
+  explicit Mixer(int rate = 48'000, Streaming streaming = {}) : rate_(rate), context_{streaming} {}
 
   int rate() const { return rate_; }
 
@@ -38,7 +39,7 @@ class Mixer {
 
   bool empty() const { return voices_.empty(); }
   std::int64_t silent_frames() const { return silent_frames_; }  // at the end of the output so far
-  std::optional<Error> take_failure();
+  std::vector<Error> take_failures() { return std::exchange(context_.failures, {}); }
 
  private:
   void leave();

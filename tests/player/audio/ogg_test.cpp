@@ -19,7 +19,7 @@ void check_trims_match(const std::shared_ptr<const Sound>& sound,
     mixer.start({1, {}, {}, {.trim_start = from_ms(ms)}}, sound);
     CHECK(largest_error(mix_left(mixer, 0, 9000),
                         replay(whole, frames_in(from_ms(ms), sound->rate))) < 1e-5);
-    CHECK_FALSE(mixer.take_failure());
+    CHECK(mixer.take_failures().empty());
   }
 }
 

@@ -30,7 +30,7 @@ inline Samples play_whole(const std::shared_ptr<const Sound>& sound) {
   mixer.start({.voice = 1}, sound);
   Samples stereo(2 * sound->frames);
   mixer.mix(0, stereo);
-  CHECK_FALSE(mixer.take_failure());
+  CHECK(mixer.take_failures().empty());
   return stereo;
 }
 
