@@ -142,8 +142,8 @@ void play_on_device(Mailbox& mailbox, int rate, Executor& executor) {
   while (!mailbox.closed()) {
     const AudioDevices devices = list_audio_devices();
     const Clock::time_point tried = Clock::now();
-    if (const auto stream = OpenAlStream::open(rate)) {
-      DeviceFeeder(mailbox, mix, **stream, rate).run(DefaultDeviceWatch(devices.preferred));
+    if (OpenAlStream stream(rate); const Status opened = stream.open()) {
+      DeviceFeeder(mailbox, mix, stream, rate).run(DefaultDeviceWatch(devices.preferred));
       mix.go_unheard();
       if (Clock::now() - tried > looking_interval) {  // else it fails as soon as it is opened
         patience = looking_interval;
@@ -151,7 +151,7 @@ void play_on_device(Mailbox& mailbox, int rate, Executor& executor) {
         continue;
       }
     } else if (!std::exchange(warned, true)) {
-      mailbox.warn(stream.error());
+      mailbox.warn(opened.error());
     }
     wait_for_device(mailbox, mix, devices, tried + patience);
     patience = std::min<Clock::duration>(2 * patience, 1min);

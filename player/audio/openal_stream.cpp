@@ -1,44 +1,11 @@
 #include "player/audio/openal_stream.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstdarg>
 #include <cstring>
 #include <mutex>
-#include <vector>
-
-#include <AL/alext.h>
-
-#include "player/audio/pulse_default.hpp"
-#include "player/platform/shared_library.hpp"
 
 namespace flipbook::core {
-
-// Each member is the function of its own name.
-struct OpenAlFunctions : SharedLibrary {
-  OpenAlFunctions() : SharedLibrary({"libopenal.so.1", "libopenal.1.dylib", "soft_oal.dll"}) {}
-
-  FLIPBOOK_IMPORT(alcOpenDevice);
-  FLIPBOOK_IMPORT(alcCloseDevice);
-  FLIPBOOK_IMPORT(alcCreateContext);
-  FLIPBOOK_IMPORT(alcDestroyContext);
-  FLIPBOOK_IMPORT(alcGetIntegerv);
-  FLIPBOOK_IMPORT(alcGetProcAddress);
-  FLIPBOOK_IMPORT(alcGetString);
-  FLIPBOOK_IMPORT(alIsExtensionPresent);
-  FLIPBOOK_IMPORT(alGenSources);
-  FLIPBOOK_IMPORT(alDeleteSources);
-  FLIPBOOK_IMPORT(alGenBuffers);
-  FLIPBOOK_IMPORT(alDeleteBuffers);
-  FLIPBOOK_IMPORT(alBufferData);
-  FLIPBOOK_IMPORT(alSourcei);
-  FLIPBOOK_IMPORT(alSourcef);
-  FLIPBOOK_IMPORT(alGetSourcei);
-  FLIPBOOK_IMPORT(alSourcePlay);
-  FLIPBOOK_IMPORT(alSourceRewind);
-  FLIPBOOK_IMPORT(alSourceQueueBuffers);
-  FLIPBOOK_IMPORT(alSourceUnqueueBuffers);
-};
 
 namespace {
 
@@ -88,124 +55,95 @@ AudioDevices list_audio_devices() {
   return devices;
 }
 
-struct OpenAlStream::Handles : OpenAlFunctions {
-  PFNALCSETTHREADCONTEXTPROC set_thread_context = nullptr;
-  ALCdevice* device = nullptr;
-  ALCcontext* context = nullptr;
-  ALuint source = 0;
-  int rate = 0;
-  bool needs_centre = false;
-  std::vector<float> surround;
-
-  struct Queued {
-    ALuint buffer;
-    std::int64_t frames;
-  };
-  std::vector<Queued> queued;  // oldest first
-  std::vector<ALuint> spare;
-
-  int source_value(ALenum what) const {
-    ALint value = 0;
-    alGetSourcei(source, what, &value);
-    return value;
+Status OpenAlStream::open() {
+  if (complete) {
+    set_thread_context_ = reinterpret_cast<PFNALCSETTHREADCONTEXTPROC>(
+        alcGetProcAddress(nullptr, "alcSetThreadContext"));
   }
-  int device_value(ALCenum what, ALCint otherwise) const {
-    alcGetIntegerv(device, what, 1, &otherwise);
-    return otherwise;
-  }
-};
-
-OpenAlStream::OpenAlStream(std::unique_ptr<Handles> handles) : al_(std::move(handles)) {}
-
-Result<std::unique_ptr<OpenAlStream>> OpenAlStream::open(int rate) {
-  auto al = std::make_unique<Handles>();
-  if (al->complete) {
-    al->set_thread_context = reinterpret_cast<PFNALCSETTHREADCONTEXTPROC>(
-        al->alcGetProcAddress(nullptr, "alcSetThreadContext"));
-  }
-  if (!al->set_thread_context) {
+  if (!set_thread_context_) {
     return Error{ErrorCode::unsupported, "", "",
                  "OpenAL Soft is not installed, so playback is silent"};
   }
   silence_alsa();
-  al->device = al->alcOpenDevice(nullptr);
-  const std::array<ALCint, 3> attributes{ALC_FREQUENCY, rate, 0};
-  if (al->device) al->context = al->alcCreateContext(al->device, attributes.data());
-  if (!al->context) {
-    if (al->device) al->alcCloseDevice(al->device);
+  device_ = alcOpenDevice(nullptr);
+  const std::array<ALCint, 3> attributes{ALC_FREQUENCY, rate_, 0};
+  if (device_) context_ = alcCreateContext(device_, attributes.data());
+  if (!context_) {
+    if (device_) alcCloseDevice(device_);
     return Error{ErrorCode::unsupported, "", "",
                  "no audio device could be opened, so playback is silent until there is one"};
   }
-  al->rate = rate;
-  al->set_thread_context(al->context);
-  al->alGenSources(1, &al->source);
-  al->needs_centre = al->alIsExtensionPresent("AL_SOFT_direct_channels_remix") == AL_FALSE;
-  al->alSourcei(al->source, AL_DIRECT_CHANNELS_SOFT, al->needs_centre ? AL_TRUE : remix_unmatched);
+  set_thread_context_(context_);
+  alGenSources(1, &source_);
+  needs_centre_ = alIsExtensionPresent("AL_SOFT_direct_channels_remix") == AL_FALSE;
+  alSourcei(source_, AL_DIRECT_CHANNELS_SOFT, needs_centre_ ? AL_TRUE : remix_unmatched);
   // The versions that tell of a mono device add the two sides up.
-  if (al->device_value(output_mode, 0) == mono_output) al->alSourcef(al->source, AL_GAIN, 0.5F);
-  return std::unique_ptr<OpenAlStream>(new OpenAlStream(std::move(al)));
+  if (device_value(output_mode, 0) == mono_output) alSourcef(source_, AL_GAIN, 0.5F);
+  return {};
+}
+
+int OpenAlStream::source_value(ALenum what) const {
+  ALint value = 0;
+  alGetSourcei(source_, what, &value);
+  return value;
+}
+
+int OpenAlStream::device_value(ALCenum what, ALCint otherwise) const {
+  alcGetIntegerv(device_, what, 1, &otherwise);
+  return otherwise;
 }
 
 OpenAlStream::~OpenAlStream() {
+  if (!context_) return;
   clear();
-  al_->alDeleteSources(1, &al_->source);
-  al_->alDeleteBuffers(static_cast<ALsizei>(al_->spare.size()), al_->spare.data());
-  al_->set_thread_context(nullptr);
-  al_->alcDestroyContext(al_->context);
-  al_->alcCloseDevice(al_->device);
+  alDeleteSources(1, &source_);
+  alDeleteBuffers(static_cast<ALsizei>(spare_.size()), spare_.data());
+  set_thread_context_(nullptr);
+  alcDestroyContext(context_);
+  alcCloseDevice(device_);
 }
 
 OpenAlStream::Progress OpenAlStream::poll() {
-  for (int done = al_->source_value(AL_BUFFERS_PROCESSED); done > 0; --done) {
-    al_->alSourceUnqueueBuffers(al_->source, 1, &al_->spare.emplace_back());
-    al_->queued.erase(al_->queued.begin());
+  for (int done = source_value(AL_BUFFERS_PROCESSED); done > 0; --done) {
+    alSourceUnqueueBuffers(source_, 1, &spare_.emplace_back());
+    queued_.erase(queued_.begin());
   }
-  const int state = al_->source_value(AL_SOURCE_STATE);
+  const int state = source_value(AL_SOURCE_STATE);
   // A lost device stops its sources. Asking it at other times could wait for a listing to end.
   Progress progress{
-      .waiting = -al_->source_value(AL_SAMPLE_OFFSET),
+      .waiting = -source_value(AL_SAMPLE_OFFSET),
       .ran_dry = state == AL_STOPPED,
-      .connected = state == AL_PLAYING || al_->device_value(ALC_CONNECTED, ALC_TRUE) != ALC_FALSE};
+      .connected = state == AL_PLAYING || device_value(ALC_CONNECTED, ALC_TRUE) != ALC_FALSE};
   if (progress.ran_dry) {
     clear();
     progress.waiting = 0;
   }
-  for (const Handles::Queued& each : al_->queued) progress.waiting += each.frames;
+  for (const Queued& each : queued_) progress.waiting += each.frames;
   return progress;
 }
 
-std::int64_t OpenAlStream::period() const {
-  return al_->rate / std::max(1, al_->device_value(ALC_REFRESH, 50));
-}
-
 void OpenAlStream::queue(std::span<const float> interleaved) {
-  if (al_->spare.empty()) al_->alGenBuffers(1, &al_->spare.emplace_back());
-  const ALuint buffer = al_->spare.back();
-  al_->spare.pop_back();
-  if (al_->needs_centre) add_centre(interleaved, al_->surround);
-  const std::span<const float> samples = al_->needs_centre ? al_->surround : interleaved;
-  al_->alBufferData(buffer, al_->needs_centre ? AL_FORMAT_51CHN32 : AL_FORMAT_STEREO_FLOAT32,
-                    samples.data(), static_cast<ALsizei>(samples.size_bytes()), al_->rate);
-  al_->alSourceQueueBuffers(al_->source, 1, &buffer);
-  al_->queued.push_back({buffer, std::ssize(interleaved) / 2});
+  if (spare_.empty()) alGenBuffers(1, &spare_.emplace_back());
+  const ALuint buffer = spare_.back();
+  spare_.pop_back();
+  if (needs_centre_) add_centre(interleaved, surround_);
+  const std::span<const float> samples = needs_centre_ ? surround_ : interleaved;
+  alBufferData(buffer, needs_centre_ ? AL_FORMAT_51CHN32 : AL_FORMAT_STEREO_FLOAT32, samples.data(),
+               static_cast<ALsizei>(samples.size_bytes()), rate_);
+  alSourceQueueBuffers(source_, 1, &buffer);
+  queued_.push_back({buffer, std::ssize(interleaved) / 2});
 }
 
 // A source that has run dry since the last poll is left alone: it would replay its old buffers.
 void OpenAlStream::play() {
-  if (!al_->queued.empty() && al_->source_value(AL_SOURCE_STATE) == AL_INITIAL) {
-    al_->alSourcePlay(al_->source);
-  }
+  if (!queued_.empty() && source_value(AL_SOURCE_STATE) == AL_INITIAL) alSourcePlay(source_);
 }
 
 void OpenAlStream::clear() {
-  al_->alSourceRewind(al_->source);
-  al_->alSourcei(al_->source, AL_BUFFER, 0);
-  for (const Handles::Queued& each : al_->queued) al_->spare.push_back(each.buffer);
-  al_->queued.clear();
-}
-
-void OpenAlStream::mute() {
-  al_->alSourcef(al_->source, AL_GAIN, 0);
+  alSourceRewind(source_);
+  alSourcei(source_, AL_BUFFER, 0);
+  for (const Queued& each : queued_) spare_.push_back(each.buffer);
+  queued_.clear();
 }
 
 }  // namespace flipbook::core

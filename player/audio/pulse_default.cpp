@@ -1,13 +1,10 @@
-#include "player/audio/pulse_default.hpp"
+#include "player/audio/openal_stream.hpp"
 
 #if __has_include(<pulse/pulseaudio.h>)
 
 #include <memory>
-#include <optional>
 
 #include <pulse/pulseaudio.h>
-
-#include "player/platform/shared_library.hpp"
 
 namespace flipbook::core {
 namespace {
