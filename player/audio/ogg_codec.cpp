@@ -57,12 +57,11 @@ class LinkReader {
     window_first_ = 0;
     pages_.go_to(link_.offset);
     ogg_page* page = pages_.next();
-    auto decoder = page ? decoder_for(*page) : nullptr;
-    if (!decoder) return false;
-    stream_.emplace(ogg_page_serialno(page), std::move(decoder));
+    stream_ = page ? stream_opened_by(*page) : nullptr;
+    if (!stream_) return false;
     stream_->take(*page);
-    while (!stream_->decoder().format() && take_page()) continue;
-    if (stream_->decoder().format()) return true;
+    while (!stream_->format() && take_page()) continue;
+    if (stream_->format()) return true;
     stream_.reset();
     return false;
   }
@@ -78,9 +77,9 @@ class LinkReader {
     auto packet = stream_->next_packet();
     while (!packet && take_page()) packet = stream_->next_packet();
     if (!packet) return false;
-    const StereoFold fold(ogg_speakers(stream_->decoder().format()->channels));
+    const StereoFold fold(ogg_speakers(stream_->format()->channels));
     for (; packet; packet = stream_->next_packet()) {
-      if (!stream_->decoder().decode(*packet, interleaved_)) return false;
+      if (!stream_->decode(*packet, interleaved_)) return false;
       const std::size_t filled = window_.size();
       window_.resize(filled + 2 * (interleaved_.size() / fold.channels()));
       fold.apply(interleaved_, window_.data() + filled);
@@ -90,7 +89,7 @@ class LinkReader {
 
   const OggLink& link_;
   OggPages pages_;
-  std::optional<OggStream> stream_;
+  std::unique_ptr<OggStream> stream_;
   std::vector<float> interleaved_;
   std::vector<float> window_;      // the frames last decoded
   std::int64_t window_first_ = 0;  // counting the lead-in

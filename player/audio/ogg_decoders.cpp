@@ -15,15 +15,13 @@ std::string_view text_of_bytes(const unsigned char* bytes, long count) {
   return {reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(count)};
 }
 
-class VorbisPackets final : public PacketDecoder {
+class VorbisStream final : public OggStream {
  public:
-  VorbisPackets() {
+  explicit VorbisStream(int serial) : OggStream(serial) {
     vorbis_info_init(&info_);
     vorbis_comment_init(&comment_);
   }
-  VorbisPackets(const VorbisPackets&) = delete;
-  VorbisPackets& operator=(const VorbisPackets&) = delete;
-  ~VorbisPackets() override {
+  ~VorbisStream() override {
     vorbis_block_clear(&block_);
     vorbis_dsp_clear(&dsp_);
     vorbis_comment_clear(&comment_);
@@ -64,7 +62,7 @@ class VorbisPackets final : public PacketDecoder {
     return vorbis_synthesis_read(&dsp_, frames) == 0;
   }
 
-  void restart() override { vorbis_synthesis_restart(&dsp_); }
+  void restart_decoder() override { vorbis_synthesis_restart(&dsp_); }
 
  private:
   vorbis_info info_{};
@@ -74,8 +72,10 @@ class VorbisPackets final : public PacketDecoder {
   long last_block_size_ = 0;
 };
 
-class OpusPackets final : public PacketDecoder {
+class OpusStream final : public OggStream {
  public:
+  using OggStream::OggStream;
+
   bool take_header(ogg_packet& packet) override {
     const std::string_view header = text_of_bytes(packet.packet, packet.bytes);
     if (!decoder_) return open(header);
@@ -98,7 +98,9 @@ class OpusPackets final : public PacketDecoder {
                                                         interleaved.data(), frames, 0) == frames;
   }
 
-  void restart() override { opus_multistream_decoder_ctl(decoder_.get(), OPUS_RESET_STATE); }
+  void restart_decoder() override {
+    opus_multistream_decoder_ctl(decoder_.get(), OPUS_RESET_STATE);
+  }
 
  private:
   static constexpr int opus_rate = 48'000;
@@ -133,11 +135,11 @@ class OpusPackets final : public PacketDecoder {
 
 }  // namespace
 
-std::unique_ptr<PacketDecoder> decoder_for(const ogg_page& page) {
+std::unique_ptr<OggStream> stream_opened_by(const ogg_page& page) {
   if (ogg_page_bos(&page) == 0) return nullptr;
   const std::string_view body = text_of_bytes(page.body, page.body_len);
-  if (body.starts_with("\1vorbis")) return std::make_unique<VorbisPackets>();
-  if (body.starts_with("OpusHead")) return std::make_unique<OpusPackets>();
+  if (body.starts_with("\1vorbis")) return std::make_unique<VorbisStream>(ogg_page_serialno(&page));
+  if (body.starts_with("OpusHead")) return std::make_unique<OpusStream>(ogg_page_serialno(&page));
   return nullptr;
 }
 

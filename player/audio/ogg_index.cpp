@@ -15,17 +15,15 @@ class LinkCounter {
  public:
   void take(ogg_page& page, std::int64_t offset) {
     if (!stream_) {
-      auto decoder = decoder_for(page);
-      if (!decoder) return;
-      stream_.emplace(ogg_page_serialno(&page), std::move(decoder));
+      stream_ = stream_opened_by(page);
       link_.offset = offset;
     }
-    if (!stream_->take(page)) return;
+    if (!stream_ || !stream_->take(page)) return;
     std::int64_t on_page = 0;
     std::int64_t in_packet = 0;
     int packets = 0;
     for (; auto packet = stream_->next_packet(); ++packets) {
-      in_packet = stream_->decoder().count(*packet);
+      in_packet = stream_->count(*packet);
       on_page += in_packet;
     }
     if (on_page == 0) return;
@@ -40,7 +38,7 @@ class LinkCounter {
   }
 
   std::optional<OggLink> finish() {
-    const PacketDecoder::Format* format = stream_ ? stream_->decoder().format() : nullptr;
+    const OggStream::Format* format = stream_ ? stream_->format() : nullptr;
     if (!format) return std::nullopt;
     link_.rate = format->rate;
     link_.warm_up = format->warm_up;
@@ -63,7 +61,7 @@ class LinkCounter {
   }
 
   OggLink link_;
-  std::optional<OggStream> stream_;
+  std::unique_ptr<OggStream> stream_;
   std::int64_t decoded_ = 0;
   std::int64_t padding_ = 0;
   std::int64_t last_position_ = 0;

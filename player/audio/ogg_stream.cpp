@@ -27,17 +27,17 @@ ogg_page* OggPages::next() {
 
 bool OggStream::take(ogg_page& page) {
   if (broken_ || ogg_stream_pagein(&state_, &page) != 0) return false;
-  for (ogg_packet header{}; !decoder_->format() && !broken_;) {
+  for (ogg_packet header{}; !ready_ && !broken_;) {
     const int status = ogg_stream_packetout(&state_, &header);
     if (status == 0) break;
-    broken_ = status < 0 || !decoder_->take_header(header);
+    broken_ = status < 0 || !take_header(header);
   }
   return true;
 }
 
 std::optional<ogg_packet> OggStream::next_packet() {
   ogg_packet packet{};
-  while (decoder_->format()) {
+  while (ready_) {
     // Negative at a gap in the pages, as a recording of a broadcast has after its headers.
     const int status = ogg_stream_packetout(&state_, &packet);
     if (status == 0) break;
@@ -48,7 +48,7 @@ std::optional<ogg_packet> OggStream::next_packet() {
 
 void OggStream::restart() {
   ogg_stream_reset(&state_);
-  decoder_->restart();
+  restart_decoder();
 }
 
 }  // namespace flipbook::core

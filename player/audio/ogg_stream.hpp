@@ -32,8 +32,8 @@ class OggPages {
   std::int64_t unread_ = 0;  // the first byte that sync_ has not been given
 };
 
-// Vorbis or Opus.
-class PacketDecoder {
+// One stream of sound among the pages, and its decoder: Vorbis or Opus.
+class OggStream {
  public:
   struct Format {
     int rate = 0;
@@ -43,48 +43,35 @@ class PacketDecoder {
     std::string comments;
   };
 
-  virtual ~PacketDecoder() = default;
+  explicit OggStream(int serial) { ogg_stream_init(&state_, serial); }
+  OggStream(const OggStream&) = delete;
+  OggStream& operator=(const OggStream&) = delete;
+  virtual ~OggStream() { ogg_stream_clear(&state_); }
 
+  bool take(ogg_page& page);  // false for a page of another stream
   // Null until it has had all of its headers.
   const Format* format() const { return ready_ ? &format_ : nullptr; }
-  virtual bool take_header(ogg_packet& packet) = 0;
+  // Of sound, from the pages taken so far. Valid until the next call.
+  std::optional<ogg_packet> next_packet();
 
   // The frames that `decode` would give. Use one or the other, on each packet in turn.
   virtual std::int64_t count(ogg_packet& packet) = 0;
   virtual bool decode(ogg_packet& packet, std::vector<float>& interleaved) = 0;
-  virtual void restart() = 0;
+  void restart();  // the next page will not follow the last
 
  protected:
   Format format_;
   bool ready_ = false;
-};
-
-// Null unless `page` is the first of a Vorbis or Opus stream.
-std::unique_ptr<PacketDecoder> decoder_for(const ogg_page& page);
-
-// One stream of sound among the pages.
-class OggStream {
- public:
-  OggStream(int serial, std::unique_ptr<PacketDecoder> decoder) : decoder_(std::move(decoder)) {
-    ogg_stream_init(&state_, serial);
-  }
-  OggStream(const OggStream&) = delete;
-  OggStream& operator=(const OggStream&) = delete;
-  ~OggStream() { ogg_stream_clear(&state_); }
-
-  PacketDecoder& decoder() { return *decoder_; }
-
-  // False for a page of another stream. Headers go to the decoder.
-  bool take(ogg_page& page);
-  // Of sound, from the pages taken so far. Valid until the next call.
-  std::optional<ogg_packet> next_packet();
-  // The next page will not follow the last.
-  void restart();
 
  private:
+  virtual bool take_header(ogg_packet& packet) = 0;
+  virtual void restart_decoder() = 0;
+
   ogg_stream_state state_{};
-  std::unique_ptr<PacketDecoder> decoder_;
   bool broken_ = false;  // a header was
 };
+
+// Null unless `page` is the first of a Vorbis or Opus stream. It has yet to be taken.
+std::unique_ptr<OggStream> stream_opened_by(const ogg_page& page);
 
 }  // namespace flipbook::core
