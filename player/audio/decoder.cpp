@@ -85,7 +85,7 @@ Decoder::Decoder(std::unique_ptr<FileCursor> file, std::unique_ptr<Codec> codec,
     : file_(std::move(file)),
       codec_(std::move(codec)),
       index_(std::move(index)),
-      fold_(codec_->speakers()),
+      fold_(codec_->speakers),
       interleaved_(frames_per_read * fold_.channels()) {}
 
 Result<Decoder> Decoder::open(const FileSource& files, const std::string& path,
@@ -117,7 +117,7 @@ Result<Decoder> Decoder::open(const FileSource& files, const std::string& path,
                  foreign.empty() ? fmt::format("this is {}, or it is damaged", playable)
                                  : fmt::format("this is {}, {}", foreign, playable)};
   }
-  if (Status status = check_sample_rate(codec->rate(), path); !status) return status.error();
+  if (Status status = check_sample_rate(codec->rate, path); !status) return status.error();
   return Decoder(std::move(file), std::move(codec), std::move(index));
 }
 
@@ -144,7 +144,8 @@ Result<std::int64_t> Decoder::read(std::int64_t first, std::span<float> stereo) 
 
   float* out = stereo.data();
   for (std::int64_t left = std::ssize(stereo) / 2; left > 0;) {
-    const auto count = codec_->read(interleaved_.data(), std::min(left, frames_per_read));
+    const auto count =
+        codec_->read(next_frame_, interleaved_.data(), std::min(left, frames_per_read));
     if (!count || file_->failure()) return failure();
     if (*count == 0) break;
     fold_.apply(std::span(interleaved_).first(*count * fold_.channels()), out);

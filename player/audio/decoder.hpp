@@ -18,14 +18,17 @@ class Codec {
  public:
   virtual ~Codec() = default;
 
-  virtual int rate() const = 0;
-  virtual Speakers speakers() const = 0;
   // The exact number of frames, where the format records it. May read the whole file.
   virtual std::optional<std::int64_t> measure() = 0;
   virtual Result<LoopPoints> loop_points() { return LoopPoints{}; }  // as the file states them
-  virtual bool seek(std::int64_t frame) = 0;
-  // Interleaved. May give fewer frames; 0 at the end, and nothing where the data is damaged.
-  virtual std::optional<std::int64_t> read(float* into, std::int64_t frames) = 0;
+  virtual bool seek(std::int64_t /*frame*/) { return true; }
+  // Interleaved, from `first`, which is where the last read or seek left off. May give fewer
+  // frames; 0 at the end, and nothing where the data is damaged.
+  virtual std::optional<std::int64_t> read(std::int64_t first, float* into,
+                                           std::int64_t frames) = 0;
+
+  int rate = 0;
+  Speakers speakers = "LR";
 };
 
 // Null when the file is not of its kind. `file` must outlive the codec.
@@ -40,7 +43,7 @@ class Decoder {
   static Result<Decoder> open(const FileSource& files, const std::string& path,
                               std::shared_ptr<const OggIndex> index = nullptr);
 
-  int rate() const { return codec_->rate(); }
+  int rate() const { return codec_->rate; }
   std::optional<std::int64_t> measure() { return codec_->measure(); }
   const std::shared_ptr<const OggIndex>& index() const { return index_; }
 

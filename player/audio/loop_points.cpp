@@ -1,12 +1,13 @@
 #include "player/audio/loop_points.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <optional>
-#include <string>
+#include <functional>
 
 #include <fmt/core.h>
 
+#include "formats/base/names.hpp"
 #include "player/audio/file_cursor.hpp"
 
 namespace flipbook::core {
@@ -20,16 +21,6 @@ std::string_view take_bytes(std::string_view& block, std::uint64_t count) {
 
 std::string_view take_counted_text(std::string_view& block) {
   return take_bytes(block, little_endian(take_bytes(block, 4)));
-}
-
-// Tools differ: LOOPSTART, LoopStart, LOOP_START, loop-start.
-std::string plain_tag_name(std::string_view name) {
-  std::string plain;
-  for (const char letter : name) {
-    if (letter == '_' || letter == '-' || letter == ' ') continue;
-    plain += letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
-  }
-  return plain;
 }
 
 // A whole number counts frames. With a colon or a point it is a time: 1:02.5, or 62.5.
@@ -60,25 +51,26 @@ std::optional<std::int64_t> frames_in_tag(std::string_view text, int rate) {
 
 Result<LoopPoints> loop_in_comments(std::string_view block, int rate) {
   take_counted_text(block);  // the encoder's name
-  std::int64_t start = 0, length = 0, end = 0;
+  constexpr std::array names{"LOOPSTART", "LOOPLENGTH", "LOOPEND"};
+  std::array<std::int64_t, 3> values{};
   for (auto left = little_endian(take_bytes(block, 4)); left > 0 && !block.empty(); --left) {
     std::string_view value = take_counted_text(block);
-    const std::string name = plain_tag_name(take_bytes(value, value.find('=')));
-    std::int64_t* tag = name == "LOOPSTART"    ? &start
-                        : name == "LOOPLENGTH" ? &length
-                        : name == "LOOPEND"    ? &end
-                                               : nullptr;
-    if (!tag) continue;
+    // Tools differ: LOOPSTART, LoopStart, LOOP_START, loop-start.
+    std::string tag(take_bytes(value, value.find('=')));
+    std::erase_if(tag, [](char letter) { return letter == '_' || letter == '-' || letter == ' '; });
+    const auto name = std::ranges::find_if(names, std::bind_front(equal_ignoring_case, tag));
+    if (name == names.end()) continue;
     take_bytes(value, value.find_first_not_of("= \t"));
     value = value.substr(0, value.find_last_not_of(std::string_view(" \t\r\n\0", 5)) + 1);
     const auto frames = frames_in_tag(value, rate);
     if (!frames) {
       return Error{
           ErrorCode::invalid, "", "",
-          fmt::format("its {} tag is neither a number of samples nor a time like 1:02.5", name)};
+          fmt::format("its {} tag is neither a number of samples nor a time like 1:02.5", *name)};
     }
-    *tag = *frames;
+    values[name - names.begin()] = *frames;
   }
+  const auto [start, length, end] = values;
   // The length wins, since tools that write both disagree on whether the end is included.
   return LoopPoints{start, length > 0 ? start + length : end > 0 ? end : never};
 }

@@ -67,22 +67,7 @@ bool has_mp3_frames(FileCursor& file) {
 
 class Mp3Codec final : public Codec {
  public:
-  explicit Mp3Codec(FileCursor& file)
-      : handle_(open_mp3_handle(file, MPG123_GAPLESS | MPG123_FORCE_FLOAT | MPG123_FORCE_STEREO)) {}
-
-  bool fix_format() {
-    mpg123_handle* handle = handle_.get();
-    int channels = 0;
-    int encoding = 0;
-    return handle && mpg123_getformat(handle, &rate_, &channels, &encoding) == MPG123_OK &&
-           encoding == MPG123_ENC_FLOAT_32 &&
-           // Files that were joined may change their rate midway; the library then converts.
-           mpg123_format_none(handle) == MPG123_OK &&
-           mpg123_format(handle, rate_, MPG123_STEREO, encoding) == MPG123_OK;
-  }
-
-  int rate() const override { return static_cast<int>(rate_); }
-  Speakers speakers() const override { return "LR"; }
+  Mp3Codec(Mp3Handle handle, int its_rate) : handle_(std::move(handle)) { rate = its_rate; }
 
   std::optional<std::int64_t> measure() override {
     if (mpg123_scan(handle_.get()) != MPG123_OK) return std::nullopt;
@@ -93,7 +78,8 @@ class Mp3Codec final : public Codec {
     return mpg123_seek(handle_.get(), frame, SEEK_SET) == frame;
   }
 
-  std::optional<std::int64_t> read(float* into, std::int64_t frames) override {
+  std::optional<std::int64_t> read(std::int64_t /*first*/, float* into,
+                                   std::int64_t frames) override {
     constexpr std::size_t frame_bytes = 2 * sizeof(float);
     std::size_t bytes = 0;
     int status = MPG123_NEW_FORMAT;
@@ -106,15 +92,23 @@ class Mp3Codec final : public Codec {
 
  private:
   Mp3Handle handle_;
-  long rate_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<Codec> open_mp3(FileCursor& file) {
   if (!has_mp3_frames(file)) return nullptr;
-  auto codec = std::make_unique<Mp3Codec>(file);
-  return codec->fix_format() ? std::move(codec) : nullptr;
+  Mp3Handle handle =
+      open_mp3_handle(file, MPG123_GAPLESS | MPG123_FORCE_FLOAT | MPG123_FORCE_STEREO);
+  long rate = 0;
+  int channels = 0, encoding = 0;
+  if (!handle || mpg123_getformat(handle.get(), &rate, &channels, &encoding) != MPG123_OK ||
+      encoding != MPG123_ENC_FLOAT_32 ||
+      // Files that were joined may change their rate midway; the library then converts.
+      mpg123_format_none(handle.get()) != MPG123_OK ||
+      mpg123_format(handle.get(), rate, MPG123_STEREO, encoding) != MPG123_OK)
+    return nullptr;
+  return std::make_unique<Mp3Codec>(std::move(handle), static_cast<int>(rate));
 }
 
 }  // namespace flipbook::core

@@ -99,13 +99,11 @@ class OggCodec final : public Codec {
  public:
   OggCodec(FileCursor& file, std::shared_ptr<const OggIndex> index)
       : file_(file), index_(std::move(index)) {
-    for (const OggLink& link : index_->links) rate_ = std::max(rate_, link.rate);
+    for (const OggLink& link : index_->links) rate = std::max(rate, link.rate);
     for (const OggLink& link : index_->links)
       starts_.push_back(starts_.back() + converted(link.frames, link));
   }
 
-  int rate() const override { return rate_; }
-  Speakers speakers() const override { return "LR"; }
   std::optional<std::int64_t> measure() override { return starts_.back(); }
 
   // Of the first link that has any.
@@ -121,40 +119,32 @@ class OggCodec final : public Codec {
     return LoopPoints{};
   }
 
-  bool seek(std::int64_t frame) override {
-    position_ = frame;
-    return true;
-  }
-
-  std::optional<std::int64_t> read(float* into, std::int64_t frames) override {
-    if (position_ >= starts_.back()) return 0;
-    const std::size_t link = std::ranges::upper_bound(starts_, position_) - starts_.begin() - 1;
+  std::optional<std::int64_t> read(std::int64_t first, float* into, std::int64_t frames) override {
+    if (first >= starts_.back()) return 0;
+    const std::size_t link = std::ranges::upper_bound(starts_, first) - starts_.begin() - 1;
     if (!reader_ || link != link_) {
       link_ = link;
       reader_.emplace(file_, index_->links[link]);
-      resampler_.emplace(index_->links[link].rate, rate_);
+      resampler_.emplace(index_->links[link].rate, rate);
     }
-    const Resampler::Range wanted{position_ - starts_[link],
-                                  std::min(frames, starts_[link + 1] - position_)};
+    const Resampler::Range wanted{first - starts_[link],
+                                  std::min(frames, starts_[link + 1] - first)};
     if (!reader_->read(resampler_->input_for(wanted), input_)) {
       reader_.reset();
       return std::nullopt;
     }
     resampler_->convert(input_, wanted.first, std::span(into, 2 * wanted.count));
-    position_ += wanted.count;
     return wanted.count;
   }
 
  private:
   std::int64_t converted(std::int64_t frames, const OggLink& link) const {
-    return mul_div_floor(frames, rate_, link.rate);
+    return mul_div_floor(frames, rate, link.rate);
   }
 
   FileCursor& file_;
   std::shared_ptr<const OggIndex> index_;
-  int rate_ = 0;
   std::vector<std::int64_t> starts_{0};  // of each link, then the end
-  std::int64_t position_ = 0;
 
   std::size_t link_ = 0;  // that the next two are for
   std::optional<LinkReader> reader_;

@@ -11,26 +11,14 @@ namespace flipbook::core {
 namespace {
 
 char speaker_of_position(int position) {
-  switch (position) {
-    case SF_CHANNEL_MAP_LEFT:
-    case SF_CHANNEL_MAP_FRONT_LEFT:
-    case SF_CHANNEL_MAP_FRONT_LEFT_OF_CENTER:
-      return 'L';
-    case SF_CHANNEL_MAP_RIGHT:
-    case SF_CHANNEL_MAP_FRONT_RIGHT:
-    case SF_CHANNEL_MAP_FRONT_RIGHT_OF_CENTER:
-      return 'R';
-    case SF_CHANNEL_MAP_REAR_LEFT:
-    case SF_CHANNEL_MAP_SIDE_LEFT:
-      return 'l';
-    case SF_CHANNEL_MAP_REAR_RIGHT:
-    case SF_CHANNEL_MAP_SIDE_RIGHT:
-      return 'r';
-    case SF_CHANNEL_MAP_LFE:
-      return 'E';
-    default:
-      return 'C';
-  }
+  const auto is = [position](auto... any) { return ((position == any) || ...); };
+  if (is(SF_CHANNEL_MAP_LEFT, SF_CHANNEL_MAP_FRONT_LEFT, SF_CHANNEL_MAP_FRONT_LEFT_OF_CENTER))
+    return 'L';
+  if (is(SF_CHANNEL_MAP_RIGHT, SF_CHANNEL_MAP_FRONT_RIGHT, SF_CHANNEL_MAP_FRONT_RIGHT_OF_CENTER))
+    return 'R';
+  if (is(SF_CHANNEL_MAP_REAR_LEFT, SF_CHANNEL_MAP_SIDE_LEFT)) return 'l';
+  if (is(SF_CHANNEL_MAP_REAR_RIGHT, SF_CHANNEL_MAP_SIDE_RIGHT)) return 'r';
+  return is(SF_CHANNEL_MAP_LFE) ? 'E' : 'C';
 }
 
 // libsndfile keeps only the comments that it knows.
@@ -64,20 +52,17 @@ class SndfileCodec final : public Codec {
                      },
                      .tell = [](void* user) -> sf_count_t { return cursor_of(user).position(); }};
     handle_.reset(sf_open_virtual(&io, SFM_READ, &info_, &file));
-  }
-
-  bool is_open() const { return handle_ != nullptr; }
-  int rate() const override { return info_.samplerate; }
-
-  Speakers speakers() const override {
-    Speakers speakers = usual_speakers(info_.channels);
+    if (!handle_) return;
+    rate = info_.samplerate;
+    speakers = usual_speakers(info_.channels);
     std::vector<int> positions(speakers.size());
     if (speakers.size() > 2 &&
         sf_command(handle_.get(), SFC_GET_CHANNEL_MAP_INFO, positions.data(),
                    static_cast<int>(positions.size() * sizeof(int))) == SF_TRUE)
       std::ranges::transform(positions, speakers.begin(), speaker_of_position);
-    return speakers;
   }
+
+  bool is_open() const { return handle_ != nullptr; }
 
   // A FLAC that was written to a pipe has no length.
   std::optional<std::int64_t> measure() override {
@@ -86,18 +71,16 @@ class SndfileCodec final : public Codec {
   }
 
   Result<LoopPoints> loop_points() override {
-    return is_flac() ? loop_in_comments(comments_in_flac(file_), rate()) : loop_in_wav(file_);
+    return is_flac() ? loop_in_comments(comments_in_flac(file_), rate) : loop_in_wav(file_);
   }
 
   bool seek(std::int64_t frame) override {
-    position_ = sf_seek(handle_.get(), frame, SEEK_SET);
-    return position_ == frame;
+    return sf_seek(handle_.get(), frame, SEEK_SET) == frame;
   }
 
-  std::optional<std::int64_t> read(float* into, std::int64_t frames) override {
+  std::optional<std::int64_t> read(std::int64_t first, float* into, std::int64_t frames) override {
     const sf_count_t count = sf_readf_float(handle_.get(), into, frames);
-    position_ += count;
-    if (is_flac() && count < frames && position_ < measure().value_or(0)) return std::nullopt;
+    if (is_flac() && count < frames && first + count < measure().value_or(0)) return std::nullopt;
     return count;
   }
 
@@ -107,7 +90,6 @@ class SndfileCodec final : public Codec {
   FileCursor& file_;
   SF_INFO info_{};
   std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> handle_{nullptr, sf_close};
-  std::int64_t position_ = 0;
 };
 
 }  // namespace

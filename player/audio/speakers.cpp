@@ -10,24 +10,11 @@ constexpr float loudest_sample = 1e6;  // a float file may hold anything, NaN in
 
 using Pan = std::array<float, 2>;
 
-Pan pan_of_speaker(char speaker) {
+// How much of a channel goes to the side whose own speakers are `front` and `behind`.
+float share_of(char speaker, char front, char behind) {
   constexpr float half_power = 0.70710678F;
-  switch (speaker) {
-    case 'M':
-      return {1, 1};
-    case 'L':
-      return {1, 0};
-    case 'R':
-      return {0, 1};
-    case 'l':
-      return {half_power, 0};
-    case 'r':
-      return {0, half_power};
-    case 'E':
-      return {0, 0};
-    default:
-      return {half_power, half_power};
-  }
+  if (speaker == 'M' || speaker == front) return 1;
+  return speaker == 'C' || speaker == behind ? half_power : 0;
 }
 
 Speakers speakers_among(const std::array<const char*, 8>& orders, int channels) {
@@ -49,7 +36,8 @@ Speakers ogg_speakers(int channels) {
 StereoFold::StereoFold(std::string_view speakers) {
   Pan sum{};
   for (const char speaker : speakers) {
-    const Pan& pan = pans_.emplace_back(pan_of_speaker(speaker));
+    const Pan& pan =
+        pans_.emplace_back(Pan{share_of(speaker, 'L', 'l'), share_of(speaker, 'R', 'r')});
     sum = {sum[0] + pan[0], sum[1] + pan[1]};
   }
   // Scaled so that full-scale channels cannot clip either side.
