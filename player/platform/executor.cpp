@@ -1,7 +1,7 @@
 #include "player/platform/executor.hpp"
 
 #include <algorithm>
-#include <system_error>
+#include <exception>
 #include <utility>
 
 #ifdef __linux__
@@ -54,12 +54,17 @@ void Executor::repeat(Lane lane, std::function<bool()> piece) {
   Queue& queue = queue_of(lane);
   queue.jobs.push_back(std::move(piece));
   queue.has_work.notify_one();
-  const std::size_t wanted = std::min(queue.jobs.size() + queue.running, queue.width);
+  start_threads(lane, std::min(queue.jobs.size() + queue.running, queue.width));
+}
+
+bool Executor::start_threads(Lane lane, std::size_t wanted) {
+  std::vector<std::thread>& threads = queue_of(lane).threads;
   try {
-    if (has_threads_ && queue.threads.size() < wanted)
-      queue.threads.emplace_back(&Executor::serve, this, lane);
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer will do, even none
+    while (has_threads_ && !closed_ && threads.size() < wanted)
+      threads.emplace_back(&Executor::serve, this, lane);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer will do, even none
   }
+  return !threads.empty();
 }
 
 void Executor::run_piece(Queue& queue, std::unique_lock<std::mutex>& lock) {
@@ -68,7 +73,12 @@ void Executor::run_piece(Queue& queue, std::unique_lock<std::mutex>& lock) {
   ++queue.running;
   lock.unlock();
   const Clock::time_point began = Clock::now();
-  if (!piece()) piece = nullptr;  // what it captured is freed outside the lock
+  std::exception_ptr failure;
+  try {
+    if (!piece()) piece = nullptr;  // what it captured is freed outside the lock
+  } catch (...) {
+    failure = std::current_exception();
+  }
   const Clock::duration taken = Clock::now() - began;
   lock.lock();
   if (piece) queue.jobs.insert(queue.jobs.begin(), std::move(piece));
@@ -76,6 +86,7 @@ void Executor::run_piece(Queue& queue, std::unique_lock<std::mutex>& lock) {
   queue.piece_time = std::max(taken, queue.piece_time * 3 / 4);
   queue.last_turn = ++pieces_;
   piece_done_.notify_all();
+  if (failure) std::rethrow_exception(failure);
 }
 
 void Executor::serve(Lane lane) {

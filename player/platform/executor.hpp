@@ -20,7 +20,8 @@ enum class Lane {
 };
 
 // A lane's threads start with its jobs. One that has none, by choice or because the system gave
-// none, is served by whoever calls `work_for` or waits. Any thread may post.
+// none, is served by whoever calls `work_for` or waits. A piece that throws there stays queued,
+// and the caller gets the exception. Any thread may post.
 class Executor {
  public:
   static constexpr int no_threads = -1;
@@ -36,10 +37,11 @@ class Executor {
   void post(Lane lane, std::function<void()> job);
   // A job in short pieces. While `piece` returns true, it runs again before anything later.
   void repeat(Lane lane, std::function<bool()> piece);
-  // A serial job with a result. Without threads, it runs when that is asked for.
+  // A serial job with a result. Without a thread, it runs when that is asked for.
   template <class Job>
   auto submit(Job job) {
-    if (!has_threads_) return std::async(std::launch::deferred, std::move(job));
+    if (const std::scoped_lock lock(mutex_); !start_threads(Lane::serial, 1))
+      return std::async(std::launch::deferred, std::move(job));
     const auto task = std::make_shared<std::packaged_task<decltype(job())()>>(std::move(job));
     auto result = task->get_future();
     post(Lane::serial, [task] { (*task)(); });
@@ -71,6 +73,7 @@ class Executor {
   Queue& queue_of(Lane lane) { return queues_[static_cast<std::size_t>(lane)]; }
   const Queue& queue_of(Lane lane) const { return queues_[static_cast<std::size_t>(lane)]; }
   Queue* longest_unserved(Clock::duration fitting = Clock::duration::max());
+  bool start_threads(Lane lane, std::size_t wanted);  // false when it still has none
   void run_piece(Queue& queue, std::unique_lock<std::mutex>& lock);
   void serve(Lane lane);
 

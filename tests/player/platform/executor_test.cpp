@@ -76,3 +76,15 @@ TEST_CASE("a submitted job gives its result or its exception") {
   CHECK(executor.submit([] { return 6 * 7; }).get() == 42);
   CHECK_THROWS_AS(executor.submit([]() -> int { throw std::bad_alloc(); }).get(), std::bad_alloc);
 }
+
+TEST_CASE("without threads a piece that throws is tried again and its lane goes on") {
+  Executor executor(Executor::no_threads);
+  std::string done;
+  executor.post(Lane::serial, [&] {
+    if ((done += 'a') == "a") throw std::bad_alloc();
+  });
+  executor.post(Lane::serial, [&] { done += 'b'; });
+  CHECK_THROWS_AS(executor.work_for(0ms), std::bad_alloc);
+  for (int call = 0; call < 2; ++call) executor.work_for(0ms);
+  CHECK(done == "aab");
+}
