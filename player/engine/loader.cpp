@@ -103,11 +103,11 @@ std::shared_ptr<const Instruction> Loader::load_step(LoadedScene& load, std::str
 }
 
 void Loader::forget(std::span<const std::string> paths) {
-  stores.executor.post(Lane::serial, [this] { stores.fonts = {}; });
-  for (const std::string& path : paths) {
-    stores.sounds.forget(path);
-    stores.executor.post(Lane::serial, [this, path] { stores.scheduler.forget(path); });
-  }
+  for (const std::string& path : paths) stores.sounds.forget(path);
+  stores.executor.post(Lane::serial, [this, all = std::vector(paths.begin(), paths.end())] {
+    stores.fonts = {};
+    for (const std::string& path : all) stores.scheduler.forget(path);
+  });
 }
 
 void Loader::recover_memory() {
@@ -118,12 +118,12 @@ void Loader::recover_memory() {
 void Loader::free_dropped() {
   stores.scheduler.discard(std::exchange(dropped_sounds_, {}));
   if (dropped_.empty()) return;
-  stores.executor.repeat(Lane::serial,
-                         [scenes = std::exchange(dropped_, {}), litter = Litter()]() mutable {
-                           if (litter.empty()) litter = take_apart(std::move(scenes));
-                           litter.pop_back();
-                           return !litter.empty();
-                         });
+  auto free_one = [scenes = std::exchange(dropped_, {}), litter = Litter()]() mutable {
+    if (litter.empty()) litter = take_apart(std::move(scenes));
+    if (!litter.empty()) litter.pop_back();
+    return !litter.empty();
+  };
+  stores.executor.repeat(Lane::serial, std::move(free_one));
 }
 
 }  // namespace flipbook::core

@@ -39,13 +39,15 @@ Status find_pictures(const Timeline& timeline) {
 
 }  // namespace
 
-Litter take_apart(LoadedScenes dropped) {
+Litter take_apart(LoadedScenes dropped) try {
   Litter litter;
   for (auto& scene : dropped) {
     if (scene->frames) scene->frames->take_apart(litter);
     litter.push_back(std::move(scene));
   }
   return litter;
+} catch (const std::bad_alloc&) {
+  return {};  // and all of it goes at once
 }
 
 bool Loading::go_on() {
