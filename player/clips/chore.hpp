@@ -1,7 +1,6 @@
 // What the scheduler hands to the executor.
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <vector>
 
@@ -12,18 +11,14 @@
 namespace flipbook::core {
 
 // One for each frame that may be decoding at once.
-class FrameDecoder {
- public:
-  explicit FrameDecoder(std::atomic<std::uint64_t>& next_id) : next_id_(next_id) {}
-
+struct FrameDecoder {
   Status decode(const ClipReader& clip, std::size_t index, Frame& into) {
-    into.id = next_id_++;
-    return clip.read(index, scratch_, into.image);
+    into.id = next_id++;
+    return clip.read(index, scratch, into.image);
   }
 
- private:
-  std::atomic<std::uint64_t>& next_id_;
-  ImageReader scratch_;
+  std::uint64_t next_id = 0;
+  ImageReader scratch;
 };
 
 class Chore {

@@ -30,15 +30,14 @@ std::shared_ptr<HeldFrame> Preload::take_next() {
 bool Preload::decode_one(FrameDecoder& decoder) {
   while (const auto frame = take_next()) {
     if (!frame->decode(decoder)) continue;
-    if (frame->error() && on_error_ == OnError::stop) cancel();
+    if (frame->error() && stops_at_error_) cancel();
     return true;
   }
   return false;
 }
 
 bool Preload::finished() {
-  const auto has_stopped = [&] { return on_error_ == OnError::stop && !errors_.empty(); };
-  for (; done_ < frames_.size() && !has_stopped(); ++done_) {
+  for (; done_ < frames_.size() && (errors_.empty() || !stops_at_error_); ++done_) {
     if (frames_[done_]->frame()) continue;
     const Error* error = frames_[done_]->error();
     if (!error) return false;

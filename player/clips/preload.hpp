@@ -39,9 +39,8 @@ using HeldFrames = std::vector<std::shared_ptr<HeldFrame>>;
 // Decodes a list of frames in order, on any number of threads.
 class Preload final : public Chore {
  public:
-  enum class OnError { stop, go_on };
-
-  Preload(HeldFrames frames, OnError on_error) : frames_(std::move(frames)), on_error_(on_error) {}
+  Preload(HeldFrames frames, bool stops_at_error)
+      : frames_(std::move(frames)), stops_at_error_(stops_at_error) {}
 
   bool decode_one(FrameDecoder& decoder) override;
   void cancel() { next_ = SIZE_MAX / 2; }
@@ -57,7 +56,7 @@ class Preload final : public Chore {
 
   std::mutex mutex_;  // for let_go() to change `frames_`
   HeldFrames frames_;
-  const OnError on_error_;
+  const bool stops_at_error_;
   std::atomic<std::size_t> next_ = 0;
   std::size_t done_ = 0;
   std::vector<Error> errors_;

@@ -100,9 +100,8 @@ HeldFrames SceneFrames::all_held() const {
 }
 
 void SceneFrames::start_preload(HeldFrames frames, bool urgent) {
-  using enum Preload::OnError;
-  preload_ =
-      std::make_shared<Preload>(std::move(frames), terms_.is_cutscene || settled_ ? go_on : stop);
+  const bool stops_at_error = !terms_.is_cutscene && !settled_;
+  preload_ = std::make_shared<Preload>(std::move(frames), stops_at_error);
   if (!preload_->finished()) scheduler_.add(preload_, urgent);
 }
 

@@ -4,17 +4,6 @@
 #include <random>
 
 namespace flipbook::core {
-namespace {
-
-// One renderer may draw several players, so each counts its ids from somewhere else.
-std::uint64_t random_first_id() {
-  std::random_device source;
-  return std::uniform_int_distribution<std::uint64_t>()(source);
-}
-
-}  // namespace
-
-Scheduler::Scheduler(Executor& executor) : executor_(executor), next_id_(random_first_id()) {}
 
 std::shared_ptr<HeldFrame> Scheduler::find(const ClipReader& clip, std::size_t index) {
   const std::scoped_lock lock(index_mutex_);
@@ -66,7 +55,12 @@ void Scheduler::add(const std::shared_ptr<Chore>& chore, bool urgent) {
 void Scheduler::wake() {
   const std::scoped_lock lock(mutex_);
   ++wakes_;
-  while (workers_.size() < executor_.width()) workers_.emplace_back(next_id_);
+  while (workers_.size() < executor_.width()) {
+    // One renderer may draw several players, so each decoder counts its ids from somewhere else.
+    std::random_device source;
+    workers_.emplace_back().decoder.next_id =
+        std::uniform_int_distribution<std::uint64_t>()(source);
+  }
   for (Worker& worker : workers_) {
     if (worker.busy) continue;
     executor_.repeat(Lane::parallel, [this, &worker] { return decode_next(worker); });

@@ -14,7 +14,7 @@ namespace flipbook::core {
 // For any thread. The executor must be closed before this is destroyed.
 class Scheduler {
  public:
-  explicit Scheduler(Executor& executor);
+  explicit Scheduler(Executor& executor) : executor_(executor) {}
 
   // A picture is held once, however many clips and scenes name it.
   std::shared_ptr<HeldFrame> find(const ClipReader& clip, std::size_t index);
@@ -36,8 +36,6 @@ class Scheduler {
 
  private:
   struct Worker {
-    explicit Worker(std::atomic<std::uint64_t>& next_id) : decoder(next_id) {}
-
     FrameDecoder decoder;
     std::vector<std::weak_ptr<Chore>> chores;  // scratch
     bool busy = false;
@@ -46,7 +44,6 @@ class Scheduler {
   bool decode_next(Worker& worker);
 
   Executor& executor_;
-  std::atomic<std::uint64_t> next_id_;
 
   std::mutex index_mutex_;  // guards the next two
   std::map<std::string, std::weak_ptr<HeldFrame>> held_;
