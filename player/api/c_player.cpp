@@ -78,46 +78,15 @@ Status play_target(Engine& engine, Result<Target> target, const flipbook_play_op
   return give_id(engine.play(std::move(request)), out);
 }
 
-Color color_of(std::uint32_t rgba, Color otherwise) {
+void take_color(std::uint32_t rgba, Color& into) {
   const auto byte = [&](int shift) { return static_cast<std::uint8_t>(rgba >> shift); };
-  return rgba == 0 ? otherwise : Color{byte(24), byte(16), byte(8), byte(0)};
+  if (rgba != 0) into = {byte(24), byte(16), byte(8), byte(0)};
 }
 
 Result<std::string> font_path(const char* given) {
   if (!given || !*given) return std::string();
   auto path = project_path("", given);
   return path ? path : misuse(path.error().message);
-}
-
-Result<SkipStyle> skip_style_of(const flipbook_skip_style& given) {
-  const auto within = [](double value, double most) { return value >= 0 && value <= most; };
-  if (!within(given.scale, 16) || !within(given.right, 1) || !within(given.bottom, 1)) {
-    return misuse("the skip style's scale must be from 0 to 16, and its corner from 0 to 1");
-  }
-  const auto font = font_path(given.font);
-  if (!font) return font.error();
-  SkipStyle style{!given.hide_hint, !given.hide_bar, text_of(given.hint), *font};
-  style.hint_color = color_of(given.hint_color, style.hint_color);
-  style.bar_color = color_of(given.bar_color, style.bar_color);
-  style.track_color = color_of(given.track_color, style.track_color);
-  if (given.scale != 0) style.scale = given.scale;
-  if (given.right != 0) style.corner.x = given.right;
-  if (given.bottom != 0) style.corner.y = given.bottom;
-  return style;
-}
-
-Result<CutsceneLook> cutscene_look_of(const flipbook_cutscene_style& given) {
-  if (given.scale != 0 && !(given.scale >= 0.1 && given.scale <= 4))
-    return misuse("the cutscene style's scale must be from 0.1 to 4");
-  const auto font = font_path(given.font);
-  if (!font) return font.error();
-  CutsceneLook look{!given.hide_dialogue, !given.hide_bars, !given.hide_fades, given.box_at_top,
-                    *font};
-  look.text_color = color_of(given.text_color, look.text_color);
-  look.box_color = color_of(given.box_color, look.box_color);
-  look.accent_color = color_of(given.accent_color, look.accent_color);
-  if (given.scale != 0) look.scale = given.scale;
-  return look;
 }
 
 Target text_target(std::string_view id, const char* json) {
@@ -267,9 +236,19 @@ flipbook_status flipbook_set_skip_style(flipbook_player* player, const flipbook_
   return guard(player, [&](Engine& engine) -> Status {
     const auto given = copy_in(style);
     if (!given) return misuse("the style's size is not set");
-    auto valid = skip_style_of(*given);
-    if (!valid) return valid.error();
-    engine.set_skip_style(std::move(*valid));
+    const auto within = [](double value, double most) { return value >= 0 && value <= most; };
+    if (!within(given->scale, 16) || !within(given->right, 1) || !within(given->bottom, 1))
+      return misuse("the skip style's scale must be from 0 to 16, and its corner from 0 to 1");
+    const auto font = font_path(given->font);
+    if (!font) return font.error();
+    SkipStyle look{!given->hide_hint, !given->hide_bar, text_of(given->hint), *font};
+    take_color(given->hint_color, look.hint_color);
+    take_color(given->bar_color, look.bar_color);
+    take_color(given->track_color, look.track_color);
+    if (given->scale != 0) look.scale = given->scale;
+    if (given->right != 0) look.corner.x = given->right;
+    if (given->bottom != 0) look.corner.y = given->bottom;
+    engine.set_skip_style(std::move(look));
     return {};
   });
 }
@@ -279,9 +258,17 @@ flipbook_status flipbook_set_cutscene_style(flipbook_player* player,
   return guard(player, [&](Engine& engine) -> Status {
     const auto given = copy_in(style);
     if (!given) return misuse("the style's size is not set");
-    auto look = cutscene_look_of(*given);
-    if (!look) return look.error();
-    engine.set_cutscene_look(std::move(*look));
+    if (given->scale != 0 && !(given->scale >= 0.1 && given->scale <= 4))
+      return misuse("the cutscene style's scale must be from 0.1 to 4");
+    const auto font = font_path(given->font);
+    if (!font) return font.error();
+    CutsceneLook look{!given->hide_dialogue, !given->hide_bars, !given->hide_fades,
+                      given->box_at_top, *font};
+    take_color(given->text_color, look.text_color);
+    take_color(given->box_color, look.box_color);
+    take_color(given->accent_color, look.accent_color);
+    if (given->scale != 0) look.scale = given->scale;
+    engine.set_cutscene_look(std::move(look));
     return {};
   });
 }
