@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "formats/base/names.hpp"
-#include "player/cutscene/fingerprint.hpp"
 
 namespace flipbook::core {
 namespace {

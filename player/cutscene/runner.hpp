@@ -6,9 +6,10 @@
 #pragma once
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
-#include "player/cutscene/own_step.hpp"
+#include "formats/base/names.hpp"
 #include "player/cutscene/rejoin.hpp"
 #include "player/timeline/event.hpp"
 
@@ -19,6 +20,25 @@ inline constexpr std::size_t max_running_steps = 4096;
 inline constexpr std::size_t max_jumps_at_once = 10'000;
 inline constexpr Time shortest_lap{flicks_per_second / 10'000};  // a quicker loop takes no time
 inline constexpr Time fast_forward_linger = std::chrono::seconds(1);  // before it is sped up
+
+struct OwnStep {
+  const RunningStep& running;
+  bool skipping = false;
+  bool stopped = false;  // the cutscene was stopped, or has failed, under it
+};
+
+// A type of step that a game has registered.
+class OwnStepType {
+ public:
+  virtual ~OwnStepType() = default;
+
+  // Each gives true when the step is over, which ends one with a duration early.
+  virtual bool start(const OwnStep& step) = 0;
+  virtual bool update(const OwnStep& step) = 0;
+  virtual void finish(const OwnStep& step) = 0;  // sets the final state; once a start
+  virtual std::string save(const OwnStep& step) = 0;
+  virtual void restore(const OwnStep& step) = 0;  // from `running.saved`, in place of start
+};
 
 // What a runner needs from whoever plays it.
 class ScriptHost {
@@ -121,6 +141,12 @@ class ScriptRunner {
   RunningStep* first(Test test) {
     const auto found = std::ranges::find_if(state_.running, test);
     return found == state_.running.end() ? nullptr : &*found;
+  }
+  // The message for a name that is in none of the `maps`.
+  static std::string unknown(const char* kind, const std::string& name, const auto&... maps) {
+    std::vector<std::string> known;
+    (std::ranges::copy(std::views::keys(maps), std::back_inserter(known)), ...);
+    return std::string("unknown ") + kind + " \"" + name + '"' + did_you_mean(name, known);
   }
   bool is_rushed() const { return state_.skipping || hurrying_; }
 

@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include "formats/base/names.hpp"
 #include "player/cutscene/runner.hpp"
 
 namespace flipbook::core {
@@ -181,10 +180,8 @@ Status ScriptRunner::finish_dialog(const std::string& label) {
   if (!open || open->step().type != StepType::dialog)
     return Error{ErrorCode::usage, "", "", "no dialog step is open"};
   if (!label.empty() && !script_->labels.contains(label)) {
-    std::vector<std::string> known;
-    for (const auto& entry : script_->labels) known.push_back(entry.first);
     return Error{ErrorCode::not_found, script_->timeline.file, open->instruction->place,
-                 fmt::format("unknown label \"{}\"{}", label, did_you_mean(label, known))};
+                 unknown("label", label, script_->labels)};
   }
   note_input();
   open->phase = Phase::done;

@@ -3,10 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include <fmt/core.h>
-
 #include "formats/base/limits.hpp"
-#include "formats/base/names.hpp"
 #include "player/cutscene/runner.hpp"
 #include "player/timeline/curve.hpp"
 
@@ -69,11 +66,6 @@ double pace_of(const Cutscene& cutscene, const ScriptStep& step) {
   return speed_of(cutscene, step.speed.value_or("walk")).value_or(1);
 }
 
-template <class Map>
-void add_names(const Map& map, std::vector<std::string>& names) {
-  for (const auto& entry : map) names.push_back(entry.first);
-}
-
 }  // namespace
 
 // The file's marks and actors, where the stage has none of that name.
@@ -108,9 +100,7 @@ ActorState* ScriptRunner::actor_of(const Instruction& at, const char* field,
                                    const std::string& name) {
   Actors& actors = state_.stage.actors;
   if (const auto found = actors.find(name); found != actors.end()) return &found->second;
-  std::vector<std::string> known;
-  add_names(actors, known);
-  fault(at, field, fmt::format("unknown actor \"{}\"{}", name, did_you_mean(name, known)));
+  fault(at, field, unknown("actor", name, actors));
   return nullptr;
 }
 
@@ -124,11 +114,7 @@ std::optional<Vec3> ScriptRunner::locate(const Instruction& at, const char* fiel
   if (const auto mark = stage.marks.find(spot.name); mark != stage.marks.end()) return mark->second;
   if (const auto actor = stage.actors.find(spot.name); actor != stage.actors.end())
     return actor->second.at;
-  std::vector<std::string> known;
-  add_names(stage.marks, known);
-  add_names(stage.actors, known);
-  fault(at, field,
-        fmt::format("unknown mark or actor \"{}\"{}", spot.name, did_you_mean(spot.name, known)));
+  fault(at, field, unknown("mark or actor", spot.name, stage.marks, stage.actors));
   return std::nullopt;
 }
 

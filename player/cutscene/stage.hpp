@@ -1,6 +1,7 @@
 // The plain value that a cutscene directs, and that a game copies back each frame.
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <string>
 
@@ -10,7 +11,11 @@ namespace flipbook::core {
 
 using Flags = std::map<std::string, FlagValue, std::less<>>;
 
-bool is_set(const Flags& flags, std::string_view name);  // and not false, 0 or empty
+inline bool is_set(const Flags& flags, std::string_view name) {  // and not false, 0 or empty
+  const auto found = flags.find(name);
+  return found != flags.end() &&
+         std::visit([]<class T>(const T& value) { return value != T(); }, found->second);
+}
 
 inline void keep_least(std::optional<Time>& least, std::optional<Time> other) {
   if (other && (!least || *other < *least)) least = other;
@@ -25,7 +30,10 @@ struct Vec3 {
   bool operator==(const Vec3&) const = default;
 };
 
-Vec3 blend_points(Vec3 from, Vec3 to, double share);  // exact at 0 and 1
+inline Vec3 blend_points(Vec3 from, Vec3 to, double share) {  // exact at 0 and 1
+  return {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share),
+          std::lerp(from.z, to.z, share)};
+}
 
 struct ActorState {
   Vec3 at;

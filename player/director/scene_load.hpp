@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "formats/base/paths.hpp"
 #include "player/cutscene/script.hpp"
 
 namespace flipbook::core {
@@ -16,7 +17,11 @@ struct Target {
   std::string path;  // of the file or the clip's folder; for a text, its name
   std::string json;  // for a text
 
-  std::string id() const;
+  std::string id() const {
+    if (is_text()) return path;
+    if (kind == Kind::clip) return std::string(path.empty() ? "clip" : file_name(path));
+    return std::string(file_stem(path));
+  }
   bool is_cutscene() const { return kind == Kind::cutscene || kind == Kind::cutscene_text; }
   bool is_text() const { return kind == Kind::scene_text || kind == Kind::cutscene_text; }
   bool operator==(const Target&) const = default;

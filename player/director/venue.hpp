@@ -1,7 +1,7 @@
 // All that outlasts one scene or cutscene, and that either acts on. It knows neither.
 #pragma once
 
-#include "player/cutscene/own_step.hpp"
+#include "player/cutscene/runner.hpp"
 #include "player/cutscene/trigger_board.hpp"
 #include "player/director/ducking.hpp"
 #include "player/director/play_queue.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "player/cutscene/fingerprint.hpp"
 #include "player/director/playback.hpp"
 #include "player/engine/parts.hpp"
 #include "player/engine/sightings.hpp"

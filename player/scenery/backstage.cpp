@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "player/cutscene/fingerprint.hpp"
+#include "player/cutscene/likeness.hpp"
 #include "player/timeline/curve.hpp"
 
 namespace flipbook::core {
