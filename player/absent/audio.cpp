@@ -17,9 +17,7 @@ struct AudioOutput::State {};
 AudioOutput::AudioOutput(Executor& /*executor*/, Mode /*mode*/, int /*rate*/) {}
 AudioOutput::~AudioOutput() = default;
 void AudioOutput::prepare() {}
-void AudioOutput::start(const StartVoice& /*command*/, std::shared_ptr<const Sound> /*sound*/) {}
-void AudioOutput::stop(const StopVoice& /*command*/) {}
-void AudioOutput::set_volume(Bus /*bus*/, double /*volume*/) {}
+void AudioOutput::send(MixCommand /*command*/) {}
 void AudioOutput::sync(Time /*clock*/, bool /*paused*/) {}
 
 void AudioOutput::pull(std::span<float> interleaved) {

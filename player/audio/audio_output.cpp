@@ -20,11 +20,6 @@ struct AudioOutput::State {
   std::optional<Mixer> offline;
   std::int64_t last_pulled = 0, position = 0;  // frames: one for each of those two
 
-  void send(MixCommand command) {
-    unposted.push_back(std::move(command));
-    if (offline) mailbox.post(unposted, {});
-  }
-
   void render_offline(std::span<float> interleaved) {
     MixUpdate update;
     mailbox.collect(update);
@@ -53,17 +48,10 @@ void AudioOutput::prepare() {
                                std::ref(state_->executor));
 }
 
-void AudioOutput::start(const StartVoice& command, std::shared_ptr<const Sound> sound) {
-  prepare();
-  state_->send(StartSound{command, std::move(sound)});
-}
-
-void AudioOutput::stop(const StopVoice& command) {
-  state_->send(command);
-}
-
-void AudioOutput::set_volume(Bus bus, double volume) {
-  state_->send(SetVolume{bus, volume});
+void AudioOutput::send(MixCommand command) {
+  if (std::holds_alternative<StartSound>(command)) prepare();
+  state_->unposted.push_back(std::move(command));
+  if (state_->offline) sync({}, false);
 }
 
 void AudioOutput::sync(Time clock, bool paused) {

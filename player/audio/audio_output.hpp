@@ -4,12 +4,25 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <variant>
 
 #include "player/audio/sound.hpp"
 #include "player/platform/executor.hpp"
 #include "player/timeline/sound_command.hpp"
 
 namespace flipbook::core {
+
+struct StartSound {
+  StartVoice command;
+  std::shared_ptr<const Sound> sound;
+};
+
+struct SetVolume {
+  Bus bus = Bus::music;
+  double volume = 1;
+};
+
+using MixCommand = std::variant<StartSound, StopVoice, SetVolume>;
 
 // Every method belongs to the game's thread, except `pull`, which one other thread may call
 // meanwhile. None of the others waits for it or reads a file.
@@ -25,14 +38,12 @@ class AudioOutput {
   AudioOutput(Executor& executor, Mode mode, int rate = 48'000);
   ~AudioOutput();
 
-  // Begins to open the device, which otherwise happens at the first `start`. Call it when a scene
+  // Begins to open the device, which otherwise happens at the first sound. Call it when a scene
   // with sound begins to load, so that the opening of its first sound is heard.
   void prepare();
 
-  // Offline these act at the next `pull`. Live, they act together at the next `sync`.
-  void start(const StartVoice& command, std::shared_ptr<const Sound> sound);
-  void stop(const StopVoice& command);
-  void set_volume(Bus bus, double volume);
+  // Offline it acts at the next `pull`. Live, all act together at the next `sync`.
+  void send(MixCommand command);
 
   // Call it at the end of each update, with the player's clock.
   void sync(Time clock, bool paused);

@@ -5,24 +5,12 @@
 #include <condition_variable>
 #include <mutex>
 #include <optional>
-#include <variant>
 #include <vector>
 
+#include "player/audio/audio_output.hpp"
 #include "player/audio/mixer.hpp"
 
 namespace flipbook::core {
-
-struct StartSound {
-  StartVoice command;
-  std::shared_ptr<const Sound> sound;
-};
-
-struct SetVolume {
-  Bus bus = Bus::music;
-  double volume = 1;
-};
-
-using MixCommand = std::variant<StartSound, StopVoice, SetVolume>;
 
 void apply_command(const MixCommand& command, Mixer& mixer);
 

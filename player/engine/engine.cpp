@@ -55,18 +55,17 @@ void Engine::follow(Time step) {
 
 void Engine::follow_sound() {
   std::vector<SoundCommand>& commands = director_->soundtrack.commands;
-  if (audio_) {
-    // The device opens while the frames decode, so that the first sound keeps its opening.
-    const SceneLoad* loading = director_->loading();
-    const LoadedScene* next = loading ? &Loader::content_of(*loading) : shown_scene();
-    if (next && next->is_resolved() && !next->sounds.empty()) audio_->prepare();
-  }
-  for (const SoundCommand& command :
-       audio_ && !silent_ ? std::span(commands) : std::span<SoundCommand>()) {
+  if (!audio_) return commands.clear();
+  // The device opens while the frames decode, so that the first sound keeps its opening.
+  const SceneLoad* loading = director_->loading();
+  const LoadedScene* next = loading ? &Loader::content_of(*loading) : shown_scene();
+  if (next && next->is_resolved() && !next->sounds.empty()) audio_->prepare();
+  if (silent_) commands.clear();
+  for (const SoundCommand& command : commands) {
     if (const auto* stop = std::get_if<StopVoice>(&command)) {
-      audio_->stop(*stop);
+      audio_->send(*stop);
     } else if (auto sound = loader_.stores.sounds.find(std::get<StartVoice>(command).sound.src)) {
-      audio_->start(std::get<StartVoice>(command), std::move(sound));
+      audio_->send(StartSound{std::get<StartVoice>(command), std::move(sound)});
     }
   }
   commands.clear();
@@ -128,13 +127,13 @@ double Engine::load_progress() const {
 
 Status Engine::set_volume(Bus bus, double volume) {
   if (!(volume >= 0 && volume <= max_volume)) return misuse("a volume must be from 0 to 10");
-  if (audio_) audio_->set_volume(bus, volume);
+  if (audio_) audio_->send(SetVolume{bus, volume});
   return {};
 }
 
 void Engine::set_silent(bool silent) {
   silent_ = silent;
-  if (silent && audio_) audio_->stop({every_voice, director_->clock()});
+  if (silent && audio_) audio_->send(StopVoice{every_voice, director_->clock()});
 }
 
 Status Engine::pull_audio(std::span<float> interleaved) {

@@ -66,7 +66,7 @@ struct LiveGame {
 
   explicit LiveGame(const std::shared_ptr<const Sound>& sound = sound_of(counter, 3'000'000)) {
     start = std::chrono::steady_clock::now();
-    output.start({.voice = 1}, sound);
+    output.send(StartSound{{.voice = 1}, sound});
   }
 
   void play_until(const std::function<bool()>& done) {
@@ -154,7 +154,7 @@ TEST_CASE("child: no device", "[.]") {
   AudioOutput output(executor, AudioOutput::Mode::device);
   int warnings = 0;
   for (int i = 0, since_first = 0; i < 5000 && since_first < 20; ++i, since_first += warnings) {
-    output.start({VoiceId(i + 1)}, sound_of(steady(1), 10));
+    output.send(StartSound{{VoiceId(i + 1)}, sound_of(steady(1), 10)});
     output.sync(i * 1ms, false);
     if (const auto warning = output.take_warning()) {
       CHECK_THAT(warning->message, has_text("no audio device"));
@@ -181,7 +181,7 @@ TEST_CASE("child: stalled frame", "[.]") {
     AudioOutput output(executor, AudioOutput::Mode::device);
     output.prepare();
     std::this_thread::sleep_for(300ms);
-    output.start({.voice = 1}, sound);
+    output.send(StartSound{{.voice = 1}, sound});
     const auto start = Clock::now();
     for (Time clock{}; clock < 2500ms; std::this_thread::sleep_for(10ms)) {
       if (clock > 1s && stall == stall.zero()) {

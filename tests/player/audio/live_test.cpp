@@ -38,7 +38,7 @@ TEST_CASE("pulled sound keeps its attack and runs unbroken while the game keeps 
   PullingGame game;
   game.listen(100ms);
   game.heard.clear();
-  game.output.start({.voice = 1}, sound_of(counter, 200'000));
+  game.output.send(StartSound{{.voice = 1}, sound_of(counter, 200'000)});
   for (int i = 0; i < 20; ++i) {
     game.run(1, 10ms);
     game.run(1, 30ms);
@@ -51,14 +51,14 @@ TEST_CASE("a sound that starts in silence keeps its attack") {
   PullingGame game;
   game.run(10);
   game.heard.clear();
-  game.output.start({1, game.clock}, sound_of(counter, 200'000));
+  game.output.send(StartSound{{1, game.clock}, sound_of(counter, 200'000)});
   game.run(5);
   CHECK(largest_error(game.heard, counter) == 0);
 }
 
 TEST_CASE("pulled sound is brought back to the clock") {
   PullingGame game;
-  game.output.start({.voice = 1}, sound_of(counter, 400'000));
+  game.output.send(StartSound{{.voice = 1}, sound_of(counter, 400'000)});
   game.run(30);
   SECTION("after a stall that the game does not count") {
     game.listen(500ms);
@@ -76,7 +76,7 @@ TEST_CASE("pulled sound is brought back to the clock") {
 
 TEST_CASE("a long frame that the game counts leaves the sound unbroken") {
   PullingGame game;
-  game.output.start({.voice = 1}, sound_of(counter, 200'000));
+  game.output.send(StartSound{{.voice = 1}, sound_of(counter, 200'000)});
   game.run(10);
   game.listen(300ms);
   game.clock += 300ms;
@@ -86,7 +86,7 @@ TEST_CASE("a long frame that the game counts leaves the sound unbroken") {
 
 TEST_CASE("sound waits with the game and goes on from the same place") {
   PullingGame game;
-  game.output.start({.voice = 1}, sound_of(counter, 200'000));
+  game.output.send(StartSound{{.voice = 1}, sound_of(counter, 200'000)});
   game.run(30);
   SECTION("paused") {
     game.run(30, {}, 16ms, true);
@@ -111,7 +111,7 @@ TEST_CASE("a slow file holds up neither the game nor its audio thread") {
     if (slow) released.wait();
   };
   PullingGame game;
-  game.output.start({.voice = 1}, sound_of(steady(1), 2'000'000, 48'000, files));
+  game.output.send(StartSound{{.voice = 1}, sound_of(steady(1), 2'000'000, 48'000, files)});
   slow = true;
   game.run(60);
   CHECK(game.heard[30'000] == 1);  // the opening is held
@@ -157,8 +157,8 @@ TEST_CASE("offline samples are the same when another thread pulls them") {
   const std::vector sounds{sound_of(sine(440, 44'100), 9000, 44'100),
                            sound_of(sine(300, 48'000), 600'000)};
   const auto command = [&](AudioOutput& output, std::int64_t step) {
-    output.start({VoiceId(step + 1), step * 10ms, step % 3 * 1s}, sounds[step % 2]);
-    if (step >= 4) output.stop({VoiceId(step - 3), step * 10ms});
+    output.send(StartSound{{VoiceId(step + 1), step * 10ms, step % 3 * 1s}, sounds[step % 2]});
+    if (step >= 4) output.send(StopVoice{VoiceId(step - 3), step * 10ms});
     output.sync((step + 1) * 10ms, false);
     CHECK_FALSE(output.take_warning());
   };

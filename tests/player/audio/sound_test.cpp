@@ -126,7 +126,7 @@ TEST_CASE("a file that vanishes while it streams gives silence and one warning")
   const auto files = std::make_shared<MemoryFiles>();
   Executor executor{1};
   AudioOutput output(executor, AudioOutput::Mode::offline);
-  output.start({.voice = 1}, sound_of(steady(1), 600'000, 48'000, files));
+  output.send(StartSound{{.voice = 1}, sound_of(steady(1), 600'000, 48'000, files)});
   Samples stereo(2 * 96'000);
   output.pull(stereo);
   CHECK(stereo.back() == 1);
