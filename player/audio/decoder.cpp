@@ -101,8 +101,8 @@ Result<Decoder> Decoder::open(const FileSource& files, const std::string& path,
   std::unique_ptr<Codec> codec;
   if (head.starts_with("OggS")) {
     if (!index || index->file_size != file->size()) index = index_ogg(*file);
-    for (const OggLink& link : index ? std::span(index->links) : std::span<const OggLink>()) {
-      if (Status status = check_sample_rate(link.rate, path); !status) return status.error();
+    for (std::size_t i = 0; index && i < index->links.size(); ++i) {
+      if (Status fits = check_sample_rate(index->links[i].rate, path); !fits) return fits.error();
     }
     if (index) codec = open_ogg(*file, index);
   } else if (is_for_sndfile(head)) {

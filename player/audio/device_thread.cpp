@@ -21,25 +21,21 @@ constexpr Time buffer_time = 5ms;
 constexpr Time longest_queue = 250ms;
 
 // Looks on a thread of its own, since a look may take longer than the queue lasts.
-class DefaultDeviceWatch {
- public:
-  explicit DefaultDeviceWatch(std::string preferred) : preferred_(std::move(preferred)) {}
-
+struct DefaultDeviceWatch {
   // Never waits.
   bool has_changed() {
-    if (!look_.valid() && Clock::now() - last_look_ >= looking_interval) {
-      last_look_ = Clock::now();
-      look_ = std::async(std::launch::async, list_audio_devices);
+    if (!look.valid() && Clock::now() - last_look >= looking_interval) {
+      last_look = Clock::now();
+      look = std::async(std::launch::async, list_audio_devices);
     }
-    if (!look_.valid() || look_.wait_for(0s) != std::future_status::ready) return false;
-    const std::string preferred = look_.get().preferred;
-    return !preferred.empty() && preferred != preferred_;
+    if (!look.valid() || look.wait_for(0s) != std::future_status::ready) return false;
+    const std::string now = look.get().preferred;
+    return !now.empty() && now != preferred;
   }
 
- private:
-  std::string preferred_;
-  Clock::time_point last_look_ = Clock::now();
-  std::future<AudioDevices> look_;
+  std::string preferred;
+  Clock::time_point last_look = Clock::now();
+  std::future<AudioDevices> look;
 };
 
 class DeviceFeeder {
@@ -143,7 +139,7 @@ void play_on_device(Mailbox& mailbox, int rate, Executor& executor) {
     const AudioDevices devices = list_audio_devices();
     const Clock::time_point tried = Clock::now();
     if (OpenAlStream stream(rate); const Status opened = stream.open()) {
-      DeviceFeeder(mailbox, mix, stream, rate).run(DefaultDeviceWatch(devices.preferred));
+      DeviceFeeder(mailbox, mix, stream, rate).run({devices.preferred});
       mix.go_unheard();
       if (Clock::now() - tried > looking_interval) {  // else it fails as soon as it is opened
         patience = looking_interval;

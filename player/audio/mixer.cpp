@@ -120,11 +120,11 @@ void Mixer::wake_and_retire(std::int64_t frame) {
   for (; !booked_.empty() && booked_.begin()->first < soon; booked_.erase(booked_.begin())) {
     // In the order of their ids, because a float sum depends on its order.
     Voice* voice = booked_.begin()->second;
-    active_.insert(std::ranges::upper_bound(active_, voice->id(), {}, &Voice::id), voice);
+    active_.insert(std::ranges::upper_bound(active_, voice->id, {}, &Voice::id), voice);
   }
   const std::int64_t long_ago = frame - frames_in(remembered_time, rate_);
   std::erase_if(active_, [&](const Voice* voice) {
-    return voice->end() < long_ago && voices_.erase(voice->id()) > 0;
+    return voice->end() < long_ago && voices_.erase(voice->id) > 0;
   });
 }
 
@@ -136,7 +136,7 @@ void Mixer::render(std::span<float> interleaved) {
     for (std::vector<float>& bus : buses_) bus.assign(block.size(), 0);
     bool sounding = false;
     for (Voice* voice : active_) {
-      sounding |= voice->add_to(*next_, buses_[static_cast<int>(voice->bus())], context_);
+      sounding |= voice->add_to(*next_, buses_[static_cast<int>(voice->bus)], context_);
     }
     std::ranges::fill(block, 0.0F);
     for (int bus = 0; bus < bus_count; ++bus) {

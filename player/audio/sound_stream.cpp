@@ -5,14 +5,6 @@
 
 namespace flipbook::core {
 
-bool SoundStream::Chunks::contains(std::int64_t index) const {
-  return std::ranges::count(all(), index) > 0;
-}
-
-void SoundStream::Chunks::add(std::int64_t index) {
-  if (count < indexes.size() && !contains(index)) indexes[count++] = index;
-}
-
 const SoundStream::Slot* SoundStream::find(std::int64_t index) const {
   const auto found = std::ranges::find(slots_, index, &Slot::index);
   return found == slots_.end() ? nullptr : &*found;
@@ -66,8 +58,7 @@ Status SoundStream::read_chunk(std::int64_t index) {
     decoder_.emplace(std::move(*opened));
   }
   const auto count = decoder_->read(index * chunk_frames, decoded_);
-  if (!count) return count.error();
-  return {};
+  return count ? Status() : count.error();
 }
 
 void SoundStream::copy(std::int64_t first, std::span<float> stereo) const {

@@ -1,6 +1,7 @@
 // The part of a long sound that one voice is about to play.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <mutex>
@@ -23,8 +24,10 @@ class SoundStream : public std::enable_shared_from_this<SoundStream> {
     std::size_t count = 0;
 
     std::span<const std::int64_t> all() const { return std::span(indexes).first(count); }
-    bool contains(std::int64_t index) const;
-    void add(std::int64_t index);
+    bool contains(std::int64_t index) const { return std::ranges::count(all(), index) > 0; }
+    void add(std::int64_t index) {
+      if (count < indexes.size() && !contains(index)) indexes[count++] = index;
+    }
   };
 
   explicit SoundStream(std::shared_ptr<const Sound> sound) : sound_(std::move(sound)) {}

@@ -6,10 +6,10 @@ namespace flipbook::core {
 
 Voice::Voice(const StartVoice& command, std::shared_ptr<const Sound> sound,
              const Resampler& resampler, int rate)
-    : id_(command.voice),
-      bus_(command.sound.bus),
+    : id(command.voice),
+      bus(command.sound.bus),
       sound_(std::move(sound)),
-      resampler_(&resampler),
+      resampler_(resampler),
       declick_(declick_frames(rate)),
       begin_(frames_in(command.at, rate)),
       origin_(frames_in(command.at - command.played, rate)),
@@ -58,7 +58,7 @@ double Voice::gain_at(std::int64_t frame) const {
 }
 
 Resampler::Range Voice::input_for(std::int64_t first, std::int64_t count) const {
-  return resampler_->input_for({first - origin_ + trim_, count});
+  return resampler_.input_for({first - origin_ + trim_, count});
 }
 
 // A loop is unrolled before it is resampled, so the filter runs across its seam.
@@ -80,9 +80,8 @@ SoundStream::Chunks Voice::chunks_in(Resampler::Range input) const {
   input.count = std::min(input.count, loop_end_ - std::min(input.first, loop_begin_));
   SoundStream::Chunks chunks;
   for_each_stretch(input, [&](std::int64_t at, std::int64_t /*count*/) {
-    if (at >= sound_->held_frames() && at < sound_->frames) {
+    if (at >= sound_->held_frames() && at < sound_->frames)
       chunks.add(at / SoundStream::chunk_frames);
-    }
   });
   return chunks;
 }
@@ -129,7 +128,7 @@ bool Voice::add_to(std::int64_t first, std::span<float> stereo, VoiceContext& co
 
   gather(input_for(from, count), context.input);
   context.output.resize(2 * count);
-  resampler_->convert(context.input, from - origin_ + trim_, context.output);
+  resampler_.convert(context.input, from - origin_ + trim_, context.output);
   float* to = &stereo[2 * (from - first)];
   for (std::int64_t i = 0; i < count; ++i) {
     const auto gain = static_cast<float>(gain_at(from + i) * supply_.advance());

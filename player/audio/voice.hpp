@@ -32,8 +32,8 @@ class Voice {
   Voice(const StartVoice& command, std::shared_ptr<const Sound> sound, const Resampler& resampler,
         int rate);
 
-  VoiceId id() const { return id_; }
-  Bus bus() const { return bus_; }
+  const VoiceId id;
+  const Bus bus;
   std::int64_t begin() const { return begin_; }
   std::int64_t end() const { return end_; }
   bool heard() const { return heard_; }
@@ -56,10 +56,8 @@ class Voice {
   void feed_stream(std::int64_t first, std::int64_t count, VoiceContext& context);
   void gather(Resampler::Range input, std::vector<float>& stereo) const;
 
-  VoiceId id_;
-  Bus bus_;
   std::shared_ptr<const Sound> sound_;
-  const Resampler* resampler_;
+  const Resampler& resampler_;
   std::int64_t declick_;
 
   std::int64_t begin_;

@@ -169,8 +169,8 @@ Status Engine::restore(std::string_view snapshot) {
   // Held until the mixer has them. One that has gone since is no reason to lose a saved game.
   std::vector<std::shared_ptr<const Sound>> held;
   Diagnostics lost;
-  for (const OngoingSound& ongoing :
-       audio_&& has_audio ? saved->sounds : std::vector<OngoingSound>()) {
+  for (const OngoingSound& ongoing : saved->sounds) {
+    if (!audio_ || !has_audio) break;
     const auto sound = load_sound(ongoing.sound.src);
     // What is still playing reports its own.
     const bool has_owner = (!saved->queue.empty() && ongoing.owner == saved->queue[0].id) ||

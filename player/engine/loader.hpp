@@ -28,9 +28,8 @@ class Loader final : public SceneLoader {
   // One that is loaded ahead must not keep the game short of memory until its turn.
   void recover_memory();
 
-  auto resolved() const {
-    return live_ | std::views::filter(&LoadedScene::is_resolved);
-  }  // oldest first
+  // Oldest first.
+  auto resolved() const { return live_ | std::views::filter(&LoadedScene::is_resolved); }
 
   LoadSettings settings;
   bool waits_for_effects = false;  // a load is not ready until a renderer has prepared them

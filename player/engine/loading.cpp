@@ -224,14 +224,12 @@ void Loading::load_fonts() {
   LoadedScene& load = *load_;
   std::vector<std::string> paths = load.timeline->fonts;
   paths.insert(paths.end(), {load.settings.hint_font, load.settings.dialogue_font});
-  std::vector<std::string> all = paths;
-  all.emplace_back("/");  // no path, so it keeps the two lists apart
-  all.insert(all.end(), project_.fonts.begin(), project_.fonts.end());
+  const std::array all{paths, project_.fonts};
   if (stores_.fonts.first == all) load.fonts = stores_.fonts.second.lock();
   if (!load.fonts) {
     const auto fonts = core::load_fonts(*stores_.files, paths, project_.fonts);
     load.fonts = fonts ? *fonts : std::make_shared<const FontSet>();
-    if (fonts) stores_.fonts = {std::move(all), *fonts};
+    if (fonts) stores_.fonts = {all, *fonts};
     if (!fonts) load.diagnostics.errors.push_back(fonts.error());
   }
   for (const Error& warning : load.fonts->warnings()) load.diagnostics.warnings.push_back(warning);
@@ -239,11 +237,11 @@ void Loading::load_fonts() {
 }
 
 void Loading::inherit() {
-  const bool holds_frames = can_play() && !dropped_.empty();
-  for (const Sequence& clip :
-       holds_frames ? std::span(load_->timeline->sequences) : std::span<const Sequence>()) {
-    for (std::size_t i = 0; i < clip.reader->count; ++i)
-      inherited_.push_back(stores_.scheduler.find(*clip.reader, i));
+  if (can_play() && !dropped_.empty()) {
+    for (const Sequence& clip : load_->timeline->sequences) {
+      for (std::size_t i = 0; i < clip.reader->count; ++i)
+        inherited_.push_back(stores_.scheduler.find(*clip.reader, i));
+    }
   }
   litter_ = take_apart(std::move(dropped_));
 }

@@ -12,8 +12,9 @@ struct Stores {
   Executor& executor;
   Scheduler scheduler{executor};
   SoundBank sounds{files};
-  // The last that were loaded, and their paths. For the serial lane alone.
-  std::pair<std::vector<std::string>, std::weak_ptr<const FontSet>> fonts;
+  // The last that were loaded, with the paths of styles and of fallbacks. For the serial lane
+  // alone.
+  std::pair<std::array<std::vector<std::string>, 2>, std::weak_ptr<const FontSet>> fonts;
 };
 
 Litter take_apart(LoadedScenes dropped);  // for the serial lane, where their loading is over

@@ -691,9 +691,7 @@ inline Status Player::set_flag(const std::string& name, const FlagValue& value) 
   const auto* text = std::get_if<std::string>(&value);
   const flipbook_flag plain{sizeof plain,
                             name.c_str(),
-                            boolean  ? FLIPBOOK_FLAG_BOOLEAN
-                            : number ? FLIPBOOK_FLAG_NUMBER
-                                     : FLIPBOOK_FLAG_TEXT,
+                            FLIPBOOK_FLAG_BOOLEAN + static_cast<flipbook_flag_type>(value.index()),
                             boolean && *boolean,
                             number ? *number : 0,
                             text ? text->c_str() : ""};
