@@ -24,17 +24,25 @@ std::shared_ptr<Pack> crowded_cutscene() {
     pack->memory.put(fmt::format("face{}.png", i), numbered_png(1000 + i, clip_size));
     steps += fmt::format(R"({{"type": "say", "text": "Hi", "portrait": "face{}.png"}},
                             {{"type": "animate", "actor": "a{}", "animation": "{}"}},)",
-                         i, i % 6, i % 7 == 6 ? "wave" : i % 12 < 6 ? "rest" : "idle");
+                         i, i % 6,
+                         i % 7 == 6   ? "wave"
+                         : i % 12 < 6 ? "rest"
+                                      : "idle");
   }
   pack->memory.put("cutscenes/x.json",
                    fmt::format(R"({{"backdrop": "yard.png", "actors": {{{}}}, "steps": [{}
-                                    {{"type": "end"}}]}})", actors, steps));
+                                    {{"type": "end"}}]}})",
+                               actors, steps));
   return pack;
 }
 
 Player player_of(std::shared_ptr<Pack> pack, int budget_frames, int threads, bool offline) {
-  return Player({.files = std::move(pack), .memory_budget = budget_frames * clip_frame_bytes,
-                 .threads = threads, .audio = Audio::off, .offline = offline, .stand_ins = true});
+  return Player({.files = std::move(pack),
+                 .memory_budget = budget_frames * clip_frame_bytes,
+                 .threads = threads,
+                 .audio = Audio::off,
+                 .offline = offline,
+                 .stand_ins = true});
 }
 
 std::vector<int> pictures_of(Player& player) {

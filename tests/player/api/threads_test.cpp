@@ -90,8 +90,11 @@ std::ptrdiff_t thread_count() {
 
 TEST_CASE("events and pictures and samples are the same with no threads and one and four") {
   const unsigned seed = GENERATE(1, 2, 3);
-  Options options{.files = varied_pack(), .memory_budget = 20 * clip_frame_bytes * seed * seed,
-                  .threads = -1, .audio = Audio::pull, .offline = true};
+  Options options{.files = varied_pack(),
+                  .memory_budget = 20 * clip_frame_bytes * seed * seed,
+                  .threads = -1,
+                  .audio = Audio::pull,
+                  .offline = true};
   const std::vector<std::string> alone = play_at_random(options, seed);
   CHECK(std::set(alone.begin(), alone.end()).size() > 60);
   for (const int threads : {1, 4}) {

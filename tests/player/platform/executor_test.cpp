@@ -53,9 +53,11 @@ TEST_CASE("a piece that took longer than the time that is left is not begun agai
 TEST_CASE("the parallel lane runs as many jobs at once as it has threads while others go on") {
   Executor executor(3);
   std::latch all_running(5);
-  for (const Lane lane : {Lane::parallel, Lane::parallel, Lane::parallel, Lane::serial, Lane::sound})
+  for (const Lane lane :
+       {Lane::parallel, Lane::parallel, Lane::parallel, Lane::serial, Lane::sound})
     executor.post(lane, [&] { all_running.arrive_and_wait(); });
-  for (const Lane lane : {Lane::parallel, Lane::serial, Lane::sound}) executor.wait_until_idle(lane);
+  for (const Lane lane : {Lane::parallel, Lane::serial, Lane::sound})
+    executor.wait_until_idle(lane);
   CHECK(all_running.try_wait());
 }
 
