@@ -76,7 +76,7 @@ class Engine {
   // Frames and sounds in memory are kept, except those in the `changed` files and folders.
   void reload(std::span<const std::string> changed = {});
   void set_draft(Draft draft);  // what plays is reloaded, and keeps all that it has in memory
-  void set_language(std::string language);
+  void set_language(const std::string& language);
   void set_skip_style(SkipStyle style);
   void set_cutscene_look(CutsceneLook look);
   void set_memory_budget(std::optional<std::uint64_t> bytes) {

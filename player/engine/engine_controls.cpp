@@ -84,7 +84,7 @@ void Engine::set_draft(Draft draft) {
   direct(std::mem_fn(&Director::reload));
 }
 
-void Engine::set_language(std::string language) {
+void Engine::set_language(const std::string& language) {
   if (std::exchange(loader_.settings.language, language) != language) reload();
 }
 
