@@ -27,13 +27,6 @@ Error is_not(const std::string& text, std::string_view expected) {
   return wrong_usage(fmt::format("\"{}\" is not {}", text, expected));
 }
 
-template <class Field, class T>
-Status assign(Field& field, const Result<T>& parsed) {
-  if (!parsed) return parsed.error();
-  field = *parsed;
-  return {};
-}
-
 Result<BakePreset> parse_preset(const std::string& text) {
   for (const BakePreset& preset : bake_presets) {
     if (equal_ignoring_case(text, preset.name)) return preset;

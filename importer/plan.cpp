@@ -1,7 +1,6 @@
 #include "importer/plan.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -139,13 +138,6 @@ Status plan_own_durations(const Cadence& cadence, const BakeOptions& options, Pl
 Time Plan::start_of(std::int64_t frame) const {
   if (durations.empty()) return fps.start_of(frame);
   return std::accumulate(durations.begin(), durations.begin() + frame, Time{});
-}
-
-Size scaled(Size size, double factor) {
-  const auto side = [&](int length) {
-    return std::max(1, static_cast<int>(std::lround(length * factor)));
-  };
-  return {side(size.width), side(size.height)};
 }
 
 // In whole numbers, so that a half rounds up whatever a factor's last bit would be.

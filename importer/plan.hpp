@@ -20,8 +20,6 @@ struct Plan {
 // Errors carry only a message.
 Result<Plan> make_plan(const Footage& footage, const Project& project, const BakeOptions& options);
 
-// Both round to whole pixels, at least one.
-Size scaled(Size size, double factor);
-Size at_width(Size size, int width);
+Size at_width(Size size, int width);  // of the same shape, in whole pixels, at least one
 
 }  // namespace flipbook::core::importer

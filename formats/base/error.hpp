@@ -33,6 +33,17 @@ struct Error {
 // "file: place: message", without the parts that are empty.
 std::string describe(const Error& error);
 
+// With only a message, for a caller that knows the file to add.
+inline Error usage_error(std::string message) {
+  return {.code = ErrorCode::usage, .message = std::move(message)};
+}
+inline Error limit_error(std::string message) {
+  return {.code = ErrorCode::limit, .message = std::move(message)};
+}
+inline Error unsupported_error(std::string message) {
+  return {.code = ErrorCode::unsupported, .message = std::move(message)};
+}
+
 // What the system refused: "cannot read it: permission denied".
 Error system_failure(const std::string& file, std::string_view doing, std::error_code cause);
 std::error_code last_system_error();
@@ -67,6 +78,14 @@ class [[nodiscard]] Status {
  private:
   std::optional<Error> error_;
 };
+
+// Gives `field` the value, where there is one.
+template <class Field, class T>
+Status assign(Field& field, Result<T> result) {
+  if (!result) return result.error();
+  field = std::move(*result);
+  return {};
+}
 
 // Collects everything that is wrong with a file, so that it is all reported together.
 struct Diagnostics {

@@ -67,6 +67,18 @@ bool is_word(std::string_view text) {
   });
 }
 
+std::vector<std::string_view> split_fields(std::string_view text, char separator,
+                                           std::size_t most) {
+  std::vector<std::string_view> fields;
+  for (std::size_t end = 0;
+       fields.size() + 1 < most && (end = text.find(separator)) != text.npos;) {
+    fields.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  fields.push_back(text);
+  return fields;
+}
+
 std::optional<double> parse_number(std::string_view text) {
   double value = 0;
   const char* begin = text.data();

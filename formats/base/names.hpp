@@ -1,10 +1,12 @@
 // Comparing and parsing the words that users type. Nothing here depends on the locale.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace flipbook::core {
 
@@ -12,6 +14,10 @@ std::string to_lower(std::string_view text);  // ASCII letters only
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 std::string_view trim(std::string_view text);
 bool is_word(std::string_view text);  // letters (of any script), digits and _
+
+// At most `most`: the last takes what is left.
+std::vector<std::string_view> split_fields(std::string_view text, char separator,
+                                           std::size_t most = SIZE_MAX);
 
 // The whole text as a finite number.
 std::optional<double> parse_number(std::string_view text);

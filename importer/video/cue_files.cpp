@@ -147,7 +147,7 @@ struct AssFormat {
 
 // Nothing for the format of styles.
 std::optional<AssFormat> parse_ass_format(std::string_view line) {
-  const std::vector<std::string_view> names = split_fields(line, ',', SIZE_MAX);
+  const std::vector<std::string_view> names = split_fields(line, ',');
   const auto index = [&](std::string_view wanted) -> std::size_t {
     const auto is_it = [&](std::string_view name) {
       return equal_ignoring_case(trim(name), wanted);

@@ -153,7 +153,7 @@ std::string without_tags(std::string_view cue, bool webvtt) {
 // The number of the last such override in `block`: 1 for \p1, and nothing for \pos.
 std::optional<double> ass_override(std::string_view block, char name) {
   std::optional<double> value;
-  const std::vector<std::string_view> overrides = split_fields(block, '\\', SIZE_MAX);
+  const std::vector<std::string_view> overrides = split_fields(block, '\\');
   for (const std::string_view entry : std::span(overrides).subspan(1)) {
     if (!entry.starts_with(name)) continue;
     if (const auto number = parse_number(trim(entry.substr(1)))) value = number;
@@ -218,18 +218,6 @@ std::string tidy_lines(std::string_view text) {
     if (!line.empty()) tidy.append(tidy.empty() ? "" : "\n").append(line);
   }
   return tidy;
-}
-
-std::vector<std::string_view> split_fields(std::string_view text, char separator,
-                                           std::size_t most) {
-  std::vector<std::string_view> fields;
-  for (std::size_t end = 0;
-       fields.size() + 1 < most && (end = text.find(separator)) != text.npos;) {
-    fields.push_back(text.substr(0, end));
-    text.remove_prefix(end + 1);
-  }
-  fields.push_back(text);
-  return fields;
 }
 
 }  // namespace flipbook::core::importer

@@ -3,7 +3,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace flipbook::core::importer {
 
@@ -21,8 +20,5 @@ std::string plain_ass_event(std::string_view event, AssKind kind);
 
 // Trimmed, with no empty ones, and with \n between them.
 std::string tidy_lines(std::string_view text);
-
-// At most `most`: the last takes what is left.
-std::vector<std::string_view> split_fields(std::string_view text, char separator, std::size_t most);
 
 }  // namespace flipbook::core::importer

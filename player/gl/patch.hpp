@@ -26,10 +26,6 @@ struct UvMap {
 // Stretches `from` over `texels` of a texture that is `size` texels large.
 UvMap map_to_texels(const Extent& from, const Extent& texels, Vec2 size);
 
-inline Vec2 as_vec2(Size size) {
-  return {static_cast<double>(size.width), static_cast<double>(size.height)};
-}
-
 // A rectangular area laid on a canvas. Its own points are in stage pixels from its top left.
 struct Patch {
   Vec2 area;

@@ -6,15 +6,6 @@
 
 namespace flipbook::core {
 
-inline Vec2 operator+(Vec2 a, Vec2 b) {
-  return {a.x + b.x, a.y + b.y};
-}
-inline Vec2 operator-(Vec2 a, Vec2 b) {
-  return {a.x - b.x, a.y - b.y};
-}
-inline Vec2 operator*(Vec2 a, double b) {
-  return {a.x * b, a.y * b};
-}
 inline double cross_product(Vec2 a, Vec2 b) {
   return a.x * b.y - a.y * b.x;
 }
