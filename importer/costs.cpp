@@ -106,22 +106,22 @@ Error ram_refusal(const Job& job, std::int64_t files, bool still_counting) {
   if (!job.options.stream && (ways.empty() || ways.back() != "--stream")) {
     message += " (--stream alone would not do)";
   }
-  return {.code = ErrorCode::limit, .message = message};
+  return limit_error(message);
 }
 
 Error disk_refusal(std::uint64_t bytes, std::uint64_t limit, bool still_counting) {
-  return {.code = ErrorCode::limit,
-          .message = fmt::format("the clip would take {} {} on disk, and --max-disk is {}; add "
-                                 "--fit, or try --max-error 2 or a lower --fps or --scale",
-                                 still_counting ? "more than" : "about",
-                                 format_size(still_counting ? limit : bytes), format_size(limit))};
+  return limit_error(
+      fmt::format("the clip would take {} {} on disk, and --max-disk is {}; add "
+                  "--fit, or try --max-error 2 or a lower --fps or --scale",
+                  still_counting ? "more than" : "about",
+                  format_size(still_counting ? limit : bytes), format_size(limit)));
 }
 
 Error space_refusal(std::uint64_t bytes, std::uint64_t needed, std::uint64_t free) {
-  return {.code = ErrorCode::limit,
-          .message = fmt::format("not enough disk space: the clip would take about {} ({} with a "
-                                 "margin), and the drive has {} free",
-                                 format_size(bytes), format_size(needed), format_size(free))};
+  return limit_error(
+      fmt::format("not enough disk space: the clip would take about {} ({} with a "
+                  "margin), and the drive has {} free",
+                  format_size(bytes), format_size(needed), format_size(free)));
 }
 
 std::uint64_t uncompressed_bytes(const Job& job) {

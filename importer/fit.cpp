@@ -65,7 +65,7 @@ class Fitter {
       }
       return make_plan(*job_.footage, project_, options);
     }
-    return Error{.code = ErrorCode::limit, .message = "no rate and scale fit within these limits"};
+    return limit_error("no rate and scale fit within these limits");
   }
 
  private:
@@ -124,10 +124,10 @@ Status fit_within_limits(Job& job, const Project& project, const Observer& obser
     const double room = disk_target * static_cast<double>(*job.options.max_disk) -
                         static_cast<double>(estimate->other_bytes);
     if (room <= 0) {
-      return Error{.code = ErrorCode::limit,
-                   .message = fmt::format("the sound and clip.json alone would take {}, which "
-                                          "leaves no room within --max-disk; try --no-audio",
-                                          format_size(estimate->other_bytes))};
+      return limit_error(
+          fmt::format("the sound and clip.json alone would take {}, which "
+                      "leaves no room within --max-disk; try --no-audio",
+                      format_size(estimate->other_bytes)));
     }
     const double excess = static_cast<double>(estimate->frame_bytes) / room;
     if (excess <= 1) return {};
@@ -135,7 +135,7 @@ Status fit_within_limits(Job& job, const Project& project, const Observer& obser
     const Size size = job.plan.framing.output;
     pixels = static_cast<double>(estimate->files) * size.width * size.height / excess * 0.95;
   }
-  return Error{.code = ErrorCode::limit, .message = "no rate and scale fit within --max-disk"};
+  return limit_error("no rate and scale fit within --max-disk");
 }
 
 }  // namespace flipbook::core::importer

@@ -223,8 +223,7 @@ Result<std::string> choose_id(const ImportRequest& request) {
   const std::string id = request.id.value_or(default_id(request.input));
   const Status valid = check_id(id);
   if (valid) return id;
-  return Error{.code = ErrorCode::usage,
-               .message = valid.error().message + (request.id ? "" : "; give one with --id")};
+  return usage_error(valid.error().message + (request.id ? "" : "; give one with --id"));
 }
 
 Status check_preview(const ImportRequest& request) {

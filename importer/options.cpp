@@ -19,12 +19,8 @@ namespace {
 constexpr int largest_error = 64;
 constexpr int last_stream = 999;
 
-Error wrong_usage(std::string message) {
-  return {.code = ErrorCode::usage, .message = std::move(message)};
-}
-
 Error is_not(const std::string& text, std::string_view expected) {
-  return wrong_usage(fmt::format("\"{}\" is not {}", text, expected));
+  return usage_error(fmt::format("\"{}\" is not {}", text, expected));
 }
 
 Result<BakePreset> parse_preset(const std::string& text) {
@@ -83,7 +79,7 @@ Result<std::vector<int>> parse_streams(const std::string& text) {
   }
   std::ranges::sort(numbers);
   if (std::ranges::adjacent_find(numbers) == numbers.end()) return numbers;
-  return wrong_usage(fmt::format("\"{}\" names a stream twice", text));
+  return usage_error(fmt::format("\"{}\" names a stream twice", text));
 }
 
 Result<std::string> parse_encoding(const std::string& text) {
@@ -243,15 +239,15 @@ std::span<const OptionSpec> option_specs() {
 }
 
 Status check_options(const BakeOptions& options) {
-  if (options.scale && options.width) return wrong_usage("give --scale or --width, not both");
+  if (options.scale && options.width) return usage_error("give --scale or --width, not both");
   if (int{options.to.has_value()} + options.duration.has_value() + options.count.has_value() > 1) {
-    return wrong_usage("give only one of --count, --to and --duration");
+    return usage_error("give only one of --count, --to and --duration");
   }
   if (!options.video.audio && !options.video.audio_streams.empty()) {
-    return wrong_usage("give --no-audio or --audio-stream, not both");
+    return usage_error("give --no-audio or --audio-stream, not both");
   }
   if (!options.grid && (options.grid_margin || options.grid_spacing)) {
-    return wrong_usage("--grid-margin and --grid-spacing need --grid WxH");
+    return usage_error("--grid-margin and --grid-spacing need --grid WxH");
   }
   return {};
 }

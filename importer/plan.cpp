@@ -17,18 +17,16 @@ constexpr Time edge_tolerance = Time(std::chrono::milliseconds(1)) / 2;
 Result<Framing> plan_framing(Size shown, const Project& project, const BakeOptions& options) {
   const Region crop = options.crop.value_or(Region{0, 0, shown});
   if (crop.x + crop.size.width > shown.width || crop.y + crop.size.height > shown.height) {
-    return Error{.code = ErrorCode::usage,
-                 .message = fmt::format("--crop reaches outside the picture, which is {}x{}",
-                                        shown.width, shown.height)};
+    return usage_error(fmt::format("--crop reaches outside the picture, which is {}x{}",
+                                   shown.width, shown.height));
   }
   const double width = crop.size.width;
   double factor = std::min(options.preset ? options.preset->scale : 1, project.width / width);
   if (options.scale) factor = *options.scale;
   if (options.width) factor = *options.width / width;
   if (std::max(crop.size.width, crop.size.height) * factor >= max_image_side + 0.5) {
-    return Error{.code = ErrorCode::limit,
-                 .message = fmt::format("the frames would be over the limit of {} pixels a side",
-                                        max_image_side)};
+    return limit_error(
+        fmt::format("the frames would be over the limit of {} pixels a side", max_image_side));
   }
   const bool by_width = options.width || (!options.scale && factor == project.width / width);
   const Size output = by_width ? at_width(crop.size, options.width.value_or(project.width))
@@ -57,19 +55,17 @@ Status check_trim(Time from, Time to, const Cadence& cadence) {
                                         format_seconds(from), format_seconds(cadence.length()))};
   }
   if (to > from) return {};
-  return Error{.code = ErrorCode::usage,
-               .message = fmt::format("the trim is empty: it starts at {} and ends at {}",
-                                      format_seconds(from), format_seconds(to))};
+  return usage_error(fmt::format("the trim is empty: it starts at {} and ends at {}",
+                                 format_seconds(from), format_seconds(to)));
 }
 
 Status check_length(std::int64_t frames, Time length) {
   if (frames <= max_clip_frames && length <= max_scene_duration) return {};
-  return Error{.code = ErrorCode::limit,
-               .message = frames > max_clip_frames
-                              ? fmt::format("{} frames are over the limit of 1,000,000 a clip; "
-                                            "trim it or lower --fps",
-                                            frames)
-                              : "the clip would be over the limit of 24 hours; trim it"};
+  return limit_error(frames > max_clip_frames
+                         ? fmt::format("{} frames are over the limit of 1,000,000 a clip; "
+                                       "trim it or lower --fps",
+                                       frames)
+                         : "the clip would be over the limit of 24 hours; trim it");
 }
 
 std::optional<TypedTime> trim_length(const BakeOptions& options) {

@@ -64,48 +64,43 @@ and shows in its place from then on.
 Example:
   sceneplay strings de pt-BR)";
 
-Error wrong_value(std::string message) {
-  return {ErrorCode::usage, "", "", std::move(message)};
-}
-
 Result<Size> parse_picture_size(std::string_view text) {
   const std::size_t cross = text.find_first_of("xX");
   const double width = parse_number(text.substr(0, cross)).value_or(0);
   const double height =
       cross == std::string_view::npos ? 0 : parse_number(text.substr(cross + 1)).value_or(0);
   if (width < 1 || height < 1 || width != std::floor(width) || height != std::floor(height)) {
-    return wrong_value(fmt::format("\"{}\" is not a size; write it like 1280x720", text));
+    return usage_error(fmt::format("\"{}\" is not a size; write it like 1280x720", text));
   }
   if (std::max(width, height) > max_image_side) {
-    return Error{ErrorCode::limit, "", "",
-                 fmt::format("{} is past the limit of 16,384 pixels a side", text)};
+    return limit_error(fmt::format("{} is past the limit of 16,384 pixels a side", text));
   }
   return Size{static_cast<int>(width), static_cast<int>(height)};
 }
 
 Result<FrameRate> parse_fps(std::string_view text) {
   if (const auto rate = parse_rate(text)) return *rate;
-  return wrong_value(
+  return usage_error(
       fmt::format("\"{}\" is not a rate up to 1000; write it like 24, 29.97 or 30000/1001", text));
 }
 
 Result<TypedTime> parse_step(std::string_view text) {
   auto step = parse_time(text);
-  if (step && step->at({}) == Time::zero()) return wrong_value("a step must be longer than 0");
+  if (step && step->at({}) == Time::zero()) return usage_error("a step must be longer than 0");
   return step;
 }
 
 Result<double> parse_rewind_speed(std::string_view text) {
   const double speed = parse_number(text).value_or(0);
   if (speed >= min_rewind_speed && speed <= max_rewind_speed) return speed;
-  return wrong_value(fmt::format("\"{}\" is not a speed from 0.01 to 1000", text));
+  return usage_error(fmt::format("\"{}\" is not a speed from 0.01 to 1000", text));
 }
 
 Result<int> parse_moments(std::string_view text) {
   const double count = parse_number(text).value_or(0);
   if (count >= 1 && count <= max_sheet_moments && count == std::floor(count))
     return static_cast<int>(count);
-  return wrong_value(
+  return usage_error(
       fmt::format("\"{}\" is not a whole number from 1 to {}", text, max_sheet_moments));
 }
 
@@ -174,7 +169,7 @@ class PlayGrammar {
 
   Result<PlayArguments> read(std::vector<std::string> words) && {
     if (words.empty())
-      return wrong_value("name a scene, cutscene or clip to play; see sceneplay --help");
+      return usage_error("name a scene, cutscene or clip to play; see sceneplay --help");
     const std::string hint = lacks_command(words) ? command_hint(words[0]) : "; see --help";
     if (lacks_command(words)) words.insert(words.begin(), "play");
     std::ranges::reverse(words);
@@ -185,12 +180,12 @@ class PlayGrammar {
     } catch (const CLI::CallForVersion& version) {
       return PlayArguments{Verb::print, version.what()};
     } catch (const CLI::ExtrasError&) {
-      return fault_.value_or(wrong_value(
+      return fault_.value_or(usage_error(
           fmt::format("\"{}\" was not expected{}", app_.remaining(true).front(), hint)));
     } catch (const CLI::ParseError& error) {
       std::string message = error.what();
       if (!message.starts_with("TARGET")) message.replace(0, 1, to_lower(message.substr(0, 1)));
-      return fault_.value_or(wrong_value(message + "; see --help"));
+      return fault_.value_or(usage_error(message + "; see --help"));
     }
     if (fault_) return *fault_;
     out_.render.output = output_;

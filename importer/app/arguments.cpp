@@ -74,10 +74,6 @@ constexpr VerbHelp verbs[] = {
      "Examples:\n  sceneimport gc --dry-run\n  sceneimport gc --restore"},
 };
 
-Error misuse(std::string place, std::string message) {
-  return {ErrorCode::usage, "", std::move(place), std::move(message)};
-}
-
 // Takes the verb out of `words`. Only the options that every verb has may come before it.
 const VerbHelp& take_verb(std::vector<std::string>& words) {
   for (std::size_t i = 0; i < words.size(); ++i) {
@@ -138,10 +134,10 @@ class Parser {
       return unexpected(app_.remaining().front());
     } catch (const CLI::ArgumentMismatch& error) {
       const std::string text = error.what();  // "--fps: 1 required R missing"
-      if (!text.ends_with(" missing")) return misuse("", text);
+      if (!text.ends_with(" missing")) return usage_error(text);
       return lacks_value(text.substr(0, text.find(':')));
     } catch (const CLI::ParseError& error) {
-      return misuse("", std::string(error.what()) + "; see " + app_.get_name() + " --help");
+      return usage_error(std::string(error.what()) + "; see " + app_.get_name() + " --help");
     }
     if (fault_) return *fault_;
     if (const Status valid = check_inputs(); !valid) return valid.error();
@@ -163,7 +159,7 @@ class Parser {
     const std::string flag = "--" + std::string(name);
     const auto apply = [this, flag, set](const std::string& text) {
       const Status status = set(text);
-      if (!status && !fault_) fault_ = misuse(flag, status.error().message);
+      if (!status && !fault_) fault_ = {ErrorCode::usage, "", flag, status.error().message};
     };
     if (value.empty())
       return app_.add_flag_callback(flag, [apply] { apply("true"); }, std::string(help));
@@ -185,7 +181,7 @@ class Parser {
     auto parsed = parse_color(text.starts_with('#') ? text : "#" + text);
     if (equal_ignoring_case(text, "transparent")) parsed = transparent;
     if (!parsed)
-      return misuse("", '"' + text + "\" is not a colour such as '#00ff00' or '#00000000'");
+      return usage_error('"' + text + "\" is not a colour such as '#00ff00' or '#00000000'");
     field = *parsed;
     return {};
   }
@@ -195,7 +191,7 @@ class Parser {
     const auto status = std::filesystem::status(text, ignored);
     // A bake may start a new project; for anything else a missing folder is a slip.
     const bool may_be_new = arguments_.verb == Verb::bake && !text.empty() && !exists(status);
-    if (!is_directory(status) && !may_be_new) return misuse("", '"' + text + "\" is not a folder");
+    if (!is_directory(status) && !may_be_new) return usage_error('"' + text + "\" is not a folder");
     arguments_.root = text;
     return {};
   }
@@ -241,7 +237,7 @@ class Parser {
           request.estimate = true;
           request.preview = text;
           if (to_lower(text).ends_with(".png")) return {};
-          return misuse("", '"' + text + "\" does not end in .png");
+          return usage_error('"' + text + "\" does not end in .png");
         });
     app_.add_flag("--force", request.force, "Replace a baked clip");
     app_.add_flag("--scene", request.scene, "Also write scenes/<id>.json, if there is none");
@@ -267,13 +263,13 @@ class Parser {
 
   Error lacks_value(const std::string& flag) const {
     const bool is_colour = flag == "--color" || flag == "--with";
-    return misuse("", flag + " needs a value; " +
-                          (is_colour ? "quote a colour, as in '#00ff00', or the shell drops it"
-                                     : "see " + app_.get_name() + " --help"));
+    return usage_error(flag + " needs a value; " +
+                       (is_colour ? "quote a colour, as in '#00ff00', or the shell drops it"
+                                  : "see " + app_.get_name() + " --help"));
   }
 
   Error unexpected(const std::string& word) const {
-    if (!word.starts_with('-')) return misuse("", "unexpected argument \"" + word + '"');
+    if (!word.starts_with('-')) return usage_error("unexpected argument \"" + word + '"');
     const std::string flag = word.substr(0, word.find('='));
     std::vector<std::string> flags;
     for (const CLI::Option* option : app_.get_options()) flags.push_back(option->get_name());
@@ -283,14 +279,14 @@ class Parser {
         hint = "; " + std::string(advice);
       }
     }
-    return misuse("", "unknown option " + word + (hint.empty() ? "; see --help" : hint));
+    return usage_error("unknown option " + word + (hint.empty() ? "; see --help" : hint));
   }
 
   Status check_inputs() const {
     if (arguments_.verb != Verb::bake) return {};
     const ImportRequest& request = arguments_.import;
     const std::vector<std::string>& inputs = arguments_.names;
-    if (inputs.empty()) return misuse("", "name a video to bake; see sceneimport --help");
+    if (inputs.empty()) return usage_error("name a video to bake; see sceneimport --help");
     if (std::error_code ignored;
         is_word(inputs[0]) && !std::filesystem::exists(inputs[0], ignored)) {
       std::vector<std::string> names;
@@ -301,16 +297,16 @@ class Parser {
         return Error{ErrorCode::not_found, inputs[0], "", "no such file or command" + hint};
     }
     if (inputs.size() > 1 && (request.id || !request.preview.empty())) {
-      return misuse("", std::string(request.id ? "--id" : "--preview") +
-                            " is for one input, and there are " + std::to_string(inputs.size()) +
-                            " (for stills, name their folder)");
+      return usage_error(std::string(request.id ? "--id" : "--preview") +
+                         " is for one input, and there are " + std::to_string(inputs.size()) +
+                         " (for stills, name their folder)");
     }
     std::map<std::string, std::string> owners;
     for (const std::string& input : inputs) {
       const auto [owner, is_new] = owners.emplace(default_id(input), input);
       if (is_new) continue;
-      return misuse("", owner->second + " and " + input + " would both be the clip \"" +
-                            owner->first + "\"; bake one of them with --id");
+      return usage_error(owner->second + " and " + input + " would both be the clip \"" +
+                         owner->first + "\"; bake one of them with --id");
     }
     return check_options(request.options);
   }

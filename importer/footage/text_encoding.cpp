@@ -22,10 +22,8 @@ using Iconv = std::unique_ptr<std::remove_pointer_t<iconv_t>, CloseIconv>;
 Result<Iconv> open_iconv(const std::string& encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) != -1) return Iconv(converter);
-  return Error{
-      .code = ErrorCode::usage,
-      .message = fmt::format("\"{}\" is not an encoding, such as windows-1252; iconv -l lists them",
-                             encoding)};
+  return usage_error(fmt::format(
+      "\"{}\" is not an encoding, such as windows-1252; iconv -l lists them", encoding));
 }
 
 }  // namespace

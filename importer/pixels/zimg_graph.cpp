@@ -20,8 +20,7 @@ auto identity_of(const zimg_image_format& f) {
 Error zimg_failure() {
   std::array<char, 256> cause{};
   zimg_get_last_error(cause.data(), cause.size());
-  return {.code = ErrorCode::unsupported,
-          .message = fmt::format("cannot convert its pictures ({})", cause.data())};
+  return unsupported_error(fmt::format("cannot convert its pictures ({})", cause.data()));
 }
 
 }  // namespace

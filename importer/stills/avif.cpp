@@ -136,7 +136,7 @@ class AvifFile final : public PictureFile {
     if (result != AVIF_RESULT_REFORMAT_FAILED && result != AVIF_RESULT_NO_CODEC_AVAILABLE) {
       return damaged("AVIF", cause);
     }
-    return unsupported("libavif cannot read this kind of AVIF (" + to_lower(cause) + ")");
+    return unsupported_error("libavif cannot read this kind of AVIF (" + to_lower(cause) + ")");
   }
 
   std::unique_ptr<avifDecoder, void (*)(avifDecoder*)> decoder_{avifDecoderCreate(),

@@ -54,7 +54,7 @@ Result<ExrLayer> choose_layer(const Imf::MultiPartInputFile& file) {
     std::ranges::move(layers_of(file.header(part), part), std::back_inserter(layers));
   }
   if (layers.size() == 1) return layers.front();
-  if (layers.empty()) return unsupported("this EXR has no colour channels");
+  if (layers.empty()) return unsupported_error("this EXR has no colour channels");
   // What renderers call the finished picture, the most finished first.
   for (const std::string_view wanted : {"", "composite.combined", "combined", "beauty", "rgba"}) {
     const auto layer = std::ranges::find_if(layers, [&](const ExrLayer& candidate) {
@@ -64,7 +64,7 @@ Result<ExrLayer> choose_layer(const Imf::MultiPartInputFile& file) {
   }
   std::vector<std::string> names(layers.size());
   std::ranges::transform(layers, names.begin(), &ExrLayer::name);
-  return unsupported(
+  return unsupported_error(
       fmt::format("this EXR has the layers {}, and no finished picture; export the "
                   "one that you want by itself",
                   fmt::join(names, ", ")));
@@ -122,7 +122,7 @@ class ExrFile final : public PictureFile {
       if (!layer) return layer.error();
       layer_ = std::move(*layer);
       if (header().hasType() && Imf::isDeepData(header().type())) {
-        return unsupported("this is a deep EXR; flatten it first");
+        return unsupported_error("this is a deep EXR; flatten it first");
       }
       if (const auto stored = size_of(header().dataWindow()); !stored) return stored.error();
       const auto shown = size_of(header().displayWindow());

@@ -28,6 +28,5 @@ inline Result<Size> checked_size(std::int64_t width, std::int64_t height) {
 
 // `cause` may be a library's own words.
 Error damaged(std::string_view format, std::string_view cause);
-Error unsupported(std::string message);
 
 }  // namespace flipbook::core::importer

@@ -79,10 +79,6 @@ Error damaged(std::string_view format, std::string_view cause) {
                                  cause.substr(initial.size()))};
 }
 
-Error unsupported(std::string message) {
-  return {.code = ErrorCode::unsupported, .message = std::move(message)};
-}
-
 Status PictureFile::read(std::size_t frame, Decoding& decoding) {
   Raster& raster = decoding.raster;
   raster.reset();

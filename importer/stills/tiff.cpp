@@ -119,7 +119,8 @@ Status TiffFile::open(const std::filesystem::path& file) {
   tiff_.reset(TIFFOpenExt(file.string().c_str(), "rm", options.get()));
   if (!tiff_) return damage();
   if (field<const std::uint8_t*>(TIFFTAG_DNGVERSION) != nullptr) {
-    return unsupported("this is a camera's raw picture; develop it, and export it as TIFF or PNG");
+    return unsupported_error(
+        "this is a camera's raw picture; develop it, and export it as TIFF or PNG");
   }
   complaint_.clear();
   // A texture's further pages are its smaller copies.
@@ -160,7 +161,7 @@ Status TiffFile::decode(std::size_t frame, Decoding& decoding) {
   if (Status described = describe(into); !described) return described;
   const int compression = short_field(TIFFTAG_COMPRESSION);
   if (TIFFIsCODECConfigured(static_cast<std::uint16_t>(compression)) == 0) {
-    return unsupported(
+    return unsupported_error(
         fmt::format("libtiff cannot read its compression (number {}); save it with "
                     "LZW or ZIP",
                     compression));
@@ -171,7 +172,8 @@ Status TiffFile::decode(std::size_t frame, Decoding& decoding) {
   } else if (photometric == PHOTOMETRIC_YCBCR) {
     return read_ycbcr(into);
   } else if (photometric > PHOTOMETRIC_SEPARATED) {
-    return unsupported("its colours are Lab, or of another kind that is not read; save it as RGB");
+    return unsupported_error(
+        "its colours are Lab, or of another kind that is not read; save it as RGB");
   }
   into.model = photometric == PHOTOMETRIC_SEPARATED    ? ColourModel::cmyk
                : photometric <= PHOTOMETRIC_MINISBLACK ? ColourModel::grey
@@ -194,8 +196,9 @@ Result<TiffLayout> TiffFile::layout() const {
   const bool is_whole = layout.format == SAMPLEFORMAT_UINT || layout.format == SAMPLEFORMAT_VOID;
   if (is_float ? layout.bits != 16 && layout.bits != 32 && layout.bits != 64
                : !is_whole || layout.bits < 1 || (layout.bits > 16 && layout.bits != 32)) {
-    return unsupported(fmt::format("its samples are {}{}-bit numbers; save it with 8 or 16 bits",
-                                   is_float || is_whole ? "" : "signed ", layout.bits));
+    return unsupported_error(
+        fmt::format("its samples are {}{}-bit numbers; save it with 8 or 16 bits",
+                    is_float || is_whole ? "" : "signed ", layout.bits));
   }
   const std::uint32_t height = field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
   const auto tile = TIFFIsTiled(tiff_.get()) != 0

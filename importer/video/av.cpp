@@ -19,8 +19,7 @@ Result<CodecPtr> open_decoder(const AVStream& stream, const AVCodec* codec, int 
   const char* name = avcodec_get_name(stream.codecpar->codec_id);
   if (codec == nullptr) codec = avcodec_find_decoder(stream.codecpar->codec_id);
   if (codec == nullptr) {
-    return Error{.code = ErrorCode::unsupported,
-                 .message = fmt::format("this FFmpeg has no decoder for its codec ({})", name)};
+    return unsupported_error(fmt::format("this FFmpeg has no decoder for its codec ({})", name));
   }
   CodecPtr context(avcodec_alloc_context3(codec));
   int status = avcodec_parameters_to_context(context.get(), stream.codecpar);

@@ -65,9 +65,8 @@ Result<FramePtr> deinterlace(PictureWindow& window) {
     status = av_buffersink_get_frame(filters.back(), result.get());
   }
   if (status < 0) {
-    return Error{.code = ErrorCode::unsupported,
-                 .message = fmt::format("cannot deinterlace it ({}); try --deinterlace off",
-                                        av_error_text(status))};
+    return unsupported_error(
+        fmt::format("cannot deinterlace it ({}); try --deinterlace off", av_error_text(status)));
   }
   result->colorspace = current.colorspace;
   result->color_range = current.color_range;

@@ -35,8 +35,7 @@ Result<AVStream*> choose_stream(const std::vector<AVStream*>& streams, std::opti
   if (number && (*number < 0 || *number >= std::ssize(streams))) {
     const std::string has =
         streams.empty() ? "none" : format_count(std::ssize(streams), kind) + ", counted from 0";
-    return Error{.code = ErrorCode::usage,
-                 .message = fmt::format("there is no {} {}: the file has {}", kind, *number, has)};
+    return usage_error(fmt::format("there is no {} {}: the file has {}", kind, *number, has));
   }
   if (number) return streams[*number];
   const auto preferred = std::ranges::find_if(streams, [](const AVStream* stream) {

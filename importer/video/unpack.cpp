@@ -107,10 +107,10 @@ Result<ZimgPicture> unpack(const AVFrame& frame, Planes& scratch) {
   const Layout layout(*av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format)));
   if (layout.has(AV_PIX_FMT_FLAG_FLOAT | AV_PIX_FMT_FLAG_BAYER) || layout.depth > 16 ||
       std::string_view(layout.format.name).starts_with("xyz")) {
-    return Error{.code = ErrorCode::unsupported,
-                 .message = fmt::format("its pixel format, {}, is not one for display; export it "
-                                        "as RGB or YUV video first",
-                                        layout.format.name)};
+    return unsupported_error(
+        fmt::format("its pixel format, {}, is not one for display; export it "
+                    "as RGB or YUV video first",
+                    layout.format.name));
   }
   const Size size{frame.width, frame.height};
   const Size chroma = layout.plane_size(1, size);

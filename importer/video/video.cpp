@@ -25,9 +25,8 @@ bool is_animated_image(const AVStream& stream) {
 
 Status check_size(Size size) {
   if (size.width <= max_image_side && size.height <= max_image_side) return {};
-  return Error{.code = ErrorCode::limit,
-               .message = fmt::format("its pictures are {}x{}, over the limit of {} pixels a side",
-                                      size.width, size.height, max_image_side)};
+  return limit_error(fmt::format("its pictures are {}x{}, over the limit of {} pixels a side",
+                                 size.width, size.height, max_image_side));
 }
 
 class Video final : public Footage {

@@ -9,17 +9,16 @@
 namespace flipbook::core {
 
 Status Gl::load(const GlLoader& loader) {
-  if (!loader) return Error{ErrorCode::usage, "", "", "the GL loader is null"};
+  if (!loader) return usage_error("the GL loader is null");
   const auto find = [](void* user, const char* name) {
     return reinterpret_cast<GLADapiproc>((*static_cast<const GlLoader*>(user))(name));
   };
   if (!gladLoadGLContextUserPtr(this, find, const_cast<GlLoader*>(&loader))) {
-    return Error{ErrorCode::unsupported, "", "", "no OpenGL context is current on this thread"};
+    return unsupported_error("no OpenGL context is current on this thread");
   }
   if (!VERSION_3_3) {
-    return Error{ErrorCode::unsupported, "", "",
-                 fmt::format("drawing needs OpenGL 3.3, but the context is \"{}\"",
-                             reinterpret_cast<const char*>(GetString(GL_VERSION)))};
+    return unsupported_error(fmt::format("drawing needs OpenGL 3.3, but the context is \"{}\"",
+                                         reinterpret_cast<const char*>(GetString(GL_VERSION))));
   }
   GLint profile = 0;
   GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);

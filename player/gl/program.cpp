@@ -96,8 +96,8 @@ Result<Program> Program::build(const Gl& gl, std::string_view shader, std::strin
     }
   }
   if (preset) return shader_error(*log, *preset);
-  return Error{ErrorCode::unsupported, "", "",
-               fmt::format("the GL driver rejects {}: {}", shader, first_error_line(*log))};
+  return unsupported_error(
+      fmt::format("the GL driver rejects {}: {}", shader, first_error_line(*log)));
 }
 
 GLint Program::location(std::string_view uniform) {

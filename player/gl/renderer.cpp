@@ -7,7 +7,7 @@ namespace flipbook::core {
 namespace {
 
 Error abandoned_error() {
-  return {ErrorCode::usage, "", "", "the renderer's GL context was lost; make a new renderer"};
+  return usage_error("the renderer's GL context was lost; make a new renderer");
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ Status GlRenderer::draw(const Picture& picture, const RenderTarget& target) {
   if (!parts_->compositor) return abandoned_error();
   if (target.size.width <= 0 || target.size.height <= 0) return {};  // a minimised window
   if (target.framebuffer != 0 && !parts_->gl.IsFramebuffer(target.framebuffer)) {
-    return Error{ErrorCode::usage, "", "", "the target is not a framebuffer of this GL context"};
+    return usage_error("the target is not a framebuffer of this GL context");
   }
   const StateGuard guard(parts_->gl);
   return parts_->compositor->draw(picture, target);

@@ -34,9 +34,8 @@ void TextureCache::begin(const Picture& picture) {
 Result<GLuint> TextureCache::original(const Frame& frame) {
   const Size size = frame.image.size();
   if (std::max(size.width, size.height) > device_.gl.max_texture_side) {
-    return Error{ErrorCode::limit, "", "",
-                 fmt::format("a frame of {}x{} is over this GPU's limit of {} pixels a side",
-                             size.width, size.height, device_.gl.max_texture_side)};
+    return limit_error(fmt::format("a frame of {}x{} is over this GPU's limit of {} pixels a side",
+                                   size.width, size.height, device_.gl.max_texture_side));
   }
   return entry_for(frame).original.texture();
 }

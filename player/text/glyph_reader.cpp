@@ -103,8 +103,8 @@ Status GlyphReader::check() const {
   if (!face || !FT_IS_SFNT(face))
     return Error{.message = "this is not a TrueType or OpenType font, or it is damaged"};
   if (FT_IS_SCALABLE(face) || !strikes_.empty()) return {};
-  return Error{ErrorCode::unsupported, "", "",
-               "the font has no outlines: it holds only one-colour bitmaps, or it is cut short"};
+  return unsupported_error(
+      "the font has no outlines: it holds only one-colour bitmaps, or it is cut short");
 }
 
 Result<Glyph> GlyphReader::read(std::uint32_t id, const FontCut& cut) {

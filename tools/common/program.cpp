@@ -30,7 +30,7 @@ int run_program(std::string name, const std::function<int(Console&)>& body) {
   try {
     status = body(console);
   } catch (const std::bad_alloc&) {
-    status = console.fail({.code = ErrorCode::limit, .message = "out of memory"});
+    status = console.fail(limit_error("out of memory"));
   } catch (const std::exception& failure) {
     status = console.fail({.code = ErrorCode::io, .message = failure.what()});
   }

@@ -49,9 +49,9 @@ Result<std::unique_ptr<EglContext>> EglContext::create() {
     auto context = std::make_unique<EglContext>(display, handle);
     if (context->make_current()) return context;
   }
-  return Error{ErrorCode::unsupported, "", "",
-               "no EGL driver offers OpenGL 3.3 without a display; install Mesa's (on Debian, "
-               "libegl-mesa0 and libgl1-mesa-dri)"};
+  return unsupported_error(
+      "no EGL driver offers OpenGL 3.3 without a display; install Mesa's (on Debian, "
+      "libegl-mesa0 and libgl1-mesa-dri)");
 }
 
 EglContext::~EglContext() {

@@ -73,8 +73,8 @@ void Offscreen::make_current() const {
 Status Offscreen::resize(Size size) {
   Gl& gl = parts_->gl;
   const auto too_large = [&](std::string_view why) {
-    return Error{ErrorCode::limit, "", "",
-                 fmt::format("cannot draw a picture of {}x{}: {}", size.width, size.height, why)};
+    return limit_error(
+        fmt::format("cannot draw a picture of {}x{}: {}", size.width, size.height, why));
   };
   if (std::min(size.width, size.height) < 1 ||
       std::max(size.width, size.height) > gl.max_texture_side) {

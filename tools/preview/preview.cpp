@@ -230,8 +230,7 @@ int run(const Settings& options, core::Console& console) {
   if (!window) return console.fail(window.error());
   if (options.fullscreen) (*window)->toggle_fullscreen();
   Renderer renderer(glfwGetProcAddress);
-  if (!renderer)
-    return console.fail({core::ErrorCode::unsupported, "", "", "this display has no OpenGL 3.3"});
+  if (!renderer) return console.fail(core::unsupported_error("this display has no OpenGL 3.3"));
   Controls controls(session, **window, renderer, console);
   player.set_paused(false);
   controls.run(sized);

@@ -26,11 +26,8 @@ core::Size size_on_screen(core::Size picture) {
 }  // namespace
 
 core::Result<std::unique_ptr<Window>> Window::open(const std::string& title, core::Size picture) {
-  const auto failure = [](const char* message) {
-    return core::Error{core::ErrorCode::unsupported, "", "", message};
-  };
   if (!glfwInit())
-    return failure(
+    return core::unsupported_error(
         "there is no display for a window; \"sceneplay render\" writes pictures without one");
   std::unique_ptr<Window> window(new Window());
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -42,7 +39,8 @@ core::Result<std::unique_ptr<Window>> Window::open(const std::string& title, cor
   const core::Size size = size_on_screen(picture);
   GLFWwindow* handle = window->handle_ =
       glfwCreateWindow(size.width, size.height, title.c_str(), nullptr, nullptr);
-  if (!handle) return failure("cannot open a window with OpenGL 3.3 on this display");
+  if (!handle)
+    return core::unsupported_error("cannot open a window with OpenGL 3.3 on this display");
 
   glfwMakeContextCurrent(handle);
   glfwSwapInterval(1);

@@ -43,8 +43,7 @@ Status write_contact_sheet(Run& run, Time length, const RenderOptions& options) 
   const int count = options.sheet;
   const SheetGrid grid = plan_sheet(count, run.stage(), options.size);
   if (std::max(grid.whole.width, grid.whole.height) > max_image_side) {
-    return Error{ErrorCode::limit, "", "",
-                 "the sheet would be past the limit of 16,384 pixels a side"};
+    return limit_error("the sheet would be past the limit of 16,384 pixels a side");
   }
   auto canvas = Canvas::create();
   if (!canvas) return canvas.error();

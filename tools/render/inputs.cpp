@@ -12,7 +12,7 @@ namespace {
 
 Result<ScriptedInput> parse_input(std::string_view text) {
   const auto wrong = [&](std::string_view why) {
-    return Error{ErrorCode::usage, "", "", fmt::format("in \"{}\", {}", text, why)};
+    return usage_error(fmt::format("in \"{}\", {}", text, why));
   };
   // Both times may have a colon of their own, as in 0:01.5:seek=0:03.
   const std::size_t equals = text.find('=');

@@ -17,10 +17,7 @@ namespace fs = std::filesystem;
 enum class OutputKind { picture, sheet, folder, mix, video };
 
 Result<OutputKind> output_kind(const RenderOptions& options) {
-  const auto wrong = [](std::string message) {
-    return Error{ErrorCode::usage, "", "", std::move(message)};
-  };
-  if (options.output.empty()) return wrong("-o needs the name of a file or a folder");
+  if (options.output.empty()) return usage_error("-o needs the name of a file or a folder");
   const std::string extension = to_lower(options.output.extension().string());
   std::error_code unknown;
   OutputKind kind = OutputKind::folder;
@@ -32,14 +29,15 @@ Result<OutputKind> output_kind(const RenderOptions& options) {
     } else if (importer::video_format_for(extension)) {
       kind = OutputKind::video;
     } else {
-      return wrong(
+      return usage_error(
           fmt::format("cannot write {} files; name a .png, .mp4, .webm, .gif or .wav, or a folder/",
                       extension));
     }
   }
-  if (options.sheet > 0 && kind != OutputKind::sheet) return wrong("--sheet needs a .png to write");
+  if (options.sheet > 0 && kind != OutputKind::sheet)
+    return usage_error("--sheet needs a .png to write");
   if (options.at && kind != OutputKind::picture)
-    return wrong("--at is for one picture; to stop early, use --until");
+    return usage_error("--at is for one picture; to stop early, use --until");
   return kind;
 }
 
@@ -88,8 +86,7 @@ RunOptions in_one_pass(RunOptions run) {
 Result<std::int64_t> frames_to_write(Time length, FrameRate rate) {
   const std::int64_t count = rate.index_at(length - Time(1)) + 1;
   if (count > max_clip_frames) {
-    return Error{ErrorCode::limit, "", "",
-                 fmt::format("{} frames are past the limit of 1,000,000", count)};
+    return limit_error(fmt::format("{} frames are past the limit of 1,000,000", count));
   }
   if (count > 0) return count;
   return Error{

@@ -40,7 +40,7 @@ std::optional<double> parse_clock(std::string_view text) {
 }
 
 Error misspelt(std::string_view text, std::string_view advice) {
-  return {.code = ErrorCode::usage, .message = fmt::format("\"{}\" is {}", text, advice)};
+  return usage_error(fmt::format("\"{}\" is {}", text, advice));
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ int key_as_printed(int key, int scancode) {
 }  // namespace
 
 Result<std::unique_ptr<Shell>> Shell::open(double ui_scale) {
-  Error failure{.code = ErrorCode::unsupported, .message = "the editor needs a display"};
+  Error failure = unsupported_error("the editor needs a display");
   if (!glfwInit()) return failure;
   std::unique_ptr<Shell> shell(new Shell());
   for (const auto& [hint, value] : {std::pair{GLFW_CONTEXT_VERSION_MAJOR, 3},

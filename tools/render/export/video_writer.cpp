@@ -46,8 +46,7 @@ class AvVideoWriter final : public VideoWriter {
     const VideoFormat& format = settings.format;
     const std::string url = "file:" + file.string();
     if (avformat_alloc_output_context2(&muxer_, nullptr, format.muxer.c_str(), url.c_str()) < 0) {
-      return Error{.code = ErrorCode::unsupported,
-                   .message = fmt::format("this FFmpeg has no {} muxer", format.muxer)};
+      return unsupported_error(fmt::format("this FFmpeg has no {} muxer", format.muxer));
     }
     muxer_->flags |= AVFMT_FLAG_BITEXACT;
     Status added = add_stream(pictures_, format.picture_encoders, [&](AVCodecContext& encoder) {
@@ -141,12 +140,10 @@ class AvVideoWriter final : public VideoWriter {
       if (status >= 0)
         status = avcodec_parameters_from_context(out.stream->codecpar, out.encoder.get());
       if (status >= 0) return {};
-      return Error{.code = ErrorCode::unsupported,
-                   .message = fmt::format("the {} encoder refuses this size or rate: {}",
-                                          choice.name, av_error_text(status))};
+      return unsupported_error(fmt::format("the {} encoder refuses this size or rate: {}",
+                                           choice.name, av_error_text(status)));
     }
-    return Error{.code = ErrorCode::unsupported,
-                 .message = fmt::format("this FFmpeg was built without the {} encoder", names)};
+    return unsupported_error(fmt::format("this FFmpeg was built without the {} encoder", names));
   }
 
   int encode_converted() {
