@@ -110,9 +110,8 @@ Status Framer::letterbox(Planes& picture, Size shown) {
   const Size box = framing_.shown;
   const double factor =
       std::min(proportion(box.width, shown.width), proportion(box.height, shown.height));
-  const Size inner{std::max(1, static_cast<int>(std::lround(shown.width * factor))),
-                   std::max(1, static_cast<int>(std::lround(shown.height * factor)))};
-  if (Status scaled = scale(picture, inner, fitter_); !scaled) return scaled;
+  const Size inner = scaled(shown, factor);
+  if (Status fitted = scale(picture, inner, fitter_); !fitted) return fitted;
   spare_.reset(box, picture.has_alpha());
   const int left = (box.width - inner.width) / 2;
   const int top = (box.height - inner.height) / 2;

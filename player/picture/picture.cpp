@@ -10,10 +10,7 @@ StageFit fit_stage(Size stage, Size target, bool pixel_art) {
   double scale = std::min(static_cast<double>(target.width) / stage.width,
                           static_cast<double>(target.height) / stage.height);
   if (pixel_art && scale >= 1) scale = std::floor(scale);
-  const auto scaled = [scale](int side) {
-    return std::max(1, static_cast<int>(std::lround(side * scale)));
-  };
-  const Size size{scaled(stage.width), scaled(stage.height)};
+  const Size size = scaled(stage, scale);
   return {(target.width - size.width) / 2, (target.height - size.height) / 2, size};
 }
 

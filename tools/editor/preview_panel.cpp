@@ -107,11 +107,7 @@ class PreviewPanel final : public Panel {
     double zoom = std::min({view_.zoom, std::max(fitting_zoom(stage), 1.0),
                             longest_side_drawn / std::max(stage.width, stage.height)});
     if (timeline.pixel_art && zoom > 1) zoom = 1;
-    const auto side = [&](int whole) {
-      return std::max(static_cast<int>(std::lround(whole * zoom)), 1);
-    };
-    const Size fitted =
-        fit_stage(stage, {side(stage.width), side(stage.height)}, timeline.pixel_art).size;
+    const Size fitted = fit_stage(stage, scaled(stage, zoom), timeline.pixel_art).size;
     return {std::max(fitted.width, 1), std::max(fitted.height, 1)};
   }
 

@@ -25,10 +25,7 @@ SheetGrid plan_sheet(int moments, Size stage, std::optional<Size> picture) {
   SheetGrid grid{static_cast<int>(std::ceil(std::sqrt(moments)))};
   const double longest_side = std::max(160, 1920 / grid.columns - sheet_gap);
   const double shrink = std::min(1.0, longest_side / std::max(stage.width, stage.height));
-  const auto side = [&](int full) {
-    return std::max(1, static_cast<int>(std::lround(full * shrink)));
-  };
-  grid.picture = picture.value_or(Size{side(stage.width), side(stage.height)});
+  grid.picture = picture.value_or(scaled(stage, shrink));
   grid.pitch = {std::max(grid.picture.width, narrowest_column) + sheet_gap,
                 grid.picture.height + label_height + sheet_gap};
   const int rows = (moments + grid.columns - 1) / grid.columns;
@@ -52,8 +49,7 @@ Status write_contact_sheet(Run& run, Time length, const RenderOptions& options) 
   std::vector<Frame> pictures(count);
   std::vector<std::string> labels(count);
   const TextStyle label_style{.size = 15, .color = {200, 204, 212, 255}};
-  const Vec2 size{static_cast<double>(grid.picture.width),
-                  static_cast<double>(grid.picture.height)};
+  const Vec2 size = as_vec2(grid.picture);
   DrawList sheet{grid.whole, {24, 25, 30, 255}};
   for (int i = 0; i < count; ++i) {
     // The middle of each equal share: a scene's first and last moments are often black.

@@ -45,10 +45,7 @@ Image shrunk(const Image& image, Size most, bool exact) {
   const Size from = image.size();
   const double factor =
       std::min({1.0, 1.0 * most.width / from.width, 1.0 * most.height / from.height});
-  const auto scaled = [&](int side) {
-    return std::max(1, static_cast<int>(std::lround(side * factor)));
-  };
-  Image small({scaled(from.width), scaled(from.height)});
+  Image small(scaled(from, factor));
   const auto covered = [&](int index, int whole, int parts) {
     const int first = index * whole / parts;
     return std::pair(first, exact ? first + 1 : (index + 1) * whole / parts);
