@@ -23,22 +23,18 @@ constexpr double least_share_of_canvas = 1.0 / 16;
 constexpr int most_slack = 32;
 constexpr double anchor_error = 0.05;
 
-Vec2 centre_of(Size size) {
-  return {size.width / 2.0, size.height / 2.0};
-}
-
 double area_of(Size size) {
   return static_cast<double>(size.width) * size.height;
 }
 
 // Whole pixels, since art must not be resampled.
 Vec2 whole_pivot(const SheetFrame& frame) {
-  const Vec2 pivot = frame.pivot.value_or(centre_of(frame.size));
+  const Vec2 pivot = frame.pivot.value_or(as_vec2(frame.size) / 2);
   return {std::floor(pivot.x + 0.5 + pivot_error), std::floor(pivot.y + 0.5 + pivot_error)};
 }
 
 bool is_off_centre(const SheetFrame& frame) {
-  const Vec2 centre = centre_of(frame.size);
+  const Vec2 centre = as_vec2(frame.size) / 2;
   return frame.pivot &&
          std::hypot(frame.pivot->x - centre.x, frame.pivot->y - centre.y) > pivot_error;
 }

@@ -30,8 +30,8 @@ double gather_taps(double pixels_a_cell) {
 // Keeps filtered reads off the texels that lie past `used`.
 void set_blur_bounds(Program& program, Size used, Size surface) {
   const Vec2 size = as_vec2(surface);
-  program.set("fb_bounds", {0.5 / size.x, 0.5 / size.y},
-              {(used.width - 0.5) / size.x, (used.height - 0.5) / size.y});
+  const Vec2 half{0.5, 0.5};
+  program.set("fb_bounds", half / size, (as_vec2(used) - half) / size);
 }
 
 void set_gaussian(Program& program, double sigma) {
@@ -137,7 +137,7 @@ EffectPainter::BlurGrid EffectPainter::plan_blur(const EffectJob& job, double ra
                    std::floor(needed.min.y / cell.y + 1e-6)};
   const Vec2 end{std::max(std::ceil(needed.max.x / cell.x - 1e-6), first.x + 1),
                  std::max(std::ceil(needed.max.y / cell.y - 1e-6), first.y + 1)};
-  return {{{first.x * cell.x, first.y * cell.y}, {end.x * cell.x, end.y * cell.y}},
+  return {{first * cell, end * cell},
           {static_cast<int>(end.x - first.x), static_cast<int>(end.y - first.y)},
           radius / cell.x};
 }
@@ -161,7 +161,7 @@ Result<const Surface*> EffectPainter::blur(const EffectJob& job, Program& gather
                                            const BlurGrid& grid) {
   std::array<Surface, 2>& surfaces = surfaces_for(grid.size);
   const Size room = surfaces[0].size();
-  const Vec2 cell{grid.region.size().x / grid.size.width, grid.region.size().y / grid.size.height};
+  const Vec2 cell = grid.region.size() / as_vec2(grid.size);
   const double pixels_a_cell = cell.x * job.patch.density().x;
   use(gather, job);
   gather.set("fb_cell", cell, {});

@@ -11,9 +11,9 @@ struct Extent {
   Vec2 min;
   Vec2 max;
 
-  Vec2 size() const { return {max.x - min.x, max.y - min.y}; }
+  Vec2 size() const { return max - min; }
   bool empty() const { return min.x >= max.x || min.y >= max.y; }
-  Extent grown(Vec2 by) const;
+  Extent grown(Vec2 by) const { return {min - by, max + by}; }
   Extent within(const Extent& other) const;
 };
 
@@ -39,7 +39,7 @@ struct Patch {
   static Patch filling(const Extent& area, Size canvas);
 
   Extent whole() const { return {{}, area}; }
-  Vec2 to_canvas(Vec2 point) const;
+  Vec2 to_canvas(Vec2 point) const { return origin + x_axis * point.x + y_axis * point.y; }
   Vec2 density() const;               // canvas pixels per unit, across each pair of edges
   Extent visible(Size canvas) const;  // the bounds of the canvas, in the area's points
   bool covers(Size canvas) const;

@@ -15,9 +15,7 @@ Extent source_of(const Quad& quad) {
 // Pixels of the frame per pixel of the canvas.
 Vec2 shrink_of(const Quad& quad, const Patch& patch) {
   const Vec2 texels = source_of(quad).size();
-  const Vec2 density = patch.density();
-  return {std::abs(texels.x) / (patch.area.x * density.x),
-          std::abs(texels.y) / (patch.area.y * density.y)};
+  return Vec2{std::abs(texels.x), std::abs(texels.y)} / (patch.area * patch.density());
 }
 
 // Bilinear filtering reads every pixel down to half size. Below that, blocks of a power of two are

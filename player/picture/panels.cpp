@@ -59,9 +59,7 @@ Image paint_panel(const PanelLook& look) {
 }  // namespace
 
 void Panels::add(const PanelItem& panel, bool pixel_art, Picture& picture) {
-  const Vec2 zoom = pixel_art ? Vec2{1, 1}
-                              : Vec2{1.0 * picture.fit.size.width / picture.stage.width,
-                                     1.0 * picture.fit.size.height / picture.stage.height};
+  const Vec2 zoom = pixel_art ? Vec2{1, 1} : as_vec2(picture.fit.size) / as_vec2(picture.stage);
   const Vec2 from{std::round(panel.corner.x * zoom.x), std::round(panel.corner.y * zoom.y)};
   const Vec2 size{std::round(panel.size.x * zoom.x), std::round(panel.size.y * zoom.y)};
   const double most = std::min({size.x / 2, size.y / 2, widest_panel_corner});

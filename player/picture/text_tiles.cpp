@@ -96,8 +96,7 @@ void TextTiles::begin_picture() {
 void TextTiles::add(const TextItem& item, const FontSet& fonts, bool pixel_art, Picture& picture) {
   const Size stage = picture.stage;
   const Placement& placement = item.placement;
-  const Vec2 zoom{1.0 * picture.fit.size.width / stage.width,
-                  1.0 * picture.fit.size.height / stage.height};
+  const Vec2 zoom = as_vec2(picture.fit.size) / as_vec2(stage);
   if (!(std::abs(placement.scale) * item.style->size * zoom.y > 1.0 / 64)) return;
 
   const std::uint64_t layout_key = layout_key_of(item, fonts, stage);
@@ -125,7 +124,7 @@ void TextTiles::add(const TextItem& item, const FontSet& fonts, bool pixel_art, 
   const TextPosition until = item.revealed < item.text.size()
                                  ? position_after(item.text.substr(0, item.revealed))
                                  : TextPosition();
-  const Box whole_stage{0, 0, 1.0 * stage.width, 1.0 * stage.height};
+  const Box whole_stage = box_of(stage);
   for_each_tile(raster.ink(), transform.unproject(whole_stage), [&](const Box& area) {
     const auto corners = transform.corners(area);
     if (!bounds_of(corners).overlaps(whole_stage)) return;

@@ -1,6 +1,5 @@
 #include "player/picture/transform.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -18,11 +17,8 @@ Vec2 direction_of(double degrees) {
 }  // namespace
 
 Transform::Transform(const Placement& placement, Vec2 size, double density) {
-  const Vec2 direction = direction_of(placement.rotation);
-  const double scale = placement.scale / density;
-  axis_ = {direction.x * scale, direction.y * scale};
-  const Vec2 anchor = apply({placement.anchor.x * size.x, placement.anchor.y * size.y});
-  origin_ = {placement.position.x - anchor.x, placement.position.y - anchor.y};
+  axis_ = direction_of(placement.rotation) * (placement.scale / density);
+  origin_ = placement.position - apply(placement.anchor * size);
 }
 
 void Transform::snap(Vec2 cells) {
@@ -56,12 +52,6 @@ Box Transform::unproject(const Box& on_stage) const {
   inverse.widening_ = 1;
   const auto [left, top, right, bottom] = on_stage.moved({-origin_.x, -origin_.y});
   return bounds_of(inverse.corners({left / widening_, top, right / widening_, bottom}));
-}
-
-Box bounds_of(const std::array<Vec2, 4>& corners) {
-  const auto [left, right] = std::ranges::minmax(corners, {}, &Vec2::x);
-  const auto [top, bottom] = std::ranges::minmax(corners, {}, &Vec2::y);
-  return {left.x, top.y, right.x, bottom.y};
 }
 
 }  // namespace flipbook::core

@@ -32,6 +32,4 @@ class Transform {
   double widening_ = 1;
 };
 
-Box bounds_of(const std::array<Vec2, 4>& corners);
-
 }  // namespace flipbook::core

@@ -188,7 +188,7 @@ void DialogueBox::draw_portrait(const SpokenLine& line, DrawList& out) const {
   const double inset = std::round(24 * unit_);
   const Box frame{box_.left + inset, box_.top + inset, box_.left + inset + side,
                   box_.top + inset + side};
-  const Vec2 size{1.0 * line.portrait_size.width, 1.0 * line.portrait_size.height};
+  const Vec2 size = as_vec2(line.portrait_size);
   double scale = side / std::max(size.x, size.y);
   if (out.pixel_art && scale > 1) scale = std::floor(scale);
   out.items.emplace_back(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "formats/base/geometry.hpp"
 
@@ -32,5 +33,16 @@ struct Box {
                           std::max(right, other.right), std::max(bottom, other.bottom)};
   }
 };
+
+inline Box box_of(Size size) {
+  return {0, 0, 1.0 * size.width, 1.0 * size.height};
+}
+
+// Of at least one point.
+inline Box bounds_of(std::span<const Vec2> points) {
+  const auto [left, right] = std::ranges::minmax(points, {}, &Vec2::x);
+  const auto [top, bottom] = std::ranges::minmax(points, {}, &Vec2::y);
+  return {left.x, top.y, right.x, bottom.y};
+}
 
 }  // namespace flipbook::core

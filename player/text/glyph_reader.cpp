@@ -197,10 +197,7 @@ FT_Error GlyphReader::add_bitmap(std::uint32_t id, const FontCut& cut, Glyph& gl
                   bitmap.bytes.data() + y * row_bytes);
     }
     // Enlarging spreads each pixel by half its width.
-    glyph.box = Box{0, 0, 1.0 * size.width, 1.0 * size.height}
-                    .grown(0.5)
-                    .scaled(1 / per_em)
-                    .moved(bitmap.corner);
+    glyph.box = box_of(size).grown(0.5).scaled(1 / per_em).moved(bitmap.corner);
     glyph.box.left -= cut.slant * glyph.box.bottom;
     glyph.box.right -= cut.slant * glyph.box.top;
     glyph.bitmap = std::move(bitmap);

@@ -16,10 +16,7 @@ struct PixelWindow {
   std::int64_t y = 0;
   Size size;
 
-  Box box() const {
-    return Box{0, 0, 1.0 * size.width, 1.0 * size.height}.moved(
-        {static_cast<double>(x), static_cast<double>(y)});
-  }
+  Box box() const { return box_of(size).moved({static_cast<double>(x), static_cast<double>(y)}); }
   // Its pixels that `area` touches, if any.
   std::optional<PixelWindow> part_under(const Box& area) const;
 };

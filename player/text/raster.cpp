@@ -210,8 +210,7 @@ class TextRaster::Painter {
     const Box wanted = window.box().scaled(step).moved({-offset.x, -offset.y});
     for_each_figure(wanted, [&](const Figure& figure, Vec2 at) {
       for (const Shape& shape : radius_ > 0 ? figure.outlined : figure.shapes) {
-        mask.add(library_.get(), shape, {(at.x + offset.x) / step, (at.y + offset.y) / step},
-                 1.0 / step);
+        mask.add(library_.get(), shape, (at + offset) / step, 1.0 / step);
       }
     });
     return mask;

@@ -27,9 +27,7 @@ Shape finish_shape(std::vector<Contour> contours) {
     contour.erase(std::unique(contour.begin(), contour.end(), same), contour.end());
     if (contour.size() > 1 && same(contour.front(), contour.back())) contour.pop_back();
     if (contour.size() < 3) continue;
-    const auto [left, right] = std::ranges::minmax(contour, {}, &Vec2::x);
-    const auto [top, bottom] = std::ranges::minmax(contour, {}, &Vec2::y);
-    shape.box.include({left.x, top.y, right.x, bottom.y});
+    shape.box.include(bounds_of(contour));
     shape.contours.push_back(std::move(contour));
   }
   return shape;

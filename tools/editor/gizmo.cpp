@@ -142,7 +142,7 @@ Named<double> Gizmo::dragged_values(const Workbench& bench, const StageView& vie
     const double step = io.KeyShift ? 15 : 1;
     return {{"rot", std::round((from.rotation + drag_->turned) / step) * step}};
   }
-  Vec2 by{mouse.x - pressed.x, mouse.y - pressed.y};
+  Vec2 by = mouse - pressed;
   if (io.KeyShift) (std::abs(by.x) > std::abs(by.y) ? by.y : by.x) = 0;
   const auto settle = [&](double start, double distance_moved, int stage_side) {
     if (distance_moved == 0) return editing::rounded(start);

@@ -84,7 +84,7 @@ class PreviewPanel final : public Panel {
 
   void move_view(Size stage) {
     const ImGuiIO& io = ImGui::GetIO();
-    if (!zoom_) centre_ = {stage.width / 2.0, stage.height / 2.0};
+    if (!zoom_) centre_ = as_vec2(stage) / 2;
     if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
       const Vec2 fixed = view_.to_stage(io.MousePos);
       zoom_ = std::clamp(view_.zoom * std::pow(1.2, io.MouseWheel), 0.01, 64.0);
@@ -93,8 +93,7 @@ class PreviewPanel final : public Panel {
     } else if (ImGui::IsItemActive() && !io.MouseDown[ImGuiMouseButton_Left] &&
                ImLengthSqr(io.MouseDelta) > 0) {
       zoom_ = view_.zoom;
-      centre_ = {centre_.x - io.MouseDelta.x / view_.zoom,
-                 centre_.y - io.MouseDelta.y / view_.zoom};
+      centre_ = centre_ - Vec2{io.MouseDelta.x, io.MouseDelta.y} / view_.zoom;
     }
     view_.zoom = zoom_.value_or(fitting_zoom(stage));
     view_.origin = {};
@@ -115,7 +114,7 @@ class PreviewPanel final : public Panel {
     const Size stage = bench.timeline().stage;
     const Texture& picture =
         bench.monitor.picture(bench.resolved(), bench.transport, size_to_draw(bench.timeline()));
-    ImRect box(view_.origin, ImFloor(view_.to_screen({1.0 * stage.width, 1.0 * stage.height})));
+    ImRect box(view_.origin, ImFloor(view_.to_screen(as_vec2(stage))));
     if (ImLengthSqr(box.GetSize() - picture.size()) < 9)
       box.Max = box.Min + picture.size();  // pixel for pixel
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
