@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 #include "formats/clip.hpp"
 #include "player/platform/disk.hpp"
 #include "tools/common/units/units.hpp"
@@ -31,10 +32,6 @@ constexpr std::string_view further_extensions[] = {".tif", ".tiff", ".webp", ".a
 
 bool has_extension(std::string_view name, std::string_view extension) {
   return to_lower(name).ends_with(extension);
-}
-
-std::string_view stem_of(std::string_view name) {
-  return name.substr(0, name.rfind('.'));
 }
 
 std::optional<std::int64_t> as_number(std::string_view text) {
@@ -62,9 +59,9 @@ std::optional<std::int64_t> number_in(std::string_view name, const NamePattern& 
 // Where several names differ only in one number. A dash that they all have is no minus.
 std::optional<FrameNumbers> numbers_in(const Names& names) {
   if (names.size() < 2) return std::nullopt;
-  std::string_view before = stem_of(names.front());
+  std::string_view before = file_stem(names.front());
   std::string_view after = before;
-  for (const std::string_view stem : names | std::views::transform(stem_of)) {
+  for (const std::string_view stem : names | std::views::transform(file_stem)) {
     before = {before.begin(), std::ranges::mismatch(before, stem).in1};
     after = {std::mismatch(after.rbegin(), after.rend(), stem.rbegin(), stem.rend()).first.base(),
              after.end()};
@@ -73,7 +70,7 @@ std::optional<FrameNumbers> numbers_in(const Names& names) {
   const std::size_t tail =
       after.size() - std::min(after.find_first_not_of(decimal_digits), after.size());
   FrameNumbers numbers;
-  for (const std::string_view stem : names | std::views::transform(stem_of)) {
+  for (const std::string_view stem : names | std::views::transform(file_stem)) {
     if (start + tail > stem.size()) return std::nullopt;
     const auto number = as_number(stem.substr(start, stem.size() - start - tail));
     if (!number) return std::nullopt;
@@ -88,14 +85,14 @@ Names choose_frames(const Names& all, const fs::path& folder, const Observer& ob
   Names chosen;
   std::ranges::copy_if(all, std::back_inserter(chosen), is_image_name);
   for (const std::string_view extension : further_extensions) {
-    const auto stems = chosen | std::views::transform(stem_of);
+    const auto stems = chosen | std::views::transform(file_stem);
     const std::set<std::string_view> taken(stems.begin(), stems.end());
     Names more = chosen;
     bool repeats = false;
     for (const std::string& name : all) {
       if (!has_extension(name, extension)) continue;
       more.push_back(name);
-      repeats = repeats || taken.contains(stem_of(name));
+      repeats = repeats || taken.contains(file_stem(name));
     }
     if (!repeats && (!numbers_in(chosen) || numbers_in(more))) {
       chosen = std::move(more);
@@ -133,7 +130,7 @@ void note_holds(const Sequence& sequence, const fs::path& input, const Observer&
 // One picture with no number keeps the others from counting as a run.
 void warn_of_stray(Names names, const fs::path& folder, const Observer& observer) {
   const auto strays = std::ranges::stable_partition(names, [](const std::string& name) {
-    return stem_of(name).find_first_of(decimal_digits) != std::string_view::npos;
+    return file_stem(name).find_first_of(decimal_digits) != std::string_view::npos;
   });
   auto numbers = numbers_in({names.begin(), strays.begin()});
   if (!numbers) return;

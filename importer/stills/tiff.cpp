@@ -3,13 +3,13 @@
 #include <bit>
 #include <cstdarg>
 #include <cstdio>
-#include <cstring>
 
 #include <Imath/half.h>
 #include <fmt/core.h>
 #include <tiffio.h>
 
 #include "formats/base/names.hpp"
+#include "formats/image/samples.hpp"
 #include "importer/stills/formats.hpp"
 
 namespace flipbook::core::importer {
@@ -23,13 +23,6 @@ struct TiffLayout {
   int format = SAMPLEFORMAT_UINT;
   bool planar = false;
 };
-
-template <class T>
-T load_sample(const std::uint8_t* row, std::size_t index) {
-  T value;
-  std::memcpy(&value, row + index * sizeof(T), sizeof(T));
-  return value;
-}
 
 std::uint16_t from_fraction(double value) {
   return static_cast<std::uint16_t>(value > 0 ? std::min(value, 1.0) * 65535 + 0.5 : 0);
@@ -51,19 +44,18 @@ std::uint32_t whole_sample(const std::uint8_t* row, std::size_t index, int bits)
 std::uint16_t scaled_sample(const std::uint8_t* row, std::size_t index, const TiffLayout& layout) {
   if (layout.format != SAMPLEFORMAT_IEEEFP) {
     const std::uint64_t top = (std::uint64_t{1} << layout.bits) - 1;
-    const std::uint64_t value = whole_sample(row, index, layout.bits);
-    return static_cast<std::uint16_t>((value * 65535 + top / 2) / top);
+    return static_cast<std::uint16_t>(rescale(whole_sample(row, index, layout.bits), top, 65535));
   }
   if (layout.bits == 64) return from_fraction(load_sample<double>(row, index));
   if (layout.bits == 32) return from_fraction(load_sample<float>(row, index));
   return from_fraction(imath_half_to_float(load_sample<std::uint16_t>(row, index)));
 }
 
-void store_sample(Raster& raster, std::uint8_t* row, std::size_t index, std::uint16_t value) {
+void put_sample(Raster& raster, std::uint8_t* row, std::size_t index, std::uint16_t value) {
   if (raster.sample_bytes == 1) {
     row[index] = static_cast<std::uint8_t>((value + 128) / 257);
   } else {
-    std::memcpy(row + 2 * index, &value, 2);
+    store_sample<std::uint16_t>(row, index, value);
   }
 }
 
@@ -188,10 +180,10 @@ Status TiffFile::decode(std::size_t frame, Decoding& decoding) {
 }
 
 Result<TiffLayout> TiffFile::layout() const {
-  const TiffLayout layout{.bits = short_field(TIFFTAG_BITSPERSAMPLE),
-                          .samples = short_field(TIFFTAG_SAMPLESPERPIXEL),
-                          .format = short_field(TIFFTAG_SAMPLEFORMAT),
-                          .planar = short_field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE};
+  TiffLayout layout{.bits = short_field(TIFFTAG_BITSPERSAMPLE),
+                    .samples = short_field(TIFFTAG_SAMPLESPERPIXEL),
+                    .format = short_field(TIFFTAG_SAMPLEFORMAT),
+                    .planar = short_field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE};
   const bool is_float = layout.format == SAMPLEFORMAT_IEEEFP;
   const bool is_whole = layout.format == SAMPLEFORMAT_UINT || layout.format == SAMPLEFORMAT_VOID;
   if (is_float ? layout.bits != 16 && layout.bits != 32 && layout.bits != 64
@@ -207,9 +199,8 @@ Result<TiffLayout> TiffFile::layout() const {
                         : checked_size(field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                        std::min(height, field(TIFFTAG_ROWSPERSTRIP, height)));
   if (!tile) return tile.error();
-  TiffLayout whole = layout;
-  whole.tile = *tile;
-  return whole;
+  layout.tile = *tile;
+  return layout;
 }
 
 Status TiffFile::read_samples(Raster& into, bool indexed) {
@@ -275,11 +266,11 @@ void TiffFile::copy_row(const std::uint8_t* in, const TiffLayout& layout, int pl
     for (std::size_t x = 0; std::cmp_less(x, part.size.width); ++x) {
       const std::size_t index = x * step + sample - plane;
       if (!indexed || sample > 0) {
-        store_sample(into, out, x * channels + sample + skipped, scaled_sample(in, index, layout));
+        put_sample(into, out, x * channels + sample + skipped, scaled_sample(in, index, layout));
         continue;
       }
       const std::uint32_t entry = whole_sample(in, index, layout.bits);
-      for (int c = 0; c < 3; ++c) store_sample(into, out, x * channels + c, palette[c][entry]);
+      for (int c = 0; c < 3; ++c) put_sample(into, out, x * channels + c, palette[c][entry]);
     }
   }
 }

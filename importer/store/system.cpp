@@ -3,10 +3,6 @@
 #include <cerrno>
 #include <cstdio>
 
-#include <fmt/core.h>
-
-#include "formats/base/names.hpp"
-
 #if __has_include(<sys/file.h>)
 #include <fcntl.h>
 #include <sys/file.h>
@@ -132,8 +128,9 @@ std::optional<std::uint64_t> free_bytes(const fs::path& path) {
 }
 
 Error system_error(const std::string& file, std::string_view doing, std::error_code cause) {
-  return {cause == std::errc::no_space_on_device ? ErrorCode::limit : ErrorCode::io, file, "",
-          fmt::format("cannot {}: {}", doing, to_lower(cause.message()))};
+  Error error = system_failure(file, doing, cause);
+  if (cause == std::errc::no_space_on_device) error.code = ErrorCode::limit;
+  return error;
 }
 
 }  // namespace flipbook::core::importer

@@ -7,6 +7,7 @@
 
 #include "formats/base/embedded.hpp"
 #include "formats/base/names.hpp"
+#include "formats/image/bytes.hpp"
 
 namespace flipbook::core {
 
@@ -16,8 +17,7 @@ namespace {
 
 std::string_view renderer_shader(std::string_view name) {
   const auto files = renderer_shaders();
-  const auto bytes = std::ranges::find(files, name, &EmbeddedFile::name)->bytes;
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+  return as_letters(std::ranges::find(files, name, &EmbeddedFile::name)->bytes);
 }
 
 std::string info_log(PFNGLGETSHADERINFOLOGPROC get, GLuint object) {

@@ -5,6 +5,7 @@
 #include <hb-ot.h>
 #include <hb.h>
 
+#include "formats/image/bytes.hpp"
 #include "player/text/emoji.hpp"
 #include "player/text/glyph_reader.hpp"
 #include "player/text/hash.hpp"
@@ -14,10 +15,6 @@ namespace {
 
 constexpr double synthetic_weight = 1.0 / 24;
 constexpr double synthetic_slant = 0.2;
-
-std::string_view as_chars(std::span<const std::uint8_t> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 ShapingFont make_shaper(std::string_view file) {
   hb_blob_t* blob = hb_blob_create(file.data(), static_cast<unsigned>(file.size()),
@@ -51,7 +48,7 @@ Glyph empty_box_glyph() {
 }  // namespace
 
 Result<std::shared_ptr<const Font>> Font::open(Bytes file, const std::string& path) {
-  if (as_chars(file).starts_with("wOF")) {
+  if (as_letters(file).starts_with("wOF")) {
     return Error{ErrorCode::unsupported, path, "",
                  "this is a WOFF web font; use the TrueType or OpenType file instead"};
   }
@@ -65,9 +62,9 @@ Result<std::shared_ptr<const Font>> Font::open(Bytes file, const std::string& pa
 
 Font::Font(std::span<const std::uint8_t> file)
     : file_(file),
-      hash_(hash_of(as_chars(file))),
+      hash_(hash_of(as_letters(file))),
       reader_(std::make_unique<GlyphReader>(file)),
-      default_shaper_(make_shaper(as_chars(file))),
+      default_shaper_(make_shaper(as_letters(file))),
       units_per_em_(hb_face_get_upem(hb_font_get_face(default_shaper_.get()))),
       bold_(hb_style_get_value(default_shaper_.get(), HB_STYLE_TAG_WEIGHT) >= lightest_bold_weight),
       italic_(hb_style_get_value(default_shaper_.get(), HB_STYLE_TAG_ITALIC) != 0),

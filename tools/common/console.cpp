@@ -1,13 +1,9 @@
 #include "tools/common/console.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <system_error>
 
 #include <fmt/core.h>
-
-#include "formats/base/names.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -61,8 +57,7 @@ Console::~Console() {
 
 void Console::print(std::string_view line) {
   if (!printed_ || write_line(out_, line)) return;
-  const std::string cause = to_lower(std::generic_category().message(errno));
-  printed_ = Error{ErrorCode::io, "standard output", "", "cannot write to it: " + cause};
+  printed_ = system_failure("standard output", "write to it", last_system_error());
 }
 
 void Console::note(std::string_view line) {
