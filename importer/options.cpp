@@ -1,9 +1,7 @@
 #include "importer/options.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
-#include <ranges>
 
 #include <fmt/format.h>
 
@@ -18,10 +16,6 @@ namespace {
 
 constexpr int largest_error = 64;
 constexpr int last_stream = 999;
-
-Error is_not(const std::string& text, std::string_view expected) {
-  return usage_error(fmt::format("\"{}\" is not {}", text, expected));
-}
 
 Result<BakePreset> parse_preset(const std::string& text) {
   for (const BakePreset& preset : bake_presets) {
@@ -69,13 +63,10 @@ Result<bool> parse_alpha(const std::string& text) {
 
 Result<std::vector<int>> parse_streams(const std::string& text) {
   std::vector<int> numbers;
-  for (const auto part : std::views::split(text, ',')) {
-    const auto number = parse_whole({part.begin(), part.end()}, 0, last_stream);
-    if (!number) break;
+  for (const std::string_view part : split_fields(text, ',')) {
+    const auto number = parse_whole(part, 0, last_stream);
+    if (!number) return is_not(text, "a stream's number from 0, or several such as 0,1");
     numbers.push_back(*number);
-  }
-  if (std::ssize(numbers) != std::ranges::count(text, ',') + 1) {
-    return is_not(text, "a stream's number from 0, or several such as 0,1");
   }
   std::ranges::sort(numbers);
   if (std::ranges::adjacent_find(numbers) == numbers.end()) return numbers;
@@ -224,15 +215,6 @@ std::string as_typed(const Json* value) {
 }
 
 }  // namespace
-
-Result<int> parse_whole(const std::string& text, int least, int most) {
-  const auto number = parse_number(text);
-  if (number >= least && number <= most && *number == std::floor(*number)) {
-    return static_cast<int>(*number);
-  }
-  return is_not(text, most == INT32_MAX ? fmt::format("a whole number from {} up", least)
-                                        : fmt::format("a whole number from {} to {}", least, most));
-}
 
 std::span<const OptionSpec> option_specs() {
   return all_options;

@@ -74,7 +74,4 @@ Result<BakeOptions> recorded_options(const Json& json, const std::filesystem::pa
                                      const std::string& id);
 bool same_options(const Json& a, const Json& b);  // in any order
 
-// Errors carry only a message.
-Result<int> parse_whole(const std::string& text, int least, int most);
-
 }  // namespace flipbook::core::importer

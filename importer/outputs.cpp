@@ -88,12 +88,8 @@ Json loosely_read(const FileSource& files, const std::string& path) {
   if (!read_file(files, path, max_json_bytes, bytes)) return {};
   const std::string text(bytes.begin(), bytes.end());
   if (auto json = parse_json(text, path)) return std::move(*json);
-  Json::Array pieces;
-  for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
-    end = text.find('"', start);
-    pieces.emplace_back(text.substr(start, end - start));
-  }
-  return pieces;
+  const std::vector<std::string_view> pieces = split_fields(text, '"');
+  return Json::Array(pieces.begin(), pieces.end());
 }
 
 class Survey {

@@ -70,7 +70,7 @@ Result<Size> parse_picture_size(std::string_view text) {
   const double height =
       cross == std::string_view::npos ? 0 : parse_number(text.substr(cross + 1)).value_or(0);
   if (width < 1 || height < 1 || width != std::floor(width) || height != std::floor(height)) {
-    return usage_error(fmt::format("\"{}\" is not a size; write it like 1280x720", text));
+    return is_not(text, "a size; write it like 1280x720");
   }
   if (std::max(width, height) > max_image_side) {
     return limit_error(fmt::format("{} is past the limit of 16,384 pixels a side", text));
@@ -80,8 +80,7 @@ Result<Size> parse_picture_size(std::string_view text) {
 
 Result<FrameRate> parse_fps(std::string_view text) {
   if (const auto rate = parse_rate(text)) return *rate;
-  return usage_error(
-      fmt::format("\"{}\" is not a rate up to 1000; write it like 24, 29.97 or 30000/1001", text));
+  return is_not(text, "a rate up to 1000; write it like 24, 29.97 or 30000/1001");
 }
 
 Result<TypedTime> parse_step(std::string_view text) {
@@ -93,15 +92,11 @@ Result<TypedTime> parse_step(std::string_view text) {
 Result<double> parse_rewind_speed(std::string_view text) {
   const double speed = parse_number(text).value_or(0);
   if (speed >= min_rewind_speed && speed <= max_rewind_speed) return speed;
-  return usage_error(fmt::format("\"{}\" is not a speed from 0.01 to 1000", text));
+  return is_not(text, "a speed from 0.01 to 1000");
 }
 
 Result<int> parse_moments(std::string_view text) {
-  const double count = parse_number(text).value_or(0);
-  if (count >= 1 && count <= max_sheet_moments && count == std::floor(count))
-    return static_cast<int>(count);
-  return usage_error(
-      fmt::format("\"{}\" is not a whole number from 1 to {}", text, max_sheet_moments));
+  return parse_whole(text, 1, max_sheet_moments);
 }
 
 // CLI11 would show a flag's default value as --rewind{2}.

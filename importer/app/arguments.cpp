@@ -180,8 +180,7 @@ class Parser {
   static Status colour(const std::string& text, Color& field) {
     auto parsed = parse_color(text.starts_with('#') ? text : "#" + text);
     if (equal_ignoring_case(text, "transparent")) parsed = transparent;
-    if (!parsed)
-      return usage_error('"' + text + "\" is not a colour such as '#00ff00' or '#00000000'");
+    if (!parsed) return is_not(text, "a colour such as '#00ff00' or '#00000000'");
     field = *parsed;
     return {};
   }
@@ -191,7 +190,7 @@ class Parser {
     const auto status = std::filesystem::status(text, ignored);
     // A bake may start a new project; for anything else a missing folder is a slip.
     const bool may_be_new = arguments_.verb == Verb::bake && !text.empty() && !exists(status);
-    if (!is_directory(status) && !may_be_new) return usage_error('"' + text + "\" is not a folder");
+    if (!is_directory(status) && !may_be_new) return is_not(text, "a folder");
     arguments_.root = text;
     return {};
   }

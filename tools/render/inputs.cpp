@@ -1,7 +1,6 @@
 #include "tools/render/inputs.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/core.h>
 
@@ -40,10 +39,9 @@ Result<ScriptedInput> parse_input(std::string_view text) {
       return wrong(value.empty() ? "seek needs a time, as in seek=1.5s" : to.error().message);
     input.seek_to = *to;
   } else if (input.kind == ScriptedInput::Kind::choose) {
-    const double number = parse_number(value).value_or(0);
-    if (number < 1 || number > 1000 || number != std::floor(number))
-      return wrong("choose needs a number from 1, as in choose=2");
-    input.choice = static_cast<int>(number);
+    const auto number = parse_whole(value, 1, 1000);
+    if (!number) return wrong("choose needs a number from 1, as in choose=2");
+    input.choice = *number;
   } else if (equals != std::string_view::npos) {
     return wrong(name + " takes no value");
   }
@@ -54,12 +52,9 @@ Result<ScriptedInput> parse_input(std::string_view text) {
 
 Result<std::vector<ScriptedInput>> parse_inputs(std::string_view text) {
   std::vector<ScriptedInput> inputs;
-  for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find(',', start), text.size());
-    const std::string_view item = trim(text.substr(start, end - start));
-    start = end + 1;
-    if (item.empty()) continue;
-    const auto input = parse_input(item);
+  for (const std::string_view item : split_fields(text, ',')) {
+    if (trim(item).empty()) continue;
+    const auto input = parse_input(trim(item));
     if (!input) return input.error();
     inputs.push_back(*input);
   }

@@ -39,25 +39,38 @@ std::optional<double> parse_clock(std::string_view text) {
   return minutes ? std::optional(*minutes * 60 + *last) : std::nullopt;
 }
 
-Error misspelt(std::string_view text, std::string_view advice) {
-  return usage_error(fmt::format("\"{}\" is {}", text, advice));
+Error is_too(std::string_view text, std::string_view much) {
+  return usage_error(fmt::format("\"{}\" is too {}", text, much));
 }
 
 }  // namespace
+
+Error is_not(std::string_view text, std::string_view expected) {
+  return usage_error(fmt::format("\"{}\" is not {}", text, expected));
+}
+
+Result<int> parse_whole(std::string_view text, int least, int most) {
+  const auto number = parse_number(text);
+  if (number >= least && number <= most && *number == std::floor(*number)) {
+    return static_cast<int>(*number);
+  }
+  return is_not(text, most == INT32_MAX ? fmt::format("a whole number from {} up", least)
+                                        : fmt::format("a whole number from {} to {}", least, most));
+}
 
 Result<TypedTime> parse_time(std::string_view text) {
   const auto [digits, unit] = split_unit(text);
   const auto number = unit.empty() ? parse_clock(digits) : parse_number(digits);
   if (number && unit == "f" && *number == std::floor(*number)) {
-    if (*number > most_frames) return misspelt(text, "too many frames");
+    if (*number > most_frames) return is_too(text, "many frames");
     return TypedTime{.frames = std::llround(*number)};
   }
   if (number && (unit.empty() || unit == "s" || unit == "ms")) {
     const double ms = unit == "ms" ? *number : *number * 1000;
-    if (ms > longest_seconds * 1000) return misspelt(text, "too long a time");
+    if (ms > longest_seconds * 1000) return is_too(text, "long a time");
     return TypedTime{.time = from_ms(ms)};
   }
-  return misspelt(text, "not a time; write one such as 1.5s, 1500ms, 0:01.5 or 36f");
+  return is_not(text, "a time; write one such as 1.5s, 1500ms, 0:01.5 or 36f");
 }
 
 Result<std::uint64_t> parse_size(std::string_view text) {
@@ -66,12 +79,12 @@ Result<std::uint64_t> parse_size(std::string_view text) {
   double multiple = 1;
   for (const std::string prefix : {"", "k", "m", "g", "t"}) {
     if (number && (unit == prefix || unit == prefix + "b" || unit == prefix + "ib")) {
-      if (*number * multiple > largest_size) return misspelt(text, "too large a size");
+      if (*number * multiple > largest_size) return is_too(text, "large a size");
       return static_cast<std::uint64_t>(*number * multiple);
     }
     multiple *= 1024;
   }
-  return misspelt(text, "not a size; write one such as 512MiB or 2G");
+  return is_not(text, "a size; write one such as 512MiB or 2G");
 }
 
 std::string format_size(std::uint64_t bytes) {

@@ -1,4 +1,4 @@
-// Times and sizes as people type and read them.
+// Numbers, times and sizes as people type and read them.
 #pragma once
 
 #include <cstdint>
@@ -22,6 +22,8 @@ struct TypedTime {
 };
 
 // Errors here have the code `usage` and only a message; the caller knows the option.
+Error is_not(std::string_view text, std::string_view expected);  // "x" is not a rate
+Result<int> parse_whole(std::string_view text, int least, int most);
 Result<TypedTime> parse_time(std::string_view text);  // "1.5s", "1500ms", "0:01.5", "36f", "1.5"
 Result<std::uint64_t> parse_size(std::string_view text);  // "512MiB", "2G": powers of 1024
 
