@@ -114,9 +114,7 @@ Status fit_within_limits(Job& job, const Project& project, const Observer& obser
   }
   double pixels = HUGE_VAL;
   for (int round = 0; round < most_rounds; ++round) {
-    auto plan = fitter.best_within(pixels, distinct);
-    if (!plan) return plan.error();
-    job.plan = std::move(*plan);
+    if (Status found = assign(job.plan, fitter.best_within(pixels, distinct)); !found) return found;
     if (!job.options.max_disk || uncompressed_bytes(job) <= *job.options.max_disk) return {};
 
     const auto estimate = estimate_costs(job, observer);

@@ -11,13 +11,11 @@ Status JointFit::find_width(const Job& like) {
   for (const std::string& tag : input_.tags()) {
     Job job{.id = like.id, .options = like.options, .threads = like.threads};
     job.options.tag = tag;
-    auto footage = input_.open(job.options, job.threads);
-    if (!footage) return footage.error();
-    job.footage = std::move(*footage);
+    if (Status opened = assign(job.footage, input_.open(job.options, job.threads)); !opened)
+      return opened;
     if (job.footage->size != like.footage->size) continue;
-    auto plan = make_plan(*job.footage, project_, job.options);
-    if (!plan) return plan.error();
-    job.plan = std::move(*plan);
+    if (Status planned = assign(job.plan, make_plan(*job.footage, project_, job.options)); !planned)
+      return planned;
     if (Status fitted = fit_within_limits(job, project_, observer_); !fitted) return fitted;
     width = std::min(width, job.plan.framing.output.width);
   }
@@ -35,9 +33,8 @@ Status JointFit::fit(Job& job) {
   if (*width_ < job.plan.framing.output.width) {
     job.options.scale.reset();
     job.options.width = width_;
-    auto plan = make_plan(*job.footage, project_, job.options);
-    if (!plan) return plan.error();
-    job.plan = std::move(*plan);
+    if (Status planned = assign(job.plan, make_plan(*job.footage, project_, job.options)); !planned)
+      return planned;
   }
   Status fitted = fit_within_limits(job, project_, observer_);
   job.options = given;

@@ -117,7 +117,7 @@ class Parser {
     if (verb.verb != Verb::gc && verb.verb != Verb::list) {
       add("threads", "N", "How many to use (default: one for each core)",
           [this](const std::string& text) {
-            return whole(text, 1, most_threads, arguments_.threads);
+            return assign(arguments_.threads, parse_whole(text, 1, most_threads));
           });
     }
   }
@@ -167,14 +167,6 @@ class Parser {
         ->type_name(std::string(value))
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
         ->trigger_on_parse();
-  }
-
-  template <class Field>
-  static Status whole(const std::string& text, int least, int most, Field& field) {
-    const auto number = parse_whole(text, least, most);
-    if (!number) return number.error();
-    field = *number;
-    return {};
   }
 
   static Status colour(const std::string& text, Color& field) {
@@ -253,9 +245,9 @@ class Parser {
         [&](const std::string& text) { return colour(text, how.to); })
         ->required();
     add("tolerance", "N", "How far a channel may be off and still match (default: 0)",
-        [&](const std::string& text) { return whole(text, 0, 255, how.tolerance); });
+        [&](const std::string& text) { return assign(how.tolerance, parse_whole(text, 0, 255)); });
     add("blend", "N", "Fade the change out over this much further (default: 0)",
-        [&](const std::string& text) { return whole(text, 0, 255, how.blend); });
+        [&](const std::string& text) { return assign(how.blend, parse_whole(text, 0, 255)); });
     app_.add_option("--id", request.id, "The copy's name")->type_name("NEW")->required();
     app_.add_flag("--force", request.force, "Replace a baked clip");
   }

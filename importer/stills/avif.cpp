@@ -107,9 +107,7 @@ class AvifFile final : public PictureFile {
     } else if (codes.is_hdr()) {
       into.hdr = codes;
     } else {
-      auto profile = profile_of_code_points(codes);
-      if (!profile) return profile.error();
-      into.profile = std::move(*profile);
+      if (Status made = assign(into.profile, profile_of_code_points(codes)); !made) return made;
     }
 
     avifRGBImage rgb;

@@ -118,16 +118,12 @@ class ExrFile final : public PictureFile {
     divides_alpha_ = true;  // it was the light that was multiplied, so this precedes the curve
     return catching([&]() -> Status {
       file_ = std::make_unique<Imf::MultiPartInputFile>(path_.c_str(), 0);
-      auto layer = choose_layer(*file_);
-      if (!layer) return layer.error();
-      layer_ = std::move(*layer);
+      if (Status chosen = assign(layer_, choose_layer(*file_)); !chosen) return chosen;
       if (header().hasType() && Imf::isDeepData(header().type())) {
         return unsupported_error("this is a deep EXR; flatten it first");
       }
       if (const auto stored = size_of(header().dataWindow()); !stored) return stored.error();
-      const auto shown = size_of(header().displayWindow());
-      if (!shown) return shown.error();
-      upright = *shown;
+      if (Status sized = assign(upright, size_of(header().displayWindow())); !sized) return sized;
       pixel_aspect = header().pixelAspectRatio();  // which OpenEXR has checked
       return {};
     });
@@ -135,9 +131,7 @@ class ExrFile final : public PictureFile {
 
   Status decode(std::size_t /*frame*/, Decoding& decoding) override {
     return catching([&]() -> Status {
-      auto profile = profile_of(header());
-      if (!profile) return profile.error();
-      decoding.raster.profile = std::move(*profile);
+      if (Status made = assign(decoding.raster.profile, profile_of(header())); !made) return made;
       develop(read_light(), decoding.premultiplied.value_or(true), decoding.raster);
       return {};
     });

@@ -18,9 +18,8 @@ class WebpFile final : public PictureFile {
     if (!read) return read;
     WebPBitstreamFeatures features;
     if (WebPGetFeatures(bytes_.data(), bytes_.size(), &features) != VP8_STATUS_OK) return damage();
-    const auto size = checked_size(features.width, features.height);
-    if (!size) return size.error();
-    canvas_ = *size;
+    if (Status sized = assign(canvas_, checked_size(features.width, features.height)); !sized)
+      return sized;
 
     const WebPData data{bytes_.data(), bytes_.size()};
     demuxer_.reset(WebPDemux(&data));

@@ -23,9 +23,8 @@ Status PictureReader::start(Result<Demuxer> demuxer) {
   if (setup_.stream >= std::ssize(demuxer_->streams())) return changed_while_read();
   demuxer_->keep_only(setup_.stream);
   AVStream& stream = demuxer_->stream(setup_.stream);
-  auto decoder = open_decoder(stream, setup_.codec, setup_.threads);
-  if (!decoder) return decoder.error();
-  decoder_ = std::move(*decoder);
+  if (Status opened = assign(decoder_, open_decoder(stream, setup_.codec, setup_.threads)); !opened)
+    return opened;
 
   const AVRational rate = av_guess_frame_rate(&demuxer_->format(), &stream, nullptr);
   const AVRational interval = rate.num > 0 && rate.den > 0 ? av_inv_q(rate) : AVRational{1, 25};

@@ -26,9 +26,7 @@ class VideoRenderer final : public Renderer {
     PictureWindow window = std::move(window_);
     const Size shown = presentation_.shown_size(*window.current);
     if (is_interlaced(*window.current)) {
-      auto whole = deinterlace(window);
-      if (!whole) return whole.error();
-      window.current = std::move(*whole);
+      if (Status woven = assign(window.current, deinterlace(window)); !woven) return woven;
     }
     presentation_.apply_container(*window.current);
     auto picture = unpack(*window.current, unpacked_);

@@ -57,10 +57,7 @@ class Video final : public Footage {
 
   Status write_sound(Stretch stretch, const std::filesystem::path& file,
                      const std::function<bool()>& cancelled) override {
-    auto losses = cut_sound(sound_, stretch, file, cancelled);
-    if (!losses) return losses.error();
-    sound_losses_ = std::move(*losses);
-    return {};
+    return assign(sound_losses_, cut_sound(sound_, stretch, file, cancelled));
   }
 
   Result<std::uint64_t> estimate_sound_bytes(Stretch stretch) const override {
