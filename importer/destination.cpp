@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "formats/base/paths.hpp"
-#include "importer/options.hpp"
+#include "importer/store/checksums.hpp"
 #include "importer/store/system.hpp"
 
 namespace flipbook::core::importer {
@@ -17,7 +17,8 @@ std::string changed_options(const Json& before, const Json& now) {
   for (const auto& [one, other] : {std::pair(&before, &now), std::pair(&now, &before)}) {
     for (const auto& [name, value] : *one->object()) {
       const Json* counterpart = other->find(name);
-      if (counterpart == nullptr || !same_options(value, *counterpart)) flags.insert("--" + name);
+      if (counterpart == nullptr || !same_in_any_order(value, *counterpart))
+        flags.insert("--" + name);
     }
   }
   return fmt::format("{}", fmt::join(flags, ", "));
@@ -32,7 +33,7 @@ std::optional<std::string> difference(const std::filesystem::path& root, const S
                ? "was baked before the footage changed"
                : fmt::format("was baked from other footage ({})", file_name(old.file));
   }
-  if (!same_options(old.options, source.options)) {
+  if (!same_in_any_order(old.options, source.options)) {
     return fmt::format("was baked with other options ({})",
                        changed_options(old.options, source.options));
   }

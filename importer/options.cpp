@@ -280,19 +280,4 @@ Result<BakeOptions> recorded_options(const Json& json, const std::filesystem::pa
   return options;
 }
 
-bool same_options(const Json& a, const Json& b) {
-  const Json::Object* first = a.object();
-  const Json::Object* second = b.object();
-  if (first != nullptr && second != nullptr) {
-    return first->size() == second->size() && std::ranges::all_of(*first, [&](const auto& field) {
-             const Json* other = b.find(field.first);
-             return other != nullptr && same_options(field.second, *other);
-           });
-  }
-  if (a.array() != nullptr && b.array() != nullptr) {
-    return std::ranges::equal(*a.array(), *b.array(), same_options);
-  }
-  return a == b;
-}
-
 }  // namespace flipbook::core::importer

@@ -72,6 +72,5 @@ Result<Json> record_options(const BakeOptions& options, const std::filesystem::p
                             const std::string& id);
 Result<BakeOptions> recorded_options(const Json& json, const std::filesystem::path& root,
                                      const std::string& id);
-bool same_options(const Json& a, const Json& b);  // in any order
 
 }  // namespace flipbook::core::importer

@@ -62,6 +62,10 @@ std::uint64_t checksums_bytes(std::int64_t files, std::size_t languages) {
   return a_file * (files + 1) + a_description + a_language * languages;  // with the sound
 }
 
+bool same_in_any_order(const Json& a, const Json& b) {
+  return with_sorted_fields(a) == with_sorted_fields(b);
+}
+
 bool matches(const Checksums& checksums, const std::string& name, const std::string& checksum) {
   const auto recorded = checksums.find(name);
   return recorded != checksums.end() && recorded->second == checksum;

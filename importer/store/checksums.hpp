@@ -33,4 +33,6 @@ Result<std::string> checksum_of_file(const std::filesystem::path& file);
 std::string checksum_of(const std::vector<Caption>& captions);
 std::string checksum_of(const Clip& clip);  // of the fields that only a bake decides
 
+bool same_in_any_order(const Json& a, const Json& b);  // of their fields
+
 }  // namespace flipbook::core::importer

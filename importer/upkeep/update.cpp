@@ -114,7 +114,7 @@ class Updater {
     const auto now = record_options(*options, root_, stored.id);
     if (!now) return without_source(stored, now.error());
     const Json* subtitles = now->find("subtitles");
-    if (subtitles == nullptr || same_options(*subtitles, *source.options.find("subtitles"))) {
+    if (subtitles == nullptr || same_in_any_order(*subtitles, *source.options.find("subtitles"))) {
       return ClipUpdate{stored.id};
     }
     return refresh_captions(stored, *input, *options, *subtitles);
