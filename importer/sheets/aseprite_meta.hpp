@@ -20,8 +20,8 @@ struct AsepriteTag {
 struct AsepriteLayer {
   std::string name;
   bool is_group = false;
-  BlendMode blend = BlendMode::normal;  // its opacity is in the exported pixels already
-  std::map<int, int> z_index;           // by frame, where it is not 0
+  BlendMode blend = nullptr;   // its opacity is in the exported pixels already
+  std::map<int, int> z_index;  // by frame, where it is not 0
 };
 
 struct AsepriteSlice {

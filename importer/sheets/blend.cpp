@@ -2,20 +2,11 @@
 #include "importer/sheets/blend.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstring>
 
 namespace flipbook::core::importer {
 namespace {
-
-using Tone = std::array<double, 3>;  // red, green and blue, from 0 to 1
-
-constexpr std::string_view blend_names[] = {
-    "normal",     "multiply",       "screen",     "overlay",       "darken",
-    "lighten",    "color_dodge",    "color_burn", "hard_light",    "soft_light",
-    "difference", "exclusion",      "addition",   "subtract",      "divide",
-    "hsl_hue",    "hsl_saturation", "hsl_color",  "hsl_luminosity"};
 
 double lit_hard(double below, double above) {
   return above <= 0.5 ? 2 * below * above : 1 - 2 * (1 - below) * (1 - above);
@@ -29,42 +20,6 @@ double lit_softly(double below, double above) {
 
 double quotient(double a, double b) {
   return a == 0 ? 0 : a >= b ? 1 : a / b;
-}
-
-double mix_channel(BlendMode mode, double below, double above) {
-  switch (mode) {
-    using enum BlendMode;
-    case multiply:
-      return below * above;
-    case screen:
-      return below + above - below * above;
-    case overlay:
-      return lit_hard(above, below);
-    case darken:
-      return std::min(below, above);
-    case lighten:
-      return std::max(below, above);
-    case color_dodge:
-      return quotient(below, 1 - above);
-    case color_burn:
-      return 1 - quotient(1 - below, above);
-    case hard_light:
-      return lit_hard(below, above);
-    case soft_light:
-      return lit_softly(below, above);
-    case difference:
-      return std::abs(below - above);
-    case exclusion:
-      return below + above - 2 * below * above;
-    case addition:
-      return std::min(below + above, 1.0);
-    case subtract:
-      return std::max(below - above, 0.0);
-    case divide:
-      return quotient(below, above);
-    default:
-      return above;
-  }
 }
 
 double luminosity(const Tone& tone) {
@@ -93,21 +48,38 @@ Tone with_saturation(Tone tone, double wanted) {
   return tone;
 }
 
-Tone mix_tones(BlendMode mode, const Tone& below, const Tone& above) {
-  switch (mode) {
-    case BlendMode::hsl_hue:
-      return with_luminosity(with_saturation(above, saturation(below)), luminosity(below));
-    case BlendMode::hsl_saturation:
-      return with_luminosity(with_saturation(below, saturation(above)), luminosity(below));
-    case BlendMode::hsl_color:
-      return with_luminosity(above, luminosity(below));
-    case BlendMode::hsl_luminosity:
-      return with_luminosity(below, luminosity(above));
-    default:
-      return {mix_channel(mode, below[0], above[0]), mix_channel(mode, below[1], above[1]),
-              mix_channel(mode, below[2], above[2])};
-  }
+template <auto Mix>
+Tone by_channel(const Tone& below, const Tone& above) {
+  return {Mix(below[0], above[0]), Mix(below[1], above[1]), Mix(below[2], above[2])};
 }
+
+// In each, `b` is below and `a` above.
+constexpr std::pair<std::string_view, BlendMode> blend_modes[] = {
+    {"normal", nullptr},
+    {"multiply", by_channel<[](double b, double a) { return b * a; }>},
+    {"screen", by_channel<[](double b, double a) { return b + a - b * a; }>},
+    {"overlay", by_channel<[](double b, double a) { return lit_hard(a, b); }>},
+    {"darken", by_channel<[](double b, double a) { return std::min(b, a); }>},
+    {"lighten", by_channel<[](double b, double a) { return std::max(b, a); }>},
+    {"color_dodge", by_channel<[](double b, double a) { return quotient(b, 1 - a); }>},
+    {"color_burn", by_channel<[](double b, double a) { return 1 - quotient(1 - b, a); }>},
+    {"hard_light", by_channel<lit_hard>},
+    {"soft_light", by_channel<lit_softly>},
+    {"difference", by_channel<[](double b, double a) { return std::abs(b - a); }>},
+    {"exclusion", by_channel<[](double b, double a) { return b + a - 2 * b * a; }>},
+    {"addition", by_channel<[](double b, double a) { return std::min(b + a, 1.0); }>},
+    {"subtract", by_channel<[](double b, double a) { return std::max(b - a, 0.0); }>},
+    {"divide", by_channel<quotient>},
+    {"hsl_hue",
+     [](auto& b, auto& a) {
+       return with_luminosity(with_saturation(a, saturation(b)), luminosity(b));
+     }},
+    {"hsl_saturation",
+     [](auto& b, auto& a) {
+       return with_luminosity(with_saturation(b, saturation(a)), luminosity(b));
+     }},
+    {"hsl_color", [](auto& b, auto& a) { return with_luminosity(a, luminosity(b)); }},
+    {"hsl_luminosity", [](auto& b, auto& a) { return with_luminosity(b, luminosity(a)); }}};
 
 Tone tone_of(const std::uint8_t* pixel) {
   return {pixel[0] / 255.0, pixel[1] / 255.0, pixel[2] / 255.0};
@@ -116,20 +88,21 @@ Tone tone_of(const std::uint8_t* pixel) {
 }  // namespace
 
 std::optional<BlendMode> parse_blend_mode(std::string_view name) {
-  const auto* found = std::ranges::find(blend_names, name);
-  if (found == std::end(blend_names)) return std::nullopt;
-  return static_cast<BlendMode>(found - std::begin(blend_names));
+  for (const auto& [known, mode] : blend_modes) {
+    if (known == name) return mode;
+  }
+  return std::nullopt;
 }
 
 void blend_pixel(BlendMode mode, const std::uint8_t* above, std::uint8_t* below) {
-  if (below[3] == 0 || (above[3] == 255 && mode == BlendMode::normal)) {
+  if (below[3] == 0 || (above[3] == 255 && mode == nullptr)) {
     std::memcpy(below, above, 4);
     return;
   }
   if (above[3] == 0) return;
   const Tone upper = tone_of(above);
   const Tone lower = tone_of(below);
-  const Tone mixed = mix_tones(mode, lower, upper);
+  const Tone mixed = mode != nullptr ? mode(lower, upper) : upper;
   // The shares of the pixel that both layers cover, and each alone.
   const double both = above[3] / 255.0 * below[3] / 255.0;
   const double only_upper = above[3] / 255.0 - both;

@@ -25,7 +25,7 @@ struct SheetCell {
   bool flip_y = false;
   int left = 0;
   int top = 0;
-  BlendMode blend = BlendMode::normal;
+  BlendMode blend = nullptr;
   std::vector<Triangle> mesh;  // in the page, where other art reaches into the rectangle
 
   Size stored_size() const { return Orientation{.transpose = rotated}.apply(packed.size); }
