@@ -18,6 +18,7 @@
 
 #include "formats/base/color.hpp"
 #include "formats/base/time.hpp"
+#include "tools/editor/ui/icons.hpp"
 
 namespace flipbook::core {
 class Font;
@@ -43,54 +44,6 @@ inline constexpr ImU32 gutter = rgb(0x0d0e11), well = rgb(0x15171b), panel = rgb
                        warning = rgb(0xf5b041), error = rgb(0xff7070);
 }
 
-enum class Icon {
-  none,
-  blank,
-  add,
-  minus,
-  close,
-  down,
-  right,
-  undo,
-  redo,
-  save,
-  page,
-  film,
-  drop,
-  sweep,
-  output,
-  play,
-  pause,
-  stop,
-  to_start,
-  to_end,
-  back,
-  forward,
-  rewind,
-  loop,
-  pointer,
-  scissors,
-  magnet,
-  fit,
-  copy,
-  bin,
-  flag,
-  key,
-  key_off,
-  grip,
-  picture,
-  letter,
-  spark,
-  note,
-  bolt,
-  muted,
-  alert,
-  tick,
-  folder,
-  sheet,
-  up,
-  cross,
-};
 void draw_icon(Icon icon, ImVec2 centre, ImU32 color, float size = 16);
 
 // What the controls share. It hangs from Dear ImGui's context, and must outlive that one's frames.

@@ -129,7 +129,7 @@ void draw_centred(const ImRect& room, std::string_view words, ImU32 color, ImFon
 
 float width_of(std::string_view name, const Button& how) {
   if (!how.labelled) return std::max(how.width, px(27));
-  return std::max(how.width, width_of(name) + px(how.icon == Icon::none ? 20 : 36));
+  return std::max(how.width, width_of(name) + px(how.icon ? 36 : 20));
 }
 
 bool button(std::string_view name, const Button& how) {
@@ -138,7 +138,7 @@ bool button(std::string_view name, const Button& how) {
   fill_last_item(button_fill(how));
   const ImU32 ink = how.enabled ? how.color : hue::faint;
   ImRect room = last_item();
-  const float icon_width = how.icon == Icon::none ? 0 : px(21);
+  const float icon_width = how.icon ? px(21) : 0;
   if (how.labelled) room.Min.x = room.GetCenter().x - (width_of(name) + icon_width) / 2;
   draw_icon(how.icon, {how.labelled ? room.Min.x + px(8) : room.GetCenter().x, room.GetCenter().y},
             how.icon_color.value_or(ink));
@@ -213,7 +213,7 @@ void end_list() {
 }
 
 bool list_item(std::string_view name, bool selected, Icon icon, std::string_view aside) {
-  const float indent = px(icon == Icon::none ? 7 : 28);
+  const float indent = px(icon ? 28 : 7);
   const float aside_width = aside.empty() ? 0 : width_of(aside, context().small) + px(20);
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float across = ImGui::GetContentRegionAvail().x;
@@ -253,7 +253,7 @@ std::optional<std::size_t> list_items(Names names, std::string_view selected,
   std::optional<std::size_t> chosen;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (to_lower(names[i]).find(wanted) == std::string::npos) continue;
-    if (list_item(names[i], names[i] == selected, icon_of ? icon_of(i) : Icon::none) ||
+    if (list_item(names[i], names[i] == selected, icon_of ? icon_of(i) : Icon()) ||
         (entered && !chosen))
       chosen = i;
   }
