@@ -17,57 +17,35 @@ struct Pan {
   bool main = false;
 };
 
-// The main channels are weighed as in ITU-R BS.775. Those of no known place alternate.
+// The main channels are weighed as in ITU-R BS.775.
+constexpr std::pair<std::uint64_t, Pan> speaker_pans[] = {
+    {AV_CH_FRONT_LEFT | AV_CH_FRONT_LEFT_OF_CENTER | AV_CH_STEREO_LEFT, {1, 0, true}},
+    {AV_CH_FRONT_RIGHT | AV_CH_FRONT_RIGHT_OF_CENTER | AV_CH_STEREO_RIGHT, {0, 1, true}},
+    {AV_CH_FRONT_CENTER, {half_power, half_power, true}},
+    {AV_CH_BACK_LEFT | AV_CH_SIDE_LEFT, {half_power, 0, true}},
+    {AV_CH_BACK_RIGHT | AV_CH_SIDE_RIGHT, {0, half_power, true}},
+    {AV_CH_BACK_CENTER, {0.5, 0.5, true}},
+    {AV_CH_LOW_FREQUENCY | AV_CH_LOW_FREQUENCY_2, {}},
+    {AV_CH_WIDE_LEFT | AV_CH_SURROUND_DIRECT_LEFT | AV_CH_TOP_FRONT_LEFT | AV_CH_TOP_SIDE_LEFT |
+         AV_CH_TOP_BACK_LEFT | AV_CH_BOTTOM_FRONT_LEFT,
+     {half_power, 0}},
+    {AV_CH_WIDE_RIGHT | AV_CH_SURROUND_DIRECT_RIGHT | AV_CH_TOP_FRONT_RIGHT | AV_CH_TOP_SIDE_RIGHT |
+         AV_CH_TOP_BACK_RIGHT | AV_CH_BOTTOM_FRONT_RIGHT,
+     {0, half_power}},
+    {AV_CH_TOP_CENTER | AV_CH_TOP_FRONT_CENTER | AV_CH_TOP_BACK_CENTER | AV_CH_BOTTOM_FRONT_CENTER,
+     {0.5, 0.5}}};
+
 Pan pan_of(AVChannel channel, int index, int count) {
-  switch (static_cast<int>(channel)) {
-    case AV_CHAN_FRONT_LEFT:
-    case AV_CHAN_FRONT_LEFT_OF_CENTER:
-    case AV_CHAN_STEREO_LEFT:
-      return {1, 0, true};
-    case AV_CHAN_FRONT_RIGHT:
-    case AV_CHAN_FRONT_RIGHT_OF_CENTER:
-    case AV_CHAN_STEREO_RIGHT:
-      return {0, 1, true};
-    case AV_CHAN_FRONT_CENTER:
-      return {half_power, half_power, true};
-    case AV_CHAN_BACK_LEFT:
-    case AV_CHAN_SIDE_LEFT:
-      return {half_power, 0, true};
-    case AV_CHAN_BACK_RIGHT:
-    case AV_CHAN_SIDE_RIGHT:
-      return {0, half_power, true};
-    case AV_CHAN_BACK_CENTER:
-    case AV_CHAN_AMBISONIC_BASE:  // W, which hears all around
-      return {0.5, 0.5, true};
-    case AV_CHAN_AMBISONIC_BASE + 1:  // Y, which is left less right
-      return {0.5, -0.5, true};
-    case AV_CHAN_LOW_FREQUENCY:
-    case AV_CHAN_LOW_FREQUENCY_2:
-      return {};
-    case AV_CHAN_WIDE_LEFT:
-    case AV_CHAN_SURROUND_DIRECT_LEFT:
-    case AV_CHAN_TOP_FRONT_LEFT:
-    case AV_CHAN_TOP_SIDE_LEFT:
-    case AV_CHAN_TOP_BACK_LEFT:
-    case AV_CHAN_BOTTOM_FRONT_LEFT:
-      return {half_power, 0};
-    case AV_CHAN_WIDE_RIGHT:
-    case AV_CHAN_SURROUND_DIRECT_RIGHT:
-    case AV_CHAN_TOP_FRONT_RIGHT:
-    case AV_CHAN_TOP_SIDE_RIGHT:
-    case AV_CHAN_TOP_BACK_RIGHT:
-    case AV_CHAN_BOTTOM_FRONT_RIGHT:
-      return {0, half_power};
-    case AV_CHAN_TOP_CENTER:
-    case AV_CHAN_TOP_FRONT_CENTER:
-    case AV_CHAN_TOP_BACK_CENTER:
-    case AV_CHAN_BOTTOM_FRONT_CENTER:
-      return {0.5, 0.5};
-    default:
-      if (channel > AV_CHAN_AMBISONIC_BASE && channel <= AV_CHAN_AMBISONIC_END) return {};
-      if (index % 2 == 1) return {0, 1};
-      return index + 1 < count ? Pan{1, 0} : Pan{half_power, half_power};
+  for (const auto& [speakers, pan] : speaker_pans) {
+    if (channel >= 0 && channel < 64 && (speakers >> channel & 1) != 0) return pan;
   }
+  // Of ambisonics, W hears all around, and Y is left less right.
+  if (channel == AV_CHAN_AMBISONIC_BASE) return {0.5, 0.5, true};
+  if (channel == AV_CHAN_AMBISONIC_BASE + 1) return {0.5, -0.5, true};
+  if (channel > AV_CHAN_AMBISONIC_BASE && channel <= AV_CHAN_AMBISONIC_END) return {};
+  // Those of no known place alternate.
+  if (index % 2 == 1) return {0, 1};
+  return index + 1 < count ? Pan{1, 0} : Pan{half_power, half_power};
 }
 
 std::vector<Pan> pans_of(const AVChannelLayout& stated, bool everything) {
