@@ -7,6 +7,11 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 
+extern "C" {
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+}
+
 namespace flipbook::core::importer {
 
 std::string av_error_text(int code) {
@@ -32,6 +37,27 @@ Result<CodecPtr> open_decoder(const AVStream& stream, const AVCodec* codec, int 
     return Error{.message = fmt::format("cannot decode its {}: {}", name, av_error_text(status))};
   }
   return context;
+}
+
+int FilterChain::open(Size size, int pixel_format, std::string_view filters, int threads) {
+  graph_->nb_threads = threads;
+  const std::string chain =
+      fmt::format("buffer=video_size={}x{}:pix_fmt={}:time_base=1/1:pixel_aspect=1/1,{},buffersink",
+                  size.width, size.height, pixel_format, filters);
+  const int status =
+      avfilter_graph_parse_ptr(graph_.get(), chain.c_str(), nullptr, nullptr, nullptr);
+  if (status < 0) return status;
+  source_ = graph_->filters[0];
+  sink_ = graph_->filters[graph_->nb_filters - 1];
+  return avfilter_graph_config(graph_.get(), nullptr);
+}
+
+int FilterChain::send(const AVFrame* frame) {
+  return av_buffersrc_write_frame(source_, frame);
+}
+
+int FilterChain::receive(AVFrame& frame) {
+  return av_buffersink_get_frame(sink_, &frame);
 }
 
 #ifdef AV_FRAME_FLAG_INTERLACED  // FFmpeg 6.1 and later

@@ -6,10 +6,12 @@
 #include <string_view>
 
 #include "formats/base/error.hpp"
+#include "formats/base/geometry.hpp"
 #include "formats/base/time.hpp"
 
 extern "C" {
 #include <libavcodec/avcodec.h>
+#include <libavfilter/avfilter.h>
 #include <libavformat/avformat.h>
 #include <libavutil/pixdesc.h>
 }
@@ -45,6 +47,20 @@ std::string av_error_text(int code);
 
 // `codec` may be null, for FFmpeg's own choice.
 Result<CodecPtr> open_decoder(const AVStream& stream, const AVCodec* codec, int threads);
+
+// Frames go in at one end, and come out at the other. Each call returns FFmpeg's status.
+class FilterChain {
+ public:
+  // `filters` are as ffmpeg's -vf takes them. With 0 `threads`, there is one a core.
+  int open(Size size, int pixel_format, std::string_view filters, int threads);
+  int send(const AVFrame* frame);  // null for the end
+  int receive(AVFrame& frame);
+
+ private:
+  AvOwner<AVFilterGraph, avfilter_graph_free> graph_{avfilter_graph_alloc()};
+  AVFilterContext* source_ = nullptr;
+  AVFilterContext* sink_ = nullptr;
+};
 
 std::int64_t duration_of(const AVFrame& frame);  // in the stream's ticks; 0 when unknown
 bool is_interlaced(const AVFrame& frame);

@@ -1,14 +1,6 @@
 #include "importer/video/deinterlace.hpp"
 
-#include <array>
-
 #include <fmt/core.h>
-
-extern "C" {
-#include <libavfilter/avfilter.h>
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
-}
 
 namespace flipbook::core::importer {
 namespace {
@@ -33,36 +25,19 @@ Result<FramePtr> deinterlace(PictureWindow& window) {
   make_alike(window.previous, window.current);
   make_alike(window.next, window.current);
 
-  const AvOwner<AVFilterGraph, avfilter_graph_free> graph(avfilter_graph_alloc());
-  graph->nb_threads = 1;
-  const std::array<std::pair<const char*, std::string>, 3> chain{{
-      {"buffer", fmt::format("video_size={}x{}:pix_fmt={}:time_base=1/1", current.width,
-                             current.height, current.format)},
-      {"bwdif", "mode=send_frame:deint=interlaced"},
-      {"buffersink", ""},
-  }};
-  std::array<AVFilterContext*, chain.size()> filters{};
-  int status = 0;
-  for (std::size_t i = 0; i < chain.size() && status >= 0; ++i) {
-    const auto& [name, arguments] = chain[i];
-    const AVFilter* filter = avfilter_get_by_name(name);
-    status = filter == nullptr
-                 ? AVERROR_FILTER_NOT_FOUND
-                 : avfilter_graph_create_filter(&filters[i], filter, name, arguments.c_str(),
-                                                nullptr, graph.get());
-    if (i > 0 && status >= 0) status = avfilter_link(filters[i - 1], 0, filters[i], 0);
-  }
-  if (status >= 0) status = avfilter_graph_config(graph.get(), nullptr);
+  FilterChain chain;
+  int status = chain.open({current.width, current.height}, current.format,
+                          "bwdif=mode=send_frame:deint=interlaced", 1);
 
   std::int64_t order = 0;
   for (AVFrame* frame : {window.previous.get(), window.current.get(), window.next.get()}) {
     frame->pts = order++;
-    if (status >= 0) status = av_buffersrc_write_frame(filters.front(), frame);
+    if (status >= 0) status = chain.send(frame);
   }
   FramePtr result(av_frame_alloc());
   for (int taken = 0; taken < 2 && status >= 0; ++taken) {
     av_frame_unref(result.get());
-    status = av_buffersink_get_frame(filters.back(), result.get());
+    status = chain.receive(*result);
   }
   if (status < 0) {
     return unsupported_error(

@@ -1,14 +1,42 @@
 #include "tools/render/export/video_writer.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 
 #include <fmt/core.h>
 
-#include "tools/render/export/picture_converter.hpp"
+#include "importer/video/av.hpp"
 
 namespace flipbook::core::importer {
 namespace {
+
+// A palette for each frame needs one pass and no memory, and is exact for pixel art. An ordered
+// dither does not crawl from frame to frame.
+constexpr const char* to_palette =
+    "split[a][b];[a]palettegen=stats_mode=single:reserve_transparent=0[p];"
+    "[b][p]paletteuse=new=1:dither=bayer:bayer_scale=5";
+constexpr const char* to_bt709 =
+    "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,format=";
+
+void lay_over_black(std::span<std::uint8_t> row) {
+  for (std::size_t i = 0; i < row.size(); i += 4) {
+    for (std::size_t c = i; c < i + 3; ++c)
+      row[c] = static_cast<std::uint8_t>((row[c] * row[i + 3] + 127) / 255);
+    row[i + 3] = 255;
+  }
+}
+
+// A picture that is smaller than the frame repeats its last column and row.
+void copy_picture(const Image& picture, bool keeps_alpha, AVFrame& frame) {
+  const auto [width, height] = picture.size();
+  for (int y = 0; y < frame.height; ++y) {
+    const std::span row(frame.data[0] + std::ptrdiff_t{frame.linesize[0]} * y, 4 * frame.width);
+    std::memcpy(row.data(), picture.row(std::min(y, height - 1)), 4 * width);
+    for (int x = width; x < frame.width; ++x) std::memcpy(&row[4 * x], &row[4 * (x - 1)], 4);
+    if (!keeps_alpha && !picture.opaque) lay_over_black(row);
+  }
+}
 
 bool is_waiting(int status) {
   return status == AVERROR(EAGAIN) || status == AVERROR_EOF;
@@ -58,7 +86,9 @@ class AvVideoWriter final : public VideoWriter {
 
     const AVCodecContext& encoder = *pictures_.encoder;
     pictures_.stream->avg_frame_rate = encoder.framerate;
-    int status = converter_.open({encoder.width, encoder.height}, encoder.pix_fmt);
+    const std::string filters =
+        format.paletted ? to_palette : to_bt709 + std::string(av_get_pix_fmt_name(encoder.pix_fmt));
+    int status = converter_.open({encoder.width, encoder.height}, AV_PIX_FMT_RGBA, filters, 0);
     if (status >= 0) status = avio_open(&muxer_->pb, url.c_str(), AVIO_FLAG_WRITE);
     if (status < 0) return write_status(status);
     return write_status(with_options(format.muxer_options, [&](AVDictionary** options) {
@@ -67,7 +97,15 @@ class AvVideoWriter final : public VideoWriter {
   }
 
   Status write_picture(const Image& picture) override {
-    const int status = converter_.send(picture, pictures_.position++);
+    const FramePtr frame(av_frame_alloc());
+    frame->format = AV_PIX_FMT_RGBA;
+    frame->width = pictures_.encoder->width;
+    frame->height = pictures_.encoder->height;
+    frame->pts = pictures_.position++;
+    if (const int status = av_frame_get_buffer(frame.get(), 0); status < 0)
+      return write_status(status);
+    copy_picture(picture, pictures_.encoder->pix_fmt == AV_PIX_FMT_YUVA420P, *frame);
+    const int status = converter_.send(frame.get());
     return write_status(status < 0 ? status : encode_converted());
   }
 
@@ -82,7 +120,7 @@ class AvVideoWriter final : public VideoWriter {
   }
 
   Status finish() override {
-    int status = converter_.send_end();
+    int status = converter_.send(nullptr);
     if (status >= 0) status = encode_converted();
     if (status >= 0) status = encode(pictures_, nullptr);
     if (status >= 0 && !block_.empty()) status = encode_block();
@@ -191,7 +229,7 @@ class AvVideoWriter final : public VideoWriter {
   AVFormatContext* muxer_ = nullptr;
   OutputStream pictures_;
   OutputStream sound_;
-  PictureConverter converter_;
+  FilterChain converter_;
   std::vector<float> block_;  // interleaved, until it fills one of the encoder's frames
 };
 
