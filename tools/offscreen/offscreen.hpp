@@ -1,4 +1,4 @@
-// A GL context and a framebuffer for tools that draw without a display.
+// A GL context and a framebuffer for tools that draw with no display, no window and no GPU.
 #pragma once
 
 #include <memory>
@@ -23,11 +23,10 @@ class Offscreen {
   static GlLoader loader();
   RenderTarget target() const;  // the whole framebuffer
 
-  void make_current() const;  // needed only after another context was
-  Status resize(Size size);   // the pixels are cleared, and target() changes
-  void clear();               // to transparent
-  void finish();              // waits until all drawing is done
-  void read(Image& into);     // straight alpha, top row first
+  Status resize(Size size);  // the pixels are cleared, and target() changes
+  void clear();              // to transparent
+  void finish();             // waits until all drawing is done
+  void read(Image& into);    // straight alpha, top row first
 
  private:
   struct Parts;
