@@ -1,9 +1,12 @@
 find_package(CLI11 REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
 
 add_subdirectory(offscreen)
 add_subdirectory(check)
 add_subdirectory(render)
 add_subdirectory(testing)
+add_subdirectory(window)
 add_subdirectory(preview)
 add_subdirectory(editor)
 

@@ -9,7 +9,7 @@
 #include "formats/write/save.hpp"
 #include "tools/preview/hud.hpp"
 #include "tools/preview/session.hpp"
-#include "tools/preview/window.hpp"
+#include "tools/window/window.hpp"
 
 namespace flipbook::preview {
 namespace {

@@ -1,4 +1,4 @@
-#include "tools/preview/window.hpp"
+#include "tools/window/window.hpp"
 
 #include <algorithm>
 
