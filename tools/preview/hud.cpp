@@ -44,22 +44,13 @@ ImDrawList& pen() {
 }  // namespace
 
 Hud::Hud(float scale) : unit_(scale) {
-  ImGui::CreateContext();
-  ImGuiIO& io = ImGui::GetIO();
-  io.IniFilename = nullptr;
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   static constexpr ImWchar latin_greek_cyrillic[] = {0x20, 0x52F, 0x2010, 0x2027, 0};
   const auto font = core::preview_font()[0].bytes;
-  io.Fonts->AddFontFromMemoryTTF(const_cast<std::uint8_t*>(font.data()),
-                                 static_cast<int>(font.size()), std::round(15 * unit_), &config,
-                                 latin_greek_cyrillic);
-  ImGui_ImplOpenGL3_Init("#version 330");
-}
-
-Hud::~Hud() {
-  ImGui_ImplOpenGL3_Shutdown();
-  ImGui::DestroyContext();
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<std::uint8_t*>(font.data()),
+                                             static_cast<int>(font.size()), std::round(15 * unit_),
+                                             &config, latin_greek_cyrillic);
 }
 
 void Hud::draw(const HudContent& content, core::Size window) {

@@ -15,13 +15,10 @@ struct HudContent {
   core::Vec2 mouse;
 };
 
-// Needs the window's GL context for all of its life. Positions are pixels of the framebuffer.
+// Needs an open GlWindow for all of its life. Positions are pixels of the framebuffer.
 class Hud {
  public:
   explicit Hud(float scale);
-  Hud(const Hud&) = delete;
-  Hud& operator=(const Hud&) = delete;
-  ~Hud();
 
   void draw(const HudContent& content, core::Size window);
 

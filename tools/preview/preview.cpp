@@ -16,14 +16,24 @@ namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
+using core::GlWindow, core::WindowInput;
 using Seconds = std::chrono::duration<double>;
 
 constexpr Seconds shortest_frame = 1s / 125.0;  // for a display with no vertical sync
 
+// At 1:1, unless the screen is too small for that.
+core::Size size_on_screen(core::Size picture) {
+  const auto [width, height] = GlWindow::screen();
+  if (width == 0 || (picture.width <= width && picture.height <= height)) return picture;
+  const double shrink = 0.9 * std::min(1.0 * width / picture.width, 1.0 * height / picture.height);
+  return {std::max(1, static_cast<int>(picture.width * shrink)),
+          std::max(1, static_cast<int>(picture.height * shrink))};
+}
+
 // Turns keys and the mouse into calls on the player, and draws each frame.
 class Controls {
  public:
-  Controls(Session& session, Window& window, Renderer& renderer, core::Console& console)
+  Controls(Session& session, GlWindow& window, Renderer& renderer, core::Console& console)
       : session_(session),
         player_(session.player()),
         window_(window),
@@ -33,15 +43,21 @@ class Controls {
         mouse_(window.mouse()) {}
 
   void run(bool sized) {
-    for (Clock::time_point last = Clock::now(); player_.busy() && !quit_ && !window_.closed();) {
-      const auto strokes = window_.wait(Seconds(shortest_frame - (Clock::now() - last)).count());
+    for (Clock::time_point last = Clock::now();
+         player_.busy() && !quit_ && !glfwWindowShouldClose(window_.handle());) {
+      auto strokes = window_.wait(Seconds(shortest_frame - (Clock::now() - last)).count());
+      std::erase_if(strokes, [](const WindowInput& input) {
+        return input.kind != WindowInput::Kind::key && input.kind != WindowInput::Kind::button;
+      });
       const Clock::time_point now = Clock::now();
       session_.update(now - std::exchange(last, now));
-      for (const Stroke stroke : strokes) handle(stroke);
+      for (const WindowInput& stroke : strokes) handle(stroke);
       if (!strokes.empty()) session_.update({});  // it may have to queue another lap
       follow_held_inputs();
       if (const State state = player_.state(); !sized && state.stage_width > 0) {
-        window_.fit({state.stage_width, state.stage_height});
+        const auto [width, height] = size_on_screen({state.stage_width, state.stage_height});
+        if (!glfwGetWindowMonitor(window_.handle()))
+          glfwSetWindowSize(window_.handle(), width, height);
         sized = true;
       }
       draw();
@@ -49,7 +65,7 @@ class Controls {
   }
 
  private:
-  void handle(Stroke stroke) {
+  void handle(const WindowInput& stroke) {
     const bool down = stroke.action != GLFW_RELEASE;
     if (stroke.code == GLFW_MOUSE_BUTTON_LEFT) return click(down);
     if (stroke.code == GLFW_KEY_ENTER || stroke.code == GLFW_KEY_KP_ENTER) {
@@ -68,7 +84,7 @@ class Controls {
   }
 
   // An open choice has the first claim on its keys.
-  bool answer(Stroke stroke) {
+  bool answer(const WindowInput& stroke) {
     const int key = stroke.code;
     if (!open_choice()) return false;
     if (key == GLFW_KEY_UP || key == GLFW_KEY_W) return bool(player_.input(Action::up));
@@ -147,8 +163,8 @@ class Controls {
   }
 
   void follow_held_inputs() {
-    const bool shift =
-        window_.is_down(GLFW_KEY_LEFT_SHIFT) || window_.is_down(GLFW_KEY_RIGHT_SHIFT);
+    const bool shift = glfwGetKey(window_.handle(), GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ||
+                       glfwGetKey(window_.handle(), GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS;
     player_.set_fast_forward(shift ? fast_forward_factor : 1);
     if (advance_held_) mouse_moved_.reset();
     const core::Vec2 mouse = window_.mouse();
@@ -177,7 +193,7 @@ class Controls {
     if (!drawn && std::ranges::count(content.errors, drawn.error.text) == 0)
       content.errors.push_back(drawn.error.text);
     hud_.draw(content, size);
-    window_.present();
+    glfwSwapBuffers(window_.handle());
   }
 
   void save_screenshot() {
@@ -193,7 +209,7 @@ class Controls {
 
   Session& session_;
   Player& player_;
-  Window& window_;
+  GlWindow& window_;
   Renderer& renderer_;
   core::Console& console_;
   Hud hud_;
@@ -224,14 +240,19 @@ int run(const Settings& options, core::Console& console) {
 
   const State state = player.state();
   const bool sized = state.stage_width > 0;
-  auto window = Window::open(
-      options.target + " - sceneplay",
-      sized ? core::Size{state.stage_width, state.stage_height} : core::Size{960, 540});
-  if (!window) return console.fail(window.error());
-  if (options.fullscreen) (*window)->toggle_fullscreen();
+  const auto lacks = [&](const char* what) { return console.fail(core::unsupported_error(what)); };
+  GlWindow window;
+  if (!window.has_display())
+    return lacks(
+        "there is no display for a window; \"sceneplay render\" writes pictures without one");
+  const core::Size picture =
+      sized ? core::Size{state.stage_width, state.stage_height} : core::Size{960, 540};
+  if (!window.open(options.target + " - sceneplay", size_on_screen(picture)))
+    return lacks("cannot open a window with OpenGL 3.3 on this display");
+  if (options.fullscreen) window.toggle_fullscreen();
   Renderer renderer(glfwGetProcAddress);
-  if (!renderer) return console.fail(core::unsupported_error("this display has no OpenGL 3.3"));
-  Controls controls(session, **window, renderer, console);
+  if (!renderer) return lacks("this display has no OpenGL 3.3");
+  Controls controls(session, window, renderer, console);
   player.set_paused(false);
   controls.run(sized);
   return session.exit_status();

@@ -1,49 +1,64 @@
-// A GLFW window with an OpenGL 3.3 context.
+// The window of the preview or the editor, with an OpenGL 3.3 context and Dear ImGui's.
 #pragma once
 
-#include <memory>
+#include <filesystem>
+#include <string>
 #include <vector>
 
 #include "formats/image/image.hpp"
 
 struct GLFWwindow;
 
-namespace flipbook::preview {
+namespace flipbook::core {
 
-// A key, or a mouse button (whose codes are below every key's).
-struct Stroke {
-  int code = 0;
+struct WindowInput {
+  enum class Kind { move, button, wheel, key, letter };
+
+  Kind kind = Kind::move;
+  int code = 0;    // a mouse button's is below every key's
   int action = 0;  // GLFW_PRESS, GLFW_REPEAT or GLFW_RELEASE
+  Vec2 at;         // where the mouse is, in points, or how far the wheel turned
 };
 
-class Window {
+class GlWindow {
  public:
-  static core::Result<std::unique_ptr<Window>> open(const std::string& title, core::Size picture);
-  ~Window();
+  GlWindow();
+  GlWindow(const GlWindow&) = delete;
+  GlWindow& operator=(const GlWindow&) = delete;
+  ~GlWindow();
 
-  void fit(core::Size picture);  // at 1:1, unless the screen is too small for that
+  // The rest needs a display, and all but `screen` an open window.
+  bool has_display() const { return has_display_; }
+  static Size screen();  // its work area; 0x0 when that is unknown
+  bool open(const std::string& title, Size size);
+
+  GLFWwindow* handle() const { return handle_; }
   void toggle_fullscreen();
 
-  // Waits up to `seconds` for something to happen, and gives the strokes since the last call.
-  std::vector<Stroke> wait(double seconds);
-  bool is_down(int key) const;
-  bool closed() const;
-  core::Vec2 mouse() const;  // in pixels of the framebuffer
-  core::Size pixels() const;
+  // Waits up to `seconds` for something to happen, and gives the input since the last call.
+  std::vector<WindowInput> wait(double seconds);
+  Vec2 mouse() const;  // in pixels of the framebuffer
+  Size pixels() const;
+  double density() const;  // pixels a point
   float ui_scale() const;
 
   void clear();
-  core::Image read_pixels() const;
-  void present();
+  Image read_pixels() const;
+
+  // These are set while it waits, for the owner to take.
+  bool refocused = false;
+  bool exposed = true;  // it must be painted, whatever it showed before
+  std::vector<std::filesystem::path> dropped;
 
  private:
-  Window() = default;
+  void listen();
 
+  bool has_display_;
   GLFWwindow* handle_ = nullptr;
-  std::vector<Stroke> strokes_;
+  std::vector<WindowInput> inputs_;
   struct {
     int x = 0, y = 0, width = 0, height = 0;
   } windowed_;  // to go back to from full screen
 };
 
-}  // namespace flipbook::preview
+}  // namespace flipbook::core

@@ -14,9 +14,7 @@ constexpr Size usual_window{1440, 860}, least_window{960, 540};
 
 // Scaled, and no larger than the screen.
 Size window_size(Size points, float scale) {
-  Size screen;
-  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
-    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.width, &screen.height);
+  const Size screen = GlWindow::screen();
   const auto side = [&](int wanted, int most) {
     const int scaled = static_cast<int>(static_cast<float>(wanted) * scale);
     return most > 0 ? std::min(scaled, most) : scaled;
@@ -24,10 +22,8 @@ Size window_size(Size points, float scale) {
   return {side(points.width, screen.width), side(points.height, screen.height)};
 }
 
-void start_imgui(GLFWwindow* window) {
-  ImGui::CreateContext();
+void set_up_keyboard(GLFWwindow* window) {
   ImGuiIO& io = ImGui::GetIO();
-  io.IniFilename = nullptr;
   io.KeyRepeatDelay = 0.4F;
   // In the order of ImGuiKey.
   constexpr std::array<int, ImGuiKey_COUNT> keys{
@@ -44,7 +40,6 @@ void start_imgui(GLFWwindow* window) {
   io.SetClipboardTextFn = [](void* of, const char* text) {
     glfwSetClipboardString(static_cast<GLFWwindow*>(of), text);
   };
-  ImGui_ImplOpenGL3_Init("#version 330");
 }
 
 std::size_t hash_of_drawing(const ImDrawData& data) {
@@ -62,8 +57,8 @@ std::size_t hash_of_drawing(const ImDrawData& data) {
 }
 
 // GLFW names a key by its place on a US keyboard, but Ctrl+Z is wherever the Z is printed.
-int key_as_printed(int key, int scancode) {
-  const char* name = glfwGetKeyName(key, scancode);
+int key_as_printed(int key) {
+  const char* name = glfwGetKeyName(key, 0);
   const bool is_letter = name != nullptr && name[0] >= 'a' && name[0] <= 'z';
   return is_letter ? GLFW_KEY_A + (name[0] - 'a') : key;
 }
@@ -71,47 +66,25 @@ int key_as_printed(int key, int scancode) {
 }  // namespace
 
 Result<std::unique_ptr<Shell>> Shell::open(double ui_scale) {
-  Error failure = unsupported_error("the editor needs a display");
-  if (!glfwInit()) return failure;
   std::unique_ptr<Shell> shell(new Shell());
-  for (const auto& [hint, value] : {std::pair{GLFW_CONTEXT_VERSION_MAJOR, 3},
-                                    {GLFW_CONTEXT_VERSION_MINOR, 3},
-                                    {GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE},
-                                    {GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE},
-                                    {GLFW_DEPTH_BITS, 0},
-                                    {GLFW_STENCIL_BITS, 0}}) {
-    glfwWindowHint(hint, value);
-  }
+  GlWindow& window = shell->window_;
+  if (!window.has_display()) return unsupported_error("the editor needs a display");
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
     glfwGetMonitorContentScale(monitor, &shell->scale_, nullptr);
   shell->scale_ = ui_scale > 0 ? static_cast<float>(ui_scale) : std::max(shell->scale_, 1.0F);
-  const Size size = window_size(usual_window, shell->scale_),
-             least = window_size(least_window, shell->scale_);
-  shell->handle_ = glfwCreateWindow(size.width, size.height, "sceneplay edit", nullptr, nullptr);
-  failure.message = "the editor needs OpenGL 3.3, which this display lacks";
-  if (!shell->handle_) return failure;
-
-  glfwSetWindowSizeLimits(shell->handle_, least.width, least.height, GLFW_DONT_CARE,
+  if (!window.open("sceneplay edit", window_size(usual_window, shell->scale_)))
+    return unsupported_error("the editor needs OpenGL 3.3, which this display lacks");
+  const Size least = window_size(least_window, shell->scale_);
+  glfwSetWindowSizeLimits(window.handle(), least.width, least.height, GLFW_DONT_CARE,
                           GLFW_DONT_CARE);
-  glfwMakeContextCurrent(shell->handle_);
-  glfwSwapInterval(1);
-  start_imgui(shell->handle_);
+  set_up_keyboard(window.handle());
   // In the order of ImGuiMouseCursor.
   for (const int shape : {GLFW_ARROW_CURSOR, GLFW_IBEAM_CURSOR, GLFW_CROSSHAIR_CURSOR,
                           GLFW_VRESIZE_CURSOR, GLFW_HRESIZE_CURSOR, GLFW_CROSSHAIR_CURSOR,
                           GLFW_CROSSHAIR_CURSOR, GLFW_HAND_CURSOR, GLFW_ARROW_CURSOR}) {
     shell->cursors_.push_back(glfwCreateStandardCursor(shape));
   }
-  shell->listen();
   return shell;
-}
-
-Shell::~Shell() {
-  if (handle_) {
-    ImGui_ImplOpenGL3_Shutdown();
-    ImGui::DestroyContext();
-  }
-  glfwTerminate();
 }
 
 GlLoader Shell::gl_loader() {
@@ -122,57 +95,26 @@ bool Shell::anything_held() {
   return ImGui::IsAnyMouseDown() || std::ranges::count(ImGui::GetIO().KeysDown, true) > 0;
 }
 
-void Shell::listen() {
-  using Kind = Input::Kind;
-  glfwSetWindowUserPointer(handle_, this);
-  static constexpr auto shell_of = [](GLFWwindow* window) {
-    return static_cast<Shell*>(glfwGetWindowUserPointer(window));
-  };
-  static constexpr auto push = [](GLFWwindow* window, Input input) {
-    shell_of(window)->queue_.push_back(input);
-  };
-  glfwSetCursorPosCallback(handle_, [](GLFWwindow* window, double x, double y) {
-    push(window, {.kind = Kind::move, .at = {x, y}});
-  });
-  glfwSetScrollCallback(handle_, [](GLFWwindow* window, double x, double y) {
-    push(window, {.kind = Kind::wheel, .at = {x, y}});
-  });
-  glfwSetMouseButtonCallback(handle_, [](GLFWwindow* window, int button, int action, int) {
-    if (button < ImGuiMouseButton_COUNT) push(window, {Kind::button, button, action == GLFW_PRESS});
-  });
-  glfwSetKeyCallback(handle_, [](GLFWwindow* window, int key, int scancode, int action, int) {
-    if (key == GLFW_KEY_UNKNOWN || action == GLFW_REPEAT) return;
-    push(window, {Kind::key, key_as_printed(key, scancode), action == GLFW_PRESS});
-  });
-  glfwSetCharCallback(handle_, [](GLFWwindow* window, unsigned letter) {
-    push(window, {Kind::letter, static_cast<int>(letter)});
-  });
-  glfwSetWindowFocusCallback(handle_, [](GLFWwindow* window, int focused) {
-    shell_of(window)->refocused_ |= focused != 0;
-  });
-  glfwSetWindowRefreshCallback(handle_,
-                               [](GLFWwindow* window) { shell_of(window)->exposed_ = true; });
-  glfwSetDropCallback(handle_, [](GLFWwindow* window, int count, const char** paths) {
-    shell_of(window)->dropped_.assign(paths, paths + count);
-  });
-}
-
 void Shell::wait(double seconds) {
-  seconds > 0 && queue_.empty() ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
+  for (WindowInput& input : window_.wait(queue_.empty() ? seconds : 0)) {
+    if (input.code == GLFW_KEY_UNKNOWN || input.action == GLFW_REPEAT) continue;
+    if (input.kind == WindowInput::Kind::button && input.code >= ImGuiMouseButton_COUNT) continue;
+    if (input.kind == WindowInput::Kind::key) input.code = key_as_printed(input.code);
+    queue_.push_back(input);
+  }
 }
 
 // Dear ImGui samples its input once a frame. So that a quick click or keystroke is not lost in a
 // slow one, a frame takes one press or release, and the rest wait their turn.
 void Shell::feed_input() {
-  using Kind = Input::Kind;
+  using Kind = WindowInput::Kind;
   ImGuiIO& io = ImGui::GetIO();
-  Size points;
-  glfwGetWindowSize(handle_, &points.width, &points.height);
-  const double density = io.DisplaySize.x / std::max(1.0, 1.0 * points.width);
+  const double density = window_.density();
   had_input_ = !queue_.empty();
   bool moved = false;
   for (bool full = false; !full && !queue_.empty(); queue_.pop_front()) {
-    const Input& input = queue_.front();
+    const WindowInput& input = queue_.front();
+    const bool down = input.action == GLFW_PRESS;
     if (input.kind == Kind::move) {
       io.MousePos = {static_cast<float>(input.at.x * density),
                      static_cast<float>(input.at.y * density)};
@@ -187,13 +129,13 @@ void Shell::feed_input() {
     } else if (input.kind == Kind::button && moved) {
       break;  // the control under the mouse must see it arrive first
     } else {
-      (input.kind == Kind::key ? io.KeysDown[input.code] : io.MouseDown[input.code]) = input.down;
-      pauses_ += input.kind == Kind::key && input.code == GLFW_KEY_PAUSE && input.down ? 1 : 0;
+      (input.kind == Kind::key ? io.KeysDown[input.code] : io.MouseDown[input.code]) = down;
+      pauses_ += input.kind == Kind::key && input.code == GLFW_KEY_PAUSE && down ? 1 : 0;
       // A key and the letter that it types belong together.
       full = input.kind == Kind::button ||
-             (input.down && (queue_.size() == 1 || queue_[1].kind != Kind::letter));
+             (down && (queue_.size() == 1 || queue_[1].kind != Kind::letter));
       // The same key again must be seen to have come up.
-      full |= !input.down && queue_.size() > 1 && queue_[1].code == input.code;
+      full |= !down && queue_.size() > 1 && queue_[1].code == input.code;
     }
   }
   const auto either = [&](int left, int right) { return io.KeysDown[left] || io.KeysDown[right]; };
@@ -205,8 +147,7 @@ void Shell::feed_input() {
 
 void Shell::begin_frame() {
   ImGuiIO& io = ImGui::GetIO();
-  Size pixels;
-  glfwGetFramebufferSize(handle_, &pixels.width, &pixels.height);
+  const Size pixels = window_.pixels();
   io.DisplaySize = {static_cast<float>(pixels.width), static_cast<float>(pixels.height)};
   // Capped, so that one slow frame does not make a tapped key repeat.
   const double now = glfwGetTime();
@@ -220,29 +161,29 @@ void Shell::begin_frame() {
 
 void Shell::show_cursor() {
   const int wanted = std::max(ImGui::GetMouseCursor(), 0);
-  if (std::exchange(cursor_, wanted) != wanted) glfwSetCursor(handle_, cursors_[wanted]);
+  if (std::exchange(cursor_, wanted) != wanted) glfwSetCursor(window_.handle(), cursors_[wanted]);
 }
 
 void Shell::end_frame(bool shown, bool new_pictures) {
   show_cursor();
   ImGui::Render();
-  exposed_ |= new_pictures;
+  window_.exposed |= new_pictures;
   if (!shown) return;
   // Most moves of the mouse change nothing, and without a GPU each frame is dear.
   const std::size_t drawing = hash_of_drawing(*ImGui::GetDrawData());
   const bool is_same = std::exchange(drawing_, drawing) == drawing;
-  if (!std::exchange(exposed_, false) && is_same) return;
+  if (!std::exchange(window_.exposed, false) && is_same) return;
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-  glfwSwapBuffers(handle_);
+  glfwSwapBuffers(window_.handle());
 }
 
 void Shell::set_title(const std::string& title) {
-  if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle_, title.c_str());
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_.handle(), title.c_str());
 }
 
 bool Shell::take_close_request() {
-  const bool asked = glfwWindowShouldClose(handle_) != 0;
-  glfwSetWindowShouldClose(handle_, GLFW_FALSE);
+  const bool asked = glfwWindowShouldClose(window_.handle()) != 0;
+  glfwSetWindowShouldClose(window_.handle(), GLFW_FALSE);
   return asked;
 }
 

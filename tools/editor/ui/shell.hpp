@@ -1,14 +1,12 @@
-// The window, its GL context and Dear ImGui's.
+// The editor's window: its input for Dear ImGui, and its frames.
 #pragma once
 
 #include <deque>
-#include <filesystem>
 #include <memory>
-#include <vector>
 
 #include "player/gl/renderer.hpp"
+#include "tools/window/window.hpp"
 
-struct GLFWwindow;
 struct GLFWcursor;
 
 namespace flipbook::core::editor {
@@ -16,7 +14,6 @@ namespace flipbook::core::editor {
 class Shell {
  public:
   static Result<std::unique_ptr<Shell>> open(double ui_scale);
-  ~Shell();
 
   static GlLoader gl_loader();
 
@@ -33,36 +30,24 @@ class Shell {
 
   void set_title(const std::string& title);
   bool take_close_request();
-  bool take_refocus() { return std::exchange(refocused_, false); }
-  std::vector<std::filesystem::path> take_dropped() { return std::exchange(dropped_, {}); }
+  bool take_refocus() { return std::exchange(window_.refocused, false); }
+  std::vector<std::filesystem::path> take_dropped() { return std::exchange(window_.dropped, {}); }
 
  private:
-  struct Input {
-    enum class Kind { move, button, wheel, key, letter };
-    Kind kind = Kind::move;
-    int code = 0;
-    bool down = false;
-    Vec2 at;
-  };
-
   Shell() = default;
-  void listen();
   void feed_input();
   void show_cursor();
 
-  GLFWwindow* handle_ = nullptr;
+  GlWindow window_;
   std::vector<GLFWcursor*> cursors_;
   int cursor_ = 0;
   float scale_ = 1;
   double frame_time_ = 0;
-  std::deque<Input> queue_;
+  std::deque<WindowInput> queue_;
   bool had_input_ = false;
   int pauses_ = 0;
-  bool refocused_ = false;
-  bool exposed_ = true;      // the window must be painted, whatever it showed before
   std::size_t drawing_ = 0;  // a hash of what it shows
   std::string title_;
-  std::vector<std::filesystem::path> dropped_;
 };
 
 }  // namespace flipbook::core::editor
