@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <csignal>
 
 #include "player/platform/disk.hpp"
 #include "player/platform/machine_memory.hpp"
@@ -62,22 +61,10 @@ int profile_command(const PlayArguments& arguments, Console& console) {
   return console.report(found);
 }
 
-volatile std::sig_atomic_t caught_signal = 0;
-
-// The first signal lets a render remove its unfinished file; a second ends the program at once.
-void on_signal(int number) {
-  caught_signal = number;
-  std::signal(number, SIG_DFL);
-}
-
 int render_command(PlayArguments& arguments, Console& console) {
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_signal);
   arguments.render.progress = std::bind_front(&Console::progress, &console, "rendering");
-  arguments.render.cancelled = [] { return caught_signal != 0; };
-  const int status = console.report(render(arguments.run, arguments.render));
-  // Dying of the signal is what tells a shell to stop its script too.
-  if (caught_signal != 0) std::raise(caught_signal);
-  return status;
+  arguments.render.cancelled = cancel_on_signal();
+  return console.report(render(arguments.run, arguments.render));
 }
 
 int run_sceneplay(std::vector<std::string> words, Console& console) {

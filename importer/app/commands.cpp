@@ -1,12 +1,12 @@
-#include "importer/app/commands.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "importer/app/arguments.hpp"
 #include "importer/app/reports.hpp"
 #include "importer/stills/sequence.hpp"
 #include "importer/upkeep/update.hpp"
+#include "tools/common/program.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -22,6 +22,7 @@ class Command {
   Command(const Arguments& arguments, const Observer& observer, Console& console)
       : arguments_(arguments), observer_(observer), console_(console) {}
 
+  // Returns the exit status: that of the first failure, where there are several.
   int run() {
     switch (arguments_.verb) {
       case Verb::bake:
@@ -155,10 +156,28 @@ class Command {
   int status_ = 0;
 };
 
-}  // namespace
-
-int run_command(const Arguments& arguments, const Observer& observer, Console& console) {
-  return Command(arguments, observer, console).run();
+int run_sceneimport(const std::vector<std::string>& words, Console& console) {
+  silence_ffmpeg();
+  const Observer observer{.progress = std::bind_front(&Console::progress, &console),
+                          .warn = std::bind_front(&Console::warn, &console),
+                          .note = std::bind_front(&Console::note, &console),
+                          .cancelled = cancel_on_signal()};
+  const auto arguments = parse_arguments(words);
+  if (!arguments) {
+    if (std::ranges::count(words, "--json") > 0)
+      console.print(format_json(Json::Object{{"error", describe(arguments.error())}}));
+    return console.fail(arguments.error());
+  }
+  console.quiet = arguments->quiet;
+  return Command(*arguments, observer, console).run();
 }
 
+}  // namespace
 }  // namespace flipbook::core::importer
+
+int main(int argc, char** argv) {
+  using namespace flipbook::core;
+  return run_program("sceneimport", [&](Console& console) {
+    return importer::run_sceneimport({argv + 1, argv + argc}, console);
+  });
+}

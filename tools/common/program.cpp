@@ -1,5 +1,6 @@
 #include "tools/common/program.hpp"
 
+#include <atomic>
 #include <csignal>
 
 #if __has_include(<unistd.h>)
@@ -9,6 +10,13 @@
 
 namespace flipbook::core {
 namespace {
+
+std::atomic<int> caught_signal = 0;
+
+void on_signal(int number) {
+  caught_signal = number;
+  std::signal(number, SIG_DFL);
+}
 
 void make_failed_writes_errors() {
 #if __has_include(<unistd.h>)
@@ -34,9 +42,19 @@ int run_program(std::string name, const std::function<int(Console&)>& body) {
   } catch (const std::exception& failure) {
     status = console.fail({.code = ErrorCode::io, .message = failure.what()});
   }
-  if (console.printed()) return status;
-  const int unheard = console.fail(console.printed().error());
-  return status == 0 ? unheard : status;
+  if (!console.printed()) {
+    const int unheard = console.fail(console.printed().error());
+    if (status == 0) status = unheard;
+  }
+  console.end_progress();
+  // Dying of the signal is what tells a shell to stop its script too.
+  if (caught_signal != 0) std::raise(caught_signal);
+  return status;
+}
+
+std::function<bool()> cancel_on_signal() {
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, on_signal);
+  return [] { return caught_signal != 0; };
 }
 
 }  // namespace flipbook::core
