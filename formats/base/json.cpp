@@ -206,6 +206,16 @@ const Json* Json::find(std::string_view key) const {
   return found == fields->end() ? nullptr : &found->second;
 }
 
+const Json& Json::operator[](std::string_view key) const {
+  static const Json absent;
+  const Json* found = find(key);
+  return found != nullptr ? *found : absent;
+}
+
+std::span<const Json::Object::value_type> Json::fields() const {
+  return object() ? *object() : std::span<const Object::value_type>();
+}
+
 void Json::set(std::string_view key, Json value) {
   Object& fields = object() ? std::get<Object>(value_) : value_.emplace<Object>();
   const auto found = std::ranges::find(fields, key, &Object::value_type::first);

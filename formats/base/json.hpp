@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -48,6 +49,12 @@ class Json {
   const Json* find(std::string_view key) const;  // null when absent, or when not an object
   void set(std::string_view key, Json value);    // in place, else last; makes this an object
   void erase(std::string_view key);
+
+  // For JSON in which anything may be absent or of another type: each is then null or empty.
+  const Json& operator[](std::string_view key) const;
+  std::span<const Json> items() const { return array() ? *array() : std::span<const Json>(); }
+  std::span<const Object::value_type> fields() const;
+  std::string text() const { return string() ? *string() : ""; }
 
   bool operator==(const Json& other) const;
 

@@ -377,8 +377,8 @@ class AsepriteAssembler {
 }  // namespace
 
 bool is_aseprite(const Json& meta, const Sheet& sheet) {
-  return names_aseprite(meta) || !items_of(member(meta, "frameTags")).empty() ||
-         !items_of(member(meta, "layers")).empty() || !items_of(member(meta, "slices")).empty() ||
+  return names_aseprite(meta) || !meta["frameTags"].items().empty() ||
+         !meta["layers"].items().empty() || !meta["slices"].items().empty() ||
          has_aseprite_extension(sheet.frames.front().name);
 }
 

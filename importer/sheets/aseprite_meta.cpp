@@ -28,18 +28,17 @@ bool moves_tags(std::string_view version) {
 
 AsepriteTag read_tag(const Json& json, const std::string& place, bool may_be_empty,
                      SheetBuilder& builder) {
-  AsepriteTag tag{.name = text_of(member(json, "name"))};
-  tag.from =
-      builder.whole(number_of(member(json, "from")), place + ".from", 0, last_aseprite_frame);
-  tag.to = builder.whole(number_of(member(json, "to")), place + ".to",
-                         tag.from - (may_be_empty ? 1 : 0), last_aseprite_frame);
-  const std::string direction = to_lower(text_of(member(json, "direction")));
+  AsepriteTag tag{.name = json["name"].text()};
+  tag.from = builder.whole(number_of(json["from"]), place + ".from", 0, last_aseprite_frame);
+  tag.to = builder.whole(number_of(json["to"]), place + ".to", tag.from - (may_be_empty ? 1 : 0),
+                         last_aseprite_frame);
+  const std::string direction = to_lower(json["direction"].text());
   tag.reversed = direction == "reverse" || direction == "pingpong_reverse";
   tag.returns = direction == "pingpong" || direction == "pingpong_reverse";
   if (!tag.reversed && !tag.returns && !direction.empty() && direction != "forward") {
     builder.fail(place + ".direction", "expected forward, reverse, pingpong or pingpong_reverse");
   }
-  if (const Json& repeat = member(json, "repeat"); !repeat.is_null()) {
+  if (const Json& repeat = json["repeat"]; !repeat.is_null()) {
     tag.passes = builder.whole(number_of(repeat), place + ".repeat", 0, most_passes);
   }
   return tag;
@@ -47,12 +46,12 @@ AsepriteTag read_tag(const Json& json, const std::string& place, bool may_be_emp
 
 std::vector<AsepriteLayer> read_layers(std::span<const Json> list, SheetBuilder& builder) {
   std::set<std::string> groups;
-  for (const Json& json : list) groups.insert(text_of(member(json, "group")));
+  for (const Json& json : list) groups.insert(json["group"].text());
   std::vector<AsepriteLayer> layers;
   for (const Json& json : list) {
     const std::string place = fmt::format("meta.layers[{}].cels", layers.size());
-    AsepriteLayer layer{.name = text_of(member(json, "name"))};
-    const std::string blend = text_of(member(json, "blendMode"));
+    AsepriteLayer layer{.name = json["name"].text()};
+    const std::string blend = json["blendMode"].text();
     layer.is_group = blend.empty() && groups.contains(layer.name);
     if (const auto known = parse_blend_mode(blend)) {
       layer.blend = *known;
@@ -60,11 +59,10 @@ std::vector<AsepriteLayer> read_layers(std::span<const Json> list, SheetBuilder&
       builder.warn(
           fmt::format(R"(the layer "{}" has the unknown blend mode "{}")", layer.name, blend));
     }
-    for (const Json& cel : items_of(member(json, "cels"))) {
+    for (const Json& cel : json["cels"].items()) {
       if (cel.find("zIndex") == nullptr) continue;
-      const int frame =
-          builder.whole(number_of(member(cel, "frame")), place, 0, last_aseprite_frame);
-      layer.z_index[frame] = builder.whole(number_of(member(cel, "zIndex")), place, -32768, 32767);
+      const int frame = builder.whole(number_of(cel["frame"]), place, 0, last_aseprite_frame);
+      layer.z_index[frame] = builder.whole(number_of(cel["zIndex"]), place, -32768, 32767);
     }
     layers.push_back(std::move(layer));
   }
@@ -72,14 +70,14 @@ std::vector<AsepriteLayer> read_layers(std::span<const Json> list, SheetBuilder&
 }
 
 AsepriteSlice read_slice(const Json& json, const std::string& place, SheetBuilder& builder) {
-  AsepriteSlice slice{.name = text_of(member(json, "name"))};
-  for (const Json& key : items_of(member(json, "keys"))) {
+  AsepriteSlice slice{.name = json["name"].text()};
+  for (const Json& key : json["keys"].items()) {
     if (key.find("pivot") == nullptr) continue;
     const auto along = [&](const char* axis) {
-      return builder.coordinate(number_of(member(member(key, "bounds"), axis)), place) +
-             builder.coordinate(number_of(member(member(key, "pivot"), axis)), place);
+      return builder.coordinate(number_of(key["bounds"][axis]), place) +
+             builder.coordinate(number_of(key["pivot"][axis]), place);
     };
-    const int frame = builder.whole(number_of(member(key, "frame")), place, 0, last_aseprite_frame);
+    const int frame = builder.whole(number_of(key["frame"]), place, 0, last_aseprite_frame);
     slice.pivots[frame] = {along("x"), along("y")};
   }
   return slice;
@@ -104,20 +102,19 @@ std::vector<std::size_t> AsepriteMeta::tag_groups(bool nested) const {
 }
 
 bool names_aseprite(const Json& meta) {
-  const std::string app = to_lower(text_of(member(meta, "app")));
+  const std::string app = to_lower(meta["app"].text());
   return app.find("aseprite") != std::string::npos || app.find("libresprite") != std::string::npos;
 }
 
 AsepriteMeta read_aseprite_meta(const Json& meta, SheetBuilder& builder) {
   AsepriteMeta read{.signed_by_aseprite = names_aseprite(meta)};
-  read.tags_skip_empty_frames =
-      read.signed_by_aseprite && moves_tags(text_of(member(meta, "version")));
-  for (const Json& tag : items_of(member(meta, "frameTags"))) {
+  read.tags_skip_empty_frames = read.signed_by_aseprite && moves_tags(meta["version"].text());
+  for (const Json& tag : meta["frameTags"].items()) {
     const std::string place = fmt::format("meta.frameTags[{}]", read.tags.size());
     read.tags.push_back(read_tag(tag, place, read.tags_skip_empty_frames, builder));
   }
-  read.layers = read_layers(items_of(member(meta, "layers")), builder);
-  for (int index = 0; const Json& json : items_of(member(meta, "slices"))) {
+  read.layers = read_layers(meta["layers"].items(), builder);
+  for (int index = 0; const Json& json : meta["slices"].items()) {
     AsepriteSlice slice = read_slice(json, fmt::format("meta.slices[{}].keys", index++), builder);
     if (!slice.pivots.empty()) read.slices.push_back(std::move(slice));
   }

@@ -122,22 +122,8 @@ bool SheetBuilder::admit_frames(std::int64_t count, const std::string& place) {
   return !fault;
 }
 
-const Json& member(const Json& object, std::string_view key) {
-  static const Json absent;
-  const Json* found = object.find(key);
-  return found != nullptr ? *found : absent;
-}
-
-std::span<const Json> items_of(const Json& json) {
-  return json.array() != nullptr ? *json.array() : std::span<const Json>();
-}
-
-std::string text_of(const Json& json) {
-  return json.string() != nullptr ? *json.string() : "";
-}
-
 std::optional<double> number_of(const Json& json) {
-  return json.number() != nullptr ? *json.number() : parse_number(text_of(json));
+  return json.number() != nullptr ? *json.number() : parse_number(json.text());
 }
 
 std::string some_of(std::span<const std::string> names) {

@@ -47,11 +47,7 @@ class SheetBuilder {
   std::int64_t admitted_ = 0;
 };
 
-// Other programs' JSON, where anything may be absent or of another type.
-const Json& member(const Json& object, std::string_view key);
-std::span<const Json> items_of(const Json& json);
-std::string text_of(const Json& json);
-std::optional<double> number_of(const Json& json);
+std::optional<double> number_of(const Json& json);  // other programs may quote one
 
 // `"a", "b", "c" and 4 more`, for a message.
 std::string some_of(std::span<const std::string> names);

@@ -26,10 +26,10 @@ std::optional<std::string> why_no_sheet(const fs::path& file, const Json& json) 
   if (json.find("pixelorama_version") != nullptr) {
     return fmt::format(
         "Pixelorama's JSON does not say where the frames are; import its picture with --grid {}x{}",
-        format_json_line(member(json, "size_x")), format_json_line(member(json, "size_y")));
+        format_json_line(json["size_x"]), format_json_line(json["size_y"]));
   }
-  const Json& frames = member(json, "frames");
-  if (!items_of(member(json, "textures")).empty() || !items_of(frames).empty() ||
+  const Json& frames = json["frames"];
+  if (!json["textures"].items().empty() || !frames.items().empty() ||
       (frames.object() != nullptr && !frames.object()->empty())) {
     return std::nullopt;
   }
@@ -49,12 +49,12 @@ class JsonSheetReader {
     if (builder_.fault) return;
     note_other_pages();
 
-    const Json& meta = member(packs_.front().json, "meta");
+    const Json& meta = packs_.front().json["meta"];
     const bool listed = std::ranges::any_of(packs_, [](const Pack& pack) {
-      const Json::Object* animations = member(pack.json, "animations").object();
+      const Json::Object* animations = pack.json["animations"].object();
       const auto has_frames = [](const auto& entry) {
         const auto& [name, frames] = entry;
-        return !items_of(frames).empty();
+        return !frames.items().empty();
       };
       return animations != nullptr && std::ranges::any_of(*animations, has_frames);
     });
@@ -82,7 +82,7 @@ class JsonSheetReader {
 
   // Whether this is the named page once more, which was copied under another name.
   bool is_copy(const fs::path& file, const Json& json) const {
-    const auto picture = locate_picture(file, text_of(member(member(json, "meta"), "image")), true);
+    const auto picture = locate_picture(file, json["meta"]["image"].text(), true);
     std::error_code ignored;
     return picture && fs::equivalent(*picture, sheet_.pages.front().file, ignored);
   }
@@ -97,14 +97,13 @@ class JsonSheetReader {
     }
     if (const auto why = why_no_sheet(file, *json)) builder_.fail("", *why);
     if (!packs_.empty() && is_copy(file, *json)) return;
-    const std::span<const Json> textures = items_of(member(*json, "textures"));
+    const std::span<const Json> textures = (*json)["textures"].items();
     if (textures.empty() || json->find("frames") != nullptr) {
-      read_page(member(*json, "meta"), "meta.", member(*json, "frames"), "frames", true);
+      read_page((*json)["meta"], "meta.", (*json)["frames"], "frames", true);
     } else {
       for (int index = 0; const Json& texture : textures) {
         const std::string place = fmt::format("textures[{}].", index++);
-        read_page(texture, place, member(texture, "frames"), place + "frames",
-                  textures.size() == 1);
+        read_page(texture, place, texture["frames"], place + "frames", textures.size() == 1);
       }
     }
     if (sheet_.frames.empty()) builder_.fail("", "the sheet lists no frames");
@@ -113,9 +112,9 @@ class JsonSheetReader {
 
   void follow_related(std::size_t pack) {
     const fs::path from = packs_[pack].file;
-    const Json related = member(member(packs_[pack].json, "meta"), "related_multi_packs");
-    for (const Json& name : items_of(related)) {
-      const auto file = locate_file(from, text_of(name));
+    const Json related = packs_[pack].json["meta"]["related_multi_packs"];
+    for (const Json& name : related.items()) {
+      const auto file = locate_file(from, name.text());
       if (!file) {
         builder_.file = from;
         builder_.fail("meta.related_multi_packs",
@@ -151,9 +150,9 @@ class JsonSheetReader {
 
   void read_page(const Json& about, const std::string& about_place, const Json& frames,
                  const std::string& place, bool sole) {
-    page_ = builder_.add_page(text_of(member(about, "image")), about_place + "image", sole);
-    const auto width = number_of(member(member(about, "size"), "w"));
-    const auto height = number_of(member(member(about, "size"), "h"));
+    page_ = builder_.add_page(about["image"].text(), about_place + "image", sole);
+    const auto width = number_of(about["size"]["w"]);
+    const auto height = number_of(about["size"]["h"]);
     if (std::min(width, height) >= 1 && std::max(width, height) <= max_image_side) {
       sheet_.pages[page_].stated_size = {static_cast<int>(*width), static_cast<int>(*height)};
     }
@@ -162,16 +161,16 @@ class JsonSheetReader {
         read_frame(frame, name, fmt::format("{}[\"{}\"]", place, name));
       }
     }
-    for (int index = 0; const Json& frame : items_of(frames)) {
+    for (int index = 0; const Json& frame : frames.items()) {
       const std::string own_place = fmt::format("{}[{}]", place, index++);
       if (frame == Json::Object{}) continue;  // ShoeBox ends its list with one
-      const Json& name = member(frame, frame.find("filename") != nullptr ? "filename" : "name");
-      read_frame(frame, text_of(name), own_place);
+      const Json& name = frame[frame.find("filename") != nullptr ? "filename" : "name"];
+      read_frame(frame, name.text(), own_place);
     }
   }
 
   int pixels(const Json& box, const std::string& place, std::string_view key, int low = 0) {
-    return builder_.pixels(number_of(member(box, key)), fmt::format("{}.{}", place, key), low);
+    return builder_.pixels(number_of(box[key]), fmt::format("{}.{}", place, key), low);
   }
 
   Size size_in(const Json& box, const std::string& place, int least = 0) {
@@ -186,10 +185,10 @@ class JsonSheetReader {
       size = size_in(*untrimmed, place + ".sourceSize", size.width > 0 ? 1 : 0);
     frame.size = {std::max(size.width, 1), std::max(size.height, 1)};
     for (const char* key : {"pivot", "anchor"}) {
-      const Json& share = member(json, key);
+      const Json& share = json[key];
       if (share.is_null()) continue;
       const auto along = [&](const char* axis, int length) {
-        return length * builder_.coordinate(number_of(member(share, axis)),
+        return length * builder_.coordinate(number_of(share[axis]),
                                             fmt::format("{}.{}.{}", place, key, axis));
       };
       frame.pivot = {along("x", frame.size.width), along("y", frame.size.height)};
@@ -207,12 +206,12 @@ class JsonSheetReader {
   }
 
   SheetCell read_cell(const Json& json, const std::string& place) {
-    const Json& box = member(json, "frame");
+    const Json& box = json["frame"];
     const std::string box_place = place + ".frame";
     SheetCell cell{.page = page_,
                    .packed = {pixels(box, box_place, "x"), pixels(box, box_place, "y"),
                               size_in(box, box_place)},
-                   .rotated = member(json, "rotated") == Json(true),
+                   .rotated = json["rotated"] == Json(true),
                    .mesh = read_mesh(json, place)};
     const Json* art = json.find("spriteSourceSize");
     if (art == nullptr) return cell;
@@ -221,9 +220,9 @@ class JsonSheetReader {
 
     // Aseprite counts its inner padding into the rectangle, but not into the size of the art.
     const auto [width, height] = cell.packed.size;
-    const double both_sides = width - number_of(member(*art, "w")).value_or(width);
+    const double both_sides = width - number_of((*art)["w"]).value_or(width);
     if (both_sides > 0 && both_sides < std::min(width, height) &&
-        number_of(member(*art, "h")) == height - both_sides) {
+        number_of((*art)["h"]) == height - both_sides) {
       const int padding = static_cast<int>(both_sides) / 2;
       cell.packed = {cell.packed.x + padding,
                      cell.packed.y + padding,
@@ -235,7 +234,7 @@ class JsonSheetReader {
   // Of a sprite that was packed as a polygon.
   std::vector<Triangle> read_mesh(const Json& json, const std::string& place) {
     std::vector<Vec2> corners;
-    for (const Json& corner : items_of(member(json, "verticesUV"))) {
+    for (const Json& corner : json["verticesUV"].items()) {
       const auto along = [&](std::size_t axis) {
         return builder_.coordinate(element(corner, axis), place + ".verticesUV");
       };
@@ -243,7 +242,7 @@ class JsonSheetReader {
     }
     std::vector<Triangle> mesh;
     if (corners.empty()) return mesh;
-    for (const Json& triangle : items_of(member(json, "triangles"))) {
+    for (const Json& triangle : json["triangles"].items()) {
       const auto corner = [&](std::size_t index) {
         return corners[builder_.whole(element(triangle, index), place + ".triangles", 0,
                                       static_cast<int>(corners.size()) - 1)];
@@ -254,7 +253,7 @@ class JsonSheetReader {
   }
 
   static std::optional<double> element(const Json& list, std::size_t index) {
-    return index < items_of(list).size() ? number_of(items_of(list)[index]) : std::nullopt;
+    return index < list.items().size() ? number_of(list.items()[index]) : std::nullopt;
   }
 
   void read_animations() {
@@ -264,7 +263,7 @@ class JsonSheetReader {
     std::vector<SheetSequence> animations;
     std::map<std::string, std::size_t> on_other_pages;
     for (const Pack& pack : packs_) {
-      const Json::Object* listed = member(pack.json, "animations").object();
+      const Json::Object* listed = pack.json["animations"].object();
       if (listed == nullptr) continue;
       builder_.file = pack.file;
       const std::size_t before = animations.size();
@@ -293,8 +292,8 @@ class JsonSheetReader {
                                        const std::string& place) {
     if (names.array() == nullptr) builder_.fail(place, "expected a list of frame names");
     std::vector<std::size_t> frames;
-    for (const Json& name : items_of(names)) {
-      if (const auto frame = by_name.find(text_of(name)); frame != by_name.end()) {
+    for (const Json& name : names.items()) {
+      if (const auto frame = by_name.find(name.text()); frame != by_name.end()) {
         frames.push_back(frame->second);
       } else {
         builder_.fail(place, fmt::format("there is no frame named {}", format_json_line(name)));
