@@ -16,8 +16,7 @@ std::string changed_options(const Json& before, const Json& now) {
   std::set<std::string> flags;
   for (const auto& [one, other] : {std::pair(&before, &now), std::pair(&now, &before)}) {
     for (const auto& [name, value] : *one->object()) {
-      const Json* counterpart = other->find(name);
-      if (counterpart == nullptr || !same_in_any_order(value, *counterpart))
+      if (!other->find(name) || !same_in_any_order(value, (*other)[name]))
         flags.insert("--" + name);
     }
   }

@@ -181,9 +181,8 @@ class Survey {
     if (!read->origin.json) watch_.folder(root_ / folder, "the clip " + id);
     if (!read->source) return;
     recorded_source(read->source->file);
-    for (const Json& subtitles : subtitle_entries(*read->source)) {
-      const Json* file = subtitles.find("file");
-      if (file != nullptr && file->string() != nullptr) recorded_source(*file->string());
+    for (const Json& subtitles : read->source->options["subtitles"].items()) {
+      if (const std::string* file = subtitles["file"].string()) recorded_source(*file);
     }
   }
 

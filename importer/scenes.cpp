@@ -25,13 +25,9 @@ struct PlainTime {
 
 void collect_plain_times(const Json& json, const std::string& place,
                          std::vector<PlainTime>& found) {
-  if (const Json::Array* array = json.array()) {
-    for (std::size_t i = 0; i < array->size(); ++i) {
-      collect_plain_times((*array)[i], fmt::format("{}[{}]", place, i), found);
-    }
-  }
-  if (json.object() == nullptr) return;
-  for (const auto& [key, value] : *json.object()) {
+  for (int i = 0; const Json& item : json.items())
+    collect_plain_times(item, fmt::format("{}[{}]", place, i++), found);
+  for (const auto& [key, value] : json.fields()) {
     const std::string inner = place.empty() ? key : fmt::format("{}.{}", place, key);
     const bool is_point = key == "t" || key == "in" || key == "out" || key == "at" ||
                           key == "loopFrom" || place == "markers";

@@ -29,10 +29,8 @@ std::optional<std::string> why_no_sheet(const fs::path& file, const Json& json) 
         format_json_line(json["size_x"]), format_json_line(json["size_y"]));
   }
   const Json& frames = json["frames"];
-  if (!json["textures"].items().empty() || !frames.items().empty() ||
-      (frames.object() != nullptr && !frames.object()->empty())) {
+  if (!json["textures"].items().empty() || !frames.items().empty() || !frames.fields().empty())
     return std::nullopt;
-  }
   return "this is not an Aseprite or TexturePacker sheet: it lists no \"frames\"";
 }
 
@@ -51,12 +49,8 @@ class JsonSheetReader {
 
     const Json& meta = packs_.front().json["meta"];
     const bool listed = std::ranges::any_of(packs_, [](const Pack& pack) {
-      const Json::Object* animations = pack.json["animations"].object();
-      const auto has_frames = [](const auto& entry) {
-        const auto& [name, frames] = entry;
-        return !frames.items().empty();
-      };
-      return animations != nullptr && std::ranges::any_of(*animations, has_frames);
+      return std::ranges::any_of(pack.json["animations"].fields(),
+                                 [](const auto& entry) { return !entry.second.items().empty(); });
     });
     if (packs_.size() == 1 && is_aseprite(meta, sheet_)) {
       add_aseprite_sequences(meta, !listed, builder_);
@@ -156,11 +150,8 @@ class JsonSheetReader {
     if (std::min(width, height) >= 1 && std::max(width, height) <= max_image_side) {
       sheet_.pages[page_].stated_size = {static_cast<int>(*width), static_cast<int>(*height)};
     }
-    if (const Json::Object* hash = frames.object()) {
-      for (const auto& [name, frame] : *hash) {
-        read_frame(frame, name, fmt::format("{}[\"{}\"]", place, name));
-      }
-    }
+    for (const auto& [name, frame] : frames.fields())
+      read_frame(frame, name, fmt::format("{}[\"{}\"]", place, name));
     for (int index = 0; const Json& frame : frames.items()) {
       const std::string own_place = fmt::format("{}[{}]", place, index++);
       if (frame == Json::Object{}) continue;  // ShoeBox ends its list with one
@@ -263,11 +254,9 @@ class JsonSheetReader {
     std::vector<SheetSequence> animations;
     std::map<std::string, std::size_t> on_other_pages;
     for (const Pack& pack : packs_) {
-      const Json::Object* listed = pack.json["animations"].object();
-      if (listed == nullptr) continue;
       builder_.file = pack.file;
       const std::size_t before = animations.size();
-      for (const auto& [name, names] : *listed) {
+      for (const auto& [name, names] : pack.json["animations"].fields()) {
         std::vector<std::size_t> frames = find_frames(names, by_name, "animations." + name);
         if (const auto known = on_other_pages.find(name); known != on_other_pages.end()) {
           join_parts(animations[known->second].frames, frames);

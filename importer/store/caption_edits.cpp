@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "importer/store/catalog.hpp"
-
 namespace flipbook::core::importer {
 namespace {
 
@@ -32,9 +30,8 @@ Captions captions_in(const Clip& clip, const std::string& language) {
 
 std::multiset<std::string> subtitle_hashes(const Clip& clip) {
   std::multiset<std::string> hashes;
-  for (const Json& file : subtitle_entries(*clip.source)) {
-    if (const Json* hash = file.find("hash"); hash && hash->string())
-      hashes.insert(*hash->string());
+  for (const Json& file : clip.source->options["subtitles"].items()) {
+    if (const std::string* hash = file["hash"].string()) hashes.insert(*hash);
   }
   return hashes;
 }
@@ -51,13 +48,10 @@ bool has_same_files(const Clip& old, const Clip& clip, const CaptionTrack* track
 bool has_same_source(const Clip& old, const Clip& clip, const CaptionTrack& track) {
   const auto files = [&](const Clip& of) {
     std::set<std::string> languages;  // those that may be the track's, or displace it
-    for (const Json& file : subtitle_entries(*of.source)) {
-      const Json* hash = file.find("hash");
-      const Json* language = file.find("language");
-      if (language == nullptr || language->string() == nullptr) continue;
-      if (track.file_hash.empty() || (hash != nullptr && *hash == Json(track.file_hash))) {
-        languages.insert(*language->string());
-      }
+    for (const Json& file : of.source->options["subtitles"].items()) {
+      const std::string* language = file["language"].string();
+      if (language && (track.file_hash.empty() || file["hash"].text() == track.file_hash))
+        languages.insert(*language);
     }
     return languages;
   };

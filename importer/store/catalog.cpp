@@ -85,11 +85,6 @@ std::optional<std::string> first_missing_file(const fs::path& root, const Stored
   return std::nullopt;
 }
 
-Json::Array subtitle_entries(const ClipSource& source) {
-  const Json* entries = source.options.find("subtitles");
-  return entries != nullptr && entries->array() != nullptr ? *entries->array() : Json::Array();
-}
-
 std::uint64_t folder_bytes(const fs::path& folder) {
   std::uint64_t total = 0;
   std::error_code failure;

@@ -34,9 +34,6 @@ std::set<std::string> files_of(const Clip& clip);  // with its sound
 std::optional<std::string> first_missing_file(const std::filesystem::path& root,
                                               const StoredClip& stored);
 
-// Those of `source.options.subtitles`, each with a language, a file and a hash.
-Json::Array subtitle_entries(const ClipSource& source);
-
 std::uint64_t folder_bytes(const std::filesystem::path& folder);
 
 // From a path that opens `file` to the way that clip `id` records it, and back.

@@ -21,12 +21,10 @@ void gather_words(const Json& json, bool id_is_own, std::set<std::string>& words
       words.insert(token->args.begin(), token->args.end());
       for (const auto& [name, value] : token->named) words.insert(value);
     }
-  } else if (const Json::Array* array = json.array()) {
-    for (const Json& item : *array) gather_words(item, id_is_own, words);
-  } else if (const Json::Object* object = json.object()) {
-    for (const auto& [key, value] : *object) {
-      if (key != "id" || !id_is_own) gather_words(value, key == "tracks", words);
-    }
+  }
+  for (const Json& item : json.items()) gather_words(item, id_is_own, words);
+  for (const auto& [key, value] : json.fields()) {
+    if (key != "id" || !id_is_own) gather_words(value, key == "tracks", words);
   }
 }
 
