@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/paths.hpp"
 #include "formats/scene.hpp"
@@ -39,12 +39,10 @@ void collect_plain_times(const Json& json, const std::string& place,
   }
 }
 
-std::string listed(const std::vector<std::string>& items, std::size_t most = most_listed) {
-  std::string text;
-  for (std::size_t i = 0; i < std::min(items.size(), most); ++i) {
-    text += (i == 0 ? "" : ", ") + items[i];
-  }
-  return items.size() > most ? fmt::format("{} and {} more", text, items.size() - most) : text;
+std::string abridged(std::span<const std::string> items) {
+  if (items.size() <= most_listed) return fmt::to_string(fmt::join(items, ", "));
+  return fmt::format("{} and {} more", abridged(items.first(most_listed)),
+                     items.size() - most_listed);
 }
 
 class SceneReview {
@@ -95,7 +93,7 @@ class SceneReview {
                         "{}, so these plain times {} line up: {}; a source "
                         "marker would follow its picture",
                         change(), shifted() || !new_footage_ ? "no longer" : "may no longer",
-                        listed(adrift))});
+                        abridged(adrift))});
   }
 
  private:
@@ -148,7 +146,7 @@ class SceneReview {
     observer_.warn({.file = file,
                     .message = fmt::format("the footage of \"{}\" has changed, so look again at "
                                            "these source markers: {}",
-                                           id_, listed(names, names.size()))});
+                                           id_, fmt::join(names, ", "))});
   }
 
   const std::string& id_;
@@ -188,8 +186,7 @@ void review_scenes(const std::filesystem::path& root, const std::string& id, con
                    const Clip& after, const Observer& observer) {
   const Uses uses = find_uses(root);
   const std::vector<std::string> files = uses.of(id);
-  if (!files.empty())
-    observer.note(fmt::format("{} is used by {}", id, listed(files, files.size())));
+  if (!files.empty()) observer.note(fmt::format("{} is used by {}", id, fmt::join(files, ", ")));
   const SceneReview review(id, before, after, observer);
   for (const std::string& file : files) {
     if (!file.starts_with("scenes/")) continue;

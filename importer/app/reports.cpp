@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace flipbook::core::importer {
 namespace {
@@ -30,9 +30,8 @@ std::string table_text(const std::vector<Row>& rows) {
 }
 
 std::string remarks(const ListedClip& clip) {
-  std::string text;
-  for (const std::string& file : clip.used_by) text += (text.empty() ? "" : ", ") + file;
-  if (text.empty()) text = "unused";
+  std::string text =
+      clip.used_by.empty() ? "unused" : fmt::to_string(fmt::join(clip.used_by, ", "));
   if (clip.hand_made) text += " (hand-made)";
   if (clip.summary.stream) text += " (streamed)";
   if (clip.summary.gate != Gate::green) text += fmt::format(" ({})", gate_name(clip.summary.gate));

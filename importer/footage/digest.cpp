@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/limits.hpp"
 #include "player/platform/disk.hpp"
@@ -28,9 +28,7 @@ class Hasher {
     return digest;
   }
   std::string finish_as_text() {
-    std::string text(hash_prefix);
-    for (const std::uint8_t byte : finish()) text += fmt::format("{:02x}", byte);
-    return text;
+    return fmt::format("{}{:02x}", hash_prefix, fmt::join(finish(), ""));
   }
 
  private:

@@ -91,7 +91,9 @@ class Updater {
     const Observer silent{.cancelled = observer_.cancelled};  // its warnings were heard at the bake
     auto input = Input::find(recorded_path(root_, stored.id, source.file), *options, silent);
     if (!input) return without_source(stored, input.error());
-    if (input->kind() == InputKind::playlist) return from_playlist(stored);
+    if (input->kind() == InputKind::playlist)
+      return left_alone(stored, ErrorCode::unsupported,
+                        "a playlist; join the parts into one file, and bake that");
     const auto unchanged = input->has_hash(source.hash);
     if (!unchanged) return unchanged.error();
 
@@ -145,23 +147,19 @@ class Updater {
   // Not everybody on a team has the footage, and a clip that is whole does not need it.
   Result<ClipUpdate> without_source(const StoredClip& stored, const Error& cause) const {
     if (cause.code != ErrorCode::not_found) return cause;
-    const auto missing = first_missing_file(root_, stored);
-    const Error reason{
-        ErrorCode::not_found, clip_folder(stored.id), "",
-        fmt::format("{} its source is missing ({})",
-                    missing ? "it has lost " + *missing + ", and" : "left as it is, because",
-                    describe(cause))};
-    return ClipUpdate{
-        stored.id, named_ || missing ? Refresh::failed : Refresh::skipped, {}, reason};
+    return left_alone(stored, cause.code, fmt::format("missing ({})", describe(cause)), named_);
   }
 
-  ClipUpdate from_playlist(const StoredClip& stored) const {
+  // Because of what its source is. That fails where it has lost a file, or `must_bake`.
+  ClipUpdate left_alone(const StoredClip& stored, ErrorCode code, std::string_view source_is,
+                        bool must_bake = false) const {
     const auto missing = first_missing_file(root_, stored);
     const Error reason{
-        ErrorCode::unsupported, clip_folder(stored.id), "",
-        fmt::format("{} its source is a playlist; join the parts into one file, and bake that",
-                    missing ? "it has lost " + *missing + ", and" : "left as it is, because")};
-    return {stored.id, missing ? Refresh::failed : Refresh::skipped, {}, reason};
+        code, clip_folder(stored.id), "",
+        fmt::format("{} its source is {}",
+                    missing ? "it has lost " + *missing + ", and" : "left as it is, because",
+                    source_is)};
+    return {stored.id, must_bake || missing ? Refresh::failed : Refresh::skipped, {}, reason};
   }
 
   const std::filesystem::path& root_;

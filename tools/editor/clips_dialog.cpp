@@ -1,4 +1,8 @@
 // The project's clips, with their costs.
+#include <ranges>
+
+#include <fmt/format.h>
+
 #include "formats/base/paths.hpp"
 #include "importer/upkeep/inventory.hpp"
 #include "tools/editor/clip_words.hpp"
@@ -81,10 +85,7 @@ class ClipsDialog final : public Dialog {
   }
 
   static std::string users_of(const importer::ListedClip& clip) {
-    std::string users;
-    for (const std::string& file : clip.used_by)
-      users += fmt::format("{}{}", users.empty() ? "" : ", ", file_stem(file));
-    return users;
+    return fmt::to_string(fmt::join(clip.used_by | std::views::transform(file_stem), ", "));
   }
 
   void clip_row(Workbench& bench, const importer::ListedClip& listed) {

@@ -1,4 +1,6 @@
 // GC: unused clips to the trash, and back.
+#include <fmt/format.h>
+
 #include "importer/upkeep/inventory.hpp"
 #include "tools/editor/clip_words.hpp"
 #include "tools/editor/filing.hpp"
@@ -62,9 +64,8 @@ class SweepDialog final : public Dialog {
       run(bench, Chore::restore);
     ImGui::SameLine();
     ImGui::AlignTextToFramePadding();
-    std::string ids;
-    for (const std::string& id : trashed_) ids += (ids.empty() ? "In the trash: " : ", ") + id;
-    ui::paragraph(ids.empty() ? "The trash has nothing to restore" : ids);
+    ui::paragraph(trashed_.empty() ? "The trash has nothing to restore"
+                                   : fmt::format("In the trash: {}", fmt::join(trashed_, ", ")));
   }
 
   static Result<std::string> do_chore(const std::filesystem::path& root, Chore chore,
