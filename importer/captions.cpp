@@ -26,7 +26,7 @@ Result<std::vector<CaptionTrack>> gather_captions(const Footage& footage,
                         checksum_of(captions)};
   };
   if (options.subtitle_encoding) {
-    if (const Status known = check_encoding(*options.subtitle_encoding); !known)
+    if (const auto known = to_utf8("", *options.subtitle_encoding); !known)
       return Error{ErrorCode::usage, "", "--subtitle-encoding", known.error().message};
   }
   for (const auto& [stated, file] : options.subtitles) {
@@ -37,7 +37,7 @@ Result<std::vector<CaptionTrack>> gather_captions(const Footage& footage,
                                named(stated))};
     }
     const auto captions = read_subtitle_file(file, options.subtitle_encoding);
-    if (!captions) return captions.error();
+    if (!captions) return in_file(file.string(), captions.error());
     const auto hash = hash_files({&file, 1}, observer);
     if (!hash) return hash.error();
     result.emplace_back(track(stated, *captions, footage.lead)).file_hash = *hash;

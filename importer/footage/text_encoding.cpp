@@ -14,24 +14,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-struct CloseIconv {
-  void operator()(iconv_t converter) const { iconv_close(converter); }
-};
-using Iconv = std::unique_ptr<std::remove_pointer_t<iconv_t>, CloseIconv>;
-
-Result<Iconv> open_iconv(const std::string& encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) != -1) return Iconv(converter);
-  return usage_error(fmt::format(
-      "\"{}\" is not an encoding, such as windows-1252; iconv -l lists them", encoding));
-}
-
 }  // namespace
-
-Status check_encoding(const std::string& name) {
-  const auto converter = open_iconv(name);
-  return converter ? Status() : converter.error();
-}
 
 std::optional<std::string> marked_encoding(std::string_view bytes) {
   constexpr std::pair<std::string_view, const char*> marks[] = {
@@ -45,8 +28,13 @@ std::optional<std::string> marked_encoding(std::string_view bytes) {
 }
 
 Result<std::string> to_utf8(std::string_view bytes, const std::string& encoding) {
-  const auto converter = open_iconv(encoding);
-  if (!converter) return converter.error();
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    return usage_error(fmt::format(
+        "\"{}\" is not an encoding, such as windows-1252; iconv -l lists them", encoding));
+  }
+  const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> owner(converter,
+                                                                                iconv_close);
   std::string text;
   char* in = const_cast<char*>(bytes.data());  // iconv only reads it
   std::size_t left = bytes.size();
@@ -55,8 +43,7 @@ Result<std::string> to_utf8(std::string_view bytes, const std::string& encoding)
     std::array<char, 4096> chunk;
     char* out = chunk.data();
     std::size_t room = chunk.size();
-    const bool stopped =
-        iconv(converter->get(), last ? nullptr : &in, &left, &out, &room) == SIZE_MAX;
+    const bool stopped = iconv(converter, last ? nullptr : &in, &left, &out, &room) == SIZE_MAX;
     const bool invalid = stopped && errno != E2BIG;
     text.append(chunk.data(), out);
     if (invalid) {

@@ -69,20 +69,16 @@ std::size_t SheetBuilder::add_page(const std::string& stated, const std::string&
   return sheet.pages.size() - 1;
 }
 
-std::string SheetBuilder::add_sequence(std::string name, std::vector<std::size_t> frames) {
-  return add_named(std::move(name), false, std::move(frames));
-}
-
 void SheetBuilder::add_run(std::string name, std::vector<std::size_t> frames) {
   const auto unfit = [](unsigned char c) {
     return c < ' ' || std::string_view("<>:\"|?*").find(static_cast<char>(c)) != std::string::npos;
   };
   std::ranges::replace_if(name, unfit, '_');
-  add_named(std::move(name), true, std::move(frames));
+  add_sequence(std::move(name), std::move(frames), /*ignore_case=*/true);
 }
 
-std::string SheetBuilder::add_named(std::string name, bool ignore_case,
-                                    std::vector<std::size_t> frames) {
+std::string SheetBuilder::add_sequence(std::string name, std::vector<std::size_t> frames,
+                                       bool ignore_case) {
   if (sheet.sequences.empty()) {
     sheet.sequences.push_back({"", std::move(frames)});
     return "";

@@ -28,7 +28,8 @@ class SheetBuilder {
   std::size_t add_page(const std::string& stated, const std::string& place, bool sole = true);
   // The first is the whole sheet, whatever its name. Returns the name, which gets a number if it is
   // taken. One without frames makes no clip but takes its name, so that the others keep theirs.
-  std::string add_sequence(std::string name, std::vector<std::size_t> frames);
+  std::string add_sequence(std::string name, std::vector<std::size_t> frames,
+                           bool ignore_case = false);
   // The same for a name that nobody chose as one, so that it must be made to suit any disk.
   void add_run(std::string name, std::vector<std::size_t> frames);
   // Counts frames that are about to be made, and fails once they are too many.
@@ -41,8 +42,6 @@ class SheetBuilder {
   std::vector<std::string> notes;
 
  private:
-  std::string add_named(std::string name, bool ignore_case, std::vector<std::size_t> frames);
-
   std::map<std::string, int> names_;  // with the last number that each was given
   std::int64_t admitted_ = 0;
 };

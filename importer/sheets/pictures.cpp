@@ -16,8 +16,10 @@ bool is_there(const fs::path& file) {
   return fs::is_regular_file(file, ignored);
 }
 
+}  // namespace
+
 // Exporters record a path on the artist's machine, whose disk may have ignored letter case.
-std::optional<fs::path> first_there(const fs::path& sheet, std::string stated,
+std::optional<fs::path> locate_file(const fs::path& sheet, std::string stated,
                                     const fs::path& twin) {
   std::ranges::replace(stated, '\\', '/');
   const fs::path folder = sheet.parent_path();
@@ -34,15 +36,9 @@ std::optional<fs::path> first_there(const fs::path& sheet, std::string stated,
   return std::nullopt;
 }
 
-}  // namespace
-
-std::optional<fs::path> locate_file(const fs::path& sheet, std::string stated) {
-  return first_there(sheet, std::move(stated), {});
-}
-
 std::optional<fs::path> locate_picture(const fs::path& sheet, std::string stated, bool sole) {
   fs::path twin = sole ? fs::path(sheet).replace_extension(".png") : fs::path();
-  auto found = first_there(sheet, std::move(stated), twin);
+  auto found = locate_file(sheet, std::move(stated), twin);
   // Engines ignore the name in XML, so a renamed pair often still names another atlas's picture.
   if (found && equal_ignoring_case(sheet.extension().string(), ".xml") && is_there(twin) &&
       found->stem() != sheet.stem() && is_there(fs::path(*found).replace_extension(".xml"))) {

@@ -8,7 +8,6 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 #include "formats/image/bytes.hpp"
-#include "importer/footage/observer.hpp"
 #include "importer/footage/text_encoding.hpp"
 #include "importer/video/closed_captions.hpp"
 #include "importer/video/cue_files.hpp"
@@ -170,8 +169,16 @@ Result<std::string> decode_file(std::string_view bytes,
                                       wide ? "utf-16le" : "windows-1252")};
 }
 
-Result<std::vector<Caption>> read_subtitles(const std::filesystem::path& file,
-                                            const std::optional<std::string>& encoding) {
+}  // namespace
+
+Result<Named<std::vector<Caption>>> read_subtitle_streams(const std::filesystem::path& file) {
+  auto demuxer = Demuxer::open(file);
+  if (!demuxer) return demuxer.error();
+  return read_tracks(*demuxer);
+}
+
+Result<std::vector<Caption>> read_subtitle_file(const std::filesystem::path& file,
+                                                const std::optional<std::string>& encoding) {
   Bytes content;
   const Status read = read_file(DiskSource({}), file.string(), max_json_bytes, content);
   if (!read && read.error().code != ErrorCode::limit) return read.error();
@@ -191,21 +198,6 @@ Result<std::vector<Caption>> read_subtitles(const std::filesystem::path& file,
   std::string plain_lines;
   for (const std::string_view line : split_lines(*text)) plain_lines.append(line) += '\n';
   return read_best_track(Demuxer::open_text(plain_lines));
-}
-
-}  // namespace
-
-Result<Named<std::vector<Caption>>> read_subtitle_streams(const std::filesystem::path& file) {
-  auto demuxer = Demuxer::open(file);
-  if (!demuxer) return demuxer.error();
-  return read_tracks(*demuxer);
-}
-
-Result<std::vector<Caption>> read_subtitle_file(const std::filesystem::path& file,
-                                                const std::optional<std::string>& encoding) {
-  auto captions = read_subtitles(file, encoding);
-  if (!captions) return in_file(file.string(), captions.error());
-  return captions;
 }
 
 }  // namespace flipbook::core::importer

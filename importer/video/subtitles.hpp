@@ -14,7 +14,7 @@ namespace flipbook::core::importer {
 Result<Named<std::vector<Caption>>> read_subtitle_streams(const std::filesystem::path& file);
 
 // SRT, WebVTT, ASS, or whatever else FFmpeg reads. It is in the encoding that its byte order mark
-// states, or else in `encoding`, or else in UTF-8.
+// states, or else in `encoding`, or else in UTF-8. An error may name no file.
 Result<std::vector<Caption>> read_subtitle_file(const std::filesystem::path& file,
                                                 const std::optional<std::string>& encoding);
 
