@@ -71,8 +71,7 @@ class ClipsDialog final : public Dialog {
     ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(48)});
     ui::mark("");
     const ImRect row = ui::last_item();
-    ImGui::GetWindowDrawList()->AddRectFilled(row.GetBL() + px(0, 2), row.Max + px(0, 3),
-                                              ui::rgb(0xffffff, 12));
+    ui::fill({row.GetBL() + px(0, 2), row.Max + px(0, 3)}, ui::rgb(0xffffff, 12));
     return row;
   }
 

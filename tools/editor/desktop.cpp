@@ -10,7 +10,7 @@ using ui::px;
 
 void region(Workbench& bench, const char* name, const ImRect& where, ImVec2 padding,
             const std::function<void()>& draw) {
-  ImGui::GetWindowDrawList()->AddRectFilled(where.Min, where.Max, ui::hue::panel);
+  ui::fill(where, ui::hue::panel);
   ImGui::SetCursorScreenPos(where.Min);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
   const bool shown =
@@ -32,8 +32,7 @@ bool splitter(const char* name, const ImRect& gap, ImGuiMouseCursor cursor) {
   ImGui::InvisibleButton(name, ImMax(gap.GetSize(), {1, 1}));
   const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
   if (lit) ImGui::SetMouseCursor(cursor);
-  ImGui::GetWindowDrawList()->AddRectFilled(gap.Min, gap.Max,
-                                            lit ? ui::hue::accent : ui::hue::gutter);
+  ui::fill(gap, lit ? ui::hue::accent : ui::hue::gutter);
   return ImGui::IsItemActive();
 }
 
@@ -56,9 +55,8 @@ void Desktop::draw(Workbench& bench, Time elapsed) {
               bottom = screen.y - ImGui::GetFrameHeight() - px(2) - rule;
   const float side = std::floor(screen.x - std::min(properties_width_, screen.x / 2));
   const float middle = std::floor(top + (bottom - top) * preview_share_);
-  ImGui::GetWindowDrawList()->AddRectFilled({0, top - rule}, {screen.x, top}, ui::hue::gutter);
-  ImGui::GetWindowDrawList()->AddRectFilled({0, bottom}, {screen.x, bottom + rule},
-                                            ui::hue::gutter);
+  ui::fill({0, top - rule, screen.x, top}, ui::hue::gutter);
+  ui::fill({0, bottom, screen.x, bottom + rule}, ui::hue::gutter);
   if (splitter("side", {side - gap, top, side, bottom}, ImGuiMouseCursor_ResizeEW))
     properties_width_ = std::max(screen.x - mouse.x - gap / 2, px(280));
   if (splitter("middle", {0, middle, side - gap, middle + gap}, ImGuiMouseCursor_ResizeNS))

@@ -96,8 +96,8 @@ void draw_dialogs(Workbench& bench) {
   const ImVec2 corner = ImFloor((screen - size) / 2);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.PushClipRectFullScreen();
-  canvas.AddRectFilled({0, 0}, screen, ui::rgb(0x000000, 150));
-  canvas.AddRectFilled(corner, corner + size, ui::hue::panel, px(8));
+  ui::fill({{0, 0}, screen}, ui::rgb(0x000000, 150));
+  ui::fill({corner, corner + size}, ui::hue::panel, px(8));
   canvas.AddRect(corner, corner + size, ui::hue::hover, px(8));
   canvas.PopClipRect();
 

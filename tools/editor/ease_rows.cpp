@@ -44,11 +44,11 @@ bool ease_list(Ease& ease) {
     }
     ui::mark(name_of(each));
     const ImRect cell = ui::last_item();
-    ImGui::GetWindowDrawList()->AddRectFilled(cell.Min, cell.Max,
-                                              each == before ? ui::faded(ui::hue::accent, 110)
-                                              : ImGui::IsItemHovered() ? ui::hue::hover
-                                                                       : ui::hue::panel,
-                                              px(4));
+    ui::fill(cell,
+             each == before           ? ui::faded(ui::hue::accent, 110)
+             : ImGui::IsItemHovered() ? ui::hue::hover
+                                      : ui::hue::panel,
+             px(4));
     draw_ease(each, {cell.Min + px(20, 10), cell.Max - px(20, 24)}, ui::hue::key);
     ui::draw_centred({{cell.Min.x, cell.Max.y - px(18)}, cell.Max}, name_of(each), ui::hue::dim,
                      ui::context().small);
@@ -79,7 +79,7 @@ bool ease_graph(Ease& ease) {
   ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(150)});
   const ImRect well = ui::last_item(), graph(well.Min + px(24, 35), well.Max - px(24, 35));
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddRectFilled(well.Min, well.Max, ui::hue::well, px(4));
+  ui::fill(well, ui::hue::well, px(4));
   canvas.AddRect(graph.Min, graph.Max, ui::hue::line, 0, 0, px(1));
   ImGui::PushClipRect(well.Min, well.Max, true);
   draw_ease(ease, graph, ui::hue::key);

@@ -207,8 +207,8 @@ void Gizmo::paint(const Workbench& bench, const StageView& view) {
   }
   const auto handle = [&](const std::string& name, ImVec2 at, float rounding) {
     const ImRect box(ImFloor(at) - px(4, 4), ImFloor(at) + px(5, 5));
-    canvas.AddRectFilled(box.Min, box.Max, ui::hue::accent, rounding);
-    canvas.AddRectFilled(box.Min + px(1, 1), box.Max - px(1, 1), ui::hue::text, rounding);
+    ui::fill(box, ui::hue::accent, rounding);
+    ui::fill({box.Min + px(1, 1), box.Max - px(1, 1)}, ui::hue::text, rounding);
     ui::mark(name, box);
   };
   for (int i = 0; const ImVec2 corner : outline->corners)

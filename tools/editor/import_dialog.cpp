@@ -26,8 +26,7 @@ void cost_card(const char* name, const std::string& figure, std::optional<Gate> 
                line(card.Min + px(14, 7), {card.Max.x - px(10), card.Min.y + px(29)});
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const ImU32 color = gate ? gate_color(*gate, ui::hue::good) : ui::hue::text;
-  canvas.AddRectFilled(card.Min, card.Max,
-                       ui::mixed(ui::hue::well, color, gate > Gate::green ? 0.12F : 0), px(4));
+  ui::fill(card, ui::mixed(ui::hue::well, color, gate > Gate::green ? 0.12F : 0), px(4));
   canvas.AddRectFilled(card.Min, {card.Min.x + px(4), card.Max.y}, gate ? color : ui::hue::hover,
                        px(4), ImDrawFlags_RoundCornersLeft);
   ui::draw_text(line, name, ui::hue::dim);
@@ -87,7 +86,7 @@ class ImportDialog final : public Dialog {
   void picture() const {
     ImGui::Dummy(px(384, 216));
     const ImRect room = ui::last_item();
-    ImGui::GetWindowDrawList()->AddRectFilled(room.Min, room.Max, ui::hue::well, px(4));
+    ui::fill(room, ui::hue::well, px(4));
     if (probe_.first_frame()) {
       ui::mark("first frame", probe_.first_frame().draw_fitted(room));
     } else if (!probe_.failure()) {

@@ -25,8 +25,8 @@ class RowPainter {
     const ui::Scope scope(fmt::format("tracks[{}]", index_));
     const ImRect lane = lanes_.lane(row_);
     const ImRect header(lanes_.headers.Min.x, lane.Min.y, lanes_.headers.Max.x, lane.Max.y);
-    if (selected_) canvas_.AddRectFilled(header.Min, lane.Max, ui::faded(ui::hue::accent, 26));
-    canvas_.AddRectFilled({header.Min.x, lane.Max.y - px(1)}, lane.Max, ui::rgb(0xffffff, 10));
+    if (selected_) ui::fill({header.Min, lane.Max}, ui::faded(ui::hue::accent, 26));
+    ui::fill({{header.Min.x, lane.Max.y - px(1)}, lane.Max}, ui::rgb(0xffffff, 10));
     paint_header(header);
     ImGui::PushClipRect(lane.Min, lane.Max, true);
     ui::mark("lane", lane);
@@ -42,10 +42,8 @@ class RowPainter {
  private:
   void paint_header(ImRect header) {
     ui::mark("header", header);
-    if (selected_)
-      canvas_.AddRectFilled(header.Min, header.Max - px(0, 1), ui::faded(ui::hue::accent, 50));
-    canvas_.AddRectFilled(header.Min + px(0, 2), {header.Min.x + px(3), header.Max.y - px(3)},
-                          color_);
+    if (selected_) ui::fill({header.Min, header.Max - px(0, 1)}, ui::faded(ui::hue::accent, 50));
+    ui::fill({header.Min + px(0, 2), {header.Min.x + px(3), header.Max.y - px(3)}}, color_);
     const float middle = header.GetCenter().y;
     ui::draw_icon(kind_icon(track_), {header.Min.x + px(19), middle}, color_);
     const auto add_badge = [&](ui::Icon icon, ImU32 color) {
@@ -65,14 +63,13 @@ class RowPainter {
 
   void paint_bar() {
     const bool muted = audio_ && audio_->muted;
-    canvas_.AddRectFilled(bar_.Min, bar_.Max, ui::mixed(ui::hue::well, color_, muted ? 0.1F : 0.3F),
-                          px(4));
+    ui::fill(bar_, ui::mixed(ui::hue::well, color_, muted ? 0.1F : 0.3F), px(4));
     ImGui::PushClipRect(bar_.Min + px(1, 1), bar_.Max - px(1, 1), true);
     if (const auto* sprite = bench_.resolved()->layer_as<SpriteLayer>(index_))
       paint_thumbnails(*sprite);
     if (audio_) paint_sound(*audio_);
     if (!times_.empty())
-      canvas_.AddRectFilled({bar_.Min.x, bar_.Max.y - px(12)}, bar_.Max, ui::rgb(0x000000, 110));
+      ui::fill({{bar_.Min.x, bar_.Max.y - px(12)}, bar_.Max}, ui::rgb(0x000000, 110));
     const ImRect label(std::max(bar_.Min.x, lanes_.area.Min.x) + px(9), bar_.Min.y,
                        bar_.Max.x - px(6), bar_.Max.y - px(times_.empty() ? 0 : 11));
     ui::draw_text(label, caption(), ui::mixed(color_, ui::hue::text, 0.7F), ui::context().small);
@@ -87,15 +84,15 @@ class RowPainter {
     if (bench_.tool == Tool::cut && lit_.on_track() &&
         editing::can_split(track_, bench_.playhead(), bench_.timing())) {
       const float x = lanes_.x_of(bench_.playhead());
-      canvas_.AddRectFilled({x - px(2), bar_.Min.y}, {x + px(3), bar_.Max.y}, ui::hue::text);
+      ui::fill({x - px(2), bar_.Min.y, x + px(3), bar_.Max.y}, ui::hue::text);
     }
   }
 
   void paint_handle(const char* name, float left, bool lit) {
     ui::mark(name, {left, bar_.Min.y, left + px(4), bar_.Min.y + px(14)});
     if (lit || (selected_ && bar_.GetWidth() > px(20)))
-      canvas_.AddRectFilled({left, bar_.Min.y}, {left + px(4), bar_.Max.y},
-                            lit ? ui::hue::key : ui::hue::text, px(2));
+      ui::fill({left, bar_.Min.y, left + px(4), bar_.Max.y}, lit ? ui::hue::key : ui::hue::text,
+               px(2));
   }
 
   std::string caption() const {
@@ -153,8 +150,8 @@ class RowPainter {
       const double level =
           std::sqrt(std::min(gain * wave->peak(from, from + lanes_.time_across(1)), 1.0));
       const float reach = std::round(static_cast<float>(level) * (bar_.GetHeight() / 2 - px(2)));
-      canvas_.AddRectFilled({x, middle - reach}, {x + 1, middle + reach + 1},
-                            ui::faded(color_, audio.muted ? 70 : 230));
+      ui::fill({x, middle - reach, x + 1, middle + reach + 1},
+               ui::faded(color_, audio.muted ? 70 : 230));
     }
     const auto slope = [&](float silent_x, Time loud) {
       const ImVec2 top(lanes_.x_of(loud), bar_.Min.y);
@@ -199,8 +196,8 @@ class RowPainter {
     if (times_.empty())
       return ui::draw_text({lane.Min + px(16, 0), lane.Max}, "Double-click to add a cue",
                            ui::hue::faint, ui::context().small);
-    canvas_.AddRectFilled({bar_.Min.x, bar_.Max.y - px(4)}, {bar_.Max.x, bar_.Max.y - px(2)},
-                          ui::faded(color_, selected_ ? 220 : 110));
+    ui::fill({bar_.Min.x, bar_.Max.y - px(4), bar_.Max.x, bar_.Max.y - px(2)},
+             ui::faded(color_, selected_ ? 220 : 110));
     ui::mark("bar", bar_);
     std::vector<Time> in_order = times_;
     std::ranges::sort(in_order);
@@ -237,12 +234,11 @@ class RowPainter {
 }  // namespace
 
 void paint_rows(Workbench& bench, const Lanes& lanes, const Grip& lit) {
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
   ImGui::PushClipRect(lanes.headers.Min, lanes.area.Max, true);
   const float end =
       std::clamp(lanes.x_of(bench.timing().duration), lanes.area.Min.x, lanes.area.Max.x);
-  canvas.AddRectFilled(lanes.area.Min, {end, lanes.area.Max.y}, ui::hue::well);
-  canvas.AddRectFilled({end, lanes.area.Min.y}, lanes.area.Max, ui::hue::gutter);
+  ui::fill({lanes.area.Min, {end, lanes.area.Max.y}}, ui::hue::well);
+  ui::fill({{end, lanes.area.Min.y}, lanes.area.Max}, ui::hue::gutter);
   for (std::size_t row = 0; row < lanes.rows.size(); ++row) {
     if (lanes.shows(row)) RowPainter(bench, lanes, row, lit).paint();
   }

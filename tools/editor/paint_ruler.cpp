@@ -46,7 +46,6 @@ std::string tick_label(std::int64_t ms) {
 }
 
 void paint_ticks(const Lanes& lanes) {
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const Ticks ticks = ticks_for(lanes.pixels_a_second);
   const Time step = Time(std::chrono::milliseconds(ticks.ms)) / ticks.parts;
   const float top = lanes.ruler.Min.y;
@@ -55,8 +54,8 @@ void paint_ticks(const Lanes& lanes) {
   for (std::int64_t i = first; lanes.x_of(i * step) < lanes.ruler.Max.x; ++i) {
     const float x = lanes.x_of(i * step);
     const bool labelled = i % ticks.parts == 0;
-    canvas.AddRectFilled({x, top}, {x + px(1), top + px(labelled ? 16 : 3)},
-                         labelled ? ui::hue::faint : ui::hue::hover);
+    ui::fill({x, top, x + px(1), top + px(labelled ? 16 : 3)},
+             labelled ? ui::hue::faint : ui::hue::hover);
     if (!labelled) continue;
     ui::draw_text({x + px(5), top + px(3), x + px(80), top + px(18)},
                   tick_label(i / ticks.parts * ticks.ms), ui::hue::dim, ui::context().small);
@@ -68,9 +67,9 @@ void paint_tag(const Lanes& lanes, const std::string& name, Time time, ImU32 col
   const ImRect tag = lanes.marker_tag(name, time);
   canvas.AddRectFilled(tag.Min, tag.Max, lit ? color : ui::mixed(ui::hue::panel, color, 0.22F),
                        px(4), ImDrawFlags_RoundCornersRight);
-  canvas.AddRectFilled(tag.Min, {tag.Min.x + px(1), lanes.ruler.Max.y}, color);
-  canvas.AddRectFilled({tag.Min.x, lanes.ruler.Max.y}, {tag.Min.x + px(1), lanes.area.Max.y},
-                       ui::faded(color, lit ? 190 : 60));
+  ui::fill({tag.Min, {tag.Min.x + px(1), lanes.ruler.Max.y}}, color);
+  ui::fill({tag.Min.x, lanes.ruler.Max.y, tag.Min.x + px(1), lanes.area.Max.y},
+           ui::faded(color, lit ? 190 : 60));
   ui::draw_text({tag.Min + px(5, 0), tag.Max}, name, lit ? ui::hue::gutter : color,
                 ui::context().small);
   ui::mark("marker/" + name, tag);
@@ -99,7 +98,7 @@ void paint_playhead(const Workbench& bench, const Lanes& lanes) {
   ImGui::PushClipRect(lanes.ruler.Min, lanes.area.Max, true);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const float x = lanes.x_of(bench.transport.playhead()), top = lanes.ruler.Min.y;
-  canvas.AddRectFilled({x, top}, {x + px(1), lanes.area.Max.y}, ui::hue::playhead);
+  ui::fill({x, top, x + px(1), lanes.area.Max.y}, ui::hue::playhead);
   const ImVec2 tip(x + px(1) / 2, top);
   const std::array head{tip + px(-6, 0), tip + px(6, 0), tip + px(6, 7), tip + px(0, 13),
                         tip + px(-6, 7)};

@@ -118,7 +118,7 @@ class PreviewPanel final : public Panel {
     if (ImLengthSqr(box.GetSize() - picture.size()) < 9)
       box.Max = box.Min + picture.size();  // pixel for pixel
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    canvas.AddRectFilled(view_.canvas.Min, view_.canvas.Max, ui::hue::well);
+    ui::fill(view_.canvas, ui::hue::well);
     canvas.AddRect(box.Min - px(1, 1), box.Max + px(1, 1), ui::hue::line, 0, 0, px(1));
     canvas.AddImage(picture.id(), box.Min, box.Max, {0, 1}, {1, 0});
     ui::mark("stage", box);

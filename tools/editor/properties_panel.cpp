@@ -60,8 +60,7 @@ class PropertiesPanel final : public Panel {
     ImGui::SetCursorPos(px(12, 6));
     draw_trail(bench);
     const ImVec2 top = ImGui::GetWindowPos() + ImVec2(0, ImGui::GetFrameHeight() + px(12));
-    ImGui::GetWindowDrawList()->AddRectFilled(
-        top - px(0, 1), top + ImVec2(ImGui::GetWindowWidth(), 0), ui::hue::gutter);
+    ui::fill({top - px(0, 1), top + ImVec2(ImGui::GetWindowWidth(), 0)}, ui::hue::gutter);
 
     const std::string place = editing::place_of(chosen_, bench.scene());
     ImGui::SetCursorScreenPos(top);

@@ -162,8 +162,7 @@ class TimelinePanel final : public Panel {
     lanes_.ruler = {left, top, far.x, top + px(37)};
     lanes_.area = {lanes_.ruler.GetBL(), ImMax(far, lanes_.ruler.GetBL() + px(40, 1))};
     lanes_.headers = {corner.x, lanes_.area.Min.y, left, lanes_.area.Max.y};
-    ImGui::GetWindowDrawList()->AddRectFilled({corner.x, top - px(1)}, {far.x + px(11), top},
-                                              ui::hue::gutter);
+    ui::fill({corner.x, top - px(1), far.x + px(11), top}, ui::hue::gutter);
   }
 
   void draw_tools(Workbench& bench) {
@@ -318,8 +317,7 @@ class TimelinePanel final : public Panel {
     if (!drag_) return;
     if (drag_->edge && lit.kind != playhead) {
       const float x = lanes_.x_of(*drag_->edge);
-      ImGui::GetWindowDrawList()->AddRectFilled({x, lanes_.area.Min.y},
-                                                {x + px(1), lanes_.area.Max.y}, ui::hue::key);
+      ui::fill({x, lanes_.area.Min.y, x + px(1), lanes_.area.Max.y}, ui::hue::key);
     }
     if (drag_->result && drag_->moved)
       ui::show_tip(ui::clock_text(std::max(*drag_->result, Time())));

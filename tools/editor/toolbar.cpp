@@ -69,8 +69,7 @@ void findings_list(Workbench& bench) {
     }
     ui::mark(std::to_string(row++));
     if (ImGui::IsItemHovered())
-      ImGui::GetWindowDrawList()->AddRectFilled(top - px(3, 2), bottom + px(3, 2),
-                                                ui::rgb(0xffffff, 18), px(4));
+      ui::fill({top - px(3, 2), bottom + px(3, 2)}, ui::rgb(0xffffff, 18), px(4));
   }
 }
 

@@ -23,10 +23,8 @@ double share_at_mouse(const ImRect& groove) {
 }
 
 void draw_groove(const ImRect& groove, float from, float to) {
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddRectFilled(groove.Min, groove.Max, ImGui::GetColorU32(hue::hover), px(2));
-  canvas.AddRectFilled({from, groove.Min.y}, {to, groove.Max.y}, ImGui::GetColorU32(hue::accent),
-                       px(2));
+  fill(groove, ImGui::GetColorU32(hue::hover), px(2));
+  fill({from, groove.Min.y, to, groove.Max.y}, ImGui::GetColorU32(hue::accent), px(2));
 }
 
 void draw_knob(const ImRect& groove, float x) {
@@ -96,9 +94,8 @@ bool scroll_bar(std::string_view name, const ImRect& where, double& position, do
   ImRect box = where;
   box.Min[axis] += static_cast<float>(position / per_pixel);
   box.Max[axis] = box.Min[axis] + thumb;
-  ImGui::GetWindowDrawList()->AddRectFilled(
-      box.Min + px(2, 2), box.Max - px(2, 2),
-      ImGui::IsItemHovered() || ImGui::IsItemActive() ? hue::faint : hue::hover, px(4));
+  fill({box.Min + px(2, 2), box.Max - px(2, 2)},
+       ImGui::IsItemHovered() || ImGui::IsItemActive() ? hue::faint : hue::hover, px(4));
   return ImGui::IsItemActive();
 }
 

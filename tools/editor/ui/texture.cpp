@@ -33,8 +33,8 @@ ImRect Texture::draw_fitted(const ImRect& room) const {
     for (int column = 0; side * static_cast<float>(column) < shown.x; ++column) {
       const ImVec2 at = corner + ImVec2(static_cast<float>(column), static_cast<float>(row)) * side;
       const Color tone = (row + column) % 2 == 0 ? light_square : dark_square;
-      canvas.AddRectFilled(at, ImMin(at + ImVec2(side, side), box.Max),
-                           IM_COL32(tone.r, tone.g, tone.b, 255));
+      ui::fill({at, ImMin(at + ImVec2(side, side), box.Max)},
+               IM_COL32(tone.r, tone.g, tone.b, 255));
     }
   }
   canvas.AddImage(id(), box.Min, box.Max);

@@ -75,7 +75,7 @@ Scope::~Scope() {
 }
 
 void mark(std::string_view name) {
-  mark(name, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()});
+  mark(name, last_item());
 }
 
 void mark(std::string_view name, const ImRect& where) {

@@ -114,6 +114,8 @@ class Dimmed {
   ~Dimmed() { ImGui::PopStyleColor(); }
 };
 
+void fill(const ImRect& where, ImU32 color, float rounding = 0);
+
 ImRect last_item();
 bool press_area(std::string_view name, ImVec2 size);  // a control that draws nothing
 

@@ -10,8 +10,7 @@ namespace {
 constexpr std::size_t longest_unsearched_list = 14;
 
 void fill_last_item(ImU32 color) {
-  ImGui::GetWindowDrawList()->AddRectFilled(last_item().Min, last_item().Max,
-                                            ImGui::GetColorU32(color), px(4));
+  fill(last_item(), ImGui::GetColorU32(color), px(4));
 }
 
 ImU32 value_ink() {
@@ -43,6 +42,10 @@ bool begin_beside(const char* popup, float least_width, float height) {
 }
 
 }  // namespace
+
+void fill(const ImRect& where, ImU32 color, float rounding) {
+  ImGui::GetWindowDrawList()->AddRectFilled(where.Min, where.Max, color, rounding);
+}
 
 ImRect last_item() {
   return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
@@ -177,8 +180,7 @@ void end_well() {
 
 void divider() {
   const ImVec2 at = ImGui::GetCursorScreenPos() + px(5, 3);
-  ImGui::GetWindowDrawList()->AddRectFilled(at, at + ImVec2(px(1), ImGui::GetFrameHeight() - px(6)),
-                                            hue::hover);
+  fill({at, at + ImVec2(px(1), ImGui::GetFrameHeight() - px(6))}, hue::hover);
   ImGui::Dummy({px(13), 1});
   ImGui::SameLine(0, 0);
 }
@@ -283,8 +285,7 @@ bool segments(std::string_view name, int& index, std::span<const char* const> la
   float spare = whole;
   for (const char* label : labels) spare -= width_of(label);
   const ImVec2 at = ImGui::GetCursorScreenPos();
-  ImGui::GetWindowDrawList()->AddRectFilled(at, at + ImVec2(whole, ImGui::GetFrameHeight()),
-                                            hue::well, px(4));
+  fill({at, at + ImVec2(whole, ImGui::GetFrameHeight())}, hue::well, px(4));
   ImGui::PushID(name.data(), name.data() + name.size());
   for (int i = 0; const char* label : labels) {
     if (i > 0) ImGui::SameLine(0, 0);
@@ -315,8 +316,8 @@ bool check(std::string_view name, bool& value, std::string_view label) {
   const ImRect area = last_item();
   const ImVec2 centre = ImFloor({area.Min.x + px(8), area.GetCenter().y});
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddRectFilled(centre - px(8, 8), centre + px(8, 8),
-                       ImGui::GetColorU32(value ? hue::accent : hue::well), px(4));
+  fill({centre - px(8, 8), centre + px(8, 8)}, ImGui::GetColorU32(value ? hue::accent : hue::well),
+       px(4));
   if (!value)
     canvas.AddRect(centre - px(8, 8), centre + px(8, 8),
                    ImGui::IsItemHovered() ? hue::dim : hue::hover, px(4));
