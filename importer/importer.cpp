@@ -12,7 +12,7 @@
 #include "importer/crew.hpp"
 #include "importer/destination.hpp"
 #include "importer/estimate.hpp"
-#include "importer/fit_together.hpp"
+#include "importer/fit.hpp"
 #include "importer/frames.hpp"
 #include "importer/input.hpp"
 #include "importer/outputs.hpp"
