@@ -46,6 +46,10 @@ class SheetBuilder {
   std::int64_t admitted_ = 0;
 };
 
+// One for each way to describe a sheet. They start from `builder.file`, and open no picture.
+void read_json_sheet(SheetBuilder& builder);
+void read_xml_sheet(SheetBuilder& builder);
+
 std::optional<double> number_of(const Json& json);  // other programs may quote one
 
 // `"a", "b", "c" and 4 more`, for a message.

@@ -9,9 +9,7 @@
 #include "formats/base/names.hpp"
 #include "importer/sheets/aseprite.hpp"
 #include "importer/sheets/pictures.hpp"
-#include "importer/sheets/readers.hpp"
 #include "importer/sheets/runs.hpp"
-#include "importer/sheets/text.hpp"
 
 namespace flipbook::core::importer {
 namespace {

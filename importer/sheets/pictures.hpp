@@ -1,9 +1,11 @@
-// Finding the pictures of a sheet.
+// The files of a sheet: finding its pictures, and reading its text.
 #pragma once
 
 #include <filesystem>
 #include <optional>
 #include <string>
+
+#include "formats/base/error.hpp"
 
 namespace flipbook::core::importer {
 
@@ -15,5 +17,9 @@ std::optional<std::filesystem::path> locate_file(const std::filesystem::path& sh
 // The same, but a sheet's `sole` picture may also have the sheet's own name.
 std::optional<std::filesystem::path> locate_picture(const std::filesystem::path& sheet,
                                                     std::string stated, bool sole);
+
+// The text of a sheet's JSON or XML, as UTF-8. Its bytes say whether it is that or UTF-16, because
+// an XML header is often wrong about those two. The header is believed about any other encoding.
+Result<std::string> read_sheet_text(const std::filesystem::path& file);
 
 }  // namespace flipbook::core::importer

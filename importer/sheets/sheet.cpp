@@ -5,7 +5,6 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 #include "importer/sheets/canvas.hpp"
-#include "importer/sheets/readers.hpp"
 #include "importer/stills/stills.hpp"
 
 namespace flipbook::core::importer {

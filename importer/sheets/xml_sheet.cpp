@@ -6,9 +6,8 @@
 
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
-#include "importer/sheets/readers.hpp"
+#include "importer/sheets/pictures.hpp"
 #include "importer/sheets/runs.hpp"
-#include "importer/sheets/text.hpp"
 
 namespace flipbook::core::importer {
 namespace {
