@@ -7,7 +7,7 @@
 
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
-#include "importer/sheets/pictures.hpp"
+#include "importer/sheets/files.hpp"
 
 namespace flipbook::core::importer {
 namespace {

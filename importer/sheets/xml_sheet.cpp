@@ -6,7 +6,7 @@
 
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
-#include "importer/sheets/pictures.hpp"
+#include "importer/sheets/files.hpp"
 #include "importer/sheets/runs.hpp"
 
 namespace flipbook::core::importer {

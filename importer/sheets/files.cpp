@@ -1,4 +1,4 @@
-#include "importer/sheets/pictures.hpp"
+#include "importer/sheets/files.hpp"
 
 #include <algorithm>
 
