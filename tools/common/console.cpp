@@ -2,8 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include <fmt/core.h>
+
+#if __has_include(<sys/ioctl.h>)
+#include <sys/ioctl.h>
+#include <unistd.h>
+#endif
 
 namespace flipbook::core {
 namespace {
@@ -30,6 +36,19 @@ std::string_view shortened(std::string_view text, std::size_t bytes) {
 
 int exit_status(ErrorCode code) {
   return code == ErrorCode::usage ? 2 : code == ErrorCode::limit ? 3 : 1;
+}
+
+Terminal terminal_of([[maybe_unused]] std::FILE* stream) {
+  Terminal terminal;
+#if __has_include(<sys/ioctl.h>)
+  terminal.present = isatty(fileno(stream)) == 1;
+  if (winsize size{}; ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
+    terminal.columns = size.ws_col;
+  }
+#endif
+  const char* no_colour = std::getenv("NO_COLOR");
+  terminal.colour = terminal.present && (no_colour == nullptr || *no_colour == '\0');
+  return terminal;
 }
 
 std::string format_progress(std::string_view label, double fraction,
