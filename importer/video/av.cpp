@@ -62,14 +62,6 @@ int FilterChain::receive(AVFrame& frame) {
 
 #ifdef AV_FRAME_FLAG_INTERLACED  // FFmpeg 6.1 and later
 
-namespace {
-
-void set_flag(AVFrame& frame, int flag, bool on) {
-  frame.flags = on ? frame.flags | flag : frame.flags & ~flag;
-}
-
-}  // namespace
-
 std::int64_t duration_of(const AVFrame& frame) {
   return frame.duration;
 }
@@ -78,12 +70,10 @@ bool is_interlaced(const AVFrame& frame) {
   return (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
 }
 
-void set_interlaced(AVFrame& frame, bool interlaced) {
-  set_flag(frame, AV_FRAME_FLAG_INTERLACED, interlaced);
-}
-
-void set_top_field_first(AVFrame& frame, bool top_first) {
-  set_flag(frame, AV_FRAME_FLAG_TOP_FIELD_FIRST, top_first);
+void set_fields(AVFrame& frame, std::optional<bool> top_first) {
+  frame.flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
+  if (top_first.has_value()) frame.flags |= AV_FRAME_FLAG_INTERLACED;
+  if (top_first.value_or(false)) frame.flags |= AV_FRAME_FLAG_TOP_FIELD_FIRST;
 }
 
 const std::int32_t* display_matrix(const AVStream& stream) {
@@ -103,12 +93,9 @@ bool is_interlaced(const AVFrame& frame) {
   return frame.interlaced_frame != 0;
 }
 
-void set_interlaced(AVFrame& frame, bool interlaced) {
-  frame.interlaced_frame = interlaced ? 1 : 0;
-}
-
-void set_top_field_first(AVFrame& frame, bool top_first) {
-  frame.top_field_first = top_first ? 1 : 0;
+void set_fields(AVFrame& frame, std::optional<bool> top_first) {
+  frame.interlaced_frame = top_first.has_value() ? 1 : 0;
+  frame.top_field_first = top_first.value_or(false) ? 1 : 0;
 }
 
 const std::int32_t* display_matrix(const AVStream& stream) {

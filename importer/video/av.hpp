@@ -64,8 +64,7 @@ class FilterChain {
 
 std::int64_t duration_of(const AVFrame& frame);  // in the stream's ticks; 0 when unknown
 bool is_interlaced(const AVFrame& frame);
-void set_interlaced(AVFrame& frame, bool interlaced);
-void set_top_field_first(AVFrame& frame, bool top_first);
-const std::int32_t* display_matrix(const AVStream& stream);  // null when there is none
+void set_fields(AVFrame& frame, std::optional<bool> top_first);  // nothing for a whole picture
+const std::int32_t* display_matrix(const AVStream& stream);      // null when there is none
 
 }  // namespace flipbook::core::importer

@@ -14,7 +14,7 @@ void make_alike(FramePtr& neighbour, const FramePtr& current) {
     neighbour = share(current);
   }
   neighbour->repeat_pict = 0;
-  set_interlaced(*neighbour, false);  // so that it passes through at no cost
+  set_fields(*neighbour, std::nullopt);  // so that it passes through at no cost
 }
 
 }  // namespace

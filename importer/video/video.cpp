@@ -286,11 +286,8 @@ Status Video::fetch(std::size_t picture, PictureWindow& window) {
   first_fetched_ = std::min(first_fetched_, picture);
   last_fetched_ = std::max(last_fetched_, picture);
   damaged_[picture] = frame.pts != stamp || frame.decode_error_flags != 0;
-  if (top_field_first_ && !is_interlaced(frame)) {
-    set_interlaced(frame, true);
-    set_top_field_first(frame, *top_field_first_);
-  }
-  if (options_.deinterlace == Deinterlace::off) set_interlaced(frame, false);
+  if (top_field_first_ && !is_interlaced(frame)) set_fields(frame, top_field_first_);
+  if (options_.deinterlace == Deinterlace::off) set_fields(frame, std::nullopt);
   if (is_interlaced(frame)) {
     window.previous = share(decoded.previous);
     window.next = share(decoded.next);
