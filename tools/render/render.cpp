@@ -6,7 +6,7 @@
 #include "player/engine/targets.hpp"
 #include "player/platform/machine_memory.hpp"
 #include "tools/render/canvas.hpp"
-#include "tools/render/export/video_format.hpp"
+#include "tools/render/export/video_writer.hpp"
 #include "tools/render/frame_folder.hpp"
 
 namespace flipbook::core {

@@ -1,6 +1,6 @@
-#include "tools/render/export/video_format.hpp"
 
 #include "formats/base/names.hpp"
+#include "tools/render/export/video_writer.hpp"
 
 namespace flipbook::core::importer {
 
