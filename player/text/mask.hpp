@@ -39,7 +39,6 @@ class Mask {
   // A Gaussian blur, where this mask covers `blur_source`. `sigma` is in fine pixels.
   Mask blurred(const PixelWindow& window, double sigma, int step) const;
 
-  const PixelWindow& window() const { return window_; }
   const std::vector<std::uint8_t>& values() const { return values_; }  // top row first
   bool blank() const { return blank_; }
 

@@ -28,12 +28,9 @@ struct RenderOptions {
 importer::Originals originals_of(const std::filesystem::path& root, const RunOptions& run);
 
 // Chooses by the output's name. When that is one of the project's originals, or the target fails to
-// load, nothing is written.
+// load, nothing is written. It makes a GL context of its own current, so a program with a window
+// calls it on another thread.
 Diagnostics render(const RunOptions& run, const RenderOptions& options);
-
-// Writes an .mp4, .webm or .gif, and leaves any old file as it was unless all goes well. It makes a
-// GL context of its own current, so a program with a window calls it on another thread.
-Diagnostics export_video(const RunOptions& run, const RenderOptions& options);
 
 // The same, with a memory budget that suits showing each frame once: long clips stream.
 RunOptions in_one_pass(RunOptions run);
@@ -43,5 +40,8 @@ Result<std::int64_t> frames_to_write(Time length, FrameRate rate);
 // Each writes one kind of output, from a run that has started. `length` is of the whole run.
 Status write_contact_sheet(Run& run, Time length, const RenderOptions& options);
 Status write_mix(Run& run, Time length, const RenderOptions& options);
+
+// To an output that `video_format_for` knows. Any old file stays as it was unless all goes well.
+Diagnostics export_video(const RunOptions& run, const RenderOptions& options);
 
 }  // namespace flipbook::core

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/write/save.hpp"
+#include "importer/footage/observer.hpp"
 #include "tools/render/canvas.hpp"
 #include "tools/render/export/video_writer.hpp"
 #include "tools/render/render.hpp"
@@ -10,8 +11,7 @@
 namespace flipbook::core {
 namespace {
 
-using importer::VideoSettings;
-using importer::VideoWriter;
+using importer::in_file, importer::VideoSettings, importer::VideoWriter;
 
 constexpr FrameRate video_samples{importer::export_sample_rate, 1};
 
@@ -63,10 +63,7 @@ class VideoExport {
     return finished ? Status() : about_output(finished.error());
   }
 
-  Error about_output(Error error) const {
-    error.file = options_.output.string();
-    return error;
-  }
+  Error about_output(const Error& error) const { return in_file(options_.output.string(), error); }
 
   const RunOptions& run_options_;
   const RenderOptions& options_;
@@ -79,8 +76,6 @@ class VideoExport {
 Diagnostics export_video(const RunOptions& run_options, const RenderOptions& options) {
   const std::string name = options.output.string();
   const auto format = importer::video_format_for(options.output.extension().string());
-  if (!format)
-    return {{{ErrorCode::usage, name, "", "a video's name ends in .mp4, .webm or .gif"}}};
 
   // A run with no frames finds what is missing before any time is spent on encoding.
   Run probe(run_options, {.frames = FramePolicy::none});

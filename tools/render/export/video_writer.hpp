@@ -1,5 +1,5 @@
 // Encodes pictures and sound into one video file. No FFmpeg header shows through.
-// To export a scene, call export_video in tools/render/render.hpp, which feeds one of these.
+// To export a scene, call render in tools/render/render.hpp, which feeds one of these.
 #pragma once
 
 #include <filesystem>
