@@ -1,6 +1,5 @@
 #include "importer/outputs.hpp"
 
-#include <algorithm>
 #include <map>
 #include <set>
 

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <functional>
 #include <map>
-#include <optional>
 
 #include "player/text/color_canvas.hpp"
 #include "player/text/font.hpp"

@@ -1,6 +1,5 @@
 #include "player/text/syllables.hpp"
 
-#include <algorithm>
 #include <string_view>
 
 #include <hb.h>

@@ -1,6 +1,5 @@
 // The timeline: its tools, its view, and what the mouse does in it.
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 

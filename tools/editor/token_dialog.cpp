@@ -1,5 +1,4 @@
 // The token picker: a verb from a list, then each of its arguments from a list of its own.
-#include <algorithm>
 
 #include "formats/base/names.hpp"
 #include "tools/editor/workbench.hpp"

@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "tools/render/canvas.hpp"
 #include "tools/render/render.hpp"
 
