@@ -1,9 +1,7 @@
 #include "importer/options.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
-#include <ranges>
 
 #include <fmt/format.h>
 
@@ -18,21 +16,6 @@ namespace {
 
 constexpr int largest_error = 64;
 constexpr int last_stream = 999;
-
-Error wrong_usage(std::string message) {
-  return {.code = ErrorCode::usage, .message = std::move(message)};
-}
-
-Error is_not(const std::string& text, std::string_view expected) {
-  return wrong_usage(fmt::format("\"{}\" is not {}", text, expected));
-}
-
-template <class Field, class T>
-Status assign(Field& field, const Result<T>& parsed) {
-  if (!parsed) return parsed.error();
-  field = *parsed;
-  return {};
-}
 
 Result<BakePreset> parse_preset(const std::string& text) {
   for (const BakePreset& preset : bake_presets) {
@@ -80,17 +63,14 @@ Result<bool> parse_alpha(const std::string& text) {
 
 Result<std::vector<int>> parse_streams(const std::string& text) {
   std::vector<int> numbers;
-  for (const auto part : std::views::split(text, ',')) {
-    const auto number = parse_whole({part.begin(), part.end()}, 0, last_stream);
-    if (!number) break;
+  for (const std::string_view part : split_fields(text, ',')) {
+    const auto number = parse_whole(part, 0, last_stream);
+    if (!number) return is_not(text, "a stream's number from 0, or several such as 0,1");
     numbers.push_back(*number);
-  }
-  if (std::ssize(numbers) != std::ranges::count(text, ',') + 1) {
-    return is_not(text, "a stream's number from 0, or several such as 0,1");
   }
   std::ranges::sort(numbers);
   if (std::ranges::adjacent_find(numbers) == numbers.end()) return numbers;
-  return wrong_usage(fmt::format("\"{}\" names a stream twice", text));
+  return usage_error(fmt::format("\"{}\" names a stream twice", text));
 }
 
 Result<std::string> parse_encoding(const std::string& text) {
@@ -236,29 +216,20 @@ std::string as_typed(const Json* value) {
 
 }  // namespace
 
-Result<int> parse_whole(const std::string& text, int least, int most) {
-  const auto number = parse_number(text);
-  if (number >= least && number <= most && *number == std::floor(*number)) {
-    return static_cast<int>(*number);
-  }
-  return is_not(text, most == INT32_MAX ? fmt::format("a whole number from {} up", least)
-                                        : fmt::format("a whole number from {} to {}", least, most));
-}
-
 std::span<const OptionSpec> option_specs() {
   return all_options;
 }
 
 Status check_options(const BakeOptions& options) {
-  if (options.scale && options.width) return wrong_usage("give --scale or --width, not both");
+  if (options.scale && options.width) return usage_error("give --scale or --width, not both");
   if (int{options.to.has_value()} + options.duration.has_value() + options.count.has_value() > 1) {
-    return wrong_usage("give only one of --count, --to and --duration");
+    return usage_error("give only one of --count, --to and --duration");
   }
   if (!options.video.audio && !options.video.audio_streams.empty()) {
-    return wrong_usage("give --no-audio or --audio-stream, not both");
+    return usage_error("give --no-audio or --audio-stream, not both");
   }
   if (!options.grid && (options.grid_margin || options.grid_spacing)) {
-    return wrong_usage("--grid-margin and --grid-spacing need --grid WxH");
+    return usage_error("--grid-margin and --grid-spacing need --grid WxH");
   }
   return {};
 }
@@ -307,21 +278,6 @@ Result<BakeOptions> recorded_options(const Json& json, const std::filesystem::pa
   const Status checked = check_options(options);
   if (!checked) return fault("source.options", checked.error().message);
   return options;
-}
-
-bool same_options(const Json& a, const Json& b) {
-  const Json::Object* first = a.object();
-  const Json::Object* second = b.object();
-  if (first != nullptr && second != nullptr) {
-    return first->size() == second->size() && std::ranges::all_of(*first, [&](const auto& field) {
-             const Json* other = b.find(field.first);
-             return other != nullptr && same_options(field.second, *other);
-           });
-  }
-  if (a.array() != nullptr && b.array() != nullptr) {
-    return std::ranges::equal(*a.array(), *b.array(), same_options);
-  }
-  return a == b;
 }
 
 }  // namespace flipbook::core::importer

@@ -72,9 +72,5 @@ Result<Json> record_options(const BakeOptions& options, const std::filesystem::p
                             const std::string& id);
 Result<BakeOptions> recorded_options(const Json& json, const std::filesystem::path& root,
                                      const std::string& id);
-bool same_options(const Json& a, const Json& b);  // in any order
-
-// Errors carry only a message.
-Result<int> parse_whole(const std::string& text, int least, int most);
 
 }  // namespace flipbook::core::importer

@@ -1,6 +1,5 @@
 #include "importer/outputs.hpp"
 
-#include <algorithm>
 #include <map>
 #include <set>
 
@@ -88,12 +87,8 @@ Json loosely_read(const FileSource& files, const std::string& path) {
   if (!read_file(files, path, max_json_bytes, bytes)) return {};
   const std::string text(bytes.begin(), bytes.end());
   if (auto json = parse_json(text, path)) return std::move(*json);
-  Json::Array pieces;
-  for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
-    end = text.find('"', start);
-    pieces.emplace_back(text.substr(start, end - start));
-  }
-  return pieces;
+  const std::vector<std::string_view> pieces = split_fields(text, '"');
+  return Json::Array(pieces.begin(), pieces.end());
 }
 
 class Survey {
@@ -185,9 +180,8 @@ class Survey {
     if (!read->origin.json) watch_.folder(root_ / folder, "the clip " + id);
     if (!read->source) return;
     recorded_source(read->source->file);
-    for (const Json& subtitles : subtitle_entries(*read->source)) {
-      const Json* file = subtitles.find("file");
-      if (file != nullptr && file->string() != nullptr) recorded_source(*file->string());
+    for (const Json& subtitles : read->source->options["subtitles"].items()) {
+      if (const std::string* file = subtitles["file"].string()) recorded_source(*file);
     }
   }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/paths.hpp"
 #include "formats/scene.hpp"
@@ -25,13 +25,9 @@ struct PlainTime {
 
 void collect_plain_times(const Json& json, const std::string& place,
                          std::vector<PlainTime>& found) {
-  if (const Json::Array* array = json.array()) {
-    for (std::size_t i = 0; i < array->size(); ++i) {
-      collect_plain_times((*array)[i], fmt::format("{}[{}]", place, i), found);
-    }
-  }
-  if (json.object() == nullptr) return;
-  for (const auto& [key, value] : *json.object()) {
+  for (int i = 0; const Json& item : json.items())
+    collect_plain_times(item, fmt::format("{}[{}]", place, i++), found);
+  for (const auto& [key, value] : json.fields()) {
     const std::string inner = place.empty() ? key : fmt::format("{}.{}", place, key);
     const bool is_point = key == "t" || key == "in" || key == "out" || key == "at" ||
                           key == "loopFrom" || place == "markers";
@@ -43,12 +39,10 @@ void collect_plain_times(const Json& json, const std::string& place,
   }
 }
 
-std::string listed(const std::vector<std::string>& items, std::size_t most = most_listed) {
-  std::string text;
-  for (std::size_t i = 0; i < std::min(items.size(), most); ++i) {
-    text += (i == 0 ? "" : ", ") + items[i];
-  }
-  return items.size() > most ? fmt::format("{} and {} more", text, items.size() - most) : text;
+std::string abridged(std::span<const std::string> items) {
+  if (items.size() <= most_listed) return fmt::to_string(fmt::join(items, ", "));
+  return fmt::format("{} and {} more", abridged(items.first(most_listed)),
+                     items.size() - most_listed);
 }
 
 class SceneReview {
@@ -99,7 +93,7 @@ class SceneReview {
                         "{}, so these plain times {} line up: {}; a source "
                         "marker would follow its picture",
                         change(), shifted() || !new_footage_ ? "no longer" : "may no longer",
-                        listed(adrift))});
+                        abridged(adrift))});
   }
 
  private:
@@ -152,7 +146,7 @@ class SceneReview {
     observer_.warn({.file = file,
                     .message = fmt::format("the footage of \"{}\" has changed, so look again at "
                                            "these source markers: {}",
-                                           id_, listed(names, names.size()))});
+                                           id_, fmt::join(names, ", "))});
   }
 
   const std::string& id_;
@@ -192,8 +186,7 @@ void review_scenes(const std::filesystem::path& root, const std::string& id, con
                    const Clip& after, const Observer& observer) {
   const Uses uses = find_uses(root);
   const std::vector<std::string> files = uses.of(id);
-  if (!files.empty())
-    observer.note(fmt::format("{} is used by {}", id, listed(files, files.size())));
+  if (!files.empty()) observer.note(fmt::format("{} is used by {}", id, fmt::join(files, ", ")));
   const SceneReview review(id, before, after, observer);
   for (const std::string& file : files) {
     if (!file.starts_with("scenes/")) continue;

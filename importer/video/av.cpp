@@ -7,6 +7,11 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 
+extern "C" {
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
+}
+
 namespace flipbook::core::importer {
 
 std::string av_error_text(int code) {
@@ -19,8 +24,7 @@ Result<CodecPtr> open_decoder(const AVStream& stream, const AVCodec* codec, int 
   const char* name = avcodec_get_name(stream.codecpar->codec_id);
   if (codec == nullptr) codec = avcodec_find_decoder(stream.codecpar->codec_id);
   if (codec == nullptr) {
-    return Error{.code = ErrorCode::unsupported,
-                 .message = fmt::format("this FFmpeg has no decoder for its codec ({})", name)};
+    return unsupported_error(fmt::format("this FFmpeg has no decoder for its codec ({})", name));
   }
   CodecPtr context(avcodec_alloc_context3(codec));
   int status = avcodec_parameters_to_context(context.get(), stream.codecpar);
@@ -35,15 +39,28 @@ Result<CodecPtr> open_decoder(const AVStream& stream, const AVCodec* codec, int 
   return context;
 }
 
-#ifdef AV_FRAME_FLAG_INTERLACED  // FFmpeg 6.1 and later
-
-namespace {
-
-void set_flag(AVFrame& frame, int flag, bool on) {
-  frame.flags = on ? frame.flags | flag : frame.flags & ~flag;
+int FilterChain::open(Size size, int pixel_format, std::string_view filters, int threads) {
+  graph_->nb_threads = threads;
+  const std::string chain =
+      fmt::format("buffer=video_size={}x{}:pix_fmt={}:time_base=1/1:pixel_aspect=1/1,{},buffersink",
+                  size.width, size.height, pixel_format, filters);
+  const int status =
+      avfilter_graph_parse_ptr(graph_.get(), chain.c_str(), nullptr, nullptr, nullptr);
+  if (status < 0) return status;
+  source_ = graph_->filters[0];
+  sink_ = graph_->filters[graph_->nb_filters - 1];
+  return avfilter_graph_config(graph_.get(), nullptr);
 }
 
-}  // namespace
+int FilterChain::send(const AVFrame* frame) {
+  return av_buffersrc_write_frame(source_, frame);
+}
+
+int FilterChain::receive(AVFrame& frame) {
+  return av_buffersink_get_frame(sink_, &frame);
+}
+
+#ifdef AV_FRAME_FLAG_INTERLACED  // FFmpeg 6.1 and later
 
 std::int64_t duration_of(const AVFrame& frame) {
   return frame.duration;
@@ -53,12 +70,10 @@ bool is_interlaced(const AVFrame& frame) {
   return (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
 }
 
-void set_interlaced(AVFrame& frame, bool interlaced) {
-  set_flag(frame, AV_FRAME_FLAG_INTERLACED, interlaced);
-}
-
-void set_top_field_first(AVFrame& frame, bool top_first) {
-  set_flag(frame, AV_FRAME_FLAG_TOP_FIELD_FIRST, top_first);
+void set_fields(AVFrame& frame, std::optional<bool> top_first) {
+  frame.flags &= ~(AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST);
+  if (top_first.has_value()) frame.flags |= AV_FRAME_FLAG_INTERLACED;
+  if (top_first.value_or(false)) frame.flags |= AV_FRAME_FLAG_TOP_FIELD_FIRST;
 }
 
 const std::int32_t* display_matrix(const AVStream& stream) {
@@ -78,12 +93,9 @@ bool is_interlaced(const AVFrame& frame) {
   return frame.interlaced_frame != 0;
 }
 
-void set_interlaced(AVFrame& frame, bool interlaced) {
-  frame.interlaced_frame = interlaced ? 1 : 0;
-}
-
-void set_top_field_first(AVFrame& frame, bool top_first) {
-  frame.top_field_first = top_first ? 1 : 0;
+void set_fields(AVFrame& frame, std::optional<bool> top_first) {
+  frame.interlaced_frame = top_first.has_value() ? 1 : 0;
+  frame.top_field_first = top_first.value_or(false) ? 1 : 0;
 }
 
 const std::int32_t* display_matrix(const AVStream& stream) {

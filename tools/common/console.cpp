@@ -1,13 +1,15 @@
 #include "tools/common/console.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <cmath>
-#include <system_error>
+#include <cstdlib>
 
 #include <fmt/core.h>
 
-#include "formats/base/names.hpp"
+#if __has_include(<sys/ioctl.h>)
+#include <sys/ioctl.h>
+#include <unistd.h>
+#endif
 
 namespace flipbook::core {
 namespace {
@@ -36,6 +38,19 @@ int exit_status(ErrorCode code) {
   return code == ErrorCode::usage ? 2 : code == ErrorCode::limit ? 3 : 1;
 }
 
+Terminal terminal_of([[maybe_unused]] std::FILE* stream) {
+  Terminal terminal;
+#if __has_include(<sys/ioctl.h>)
+  terminal.present = isatty(fileno(stream)) == 1;
+  if (winsize size{}; ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
+    terminal.columns = size.ws_col;
+  }
+#endif
+  const char* no_colour = std::getenv("NO_COLOR");
+  terminal.colour = terminal.present && (no_colour == nullptr || *no_colour == '\0');
+  return terminal;
+}
+
 std::string format_progress(std::string_view label, double fraction,
                             std::chrono::duration<double> elapsed, int columns) {
   fraction = std::clamp(fraction, 0.0, 1.0);
@@ -61,8 +76,7 @@ Console::~Console() {
 
 void Console::print(std::string_view line) {
   if (!printed_ || write_line(out_, line)) return;
-  const std::string cause = to_lower(std::generic_category().message(errno));
-  printed_ = Error{ErrorCode::io, "standard output", "", "cannot write to it: " + cause};
+  printed_ = system_failure("standard output", "write to it", last_system_error());
 }
 
 void Console::note(std::string_view line) {

@@ -84,7 +84,7 @@ class PreviewPanel final : public Panel {
 
   void move_view(Size stage) {
     const ImGuiIO& io = ImGui::GetIO();
-    if (!zoom_) centre_ = {stage.width / 2.0, stage.height / 2.0};
+    if (!zoom_) centre_ = as_vec2(stage) / 2;
     if (ImGui::IsItemHovered() && io.MouseWheel != 0) {
       const Vec2 fixed = view_.to_stage(io.MousePos);
       zoom_ = std::clamp(view_.zoom * std::pow(1.2, io.MouseWheel), 0.01, 64.0);
@@ -93,8 +93,7 @@ class PreviewPanel final : public Panel {
     } else if (ImGui::IsItemActive() && !io.MouseDown[ImGuiMouseButton_Left] &&
                ImLengthSqr(io.MouseDelta) > 0) {
       zoom_ = view_.zoom;
-      centre_ = {centre_.x - io.MouseDelta.x / view_.zoom,
-                 centre_.y - io.MouseDelta.y / view_.zoom};
+      centre_ = centre_ - Vec2{io.MouseDelta.x, io.MouseDelta.y} / view_.zoom;
     }
     view_.zoom = zoom_.value_or(fitting_zoom(stage));
     view_.origin = {};
@@ -107,11 +106,7 @@ class PreviewPanel final : public Panel {
     double zoom = std::min({view_.zoom, std::max(fitting_zoom(stage), 1.0),
                             longest_side_drawn / std::max(stage.width, stage.height)});
     if (timeline.pixel_art && zoom > 1) zoom = 1;
-    const auto side = [&](int whole) {
-      return std::max(static_cast<int>(std::lround(whole * zoom)), 1);
-    };
-    const Size fitted =
-        fit_stage(stage, {side(stage.width), side(stage.height)}, timeline.pixel_art).size;
+    const Size fitted = fit_stage(stage, scaled(stage, zoom), timeline.pixel_art).size;
     return {std::max(fitted.width, 1), std::max(fitted.height, 1)};
   }
 
@@ -119,11 +114,11 @@ class PreviewPanel final : public Panel {
     const Size stage = bench.timeline().stage;
     const Texture& picture =
         bench.monitor.picture(bench.transport.engine, size_to_draw(bench.timeline()));
-    ImRect box(view_.origin, ImFloor(view_.to_screen({1.0 * stage.width, 1.0 * stage.height})));
+    ImRect box(view_.origin, ImFloor(view_.to_screen(as_vec2(stage))));
     if (ImLengthSqr(box.GetSize() - picture.size()) < 9)
       box.Max = box.Min + picture.size();  // pixel for pixel
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    canvas.AddRectFilled(view_.canvas.Min, view_.canvas.Max, ui::hue::well);
+    ui::fill(view_.canvas, ui::hue::well);
     canvas.AddRect(box.Min - px(1, 1), box.Max + px(1, 1), ui::hue::line, 0, 0, px(1));
     canvas.AddImage(picture.id(), box.Min, box.Max, {0, 1}, {1, 0});
     ui::mark("stage", box);

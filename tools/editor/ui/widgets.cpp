@@ -10,8 +10,7 @@ namespace {
 constexpr std::size_t longest_unsearched_list = 14;
 
 void fill_last_item(ImU32 color) {
-  ImGui::GetWindowDrawList()->AddRectFilled(last_item().Min, last_item().Max,
-                                            ImGui::GetColorU32(color), px(4));
+  fill(last_item(), ImGui::GetColorU32(color), px(4));
 }
 
 ImU32 value_ink() {
@@ -43,6 +42,10 @@ bool begin_beside(const char* popup, float least_width, float height) {
 }
 
 }  // namespace
+
+void fill(const ImRect& where, ImU32 color, float rounding) {
+  ImGui::GetWindowDrawList()->AddRectFilled(where.Min, where.Max, color, rounding);
+}
 
 ImRect last_item() {
   return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
@@ -129,7 +132,7 @@ void draw_centred(const ImRect& room, std::string_view words, ImU32 color, ImFon
 
 float width_of(std::string_view name, const Button& how) {
   if (!how.labelled) return std::max(how.width, px(27));
-  return std::max(how.width, width_of(name) + px(how.icon == Icon::none ? 20 : 36));
+  return std::max(how.width, width_of(name) + px(how.icon ? 36 : 20));
 }
 
 bool button(std::string_view name, const Button& how) {
@@ -138,7 +141,7 @@ bool button(std::string_view name, const Button& how) {
   fill_last_item(button_fill(how));
   const ImU32 ink = how.enabled ? how.color : hue::faint;
   ImRect room = last_item();
-  const float icon_width = how.icon == Icon::none ? 0 : px(21);
+  const float icon_width = how.icon ? px(21) : 0;
   if (how.labelled) room.Min.x = room.GetCenter().x - (width_of(name) + icon_width) / 2;
   draw_icon(how.icon, {how.labelled ? room.Min.x + px(8) : room.GetCenter().x, room.GetCenter().y},
             how.icon_color.value_or(ink));
@@ -177,8 +180,7 @@ void end_well() {
 
 void divider() {
   const ImVec2 at = ImGui::GetCursorScreenPos() + px(5, 3);
-  ImGui::GetWindowDrawList()->AddRectFilled(at, at + ImVec2(px(1), ImGui::GetFrameHeight() - px(6)),
-                                            hue::hover);
+  fill({at, at + ImVec2(px(1), ImGui::GetFrameHeight() - px(6))}, hue::hover);
   ImGui::Dummy({px(13), 1});
   ImGui::SameLine(0, 0);
 }
@@ -213,7 +215,7 @@ void end_list() {
 }
 
 bool list_item(std::string_view name, bool selected, Icon icon, std::string_view aside) {
-  const float indent = px(icon == Icon::none ? 7 : 28);
+  const float indent = px(icon ? 28 : 7);
   const float aside_width = aside.empty() ? 0 : width_of(aside, context().small) + px(20);
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float across = ImGui::GetContentRegionAvail().x;
@@ -253,7 +255,7 @@ std::optional<std::size_t> list_items(Names names, std::string_view selected,
   std::optional<std::size_t> chosen;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (to_lower(names[i]).find(wanted) == std::string::npos) continue;
-    if (list_item(names[i], names[i] == selected, icon_of ? icon_of(i) : Icon::none) ||
+    if (list_item(names[i], names[i] == selected, icon_of ? icon_of(i) : Icon()) ||
         (entered && !chosen))
       chosen = i;
   }
@@ -283,8 +285,7 @@ bool segments(std::string_view name, int& index, std::span<const char* const> la
   float spare = whole;
   for (const char* label : labels) spare -= width_of(label);
   const ImVec2 at = ImGui::GetCursorScreenPos();
-  ImGui::GetWindowDrawList()->AddRectFilled(at, at + ImVec2(whole, ImGui::GetFrameHeight()),
-                                            hue::well, px(4));
+  fill({at, at + ImVec2(whole, ImGui::GetFrameHeight())}, hue::well, px(4));
   ImGui::PushID(name.data(), name.data() + name.size());
   for (int i = 0; const char* label : labels) {
     if (i > 0) ImGui::SameLine(0, 0);
@@ -315,8 +316,8 @@ bool check(std::string_view name, bool& value, std::string_view label) {
   const ImRect area = last_item();
   const ImVec2 centre = ImFloor({area.Min.x + px(8), area.GetCenter().y});
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddRectFilled(centre - px(8, 8), centre + px(8, 8),
-                       ImGui::GetColorU32(value ? hue::accent : hue::well), px(4));
+  fill({centre - px(8, 8), centre + px(8, 8)}, ImGui::GetColorU32(value ? hue::accent : hue::well),
+       px(4));
   if (!value)
     canvas.AddRect(centre - px(8, 8), centre + px(8, 8),
                    ImGui::IsItemHovered() ? hue::dim : hue::hover, px(4));
