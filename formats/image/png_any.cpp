@@ -17,14 +17,28 @@ struct PngInput {
   std::string failure = "out of memory";
 };
 
-// libpng knows no APNG, so it is given each frame as a PNG that stops after its pixels.
+void append_32(Bytes& bytes, std::size_t value) {
+  for (const int shift : {24, 16, 8, 0}) bytes.push_back(static_cast<std::uint8_t>(value >> shift));
+}
+
+// libpng knows no APNG, so it is given each frame as a PNG that stops after its pixels. The CRCs,
+// which were judged as the chunks were read, are left at 0.
 Bytes frame_as_png(const PngFile& png, const PngFrame& frame) {
-  PngHeader header = png.header;
-  header.size = frame.size;
-  Bytes file = start_png(header);
-  if (header.type == PngType::palette) append_chunk(file, "PLTE", png.palette);
-  if (!png.transparency.empty()) append_chunk(file, "tRNS", png.transparency);
-  for (const ByteView piece : frame.deflated) append_chunk(file, "IDAT", piece);
+  Bytes file(png_signature.begin(), png_signature.end()), header;
+  const auto pass_on = [&](std::string_view type, ByteView data) {
+    append_32(file, data.size());
+    for (const char letter : type) file.push_back(letter);
+    file.insert(file.end(), data.begin(), data.end());
+    append_32(file, 0);
+  };
+  for (const int side : {frame.size.width, frame.size.height}) append_32(header, side);
+  for (const int byte :
+       {png.header.depth, static_cast<int>(png.header.type), 0, 0, +png.header.interlaced})
+    header.push_back(static_cast<std::uint8_t>(byte));
+  pass_on("IHDR", header);
+  if (png.header.type == PngType::palette) pass_on("PLTE", png.palette);
+  if (!png.transparency.empty()) pass_on("tRNS", png.transparency);
+  for (const ByteView piece : frame.deflated) pass_on("IDAT", piece);
   return file;
 }
 
@@ -53,6 +67,7 @@ void on_png_row(png_structp png, png_row_infop row, png_bytep) {
 bool run_libpng(png_structp png, png_infop info, Raster& into) {
   if (setjmp(png_jmpbuf(png))) return false;
   png_set_option(png, PNG_MAXIMUM_INFLATE_WINDOW, PNG_OPTION_ON);  // some writers understate it
+  png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
   png_read_info(png, info);
   png_set_expand(png);
   if constexpr (std::endian::native == std::endian::little) png_set_swap(png);

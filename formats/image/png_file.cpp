@@ -118,10 +118,6 @@ void note_chunk(const PngChunk& chunk, PngFile& png) {
   }
 }
 
-void append_32(Bytes& bytes, std::size_t value) {
-  for (const int shift : {24, 16, 8, 0}) bytes.push_back(static_cast<std::uint8_t>(value >> shift));
-}
-
 }  // namespace
 
 int PngHeader::channels() const {
@@ -184,26 +180,6 @@ Result<PngFile> read_png_chunks(ByteView file) {
 
 Error damaged_png(std::string_view cause) {
   return {.message = fmt::format("the PNG is damaged ({})", cause)};
-}
-
-Bytes start_png(const PngHeader& header) {
-  Bytes data;
-  append_32(data, header.size.width);
-  append_32(data, header.size.height);
-  for (const int byte : {header.depth, static_cast<int>(header.type), 0, 0, +header.interlaced}) {
-    data.push_back(static_cast<std::uint8_t>(byte));
-  }
-  Bytes file(png_signature.begin(), png_signature.end());
-  append_chunk(file, "IHDR", data);
-  return file;
-}
-
-void append_chunk(Bytes& file, std::string_view type, ByteView data) {
-  append_32(file, data.size());
-  const std::size_t start = file.size();
-  for (const char letter : type) file.push_back(letter);
-  file.insert(file.end(), data.begin(), data.end());
-  append_32(file, libdeflate_crc32(0, &file[start], file.size() - start));
 }
 
 }  // namespace flipbook::core

@@ -57,7 +57,4 @@ Result<PngFile> read_png_chunks(ByteView file);
 
 Error damaged_png(std::string_view cause);
 
-Bytes start_png(const PngHeader& header);  // the signature and IHDR
-void append_chunk(Bytes& file, std::string_view type, ByteView data);
-
 }  // namespace flipbook::core

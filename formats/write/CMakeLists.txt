@@ -1,1 +1,2 @@
-flipbook_part(write USES image script LINKS PkgConfig::flipbook_deflate)
+add_subdirectory(png)
+flipbook_part(write SMALL USES png_writer script)

@@ -1,11 +1,11 @@
-#include "importer/pixels/palette.hpp"
+#include "formats/write/png/palette.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <numeric>
 
-namespace flipbook::core::importer {
+namespace flipbook::core {
 namespace {
 
 constexpr std::size_t most_colours = 256;
@@ -83,4 +83,4 @@ std::vector<Color> index_colours(const Planes& picture, AlignedBuffer& indices) 
   return sorted;
 }
 
-}  // namespace flipbook::core::importer
+}  // namespace flipbook::core

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "formats/base/color.hpp"
-#include "importer/pixels/planes.hpp"
+#include "formats/write/png/planes.hpp"
 
-namespace flipbook::core::importer {
+namespace flipbook::core {
 
 // Gives each pixel an index, row after row, and returns the colours; or none, having given up
 // early, when there are more than 256. Translucent colours come first, so that PNG's alpha table is
@@ -14,4 +14,4 @@ namespace flipbook::core::importer {
 // of colours are.
 std::vector<Color> index_colours(const Planes& picture, AlignedBuffer& indices);
 
-}  // namespace flipbook::core::importer
+}  // namespace flipbook::core

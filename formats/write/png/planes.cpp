@@ -1,8 +1,8 @@
-#include "importer/pixels/planes.hpp"
+#include "formats/write/png/planes.hpp"
 
 #include <algorithm>
 
-namespace flipbook::core::importer {
+namespace flipbook::core {
 namespace {
 
 FLIPBOOK_VECTORISED
@@ -94,4 +94,4 @@ void tidy_alpha(Planes& picture) {
   if (opaque) picture.drop_alpha();
 }
 
-}  // namespace flipbook::core::importer
+}  // namespace flipbook::core

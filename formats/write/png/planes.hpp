@@ -1,4 +1,5 @@
-// The importer's picture: one plane a channel, which is what both zimg and vector code want.
+// A picture on its way to be baked: one plane a channel, which is what both zimg and vector code
+// want.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +17,7 @@
 #define FLIPBOOK_VECTORISED
 #endif
 
-namespace flipbook::core::importer {
+namespace flipbook::core {
 
 inline constexpr std::size_t row_alignment = 64;  // zimg's, for 512-bit vectors
 inline constexpr int alpha_plane = 3;
@@ -67,4 +68,4 @@ void clear_unseen_colour(Planes& picture, int y);
 // Does that to every row, and drops an alpha plane that is opaque all over.
 void tidy_alpha(Planes& picture);
 
-}  // namespace flipbook::core::importer
+}  // namespace flipbook::core

@@ -1,4 +1,4 @@
-#include "importer/pixels/png_writer.hpp"
+#include "formats/write/png/png_writer.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,14 +8,14 @@
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
-#include "importer/pixels/palette.hpp"
+#include "formats/image/png_file.hpp"
+#include "formats/write/png/palette.hpp"
 
-namespace flipbook::core::importer {
+namespace flipbook::core {
 namespace {
 
 constexpr std::uint8_t filter_none = 0;
 constexpr std::uint8_t filter_up = 2;
-enum ColourType : std::uint8_t { type_rgb = 2, type_palette = 3, type_rgba = 6 };
 
 constexpr std::size_t chunk_overhead = 12;
 // Below this, a code from a sample of the rows wastes more than its speed is worth.
@@ -24,31 +24,46 @@ constexpr int thorough_level = 7;
 // Indices that shrink less than this are a photograph in grey, which a slow search does not help.
 constexpr std::size_t drawn_art_ratio = 4;
 
-// Appends chunks to memory that is known to be large enough.
+// Appends a PNG's chunks to memory that is large enough for any.
 class ChunkWriter {
  public:
-  explicit ChunkWriter(std::uint8_t* start) : end_(start) { put("\x89PNG\r\n\x1a\n"); }
+  ChunkWriter(AlignedBuffer& memory, Size size, PngType type)
+      : file_(memory.reserve(most_png_bytes(size)), most_png_bytes(size)),
+        end_(std::ranges::copy(png_signature, file_.data()).out) {
+    begin("IHDR");
+    put_number(size.width);
+    put_number(size.height);
+    put({8, static_cast<std::uint8_t>(type), 0, 0, 0});
+    finish();
+  }
 
   void begin(std::string_view type) {
     chunk_ = end_;
-    end_ += 4;
-    put(type);
+    end_ = std::ranges::copy(type, end_ + 4).out;
   }
-  void put(std::string_view text) { end_ = std::copy(text.begin(), text.end(), end_); }
   void put(std::initializer_list<std::uint8_t> bytes) { end_ = std::ranges::copy(bytes, end_).out; }
-  void put_number(std::uint32_t number) { store(number, std::exchange(end_, end_ + 4)); }
-  void advance(std::size_t bytes) { end_ += bytes; }
   void finish() {
     store(static_cast<std::uint32_t>(end_ - chunk_ - 8), chunk_);
     put_number(libdeflate_crc32(0, chunk_ + 4, end_ - chunk_ - 4));
   }
-  std::uint8_t* end() const { return end_; }
+
+  // Returns the whole file. `deflate` is given room for the pixels, and says how much it took.
+  std::span<const std::uint8_t> end_with_pixels(const auto& deflate) {
+    begin("IDAT");
+    end_ += deflate(std::span(end_, file_.data() + file_.size() - 2 * chunk_overhead));
+    finish();
+    begin("IEND");
+    finish();
+    return {file_.data(), end_};
+  }
 
  private:
   static void store(std::uint32_t number, std::uint8_t* at) {
     for (int i = 0; i < 4; ++i) at[i] = static_cast<std::uint8_t>(number >> (24 - 8 * i));
   }
+  void put_number(std::uint32_t number) { store(number, std::exchange(end_, end_ + 4)); }
 
+  std::span<std::uint8_t> file_;
   std::uint8_t* end_;
   std::uint8_t* chunk_ = nullptr;
 };
@@ -108,24 +123,22 @@ PngWriter::PngWriter(int max_error, Vectors vectors)
 std::span<const std::uint8_t> PngWriter::encode(Planes& picture) {
   const Size size = picture.size();
   const std::vector<Color> palette = index_colours(picture, indices_);
-  const ColourType direct = picture.has_alpha() ? type_rgba : type_rgb;
-  const std::size_t capacity = most_png_bytes(size);
-  std::uint8_t* start = file_.reserve(capacity);
-
-  ChunkWriter png(start);
-  png.begin("IHDR");
-  png.put_number(size.width);
-  png.put_number(size.height);
-  png.put({8, palette.empty() ? direct : type_palette, 0, 0, 0});
-  png.finish();
+  const PngType direct = picture.has_alpha() ? PngType::rgba : PngType::rgb;
+  ChunkWriter png(file_, size, palette.empty() ? direct : PngType::palette);
   if (!palette.empty()) put_palette(palette, png);
-  png.begin("IDAT");
-  const std::span room(png.end(), start + capacity - 2 * chunk_overhead);
-  png.advance(palette.empty() ? deflate_colours(picture, room) : deflate_indices(size, room));
-  png.finish();
-  png.begin("IEND");
-  png.finish();
-  return {start, png.end()};
+  return png.end_with_pixels([&](std::span<std::uint8_t> room) {
+    return palette.empty() ? deflate_colours(picture, room) : deflate_indices(size, room);
+  });
+}
+
+std::span<const std::uint8_t> PngWriter::encode_rgba(const Image& image) {
+  const Size size = image.size();
+  const auto rows = filter_bytes(image.row(0), {4 * size.width, size.height}, true);
+  // Small pictures are goldens, kept for good. Large ones come by the hundred, so speed counts.
+  const int level = rows.size() < 1'000'000 ? thorough_level : 1;
+  return ChunkWriter(file_, size, PngType::rgba).end_with_pixels([&](std::span<std::uint8_t> room) {
+    return deflate_thoroughly(rows, level, room);
+  });
 }
 
 void PngWriter::round_colours(Planes& picture) const {
@@ -143,7 +156,7 @@ void PngWriter::round_colours(Planes& picture) const {
 std::span<const std::uint8_t> PngWriter::filter_colours(const Planes& picture, int top, int count) {
   const int width = picture.size().width;
   const std::size_t row_bytes = 1 + static_cast<std::size_t>(width) * picture.count();
-  std::uint8_t* out = rows_.reserve(row_bytes * count + RgbMatcher::overread);
+  std::uint8_t* out = rows_.reserve(row_bytes * count + deflating::RgbMatcher::overread);
   const auto* zeros = static_cast<std::uint8_t*>(std::memset(zeros_.reserve(width), 0, width));
   const auto row = [&](int y) {
     RowSet planes{};
@@ -160,14 +173,14 @@ std::span<const std::uint8_t> PngWriter::filter_colours(const Planes& picture, i
       }
     }
   });
-  std::memset(out, 0, RgbMatcher::overread);
+  std::memset(out, 0, deflating::RgbMatcher::overread);
   return {rows_.data(), out};
 }
 
-std::span<const std::uint8_t> PngWriter::filter_indices(Size size, bool up) {
+// `size` is in bytes, and the rows follow each other from `row` on.
+std::span<const std::uint8_t> PngWriter::filter_bytes(const std::uint8_t* row, Size size, bool up) {
   const std::size_t width = size.width;
   std::uint8_t* out = rows_.reserve((width + 1) * size.height);
-  const std::uint8_t* row = indices_.data();
   for (int y = 0; y < size.height; ++y, row += width) {
     *out++ = up ? filter_up : filter_none;
     out = up && y > 0
@@ -194,6 +207,15 @@ std::size_t PngWriter::deflate_fast(std::span<const std::uint8_t> rows,
   return stream.total_out;
 }
 
+std::size_t PngWriter::deflate_thoroughly(std::span<const std::uint8_t> rows, int level,
+                                          std::span<std::uint8_t> out) {
+  if (std::exchange(thorough_level_, level) != level)
+    thorough_.reset(libdeflate_alloc_compressor(level));
+  if (!thorough_) return deflate_fast(rows, out);
+  return libdeflate_zlib_compress(thorough_.get(), rows.data(), rows.size(), out.data(),
+                                  out.size());
+}
+
 std::size_t PngWriter::deflate_colours(Planes& picture, std::span<std::uint8_t> out) {
   if (max_error_ > 0) round_colours(picture);
   const Size size = picture.size();
@@ -208,15 +230,12 @@ std::size_t PngWriter::deflate_colours(Planes& picture, std::span<std::uint8_t> 
 
 // Drawn art repeats whole tiles, which a filter would hide and only a thorough search finds.
 std::size_t PngWriter::deflate_indices(Size size, std::span<std::uint8_t> out) {
-  const std::size_t unfiltered = deflate_fast(filter_indices(size, false), out);
-  std::span<const std::uint8_t> rows = filter_indices(size, true);
+  const std::size_t unfiltered = deflate_fast(filter_bytes(indices_.data(), size, false), out);
+  std::span<const std::uint8_t> rows = filter_bytes(indices_.data(), size, true);
   const std::size_t filtered = deflate_fast(rows, out);
   if (filtered <= unfiltered && filtered * drawn_art_ratio > rows.size()) return filtered;
-  if (unfiltered < filtered) rows = filter_indices(size, false);
-  if (!thorough_) thorough_.reset(libdeflate_alloc_compressor(thorough_level));
-  if (!thorough_) return deflate_fast(rows, out);
-  return libdeflate_zlib_compress(thorough_.get(), rows.data(), rows.size(), out.data(),
-                                  out.size());
+  if (unfiltered < filtered) rows = filter_bytes(indices_.data(), size, false);
+  return deflate_thoroughly(rows, thorough_level, out);
 }
 
-}  // namespace flipbook::core::importer
+}  // namespace flipbook::core

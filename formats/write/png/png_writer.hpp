@@ -1,15 +1,15 @@
-// The PNGs of baked frames: 8 bits, not interlaced, no colour chunks, one IDAT.
+// Every PNG that the tools write: 8 bits, not interlaced, no colour chunks, one IDAT.
 #pragma once
 
 #include <memory>
 #include <span>
 
-#include "importer/pixels/planes.hpp"
-#include "importer/pixels/rgb_deflater.hpp"
+#include "formats/write/png/planes.hpp"
+#include "formats/write/png/rgb_deflater.hpp"
 
 struct libdeflate_compressor;
 
-namespace flipbook::core::importer {
+namespace flipbook::core {
 
 // No PNG of this size is larger, whatever it shows.
 std::uint64_t most_png_bytes(Size size);
@@ -25,11 +25,16 @@ class PngWriter {
   // the file shows it. The result lasts until the next call.
   std::span<const std::uint8_t> encode(Planes& picture);
 
+  // Exact, and RGBA whatever it shows, so that other programs find one format in a run of frames.
+  std::span<const std::uint8_t> encode_rgba(const Image& image);
+
  private:
   void round_colours(Planes& picture) const;
   std::span<const std::uint8_t> filter_colours(const Planes& picture, int top, int count);
-  std::span<const std::uint8_t> filter_indices(Size size, bool up);
+  std::span<const std::uint8_t> filter_bytes(const std::uint8_t* row, Size size, bool up);
   std::size_t deflate_fast(std::span<const std::uint8_t> rows, std::span<std::uint8_t> out);
+  std::size_t deflate_thoroughly(std::span<const std::uint8_t> rows, int level,
+                                 std::span<std::uint8_t> out);
   std::size_t deflate_colours(Planes& picture, std::span<std::uint8_t> out);
   std::size_t deflate_indices(Size size, std::span<std::uint8_t> out);
 
@@ -40,8 +45,9 @@ class PngWriter {
   AlignedBuffer zeros_;
   AlignedBuffer matcher_;
   AlignedBuffer file_;
-  RgbDeflater rgb_;
+  deflating::RgbDeflater rgb_;
+  int thorough_level_ = 0;
   std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> thorough_;
 };
 
-}  // namespace flipbook::core::importer
+}  // namespace flipbook::core

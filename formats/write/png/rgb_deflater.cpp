@@ -1,4 +1,4 @@
-#include "importer/pixels/rgb_deflater.hpp"
+#include "formats/write/png/rgb_deflater.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,7 @@
 
 #include "formats/base/limits.hpp"
 
-namespace flipbook::core::importer {
+namespace flipbook::core::deflating {
 namespace {
 
 constexpr int end_of_block = 256;
@@ -146,7 +146,7 @@ class StepWriter {
     const std::size_t count = steps.size() - 1;
     classify(steps.data(), count, kinds_.data(), values_.data());
     for (std::size_t first = 0; first < count; first += mask_items) {
-      Mask bare = mask_where([&](std::size_t i) { return kinds_[first + i] == uncoded_pixel; });
+      BitMask bare = mask_where([&](std::size_t i) { return kinds_[first + i] == uncoded_pixel; });
       for (; bare != 0; bare &= bare - 1) {
         const std::size_t step = first + std::countr_zero(bare);
         const std::uint8_t* pixel = row + 1 + 3 * std::size_t{column_of(steps[step])};
@@ -250,4 +250,4 @@ std::size_t RgbDeflater::compress(Size size, const Band& band, std::span<std::ui
   return bits.at - out.data();
 }
 
-}  // namespace flipbook::core::importer
+}  // namespace flipbook::core::deflating

@@ -5,9 +5,9 @@
 #include <memory>
 #include <span>
 
-#include "importer/pixels/rgb_matcher.hpp"
+#include "formats/write/png/rgb_matcher.hpp"
 
-namespace flipbook::core::importer {
+namespace flipbook::core::deflating {
 
 class StepWriter;
 
@@ -29,4 +29,4 @@ class RgbDeflater {
   std::unique_ptr<StepWriter> writer_;
 };
 
-}  // namespace flipbook::core::importer
+}  // namespace flipbook::core::deflating

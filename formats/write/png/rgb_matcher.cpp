@@ -1,9 +1,9 @@
-#include "importer/pixels/rgb_matcher.hpp"
+#include "formats/write/png/rgb_matcher.hpp"
 
 #include <algorithm>
 #include <cstring>
 
-namespace flipbook::core::importer {
+namespace flipbook::core::deflating {
 namespace {
 
 constexpr int pair_slot_bits = 14;
@@ -54,20 +54,20 @@ void make_offers(const std::uint32_t* to_pair, const std::uint32_t* to_pixel, st
 }
 
 // The first, third, fifth and so on of each run of ones.
-Mask every_other(Mask runs) {
-  constexpr Mask even = 0x5555555555555555;
-  const Mask odd_starts = runs & ~(runs << 1) & ~even;
-  const Mask even_runs = runs & (runs + odd_starts);  // the carry clears the other runs
+BitMask every_other(BitMask runs) {
+  constexpr BitMask even = 0x5555555555555555;
+  const BitMask odd_starts = runs & ~(runs << 1) & ~even;
+  const BitMask even_runs = runs & (runs + odd_starts);  // the carry clears the other runs
   return (even_runs & even) | (runs & ~even_runs & ~even);
 }
 
 // Where steps start when each takes a pair if it can, and then goes on for as long as the
 // overlapping pairs lie as far back.
-Mask greedy_starts(const std::uint32_t* to_pair) {
-  const Mask pairs = ~mask_where([&](std::size_t x) { return to_pair[x] == too_far; });
-  const Mask alike = mask_where([&](std::size_t x) { return to_pair[x] == to_pair[x + 1]; });
-  const Mask later_pixels = (pairs & alike) << 2;
-  const Mask second_pixels = every_other(pairs & ~later_pixels) << 1;
+BitMask greedy_starts(const std::uint32_t* to_pair) {
+  const BitMask pairs = ~mask_where([&](std::size_t x) { return to_pair[x] == too_far; });
+  const BitMask alike = mask_where([&](std::size_t x) { return to_pair[x] == to_pair[x + 1]; });
+  const BitMask later_pixels = (pairs & alike) << 2;
+  const BitMask second_pixels = every_other(pairs & ~later_pixels) << 1;
   return ~(second_pixels | later_pixels);
 }
 
@@ -88,12 +88,12 @@ std::size_t measure_long_match(const std::uint8_t* here, std::uint32_t gap,
 Step* take_steps(auto processor, const std::uint8_t* pixels, std::size_t width,
                  const std::uint32_t* to_pair, const Step* offers, Step* out) {
   for (std::size_t x = 0; x < width;) {
-    const Mask starts = greedy_starts(to_pair + x);
-    Mask long_starts = starts;
+    const BitMask starts = greedy_starts(to_pair + x);
+    BitMask long_starts = starts;
     for (int i = 1; i < long_match; ++i) long_starts &= ~starts >> i;
     const std::size_t last = std::min<std::size_t>(std::bit_width(starts) - 1, width - x);
     const std::size_t stop = long_starts != 0 ? std::countr_zero(long_starts) : last;
-    out = processor.keep(offers + x, starts & ((Mask{1} << stop) - 1), out);
+    out = processor.keep(offers + x, starts & ((BitMask{1} << stop) - 1), out);
     x += stop;
     if (long_starts == 0) continue;
     const std::uint32_t gap = gap_of(offers[x]);
@@ -130,4 +130,4 @@ void RgbMatcher::match(const std::uint8_t* rows, Size size) {
   });
 }
 
-}  // namespace flipbook::core::importer
+}  // namespace flipbook::core::deflating

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "formats/base/geometry.hpp"
-#include "importer/pixels/vectors.hpp"
+#include "formats/write/png/vectors.hpp"
 
-namespace flipbook::core::importer {
+namespace flipbook::core::deflating {
 
 // A match, or else one bare pixel. It lasts until the next step starts.
 using Step = std::uint32_t;
@@ -60,4 +60,4 @@ class RgbMatcher {
   std::vector<Step*> row_starts_;
 };
 
-}  // namespace flipbook::core::importer
+}  // namespace flipbook::core::deflating

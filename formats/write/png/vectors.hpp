@@ -11,7 +11,7 @@
 #include <immintrin.h>
 #endif
 
-namespace flipbook::core::importer {
+namespace flipbook::core {
 
 enum class Vectors { portable, avx2 };
 
@@ -25,12 +25,12 @@ inline Vectors best_vectors() {
   return Vectors::portable;
 }
 
-using Mask = std::uint64_t;  // a bit for each of some items, with the first in the lowest
+using BitMask = std::uint64_t;  // a bit for each of some items, with the first in the lowest
 inline constexpr int mask_items = 64;
 
 // Asks about items 0 to 63, in a way that a compiler turns into vector code.
 template <class Condition>
-Mask mask_where(Condition holds) {
+BitMask mask_where(Condition holds) {
   static constexpr auto bits = [] {
     std::array<std::uint32_t, 32> ones{};
     for (unsigned i = 0; i < ones.size(); ++i) ones[i] = 1U << i;
@@ -42,14 +42,14 @@ Mask mask_where(Condition holds) {
     low |= bits[i] & -std::uint32_t{holds(i)};
     high |= bits[i] & -std::uint32_t{holds(i + 32)};
   }
-  return low | Mask{high} << 32;
+  return low | BitMask{high} << 32;
 }
 
 // What no compiler turns into vector code is spelled out for each kind of processor.
 struct Portable {
   // Copies the items that are in `mask`, and returns their end. It may read all `mask_items`, and
   // write as many.
-  static std::uint32_t* keep(const std::uint32_t* items, Mask mask, std::uint32_t* out) {
+  static std::uint32_t* keep(const std::uint32_t* items, BitMask mask, std::uint32_t* out) {
     for (; mask != 0; mask &= mask - 1) *out++ = items[std::countr_zero(mask)];
     return out;
   }
@@ -58,7 +58,7 @@ struct Portable {
 #ifdef FLIPBOOK_AVX2
 
 struct Avx2 {
-  [[FLIPBOOK_AVX2]] static std::uint32_t* keep(const std::uint32_t* items, Mask mask,
+  [[FLIPBOOK_AVX2]] static std::uint32_t* keep(const std::uint32_t* items, BitMask mask,
                                                std::uint32_t* out) {
     static constexpr auto places_of_ones = [] {
       std::array<std::array<std::uint8_t, 8>, 256> places{};
@@ -98,4 +98,4 @@ void run_with([[maybe_unused]] Vectors vectors, const Work& work) {
   work(Portable{});
 }
 
-}  // namespace flipbook::core::importer
+}  // namespace flipbook::core
