@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/limits.hpp"
-#include "importer/pixels/png_writer.hpp"
+#include "formats/write/png/png_writer.hpp"
 
 namespace flipbook::core::importer {
 namespace {

@@ -5,9 +5,9 @@
 #include <map>
 #include <numeric>
 
+#include "formats/write/png/png_writer.hpp"
 #include "importer/crew.hpp"
 #include "importer/footage/digest.hpp"
-#include "importer/pixels/png_writer.hpp"
 
 namespace flipbook::core::importer {
 

@@ -7,8 +7,8 @@
 #include <span>
 #include <string>
 
+#include "formats/write/png/planes.hpp"
 #include "importer/footage/observer.hpp"
-#include "importer/pixels/planes.hpp"
 
 namespace flipbook::core::importer {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "formats/image/raster.hpp"
-#include "importer/pixels/planes.hpp"
+#include "formats/write/png/planes.hpp"
 #include "importer/pixels/zimg_graph.hpp"
 
 namespace flipbook::core::importer {

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "importer/pixels/vectors.hpp"
+#include "formats/write/png/vectors.hpp"
 
 namespace flipbook::core::importer {
 

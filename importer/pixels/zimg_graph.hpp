@@ -5,7 +5,7 @@
 #include <zimg.h>
 
 #include "formats/base/error.hpp"
-#include "importer/pixels/planes.hpp"
+#include "formats/write/png/planes.hpp"
 
 namespace flipbook::core::importer {
 

@@ -7,10 +7,10 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "formats/write/png/png_writer.hpp"
 #include "importer/crew.hpp"
 #include "importer/destination.hpp"
 #include "importer/footage/digest.hpp"
-#include "importer/pixels/png_writer.hpp"
 #include "importer/scenes.hpp"
 #include "importer/store/draft.hpp"
 #include "player/platform/disk.hpp"

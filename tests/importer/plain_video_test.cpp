@@ -8,16 +8,16 @@
 namespace flipbook::test {
 namespace {
 
-importer::Planes random_planes(Size size) {
+Planes random_planes(Size size) {
   std::mt19937 random(1);
-  importer::Planes planes;
+  Planes planes;
   planes.reset(size, false);
   std::generate_n(planes.row(0, 0), 3 * planes.stride() * size.height,
                   [&] { return static_cast<std::uint8_t>(random()); });
   return planes;
 }
 
-int rows_that_differ(const importer::Planes& a, const importer::Planes& b) {
+int rows_that_differ(const Planes& a, const Planes& b) {
   REQUIRE(a.size() == b.size());
   int count = 0;
   for (int plane = 0; plane < 3; ++plane) {
@@ -38,7 +38,7 @@ zimg_image_format screen_format(Size size) {
 
 TEST_CASE("video gets the very pixels that zimg gives it") {
   const Size size = GENERATE(Size{2, 2}, Size{34, 6}, Size{128, 4}, Size{1000, 600});
-  const importer::Planes stored = random_planes(size);
+  const Planes stored = random_planes(size);
   importer::ZimgPicture picture{screen_format(size), zimg_input(stored)};
   zimg_image_format& format = picture.format;
   format.color_family = ZIMG_COLOR_YUV;
@@ -77,8 +77,8 @@ TEST_CASE("video gets the very pixels that zimg gives it") {
     dither = true;
   }
 
-  importer::Planes ours;
-  importer::Planes theirs;
+  Planes ours;
+  Planes theirs;
   REQUIRE_OK(importer::ColourConverter(dither).convert(picture, output, ours));
   REQUIRE_OK(importer::ZimgGraph(dither).convert(picture, screen_format(output), theirs));
   CHECK(rows_that_differ(ours, theirs) == 0);

@@ -1,4 +1,4 @@
-#include "importer/pixels/png_writer.hpp"
+#include "formats/write/png/png_writer.hpp"
 
 #include <random>
 
@@ -55,17 +55,17 @@ Image grainy_picture(Size size) {
   });
 }
 
-std::string encoded(const Image& image, importer::PngWriter& writer) {
-  importer::Planes picture;
+std::string encoded(const Image& image, PngWriter& writer) {
+  Planes picture;
   picture.assign(image);
   tidy_alpha(picture);
   const auto png = writer.encode(picture);
-  CHECK(png.size() <= importer::most_png_bytes(image.size()));
+  CHECK(png.size() <= most_png_bytes(image.size()));
   return {png.begin(), png.end()};
 }
 
 std::string encoded(const Image& image, int max_error) {
-  importer::PngWriter writer(max_error);
+  PngWriter writer(max_error);
   return encoded(image, writer);
 }
 
@@ -96,13 +96,13 @@ TEST_CASE("another decoder agrees and checks the checksums") {
 
 TEST_CASE("a PNG has the same bytes on any processor and after any other picture") {
   const int error = GENERATE(0, 2);
-  importer::PngWriter used(error);
+  PngWriter used(error);
   for (const Image& original :
        {grainy_picture({16384, 33}), grainy_picture({63, 700}), grainy_picture({128, 300}),
         grainy_picture({641, 450}), grainy_picture({3, 11000}), mixed_picture({701, 401}, false, 6),
         mixed_picture({333, 50}, true, 7)}) {
     CAPTURE(error, original.size().width);
-    importer::PngWriter portable(error, importer::Vectors::portable);
+    PngWriter portable(error, Vectors::portable);
     const std::string png = encoded(original, portable);
     CHECK((png == encoded(original, used)));
     CHECK(largest_difference(decoded(png), original) == error);

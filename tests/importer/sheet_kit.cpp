@@ -35,7 +35,7 @@ Reading read_back(const Studio& studio, const std::string& file) {
     const Size size = (*footage)->size;
     const std::vector<Time>& starts = (*footage)->cadence.starts;
     const auto renderer = (*footage)->make_renderer({size, {0, 0, size}, size});
-    importer::Planes planes;
+    Planes planes;
     const auto colour_at = [&](int x, int y) {
       return Color{planes.row(0, y)[x], planes.row(1, y)[x], planes.row(2, y)[x],
                    planes.has_alpha() ? planes.row(3, y)[x] : std::uint8_t{255}};
