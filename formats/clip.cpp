@@ -8,97 +8,87 @@
 #include "formats/record.hpp"
 
 namespace flipbook::core {
+namespace codec {
 namespace {
 
-using codec::Presence;
-
 Codec<std::string> clip_path() {
-  return codec::checked(codec::text(), [](const std::string& path, Reader& reader) {
+  return checked(text(), [](const std::string& path, Reader& reader) {
     const auto joined = project_path(parent_path(reader.file()), path);
     if (!joined) reader.error(joined.error().message);
   });
 }
 
-Codec<FrameRate> rate_codec() {
-  return {[](const Json& json, FrameRate& value, Reader& reader) {
-            const auto rate = json.number()   ? make_rate(*json.number())
-                              : json.string() ? parse_rate(*json.string())
-                                              : std::nullopt;
-            if (!rate)
+Codec<FrameRate> rate() {
+  return {{Kind::rate, 0.001, 1000}, [](const Json& json, FrameRate& value, Reader& reader) {
+            const auto given = json.number()   ? make_rate(*json.number())
+                               : json.string() ? parse_rate(*json.string())
+                                               : std::nullopt;
+            if (!given)
               return reader.expected(R"(a rate up to 1000, like 24 or "30000/1001")", json);
-            value = *rate;
-          },
-          [](const FrameRate& rate) { return rate.den == 1 ? Json(rate.num) : format_rate(rate); },
-          codec::any_of({codec::number(0.001, 1000).schema,
-                         codec::type_schema("string", {{"pattern", "^[0-9. ]+(/[0-9 ]+)?$"}})})};
+            value = *given;
+          }};
 }
 
-// "000001.png", or { "sprite": "000001.png", "ms": 250 }.
+Codec<Json> object() {
+  return {{Kind::object}, [](const Json& json, Json& value, Reader& reader) {
+            if (!json.object()) return reader.expected("an object", json);
+            value = json;
+          }};
+}
+
 Codec<ClipFrame> frame_codec() {
-  const auto name = clip_path();
-  const auto lasting = codec::checked(codec::milliseconds(), [](Time time, Reader& reader) {
+  const auto lasting = checked(milliseconds(), [](Time time, Reader& reader) {
     if (time == Time::zero()) reader.error("a frame must last longer than 0 ms");
   });
-  const auto full = codec::record<ClipFrame>({
-      {"sprite", &ClipFrame::sprite, name, "The image file.", Presence::required},
-      {"ms", &ClipFrame::duration, codec::optional(lasting), "How long it shows; else 1/fps."},
+  return shorthand<ClipFrame>({
+      {"sprite", &ClipFrame::sprite, clip_path(), "The image file.", Presence::required},
+      {"ms", &ClipFrame::duration, optional(lasting), "How long it shows; else 1/fps."},
   });
-  return {[=](const Json& json, ClipFrame& frame, Reader& reader) {
-            if (json.object()) return full.read(json, frame, reader);
-            name.read(json, frame.sprite, reader);
-          },
-          [=](const ClipFrame& frame) {
-            return frame.duration || frame.origin.json ? full.write(frame) : Json(frame.sprite);
-          },
-          codec::any_of({name.schema, full.schema})};
 }
 
 Codec<Caption> caption_codec() {
-  return codec::record<Caption>({
-      {"in", &Caption::in, codec::milliseconds(), "When it appears, in the clip's time.",
+  return record<Caption>({
+      {"in", &Caption::in, milliseconds(), "When it appears, in the clip's time.",
        Presence::required},
-      {"out", &Caption::out, codec::milliseconds(), "When it is gone.", Presence::required},
-      {"text", &Caption::text, codec::text(), "Plain text.", Presence::required},
+      {"out", &Caption::out, milliseconds(), "When it is gone.", Presence::required},
+      {"text", &Caption::text, text(), "Plain text.", Presence::required},
   });
 }
 
 Codec<ClipSource> source_codec() {
-  const Codec<Json> options{[](const Json& json, Json& value, Reader& reader) {
-                              if (!json.object()) return reader.expected("an object", json);
-                              value = json;
-                            },
-                            [](const Json& value) { return value; }, codec::type_schema("object")};
-  return codec::record<ClipSource>({
-      {"file", &ClipSource::file, codec::text(), "The footage, relative to the clip's folder.",
+  return record<ClipSource>({
+      {"file", &ClipSource::file, text(), "The footage, relative to the clip's folder.",
        Presence::required},
-      {"hash", &ClipSource::hash, codec::text(), "Of the footage's content.", Presence::stated},
-      {"from", &ClipSource::from, codec::milliseconds(), "The source time of frame 0.",
-       Presence::stated},
-      {"options", &ClipSource::options, options, "The options it was baked with.",
+      {"hash", &ClipSource::hash, text(), "Of the footage's content.", Presence::stated},
+      {"from", &ClipSource::from, milliseconds(), "The source time of frame 0.", Presence::stated},
+      {"options", &ClipSource::options, object(), "The options it was baked with.",
        Presence::stated},
   });
 }
 
-const Codec<Clip>& clip_codec() {
-  static const auto instance = codec::record<Clip>({
-      {codec::version_info(Presence::stated), format_version},
-      {"width", &Clip::width, codec::image_side(), "In pixels; else the first frame's.",
+}  // namespace
+
+const Shape& clip_shape() {
+  static const auto instance = record<Clip>({
+      version(Presence::stated),
+      {"width", &Clip::width, image_side(), "In pixels; else the first frame's.", Presence::stated},
+      {"height", &Clip::height, image_side(), "In pixels; else the first frame's.",
        Presence::stated},
-      {"height", &Clip::height, codec::image_side(), "In pixels; else the first frame's.",
+      {"alpha", &Clip::alpha, boolean(), "Whether any pixel is not opaque.", Presence::stated},
+      {"fps", &Clip::fps, rate(), "Frames a second; else 24.", Presence::stated},
+      {"frames", &Clip::frames, list(frame_codec()), "One entry a frame.", Presence::required},
+      {"audio", &Clip::audio, optional(clip_path()), "The clip's sound."},
+      {"stream", &Clip::stream, boolean(), "Keep only a window of frames in memory.",
        Presence::stated},
-      {"alpha", &Clip::alpha, codec::boolean(), "Whether any pixel is not opaque.",
-       Presence::stated},
-      {"fps", &Clip::fps, rate_codec(), "Frames a second; else 24.", Presence::stated},
-      {"frames", &Clip::frames, codec::list(frame_codec()), "One entry a frame.",
-       Presence::required},
-      {"audio", &Clip::audio, codec::optional(clip_path()), "The clip's sound."},
-      {"stream", &Clip::stream, codec::boolean(), "Keep only a window of frames in memory.",
-       Presence::stated},
-      {"captions", &Clip::captions, codec::named(codec::list(caption_codec())), "By language."},
-      {"source", &Clip::source, codec::optional(source_codec()), "How to bake the clip again."},
+      {"captions", &Clip::captions, named(list(caption_codec())), "By language."},
+      {"source", &Clip::source, optional(source_codec()), "How to bake the clip again."},
   });
   return instance;
 }
+
+}  // namespace codec
+
+namespace {
 
 std::string too_many_frames(std::size_t count) {
   return fmt::format("{} frames are past the limit of 1,000,000 frames a clip", count);
@@ -144,23 +134,13 @@ std::optional<Clip> read_clip(const FileSource& files, const std::string& folder
   const std::string path = join_path(folder, "clip.json");
   auto json = read_json(files, path);
   if (json || json.error().code != ErrorCode::not_found) {
-    return codec::read_document(std::move(json), path, clip_codec(), diagnostics, check_clip);
+    return codec::read_document<Clip>(std::move(json), path, codec::clip_shape(), diagnostics,
+                                      check_clip);
   }
   auto clip = read_image_folder(files, folder);
   if (clip) return std::move(*clip);
   diagnostics.errors.push_back(clip.error());
   return std::nullopt;
-}
-
-Json write_clip(const Clip& clip) {
-  Json json = clip_codec().write(clip);
-  if (clip.width == 0) json.erase("width");
-  if (clip.height == 0) json.erase("height");
-  return json;
-}
-
-Json clip_schema() {
-  return codec::document_schema("Flipbook clip", clip_codec().schema);
 }
 
 std::vector<Time> frame_starts(const Clip& clip) {

@@ -58,8 +58,6 @@ struct Clip {
 // order. Opens no image. Paths in the result, joined to `folder`, stay inside the project.
 std::optional<Clip> read_clip(const FileSource& files, const std::string& folder,
                               Diagnostics& diagnostics);
-Json write_clip(const Clip& clip);
-Json clip_schema();
 
 // The start of each frame, then the clip's length.
 std::vector<Time> frame_starts(const Clip& clip);

@@ -46,49 +46,40 @@ std::string Reader::suggest(std::string_view name, std::span<const std::string> 
 namespace codec {
 namespace {
 
-template <class T>
-Json as_json(const T& value) {
-  return value;
+Codec<std::string> name(auto rule) {
+  auto codec = checked(text(), rule);
+  codec.kind = Kind::name;
+  return codec;
 }
 
-Codec<std::string> nonempty_text(Codec<std::string> inner) {
-  inner.write = [](const std::string& value) { return value.empty() ? Json() : Json(value); };
-  inner.schema.set("minLength", 1);
-  return inner;
+bool is_written_as(Kind kind, const Json& json) {
+  if (json.boolean()) return kind == Kind::boolean;
+  if (json.number()) return kind == Kind::number;
+  if (json.string()) return kind == Kind::text || kind == Kind::name || kind == Kind::color;
+  return json.array() ? kind == Kind::point : json.object() && kind == Kind::record;
 }
 
 }  // namespace
 
-Json type_schema(const char* type, Json::Object details) {
-  details.emplace(details.begin(), "type", type);
-  return details;
-}
-
-Json any_of(Json::Array schemas) {
-  return Json::Object{{"anyOf", std::move(schemas)}};
-}
-
 Codec<bool> boolean() {
-  return {[](const Json& json, bool& value, Reader& reader) {
+  return {{Kind::boolean}, [](const Json& json, bool& value, Reader& reader) {
             if (!json.boolean()) return reader.expected("true or false", json);
             value = *json.boolean();
-          },
-          as_json<bool>, type_schema("boolean")};
+          }};
 }
 
 Codec<double> number(double min, double max) {
-  return {[=](const Json& json, double& value, Reader& reader) {
+  return {{Kind::number, min, max}, [=](const Json& json, double& value, Reader& reader) {
             if (!json.number()) return reader.expected("a number", json);
             if (*json.number() < min || *json.number() > max) {
               return reader.expected(fmt::format("a number from {} to {}", min, max), json);
             }
             value = *json.number();
-          },
-          as_json<double>, type_schema("number", {{"minimum", min}, {"maximum", max}})};
+          }};
 }
 
 Codec<int> image_side() {
-  return {[](const Json& json, int& value, Reader& reader) {
+  return {{Kind::image_side, 1, max_image_side}, [](const Json& json, int& value, Reader& reader) {
             const double* side = json.number();
             if (!side || *side < 1 || *side != std::floor(*side)) {
               return reader.expected("a whole number of pixels, 1 or more", json);
@@ -99,84 +90,81 @@ Codec<int> image_side() {
                   ErrorCode::limit);
             }
             value = static_cast<int>(*side);
-          },
-          as_json<int>, type_schema("integer", {{"minimum", 1}, {"maximum", max_image_side}})};
+          }};
 }
 
 Codec<Time> milliseconds() {
-  return {[](const Json& json, Time& value, Reader& reader) {
+  const double max = to_ms(max_scene_duration);
+  return {{Kind::milliseconds, 0, max}, [=](const Json& json, Time& value, Reader& reader) {
             const double* ms = json.number();
             if (!ms || *ms < 0) return reader.expected("a number of milliseconds, 0 or more", json);
-            if (*ms > to_ms(max_scene_duration)) {
+            if (*ms > max) {
               return reader.error(fmt::format("{} ms is past the limit of 24 hours", *ms),
                                   ErrorCode::limit);
             }
             value = from_ms(*ms);
-          },
-          [](const Time& value) {
-            // Three decimals where they give the same flick back; every digit otherwise.
-            const double brief = std::round(to_ms(value) * 1000) / 1000;
-            return Json(from_ms(brief) == value ? brief : to_ms(value));
-          },
-          type_schema("number", {{"minimum", 0}, {"maximum", to_ms(max_scene_duration)}})};
+          }};
 }
 
 Codec<std::string> text() {
-  return {[](const Json& json, std::string& value, Reader& reader) {
+  return {{Kind::text}, [](const Json& json, std::string& value, Reader& reader) {
             if (!json.string()) return reader.expected("a text in quotes", json);
             value = *json.string();
-          },
-          as_json<std::string>, type_schema("string")};
+          }};
+}
+
+Codec<std::string> label_text() {
+  return name([](const std::string& value, Reader& reader) {
+    if (value.empty()) reader.error("a name cannot be empty");
+  });
 }
 
 Codec<std::string> id() {
-  return nonempty_text(checked(text(), [](const std::string& value, Reader& reader) {
+  return name([](const std::string& value, Reader& reader) {
     if (const Status valid = check_id(value); !valid) reader.error(valid.error().message);
-  }));
+  });
 }
 
 Codec<std::string> path() {
-  return nonempty_text(checked(text(), [](std::string& value, Reader& reader) {
+  return name([](std::string& value, Reader& reader) {
     const auto clean = project_path("", value);
     if (!clean) return reader.error(clean.error().message);
     value = *clean;
-  }));
+  });
 }
 
 Codec<Color> color() {
-  return {
-      [](const Json& json, Color& value, Reader& reader) {
-        const auto parsed = json.string() ? parse_color(*json.string()) : std::nullopt;
-        if (!parsed) return reader.expected(R"(a colour: "#rgb", "#rrggbb" or "#rrggbbaa")", json);
-        value = *parsed;
-      },
-      [](const Color& value) { return Json(format_color(value)); },
-      type_schema("string", {{"pattern", "^#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$"}})};
+  return {{Kind::color}, [](const Json& json, Color& value, Reader& reader) {
+            const auto parsed = json.string() ? parse_color(*json.string()) : std::nullopt;
+            if (!parsed)
+              return reader.expected(R"(a colour: "#rgb", "#rrggbb" or "#rrggbbaa")", json);
+            value = *parsed;
+          }};
 }
 
 Codec<Vec2> point(double min, double max) {
   const auto numbers = list(number(min, max));
-  Json schema = numbers.schema;
-  schema.set("minItems", 2);
-  schema.set("maxItems", 2);
-  return {[read = numbers.read](const Json& json, Vec2& value, Reader& reader) {
+  return {{Kind::point, min, max}, [=](const Json& json, Vec2& value, Reader& reader) {
             if (!json.array() || json.array()->size() != 2) {
               return reader.expected("a list of two numbers", json);
             }
             std::vector<double> pair;
-            read(json, pair, reader);
+            numbers.read(json, pair, reader);
             value = {pair[0], pair[1]};
-          },
-          [](const Vec2& value) { return Json(Json::Array{value.x, value.y}); }, schema};
+          }};
+}
+
+std::size_t find_name(const Json& json, std::span<const std::string> names) {
+  const auto is_it = [&](const std::string& name) {
+    return json.string() && equal_ignoring_case(*json.string(), name);
+  };
+  return std::ranges::find_if(names, is_it) - names.begin();
 }
 
 std::optional<std::size_t> read_name(const Json& json, std::string_view noun,
                                      std::span<const std::string> names, Reader& reader) {
-  const std::string* name = json.string();
-  for (std::size_t i = 0; name && i < names.size(); ++i) {
-    if (equal_ignoring_case(*name, names[i])) return i;
-  }
-  std::string advice = name ? reader.suggest(*name, names) : "";
+  if (const std::size_t index = find_name(json, names); index < names.size()) return index;
+  std::string advice = json.string() ? reader.suggest(*json.string(), names) : "";
   if (advice.empty()) {
     for (const std::string& valid : names)
       advice += (advice.empty() ? "; use one of " : ", ") + valid;
@@ -185,18 +173,35 @@ std::optional<std::size_t> read_name(const Json& json, std::string_view noun,
   return std::nullopt;
 }
 
-// The enum gives editors their completions; the pattern lets any letter case through.
-Json names_schema(std::span<const std::string> names) {
-  std::string pattern;
-  for (const std::string& name : names) {
-    pattern += pattern.empty() ? "^(" : "|";
-    for (const char c : to_lower(name)) {
-      const bool letter = c >= 'a' && c <= 'z';
-      pattern += letter ? fmt::format("[{}{:c}]", c, c - 'a' + 'A') : std::string(1, c);
-    }
+void read_optional(const Json& json, Value value, Reader& reader) {
+  value.set_state(1);
+  value.part().read(json, reader);
+}
+
+void read_list(const Json& json, Value value, Reader& reader) {
+  if (!json.array()) return reader.expected("a list", json);
+  value.set_state(json.array()->size());
+  for (std::size_t i = 0; const Json& item : *json.array()) {
+    const Reader::Step step(reader, i);
+    value.part(i++).read(item, reader);
   }
-  return any_of({Json::Object{{"enum", Json::Array(names.begin(), names.end())}},
-                 type_schema("string", {{"pattern", pattern + ")$"}})});
+}
+
+void read_named(const Json& json, Value value, Reader& reader) {
+  if (!json.object()) return reader.expected("an object", json);
+  value.set_state(json.object()->size());
+  for (std::size_t i = 0; const auto& [key, item] : *json.object()) {
+    const Reader::Step step(reader, key);
+    value.shape.key(value.address, i) = key;
+    value.part(i++).read(item, reader);
+  }
+}
+
+void read_either(const Json& json, Value value, Reader& reader) {
+  std::size_t index = value.shape.parts.size() - 1;
+  while (index > 0 && !is_written_as(value.shape.parts[index].kind, json)) --index;
+  value.set_state(index);
+  value.part().read(json, reader);
 }
 
 }  // namespace codec

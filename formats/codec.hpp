@@ -1,19 +1,12 @@
-// One description of a format gives its reader, its writer and its JSON Schema.
-//
-// A Codec says how a value maps to JSON. Small ones combine into lists and, in record.hpp, objects.
+// The pieces that the tables are made of, and how each is read. Objects are in record.hpp.
 #pragma once
 
 #include <algorithm>
-#include <functional>
-#include <memory>
-#include <string>
-#include <vector>
+#include <span>
 
 #include "formats/base/color.hpp"
-#include "formats/base/geometry.hpp"
-#include "formats/base/json.hpp"
 #include "formats/base/time.hpp"
-#include "formats/project.hpp"
+#include "formats/shape.hpp"
 
 namespace flipbook::core {
 
@@ -55,11 +48,21 @@ class Reader {
   std::size_t error_count_ = 0;
 };
 
+// The shape of a T.
 template <class T>
-struct Codec {
-  std::function<void(const Json&, T&, Reader&)> read;  // after a fault, T keeps a harmless value
-  std::function<Json(const T&)> write;                 // null leaves the field out
-  Json schema;
+struct Codec : codec::Shape {
+  explicit Codec(Shape shape) : Shape(std::move(shape)) {
+    same = [](void* a, void* b) { return codec::as<T>(a) == codec::as<T>(b); };
+  }
+  Codec(Shape shape, auto read_typed) : Codec(std::move(shape)) {
+    parse = [read_typed](const Json& json, codec::Value value, Reader& reader) {
+      read_typed(json, codec::as<T>(value.address), reader);
+    };
+  }
+
+  void read(const Json& json, T& value, Reader& reader) const {
+    parse(json, {*this, &value}, reader);
+  }
 };
 
 namespace codec {
@@ -69,83 +72,97 @@ Codec<double> number(double min, double max);
 Codec<int> image_side();
 Codec<Time> milliseconds();  // 0 to the longest scene
 Codec<std::string> text();
+Codec<std::string> label_text();  // any text but an empty one
 Codec<std::string> id();
 Codec<std::string> path();  // read as a clean path from the project's root
 Codec<Color> color();
 Codec<Vec2> point(double min, double max);
 
-// The index of `json` among `names`, ignoring letter case. `noun` is for the error.
+// The index of `json` among `names`, ignoring letter case; past the last when it is none of them.
+std::size_t find_name(const Json& json, std::span<const std::string> names);
+// The same, but an unknown name is an error, which calls it a `noun`.
 std::optional<std::size_t> read_name(const Json& json, std::string_view noun,
                                      std::span<const std::string> names, Reader& reader);
-Json names_schema(std::span<const std::string> names);
-Json type_schema(const char* type, Json::Object details = {});
-Json any_of(Json::Array schemas);
+
+void read_optional(const Json& json, Value value, Reader& reader);
+void read_list(const Json& json, Value value, Reader& reader);
+void read_named(const Json& json, Value value, Reader& reader);
+void read_either(const Json& json, Value value, Reader& reader);
 
 // `names` are in the order of the enumerators.
 template <class Enum>
 Codec<Enum> choice(std::string_view noun, const std::vector<std::string>& names) {
-  return {[=](const Json& json, Enum& value, Reader& reader) {
-            if (auto index = read_name(json, noun, names, reader))
-              value = static_cast<Enum>(*index);
-          },
-          [=](const Enum& value) { return Json(names[static_cast<std::size_t>(value)]); },
-          names_schema(names)};
+  return Codec<Enum>(
+      Shape{.kind = Kind::choice,
+            .names = names,
+            .parse =
+                [noun](const Json& json, Value value, Reader& reader) {
+                  if (auto i = read_name(json, noun, value.shape.names, reader))
+                    value.set_state(*i);
+                },
+            .state = [](void* at) { return static_cast<std::size_t>(as<Enum>(at)); },
+            .set_state = [](void* at, std::size_t i) { as<Enum>(at) = static_cast<Enum>(i); }});
 }
 
-template <class T>
-Codec<std::optional<T>> optional(const Codec<T>& inner) {
-  return {[read = inner.read](const Json& json, std::optional<T>& value, Reader& reader) {
-            read(json, value.emplace(), reader);
-          },
-          [write = inner.write](const std::optional<T>& value) {
-            return value ? write(*value) : Json();
-          },
-          inner.schema};
+template <class T, class Maybe = std::optional<T>>
+Codec<Maybe> optional(const Codec<T>& inner) {
+  return Codec<Maybe>(Shape{
+      .kind = Kind::optional,
+      .parts = {inner},
+      .parse = read_optional,
+      .state = [](void* at) -> std::size_t { return as<Maybe>(at).has_value(); },
+      .set_state = [](void* at, std::size_t n) { as<Maybe>(at) = n > 0 ? Maybe(T()) : Maybe(); },
+      .part = [](void* at, std::size_t) -> void* { return &*as<Maybe>(at); }});
 }
 
-template <class T>
-Codec<std::vector<T>> list(const Codec<T>& item) {
-  return {[read = item.read](const Json& json, std::vector<T>& values, Reader& reader) {
-            if (!json.array()) return reader.expected("a list", json);
-            values.resize(json.array()->size());
-            for (std::size_t i = 0; i < values.size(); ++i) {
-              const Reader::Step step(reader, i);
-              read((*json.array())[i], values[i], reader);
-            }
-          },
-          [write = item.write](const std::vector<T>& values) {
-            Json::Array items(values.size());
-            std::ranges::transform(values, items.begin(), write);
-            return Json(std::move(items));
-          },
-          type_schema("array", {{"items", item.schema}})};
+template <class T, class List = std::vector<T>>
+Codec<List> list(const Codec<T>& item) {
+  return Codec<List>(
+      Shape{.kind = Kind::list,
+            .parts = {item},
+            .parse = read_list,
+            .state = [](void* at) { return as<List>(at).size(); },
+            .set_state = [](void* at, std::size_t n) { as<List>(at).resize(n); },
+            .part = [](void* at, std::size_t i) -> void* { return &as<List>(at)[i]; }});
 }
 
 // An object whose field names are the user's own.
 template <class T>
 Codec<Named<T>> named(const Codec<T>& item) {
-  return {[read = item.read](const Json& json, Named<T>& values, Reader& reader) {
-            if (!json.object()) return reader.expected("an object", json);
-            for (const auto& [name, value] : *json.object()) {
-              const Reader::Step step(reader, name);
-              read(value, values.emplace_back(name, T()).second, reader);
-            }
-          },
-          [write = item.write](const Named<T>& values) {
-            Json::Object fields;
-            for (const auto& [name, value] : values) fields.emplace_back(name, write(value));
-            return Json(std::move(fields));
-          },
-          type_schema("object", {{"additionalProperties", item.schema}})};
+  auto all = list<T, Named<T>>(item);
+  all.kind = Kind::named;
+  all.parse = read_named;
+  all.part = [](void* at, std::size_t i) -> void* { return &as<Named<T>>(at)[i].second; };
+  all.key = [](void* at, std::size_t i) -> auto& { return as<Named<T>>(at)[i].first; };
+  return all;
+}
+
+// The one whose type of JSON is found, or else the first.
+template <class... T>
+Codec<std::variant<T...>> either(const Codec<T>&... kinds) {
+  using Any = std::variant<T...>;
+  return Codec<Any>(
+      Shape{.kind = Kind::either,
+            .parts = {kinds...},
+            .parse = read_either,
+            .state = [](void* at) { return as<Any>(at).index(); },
+            .set_state =
+                [](void* at, std::size_t i) {
+                  ((i-- == 0 ? void(as<Any>(at).template emplace<T>()) : void()), ...);
+                },
+            .part =
+                [](void* at, std::size_t) {
+                  return std::visit([](auto& held) -> void* { return &held; }, as<Any>(at));
+                }});
 }
 
 // Adds a rule, which is asked only about values that were read without a fault.
 template <class T, class Rule>
 Codec<T> checked(Codec<T> inner, Rule rule) {
-  inner.read = [read = inner.read, rule](const Json& json, T& value, Reader& reader) {
+  inner.parse = [parse = inner.parse, rule](const Json& json, Value value, Reader& reader) {
     const std::size_t before = reader.error_count();
-    read(json, value, reader);
-    if (reader.error_count() == before) rule(value, reader);
+    parse(json, value, reader);
+    if (reader.error_count() == before) rule(as<T>(value.address), reader);
   };
   return inner;
 }

@@ -3,7 +3,6 @@
 #include "formats/base/names.hpp"
 
 namespace flipbook::core {
-namespace {
 
 std::vector<Ease> named_eases() {
   using enum Ease::Curve;
@@ -15,8 +14,6 @@ std::vector<Ease> named_eases() {
   }
   return eases;
 }
-
-}  // namespace
 
 std::string ease_name(const Ease& ease) {
   constexpr std::array curves{"linear", "step",  "smoothstep", "",     "Sine", "Quad",    "Cubic",

@@ -36,6 +36,7 @@ struct Ease {
 
 std::optional<Ease> parse_ease(std::string_view name);  // ignores letter case
 std::string ease_name(const Ease& ease);                // not for a Bézier
-std::vector<std::string> ease_names();
+std::vector<Ease> named_eases();
+std::vector<std::string> ease_names();  // of those
 
 }  // namespace flipbook::core

@@ -51,7 +51,5 @@ struct Project {
 
 // The defaults when there is no flipbook.json; nothing when it has errors.
 std::optional<Project> read_project(const FileSource& files, Diagnostics& diagnostics);
-Json write_project(const Project& project);
-Json project_schema();
 
 }  // namespace flipbook::core

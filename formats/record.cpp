@@ -6,6 +6,7 @@
 
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 
 namespace flipbook::core::codec {
 namespace {
@@ -31,43 +32,80 @@ std::string field_hint(std::string_view name, std::span<const FieldInfo> fields)
   return name.size() > 2 ? did_you_mean(name, names) : "";  // "fx" is no slip for "x"
 }
 
+// Whoever chose the table has checked it, so there is nothing to read.
+std::shared_ptr<const Shape> constant(Shape shape) {
+  shape.parse = [](const Json&, Value, Reader&) {};
+  shape.same = [](void*, void*) { return true; };
+  return std::make_shared<const Shape>(std::move(shape));
+}
+
 }  // namespace
 
-void read_fields(const Json& json, std::span<const FieldInfo> fields, Reader& reader,
-                 const std::function<void(std::size_t, const Json&)>& read,
-                 const std::function<bool(const std::string&, const Json&)>& claim) {
+FieldInfo version(Presence presence) {
+  return {"version", constant({Kind::version}), "The version of the format.", presence};
+}
+
+FieldInfo tag(const char* field, const char* name, const char* doc, Presence presence) {
+  return {field, constant({.kind = Kind::tag, .names = {name}}), doc, presence};
+}
+
+const FieldInfo* tag_of(const Shape& table) {
+  const auto is_tag = [](const FieldInfo& field) { return field.shape->kind == Kind::tag; };
+  const auto found = std::ranges::find_if(table.fields, is_tag);
+  return found == table.fields.end() ? nullptr : &*found;
+}
+
+const FieldInfo& required_field(const Shape& table) {
+  return *std::ranges::find(table.fields, Presence::required, &FieldInfo::presence);
+}
+
+void read_record(const Json& json, Value value, Reader& reader) {
+  const Shape& shape = value.shape;
+  shape.origin(value.address) = reader.origin(json);
   if (!json.object()) return reader.expected("an object", json);
-  for (const auto& [name, value] : *json.object()) {
+  for (const auto& [name, item] : *json.object()) {
     const Reader::Step step(reader, name);
-    const auto known = std::ranges::find(fields, name, &FieldInfo::name);
-    if (known != fields.end()) {
-      read(known - fields.begin(), value);
-    } else if (name != "$schema" && !name.starts_with("x-") && !claim(name, value)) {
-      reader.warning(fmt::format("unknown field \"{}\"{}", name, field_hint(name, fields)));
+    const auto known = std::ranges::find(shape.fields, std::string_view(name), &FieldInfo::name);
+    if (known != shape.fields.end()) {
+      value.field(*known).read(item, reader);
+    } else if (shape.open || name == "$schema" || name.starts_with("x-")) {
+      continue;
+    } else if (shape.loose && item.number() && std::abs(*item.number()) <= max_coordinate) {
+      shape.loose(value.address).emplace_back(name, *item.number());
+    } else {
+      reader.warning(fmt::format("unknown field \"{}\"{}", name, field_hint(name, shape.fields)));
     }
   }
-  for (const FieldInfo& field : fields) {
+  for (const FieldInfo& field : shape.fields) {
     if (field.presence == Presence::required && !json.find(field.name)) {
       reader.error(fmt::format("\"{}\" is missing", field.name));
     }
   }
 }
 
-Json fields_schema(std::span<const FieldInfo> fields) {
-  Json::Object properties;
-  Json::Array required;
-  for (const FieldInfo& field : fields) {
-    properties.emplace_back(field.name, field.schema);
-    if (field.presence == Presence::required) required.emplace_back(field.name);
-  }
-  Json schema = type_schema("object", {{"properties", std::move(properties)}});
-  if (!required.empty()) schema.set("required", std::move(required));
-  return schema;
+void read_shorthand(const Json& json, Value value, Reader& reader) {
+  if (json.object()) return read_record(json, value, reader);
+  value.field(required_field(value.shape)).read(json, reader);
 }
 
-FieldInfo version_info(Presence presence) {
-  return {"version", presence,
-          Json::Object{{"const", format_version}, {"description", "The version of the format."}}};
+void choose_by_tag(Shape& shape, const char* noun) {
+  for (const Shape& table : shape.parts) {
+    if (const FieldInfo* field = tag_of(table)) shape.names.push_back(field->shape->names[0]);
+  }
+  const FieldInfo& first = *tag_of(shape.parts[0]);
+  const std::size_t unstated = first.presence == Presence::optional ? 0 : shape.names.size();
+  shape.parse = [=, field = first.name](const Json& json, Value value, Reader& reader) {
+    const Json* name = json.find(field);
+    const std::size_t index = name ? find_name(*name, value.shape.names) : unstated;
+    if (index < value.shape.parts.size()) {
+      value.set_state(index);
+      return value.part().read(json, reader);
+    }
+    if (!json.object()) return reader.expected("an object", json);
+    if (!name) return reader.error(fmt::format("\"{}\" is missing", field));
+    const Reader::Step step(reader, field);
+    read_name(*name, noun, value.shape.names, reader);
+  };
 }
 
 bool check_version(const Json& json, Reader& reader) {
@@ -85,10 +123,12 @@ bool check_version(const Json& json, Reader& reader) {
   return true;
 }
 
-Json document_schema(const char* title, const Json& body) {
-  Json::Object schema{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", title}};
-  schema.insert(schema.end(), body.object()->begin(), body.object()->end());
-  return schema;
+void check_file_name(const std::string& id, const char* noun, Reader& reader) {
+  const std::string_view name = file_stem(reader.file());
+  if (id.empty() || id == name || !reader.file().ends_with(".json")) return;
+  const Reader::Step step(reader, "id");
+  reader.warning(
+      fmt::format(R"(the {} is found by its file's name, "{}", not by "{}")", noun, name, id));
 }
 
 }  // namespace flipbook::core::codec

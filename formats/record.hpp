@@ -5,107 +5,89 @@
 
 namespace flipbook::core::codec {
 
-enum class Presence {
-  optional,  // written only when it differs from its default
-  stated,    // may be left out, but a new file states it
-  required,
-};
-
-// What a field is, apart from the struct that holds it.
-struct FieldInfo {
-  std::string name;
-  Presence presence = Presence::optional;
-  Json schema;
+template <class T>
+struct Field : FieldInfo {
+  template <class Type, class Owner>
+  Field(const char* called, Type Owner::* pointer, const Codec<Type>& codec, const char* about,
+        Presence need = Presence::optional)
+      : FieldInfo{called, std::make_shared<const Shape>(codec), about, need,
+                  [pointer](void* owner) -> void* { return &(as<T>(owner).*pointer); }} {}
+  Field(FieldInfo constant) : FieldInfo(std::move(constant)) {}
 };
 
 template <class T>
-struct Field {
-  template <class Value, class Owner>
-  Field(const char* name, Value Owner::* member, const Codec<Value>& codec, const char* doc,
-        Presence presence = Presence::optional)
-      : info{name, presence, codec.schema},
-        read([member, inner = codec.read](const Json& json, T& owner, Reader& reader) {
-          inner(json, owner.*member, reader);
-        }),
-        write([member, inner = codec.write](const T& owner) { return inner(owner.*member); }),
-        same([member](const T& a, const T& b) { return a.*member == b.*member; }) {
-    info.schema.set("description", doc);
-  }
+using Fields = std::vector<Field<T>>;
 
-  // A field with one possible value, such as `kind`, which whoever chose this table has checked.
-  Field(FieldInfo about, const Json& value)
-      : info(std::move(about)),
-        read([](const Json&, T&, Reader&) {}),
-        write([value](const T&) { return value; }),
-        same([](const T&, const T&) { return true; }) {}
-
-  FieldInfo info;
-  std::function<void(const Json&, T&, Reader&)> read;
-  std::function<Json(const T&)> write;
-  std::function<bool(const T&, const T&)> same;
-};
-
-// Calls `read` with the index and value of each known field, and reports missing ones. An unknown
-// field is a warning, unless `claim` takes it.
-void read_fields(const Json& json, std::span<const FieldInfo> fields, Reader& reader,
-                 const std::function<void(std::size_t, const Json&)>& read,
-                 const std::function<bool(const std::string&, const Json&)>& claim);
-Json fields_schema(std::span<const FieldInfo> fields);
-
-// Takes a field that is not in the table, or returns false.
 template <class T>
-using Claim = std::function<bool(const std::string& name, const Json& value, T& owner)>;
-
-// T has an Origin. Writing starts from it, and touches only the fields whose value has changed.
-template <class T>
-Codec<T> record(std::vector<Field<T>> table, Claim<T> claim = {}) {
-  const auto fields = std::make_shared<const std::vector<Field<T>>>(std::move(table));
-  const auto infos = std::make_shared<std::vector<FieldInfo>>();
-  for (const Field<T>& field : *fields) {
-    FieldInfo& info = infos->emplace_back(field.info);
-    const Json initial = field.write(T());
-    if (info.presence == Presence::optional && !initial.is_null())
-      info.schema.set("default", initial);
-  }
-  const auto read = [fields, infos, claim](const Json& json, T& value, Reader& reader) {
-    value.origin = reader.origin(json);
-    read_fields(
-        json, *infos, reader,
-        [&](std::size_t i, const Json& item) { (*fields)[i].read(item, value, reader); },
-        [&](const std::string& name, const Json& item) {
-          return claim && claim(name, item, value);
-        });
-  };
-  const auto write = [fields, read](const T& value) {
-    const bool is_new = !value.origin.json;
-    Json json = is_new ? Json::Object() : *value.origin.json;
-    T before;
-    Diagnostics ignored;
-    Reader reader(value.origin.json, "", ignored);
-    if (!is_new) read(*value.origin.json, before, reader);
-    for (const Field<T>& field : *fields) {
-      const bool must_state = is_new && field.info.presence != Presence::optional;
-      if (!must_state && field.same(value, before)) continue;
-      if (Json written = field.write(value); written.is_null()) {
-        json.erase(field.info.name);
-      } else {
-        json.set(field.info.name, std::move(written));
-      }
-    }
-    return json;
-  };
-  return {read, write, fields_schema(*infos)};
+Fields<T> operator+(Fields<T> some, const Fields<T>& more) {
+  some.insert(some.end(), more.begin(), more.end());
+  return some;
 }
 
-FieldInfo version_info(Presence presence);
+FieldInfo version(Presence presence = Presence::optional);
+// The field that says which table reads an object. This table's has the value `name`.
+FieldInfo tag(const char* field, const char* name, const char* doc,
+              Presence presence = Presence::required);
+const FieldInfo* tag_of(const Shape& table);
+
+void read_record(const Json& json, Value value, Reader& reader);
+void read_shorthand(const Json& json, Value value, Reader& reader);
+const FieldInfo& required_field(const Shape& table);  // the first
+
+// T has an Origin, which keeps the object that it was read from.
+template <class T>
+Codec<T> record(const Fields<T>& fields) {
+  return Codec<T>(Shape{.kind = Kind::record,
+                        .fields = {fields.begin(), fields.end()},
+                        .parse = read_record,
+                        .make = []() -> std::shared_ptr<void> { return std::make_shared<T>(); },
+                        .origin = [](void* at) -> Origin& { return as<T>(at).origin; }});
+}
+
+// A record whose one required field may stand for it: "sepia" for { "preset": "sepia" }.
+template <class T>
+Codec<T> shorthand(const Fields<T>& fields) {
+  Codec<T> codec = record(fields);
+  codec.kind = Kind::shorthand;
+  codec.parse = read_shorthand;
+  return codec;
+}
+
+// Has the tag of an object say which of the shape's `parts` reads it; errors call that a `noun`.
+// A last table that has no tag reads all the others.
+void choose_by_tag(Shape& shape, const char* noun);
+
+// One struct with a table for each value of its enum `Which`, in their order.
+template <auto Which, class T>
+Codec<T> tagged(const char* noun, const std::vector<Codec<T>>& tables) {
+  using Enum = std::remove_cvref_t<decltype(T().*Which)>;
+  Codec<T> codec(
+      Shape{.kind = Kind::tagged,
+            .parts = {tables.begin(), tables.end()},
+            .state = [](void* at) { return static_cast<std::size_t>(as<T>(at).*Which); },
+            .set_state = [](void* at, std::size_t i) { as<T>(at).*Which = static_cast<Enum>(i); },
+            .part = [](void* at, std::size_t) { return at; }});
+  choose_by_tag(codec, noun);
+  return codec;
+}
+
+// For a shape that holds itself. `target` is not called until there is something to read.
+template <class T>
+Codec<T> reference(const char* name, const Shape& (*target)()) {
+  return {{.kind = Kind::reference, .names = {name}, .target = target},
+          [=](const Json& json, T& value, Reader& reader) {
+            Value{target(), &value}.read(json, reader);
+          }};
+}
 
 // False, with an error, when the file is of a newer version, whose fields may mean anything.
 bool check_version(const Json& json, Reader& reader);
 
 // Reads a whole file. `check` sees the value even after faults, so that all are reported together.
-template <class T, class Check>
-std::optional<T> read_document(Result<Json> json, const std::string& path, const Codec<T>& codec,
-                               Diagnostics& diagnostics, Check check) {
+template <class T, class Check = void (*)(const T&, Reader&)>
+std::optional<T> read_document(
+    Result<Json> json, const std::string& path, const Shape& shape, Diagnostics& diagnostics,
+    Check check = [](const T&, Reader&) {}) {
   if (!json) {
     diagnostics.errors.push_back(json.error());
     return std::nullopt;
@@ -114,12 +96,13 @@ std::optional<T> read_document(Result<Json> json, const std::string& path, const
   Reader reader(root, path, diagnostics);
   if (!check_version(*root, reader)) return std::nullopt;
   T value;
-  codec.read(*root, value, reader);
+  Value{shape, &value}.read(*root, reader);
   check(value, reader);
   if (reader.error_count() > 0) return std::nullopt;
   return value;
 }
 
-Json document_schema(const char* title, const Json& body);
+// Warns when the `id` of a scene or a cutscene is not the name of its file.
+void check_file_name(const std::string& id, const char* noun, Reader& reader);
 
 }  // namespace flipbook::core::codec

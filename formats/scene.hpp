@@ -11,6 +11,7 @@
 #include "formats/base/color.hpp"
 #include "formats/base/geometry.hpp"
 #include "formats/base/json.hpp"
+#include "formats/base/limits.hpp"
 #include "formats/base/time.hpp"
 #include "formats/ease.hpp"
 #include "formats/project.hpp"
@@ -44,6 +45,12 @@ enum class Filter { linear, nearest };
 enum class Blend { normal, add, multiply, screen };
 enum class EndMode { end, hold };
 
+// Of the nine anchors that have names, which go row by row.
+inline Vec2 anchor_point(std::size_t index) {
+  const std::size_t row = index / 3;
+  return {static_cast<double>(index % 3) / 2, static_cast<double>(row) / 2};
+}
+
 struct Keyframe {
   TimePoint t;
   std::optional<double> x, y, scale, rot, alpha;
@@ -70,6 +77,26 @@ struct VisualTrack {
 
   bool operator==(const VisualTrack&) const = default;
 };
+
+// A number that a sprite or a text may state, and that its keyframes may change.
+struct KeyedNumber {
+  const char* name;
+  std::variant<double VisualTrack::*, std::optional<double> VisualTrack::*> in_track;
+  std::optional<double> Keyframe::* in_keyframe;
+  double min, max;
+  const char *track_doc, *keyframe_doc;
+};
+
+inline constexpr KeyedNumber keyed_numbers[] = {
+    {"x", &VisualTrack::x, &Keyframe::x, -max_coordinate, max_coordinate,
+     "Stage pixels from the left; else the centre.", "Stage pixels from the left."},
+    {"y", &VisualTrack::y, &Keyframe::y, -max_coordinate, max_coordinate,
+     "Stage pixels from the top; else the centre.", "Stage pixels from the top."},
+    {"scale", &VisualTrack::scale, &Keyframe::scale, -10'000, 10'000, "1 is its own size.",
+     "1 is the track's own size."},
+    {"rot", &VisualTrack::rot, &Keyframe::rot, -max_coordinate, max_coordinate,
+     "Degrees clockwise.", "Degrees clockwise."},
+    {"alpha", &VisualTrack::alpha, &Keyframe::alpha, 0, 1, "0 is invisible.", "0 is invisible."}};
 
 using ParamValue = std::variant<double, Color, Vec2>;
 
@@ -191,14 +218,12 @@ struct Scene {
 std::optional<Scene> read_scene(const FileSource& files, const std::string& path,
                                 Diagnostics& diagnostics);
 std::optional<Scene> read_scene(Json json, const std::string& path, Diagnostics& diagnostics);
-Json write_scene(const Scene& scene);
-Json scene_schema();
 
 const std::string& track_id(const Track& track);
 
-// Visits each of the scene's times, with its place in the file ("tracks[2].keyframes[0].t").
-void for_each_time(const Scene& scene,
-                   const std::function<void(const TimePoint&, const std::string& place)>& visit);
+// Visits each time that it holds: its own, and then those in its lists.
+void for_each_time(Scene& scene, const std::function<void(TimePoint&)>& visit);
+void for_each_time(Track& track, const std::function<void(TimePoint&)>& visit);
 
 // Indices into scene.markers, each after the marker that it is measured from. Those that lead into
 // a cycle are left out.

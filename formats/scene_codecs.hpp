@@ -10,11 +10,10 @@ namespace codec {
 Codec<TimePoint> time_point();
 Codec<Ease> ease();
 Codec<Vec2> anchor();
-Codec<ParamValue> param_value();
 Codec<FlagValue> flag_value();
-Codec<std::string> scene_token();
+Codec<std::string> token_text(bool in_scene);  // where it cannot wait
 Codec<TextStyle> text_style();
-Codec<Track> track();
+const Codec<Track>& track();
 
 }  // namespace codec
 

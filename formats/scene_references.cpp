@@ -10,6 +10,31 @@ namespace flipbook::core {
 namespace {
 
 using IndexByName = std::unordered_map<std::string_view, std::size_t>;
+using TimeVisitor = std::function<void(TimePoint&)>;
+
+// A `reader` is kept at the place of the time that is visited.
+void visit_times(codec::Value value, Reader* reader, const TimeVisitor& visit) {
+  using enum codec::Kind;
+  const codec::Kind kind = value.shape.kind;
+  const auto enter = [&](const auto& place, codec::Value part) {
+    std::optional<Reader::Step> step;
+    if (reader) step.emplace(*reader, place);
+    visit_times(part, reader, visit);
+  };
+  if (kind == time_point) visit(codec::as<TimePoint>(value.address));
+  if (kind == reference) visit_times({value.shape.target(), value.address}, reader, visit);
+  if (kind == either || kind == tagged || (kind == optional && value.state() > 0))
+    visit_times(value.part(), reader, visit);
+  for (std::size_t i = 0; kind == list && i < value.state(); ++i) enter(i, value.part(i));
+  for (std::size_t i = 0; kind == named && i < value.state(); ++i)
+    enter(value.shape.key(value.address, i), value.part(i));
+  for (const bool own : {true, false}) {
+    for (const codec::FieldInfo& field : value.shape.fields) {
+      const codec::Kind inner = field.shape->inner().kind;
+      if (own ? inner == time_point : inner >= optional) enter(field.name, value.field(field));
+    }
+  }
+}
 
 IndexByName index_markers(const Scene& scene) {
   IndexByName index;
@@ -41,14 +66,14 @@ void check_marker_uses(const Scene& scene, Reader& reader) {
   const IndexByName markers = index_markers(scene);
   std::vector<std::string> names{"end"};
   for (const auto& [name, marker] : scene.markers) names.push_back(name);
-  for_each_time(scene, [&](const TimePoint& time, const std::string& place) {
-    if (time.marker.empty() || time.marker == "end" || markers.contains(time.marker)) return;
-    const bool numeric = time.marker[0] >= '0' && time.marker[0] <= '9';
-    const Reader::Step step(reader, place);
-    reader.error(fmt::format("unknown marker \"{}\"{}", time.marker,
-                             numeric ? "; write a plain time as milliseconds without quotes"
-                                     : reader.suggest(time.marker, names)));
-  });
+  visit_times(
+      {codec::scene_shape(), const_cast<Scene*>(&scene)}, &reader, [&](const TimePoint& time) {
+        if (time.marker.empty() || time.marker == "end" || markers.contains(time.marker)) return;
+        const bool numeric = time.marker[0] >= '0' && time.marker[0] <= '9';
+        reader.error(fmt::format("unknown marker \"{}\"{}", time.marker,
+                                 numeric ? "; write a plain time as milliseconds without quotes"
+                                         : reader.suggest(time.marker, names)));
+      });
 }
 
 void check_marker_definitions(const Scene& scene, Reader& reader) {
@@ -101,33 +126,12 @@ const std::string& track_id(const Track& track) {
   return std::visit([](const auto& kind) -> const std::string& { return kind.id; }, track);
 }
 
-void for_each_time(const Scene& scene,
-                   const std::function<void(const TimePoint&, const std::string& place)>& visit) {
-  if (scene.loop_from) visit(*scene.loop_from, "loopFrom");
-  for (const auto& [name, marker] : scene.markers) {
-    if (const auto* time = std::get_if<TimePoint>(&marker)) visit(*time, "markers." + name);
-  }
-  for (std::size_t i = 0; i < scene.tracks.size(); ++i) {
-    const std::string place = fmt::format("tracks[{}].", i);
-    const auto visit_list = [&](const auto& items, const char* field) {
-      for (std::size_t k = 0; k < items.size(); ++k) {
-        visit(items[k].t, fmt::format("{}{}[{}].t", place, field, k));
-      }
-    };
-    std::visit(
-        [&]<class Kind>(const Kind& track) {
-          if constexpr (std::is_same_v<Kind, AudioTrack>) {
-            visit(track.at, place + "at");
-          } else if constexpr (std::is_same_v<Kind, CueTrack>) {
-            visit_list(track.cues, "cues");
-          } else {
-            visit(track.in, place + "in");
-            if (track.out) visit(*track.out, place + "out");
-            visit_list(track.keyframes, "keyframes");
-          }
-        },
-        scene.tracks[i]);
-  }
+void for_each_time(Scene& scene, const TimeVisitor& visit) {
+  visit_times({codec::scene_shape(), &scene}, nullptr, visit);
+}
+
+void for_each_time(Track& track, const TimeVisitor& visit) {
+  visit_times({codec::track_shape(), &track}, nullptr, visit);
 }
 
 std::vector<std::size_t> marker_order(const Scene& scene) {

@@ -31,6 +31,5 @@ struct SceneTest {
 
 std::optional<SceneTest> read_scene_test(const FileSource& files, const std::string& path,
                                          Diagnostics& diagnostics);
-Json scene_test_schema();
 
 }  // namespace flipbook::core

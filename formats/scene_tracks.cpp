@@ -2,104 +2,84 @@
 #include <fmt/core.h>
 
 #include "formats/base/limits.hpp"
-#include "formats/base/names.hpp"
 #include "formats/record.hpp"
 #include "formats/scene_codecs.hpp"
 
 namespace flipbook::core::codec {
 namespace {
 
-// In the order of Track's alternatives.
-const std::vector<std::string>& kind_names() {
-  static const std::vector<std::string> names{"sprite", "text", "fx", "audio", "cue"};
-  return names;
-}
-
 // A track's table starts with the two fields that every kind has.
 template <class T>
-Codec<T> track_record(const std::string& kind,
-                      std::initializer_list<std::vector<Field<T>>> groups) {
-  const Presence presence = kind == "sprite" ? Presence::optional : Presence::required;
-  std::vector<Field<T>> fields{
-      {FieldInfo{"kind", presence, names_schema({&kind, 1})}, kind},
+Codec<T> track_record(const char* kind, const Fields<T>& own) {
+  const Presence presence =
+      std::is_same_v<T, SpriteTrack> ? Presence::optional : Presence::required;
+  const Fields<T> shared{
+      tag("kind", kind, nullptr, presence),
       {"id", &T::id, text(), "A name for markers, captions and messages to use."},
   };
-  for (const auto& group : groups) fields.insert(fields.end(), group.begin(), group.end());
-  return record<T>(std::move(fields));
+  return record(shared + own);
 }
 
 Codec<double> coordinate() {
   return number(-max_coordinate, max_coordinate);
 }
 
-Codec<double> scale_factor() {
-  return number(-10'000, 10'000);
+Codec<Named<ParamValue>> params() {
+  return named(either(coordinate(), color(), point(-max_coordinate, max_coordinate)));
 }
 
 template <class T>
-std::vector<Field<T>> window_fields() {
+Fields<T> window_fields() {
   return {
       {"in", &T::in, time_point(), "When it appears."},
       {"out", &T::out, optional(time_point()), "The last moment it shows; else the scene's end."},
   };
 }
 
+Codec<Keyframe> keyframe() {
+  using T = Keyframe;
+  Fields<T> fields{{"t", &T::t, time_point(), "In the scene's time.", Presence::required}};
+  for (const KeyedNumber& keyed : keyed_numbers) {
+    fields.emplace_back(keyed.name, keyed.in_keyframe, optional(number(keyed.min, keyed.max)),
+                        keyed.keyframe_doc);
+  }
+  return record(
+      fields +
+      Fields<T>{{"anchor", &T::anchor, optional(anchor()), "The point that sits at x, y."},
+                {"ease", &T::ease, ease(), "Shapes the segments that leave this keyframe."}});
+}
+
 template <class T>
-std::vector<Field<T>> placement_fields() {
-  const auto keyframe = record<Keyframe>({
-      {"t", &Keyframe::t, time_point(), "In the scene's time.", Presence::required},
-      {"x", &Keyframe::x, optional(coordinate()), "Stage pixels from the left."},
-      {"y", &Keyframe::y, optional(coordinate()), "Stage pixels from the top."},
-      {"scale", &Keyframe::scale, optional(scale_factor()), "1 is the track's own size."},
-      {"rot", &Keyframe::rot, optional(coordinate()), "Degrees clockwise."},
-      {"alpha", &Keyframe::alpha, optional(number(0, 1)), "0 is invisible."},
-      {"anchor", &Keyframe::anchor, optional(anchor()), "The point that sits at x, y."},
-      {"ease", &Keyframe::ease, ease(), "Shapes the segments that leave this keyframe."},
-  });
-  return {
-      {"z", &T::z, coordinate(), "Higher is on top; among equals, the later track."},
-      {"x", &T::x, optional(coordinate()), "Stage pixels from the left; else the centre."},
-      {"y", &T::y, optional(coordinate()), "Stage pixels from the top; else the centre."},
-      {"scale", &T::scale, scale_factor(), "1 is its own size."},
-      {"rot", &T::rot, coordinate(), "Degrees clockwise."},
-      {"alpha", &T::alpha, number(0, 1), "0 is invisible."},
+Fields<T> placement_fields() {
+  Fields<T> fields{{"z", &T::z, coordinate(), "Higher is on top; among equals, the later track."}};
+  for (const KeyedNumber& keyed : keyed_numbers) {
+    const auto range = number(keyed.min, keyed.max);
+    if (const auto* plain = std::get_if<0>(&keyed.in_track)) {
+      fields.emplace_back(keyed.name, *plain, range, keyed.track_doc);
+    } else {
+      fields.emplace_back(keyed.name, std::get<1>(keyed.in_track), optional(range),
+                          keyed.track_doc);
+    }
+  }
+  const Fields<T> rest{
       {"anchor", &T::anchor, optional(anchor()),
        "The point that sits at x, y, and about which it turns and scales; else the centre."},
-      {"keyframes", &T::keyframes, list(keyframe), "In any order."},
+      {"keyframes", &T::keyframes, list(keyframe()), "In any order."},
   };
+  return fields + rest;
 }
 
-Codec<Loop> loop_mode() {
-  const std::vector<std::string> names{"pingpong"};
-  return {
-      [](const Json& json, Loop& value, Reader& reader) {
-        if (json.boolean()) {
-          value = *json.boolean() ? Loop::repeat : Loop::none;
-        } else if (json.string() && equal_ignoring_case(*json.string(), "pingpong")) {
-          value = Loop::pingpong;
-        } else {
-          reader.expected(R"(true, false or "pingpong")", json);
-        }
-      },
-      [](Loop value) { return value == Loop::pingpong ? "pingpong" : Json(value == Loop::repeat); },
-      any_of({boolean().schema, names_schema(names)})};
-}
-
-// "sepia", or { "preset": "blur", "params": { "radius": 4 } }.
-Codec<SpriteFx> sprite_fx() {
-  const auto name = id();
-  const auto full = record<SpriteFx>({
-      {"preset", &SpriteFx::preset, name, "A preset's name.", Presence::required},
-      {"params", &SpriteFx::params, named(param_value()), "Values for the preset's params."},
-  });
-  return {[=](const Json& json, SpriteFx& fx, Reader& reader) {
-            if (json.object()) return full.read(json, fx, reader);
-            name.read(json, fx.preset, reader);
-          },
-          [=](const SpriteFx& fx) {
-            return fx.params.empty() && !fx.origin.json ? Json(fx.preset) : full.write(fx);
-          },
-          any_of({name.schema, full.schema})};
+Codec<Loop> loop() {
+  const Shape shape{.kind = Kind::loop, .names = {"pingpong"}};
+  return {shape, [=](const Json& json, Loop& value, Reader& reader) {
+            if (json.boolean()) {
+              value = *json.boolean() ? Loop::repeat : Loop::none;
+            } else if (find_name(json, shape.names) == 0) {
+              value = Loop::pingpong;
+            } else {
+              reader.expected(R"(true, false or "pingpong")", json);
+            }
+          }};
 }
 
 void check_sprite(const SpriteTrack& sprite, Reader& reader) {
@@ -122,10 +102,14 @@ void check_sprite(const SpriteTrack& sprite, Reader& reader) {
 
 Codec<SpriteTrack> sprite_track() {
   using T = SpriteTrack;
-  const std::vector<Field<T>> source{
+  const auto fx = shorthand<SpriteFx>({
+      {"preset", &SpriteFx::preset, id(), "A preset's name.", Presence::required},
+      {"params", &SpriteFx::params, params(), "Values for the preset's params."},
+  });
+  const Fields<T> source{
       {"clip", &T::clip, id(), "The id of a clip."},
       {"image", &T::image, path(), "An image file, in place of a clip."},
-      {"loop", &T::loop, loop_mode(), "false holds the last frame."},
+      {"loop", &T::loop, loop(), "false holds the last frame."},
       {"speed", &T::speed, number(-1000, 1000), "How fast the clip's own clock runs."},
       {"offset", &T::offset, milliseconds(), "Where in the clip it starts."},
       {"fit", &T::fit, choice<Fit>("fit", {"none", "contain", "cover"}),
@@ -138,15 +122,15 @@ Codec<SpriteTrack> sprite_track() {
        "linear, or nearest in a pixel-art project."},
       {"blend", &T::blend, choice<Blend>("blend mode", {"normal", "add", "multiply", "screen"}),
        "How it combines with what is under it."},
-      {"fx", &T::fx, optional(sprite_fx()), "An effect on this sprite alone."},
+      {"fx", &T::fx, optional(fx), "An effect on this sprite alone."},
   };
-  return checked(track_record<T>("sprite", {source, window_fields<T>(), placement_fields<T>()}),
+  return checked(track_record("sprite", source + window_fields<T>() + placement_fields<T>()),
                  check_sprite);
 }
 
 Codec<TextTrack> text_track() {
   using T = TextTrack;
-  const std::vector<Field<T>> source{
+  const Fields<T> source{
       {"text", &T::text, optional(text()), "Plain text, never markup."},
       {"lid", &T::lid, text(), "Its key in strings/<lang>.json."},
       {"captions", &T::captions, text(),
@@ -154,7 +138,7 @@ Codec<TextTrack> text_track() {
       {"style", &T::style, text_style(), "How it looks."},
   };
   return checked(
-      track_record<T>("text", {source, window_fields<T>(), placement_fields<T>()}),
+      track_record("text", source + window_fields<T>() + placement_fields<T>()),
       [](const T& track, Reader& reader) {
         if ((track.text || !track.lid.empty()) == track.captions.empty()) return;
         reader.error(R"(a text track needs either "text" (with or without "lid") or "captions")");
@@ -164,53 +148,33 @@ Codec<TextTrack> text_track() {
 // A number param may sit under "params", as on the track, or beside "t", as opacity does.
 Codec<FxKeyframe> fx_keyframe() {
   using T = FxKeyframe;
-  const auto claim = [](const std::string& name, const Json& json, T& keyframe) {
-    const bool in_range = json.number() && std::abs(*json.number()) <= max_coordinate;
-    if (in_range) keyframe.loose_params.emplace_back(name, *json.number());
-    return in_range;
-  };
-  auto keyframe = record<T>(
-      {
-          {"t", &T::t, time_point(), "In the scene's time.", Presence::required},
-          {"opacity", &T::opacity, optional(number(0, 1)), "0 is the input, 1 the result."},
-          {"params", &T::params, named(coordinate()), "Values for the preset's number params."},
-          {"ease", &T::ease, ease(), "Shapes the segments that leave this keyframe."},
-      },
-      claim);
-  keyframe.write = [plain = keyframe](const T& value) {
-    Json json = plain.write(value);
-    T written;
-    Diagnostics ignored;
-    Reader reader(nullptr, "", ignored);
-    plain.read(json, written, reader);
-    for (const auto& [name, old] : written.loose_params) {
-      const auto kept =
-          std::ranges::count(value.loose_params, name, &Named<double>::value_type::first);
-      if (kept == 0) json.erase(name);
-    }
-    for (const auto& [name, current] : value.loose_params) json.set(name, current);
-    return json;
-  };
+  auto keyframe = record<T>({
+      {"t", &T::t, time_point(), "In the scene's time.", Presence::required},
+      {"opacity", &T::opacity, optional(number(0, 1)), "0 is the input, 1 the result."},
+      {"params", &T::params, named(coordinate()), "Values for the preset's number params."},
+      {"ease", &T::ease, ease(), "Shapes the segments that leave this keyframe."},
+  });
+  keyframe.loose = [](void* at) -> Named<double>& { return as<T>(at).loose_params; };
   return keyframe;
 }
 
 Codec<FxTrack> fx_track() {
   using T = FxTrack;
-  const std::vector<Field<T>> look{
+  const Fields<T> look{
       {"preset", &T::preset, id(), "A built-in preset, or the name of fx/<name>.frag.",
        Presence::required},
-      {"params", &T::params, named(param_value()), "Values for the preset's params."},
+      {"params", &T::params, params(), "Values for the preset's params."},
       {"opacity", &T::opacity, number(0, 1), "0 is the input, 1 the result."},
       {"z", &T::z, optional(coordinate()),
        "It filters what is painted before it; else everything."},
       {"keyframes", &T::keyframes, list(fx_keyframe()), "Of opacity and number params."},
   };
-  return track_record<T>("fx", {look, window_fields<T>()});
+  return track_record("fx", look + window_fields<T>());
 }
 
 Codec<AudioTrack> audio_track() {
   using T = AudioTrack;
-  const std::vector<Field<T>> fields{
+  const Fields<T> fields{
       {"src", &T::src, path(), "A WAV, FLAC, Ogg Vorbis, Opus or MP3 file.", Presence::required},
       {"at", &T::at, time_point(), "When it starts."},
       {"trimStart", &T::trim_start, milliseconds(), "Where in the file it starts."},
@@ -224,7 +188,7 @@ Codec<AudioTrack> audio_track() {
       {"bus", &T::bus, optional(choice<Bus>("bus", {bus_names.begin(), bus_names.end()})),
        "Whose volume applies; else music."},
   };
-  return checked(track_record<T>("audio", {fields}), [](const T& track, Reader& reader) {
+  return checked(track_record("audio", fields), [](const T& track, Reader& reader) {
     if (!track.trim_end || *track.trim_end > track.trim_start) return;
     const Reader::Step step(reader, "trimEnd");
     reader.error("trimEnd must come after trimStart; both are positions in the file");
@@ -234,38 +198,25 @@ Codec<AudioTrack> audio_track() {
 Codec<CueTrack> cue_track() {
   const auto cue = record<Cue>({
       {"t", &Cue::t, time_point(), "When it fires.", Presence::required},
-      {"token", &Cue::token, scene_token(), "VERB or VERB:arg|arg|name=value.", Presence::required},
+      {"token", &Cue::token, token_text(true), "VERB or VERB:arg|arg|name=value.",
+       Presence::required},
   });
-  const std::vector<Field<CueTrack>> fields{{"cues", &CueTrack::cues, list(cue), "In any order."}};
-  return track_record<CueTrack>("cue", {fields});
-}
-
-template <class T>
-Codec<Track> as_track(const Codec<T>& inner) {
-  return {[read = inner.read](const Json& json, Track& value, Reader& reader) {
-            read(json, value.emplace<T>(), reader);
-          },
-          [write = inner.write](const Track& value) { return write(std::get<T>(value)); },
-          inner.schema};
+  return track_record<CueTrack>("cue", {{"cues", &CueTrack::cues, list(cue), "In any order."}});
 }
 
 }  // namespace
 
-Codec<Track> track() {
-  const std::vector kinds{as_track(sprite_track()), as_track(text_track()), as_track(fx_track()),
-                          as_track(audio_track()), as_track(cue_track())};
-  Json::Array schemas(kinds.size());
-  std::ranges::transform(kinds, schemas.begin(), &Codec<Track>::schema);
-  return {[=](const Json& json, Track& value, Reader& reader) {
-            std::optional<std::size_t> kind = 0;
-            if (const Json* name = json.find("kind")) {
-              const Reader::Step step(reader, "kind");
-              kind = read_name(*name, "kind", kind_names(), reader);
-            }
-            if (kind) kinds[*kind].read(json, value, reader);
-          },
-          [=](const Track& value) { return kinds[value.index()].write(value); },
-          any_of(std::move(schemas))};
+const Codec<Track>& track() {
+  static const auto instance = [] {
+    auto kinds = either(sprite_track(), text_track(), fx_track(), audio_track(), cue_track());
+    choose_by_tag(kinds, "kind");
+    return kinds;
+  }();
+  return instance;
+}
+
+const Shape& track_shape() {
+  return track();
 }
 
 }  // namespace flipbook::core::codec

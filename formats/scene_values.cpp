@@ -1,4 +1,6 @@
-// How the small values of a scene are written.
+// How the small values of a scene are read.
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "formats/base/limits.hpp"
@@ -19,50 +21,28 @@ std::optional<TimePoint> parse_marked_time(std::string_view text) {
   return TimePoint{std::string(name), from_ms(text[sign] == '-' ? -*ms : *ms)};
 }
 
-// Row by row, so that an index gives the point.
-const std::vector<std::string>& anchor_names() {
-  static const std::vector<std::string> names{"top-left",    "top",    "top-right",
-                                              "left",        "center", "right",
-                                              "bottom-left", "bottom", "bottom-right"};
-  return names;
-}
-
-Vec2 anchor_point(std::size_t index) {
-  const std::size_t row = index / 3;
-  return {static_cast<double>(index % 3) / 2, static_cast<double>(row) / 2};
-}
-
 }  // namespace
 
 Codec<TimePoint> time_point() {
   const auto plain = milliseconds();
-  return {
-      [=](const Json& json, TimePoint& value, Reader& reader) {
-        if (json.number()) return plain.read(json, value.offset, reader);
-        const auto point = json.string() ? parse_marked_time(*json.string()) : std::nullopt;
-        if (!point) {
-          return reader.expected(R"(milliseconds, or a marker as in "name" or "name+200")", json);
-        }
-        value = *point;
-      },
-      [=](const TimePoint& value) -> Json {
-        Json ms = plain.write(std::chrono::abs(value.offset));
-        if (value.marker.empty()) return ms;
-        if (value.offset == Time::zero()) return value.marker;
-        return value.marker + (value.offset.count() < 0 ? '-' : '+') + format_json_line(ms);
-      },
-      any_of({plain.schema, type_schema("string", {{"pattern", "^[^+.-]+([+-] *[0-9.]+ *)?$"}})})};
+  return {{Kind::time_point, plain.min, plain.max},
+          [=](const Json& json, TimePoint& value, Reader& reader) {
+            if (json.number()) return plain.read(json, value.offset, reader);
+            const auto point = json.string() ? parse_marked_time(*json.string()) : std::nullopt;
+            if (!point) {
+              return reader.expected(R"(milliseconds, or a marker as in "name" or "name+200")",
+                                     json);
+            }
+            value = *point;
+          }};
 }
 
 Codec<Ease> ease() {
-  const std::vector<std::string> names = ease_names();
-  const auto numbers = list(number(-1000, 1000));
-  Json bezier = numbers.schema;
-  bezier.set("minItems", 4);
-  bezier.set("maxItems", 4);
-  return {[=](const Json& json, Ease& value, Reader& reader) {
+  const Shape shape{Kind::ease, -1000, 1000, ease_names()};
+  const auto numbers = list(number(shape.min, shape.max));
+  return {shape, [=, eases = named_eases()](const Json& json, Ease& value, Reader& reader) {
             if (!json.array()) {
-              if (auto i = read_name(json, "ease", names, reader)) value = *parse_ease(names[*i]);
+              if (auto i = read_name(json, "ease", shape.names, reader)) value = eases[*i];
               return;
             }
             std::vector<double> p;
@@ -71,70 +51,36 @@ Codec<Ease> ease() {
               return reader.expected("[x1, y1, x2, y2] with x1 and x2 from 0 to 1", json);
             }
             value = {.curve = Ease::Curve::bezier, .bezier = {p[0], p[1], p[2], p[3]}};
-          },
-          [](const Ease& value) -> Json {
-            if (value.curve != Ease::Curve::bezier) return ease_name(value);
-            return Json::Array(value.bezier.begin(), value.bezier.end());
-          },
-          any_of({names_schema(names), bezier})};
+          }};
 }
 
 Codec<Vec2> anchor() {
+  const std::vector<std::string> names{"top-left",    "top",    "top-right",
+                                       "left",        "center", "right",
+                                       "bottom-left", "bottom", "bottom-right"};
   const auto pair = point(0, 1);
-  return {[=](const Json& json, Vec2& value, Reader& reader) {
+  return {{Kind::anchor, pair.min, pair.max, names},
+          [=](const Json& json, Vec2& value, Reader& reader) {
             if (json.array()) return pair.read(json, value, reader);
-            if (auto i = read_name(json, "anchor", anchor_names(), reader))
-              value = anchor_point(*i);
-          },
-          [=](const Vec2& value) -> Json {
-            for (std::size_t i = 0; i < anchor_names().size(); ++i) {
-              if (anchor_point(i) == value) return anchor_names()[i];
-            }
-            return pair.write(value);
-          },
-          any_of({names_schema(anchor_names()), pair.schema})};
-}
-
-Codec<ParamValue> param_value() {
-  const auto scalar = number(-max_coordinate, max_coordinate);
-  const auto pair = point(-max_coordinate, max_coordinate);
-  const auto tone = color();
-  return {[=](const Json& json, ParamValue& value, Reader& reader) {
-            if (json.string()) return tone.read(json, value.emplace<Color>(), reader);
-            if (json.array()) return pair.read(json, value.emplace<Vec2>(), reader);
-            scalar.read(json, value.emplace<double>(), reader);
-          },
-          [=](const ParamValue& value) {
-            if (const auto* as_color = std::get_if<Color>(&value)) return tone.write(*as_color);
-            if (const auto* as_point = std::get_if<Vec2>(&value)) return pair.write(*as_point);
-            return scalar.write(std::get<double>(value));
-          },
-          any_of({scalar.schema, tone.schema, pair.schema})};
+            if (auto i = read_name(json, "anchor", names, reader)) value = anchor_point(*i);
+          }};
 }
 
 Codec<FlagValue> flag_value() {
-  return {[](const Json& json, FlagValue& value, Reader& reader) {
-            if (json.boolean()) {
-              value = *json.boolean();
-            } else if (json.number()) {
-              value = *json.number();
-            } else if (json.string()) {
-              value = *json.string();
-            } else {
-              reader.expected("true, false, a number or a text", json);
-            }
-          },
-          [](const FlagValue& value) {
-            return std::visit([](const auto& plain) { return Json(plain); }, value);
-          },
-          any_of({type_schema("boolean"), type_schema("number"), type_schema("string")})};
+  auto flag = either(boolean(), number(-HUGE_VAL, HUGE_VAL), text());
+  flag.parse = [](const Json& json, Value value, Reader& reader) {
+    if (json.boolean() || json.number() || json.string()) return read_either(json, value, reader);
+    reader.expected("true, false, a number or a text", json);
+  };
+  return flag;
 }
 
-Codec<std::string> scene_token() {
-  return checked(text(), [](const std::string& written, Reader& reader) {
+Codec<std::string> token_text(bool in_scene) {
+  return checked(text(), [=](const std::string& written, Reader& reader) {
     const auto token = parse_token(written);
     if (!token) return reader.error(token.error().message);
-    if (const std::string verb = to_lower(token->verb); verb == "wait" || verb == "waitfor") {
+    const std::string verb = to_lower(token->verb);
+    if (in_scene && (verb == "wait" || verb == "waitfor")) {
       return reader.error(
           fmt::format("{} cannot be used in a scene; space its cues on the timeline", token->verb));
     }

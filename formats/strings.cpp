@@ -35,6 +35,7 @@ Strings read_strings(const FileSource& files, std::string_view language,
   std::vector<std::string> offered = present;
   offered.push_back(authored);
 
+  const Codec<Strings::Table> shape({codec::Kind::object}, read_translations);
   Strings strings;
   bool is_copy = false;
   const std::size_t first_error = diagnostics.errors.size();
@@ -45,19 +46,11 @@ Strings read_strings(const FileSource& files, std::string_view language,
     strings.has_file = true;
     if (is_copy && strings.copies.empty()) strings.copies_file = path;
     auto table =
-        codec::read_document(read_json(files, path), path, Codec<Strings::Table>{read_translations},
-                             diagnostics, [](const Strings::Table&, Reader&) {});
+        codec::read_document<Strings::Table>(read_json(files, path), path, shape, diagnostics);
     if (table) (is_copy ? strings.copies : strings.translations).merge(*table);
   }
   for (Error& error : std::span(diagnostics.errors).subspan(first_error)) error.minor = true;
   return strings;
-}
-
-Json strings_schema() {
-  Json body = codec::fields_schema(std::array{codec::version_info(codec::Presence::optional)});
-  body.set("patternProperties", Json::Object{{"^x-", true}});
-  body.set("additionalProperties", codec::text().schema);
-  return codec::document_schema("Flipbook strings", body);
 }
 
 }  // namespace flipbook::core

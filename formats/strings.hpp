@@ -29,6 +29,5 @@ struct Strings {
 // `authored` is the project's language. A file with errors, which are minor, is left out.
 Strings read_strings(const FileSource& files, std::string_view language,
                      const std::string& authored, Diagnostics& diagnostics);
-Json strings_schema();
 
 }  // namespace flipbook::core

@@ -136,57 +136,6 @@ std::string json_quote(const std::string& text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-void print_line(const Json& json, bool spaced, std::string& out) {
-  const char* separator = "";
-  if (const auto* items = json.array()) {
-    out += '[';
-    for (const Json& item : *items) {
-      out += std::exchange(separator, spaced ? ", " : ",");
-      print_line(item, spaced, out);
-    }
-    out += ']';
-  } else if (const auto* fields = json.object()) {
-    const bool padded = spaced && !fields->empty();
-    out += padded ? "{ " : "{";
-    for (const auto& [name, value] : *fields) {
-      out += std::exchange(separator, spaced ? ", " : ",");
-      out += json_quote(name) + (spaced ? ": " : ":");
-      print_line(value, spaced, out);
-    }
-    out += padded ? " }" : "}";
-  } else if (const auto* text = json.string()) {
-    out += json_quote(*text);
-  } else if (const auto* number = json.number(); number && std::isfinite(*number)) {
-    out += fmt::format("{}", *number);
-  } else if (const auto* flag = json.boolean()) {
-    out += *flag ? "true" : "false";
-  } else {
-    out += "null";
-  }
-}
-
-// What fits on the rest of the line stays on it, so that a keyframe is one line of a diff.
-void print_block(const Json& json, std::size_t indent, std::string& out) {
-  constexpr std::size_t columns = 100;
-  const std::size_t start = out.size();
-  const std::size_t line_start = out.rfind('\n') + 1;
-  const auto* items = json.array();
-  const auto* fields = json.object();
-  const std::size_t count = items ? items->size() : fields ? fields->size() : 0;
-  if (count == 0 || (indent > 0 && count < columns)) {
-    print_line(json, true, out);
-    if (count == 0 || out.size() - line_start < columns) return;
-    out.resize(start);
-  }
-  out += items ? '[' : '{';
-  for (std::size_t i = 0; i < count; ++i) {
-    out.append(i == 0 ? "\n" : ",\n").append(indent + 2, ' ');
-    if (fields) out += json_quote((*fields)[i].first) + ": ";
-    print_block(items ? (*items)[i] : (*fields)[i].second, indent + 2, out);
-  }
-  out.append("\n").append(indent, ' ').append(items ? "]" : "}");
-}
-
 }  // namespace
 
 Json::Json(const Json& other) = default;
@@ -242,16 +191,39 @@ Result<Json> read_json(const FileSource& files, const std::string& path, Repeate
   return parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, path, repeated);
 }
 
-std::string format_json_line(const Json& json) {
-  std::string text;
-  print_line(json, false, text);
-  return text;
+void append_json_line(const Json& json, bool spaced, std::string& out) {
+  const char* separator = "";
+  if (const auto* items = json.array()) {
+    out += '[';
+    for (const Json& item : *items) {
+      out += std::exchange(separator, spaced ? ", " : ",");
+      append_json_line(item, spaced, out);
+    }
+    out += ']';
+  } else if (const auto* fields = json.object()) {
+    const bool padded = spaced && !fields->empty();
+    out += padded ? "{ " : "{";
+    for (const auto& [name, value] : *fields) {
+      out += std::exchange(separator, spaced ? ", " : ",");
+      out += json_quote(name) + (spaced ? ": " : ":");
+      append_json_line(value, spaced, out);
+    }
+    out += padded ? " }" : "}";
+  } else if (const auto* text = json.string()) {
+    out += json_quote(*text);
+  } else if (const auto* number = json.number(); number && std::isfinite(*number)) {
+    out += fmt::format("{}", *number);
+  } else if (const auto* flag = json.boolean()) {
+    out += *flag ? "true" : "false";
+  } else {
+    out += "null";
+  }
 }
 
-std::string format_json(const Json& json) {
+std::string format_json_line(const Json& json) {
   std::string text;
-  print_block(json, 0, text);
-  return text + '\n';
+  append_json_line(json, false, text);
+  return text;
 }
 
 }  // namespace flipbook::core

@@ -65,7 +65,7 @@ Result<Json> read_json(const FileSource& files, const std::string& path,
                        RepeatedFields repeated = RepeatedFields::refuse);
 
 std::string format_json_line(const Json& json);  // no spaces and no newline
-std::string format_json(const Json& json);       // indented for people, with a final newline
+void append_json_line(const Json& json, bool spaced, std::string& out);
 
 // The JSON object that a model value was read from. The writer starts from it, which is how field
 // order, spelling and unknown fields survive a save. It plays no part in comparing values.

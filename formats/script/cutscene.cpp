@@ -1,17 +1,13 @@
 #include "formats/script/cutscene.hpp"
 
-#include <fmt/core.h>
-
 #include "formats/base/limits.hpp"
 #include "formats/scene_codecs.hpp"
 #include "formats/script/codecs.hpp"
 
 namespace flipbook::core {
-namespace {
 
-Codec<StandIn> stand_in_codec() {
-  using namespace codec;
-  return record<StandIn>({
+const codec::Shape& codec::cutscene_shape() {
+  static const auto stand_in = record<StandIn>({
       {"at", &StandIn::at, optional(spot()),
        "A point or a mark; else it is hidden until it spawns."},
       {"facing", &StandIn::facing, facing(), "At the start."},
@@ -23,48 +19,36 @@ Codec<StandIn> stand_in_codec() {
        "The point of its picture that is at its position; else the centre."},
       {"scale", &StandIn::scale, number(min_zoom, max_zoom), "Of its picture."},
   });
-}
-
-const Codec<Cutscene>& cutscene_codec() {
-  using namespace codec;
   static const auto instance = record<Cutscene>({
-      {version_info(Presence::optional), format_version},
+      version(),
       {"id", &Cutscene::id, id(), "The file's name, which is what finds the cutscene."},
       {"tileSize", &Cutscene::tile_size, number(0.001, max_image_side), "In pixels."},
       {"speeds", &Cutscene::speeds, named(pixels_a_second()),
        "Pixels a second, by name. Unless they are set, walk is 80 and run is 180."},
       {"marks", &Cutscene::marks, named(spot_point()), "Named points; the game's own come first."},
-      {"actors", &Cutscene::actors, named(stand_in_codec()), "They stand in for the game's."},
+      {"actors", &Cutscene::actors, named(stand_in), "They stand in for the game's."},
       {"backdrop", &Cutscene::backdrop, path(), "An image that stands in for the game's world."},
       {"stepTypes", &Cutscene::step_types, list(label_text()),
        "The game's own step types, so that the tools accept them."},
       {"skippable", &Cutscene::skippable, boolean(), "Whether it can be skipped as a whole."},
       {"skipHint", &Cutscene::skip_hint, boolean(), "Whether the hint may appear."},
-      {"steps", &Cutscene::steps, list(script_step()), "What happens, in turn.", Presence::stated},
+      {"steps", &Cutscene::steps, list(reference<ScriptStep>("step", step_shape)),
+       "What happens, in turn.", Presence::stated},
   });
   return instance;
 }
 
-void check_name(const Cutscene& cutscene, Reader& reader) {
-  const std::string_view name = file_stem(reader.file());
-  if (cutscene.id.empty() || cutscene.id == name || !reader.file().ends_with(".json")) return;
-  const Reader::Step step(reader, "id");
-  reader.warning(fmt::format(R"(the cutscene is found by its file's name, "{}", not by "{}")", name,
-                             cutscene.id));
-}
+namespace {
 
 std::optional<Cutscene> read_parsed(Result<Json> json, const std::string& path,
                                     Diagnostics& diagnostics,
                                     std::span<const std::string> own_types) {
-  return codec::read_document(std::move(json), path, cutscene_codec(), diagnostics,
-                              [&](const Cutscene& cutscene, Reader& reader) {
-                                check_name(cutscene, reader);
-                                check_steps(cutscene, own_types, reader);
-                              });
-}
-
-Json with_property(const char* name, Json schema) {
-  return Json::Object{{"properties", Json::Object{{name, std::move(schema)}}}};
+  const auto check = [&](const Cutscene& cutscene, Reader& reader) {
+    codec::check_file_name(cutscene.id, "cutscene", reader);
+    check_steps(cutscene, own_types, reader);
+  };
+  return codec::read_document<Cutscene>(std::move(json), path, codec::cutscene_shape(), diagnostics,
+                                        check);
 }
 
 }  // namespace
@@ -83,24 +67,10 @@ std::optional<Cutscene> read_cutscene(Json json, const std::string& path, Diagno
 std::optional<ScriptStep> read_step(Json json, const Cutscene& cutscene, const std::string& path,
                                     Diagnostics& diagnostics,
                                     std::span<const std::string> own_types) {
-  return codec::read_document(std::move(json), path, codec::script_step(), diagnostics,
-                              [&](const ScriptStep& step, Reader& reader) {
-                                check_lone_step(step, cutscene, own_types, reader);
-                              });
-}
-
-Json write_cutscene(const Cutscene& cutscene) {
-  return cutscene_codec().write(cutscene);
-}
-
-Json cutscene_schema() {
-  Json schema = codec::document_schema("Flipbook cutscene", cutscene_codec().schema);
-  // In a file that lists no types of the game's, any other type is a mistake.
-  const Json built_in = with_property("type", codec::names_schema(step_type_names()));
-  schema.set("if", Json::Object{{"required", Json::Array{"stepTypes"}}});
-  schema.set("else", with_property("steps", Json::Object{{"items", built_in}}));
-  schema.set("definitions", Json::Object{{"step", codec::step_schema()}});
-  return schema;
+  return codec::read_document<ScriptStep>(std::move(json), path, codec::step_shape(), diagnostics,
+                                          [&](const ScriptStep& step, Reader& reader) {
+                                            check_lone_step(step, cutscene, own_types, reader);
+                                          });
 }
 
 std::optional<double> speed_of(const Cutscene& cutscene, const NumberOrName& speed) {

@@ -189,8 +189,6 @@ std::optional<Cutscene> read_cutscene(const FileSource& files, const std::string
                                       std::span<const std::string> own_types = {});
 std::optional<Cutscene> read_cutscene(Json json, const std::string& path, Diagnostics& diagnostics,
                                       std::span<const std::string> own_types = {});
-Json write_cutscene(const Cutscene& cutscene);
-Json cutscene_schema();
 
 // One more step for `cutscene`, given apart from its file. It cannot jump.
 std::optional<ScriptStep> read_step(Json json, const Cutscene& cutscene, const std::string& path,

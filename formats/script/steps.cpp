@@ -1,8 +1,5 @@
 // The fields of each type of step.
-#include <fmt/core.h>
-
 #include "formats/base/limits.hpp"
-#include "formats/base/names.hpp"
 #include "formats/scene_codecs.hpp"
 #include "formats/script/codecs.hpp"
 
@@ -15,20 +12,8 @@ namespace codec {
 namespace {
 
 using S = ScriptStep;
-using StepFields = std::vector<Field<S>>;
+using StepFields = Fields<S>;
 constexpr Presence required = Presence::required;
-
-StepFields operator+(StepFields some, const StepFields& more) {
-  some.insert(some.end(), more.begin(), more.end());
-  return some;
-}
-
-StepFields common_fields() {
-  return {{"parallel", &S::parallel, boolean(), "The next step starts without waiting for it."},
-          {"start", &S::start, milliseconds(), "In a timeline: when it starts."},
-          {"pause", &S::pause, boolean(),
-           "In a timeline: whether a dialogue, input wait or scene stops its clock."}};
-}
 
 Field<S> duration_field(const char* doc, Presence presence = Presence::optional) {
   return {"duration", &S::duration, optional(step_duration()), doc, presence};
@@ -45,7 +30,7 @@ Field<S> unit_field() {
 }
 
 Field<S> speed_field() {
-  return {"speed", &S::speed, optional(number_or_name(pixels_a_second())),
+  return {"speed", &S::speed, optional(either(pixels_a_second(), label_text())),
           "A name from speeds, or pixels a second."};
 }
 
@@ -63,24 +48,14 @@ struct StepTables {
     add_dialogue();
     add_actors();
     add_view();
-    Json::Array schemas(tables.size());
-    std::ranges::transform(tables, schemas.begin(), &Codec<S>::schema);
-    schema = tagged_schema("type", names, schemas);
     // Any other type may be the game's, and has only the fields that every step has.
-    own =
-        record<S>(StepFields{{"type", &S::own_type, label_text(), "What the step does.", required},
-                             duration_field("In milliseconds.")} +
-                      common_fields(),
-                  [](const std::string&, const Json&, S&) { return true; });
-    schema.set("properties", *own.schema.find("properties"));
+    const StepFields own{{"type", &S::own_type, label_text(), "What the step does.", required},
+                         duration_field("In milliseconds.")};
+    tables.emplace_back(record(own + common)).open = true;
   }
 
   void add(const char* name, const char* doc, const StepFields& fields = {}) {
-    const Field<S> type{tag_info("type", names.emplace_back(name), doc), name};
-    Codec<S>& table = tables.emplace_back(record<S>(StepFields{type} + fields + common_fields()));
-    Json properties = *table.schema.find("properties");
-    for (const Field<S>& shared : common_fields()) properties.erase(shared.info.name);
-    table.schema.set("properties", std::move(properties));
+    tables.push_back(record(StepFields{tag("type", name, doc)} + fields + common));
   }
 
   void add_flow() {
@@ -110,24 +85,19 @@ struct StepTables {
         {"goto", &ChoiceOption::go_to, label_text(), "A label; else the next step follows."},
         {"if", &ChoiceOption::if_flag, label_text(), "It is offered only while this flag is set."},
     });
+    const auto branch = optional(either(whole_number(1, 1000), label_text()));
     add("say", "Shows a line until advance closes it.",
         line + StepFields{duration_field("It closes by itself after this long.")});
     add("choice", "Asks, and jumps by the answer.",
-        line + StepFields{
-                   {"options", &S::options, list(option), "The answers.", required},
-                   {"skipBranch", &S::skip_branch, optional(number_or_name(whole_number(1, 1000))),
-                    "The option that a skip takes, from 1; else a skip stops here."}});
+        line + StepFields{{"options", &S::options, list(option), "The answers.", required},
+                          {"skipBranch", &S::skip_branch, branch,
+                           "The option that a skip takes, from 1; else a skip stops here."}});
     add("dialog", "Waits for the game's own dialogue system.",
         {{"id", &S::name, label_text(), "Which of the game's dialogues.", required},
-         {"skipBranch", &S::skip_branch, optional(number_or_name(whole_number(1, 1000))),
+         {"skipBranch", &S::skip_branch, branch,
           "On a skip: a number for the game, or a label to go to."}});
-    const auto token = checked(text(), [](const std::string& written, Reader& reader) {
-      const auto parsed = parse_token(written);
-      if (!parsed) return reader.error(parsed.error().message);
-      if (const auto action = interpret(*parsed); !action) reader.error(action.error().message);
-    });
     add("token", "Fires a token.",
-        {{"token", &S::token, token, "VERB or VERB:arg|arg|name=value.", required}});
+        {{"token", &S::token, token_text(false), "VERB or VERB:arg|arg|name=value.", required}});
     const Field<S> scene{"scene", &S::name, id(), "Its id.", required};
     add("playScene", "Plays a scene to its end.", {scene});
     add("rewindScene", "Rewinds a scene to its start.",
@@ -192,55 +162,32 @@ struct StepTables {
                         "Of each bar: pixels or, under 1, a share of the stage."}});
     const auto track = record<StepTrack>({
         {"id", &StepTrack::id, text(), "A name for people."},
-        {"actions", &StepTrack::actions, list(script_step()), "Steps, each with a start.",
-         required},
+        {"actions", &StepTrack::actions, list(reference<S>("step", step_shape)),
+         "Steps, each with a start.", required},
     });
     add("timeline", "Starts steps at set times.",
         {{"tracks", &S::tracks, list(track), "They all run at once.", required}});
   }
 
-  std::vector<std::string> names;
+  const StepFields common{
+      {"parallel", &S::parallel, boolean(), "The next step starts without waiting for it."},
+      {"start", &S::start, milliseconds(), "In a timeline: when it starts."},
+      {"pause", &S::pause, boolean(),
+       "In a timeline: whether a dialogue, input wait or scene stops its clock."}};
   std::vector<Codec<S>> tables;
-  Codec<S> own;
-  Json schema;
 };
-
-const StepTables& step_tables() {
-  static const StepTables instance;
-  return instance;
-}
-
-void read_any_step(const Json& json, S& step, Reader& reader) {
-  const StepTables& all = step_tables();
-  const Json* type = json.find("type");
-  const auto known = std::ranges::find_if(all.names, [&](const std::string& name) {
-    return type && type->string() && equal_ignoring_case(*type->string(), name);
-  });
-  step.type = static_cast<StepType>(known - all.names.begin());
-  (known == all.names.end() ? all.own : all.tables[known - all.names.begin()])
-      .read(json, step, reader);
-}
-
-Json write_any_step(const S& step) {
-  const StepTables& all = step_tables();
-  return (step.type == StepType::own ? all.own : all.tables[static_cast<std::size_t>(step.type)])
-      .write(step);
-}
 
 }  // namespace
 
-Codec<ScriptStep> script_step() {
-  return {read_any_step, write_any_step, Json::Object{{"$ref", "#/definitions/step"}}};
-}
-
-Json step_schema() {
-  return step_tables().schema;
+const Shape& step_shape() {
+  static const auto instance = tagged<&S::type>("step type", StepTables().tables);
+  return instance;
 }
 
 }  // namespace codec
 
 const std::vector<std::string>& step_type_names() {
-  return codec::step_tables().names;
+  return codec::step_shape().names;
 }
 
 }  // namespace flipbook::core

@@ -28,6 +28,5 @@ struct Trigger {
 // nothing when it has errors.
 std::optional<std::vector<Trigger>> read_triggers(const FileSource& files,
                                                   Diagnostics& diagnostics);
-Json triggers_schema();
 
 }  // namespace flipbook::core

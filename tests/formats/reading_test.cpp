@@ -2,6 +2,7 @@
 #include "formats/clip.hpp"
 #include "formats/scene.hpp"
 #include "formats/strings.hpp"
+#include "formats/write/documents.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/test.hpp"
 

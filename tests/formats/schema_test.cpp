@@ -1,4 +1,5 @@
 // The installed schemas, and the manual's examples, against the readers.
+#include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
@@ -8,6 +9,7 @@
 #include "formats/script/cutscene.hpp"
 #include "formats/script/triggers.hpp"
 #include "formats/strings.hpp"
+#include "formats/write/documents.hpp"
 #include "formats/write/save.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/process.hpp"
@@ -23,29 +25,32 @@ struct FileKind {
   std::string name;    // schemas/<name>.schema.json
   std::string prefix;  // of its files' paths
   std::string manual;  // the page that gives its fields
-  Json schema;
   std::function<void(const FileSource&, const std::string& path, Diagnostics&)> read;
+  Json schema = [this] {
+    const Named<Json> all = all_schemas();
+    return std::ranges::find(all, name, &Named<Json>::value_type::first)->second;
+  }();
 };
 
 std::vector<FileKind> file_kinds() {
   return {
-      {"project", "flipbook.json", "formats.md", project_schema(),
+      {"project", "flipbook.json", "formats.md",
        [](auto& files, auto&, auto& found) { read_project(files, found); }},
-      {"clip", "clips/", "formats.md", clip_schema(),
+      {"clip", "clips/", "formats.md",
        [](auto& files, auto& path, auto& found) {
          read_clip(files, path.substr(0, path.rfind('/')), found);
        }},
-      {"scene", "scenes/", "formats.md", scene_schema(),
+      {"scene", "scenes/", "formats.md",
        [](auto& files, auto& path, auto& found) { read_scene(files, path, found); }},
-      {"strings", "strings/", "formats.md", strings_schema(),
+      {"strings", "strings/", "formats.md",
        [](auto& files, auto& path, auto& found) {
          read_strings(files, std::filesystem::path(path).stem().string(), "en", found);
        }},
-      {"test", "tests/", "testing.md", scene_test_schema(),
+      {"test", "tests/", "testing.md",
        [](auto& files, auto& path, auto& found) { read_scene_test(files, path, found); }},
-      {"cutscene", "cutscenes/", "cutscenes.md", cutscene_schema(),
+      {"cutscene", "cutscenes/", "cutscenes.md",
        [](auto& files, auto& path, auto& found) { read_cutscene(files, path, found); }},
-      {"triggers", "triggers.json", "cutscenes.md", triggers_schema(),
+      {"triggers", "triggers.json", "cutscenes.md",
        [](auto& files, auto&, auto& found) { read_triggers(files, found); }},
   };
 }
