@@ -22,8 +22,7 @@ std::string name_of(const Ease& ease) {
 bool ease_list(Ease& ease) {
   constexpr int columns = 6;
   if (!ui::begin_list("", name_of(ease), ui::hue::text, px(400))) return false;
-  std::vector<Ease> eases;
-  for (const std::string& name : ease_names()) eases.push_back(*parse_ease(name));
+  std::vector<Ease> eases = named_eases();
   eases.push_back(ease.curve == Ease::Curve::bezier ? ease : usual_bezier);
   // Those with no sides make the first row, and the rest follow in their threes.
   const auto has_sides = [](const Ease& each) { return each.curve >= Ease::Curve::sine; };

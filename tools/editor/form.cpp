@@ -1,13 +1,77 @@
 #include "tools/editor/form.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include <fmt/core.h>
 
 namespace flipbook::core::editor {
 namespace {
 
-using ui::px;
+using codec::Kind, codec::as, ui::px;
+
+// How a field is shown, where its name and its shape do not say enough.
+struct Look {
+  std::string_view field;
+  const char* label = nullptr;
+  double speed = 0.005;  // for a pixel of dragging
+  const char* format = "%.3f";
+  const char* unset = nullptr;
+};
+constexpr Look looks[] = {
+    {"bg", "Background"},
+    {"endMode", "At the end"},
+    {"t", "Time"},
+    {"x", nullptr, 1, "%.2f"},
+    {"y", nullptr, 1, "%.2f"},
+    {"z", nullptr, 0.05, "%.2f", "above all"},
+    {"rot", "Rotation", 0.5, "%.2f°"},
+    {"speed", nullptr, 0.01, "%.3f×"},
+    {"size", nullptr, 1, "%.1f"},
+    {"src", "Sound"},
+    {"vol", "Volume"},
+    {"lid", "String id"},
+    {"captions", "Captions of"},
+    {"style.size", nullptr, 0.5, "%.1f px"},
+    {"style.color", "Colour"},
+    {"style.weight", nullptr, 2, "%.0f"},
+    {"style.lineHeight", nullptr, 0.005, "%.3f×"},
+    {"style.letterSpacing", "Spacing", 0.1, "%.2f px"},
+    {"style.maxWidth", "Wrap at", 1, "%.1f px"},
+    {"style.outlineWidth", "Outline", 0.1, "%.2f px"},
+    {"style.outlineColor", "  Colour"},
+    {"style.shadow.x", "  X", 0.1, "%.2f px"},
+    {"style.shadow.y", "  Y", 0.1, "%.2f px"},
+    {"style.shadow.blur", "  Blur", 0.1, "%.2f px"},
+    {"style.shadow.color", "  Colour"},
+};
+
+// "fadeIn" is "Fade in", and "flipX" is "Flip X".
+std::string label_of(std::string_view name) {
+  std::string label(1, static_cast<char>(std::toupper(name[0])));
+  for (std::size_t i = 1; i < name.size(); ++i) {
+    if (std::isupper(name[i])) label += ' ';
+    label += i + 1 < name.size() ? static_cast<char>(std::tolower(name[i])) : name[i];
+  }
+  return label;
+}
+
+// A few stand side by side, and more go in a list.
+bool choice_control(codec::Value value) {
+  const std::vector<std::string>& names = value.shape.names;
+  int index = static_cast<int>(value.state());
+  if (std::string name = names[index]; names.size() > 3) {
+    if (!ui::choose("", name, names)) return false;
+    index = static_cast<int>(std::ranges::find(names, name) - names.begin());
+  } else {
+    std::array<std::string, 3> labels;
+    std::ranges::transform(names, labels.begin(), label_of);
+    const std::array shown{labels[0].c_str(), labels[1].c_str(), labels[2].c_str()};
+    if (!ui::segments("", index, {shown.data(), names.size()})) return false;
+  }
+  value.set_state(index);
+  return true;
+}
 
 // The nine named anchors, as dots.
 void draw_anchor_grid(const ImRect& box, Vec2 anchor) {
@@ -26,21 +90,55 @@ void draw_anchor_grid(const ImRect& box, Vec2 anchor) {
 
 }  // namespace
 
-bool Form::section(std::string_view title) {
+void Form::describe(codec::Value record) {
+  entries_.clear();
+  add_entries(record, "");
+}
+
+void Form::add_entries(codec::Value record, const std::string& prefix) {
+  for (const codec::FieldInfo& field : record.shape.fields) {
+    if (!field.member) continue;
+    const codec::Value value = record.field(field);
+    const std::string name = prefix + std::string(field.name);
+    const codec::Shape& inner = value.shape.inner();
+    const Look* listed = std::ranges::find(looks, name, &Look::field);
+    const Look look = listed == std::end(looks) ? Look() : *listed;
+    entries_.push_back({name,
+                        look.label ? look.label : label_of(field.name),
+                        field.doc,
+                        value,
+                        {inner.min, inner.max, look.speed, look.format},
+                        look.unset});
+    if (value.shape.kind == Kind::record) {
+      add_entries(value, name + '.');
+    } else if (inner.kind == Kind::record && value.state() > 0) {
+      add_entries(value.part(), name + '.');
+    }
+  }
+}
+
+// A record shares its address with its first field, which comes later.
+const Form::Entry& Form::entry(const void* address) const {
+  return *std::find_if(entries_.rbegin(), entries_.rend(),
+                       [&](const Entry& each) { return each.value.address == address; });
+}
+
+bool Form::section(std::string_view title, bool applies) {
+  if (!applies) return open_ = false;
   ImGuiStorage& storage = *ImGui::GetStateStorage();
   const ImGuiID id = ImHashStr(title.data(), title.size());
   ImGui::Dummy(px(0, 2));
   if (ui::press_area(title, {ImGui::GetContentRegionAvail().x, px(24)}))
     storage.SetBool(id, !storage.GetBool(id, true));
   ui::mark(title);
-  const bool open = storage.GetBool(id, true);
+  open_ = storage.GetBool(id, true);
   const ImRect box = ui::last_item();
   const ImU32 ink = ImGui::IsItemHovered() ? ui::hue::bright : ui::hue::text;
   ImGui::GetWindowDrawList()->AddRectFilled(box.Min - px(0, 1), box.GetTR(), ui::hue::line);
-  ui::draw_icon(open ? ui::Icon::down : ui::Icon::right,
+  ui::draw_icon(open_ ? ui::Icon::down : ui::Icon::right,
                 {box.Max.x - px(11), box.GetCenter().y + px(2)}, ui::hue::faint, 14);
   ui::draw_text({box.Min + px(0, 4), box.Max}, title, ink, ui::context().bold);
-  return open;
+  return open_;
 }
 
 std::string Form::place_of(std::string_view field) const {
@@ -59,6 +157,8 @@ void Form::findings(std::string_view field) {
 }
 
 bool Form::row(const Row& row) {
+  placed_.emplace(row.field);
+  if (!open_) return false;
   bool edited = false;
   {
     const ui::Scope scope(row.field);
@@ -68,10 +168,9 @@ bool Form::row(const Row& row) {
     ui::press_area("label", {label_width - (row.reset ? px(20) : px(4)), height});
     ui::draw_text(ui::last_item(), row.label, ui::hue::dim);
     if (ImGui::IsItemHovered()) {
-      const std::string help = row.help.empty()
-                                   ? editing::field_help(bench.scene(), place_of(row.field))
-                                   : std::string(row.help);
-      ui::tip(fmt::format("{}\n{}", row.field, help));
+      const auto known = std::ranges::find(entries_, row.field, &Entry::name);
+      const bool has_doc = row.help.empty() && known != entries_.end();
+      ui::tip(fmt::format("{}\n{}", row.field, has_doc ? known->doc : row.help));
     }
     if (row.reset) {
       ImGui::SameLine(0, 0);
@@ -93,30 +192,67 @@ bool Form::row(const Row& row) {
   return edited;
 }
 
-bool Form::flag(std::string_view field, std::string_view label, bool& value) {
-  return row({field, label, [&] { return ui::check("", value); }});
+bool Form::control(codec::Value value, const ui::Range& range) const {
+  void* at = value.address;
+  switch (value.shape.kind) {
+    case Kind::boolean:
+      return ui::check("", as<bool>(at));
+    case Kind::number:
+      return ui::number("", as<double>(at), range);
+    case Kind::image_side: {
+      double pixels = as<int>(at);
+      return ui::number("", pixels, {range.min, range.max, 1, "%.0f px"}) &&
+             (as<int>(at) = static_cast<int>(pixels), true);
+    }
+    case Kind::milliseconds:
+      return length_control(as<Time>(at));
+    case Kind::text:
+    case Kind::name:
+      return ui::text_field("", as<std::string>(at), ui::Typed::when_done);
+    case Kind::color:
+      return ui::color("", as<Color>(at));
+    case Kind::point:
+      return pair_control(as<Vec2>(at), range);
+    case Kind::choice:
+      return choice_control(value);
+    case Kind::time_point:
+      return time_control(as<TimePoint>(at));
+    case Kind::anchor:
+      return anchor_control(value.shape, as<Vec2>(at));
+    default:
+      return false;
+  }
 }
 
-bool Form::number(std::string_view field, std::string_view label, double& value,
-                  const ui::Range& range) {
-  return row({field, label, [&] { return ui::number("", value, range); }});
+bool Form::plain_row(const Entry& known, const std::function<void()>& fill) {
+  const codec::Value value = known.value;
+  Row plain{known.name, known.label, [&] { return control(value, known.range); }};
+  if (value.shape.kind != Kind::optional) return row(plain);
+  if (value.state() > 0) plain.reset = [&] { value.set_state(0); };
+  plain.control = [&] {
+    const bool given = value.state() > 0;
+    const ui::Dimmed dimmed(!given);
+    if (!given) fill ? fill() : value.set_state(1);
+    ui::Range range = known.range;
+    if (!given && known.unset) range.format = known.unset;
+    const bool edited = control(value.part(), range);
+    if (!given && !edited) value.set_state(0);
+    return edited;
+  };
+  return row(plain);
 }
 
-bool Form::length(std::string_view field, std::string_view label, Time& value) {
-  return row({field, label, [&] { return length_control(value); }});
+void Form::other_fields() {
+  for (bool first = true; const Entry& known : entries_) {
+    if (placed_.contains(known.name) || !codec::is_plain(known.value.shape.inner().kind)) continue;
+    if (std::exchange(first, false)) section("Other");
+    plain_row(known);
+  }
 }
 
-bool Form::color(std::string_view field, std::string_view label, Color& value) {
-  return row({field, label, [&] { return ui::color("", value); }});
-}
-
-bool Form::name(std::string_view field, std::string_view label, std::string& value, ui::Names names,
-                const char* none) {
-  return row({field, label, [&] { return ui::choose("", value, names, none); }});
-}
-
-bool Form::time(std::string_view field, std::string_view label, TimePoint& value) {
-  return row({field, label, [&] { return time_control(value); }});
+bool Form::name(std::string& value, ui::Names names, const char* none) {
+  const Entry& known = entry(&value);
+  return row({known.name, known.label, [&] { return ui::choose("", value, names, none); }});
 }
 
 bool Form::length_control(Time& value) {
@@ -135,19 +271,16 @@ bool Form::pair_control(Vec2& value, const ui::Range& range) {
   return edited;
 }
 
-bool Form::anchor_control(Vec2& value) {
+bool Form::anchor_control(const codec::Shape& shape, Vec2& value) {
   const Vec2 before = value;
   const float whole = ImGui::CalcItemWidth();
   if (ui::button("named", {.tip = "A corner, a side or the centre", .labelled = false}))
     ImGui::OpenPopup("anchors");
   draw_anchor_grid(ui::last_item(), value);
   if (ui::begin_popup("anchors", 0)) {
-    constexpr std::array names{"top-left", "top",         "top-right", "left",        "center",
-                               "right",    "bottom-left", "bottom",    "bottom-right"};
-    for (int i = 0; const char* name : names) {
-      const auto [down, across] = std::div(i++, 3);
-      const Vec2 point{across / 2.0, down / 2.0};
-      if (across > 0) ImGui::SameLine(0, px(4));
+    for (std::size_t i = 0; const std::string& name : shape.names) {
+      const Vec2 point = anchor_point(i++);
+      if (point.x > 0) ImGui::SameLine(0, px(4));
       if (!ui::button(name, {.on = point == value, .width = px(104)})) continue;
       value = point;
       ImGui::CloseCurrentPopup();
@@ -156,7 +289,7 @@ bool Form::anchor_control(Vec2& value) {
   }
   ImGui::SameLine(0, px(4));
   ImGui::PushItemWidth(whole - px(31));
-  pair_control(value, shares);
+  pair_control(value, {shape.min, shape.max});
   ImGui::PopItemWidth();
   return value != before;
 }
@@ -192,6 +325,14 @@ bool Form::time_control(TimePoint& value) const {
     value.offset = from_ms(ms);
   ImGui::PopItemWidth();
   return value != before;
+}
+
+// Only x and y may be left out of a track, and it takes the resolver to say where that puts it.
+double placed_at(const Workbench& bench, std::size_t track, const KeyedNumber& axis, Time time) {
+  const TimelineLayer* layer = bench.resolved()->layer(track);
+  if (!layer) return 0;
+  const Motion& motion = *motion_of(*layer);
+  return (axis.in_keyframe == &Keyframe::x ? motion.x : motion.y).at(time);
 }
 
 // A preset states no limits, so the size of its usual value sets the pace of a drag.

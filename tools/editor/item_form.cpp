@@ -7,45 +7,46 @@
 namespace flipbook::core::editor {
 namespace {
 
-auto number_control(const ui::Range& range) {
-  return [range](double& value) { return ui::number("", value, range); };
-}
-
 // A channel that the keyframe leaves out shows, dimmed, what the others make of it there.
-void item_rows(Form& form, Keyframe& key, const TimelineLayer* layer) {
-  const Time time = form.bench.timing()(key.t);
+void item_rows(Form& form, Keyframe& key, const VisualTrack& visual, std::size_t track) {
+  const Workbench& bench = form.bench;
+  const Time time = bench.timing()(key.t);
+  for (const KeyedNumber& keyed : keyed_numbers) {
+    const auto* constant = std::get_if<0>(&keyed.in_track);
+    const double passing = constant ? editing::curve_of(bench.scene().tracks[track], keyed.name,
+                                                        visual.**constant, bench.timing())
+                                          .at(time)
+                                    : placed_at(bench, track, keyed, time);
+    form.optional(key.*keyed.in_keyframe, editing::rounded(passing));
+  }
+  const TimelineLayer* layer = bench.resolved()->layer(track);
   const auto passing = [&](Curve Motion::* curve) {
     return layer ? editing::rounded((motion_of(*layer)->*curve).at(time)) : 0;
   };
-  for (const Channel& channel : motion_channels)
-    form.optional(channel.name, channel.label, key.*channel.key, passing(channel.curve),
-                  number_control(channel.range));
-  form.optional("anchor", "Anchor", key.anchor,
-                Vec2{passing(&Motion::anchor_u), passing(&Motion::anchor_v)}, Form::anchor_control);
+  form.optional(key.anchor, {passing(&Motion::anchor_u), passing(&Motion::anchor_v)});
 }
 
 void param_row(Form& form, FxKeyframe& key, const std::string& name, double otherwise,
                const ui::Range& range) {
-  const auto is_it = [&](const auto& named) { return named.first == name; };
-  const bool is_loose = std::ranges::any_of(key.loose_params, is_it);
+  const bool is_loose = editing::find_param(key.loose_params, name) != nullptr;
   Named<double>& params = is_loose ? key.loose_params : key.params;
-  const auto given = std::ranges::find_if(params, is_it);
-  auto value = given == params.end() ? std::nullopt : std::optional(given->second);
-  if (!form.optional(is_loose ? name : "params." + name, name, value, otherwise,
-                     number_control(range)))
-    return;
-  if (!value) {
-    params.erase(given);
-  } else {
-    (given == params.end() ? params.emplace_back(name, 0) : *given).second = *value;
-  }
+  const double* given = editing::find_param(params, name);
+  double value = given ? *given : otherwise;
+  const double* kept = &value;
+  const auto control = [&] {
+    const ui::Dimmed dimmed(!given);
+    return ui::number("", value, range);
+  };
+  const auto reset = given ? std::function<void()>([&] { kept = nullptr; }) : nullptr;
+  if (form.row({is_loose ? name : "params." + name, name, control, reset}))
+    editing::set_param(params, name, kept);
 }
 
-void item_rows(Form& form, FxKeyframe& key, const TimelineLayer* layer) {
+void item_rows(Form& form, FxKeyframe& key, const FxTrack& /*fx*/, std::size_t track) {
+  const TimelineLayer* layer = form.bench.resolved()->layer(track);
   const Time time = form.bench.timing()(key.t);
   const EffectLook* look = layer ? &std::get<FxLayer>(layer->content).effect : nullptr;
-  form.optional("opacity", "Opacity", key.opacity,
-                look ? editing::rounded(look->opacity.at(time)) : 1, number_control(shares));
+  form.optional(key.opacity, look ? editing::rounded(look->opacity.at(time)) : 1);
   if (!look || !look->preset) return;
   const std::vector<PresetParam>& params = look->preset->params;
   for (std::size_t i = 0; i < params.size(); ++i) {
@@ -56,18 +57,13 @@ void item_rows(Form& form, FxKeyframe& key, const TimelineLayer* layer) {
         curve == look->animated.end() ? look->params[i][0] : curve->second.at(time);
     param_row(form, key, params[i].name, editing::rounded(passing), param_range(params[i]));
   }
-  for (Named<double>* given : {&key.params, &key.loose_params}) {
-    std::erase_if(*given, [&](const auto& named) {
-      if (std::ranges::count(params, named.first, &PresetParam::name) > 0) return false;
-      return form.row({(given == &key.params ? "params." : "") + named.first, named.first,
-                       [] { return ui::button("Remove"); }});
-    });
-  }
+  form.stray_params("params.", *look->preset, key.params);
+  form.stray_params("", *look->preset, key.loose_params);
 }
 
 void cue_rows(Form& form, Cue& cue, std::size_t track, std::size_t item) {
   Workbench& bench = form.bench;
-  form.time("t", "Time", cue.t);
+  form.field(cue.t);
   form.row({"token", "Token", [&] {
               if (!ui::value_button("", cue.token)) return false;
               pick_token(bench, editing::TokenUse::cue, cue.token,
@@ -85,18 +81,23 @@ void cue_rows(Form& form, Cue& cue, std::size_t track, std::size_t item) {
 void item_form(Form& form, std::size_t track, std::size_t item) {
   Workbench& bench = form.bench;
   Track copy = bench.scene().tracks[track];
+  const codec::Value owner = codec::Value{codec::track_shape(), &copy}.part();
+  const std::string_view list = std::holds_alternative<CueTrack>(copy) ? "cues" : "keyframes";
+  form.describe(owner.field(*std::ranges::find(owner.shape.fields, list, &codec::FieldInfo::name))
+                    .part(item));
   std::visit(
       [&]<class Kind>(Kind& kind) {
         if constexpr (editing::Windowed<Kind>) {
           auto& key = kind.keyframes[item];
-          form.time("t", "Time", key.t);
-          item_rows(form, key, bench.resolved()->layer(track));
-          if (Form::section("To the next keyframe")) ease_rows(form, key.ease);
+          form.field(key.t);
+          item_rows(form, key, kind, track);
+          if (form.section("To the next keyframe")) ease_rows(form, key.ease);
         } else if constexpr (std::is_same_v<Kind, CueTrack>) {
           cue_rows(form, kind.cues[item], track, item);
         }
       },
       copy);
+  form.other_fields();
   if (!form.changed.empty())
     bench.edit("Set " + form.changed, [&](Scene& scene) { scene.tracks[track] = copy; });
 }

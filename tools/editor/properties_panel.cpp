@@ -88,9 +88,15 @@ class PropertiesPanel final : public Panel {
     } else if (chosen_.track()) {
       track_form(form, *chosen_.track());
     } else {
-      scene_form(form);
+      scene_form(form, without_tracks(bench.resolved()->scene));
     }
     if (std::exchange(shown_, shown) != shown) ui::redraw_soon(0);
+  }
+
+  // Tracks would be slow to copy in every frame.
+  const Scene& without_tracks(const std::shared_ptr<const Scene>& scene) {
+    if (std::exchange(whole_, scene) != scene) (bare_ = *scene).tracks.clear();
+    return bare_;
   }
 
   // Those that have no row in sight, as the last frame found.
@@ -108,6 +114,8 @@ class PropertiesPanel final : public Panel {
   editing::Selection chosen_;  // as the frame began
   std::string place_;
   Form::Shown shown_;
+  std::shared_ptr<const Scene> whole_;
+  Scene bare_;
 };
 
 }  // namespace

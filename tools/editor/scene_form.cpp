@@ -15,33 +15,21 @@ using ui::Icon, ui::px;
 
 void stage_rows(Form& form, Scene& scene) {
   const Timeline& timeline = form.bench.timeline();
-  form.optional("duration", "Duration", scene.duration, timeline.duration, Form::length_control);
-  const auto side = [](int& pixels) {
-    double edited = pixels;
-    return ui::number("", edited, {1, max_image_side, 1, "%.0f px"}) &&
-           (pixels = static_cast<int>(edited), true);
-  };
-  form.optional("width", "Width", scene.width, timeline.stage.width, side);
-  form.optional("height", "Height", scene.height, timeline.stage.height, side);
-  form.color("bg", "Background", scene.bg);
-  if (!scene.id.empty()) {
-    form.row({"id", "Id", [&] { return ui::text_field("", scene.id, ui::Typed::when_done); },
-              [&] { scene.id.clear(); }});
-  }
+  form.optional(scene.duration, timeline.duration);
+  form.optional(scene.width, timeline.stage.width);
+  form.optional(scene.height, timeline.stage.height);
+  form.field(scene.bg);
+  if (scene.id.empty()) return form.omit(scene.id);
+  form.row({"id", "Id", [&] { return ui::text_field("", scene.id, ui::Typed::when_done); },
+            [&] { scene.id.clear(); }});
 }
 
 void playback_rows(Form& form, Scene& scene) {
-  if (form.choice("endMode", "At the end", scene.end_mode, {"End", "Hold"}) &&
-      scene.end_mode == EndMode::end)
-    scene.loop_from.reset();
-  if (scene.end_mode == EndMode::hold || scene.loop_from) {
-    form.optional("loopFrom", "Loop from", scene.loop_from, TimePoint{"end"},
-                  [&](TimePoint& point) { return form.time_control(point); });
-  }
-  form.flag("skippable", "Skippable", scene.skippable);
-  form.flag("skipHint", "Skip hint", scene.skip_hint);
-  form.flag("keepMusic", "Keep music", scene.keep_music);
-  form.flag("duck", "Duck", scene.duck);
+  form.section("Playback");
+  if (form.field(scene.end_mode) && scene.end_mode == EndMode::end) scene.loop_from.reset();
+  if (scene.end_mode == EndMode::hold || scene.loop_from) form.optional(scene.loop_from, {"end"});
+  form.omit(scene.loop_from);
+  form.fields(scene.skippable, scene.skip_hint, scene.keep_music, scene.duck);
 }
 
 void choose_end_token(Workbench& bench, std::size_t row) {
@@ -117,21 +105,16 @@ Time source_time(const Workbench& bench, const std::string& id, Time at) {
 
 }  // namespace
 
-void scene_form(Form& form) {
-  Workbench& bench = form.bench;
-  const Scene& whole = bench.scene();
-  // Without its tracks, which would be slow to copy in every frame.
-  Scene scene{whole.id,        whole.duration,  whole.width,     whole.height,
-              whole.bg,        whole.end_mode,  whole.loop_from, whole.keep_music,
-              whole.skippable, whole.skip_hint, whole.duck};
+void scene_form(Form& form, Scene scene) {
+  form.describe({codec::scene_shape(), &scene});
   stage_rows(form, scene);
-  if (Form::section("Playback")) playback_rows(form, scene);
-  if (Form::section("On end")) end_token_rows(form);
-  if (!whole.markers.empty() && Form::section("Markers")) marker_list(bench);
+  playback_rows(form, scene);
+  form.other_fields();
+  if (form.section("On end")) end_token_rows(form);
+  if (form.section("Markers", !scene.markers.empty())) marker_list(form.bench);
   if (form.changed.empty()) return;
-  bench.edit("Set " + form.changed, [&](Scene& old) {
-    std::tie(scene.on_end, scene.markers, scene.tracks, scene.origin) =
-        std::tie(old.on_end, old.markers, old.tracks, old.origin);
+  form.bench.edit("Set " + form.changed, [&](Scene& old) {
+    scene.tracks = std::move(old.tracks);
     old = scene;
   });
 }

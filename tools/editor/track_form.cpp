@@ -26,6 +26,7 @@ class TrackForm {
   TrackForm(Form& form, std::size_t index) : form_(form), index_(index) {}
 
   void draw() {
+    form_.describe(described());
     std::string id = track_id(track_);
     if (form_.row(
             {"id", "Name", [&] { return ui::text_field("", id, ui::Typed::when_done, "none"); }})) {
@@ -33,28 +34,30 @@ class TrackForm {
       form_.changed.clear();
     }
     std::visit([&](auto& kind) { rows(kind); }, track_);
+    form_.other_fields();
     if (!form_.changed.empty())
       bench_.edit("Set " + form_.changed, [&](Scene& scene) { scene.tracks[index_] = track_; });
   }
 
  private:
+  codec::Value described() { return codec::Value{codec::track_shape(), &track_}.part(); }
+
   void rows(SpriteTrack& sprite) {
     const bool is_clip = !sprite.clip.empty();
     source_row(sprite);
     window_rows(sprite);
-    if (Form::section("Transform")) motion_rows(sprite);
-    if (is_clip && Form::section("Clip")) {
-      form_.choice("loop", "Loop", sprite.loop, {"Hold", "Loop", "Ping-pong"});
-      form_.number("speed", "Speed", sprite.speed, {-1000, 1000, 0.01, "%.3f×"});
-      form_.length("offset", "Offset", sprite.offset);
-    }
-    if (Form::section("Look")) look_rows(sprite);
+    motion_rows(sprite);
+    form_.section("Clip", is_clip);
+    form_.choice("loop", "Loop", sprite.loop, {"Hold", "Loop", "Ping-pong"});
+    form_.fields(sprite.speed, sprite.offset);
+    look_rows(sprite);
     keyframe_list(sprite.keyframes);
   }
 
   void source_row(SpriteTrack& sprite) {
     const editing::Catalog& catalog = bench_.catalog;
     const bool is_clip = !sprite.clip.empty();
+    form_.omit(sprite.clip, sprite.image);
     form_.row({is_clip ? "clip" : "image", is_clip ? "Clip" : "Image", [&] {
                  if (!ui::begin_list("", is_clip ? sprite.clip : sprite.image)) return false;
                  const auto chosen = list_pictures(catalog, is_clip ? sprite.clip : sprite.image);
@@ -66,24 +69,16 @@ class TrackForm {
   }
 
   void look_rows(SpriteTrack& sprite) {
-    if (form_.choice("fit", "Fit", sprite.fit, {"None", "Contain", "Cover"})) sprite.size.reset();
+    form_.section("Look");
+    if (form_.field(sprite.fit)) sprite.size.reset();
     const auto* layer = bench_.resolved()->layer_as<SpriteLayer>(index_);
-    const auto size = [](Vec2& value) {
-      return Form::pair_control(value, {0, max_coordinate, 1, "%.1f"});
-    };
-    if (form_.optional("size", "Size", sprite.size, layer ? layer->size : Vec2(), size))
-      sprite.fit = Fit::none;
-    form_.flag("flipX", "Flip X", sprite.flip_x);
-    form_.flag("flipY", "Flip Y", sprite.flip_y);
-    form_.optional(
-        "filter", "Filter", sprite.filter, layer ? layer->filter : Filter::linear,
-        [](Filter& filter) { return Form::choice_control(filter, {"Linear", "Nearest"}); });
-    const std::vector<std::string> blends{"normal", "add", "multiply", "screen"};
-    if (std::string blend = blends[static_cast<int>(sprite.blend)];
-        form_.name("blend", "Blend", blend, blends))
-      sprite.blend = static_cast<Blend>(std::ranges::find(blends, blend) - blends.begin());
-    if (std::string preset = sprite.fx ? sprite.fx->preset : "";
-        form_.name("fx", "FX", preset, bench_.catalog.presets, "None")) {
+    if (form_.optional(sprite.size, layer ? layer->size : Vec2())) sprite.fit = Fit::none;
+    form_.fields(sprite.flip_x, sprite.flip_y);
+    form_.optional(sprite.filter, layer ? layer->filter : Filter::linear);
+    form_.field(sprite.blend);
+    std::string preset = sprite.fx ? sprite.fx->preset : "";
+    const auto choose = [&] { return ui::choose("", preset, bench_.catalog.presets, "None"); };
+    if (form_.row({"fx", "FX", choose})) {
       sprite.fx = preset.empty() ? std::nullopt : std::optional(SpriteFx{preset});
     } else if (sprite.fx && layer && layer->effect.preset) {
       param_rows("fx.params.", *layer->effect.preset, sprite.fx->params);
@@ -91,23 +86,22 @@ class TrackForm {
   }
 
   void rows(TextTrack& text) {
+    form_.omit(text.text, text.lid);
     if (text.captions.empty()) {
       std::string words = text.text.value_or("");
       if (form_.row(
               {"text", "Text", [&] { return ui::text_field("", words, ui::Typed::as_lines); }}))
         text.text = words;
       translation_note(words);
-      if (form_.name("lid", "String id", text.lid, bench_.catalog.lids, "None") && !text.text)
-        text.text = "";
+      if (form_.name(text.lid, bench_.catalog.lids, "None") && !text.text) text.text = "";
     }
-    if (form_.name("captions", "Captions of", text.captions,
-                   editing::clip_track_ids(bench_.scene()), "None")) {
+    if (form_.name(text.captions, editing::clip_track_ids(bench_.scene()), "None")) {
       text.text = text.captions.empty() ? std::optional("Your text") : std::nullopt;
       text.lid.clear();
     }
     window_rows(text);
-    if (Form::section("Transform")) motion_rows(text);
-    if (Form::section("Style")) style_rows(text.style);
+    motion_rows(text);
+    style_rows(text.style);
     keyframe_list(text.keyframes);
   }
 
@@ -122,67 +116,51 @@ class TrackForm {
   }
 
   void style_rows(TextStyle& style) {
-    form_.name("style.font", "Font", style.font, bench_.catalog.fonts, "DejaVu Sans");
-    form_.number("style.size", "Size", style.size, {1, 4096, 0.5, "%.1f px"});
-    form_.color("style.color", "Colour", style.color);
+    form_.section("Style");
+    form_.name(style.font, bench_.catalog.fonts, "DejaVu Sans");
+    form_.fields(style.size, style.color);
     // As they lie, which is not the order of Align.
     const auto swapped = [](int side) { return side < 2 ? 1 - side : side; };
     if (int side = swapped(static_cast<int>(style.align));
         form_.choice("style.align", "Align", side, {"Left", "Centre", "Right"}))
       style.align = static_cast<Align>(swapped(side));
-    form_.flag("style.bold", "Bold", style.bold);
-    form_.optional("style.weight", "Weight", style.weight, style.wanted_weight(),
-                   [](double& weight) { return ui::number("", weight, {1, 1000, 2, "%.0f"}); });
-    form_.flag("style.italic", "Italic", style.italic);
-    form_.flag("style.underline", "Underline", style.underline);
-    form_.flag("style.strike", "Strike", style.strike);
-    form_.number("style.lineHeight", "Line height", style.line_height, {0.1, 10, 0.005, "%.3f×"});
-    form_.number("style.letterSpacing", "Spacing", style.letter_spacing,
-                 {-1000, 1000, 0.1, "%.2f px"});
-    form_.optional(
-        "style.maxWidth", "Wrap at", style.max_width, 0.9 * bench_.timeline().stage.width,
-        [](double& width) { return ui::number("", width, {1, max_coordinate, 1, "%.1f px"}); });
-    form_.number("style.outlineWidth", "Outline", style.outline_width, {0, 250, 0.1, "%.2f px"});
-    form_.color("style.outlineColor", "  Colour", style.outline_color);
-    if (bool has_shadow = style.shadow.has_value();
-        form_.flag("style.shadow", "Shadow", has_shadow))
-      style.shadow = has_shadow ? std::optional(TextShadow()) : std::nullopt;
-    if (!style.shadow) return;
-    form_.number("style.shadow.x", "  X", style.shadow->x, {-1000, 1000, 0.1, "%.2f px"});
-    form_.number("style.shadow.y", "  Y", style.shadow->y, {-1000, 1000, 0.1, "%.2f px"});
-    form_.number("style.shadow.blur", "  Blur", style.shadow->blur, {0, 250, 0.1, "%.2f px"});
-    form_.color("style.shadow.color", "  Colour", style.shadow->color);
+    form_.field(style.bold);
+    form_.optional(style.weight, style.wanted_weight());
+    form_.fields(style.italic, style.underline, style.strike, style.line_height,
+                 style.letter_spacing);
+    form_.optional(style.max_width, 0.9 * bench_.timeline().stage.width);
+    form_.fields(style.outline_width, style.outline_color);
+    if (bool on = style.shadow.has_value();
+        form_.row({"style.shadow", "Shadow", [&] { return ui::check("", on); }})) {
+      style.shadow = on ? std::optional(TextShadow()) : std::nullopt;
+      form_.describe(described());
+    }
+    if (auto& shadow = style.shadow)
+      form_.fields(shadow->x, shadow->y, shadow->blur, shadow->color);
   }
 
   void rows(FxTrack& fx) {
-    const bool is_new_preset = form_.name("preset", "Preset", fx.preset, bench_.catalog.presets);
+    const bool is_new_preset = form_.name(fx.preset, bench_.catalog.presets);
     if (is_new_preset) editing::clear_params(fx);
     window_rows(fx);
-    form_.optional("z", "Z", fx.z, 0.0, [&](double& z) {
-      return ui::number("", z,
-                        {-max_coordinate, max_coordinate, 0.05, fx.z ? "%.2f" : "above all"});
-    });
-    if (Form::section("Effect")) {
-      if (double opacity = fx.opacity;
-          channel_row({"opacity", "Opacity"}, "opacity", opacity, shares))
-        fx.opacity = opacity;
-      const auto* layer = bench_.resolved()->layer_as<FxLayer>(index_);
-      if (layer && layer->effect.preset && !is_new_preset)
-        param_rows("params.", *layer->effect.preset, fx.params);
-    }
+    form_.optional(fx.z, 0.0);
+    form_.section("Effect");
+    keyed_row(fx.opacity);
+    const auto* layer = bench_.resolved()->layer_as<FxLayer>(index_);
+    if (layer && layer->effect.preset && !is_new_preset)
+      param_rows("params.", *layer->effect.preset, fx.params);
     keyframe_list(fx.keyframes);
   }
 
   void param_rows(const std::string& prefix, const Preset& preset, Named<ParamValue>& params) {
     for (const PresetParam& param : preset.params) {
-      const auto is_it = [&](const auto& named) { return named.first == param.name; };
-      const auto given = std::ranges::find_if(params, is_it);
+      const ParamValue* given = editing::find_param(params, param.name);
       ParamValue value = usual_value(param);
-      if (given != params.end() && given->second.index() == value.index()) value = given->second;
+      if (given && given->index() == value.index()) value = *given;
       const std::string field = prefix + param.name;
       bool removed = false;
       Form::Row row{.field = field, .label = param.name, .help = param.doc};
-      if (given != params.end()) row.reset = [&] { removed = true; };
+      if (given) row.reset = [&] { removed = true; };
       row.control = [&] {
         if (auto* color = std::get_if<Color>(&value)) return ui::color("", *color);
         if (auto* point = std::get_if<Vec2>(&value))
@@ -194,38 +172,23 @@ class TrackForm {
       const bool edited =
           can_animate ? channel_row(row, param.name, std::get<double>(value), param_range(param))
                       : form_.row(row);
-      if (removed) {
-        params.erase(given);
-      } else if (edited) {
-        (given == params.end() ? params.emplace_back(param.name, value) : *given).second = value;
-      }
+      if (removed || edited) editing::set_param(params, param.name, removed ? nullptr : &value);
     }
-    // One that the preset lacks can only be taken out.
-    std::erase_if(params, [&](const auto& named) {
-      if (std::ranges::count(preset.params, named.first, &PresetParam::name) > 0) return false;
-      return form_.row({prefix + named.first, named.first, [] { return ui::button("Remove"); }});
-    });
+    form_.stray_params(prefix, preset, params);
   }
 
   void rows(AudioTrack& audio) {
-    form_.name("src", "Sound", audio.src, bench_.catalog.sounds);
-    form_.time("at", "At", audio.at);
-    form_.length("trimStart", "Trim start", audio.trim_start);
-    form_.optional("trimEnd", "Trim end", audio.trim_end, bench_.timing().sound_length(audio),
-                   Form::length_control);
-    form_.flag("loop", "Loop", audio.loop);
-    if (Form::section("Mix")) {
-      form_.number("vol", "Volume", audio.vol, {0, max_volume, 0.005});
-      form_.length("fadeIn", "Fade in", audio.fade_in);
-      form_.length("fadeOut", "Fade out", audio.fade_out);
-      form_.optional("bus", "Bus", audio.bus, Bus::music, [](Bus& bus) {
-        return Form::choice_control(bus, {"Music", "Effects", "Voice"});
-      });
-      form_.flag("muted", "Muted", audio.muted);
-    }
+    form_.name(audio.src, bench_.catalog.sounds);
+    form_.fields(audio.at, audio.trim_start);
+    form_.optional(audio.trim_end, bench_.timing().sound_length(audio));
+    form_.field(audio.loop);
+    form_.section("Mix");
+    form_.fields(audio.vol, audio.fade_in, audio.fade_out);
+    form_.optional(audio.bus, Bus::music);
+    form_.field(audio.muted);
     const std::vector<editing::Overlap> overlaps =
         editing::overlaps(bench_.scene(), index_, bench_.timing());
-    if (overlaps.empty() || !Form::section("Overlaps")) return;
+    if (!form_.section("Overlaps", !overlaps.empty())) return;
     for (const editing::Overlap& overlap : overlaps) crossfade_row(overlap);
   }
 
@@ -250,17 +213,15 @@ class TrackForm {
   }
 
   void rows(const CueTrack& cues) {
-    if (!Form::section("Cues")) return;
+    if (!form_.section("Cues")) return;
     item_list([&](std::size_t i) { return cues.cues[i].token; }, Icon::bolt, {});
     if (ui::button("Add cue", {.icon = Icon::add, .tip = "At the playhead (K)"}))
       add_item(bench_, index_, now_);
   }
 
-  template <class Kind>
-  void window_rows(Kind& kind) {
-    form_.time("in", "In", kind.in);
-    form_.optional("out", "Out", kind.out, TimePoint{"end"},
-                   [&](TimePoint& point) { return form_.time_control(point); });
+  void window_rows(auto& kind) {
+    form_.field(kind.in);
+    form_.optional(kind.out, {"end"});
   }
 
   // The diamond at a row's right.
@@ -295,33 +256,43 @@ class TrackForm {
     return edited && !animated;
   }
 
+  void keyed_row(double& value) {
+    const Form::Entry& known = form_.entry(&value);
+    channel_row({known.name, known.label}, known.name, value, known.range);
+  }
+
+  void keyed_row(std::optional<double>& given, double otherwise) {
+    const Form::Entry& known = form_.entry(&given);
+    Form::Row row{known.name, known.label};
+    if (given) row.reset = [&] { given.reset(); };
+    if (double value = given.value_or(otherwise); channel_row(row, known.name, value, known.range))
+      given = value;
+  }
+
   void motion_rows(VisualTrack& visual) {
     const TimelineLayer* layer = bench_.resolved()->layer(index_);
     const Motion* motion = layer ? motion_of(*layer) : nullptr;
-    const auto place_row = [&](const Channel& channel, std::optional<double>& given) {
-      double value = given.value_or(motion ? (motion->*channel.curve).at(now_) : 0);
-      Form::Row row{channel.name, channel.label};
-      if (given) row.reset = [&] { given.reset(); };
-      if (channel_row(row, channel.name, value, channel.range)) given = value;
-    };
-    const auto& [x, y, scale, rot, alpha] = motion_channels;
-    place_row(x, visual.x);
-    place_row(y, visual.y);
-    for (const auto& [channel, value] :
-         {std::pair(&scale, &visual.scale), {&rot, &visual.rot}, {&alpha, &visual.alpha}})
-      channel_row({channel->name, channel->label}, channel->name, *value, channel->range);
+    form_.section("Transform");
+    for (const KeyedNumber& keyed : keyed_numbers) {
+      if (const auto* constant = std::get_if<0>(&keyed.in_track)) {
+        keyed_row(visual.**constant);
+      } else {
+        keyed_row(visual.*std::get<1>(keyed.in_track), placed_at(bench_, index_, keyed, now_));
+      }
+    }
 
     Vec2 anchor = motion ? Vec2{motion->anchor_u.at(now_), motion->anchor_v.at(now_)}
                          : visual.anchor.value_or(Vec2{0.5, 0.5});
     const auto set_key = [&] { editing::set_anchor_key(track_, now_, anchor, bench_.timing()); };
     const auto edit_anchor = [&] {
-      if (!Form::anchor_control(anchor)) return false;
+      if (!Form::anchor_control(form_.entry(&visual.anchor).value.shape.inner(), anchor))
+        return false;
       editing::is_animated(track_, "anchor") ? set_key() : void(visual.anchor = anchor);
       return true;
     };
     form_.row(
         {"anchor", "Anchor", edit_anchor, nullptr, [&] { return key_button("anchor", set_key); }});
-    form_.number("z", "Z", visual.z, {-max_coordinate, max_coordinate, 0.05, "%.2f"});
+    form_.field(visual.z);
   }
 
   void item_list(const std::function<std::string(std::size_t)>& name, Icon icon,
@@ -342,7 +313,7 @@ class TrackForm {
 
   template <class Key>
   void keyframe_list(const std::vector<Key>& keys) {
-    if (keys.empty() || !Form::section("Keyframes")) return;
+    if (!form_.section("Keyframes", !keys.empty())) return;
     const auto name = [&](std::size_t i) {
       std::string names;
       for (const std::string& channel : editing::channels_of(track_, i))

@@ -1,5 +1,7 @@
 #include "tools/editor/operations/document.hpp"
 
+#include "formats/write/documents.hpp"
+
 namespace flipbook::core::editing {
 
 Document::Document(Scene scene, std::string file)

@@ -1,20 +1,11 @@
 #include "tools/editor/operations/keys.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <set>
 
 namespace flipbook::core::editing {
 namespace {
-
-using KeyField = std::optional<double> Keyframe::*;
-constexpr std::array<std::pair<std::string_view, KeyField>, 5> key_fields{
-    {{"x", &Keyframe::x},
-     {"y", &Keyframe::y},
-     {"scale", &Keyframe::scale},
-     {"rot", &Keyframe::rot},
-     {"alpha", &Keyframe::alpha}}};
 
 // A cue names no channel, so that these also serve a list of cues.
 using Values = std::vector<std::pair<std::string_view, double>>;
@@ -25,13 +16,10 @@ Values values_of(const Cue& /*cue*/) {
 
 Values values_of(const Keyframe& key) {
   Values values;
-  for (const auto& [name, field] : key_fields) {
-    if (key.*field) values.emplace_back(name, *(key.*field));
+  for (const KeyedNumber& keyed : keyed_numbers) {
+    if (const auto value = key.*keyed.in_keyframe) values.emplace_back(keyed.name, *value);
   }
-  if (key.anchor) {
-    values.insert(values.end(),
-                  {{"anchor", 0}, {"anchor.u", key.anchor->x}, {"anchor.v", key.anchor->y}});
-  }
+  if (key.anchor) values.emplace_back("anchor", 0);
   return values;
 }
 
@@ -54,26 +42,17 @@ void write_value(Cue& /*cue*/, std::string_view /*channel*/, std::optional<doubl
 
 void write_value(Keyframe& key, std::string_view channel, std::optional<double> value) {
   if (channel == "anchor") key.anchor = value ? std::optional(Vec2{*value, *value}) : std::nullopt;
-  for (const auto& [name, field] : key_fields) {
-    if (name == channel) key.*field = value;
+  for (const KeyedNumber& keyed : keyed_numbers) {
+    if (keyed.name == channel) key.*keyed.in_keyframe = value;
   }
 }
 
 void write_value(FxKeyframe& key, std::string_view channel, std::optional<double> value) {
   if (channel == "opacity") {
     key.opacity = value;
-    return;
-  }
-  const auto is_it = [&](const auto& param) { return param.first == channel; };
-  Named<double>& params =
-      std::ranges::any_of(key.loose_params, is_it) ? key.loose_params : key.params;
-  const auto found = std::ranges::find_if(params, is_it);
-  if (!value) {
-    std::erase_if(params, is_it);
-  } else if (found == params.end()) {
-    params.emplace_back(channel, *value);
   } else {
-    found->second = *value;
+    Named<double>& params = find_param(key.loose_params, channel) ? key.loose_params : key.params;
+    set_param(params, channel, value ? &*value : nullptr);
   }
 }
 
@@ -137,9 +116,7 @@ std::size_t duplicate_item(Track& track, std::size_t item, Time to, const Timing
 std::vector<std::string> channels_of(const Track& track, std::size_t keyframe) {
   std::vector<std::string> names;
   with_items(track, [&](const auto& items) {
-    for (const auto& [name, value] : values_of(items[keyframe])) {
-      if (!name.starts_with("anchor.")) names.emplace_back(name);
-    }
+    for (const auto& [name, value] : values_of(items[keyframe])) names.emplace_back(name);
   });
   return names;
 }

@@ -1,8 +1,10 @@
 // Keyframes and cues: the items on a track's lane.
 //
-// A channel is one animated number: "x", "y", "scale", "rot" or "alpha" of a sprite or a text, and
+// A channel is one animated number: one of the `keyed_numbers` of a sprite or a text, and
 // "opacity" or a param's name of an FX track. "anchor" is a channel too, of two numbers.
 #pragma once
+
+#include <algorithm>
 
 #include "tools/editor/operations/timing.hpp"
 
@@ -15,7 +17,7 @@ std::size_t duplicate_item(Track& track, std::size_t item, Time to, const Timing
 
 std::vector<std::string> channels_of(const Track& track, std::size_t keyframe);
 
-// The channel's keys; with none, `constant`. "anchor" is read as "anchor.u" and "anchor.v".
+// The channel's keys; with none, `constant`. Not for "anchor".
 Curve curve_of(const Track& track, std::string_view channel, double constant, const Timing& timing);
 bool is_animated(const Track& track, std::string_view channel);
 
@@ -32,6 +34,20 @@ std::size_t set_anchor_key(Track& track, Time at, Vec2 anchor, const Timing& tim
 
 // A keyframe that is left with no channel goes.
 void remove_key(Track& track, std::string_view channel, Time at, const Timing& timing);
+
+template <class T>
+T* find_param(Named<T>& params, std::string_view name) {
+  const auto found = std::ranges::find(params, name, &Named<T>::value_type::first);
+  return found == params.end() ? nullptr : &found->second;
+}
+
+// With no `value`, it is taken out.
+template <class T>
+void set_param(Named<T>& params, std::string_view name, const T* value) {
+  if (!value) return void(std::erase_if(params, [&](auto& param) { return param.first == name; }));
+  T* given = find_param(params, name);
+  (given ? *given : params.emplace_back(name, T()).second) = *value;
+}
 
 // For a change of preset. Opacity keeps its keys.
 void clear_params(FxTrack& track);

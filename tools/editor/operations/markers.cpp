@@ -11,18 +11,6 @@ bool has_marker(const Scene& scene, std::string_view name) {
   return std::ranges::any_of(scene.markers, [&](const auto& named) { return named.first == name; });
 }
 
-void for_each_use(Scene& scene, const std::string& name,
-                  const std::function<void(TimePoint&)>& visit) {
-  const auto if_use = [&](TimePoint& point) {
-    if (point.marker == name) visit(point);
-  };
-  if (scene.loop_from) if_use(*scene.loop_from);
-  for (auto& named : scene.markers) {
-    if (auto* point = std::get_if<TimePoint>(&named.second)) if_use(*point);
-  }
-  for (Track& track : scene.tracks) for_each_point(track, if_use);
-}
-
 }  // namespace
 
 std::size_t add_marker(Scene& scene, Time at) {
@@ -34,7 +22,9 @@ std::size_t add_marker(Scene& scene, Time at) {
 
 bool rename_marker(Scene& scene, std::size_t index, const std::string& name) {
   if (has_marker(scene, name)) return false;
-  for_each_use(scene, scene.markers[index].first, [&](TimePoint& point) { point.marker = name; });
+  for_each_time(scene, [&](TimePoint& point) {
+    if (point.marker == scene.markers[index].first) point.marker = name;
+  });
   scene.markers[index].first = name;
   return true;
 }
@@ -52,8 +42,9 @@ void move_marker(Scene& scene, std::size_t index, Time to, const Timing& timing)
 }
 
 void remove_marker(Scene& scene, std::size_t index, const Timing& timing) {
-  for_each_use(scene, scene.markers[index].first,
-               [&](TimePoint& point) { point = timing.retimed({}, timing(point)); });
+  for_each_time(scene, [&](TimePoint& point) {
+    if (point.marker == scene.markers[index].first) point = timing.retimed({}, timing(point));
+  });
   scene.markers.erase(scene.markers.begin() + index);
 }
 

@@ -60,25 +60,4 @@ bool is_within(std::string_view place, std::string_view outer) {
   return place.starts_with(outer) && (place[outer.size()] == '.' || place[outer.size()] == '[');
 }
 
-std::string field_help(const Scene& scene, std::string_view place) {
-  const Json schema = scene_schema();
-  const Json* at = &schema;
-  const auto enter = [&](std::string_view key) { at = at ? at->find(key) : nullptr; };
-  while (at && !place.empty()) {
-    const std::string_view name = place.substr(0, place.find_first_of(".["));
-    enter("properties");
-    enter(name);
-    if (const auto index = take_index(place, name)) {
-      enter("items");
-      if (at && name == "tracks")
-        at = &at->find("anyOf")->array()->at(scene.tracks.at(*index).index());
-    } else {
-      place.remove_prefix(name.size());
-    }
-    if (!place.empty()) place.remove_prefix(1);
-  }
-  enter("description");
-  return at ? *at->string() : "";
-}
-
 }  // namespace flipbook::core::editing

@@ -23,7 +23,4 @@ std::string place_of(const Selection& selection, const Scene& scene);  // empty 
 // Whether `place` is `outer`, or a field or an item inside it.
 bool is_within(std::string_view place, std::string_view outer);
 
-// What the schema says of the field there; empty when it has none.
-std::string field_help(const Scene& scene, std::string_view place);
-
 }  // namespace flipbook::core::editing

@@ -1,5 +1,6 @@
 #include "tools/editor/operations/recovery.hpp"
 
+#include "formats/write/documents.hpp"
 #include "formats/write/save.hpp"
 #include "player/platform/disk.hpp"
 

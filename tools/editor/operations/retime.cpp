@@ -58,7 +58,7 @@ void move_tracks(Scene& scene, const TrackSet& tracks, Time by, const Timing& ti
   const std::set<std::string> carried = carried_markers(scene, tracks);
   for (const std::size_t index : tracks) {
     std::optional<bool> starts_from_end;
-    for_each_point(scene.tracks[index], [&](TimePoint& point) {
+    for_each_time(scene.tracks[index], [&](TimePoint& point) {
       const bool from_end = point.marker == "end";
       if (!starts_from_end) starts_from_end = from_end;
       // A track that runs to the scene's end goes on doing so.

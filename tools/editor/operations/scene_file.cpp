@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/limits.hpp"
+#include "formats/write/documents.hpp"
 #include "formats/write/save.hpp"
 #include "player/platform/disk.hpp"
 

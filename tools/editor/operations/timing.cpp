@@ -67,20 +67,4 @@ Time nearest_frame(Time time, FrameRate rate) {
   return rate.start_of(rate.index_at(std::max(time, Time()) + rate.start_of(1) / 2));
 }
 
-void for_each_point(Track& track, const std::function<void(TimePoint&)>& visit) {
-  std::visit(
-      [&]<class Kind>(Kind& kind) {
-        if constexpr (Windowed<Kind>) {
-          visit(kind.in);
-          if (kind.out) visit(*kind.out);
-          for (auto& keyframe : kind.keyframes) visit(keyframe.t);
-        } else if constexpr (std::is_same_v<Kind, AudioTrack>) {
-          visit(kind.at);
-        } else {
-          for (Cue& cue : kind.cues) visit(cue.t);
-        }
-      },
-      track);
-}
-
 }  // namespace flipbook::core::editing

@@ -43,9 +43,6 @@ Time tidy(Time time);
 std::optional<Time> nearest_edge(Time time, std::span<const Time> edges, Time reach);
 Time nearest_frame(Time time, FrameRate rate);
 
-// Visits every point in time that a track holds.
-void for_each_point(Track& track, const std::function<void(TimePoint&)>& visit);
-
 template <class Kind>
 concept Windowed = requires(Kind track) { track.keyframes; };  // sprite, text and FX tracks
 

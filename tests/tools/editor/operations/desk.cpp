@@ -1,5 +1,6 @@
 #include "tests/tools/editor/operations/desk.hpp"
 
+#include "formats/write/documents.hpp"
 #include "player/timeline/resolve.hpp"
 #include "tests/support/test.hpp"
 

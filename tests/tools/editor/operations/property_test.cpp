@@ -1,4 +1,5 @@
 // Random sequences of every operation, on a scene that uses every way of writing a time.
+#include "formats/write/documents.hpp"
 #include "player/timeline/evaluate.hpp"
 #include "tests/support/test.hpp"
 #include "tests/support/workspace.hpp"
