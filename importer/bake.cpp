@@ -4,6 +4,7 @@
 #include <future>
 
 #include "formats/base/paths.hpp"
+#include "formats/write/documents.hpp"
 #include "importer/costs.hpp"
 #include "importer/estimate.hpp"
 #include "importer/frames.hpp"

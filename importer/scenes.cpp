@@ -6,6 +6,7 @@
 
 #include "formats/base/paths.hpp"
 #include "formats/scene.hpp"
+#include "formats/write/documents.hpp"
 #include "formats/write/save.hpp"
 #include "importer/store/uses.hpp"
 #include "player/platform/disk.hpp"

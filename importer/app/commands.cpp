@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/write/documents.hpp"
 #include "importer/app/reports.hpp"
 #include "importer/stills/sequence.hpp"
 #include "importer/upkeep/update.hpp"

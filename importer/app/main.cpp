@@ -2,6 +2,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "formats/write/documents.hpp"
 #include "importer/app/commands.hpp"
 #include "tools/common/program.hpp"
 

@@ -7,6 +7,7 @@
 #include <isa-l/crc64.h>
 
 #include "formats/base/names.hpp"
+#include "formats/write/documents.hpp"
 #include "importer/footage/digest.hpp"
 #include "importer/store/system.hpp"
 

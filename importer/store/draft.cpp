@@ -2,6 +2,7 @@
 
 #include "formats/base/limits.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/write/documents.hpp"
 #include "importer/store/edits.hpp"
 
 namespace flipbook::core::importer {

@@ -6,6 +6,7 @@
 
 #include "formats/base/limits.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/write/documents.hpp"
 #include "formats/write/save.hpp"
 #include "importer/store/system.hpp"
 #include "importer/store/trash.hpp"

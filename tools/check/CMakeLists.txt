@@ -1,1 +1,1 @@
-flipbook_part(check USES engine units)
+flipbook_part(check USES engine units write)

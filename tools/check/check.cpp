@@ -7,6 +7,7 @@
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/scene_test.hpp"
+#include "formats/write/documents.hpp"
 #include "player/engine/targets.hpp"
 #include "tools/check/rules.hpp"
 

@@ -5,6 +5,7 @@
 
 #include "formats/base/names.hpp"
 #include "formats/script/triggers.hpp"
+#include "formats/write/documents.hpp"
 #include "player/director/performance.hpp"
 #include "tools/check/rules.hpp"
 

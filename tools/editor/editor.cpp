@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "formats/write/documents.hpp"
 #include "formats/write/save.hpp"
 #include "importer/video/video.hpp"
 #include "tools/editor/commands.hpp"

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "formats/write/documents.hpp"
 #include "tools/editor/workbench.hpp"
 #include "tools/render/render.hpp"
 

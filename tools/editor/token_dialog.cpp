@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "formats/base/names.hpp"
+#include "formats/write/documents.hpp"
 #include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {

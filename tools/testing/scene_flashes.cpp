@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "formats/write/documents.hpp"
 #include "player/timeline/evaluate.hpp"
 #include "tools/testing/flash_watch.hpp"
 #include "tools/testing/flashes.hpp"

@@ -14,6 +14,7 @@
 #include <stb_image.h>
 
 #include "formats/base/json.hpp"
+#include "formats/write/documents.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/workspace.hpp"
 

@@ -1,4 +1,6 @@
 // Scenes and clips: read, saved, resolved and evaluated.
+#include "formats/write/documents.hpp"
+
 #include <cmath>
 
 #include "player/timeline/evaluate.hpp"

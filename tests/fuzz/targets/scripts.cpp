@@ -1,6 +1,7 @@
 // Cutscenes, triggers and snapshots: read, and then played.
 #include <cmath>
 
+#include "formats/write/documents.hpp"
 #include "player/engine/engine.hpp"
 #include "tests/fuzz/targets/targets.hpp"
 #include "tests/support/assets.hpp"
