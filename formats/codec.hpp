@@ -54,7 +54,7 @@ struct Codec : codec::Shape {
   explicit Codec(Shape shape) : Shape(std::move(shape)) {
     same = [](void* a, void* b) { return codec::as<T>(a) == codec::as<T>(b); };
   }
-  Codec(Shape shape, auto read_typed) : Codec(std::move(shape)) {
+  Codec(Shape shape, const auto& read_typed) : Codec(std::move(shape)) {
     parse = [read_typed](const Json& json, codec::Value value, Reader& reader) {
       read_typed(json, codec::as<T>(value.address), reader);
     };

@@ -35,7 +35,7 @@ Strings read_strings(const FileSource& files, std::string_view language,
   std::vector<std::string> offered = present;
   offered.push_back(authored);
 
-  const Codec<Strings::Table> shape({codec::Kind::object}, read_translations);
+  const Codec<Strings::Table> shape({codec::Kind::object}, &read_translations);
   Strings strings;
   bool is_copy = false;
   const std::size_t first_error = diagnostics.errors.size();

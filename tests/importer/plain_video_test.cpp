@@ -39,7 +39,7 @@ zimg_image_format screen_format(Size size) {
 TEST_CASE("video gets the very pixels that zimg gives it") {
   const Size size = GENERATE(Size{2, 2}, Size{34, 6}, Size{128, 4}, Size{1000, 600});
   const Planes stored = random_planes(size);
-  importer::ZimgPicture picture{screen_format(size), zimg_input(stored)};
+  importer::ZimgPicture picture{screen_format(size), importer::zimg_input(stored)};
   zimg_image_format& format = picture.format;
   format.color_family = ZIMG_COLOR_YUV;
   format.subsample_w = format.subsample_h = 1;
