@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/write/documents.hpp"
 #include "importer/app/arguments.hpp"
 #include "importer/app/reports.hpp"
 #include "importer/stills/sequence.hpp"

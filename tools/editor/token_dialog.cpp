@@ -1,6 +1,7 @@
 // The token picker: a verb from a list, then each of its arguments from a list of its own.
 
 #include "formats/base/names.hpp"
+#include "formats/write/documents.hpp"
 #include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
