@@ -1,13 +1,16 @@
 #include "formats/base/names.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
-#include <numeric>
-#include <vector>
+#include <cstdint>
+#include <utility>
 
 namespace flipbook::core {
 namespace {
+
+constexpr std::size_t longest_word = 64;  // a bit for each letter
 
 char lower(char c) {
   return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
@@ -25,22 +28,53 @@ std::string_view take_digits(std::string_view& text) {
   return digits;
 }
 
-// Edits between two words, where swapping neighbours counts as one.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> older(b.size() + 1), old(b.size() + 1), row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    older.swap(old);
-    old.swap(row);
-    row[0] = i;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-        row[j] = std::min(row[j], older[j - 2] + 1);
-      }
-    }
+// Counts the edits from one name to other words, whatever their case. Swapping neighbours is one.
+// This is Hyyrö's method, which holds a row of the usual table as the steps between its cells.
+class EditCounter {
+ public:
+  struct Row {
+    std::size_t edits = 0;  // on the diagonal that ends in the answer, along which they never fall
+    std::uint64_t rises = ~std::uint64_t{0}, falls = 0;
+    std::uint64_t level = 0;  // the cells that equal the one before them on their diagonal
+    std::uint64_t matches = 0;
+  };
+
+  explicit EditCounter(std::string_view name) : length_(name.size()) {
+    for (std::size_t i = 0; i < length_; ++i)
+      places_[static_cast<unsigned char>(lower(name[i]))] |= std::uint64_t{1} << i;
   }
-  return row.back();
+
+  Row first_row(std::string_view word) const {
+    return {std::max(word.size(), length_) - std::min(word.size(), length_)};
+  }
+
+  // With letter `i` of the word too.
+  Row next_row(const Row& row, std::string_view word, std::size_t i) const {
+    const std::uint64_t matches = places_[static_cast<unsigned char>(lower(word[i]))];
+    const std::uint64_t swaps = (~row.level & matches) << 1 & row.matches;
+    const std::uint64_t level =
+        (((matches & row.rises) + row.rises) ^ row.rises) | matches | row.falls | swaps;
+    const std::uint64_t more = (row.falls | ~(level | row.rises)) << 1 | 1;
+    const std::uint64_t less = (level & row.rises) << 1;
+    const std::size_t rest = word.size() - i;
+    return {row.edits + (rest <= length_ ? ~level >> (length_ - rest) & 1 : 0),
+            less | ~(level | more), more & level, level, matches};
+  }
+
+  // It stops counting past `most`.
+  std::size_t edits_to(std::string_view word, std::size_t most) const {
+    Row row = first_row(word);
+    for (std::size_t i = 0; i < word.size() && row.edits <= most; ++i) row = next_row(row, word, i);
+    return row.edits;
+  }
+
+ private:
+  std::size_t length_;
+  std::array<std::uint64_t, 256> places_{};  // of each letter in the name
+};
+
+std::string advice_for(const std::string* meant) {
+  return meant ? "; did you mean \"" + *meant + "\"?" : "";
 }
 
 }  // namespace
@@ -93,24 +127,65 @@ bool natural_less(std::string_view a, std::string_view b) {
 }
 
 bool is_typo_of(std::string_view word, std::string_view name) {
-  return word.size() <= name.size() + 1 && edit_distance(to_lower(word), to_lower(name)) == 1;
+  return name.size() <= longest_word && EditCounter(name).edits_to(word, 1) == 1;
 }
 
 std::string did_you_mean(std::string_view name, std::span<const std::string> candidates) {
-  constexpr std::size_t longest_word = 64;  // keeps the quadratic comparison cheap
   if (name.size() > longest_word) return "";
-  const std::string wanted = to_lower(name);
+  const EditCounter counter(name);
   const std::string* nearest = nullptr;
   std::size_t best = name.size() / 2 + 1;
   for (const std::string& candidate : candidates) {
     if (candidate.size() > longest_word) continue;
-    const std::size_t distance = edit_distance(wanted, to_lower(candidate));
-    if (distance < best) {
-      best = distance;
+    if (const std::size_t edits = counter.edits_to(candidate, best); edits < best) {
+      best = edits;
       nearest = &candidate;
     }
   }
-  return nearest ? "; did you mean \"" + *nearest + "\"?" : "";
+  return advice_for(nearest);
+}
+
+NameIndex::NameIndex(std::span<const std::string> candidates) {
+  for (const std::string& name : candidates) {
+    if (name.size() <= longest_word) entries_.push_back({name, entries_.size()});
+  }
+  std::ranges::sort(entries_, {}, [](const Entry& entry) {
+    return std::pair(entry.name.size(), std::string_view(entry.name));
+  });
+  for (std::size_t i = entries_.size(); i-- > 0;) {
+    auto& [name, order, shared, past] = entries_[i];
+    if (i > 0 && entries_[i - 1].name.size() == name.size())
+      shared = 1 + (std::ranges::mismatch(name, entries_[i - 1].name).in1 - name.begin());
+    for (past = i + 1; past < entries_.size() && entries_[past].shared >= shared;)
+      past = entries_[past].past;
+  }
+}
+
+// Neighbours share the rows of the letters that they begin with, and one bad beginning rules out
+// all that have it. Few edits rule out the most, so those are tried first.
+std::string NameIndex::did_you_mean(std::string_view name) const {
+  if (name.size() > longest_word) return "";
+  const EditCounter counter(name);
+  std::array<EditCounter::Row, longest_word + 1> rows;
+  const Entry* nearest = nullptr;
+  for (std::size_t allowed = 1; !nearest; allowed *= 2) {
+    std::size_t most = std::min(allowed, name.size() / 2);
+    for (std::size_t at = 0; at < entries_.size();) {
+      const Entry& entry = entries_[at++];
+      std::size_t i = entry.shared > 0 ? entry.shared - 1 : 0;
+      rows[0] = counter.first_row(entry.name);
+      for (; i < entry.name.size() && rows[i].edits <= most; ++i)
+        rows[i + 1] = counter.next_row(rows[i], entry.name, i);
+      if (rows[i].edits > most) {
+        while (at < entries_.size() && entries_[at].shared > i) at = entries_[at].past;
+      } else if (!nearest || rows[i].edits < most || entry.order < nearest->order) {
+        nearest = &entry;
+        most = rows[i].edits;
+      }
+    }
+    if (allowed >= name.size() / 2) break;
+  }
+  return advice_for(nearest ? &nearest->name : nullptr);
 }
 
 }  // namespace flipbook::core

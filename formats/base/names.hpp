@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace flipbook::core {
 
@@ -22,7 +23,25 @@ bool natural_less(std::string_view a, std::string_view b);
 // One letter is added, missing, wrong or swapped with its neighbour, whatever the case.
 bool is_typo_of(std::string_view word, std::string_view name);
 
-// `; did you mean "x"?` for the candidate nearest to `name`, or "" when none is near.
+// `; did you mean "x"?` for the first candidate nearest to `name`, or "" when none is near.
 std::string did_you_mean(std::string_view name, std::span<const std::string> candidates);
+
+// For asking that many times. It compares only the candidates that begin nearly enough.
+class NameIndex {
+ public:
+  explicit NameIndex(std::span<const std::string> candidates);
+
+  std::string did_you_mean(std::string_view name) const;
+
+ private:
+  struct Entry {
+    std::string name;
+    std::size_t order = 0;
+    std::size_t shared = 0;  // with the entry before: 1 for its length, and 1 a leading letter
+    std::size_t past = 0;    // the next entry that shares less
+  };
+
+  std::vector<Entry> entries_;  // by length, then by name
+};
 
 }  // namespace flipbook::core
