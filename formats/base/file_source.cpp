@@ -6,6 +6,7 @@
 
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 
 namespace flipbook::core {
 
@@ -30,6 +31,12 @@ std::vector<std::string> list_stems(const FileSource& files, const std::string& 
   }
   std::ranges::sort(stems, natural_less);
   return stems;
+}
+
+std::string suggest_file(const FileSource& files, std::string_view path) {
+  const std::string folder(parent_path(path));
+  const auto names = files.once(folder, [&] { return NameIndex(files.list(folder)); });
+  return names->did_you_mean(file_name(path));
 }
 
 }  // namespace flipbook::core

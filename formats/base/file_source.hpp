@@ -2,8 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
+#include <typeindex>
 #include <vector>
 
 #include "formats/base/error.hpp"
@@ -24,6 +27,22 @@ class FileSource {
                       std::span<std::uint8_t> into) const = 0;
   // The names of the files and folders in `folder`, in any order; none when it does not exist.
   virtual std::vector<std::string> list(const std::string& folder) const = 0;
+
+  // What `make` works out from these files. A source whose files never change remembers it for the
+  // next call from the same place, so `key` must tell apart all else that it depends on.
+  template <class Make>
+  auto once(const std::string& key, const Make& make) const {
+    using Made = const decltype(make());
+    return std::static_pointer_cast<Made>(
+        recall({typeid(Make), key}, [&] { return std::make_shared<Made>(make()); }));
+  }
+
+ protected:
+  using Question = std::pair<std::type_index, std::string>;
+  using Answer = std::shared_ptr<const void>;
+  virtual Answer recall(const Question& /*question*/, const std::function<Answer()>& make) const {
+    return make();
+  }
 };
 
 // Reads a whole file, reusing the capacity of `into`. One over `max_bytes` is refused unread.
@@ -33,5 +52,8 @@ Status read_file(const FileSource& files, const std::string& path, std::uint64_t
 // The stems of the files in `folder` that end in `extension` (".json"), in natural order.
 std::vector<std::string> list_stems(const FileSource& files, const std::string& folder,
                                     std::string_view extension);
+
+// did_you_mean for a file that is missing, among those in its folder.
+std::string suggest_file(const FileSource& files, std::string_view path);
 
 }  // namespace flipbook::core
