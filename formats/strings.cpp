@@ -31,7 +31,8 @@ const std::string* Strings::find(std::string_view lid, bool has_authored_text) c
 Strings read_strings(const FileSource& files, std::string_view language,
                      const std::string& authored, Diagnostics& diagnostics) {
   // The authored texts take their turn among the files, and no later one outranks them.
-  const std::vector<std::string> present = list_stems(files, "strings", ".json");
+  const std::vector<std::string> present =
+      *files.once("", [&] { return list_stems(files, "strings", ".json"); });
   std::vector<std::string> offered = present;
   offered.push_back(authored);
 
