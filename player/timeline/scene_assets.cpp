@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/clip.hpp"
 
@@ -12,9 +11,8 @@ namespace flipbook::core {
 void SceneAssets::report(Error error, const Place& place) {
   if (error.code == ErrorCode::not_found) {
     if (!error.file.empty()) {
-      const std::string folder(parent_path(error.file));
-      error.message = fmt::format("{}: {}{}", error.file, error.message,
-                                  did_you_mean(file_name(error.file), files_.list(folder)));
+      error.message =
+          fmt::format("{}: {}{}", error.file, error.message, suggest_file(files_, error.file));
     }
     error = place.fault(std::move(error.message), error.code);
   }
@@ -81,7 +79,7 @@ std::optional<Time> SceneAssets::sound(const std::string& path, const Place& pla
 std::shared_ptr<const Preset> SceneAssets::preset(const std::string& name, const Place& place) {
   const auto [entry, is_new] = presets_.try_emplace(name);
   if (!is_new) return entry->second;
-  if (const auto loaded = load_preset(files_, name)) {
+  if (const auto loaded = *files_.once(name, [&] { return load_preset(files_, name); })) {
     entry->second = *loaded;
   } else {
     report(loaded.error(), place);
