@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -30,9 +31,20 @@ constexpr std::array<TargetHome, 3> target_homes{
      {Kind::cutscene, "cutscene", "cutscenes", ".json"},
      {Kind::clip, "clip", "clips", ""}}};
 
-bool target_exists(const FileSource& files, const Target& target) {
-  return target.kind == Kind::clip ? !files.list(target.path).empty()
-                                   : bool(files.size(target.path));
+// Every id in a project.
+struct TargetIds {
+  std::map<std::string, std::string_view> kinds;  // the first that has each
+  NameIndex index;
+};
+
+TargetIds list_targets(const FileSource& files) {
+  std::map<std::string, std::string_view> kinds;
+  std::vector<std::string> ids;
+  for (const TargetHome& home : target_homes) {
+    for (std::string& id : list_stems(files, home.folder, home.extension))
+      kinds.emplace(ids.emplace_back(std::move(id)), home.name);
+  }
+  return {std::move(kinds), NameIndex(ids)};
 }
 
 // By its folder; a file that lies elsewhere, by what it holds.
@@ -53,6 +65,11 @@ Result<Target> target_at(const FileSource& files, std::string_view name) {
 
 }  // namespace
 
+bool target_exists(const FileSource& files, const Target& target) {
+  if (target.kind != Kind::clip) return bool(files.size(target.path));
+  return *files.once(target.path, [&] { return !files.list(target.path).empty(); });
+}
+
 Result<Target> find_target(const FileSource& files, std::string_view name) {
   if (name.find_first_of("/\\") != std::string_view::npos || name.ends_with(".json"))
     return target_at(files, name);
@@ -70,19 +87,15 @@ Result<Target> find_target(const FileSource& files, std::string_view name) {
 }
 
 Error target_not_found(const FileSource& files, const Target& target) {
-  std::vector<std::string> ids;
-  for (const TargetHome& home : target_homes) {
-    for (std::string& id : list_stems(files, home.folder, home.extension)) {
-      ids.push_back(id == target.id() ? fmt::format("{}:{}", home.name, id) : std::move(id));
-    }
-  }
-  const auto of_other_kind =
-      std::ranges::find_if(ids, [&](auto& id) { return id.ends_with(':' + target.id()); });
+  const auto ids = files.once("", [&] { return list_targets(files); });
+  const std::string id = target.id();
+  const auto other = ids->kinds.find(id);
   const auto* home = std::ranges::find(target_homes, target.kind, &TargetHome::kind);
   return {ErrorCode::not_found, target.path, "",
-          fmt::format("there is no {} \"{}\"{}", home->name, target.id(),
-                      of_other_kind != ids.end() ? "; did you mean " + *of_other_kind + "?"
-                                                 : did_you_mean(target.id(), ids))};
+          fmt::format("there is no {} \"{}\"{}", home->name, id,
+                      other != ids->kinds.end()
+                          ? fmt::format("; did you mean {}:{}?", other->second, id)
+                          : ids->index.did_you_mean(id))};
 }
 
 }  // namespace flipbook::core

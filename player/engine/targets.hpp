@@ -9,6 +9,8 @@ namespace flipbook::core {
 // "clip:intro"; or a path in the project. One that is not found is a scene that will fail to load.
 Result<Target> find_target(const FileSource& files, std::string_view name);
 
+bool target_exists(const FileSource& files, const Target& target);
+
 // What to tell a user whose target is not there.
 Error target_not_found(const FileSource& files, const Target& target);
 
