@@ -1,5 +1,7 @@
 #include "player/text/fonts.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "formats/base/embedded.hpp"
@@ -58,11 +60,15 @@ Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& files,
   for (const auto& paths : {style_fonts, fallbacks}) {
     for (const std::string& path : paths) {
       if (path.empty() || by_path.contains(path)) continue;
-      Bytes file;
-      if (auto read = read_file(files, path, max_font_bytes, file); !read) return read.error();
-      auto font = Font::open(std::move(file), path);
+      const auto open = [&] {
+        Bytes file;
+        const Status read = read_file(files, path, max_font_bytes, file);
+        return read ? Font::open(std::move(file), path) : read.error();
+      };
+      // Every scene has the fallbacks, so those are worth keeping.
+      const auto font = std::ranges::count(fallbacks, path) > 0 ? *files.once(path, open) : open();
       if (!font) return font.error();
-      by_path[path] = std::move(*font);
+      by_path[path] = *font;
     }
   }
   FontSet::Fonts fallback_fonts;
