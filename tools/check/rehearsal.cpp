@@ -96,9 +96,8 @@ Rehearser::Rehearser(std::shared_ptr<const FileSource> files, std::string langua
                .stand_ins = true}) {}
 
 std::shared_ptr<SceneLoad> Rehearser::load(const Request& request, bool open_now) {
-  const auto found = std::ranges::find(loads_, request, &decltype(loads_)::value_type::first);
-  if (found != loads_.end()) return found->second;
-  return loads_.emplace_back(request, loader_.load(request, open_now)).second;
+  auto& load = loads_[{request.target.path, request.rewind_speed}];
+  return load ? load : load = loader_.load(request, open_now);
 }
 
 Rehearsal Rehearser::rehearse(const Target& cutscene, const RehearsalPlan& plan) {

@@ -53,7 +53,8 @@ class Rehearser final : private SceneLoader {
   std::shared_ptr<SceneLoad> load(const Request& request, bool open_now) override;
 
   Loader loader_;
-  std::vector<std::pair<Request, std::shared_ptr<SceneLoad>>> loads_;
+  // By path and speed of rewind.
+  std::map<std::pair<std::string, std::optional<double>>, std::shared_ptr<SceneLoad>> loads_;
 };
 
 }  // namespace flipbook::core
