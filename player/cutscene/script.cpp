@@ -122,13 +122,8 @@ SpokenLine ScriptResolver::line_of(const ScriptStep& step, const Place& place) {
 
 std::shared_ptr<const Command> ScriptResolver::command_of(const std::string& token,
                                                           const Place& place) {
-  auto command = make_command(token, project_);
-  if (!command) {
-    diagnostics.errors.push_back(place.fault(command.error().message));
-    return nullptr;
-  }
-  if (auto warning = undeclared_verb(*command, project_))
-    diagnostics.warnings.push_back(place.fault(std::move(*warning)));
+  auto command = resolve_token(token, project_, place, diagnostics);
+  if (!command) return nullptr;
   if (const SoundSpec* sound = command->sound()) assets_.sound(sound->src, place);
   return std::make_shared<const Command>(std::move(*command));
 }

@@ -7,6 +7,8 @@
 
 namespace flipbook::core {
 
+struct Place;
+
 // A token, parsed and understood once so that firing it costs nothing.
 struct Command {
   std::string text;  // as written
@@ -21,7 +23,12 @@ struct Command {
 // Errors carry only a message.
 Result<Command> make_command(std::string_view text, const Project& project);
 
-// A warning when the project declares verbs and this one is neither among them nor built in.
-std::optional<std::string> undeclared_verb(const Command& command, const Project& project);
+// The same for a token in a file. Once the project declares verbs, one that it lacks is a warning.
+std::optional<Command> resolve_token(std::string_view text, const Project& project,
+                                     const Place& place, Diagnostics& diagnostics);
+
+// The verb as the project spells it, and its declaration; null when there is none.
+const std::pair<std::string, VerbDeclaration>* find_verb(const Project& project,
+                                                         std::string_view verb);
 
 }  // namespace flipbook::core

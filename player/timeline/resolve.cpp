@@ -233,14 +233,8 @@ class Resolver {
   }
 
   std::optional<TimedCommand> prepare(const std::string& text, const Place& place) {
-    auto command = make_command(text, project_);
-    if (!command) {
-      diagnostics_.errors.push_back(place.fault(command.error().message));
-      return std::nullopt;
-    }
-    if (auto warning = undeclared_verb(*command, project_)) {
-      diagnostics_.warnings.push_back(place.fault(std::move(*warning)));
-    }
+    auto command = resolve_token(text, project_, place, diagnostics_);
+    if (!command) return std::nullopt;
     TimedCommand timed{.command = std::move(*command)};
     if (const SoundSpec* sound = timed.command.sound()) {
       const Time rest = assets_.sound(sound->src, place).value_or(Time()) - sound->trim_start;

@@ -1,7 +1,7 @@
 // Tokens that name what is not there, or that break the game's own declarations.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
@@ -10,13 +10,6 @@
 namespace flipbook::core {
 namespace {
 
-std::string quoted_list(const std::vector<std::string>& names) {
-  std::string list;
-  for (const std::string& name : names)
-    list += fmt::format(R"({}"{}")", list.empty() ? "" : ", ", name);
-  return list;
-}
-
 void check_argument(Inspection& inspection, const std::string& verb, const VerbArgument& declared,
                     const std::string& value, const Place& place) {
   const auto refuse = [&](const std::string& why) {
@@ -24,9 +17,10 @@ void check_argument(Inspection& inspection, const std::string& verb, const VerbA
   };
   if (!declared.values.empty()) {
     if (std::ranges::find(declared.values, value) != declared.values.end()) return;
-    const std::string advice = did_you_mean(value, declared.values);
-    return refuse(fmt::format(R"(cannot be "{}"{})", value,
-                              advice.empty() ? "; use " + quoted_list(declared.values) : advice));
+    std::string advice = did_you_mean(value, declared.values);
+    if (advice.empty())
+      advice = fmt::format(R"(; use "{}")", fmt::join(declared.values, R"(", ")"));
+    return refuse(fmt::format(R"(cannot be "{}"{})", value, advice));
   }
   if (declared.type == ArgumentType::text) return;
   if (value.empty()) return refuse("is empty");
@@ -81,9 +75,10 @@ void check_script_id(Inspection& inspection, const std::string& id, std::string_
   const std::string folder = fmt::format("{}s", noun);
   const std::string path = join_path(folder, id) + ".json";
   if (check_id(id) && (!inspection.check_case(path, place) || inspection.files.size(path))) return;
+  const auto ids = inspection.files.once(
+      folder, [&] { return NameIndex(list_stems(inspection.files, folder, ".json")); });
   inspection.error(
-      place.fault(fmt::format(R"(there is no {} "{}"{})", noun, id,
-                              did_you_mean(id, list_stems(inspection.files, folder, ".json"))),
+      place.fault(fmt::format(R"(there is no {} "{}"{})", noun, id, ids->did_you_mean(id)),
                   ErrorCode::not_found));
 }
 
@@ -104,10 +99,9 @@ std::vector<PlacedToken> tokens_of(const Scene& scene, const std::string& file) 
 
 void check_token(Inspection& inspection, const PlacedToken& token, bool in_scene) {
   const Place& place = token.place;
-  const auto command = make_command(token.text, inspection.project);
-  if (!command) return inspection.error(place.fault(command.error().message));
-  if (auto warning = undeclared_verb(*command, inspection.project))
-    return inspection.warning(place.fault(std::move(*warning)));
+  Diagnostics found;
+  const auto command = resolve_token(token.text, inspection.project, place, found);
+  if (!command || !found.warnings.empty()) return inspection.add(found);
   // With no manifest any verb may be the game's, but hardly one so like the player's own.
   if (inspection.project.tokens.empty() && std::holds_alternative<GameVerb>(command->action)) {
     for (const std::string& builtin : builtin_verbs()) {
@@ -129,16 +123,14 @@ void check_token(Inspection& inspection, const PlacedToken& token, bool in_scene
   } else if (const auto* cutscene = std::get_if<PlayCutscene>(&command->action)) {
     check_script_id(inspection, cutscene->id, "cutscene", place);
   }
-  if (!std::holds_alternative<GameVerb>(command->action)) return;
-  for (const auto& [verb, declared] : inspection.project.tokens) {
-    if (!equal_ignoring_case(verb, command->token.verb)) continue;
-    if (in_scene && !declared.in_scenes) {
-      inspection.error(place.fault(
-          fmt::format(R"({} may not be used in a scene: {} declares it with "inScenes": false)",
-                      verb, project_file)));
-    }
-    return check_arguments(inspection, command->token, declared, place);
+  const auto* declaration = find_verb(inspection.project, command->token.verb);
+  if (!declaration || !std::holds_alternative<GameVerb>(command->action)) return;
+  if (in_scene && !declaration->second.in_scenes) {
+    inspection.error(place.fault(
+        fmt::format(R"({} may not be used in a scene: {} declares it with "inScenes": false)",
+                    declaration->first, project_file)));
   }
+  check_arguments(inspection, command->token, declaration->second, place);
 }
 
 }  // namespace flipbook::core
