@@ -12,15 +12,20 @@ Translator::Translator(const FileSource& files, const Project& project, std::str
       language_(language_tag(language)),
       diagnostics_(diagnostics) {
   if (language_.empty()) language_ = authored_language_;
-  Diagnostics found;
-  strings_ = read_strings(files, language_, authored_language_, found);
-  std::ranges::move(found.warnings, std::back_inserter(diagnostics.warnings));
-  const auto repeats = std::ranges::unique(found.errors, {}, &Error::file);
-  std::move(found.errors.begin(), repeats.begin(), std::back_inserter(diagnostics.errors));
+  const auto read = files.once(language_ + '/' + authored_language_, [&] {
+    Diagnostics found;
+    Strings strings = read_strings(files, language_, authored_language_, found);
+    found.errors.erase(std::ranges::unique(found.errors, {}, &Error::file).begin(),
+                       found.errors.end());
+    return std::pair(std::move(strings), std::move(found));
+  });
+  strings_ = {read, &read->first};
+  std::ranges::copy(read->second.warnings, std::back_inserter(diagnostics.warnings));
+  std::ranges::copy(read->second.errors, std::back_inserter(diagnostics.errors));
 
   // Someone who asks for "en-GB" can read a project in "en-US".
   const std::string family = authored_language_.substr(0, authored_language_.find('-'));
-  if (!strings_.has_file && !serves(family, language_)) {
+  if (!strings_->has_file && !serves(family, language_)) {
     missing_file_ = {ErrorCode::not_found, strings_file(language_), "",
                      "there is no such file, so the authored text shows", /*minor=*/true};
   }
@@ -29,7 +34,7 @@ Translator::Translator(const FileSource& files, const Project& project, std::str
 const std::string* Translator::find(const std::string& lid, bool has_authored_text) {
   if (lid.empty()) return nullptr;
   if (missing_file_) diagnostics_.errors.push_back(*std::exchange(missing_file_, std::nullopt));
-  return strings_.find(lid, has_authored_text);
+  return strings_->find(lid, has_authored_text);
 }
 
 Translator::Words Translator::operator()(const std::string& lid,
@@ -49,7 +54,7 @@ std::string Translator::name(const std::string& lid, const std::string& authored
 }
 
 std::string Translator::skip_hint() const {
-  const std::string* hint = strings_.find(skip_hint_lid);
+  const std::string* hint = strings_->find(skip_hint_lid);
   return hint ? *hint : "Hold to skip";
 }
 

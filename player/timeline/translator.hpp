@@ -34,7 +34,7 @@ class Translator {
   std::string authored_language_;
   std::string language_;
   Diagnostics& diagnostics_;
-  Strings strings_;
+  std::shared_ptr<const Strings> strings_;
   std::optional<Error> missing_file_;  // reported at the first text that needs it
 };
 
