@@ -6,19 +6,6 @@
 namespace flipbook::core {
 namespace {
 
-Placement placement_at(const Motion& motion, Time time) {
-  Curve::Reader read(time);
-  return {.position = {read(motion.x), read(motion.y)},
-          .anchor = {read(motion.anchor_u), read(motion.anchor_v)},
-          .scale = read(motion.scale),
-          .rotation = read(motion.rot),
-          .alpha = std::clamp(read(motion.alpha), 0.0, 1.0)};
-}
-
-bool is_visible(const Placement& placement) {
-  return placement.alpha > 0 && placement.scale != 0;
-}
-
 // Adds to the list what one layer shows.
 struct LayerPainter {
   const Timeline& timeline;
@@ -74,6 +61,19 @@ struct LayerPainter {
 };
 
 }  // namespace
+
+Placement placement_at(const Motion& motion, Time time) {
+  Curve::Reader read(time);
+  return {.position = {read(motion.x), read(motion.y)},
+          .anchor = {read(motion.anchor_u), read(motion.anchor_v)},
+          .scale = read(motion.scale),
+          .rotation = read(motion.rot),
+          .alpha = std::clamp(read(motion.alpha), 0.0, 1.0)};
+}
+
+bool is_visible(const Placement& placement) {
+  return placement.alpha > 0 && placement.scale != 0;
+}
 
 Moment moment_at(const Timeline& timeline, Time position) {
   if (position <= timeline.duration) return {position, position};

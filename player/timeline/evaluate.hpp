@@ -12,6 +12,9 @@ struct Moment {
   Time running{};  // for looping clips and FX: it runs on
 };
 
+Placement placement_at(const Motion& motion, Time time);
+bool is_visible(const Placement& placement);
+
 // `position` is the time since the scene's start, and passes its duration in a hold.
 Moment moment_at(const Timeline& timeline, Time position);
 

@@ -1,6 +1,6 @@
 #include "player/timeline/resolve_effect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/names.hpp"
 
@@ -44,9 +44,7 @@ std::optional<std::size_t> find_param(const Preset& preset, const std::string& n
     }
   }
   std::string advice = did_you_mean(name, names);
-  if (advice.empty()) {
-    for (const std::string& valid : names) advice += (advice.empty() ? "; it has " : ", ") + valid;
-  }
+  if (advice.empty() && !names.empty()) advice = fmt::format("; it has {}", fmt::join(names, ", "));
   diagnostics.warnings.push_back(
       (place / name).fault(fmt::format("{} has no param \"{}\"{}", preset.name, name, advice)));
   return std::nullopt;

@@ -1,7 +1,5 @@
 #include "tools/check/check.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
@@ -40,7 +38,7 @@ bool inspect_scene(Inspection& inspection, const Scene& scene, const std::string
   note_links(inspection, scene, file, times);
   check_memory(inspection, view);
   check_scene_text(inspection, view);
-  check_translations(inspection, texts_of(write_scene(scene), file));
+  check_translations(inspection, texts_of(*scene.origin.json, file));
   if (inspection.deep) check_mix(inspection, view);
   return loads;
 }
@@ -69,13 +67,8 @@ bool inspect_clip(Inspection& inspection, const std::string& folder, bool plays_
   return plays_alone && inspection.error_count() == errors_before;
 }
 
-bool is_present(const FileSource& files, const Target& target) {
-  return target.kind == Target::Kind::clip ? !files.list(target.path).empty()
-                                           : bool(files.size(target.path));
-}
-
 bool inspect_target(Inspection& inspection, const Target& target) {
-  if (!is_present(inspection.files, target)) {
+  if (!target_exists(inspection.files, target)) {
     inspection.error(target_not_found(inspection.files, target));
     return false;
   }
@@ -95,7 +88,7 @@ void inspect_test(Inspection& inspection, const std::string& file) {
   inspection.add(found);
   if (!test) return;
   const auto target = find_target(inspection.files, test->target);
-  if (target && is_present(inspection.files, *target)) return;
+  if (target && target_exists(inspection.files, *target)) return;
   const Error why = target ? target_not_found(inspection.files, *target) : target.error();
   inspection.error({ErrorCode::not_found, file, "target", why.message});
 }
@@ -120,7 +113,7 @@ void inspect_whole_project(Inspection& inspection) {
   for (int i = 0; const std::string& id : inspection.project.keep) {
     const Place place{settings, fmt::format("keep[{}]", i++)};
     const Target clip{Target::Kind::clip, clip_folder(id)};
-    if (inspection.check_case(clip.path, place) && !is_present(files, clip))
+    if (inspection.check_case(clip.path, place) && !target_exists(files, clip))
       inspection.error(place.fault(target_not_found(files, clip).message, ErrorCode::not_found));
   }
   for (const std::string& name : list_stems(files, "fx", ".frag")) {
@@ -139,10 +132,10 @@ std::vector<Target> every_target(const FileSource& files) {
   for (const std::string& id : list_stems(files, "scenes", ".json"))
     targets.push_back({Target::Kind::scene, scene_file(id)});
   for (const std::string& id : list_stems(files, "cutscenes", ".json"))
-    targets.push_back({Target::Kind::cutscene, "cutscenes/" + id + ".json"});
+    targets.push_back({Target::Kind::cutscene, cutscene_file(id)});
   for (const std::string& id : list_stems(files, "clips", "")) {
     Target clip{Target::Kind::clip, clip_folder(id)};
-    if (is_present(files, clip)) targets.push_back(std::move(clip));
+    if (target_exists(files, clip)) targets.push_back(std::move(clip));
   }
   return targets;
 }
@@ -161,11 +154,12 @@ CheckReport check_project(const CheckOptions& options) {
   for (const Target& target : targets) {
     if (inspect_target(inspection, target)) playable.push_back({target});
   }
+  std::map<std::string, std::set<double>> speeds;  // at which each playable target is rewound
+  for (const Request& request : playable) speeds[request.target.path];
   for (const Request& rewind : inspection.rewinds) {
-    const auto listed = [&](const Request& request) {
-      return std::ranges::find(playable, request) != playable.end();
-    };
-    if (listed({rewind.target}) && !listed(rewind)) playable.push_back(rewind);
+    const auto known = speeds.find(rewind.target.path);
+    if (known != speeds.end() && known->second.insert(*rewind.rewind_speed).second)
+      playable.push_back(rewind);
   }
   check_chains(inspection);
   if (options.targets.empty()) inspect_whole_project(inspection);
@@ -174,8 +168,7 @@ CheckReport check_project(const CheckOptions& options) {
 
 Diagnostics check_edited_scene(const Scene& scene, const std::string& file,
                                const FileSource& files) {
-  const CheckOptions options{.files = {std::shared_ptr<void>(), &files}};  // not owned
-  Inspection inspection(options, false);
+  Inspection inspection({.files = {std::shared_ptr<void>(), &files}}, false);  // not owned
   inspect_fallback_fonts(inspection);
   // Only the reader knows what makes a scene valid, and resolving trusts it.
   Diagnostics found;

@@ -118,7 +118,7 @@ bool check_cutscene(Inspection& inspection, const std::string& file) {
   if (inspection.error_count() == errors_before) check_paths(inspection, *cutscene, file);
   note_links(inspection, *cutscene, file);
   check_dialogue_glyphs(inspection, *cutscene, file);
-  check_translations(inspection, texts_of(write_cutscene(*cutscene), file));
+  check_translations(inspection, texts_of(*cutscene->origin.json, file));
   return inspection.error_count() == errors_before;
 }
 

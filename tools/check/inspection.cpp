@@ -8,25 +8,52 @@
 #include "formats/base/paths.hpp"
 #include "player/audio/decoder.hpp"
 #include "player/audio/sound.hpp"
+#include "tools/check/frozen_files.hpp"
 
 namespace flipbook::core {
+namespace {
 
-Inspection::Inspection(const CheckOptions& check_options, bool decodes)
-    : options(check_options), files(*options.files), deep(decodes) {
+CheckOptions frozen(CheckOptions options) {
+  options.files = std::make_shared<FrozenFiles>(options.files);
+  return options;
+}
+
+// From listings, because asking for the file itself succeeds where the system ignores case.
+std::optional<std::string> spelling_on_disk(const FileSource& files, const std::string& path) {
+  std::string spelt;
+  for (std::size_t start = 0; start < path.size();) {
+    const std::size_t end = std::min(path.find('/', start), path.size());
+    const std::string name = path.substr(start, end - start);
+    start = end + 1;
+    const auto listing = files.once(spelt, [&] {
+      std::multimap<std::string, std::string> by_lower_case;
+      for (const std::string& entry : files.list(spelt))
+        by_lower_case.emplace(to_lower(entry), entry);
+      return by_lower_case;
+    });
+    const auto [first, last] = listing->equal_range(to_lower(name));
+    if (first == last) return std::nullopt;
+    const bool exact = std::any_of(first, last, [&](auto& entry) { return entry.second == name; });
+    spelt = join_path(spelt, exact ? name : first->second);
+  }
+  return spelt;
+}
+
+}  // namespace
+
+Inspection::Inspection(CheckOptions check_options, bool decodes)
+    : options(frozen(std::move(check_options))), files(*options.files), deep(decodes) {
   Diagnostics found;
   project = read_project(files, found).value_or(Project());
   add(found);
-  read_languages();
-}
 
-void Inspection::read_languages() {
   std::vector<std::string> names{options.language};
   if (language_tag(options.language).empty()) {
     names = list_stems(files, "strings", ".json");
     names.push_back(project.language);
   }
   for (const std::string& name : names) {
-    Diagnostics found;
+    found = {};
     Strings strings = read_strings(files, name, project.language, found);
     if (found.errors.empty()) languages[language_tag(name)] = std::move(strings);
     add(found);
@@ -61,28 +88,8 @@ bool Inspection::examine_once(const std::string& key, const std::function<void()
   return entry->second;
 }
 
-// From listings, because asking for the file itself succeeds where the system ignores case.
-std::optional<std::string> Inspection::spelling_on_disk(const std::string& path) {
-  std::string spelt;
-  for (std::size_t start = 0; start < path.size();) {
-    const std::size_t end = std::min(path.find('/', start), path.size());
-    const std::string name = path.substr(start, end - start);
-    start = end + 1;
-    const auto [listing, is_new] = listings_.try_emplace(spelt);
-    if (is_new) {
-      for (const std::string& entry : files.list(spelt))
-        listing->second.emplace(to_lower(entry), entry);
-    }
-    const auto [first, last] = listing->second.equal_range(to_lower(name));
-    if (first == last) return std::nullopt;
-    const bool exact = std::any_of(first, last, [&](auto& entry) { return entry.second == name; });
-    spelt = join_path(spelt, exact ? name : first->second);
-  }
-  return spelt;
-}
-
 bool Inspection::check_case(const std::string& path, const Place& place) {
-  const auto spelt = spelling_on_disk(path);
+  const auto spelt = spelling_on_disk(files, path);
   if (!spelt || *spelt == path) return true;
   error(place.fault(
       fmt::format("{} differs in letter case from {}, so it is not found on Linux or in most packs",
@@ -94,10 +101,8 @@ bool Inspection::check_case(const std::string& path, const Place& place) {
 bool Inspection::check_exists(const std::string& path, std::string_view noun, const Place& place) {
   if (!check_case(path, place)) return false;
   if (files.size(path)) return true;
-  error(place.fault(
-      fmt::format("there is no {} {}{}", noun, path,
-                  did_you_mean(file_name(path), files.list(std::string(parent_path(path))))),
-      ErrorCode::not_found));
+  error(place.fault(fmt::format("there is no {} {}{}", noun, path, suggest_file(files, path)),
+                    ErrorCode::not_found));
   return false;
 }
 

@@ -20,7 +20,7 @@ struct Links {
 class Inspection {
  public:
   // Reads flipbook.json and the strings. Without `decodes`, no frame or sound is read through.
-  Inspection(const CheckOptions& check_options, bool decodes);
+  Inspection(CheckOptions check_options, bool decodes);
 
   // A finding that was made before is dropped.
   void error(Error finding);
@@ -42,26 +42,21 @@ class Inspection {
   ResolveContext resolve_context();
   Result<Time> sound_length(const std::string& path);
 
-  const CheckOptions& options;
+  const CheckOptions options;  // with its files frozen
   const FileSource& files;
   const bool deep;
   Project project;
   std::map<std::string, Strings> languages;  // those to check, each with all that serves it
-  std::map<std::string, float>
-      sound_peaks;                     // of the sounds that were read through; 1 is full scale
-  std::map<std::string, Links> links;  // by file
-  std::vector<Request> rewinds;        // that tokens ask for
+  std::map<std::string, float> sound_peaks;  // of those read through; 1 is full scale
+  std::map<std::string, Links> links;        // by file
+  std::vector<Request> rewinds;              // that tokens ask for
 
  private:
-  void read_languages();
-  std::optional<std::string> spelling_on_disk(const std::string& path);
-
   Diagnostics findings_;
   std::size_t error_count_ = 0;
   std::set<std::string> said_;
   std::set<std::pair<std::string, std::string>> miscased_;  // by file and place
   std::map<std::string, bool> examined_;
-  std::map<std::string, std::multimap<std::string, std::string>> listings_;  // names by lower case
   std::map<std::string, Result<Time>> sound_lengths_;
 };
 

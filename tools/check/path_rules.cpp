@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <deque>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/check/rehearsal.hpp"
 #include "tools/check/rules.hpp"
@@ -18,9 +18,7 @@ struct PathStart {
   Flags flags;
   std::vector<int> answers;
 
-  bool operator<(const PathStart& other) const {
-    return std::tie(flags, answers) < std::tie(other.flags, other.answers);
-  }
+  auto operator<=>(const PathStart&) const = default;
 };
 
 // A path that parts from another at its `turn`th choice.
@@ -82,8 +80,7 @@ std::string describe_path(const Flags& flags, const std::vector<int>& answers) {
         fmt::format("{} {}={}", text.empty() ? " with" : ",", name,
                     std::visit([](const auto& plain) { return fmt::format("{}", plain); }, value));
   }
-  for (bool is_first = true; const int answer : answers)
-    text += fmt::format("{} {}", std::exchange(is_first, false) ? " on answering" : ",", answer);
+  if (!answers.empty()) text += fmt::format(" on answering {}", fmt::join(answers, ", "));
   return text.empty() ? text : " (" + text.substr(1) + ")";
 }
 

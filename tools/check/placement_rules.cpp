@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "player/picture/transform.hpp"
+#include "player/timeline/evaluate.hpp"
 #include "tools/check/rules.hpp"
 
 namespace flipbook::core {
@@ -13,14 +14,6 @@ namespace {
 constexpr Time shortest_rest = std::chrono::milliseconds(250);
 constexpr double slack = 1;  // stage pixels, for smooth edges
 constexpr int samples_a_stretch = 16;
-
-Placement placed_at(const Motion& motion, Time time) {
-  return {{motion.x.at(time), motion.y.at(time)},
-          {motion.anchor_u.at(time), motion.anchor_v.at(time)},
-          motion.scale.at(time),
-          motion.rot.at(time),
-          motion.alpha.at(time)};
-}
 
 // Whatever their alphas are.
 bool same_spot(const Placement& a, const Placement& b) {
@@ -64,7 +57,7 @@ Box stage_box(const SceneView& view) {
 Box swept_box(const Motion& motion, const std::vector<Time>& times, const Box& part, Vec2 size) {
   Box swept;
   for (const Time time : times)
-    swept.include(bounds_of(Transform(placed_at(motion, time), size).corners(part)));
+    swept.include(bounds_of(Transform(placement_at(motion, time), size).corners(part)));
   return swept;
 }
 
@@ -82,9 +75,7 @@ struct VisibilityRules {
   }
 
   bool is_drawn(const Motion& motion, const std::vector<Time>& times) const {
-    const auto drawn = [&](Time time) {
-      return motion.alpha.at(time) > 0 && motion.scale.at(time) != 0;
-    };
+    const auto drawn = [&](Time time) { return is_visible(placement_at(motion, time)); };
     if (times.empty() || std::ranges::any_of(times, drawn)) return !times.empty();
     const bool clear = std::ranges::all_of(times, [&](Time t) { return motion.alpha.at(t) <= 0; });
     never_shows(clear ? "its alpha is always 0" : "its scale is 0 whenever its alpha is not");
@@ -115,15 +106,15 @@ std::vector<std::pair<Time, Placement>> rests_of(const Motion& motion,
                                                  bool stays_at_end) {
   std::vector<std::pair<Time, Placement>> rests;
   for (std::size_t first = 0, last = 0; first < points.size(); first = ++last) {
-    const Placement spot = placed_at(motion, points[first]);
+    const Placement spot = placement_at(motion, points[first]);
     bool seen = spot.alpha > 0;
     Time until = points[first];
     for (; last + 1 < points.size(); ++last) {
-      const Placement midway = placed_at(motion, (points[last] + points[last + 1]) / 2);
+      const Placement midway = placement_at(motion, (points[last] + points[last + 1]) / 2);
       if (!same_spot(spot, midway)) break;
       seen = seen || midway.alpha > 0;
       until = points[last + 1];
-      if (!same_spot(spot, placed_at(motion, until))) break;  // a jump
+      if (!same_spot(spot, placement_at(motion, until))) break;  // a jump
     }
     const bool to_end = last + 1 == points.size();
     if (seen &&
@@ -154,39 +145,39 @@ void check_visibility(Inspection& inspection, const SceneView& view) {
   }
 }
 
-bool check_text_fits(Inspection& inspection, const SceneView& view, const TimelineLayer& layer,
-                     Box ink, Vec2 size, std::string_view what) {
+TextFit fit_of(const SceneView& view, const TimelineLayer& layer) {
   const auto& text = std::get<TextLayer>(layer.content);
   const Timeline& timeline = view.timeline;
   const std::vector<Time> points = turning_points(view, layer.track, text.window);
-  const Box stage = stage_box(view);
-  const Box swept = swept_box(text.motion, sample_times(points), ink, size);
-  if (swept.empty()) return true;
-  const auto warn = [&](const std::string& how) {
-    inspection.warning(view.place(layer.track).fault(fmt::format("{} {}", what, how)));
-    return false;
-  };
-  if (!swept.overlaps(stage)) return warn("is always off the stage");
-
-  const bool stays = timeline.end_mode == EndMode::hold && !timeline.loop_from &&
+  const bool stays = timeline.end_mode == EndMode::hold && !timeline.loop_from && !points.empty() &&
                      points.back() == timeline.duration;
-  for (const auto& [time, spot] : rests_of(text.motion, points, stays)) {
-    const Box box = bounds_of(Transform(spot, size).corners(ink));
-    if (!box.overlaps(stage.grown(-slack))) continue;  // it waits in the wings
-    // Credits are taller than the stage, and rest with only one end on it.
-    const double height = box.bottom - box.top;
-    const bool rolls = height > stage.bottom && swept.bottom - swept.top > height + slack;
-    const std::array<std::pair<double, const char*>, 4> edges{
-        {{-box.left, "left"},
-         {box.right - stage.right, "right"},
-         {rolls ? 0 : -box.top, "top"},
-         {rolls ? 0 : box.bottom - stage.bottom, "bottom"}}};
-    const auto [over, edge] = std::ranges::max(edges, {}, &std::pair<double, const char*>::first);
-    if (over <= slack) continue;
-    return warn(fmt::format("runs {:.0f} pixels off the {} of the stage{}", over, edge,
-                            time > points[0] ? fmt::format(" from {} ms", format_ms(time)) : ""));
-  }
-  return true;
+  // A track that only fades has one spot, however many keyframes.
+  std::vector<Time> times = sample_times(points);
+  const auto spot_at = std::bind_front(placement_at, std::cref(text.motion));
+  times.erase(std::ranges::unique(times, same_spot, spot_at).begin(), times.end());
+  return [&text, points, times = std::move(times), stage = stage_box(view),
+          rests = rests_of(text.motion, points, stays)](const Box& ink, Vec2 size) -> std::string {
+    const Box swept = swept_box(text.motion, times, ink, size);
+    if (swept.empty()) return "";
+    if (!swept.overlaps(stage)) return "is always off the stage";
+    for (const auto& [time, spot] : rests) {
+      const Box box = bounds_of(Transform(spot, size).corners(ink));
+      if (!box.overlaps(stage.grown(-slack))) continue;  // it waits in the wings
+      // Credits are taller than the stage, and rest with only one end on it.
+      const double height = box.bottom - box.top;
+      const bool rolls = height > stage.bottom && swept.bottom - swept.top > height + slack;
+      const std::array<std::pair<double, const char*>, 4> edges{
+          {{-box.left, "left"},
+           {box.right - stage.right, "right"},
+           {rolls ? 0 : -box.top, "top"},
+           {rolls ? 0 : box.bottom - stage.bottom, "bottom"}}};
+      const auto [over, edge] = std::ranges::max(edges, {}, &std::pair<double, const char*>::first);
+      if (over <= slack) continue;
+      return fmt::format("runs {:.0f} pixels off the {} of the stage{}", over, edge,
+                         time > points[0] ? fmt::format(" from {} ms", format_ms(time)) : "");
+    }
+    return "";
+  };
 }
 
 }  // namespace flipbook::core

@@ -53,9 +53,9 @@ void check_timing(Inspection& inspection, const SceneView& view);
 
 // placement_rules.cpp
 void check_visibility(Inspection& inspection, const SceneView& view);
-// `ink` is within a block of `size`. False after a finding, which calls the text `what`.
-bool check_text_fits(Inspection& inspection, const SceneView& view, const TimelineLayer& layer,
-                     Box ink, Vec2 size, std::string_view what);
+// How a text on this layer fails to fit the stage, or "". `ink` is within a block of `size`.
+using TextFit = std::function<std::string(const Box& ink, Vec2 size)>;
+TextFit fit_of(const SceneView& view, const TimelineLayer& layer);
 
 // chain_rules.cpp
 void note_links(Inspection& inspection, const Scene& scene, const std::string& file,

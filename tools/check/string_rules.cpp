@@ -6,6 +6,7 @@
 namespace flipbook::core {
 
 void check_translations(Inspection& inspection, const std::vector<AuthoredText>& texts) {
+  if (texts.empty()) return;
   for (const auto& [language, strings] : inspection.languages) {
     const bool authored = serves(inspection.project.language, language);
     for (const AuthoredText& each : texts) {

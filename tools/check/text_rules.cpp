@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/paths.hpp"
 #include "player/text/layout.hpp"
@@ -62,11 +62,9 @@ void report_missing(Inspection& inspection, const std::set<char32_t>& missing,
                     std::string_view what, const Place& place) {
   constexpr std::size_t most_named = 5;
   if (missing.empty()) return;
-  std::string list;
-  for (std::size_t named = 0; const char32_t c : missing) {
-    if (named++ == most_named) break;
-    list += fmt::format("{}U+{:04X}", list.empty() ? "" : ", ", static_cast<std::uint32_t>(c));
-  }
+  std::vector<std::uint32_t> named(missing.begin(), missing.end());
+  named.resize(std::min(named.size(), most_named));
+  std::string list = fmt::format("U+{:04X}", fmt::join(named, ", U+"));
   if (missing.size() > most_named) list += fmt::format(" and {} more", missing.size() - most_named);
   inspection.warning(place.fault(
       fmt::format(R"(no font has a glyph for {} in {}; add one that does to "fonts" in {})", list,
@@ -79,65 +77,22 @@ void ask_for_word_marks(Inspection& inspection, std::string_view what, const Pla
       what)));
 }
 
-void check_plain_glyphs(Inspection& inspection, const FontSet& fonts, const Wording& wording,
-                        const Place& place) {
+// With the project's fallbacks. Null when one cannot be used, which is a finding already.
+std::shared_ptr<const FontSet> fonts_with(const Inspection& inspection,
+                                          std::span<const std::string> own) {
+  const auto load = [&] { return load_fonts(inspection.files, own, inspection.project.fonts); };
+  const auto fonts = own.empty() ? *inspection.files.once("", load) : load();
+  return fonts ? *fonts : nullptr;
+}
+
+void check_plain_glyphs(Inspection& inspection, const Wording& wording, const Place& place) {
+  const auto fonts = fonts_with(inspection, {});
+  if (!fonts) return;
   const TextLayout layout = lay_out_text(wording.text, wording.language,
-                                         {.size = 1, .max_width = dialogue_line_ems}, fonts, {});
+                                         {.size = 1, .max_width = dialogue_line_ems}, *fonts, {});
   report_missing(inspection, {layout.missing.begin(), layout.missing.end()}, wording.what, place);
   inspection.add({.warnings = layout.font_faults});
   if (layout.needs_word_marks) ask_for_word_marks(inspection, wording.what, place);
-}
-
-// Each language's wordings are judged together, so that a long run of captions is one finding.
-void check_wordings(Inspection& inspection, const SceneView& view, const TimelineLayer& layer,
-                    const FontSet& fonts, const std::vector<Wording>& wordings) {
-  const TextStyle& style = std::get<TextLayer>(layer.content).style;
-  std::set<char32_t> missing;
-  bool fits = true;
-  bool asked_for_marks = false;
-  for (const Wording& wording : wordings) {
-    const TextLayout layout =
-        lay_out_text(wording.text, wording.language, style, fonts, view.timeline.stage);
-    missing.insert(layout.missing.begin(), layout.missing.end());
-    inspection.add({.warnings = layout.font_faults});
-    if (layout.needs_word_marks && !std::exchange(asked_for_marks, true))
-      ask_for_word_marks(inspection, wording.what, view.place(layer.track));
-    Box ink;
-    for (const TextLine& line : layout.lines)
-      ink.include(line.ink.moved({line.left, line.baseline}));
-    if (fits && !ink.empty())
-      fits = check_text_fits(inspection, view, layer, ink.grown(style.outline_width), layout.size,
-                             wording.what);
-  }
-  if (missing.empty()) return;
-  const Wording& first = wordings[0];
-  report_missing(
-      inspection, missing,
-      wordings.size() > 1 ? fmt::format("the captions in {}", first.language) : first.what,
-      view.place(layer.track));
-}
-
-void check_caption_track(Inspection& inspection, const SceneView& view, const TimelineLayer& layer,
-                         const FontSet& fonts, const ClipClock& clock) {
-  const Sequence& clip = view.timeline.sequences[clock.sequence];
-  const double speed = std::abs(clock.speed);
-  std::map<std::string_view, std::vector<Wording>> by_language;
-  std::set<std::string_view> hurried;
-  for_each_caption(
-      inspection, clip, [&](const Caption& caption, const std::string& language, const Place&) {
-        const std::string what = fmt::format("the caption in {} at {} ms of {}", language,
-                                             format_ms(caption.in), clip.path);
-        by_language[language].push_back({caption.text, language, what});
-        const auto haste = speed > 1 && !haste_of(caption, language, 1)
-                               ? haste_of(caption, language, speed)
-                               : std::nullopt;
-        if (haste && hurried.insert(language).second)
-          inspection.warning(view.place(layer.track)
-                                 .fault(fmt::format("at speed {}, {} {}", speed, what, *haste)));
-      });
-  for (const auto& entry : by_language)
-    check_wordings(inspection, view, layer, fonts, entry.second);
-  check_captions(inspection, clip);
 }
 
 // What the languages that are checked show for a text. It points into `authored`.
@@ -153,30 +108,77 @@ std::vector<Wording> wordings_of(const Inspection& inspection, std::string_view 
   return wordings;
 }
 
-void check_text_track(Inspection& inspection, const SceneView& view, const TimelineLayer& layer,
-                      const FontSet& fonts) {
-  const auto& track = std::get<TextTrack>(view.scene.tracks[layer.track]);
-  const std::string authored = track.text.value_or("");
-  for (const Wording& wording : wordings_of(inspection, authored, track.lid))
-    check_wordings(inspection, view, layer, fonts, {wording});
-}
+struct TextTrackRules {
+  Inspection& inspection;
+  const SceneView& view;
+  const TimelineLayer& layer;
+  const FontSet& fonts;
+  const Place place = view.place(layer.track);
+  const TextFit fit = fit_of(view, layer);
+
+  // Each language's wordings are judged together, so that a long run of captions is one finding.
+  void check(const std::vector<Wording>& wordings) const {
+    const TextStyle& style = std::get<TextLayer>(layer.content).style;
+    std::set<char32_t> missing;
+    std::string misfit;
+    bool asked_for_marks = false;
+    for (const Wording& wording : wordings) {
+      const TextLayout layout =
+          lay_out_text(wording.text, wording.language, style, fonts, view.timeline.stage);
+      missing.insert(layout.missing.begin(), layout.missing.end());
+      inspection.add({.warnings = layout.font_faults});
+      if (layout.needs_word_marks && !std::exchange(asked_for_marks, true))
+        ask_for_word_marks(inspection, wording.what, place);
+      Box ink;
+      for (const TextLine& line : layout.lines)
+        ink.include(line.ink.moved({line.left, line.baseline}));
+      if (!misfit.empty() || ink.empty()) continue;
+      misfit = fit(ink.grown(style.outline_width), layout.size);
+      if (!misfit.empty()) inspection.warning(place.fault(wording.what + ' ' + misfit));
+    }
+    const Wording& first = wordings[0];
+    report_missing(
+        inspection, missing,
+        wordings.size() > 1 ? fmt::format("the captions in {}", first.language) : first.what,
+        place);
+  }
+
+  void operator()(const CaptionFeed& feed) const {
+    const Sequence& clip = view.timeline.sequences[feed.clock.sequence];
+    const double speed = std::abs(feed.clock.speed);
+    std::map<std::string_view, std::vector<Wording>> by_language;
+    std::set<std::string_view> hurried;
+    for_each_caption(
+        inspection, clip, [&](const Caption& caption, const std::string& language, const Place&) {
+          const std::string what = fmt::format("the caption in {} at {} ms of {}", language,
+                                               format_ms(caption.in), clip.path);
+          by_language[language].push_back({caption.text, language, what});
+          if (speed <= 1 || haste_of(caption, language, 1)) return;
+          const auto haste = haste_of(caption, language, speed);
+          if (haste && hurried.insert(language).second)
+            inspection.warning(place.fault(fmt::format("at speed {}, {} {}", speed, what, *haste)));
+        });
+    for (const auto& entry : by_language) check(entry.second);
+    check_captions(inspection, clip);
+  }
+
+  void operator()(const std::string& /*in one language*/) const {
+    const auto& track = std::get<TextTrack>(view.scene.tracks[layer.track]);
+    const std::string authored = track.text.value_or("");
+    for (const Wording& wording : wordings_of(inspection, authored, track.lid)) check({wording});
+  }
+};
 
 }  // namespace
 
 void check_scene_text(Inspection& inspection, const SceneView& view) {
-  const auto is_text = [](const TimelineLayer& layer) {
-    return std::holds_alternative<TextLayer>(layer.content);
-  };
-  if (std::ranges::none_of(view.timeline.layers, is_text)) return;
-  const auto fonts = load_fonts(inspection.files, view.timeline.fonts, inspection.project.fonts);
-  if (!fonts) return;  // which is a finding already
+  std::shared_ptr<const FontSet> fonts;
   for (const TimelineLayer& layer : view.timeline.layers) {
-    if (!is_text(layer)) continue;
-    if (const auto* feed = std::get_if<CaptionFeed>(&std::get<TextLayer>(layer.content).content)) {
-      check_caption_track(inspection, view, layer, **fonts, feed->clock);
-    } else {
-      check_text_track(inspection, view, layer, **fonts);
-    }
+    const auto* text = std::get_if<TextLayer>(&layer.content);
+    if (!text) continue;
+    if (!fonts) fonts = fonts_with(inspection, view.timeline.fonts);
+    if (!fonts) return;
+    std::visit(TextTrackRules{inspection, view, layer, *fonts}, text->content);
   }
 }
 
@@ -189,22 +191,17 @@ void check_captions(Inspection& inspection, const Sequence& clip) {
 }
 
 void check_caption_glyphs(Inspection& inspection, const Sequence& clip) {
-  const auto fonts = load_fonts(inspection.files, {}, inspection.project.fonts);
-  if (!fonts) return;
   for_each_caption(inspection, clip,
                    [&](const Caption& caption, const std::string& language, const Place& place) {
-                     check_plain_glyphs(inspection, **fonts,
-                                        {caption.text, language, "the caption"}, place);
+                     check_plain_glyphs(inspection, {caption.text, language, "the caption"}, place);
                    });
 }
 
 void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
                            const std::string& file) {
-  const auto fonts = load_fonts(inspection.files, {}, inspection.project.fonts);
-  if (!fonts) return;
   const auto check = [&](const std::string& authored, const std::string& lid, const Place& place) {
     for (const Wording& wording : wordings_of(inspection, authored, lid))
-      check_plain_glyphs(inspection, **fonts, wording, place);
+      check_plain_glyphs(inspection, wording, place);
   };
   for_each_step(cutscene, [&](const ScriptStep& step, const std::string& path) {
     const Place place{file, path};
@@ -216,11 +213,10 @@ void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
 }
 
 void check_hint_glyphs(Inspection& inspection) {
-  const auto fonts = load_fonts(inspection.files, {}, inspection.project.fonts);
   for (const auto& [language, strings] : inspection.languages) {
     const std::string* hint = strings.find(skip_hint_lid);
-    if (!fonts || !hint) continue;
-    check_plain_glyphs(inspection, **fonts, {*hint, language, "the skip hint"},
+    if (!hint) continue;
+    check_plain_glyphs(inspection, {*hint, language, "the skip hint"},
                        {strings_file(language), skip_hint_lid});
   }
 }
