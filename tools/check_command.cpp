@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
 #include "formats/write/save.hpp"
 #include "player/platform/disk.hpp"
+#include "tools/check/frozen_files.hpp"
 #include "tools/check/texts.hpp"
 #include "tools/locate.hpp"
 #include "tools/project_commands.hpp"
@@ -63,11 +65,14 @@ Diagnostics run_check(CheckOptions options, const PlayArguments& arguments, Cons
     return report.findings;
   }
   canvas()->reduced_flashing = arguments.render.reduced_flashing;
+  options.files = std::make_shared<FrozenFiles>(options.files);
+  std::set<std::string> said;
+  for (const Error& error : errors) said.insert(describe(error));
   for (const Request& request : report.playable) {
     const auto find_flashes =
         request.target.is_cutscene() ? find_cutscene_flashes : find_scene_flashes;
     for (Error& error : find_flashes(options, request, *canvas())) {
-      if (std::ranges::find(errors, error) == errors.end()) errors.push_back(std::move(error));
+      if (said.insert(describe(error)).second) errors.push_back(std::move(error));
     }
   }
   return report.findings;

@@ -24,6 +24,8 @@ struct Placement {
   double scale = 1;       // negative turns it half round
   double rotation = 0;    // degrees clockwise
   double alpha = 1;       // 0 to 1
+
+  bool operator==(const Placement&) const = default;
 };
 
 struct Effect {
@@ -31,6 +33,8 @@ struct Effect {
   std::uint32_t first_param = 0;   // in DrawList::params, one for each of the preset's
   Time time{};                     // since the track's `in`; it runs on through a hold
   double opacity = 1;              // 0 is the input, 1 the result
+
+  bool operator==(const Effect&) const = default;
 };
 
 struct SpriteItem {
@@ -44,6 +48,8 @@ struct SpriteItem {
   Blend blend = Blend::normal;
   Effect effect;
   std::size_t track = 0;  // its place in the file
+
+  bool operator==(const SpriteItem&) const = default;
 };
 
 struct TextItem {
@@ -52,12 +58,16 @@ struct TextItem {
   const TextStyle* style = nullptr;
   Placement placement;
   std::size_t revealed = std::string_view::npos;  // bytes; the rest takes its room, but is not seen
+
+  bool operator==(const TextItem&) const = default;
 };
 
 struct RectItem {
   Vec2 size;
   Placement placement;
   Color color;
+
+  bool operator==(const RectItem&) const = default;
 };
 
 // An upright rectangle with round corners, a rim and a soft shadow.
@@ -70,6 +80,8 @@ struct PanelItem {
   Color rim = transparent;
   double shadow = 0;  // how far it reaches
   double alpha = 1;
+
+  bool operator==(const PanelItem&) const = default;
 };
 
 // An Effect on its own filters all that was painted before it, the background included.

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/testing/flash_watch.hpp"
 #include "tools/testing/flashes.hpp"
@@ -70,37 +70,24 @@ Playthrough plan_playthrough(const RunOptions& options, OptionTally& tally) {
 
 // "after choosing 2 then 1, "
 std::string choices_before(const Playthrough& playthrough, Time time) {
-  std::string text;
+  std::vector<int> choices;
   for (const ScriptedInput& input : playthrough.inputs) {
-    if (input.choice > 0 && input.at.time <= time)
-      text += fmt::format("{} {}", text.empty() ? "after choosing" : " then", input.choice);
+    if (input.choice > 0 && input.at.time <= time) choices.push_back(input.choice);
   }
-  return text.empty() ? text : text + ", ";
+  return choices.empty() ? "" : fmt::format("after choosing {}, ", fmt::join(choices, " then "));
 }
 
-// The steps that were seen to run, by picture.
-class StepLog {
- public:
-  void note(const ScriptRunner& runner, std::int64_t picture) {
-    for (const RunningStep& each : runner.state().running) {
-      if (each.step().type != StepType::wait && each.step().type != StepType::timeline)
-        entries_.emplace_back(picture, each.instruction);
-    }
-  }
+// The places of the steps that were seen to run, by picture.
+using StepLog = std::multimap<std::int64_t, std::string>;
 
-  std::vector<std::string> places_during(const Flashing& flashing) const {
-    std::vector<std::string> places;
-    for (const auto& [picture, step] : entries_) {
-      if (picture >= flashing.first && picture <= flashing.last &&
-          std::ranges::find(places, step->place) == places.end())
-        places.push_back(step->place);
-    }
-    return places;
+std::vector<std::string> places_during(const StepLog& log, const Flashing& flashing) {
+  std::vector<std::string> places;
+  std::set<std::string_view> listed;
+  for (auto at = log.lower_bound(flashing.first); at != log.upper_bound(flashing.last); ++at) {
+    if (listed.insert(at->second).second) places.push_back(at->second);
   }
-
- private:
-  std::vector<std::pair<std::int64_t, std::shared_ptr<const Instruction>>> entries_;
-};
+  return places;
+}
 
 std::vector<Error> watch_playthrough(const CheckOptions& check, const Request& request,
                                      const Playthrough& playthrough, Time from, Canvas& canvas) {
@@ -111,19 +98,25 @@ std::vector<Error> watch_playthrough(const CheckOptions& check, const Request& r
   const Performance* performance = run.engine().director().performing();
   if (!performance) return {};
   const PlaybackId own = performance->id;
-  const std::int64_t first = flash_sampling.index_at(from),
-                     end = flash_sampling.index_at(playthrough.length);
-  FlashWatch flashes(canvas, run.stage(), !performance->runner.script().backdrop, first);
+  const Stretch stretch{flash_sampling.index_at(from), flash_sampling.index_at(playthrough.length)};
   StepLog steps;
-  for (std::int64_t picture = first; picture < end; ++picture) {
-    run.advance_to(flash_sampling.start_of(picture));
-    if (const ScriptRunner* runner = runner_of(run, own)) steps.note(*runner, picture);
-    if (Status taken = flashes.look(run); !taken) return {taken.error()};
-    check.progress("flashes in " + request.target.id(), picture - first + 1, end - first);
-  }
+  const auto note_steps = [&](std::int64_t picture) {
+    check.progress("flashes in " + request.target.id(), picture - stretch.first + 1,
+                   stretch.end - stretch.first);
+    const ScriptRunner* runner = runner_of(run, own);
+    if (!runner) return true;
+    for (const RunningStep& each : runner->state().running) {
+      if (each.step().type != StepType::wait && each.step().type != StepType::timeline)
+        steps.emplace(picture, each.instruction->place);
+    }
+    return true;
+  };
+  const auto found = watch_flashes(run, canvas, run.stage(), !performance->runner.script().backdrop,
+                                   stretch, note_steps);
+  if (!found) return {found.error()};
   std::vector<Error> findings;
-  for (const Flashing& flashing : flashes.found()) {
-    const std::vector<std::string> places = steps.places_during(flashing);
+  for (const Flashing& flashing : *found) {
+    const std::vector<std::string> places = places_during(steps, flashing);
     findings.push_back({ErrorCode::invalid, request.target.path,
                         places.empty() ? "steps" : places[0],
                         choices_before(playthrough, flash_sampling.start_of(flashing.last)) +

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/render/render.hpp"
 
@@ -16,26 +16,24 @@ RunOptions flash_run_options(const CheckOptions& check, const Request& request) 
                       .rewind_speed = request.rewind_speed});
 }
 
-FlashWatch::FlashWatch(Canvas& canvas, Size stage, bool translucent, std::int64_t first)
-    : canvas_(canvas), size_(flash_picture_size(stage)), first_(first), meters_{FlashMeter(size_)} {
-  if (translucent) meters_.emplace_back(size_, 255);
-}
+Result<std::vector<Flashing>> watch_flashes(Run& run, Canvas& canvas, Size stage, bool translucent,
+                                            Stretch stretch,
+                                            const std::function<bool(std::int64_t)>& is_new) {
+  const Size size = flash_picture_size(stage);
+  std::vector<FlashMeter> meters{FlashMeter(size)};
+  if (translucent) meters.emplace_back(size, 255);
+  Image image;
+  for (std::int64_t picture = stretch.first; picture < stretch.end; ++picture) {
+    run.advance_to(flash_sampling.start_of(picture));
+    const Status taken = is_new(picture) ? canvas.capture(run, size, image) : Status();
+    if (!taken) return taken.error();
+    for (FlashMeter& meter : meters) meter.add(image);
+  }
 
-Status FlashWatch::look(Run& run) {
-  Status taken = canvas_.capture(run, size_, image_);
-  if (taken) look_again();
-  return taken;
-}
-
-void FlashWatch::look_again() {
-  for (FlashMeter& meter : meters_) meter.add(image_);
-}
-
-std::vector<Flashing> FlashWatch::found() const {
   std::vector<Flashing> all;
-  for (const FlashMeter& meter : meters_) {
+  for (const FlashMeter& meter : meters) {
     for (const Flashing& each : meter.found()) {
-      const Flashing placed{each.kind, first_ + each.first, first_ + each.last};
+      const Flashing placed{each.kind, stretch.first + each.first, stretch.first + each.last};
       const auto same = [&](const Flashing& other) {
         return other.kind == placed.kind && other.first <= placed.last &&
                placed.first <= other.last;
@@ -54,8 +52,8 @@ std::string flashing_sentence(const Flashing& flashing, const std::vector<std::s
       flashing.kind == FlashKind::red ? "red" : "general",
       to_ms(flash_sampling.start_of(flashing.first)),
       to_ms(flash_sampling.start_of(flashing.last)));
-  for (std::size_t i = 0; i < std::min(sources.size(), most_named); ++i)
-    sentence += (i == 0 ? "; they come from " : ", ") + sources[i];
+  const auto named = std::span(sources).first(std::min(sources.size(), most_named));
+  if (!named.empty()) sentence += fmt::format("; they come from {}", fmt::join(named, ", "));
   if (sources.size() > most_named)
     sentence += fmt::format(" and {} more", sources.size() - most_named);
   return sentence;

@@ -12,24 +12,18 @@ inline constexpr Time flash_overrun = std::chrono::milliseconds(1500);
 
 RunOptions flash_run_options(const CheckOptions& check, const Request& request);
 
-// Draws a run for the meter, from the picture numbered `first` on.
-class FlashWatch {
- public:
-  // What lies behind a translucent stage is unknown, so both black and white are tried.
-  FlashWatch(Canvas& canvas, Size stage, bool translucent, std::int64_t first);
-
-  Status look(Run& run);  // takes the next picture
-  void look_again();      // the same, for one that is known to be like the last
-
-  std::vector<Flashing> found() const;  // in order
-
- private:
-  Canvas& canvas_;
-  Size size_;
-  std::int64_t first_;
-  std::vector<FlashMeter> meters_;
-  Image image_;
+// The pictures from `first` up to, but without, `end`.
+struct Stretch {
+  std::int64_t first = 0;
+  std::int64_t end = 0;
 };
+
+// Draws a run that has started, and gives its flashing in order. `is_new` is asked as the run
+// reaches each picture, and may spare the drawing of one that is like the last. What lies behind a
+// translucent stage is unknown, so both black and white are tried.
+Result<std::vector<Flashing>> watch_flashes(Run& run, Canvas& canvas, Size stage, bool translucent,
+                                            Stretch stretch,
+                                            const std::function<bool(std::int64_t)>& is_new);
 
 // "there are more than three red flashes a second from 0 ms to 900 ms (WCAG 2.3.1); they come from
 // tracks[1], tracks[2]"

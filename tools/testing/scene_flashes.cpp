@@ -5,6 +5,7 @@
 
 #include "formats/base/paths.hpp"
 #include "player/timeline/evaluate.hpp"
+#include "tools/check/frozen_files.hpp"
 #include "tools/testing/flash_watch.hpp"
 #include "tools/testing/flashes.hpp"
 
@@ -16,31 +17,6 @@ using namespace std::chrono_literals;
 constexpr Time longest_hold = 2min;
 constexpr std::size_t most_trials = 12;     // tracks that are hidden in turn, for one finding
 constexpr std::size_t most_explained = 10;  // findings of one target
-
-// A project in which one file reads otherwise.
-class PatchedFiles final : public FileSource {
- public:
-  PatchedFiles(std::shared_ptr<const FileSource> files, std::string path, std::string text)
-      : files_(std::move(files)), path_(std::move(path)), text_(std::move(text)) {}
-
-  Result<std::uint64_t> size(const std::string& path) const override {
-    return path == path_ ? Result<std::uint64_t>(text_.size()) : files_->size(path);
-  }
-  Status read(const std::string& path, std::uint64_t offset,
-              std::span<std::uint8_t> into) const override {
-    if (path != path_) return files_->read(path, offset, into);
-    std::ranges::copy(std::string_view(text_).substr(offset, into.size()), into.begin());
-    return {};
-  }
-  std::vector<std::string> list(const std::string& folder) const override {
-    return files_->list(folder);
-  }
-
- private:
-  std::shared_ptr<const FileSource> files_;
-  std::string path_;
-  std::string text_;
-};
 
 // Its times stay, because the scene's duration and markers may depend on them.
 void hide_track(Track& track) {
@@ -70,38 +46,11 @@ Time hold_cycle(const Timeline& timeline) {
   return from_ms(1000 * std::min(seconds, to_seconds(longest_hold)));
 }
 
-// Numbers that differ between two moments when the layer may look different; none while it is
-// hidden.
-std::vector<double> look_of(const Timeline& timeline, const TimelineLayer& layer, Moment moment) {
-  const Time at = moment.keyed;
-  const auto placed = [&](Window window, const Motion& m, double content) {
-    if (!window.contains(at) || m.alpha.at(at) <= 0) return std::vector<double>();
-    return std::vector{m.x.at(at),     m.y.at(at),        m.scale.at(at),    m.rot.at(at),
-                       m.alpha.at(at), m.anchor_u.at(at), m.anchor_v.at(at), content};
-  };
-  const double clock = to_ms(moment.running);
-  if (const auto* sprite = std::get_if<SpriteLayer>(&layer.content)) {
-    return placed(sprite->clock.window, sprite->motion,
-                  sprite->effect.preset ? clock : locate(timeline, sprite->clock, moment).frame);
-  }
-  if (const auto* text = std::get_if<TextLayer>(&layer.content)) {
-    const auto* feed = std::get_if<CaptionFeed>(&text->content);
-    if (!feed) return placed(text->window, text->motion, 0);
-    if (!feed->clock.window.contains(at)) return {};
-    const auto next = std::ranges::upper_bound(
-        feed->spans, locate(timeline, feed->clock, moment).time, {}, &CaptionFeed::Span::start);
-    return placed(text->window, text->motion, static_cast<double>(next - feed->spans.begin()));
-  }
-  const auto& fx = std::get<FxLayer>(layer.content);
-  return fx.window.contains(at) && fx.effect.opacity.at(at) > 0 ? std::vector{clock}
-                                                                : std::vector<double>();
+std::vector<DrawItem> items_at(const Timeline& timeline, Time position) {
+  DrawList list;
+  evaluate(timeline, position, /*captions=*/true, list);
+  return std::move(list.items);
 }
-
-// The pictures from `first` up to, but without, `end`.
-struct Stretch {
-  std::int64_t first = 0;
-  std::int64_t end = 0;
-};
 
 class FlashSearch {
  public:
@@ -141,57 +90,41 @@ class FlashSearch {
                                       FramePolicy frames, const std::string& label) {
     Run run(options, {.frames = frames, .runs_on = true});
     run.start();
-    FlashWatch flashes(canvas_, timeline_->stage,
-                       timeline_->background.a < 255 && !timeline_->is_clip, stretch.first);
-    std::optional<Moment> before;
-    for (std::int64_t i = stretch.first; i < stretch.end; ++i) {
-      run.advance_to(flash_sampling.start_of(i));
-      const auto now = own_moment(run);
-      const auto changes = [&](const TimelineLayer& layer) {
-        return differs(layer, *before, *now);
-      };
-      if (before && now && !request_.rewind_speed &&
-          std::ranges::none_of(timeline_->layers, changes)) {
-        flashes.look_again();
-      } else if (Status taken = flashes.look(run); !taken) {
-        return taken.error();
-      }
-      before = now;
-      if (!label.empty()) check_.progress("flashes in " + label, i + 1, stretch.end);
-    }
-    return flashes.found();
+    std::optional<std::vector<DrawItem>> shown;
+    const auto is_new = [&](std::int64_t picture) {
+      if (!label.empty()) check_.progress("flashes in " + label, picture + 1, stretch.end);
+      const auto position = request_.rewind_speed ? std::nullopt : own_position(run);
+      const auto before = std::exchange(shown, std::nullopt);
+      if (position) shown = items_at(*timeline_, *position);
+      return !shown || shown != before;
+    };
+    return watch_flashes(run, canvas_, timeline_->stage,
+                         timeline_->background.a < 255 && !timeline_->is_clip, stretch, is_new);
   }
 
   // Where the target's own scene stands, while it is what shows.
-  std::optional<Moment> own_moment(Run& run) const {
+  std::optional<Time> own_position(Run& run) const {
     const Playback* shown = run.engine().director().shown();
     if (!shown || shown->timeline().file != timeline_->file ||
         shown->rewinding() != request_.rewind_speed.has_value())
       return std::nullopt;
-    return moment_at(*timeline_, shown->position());
-  }
-
-  bool differs(const TimelineLayer& layer, Moment a, Moment b) const {
-    return look_of(*timeline_, layer, a) != look_of(*timeline_, layer, b);
-  }
-
-  std::vector<Moment> moments_of(Stretch stretch) const {
-    Run probe(options_, {.frames = FramePolicy::none, .runs_on = true});
-    probe.start();
-    std::vector<Moment> moments;
-    for (std::int64_t i = stretch.first; i < stretch.end; ++i) {
-      probe.advance_to(flash_sampling.start_of(i));
-      if (const auto moment = own_moment(probe)) moments.push_back(*moment);
-    }
-    return moments;
+    return shown->position();
   }
 
   std::vector<std::size_t> changing_tracks(Stretch stretch) const {
-    const std::vector<Moment> moments = moments_of(stretch);
+    Run probe(options_, {.frames = FramePolicy::none, .runs_on = true});
+    probe.start();
+    std::vector<Time> positions;
+    for (std::int64_t i = stretch.first; i < stretch.end; ++i) {
+      probe.advance_to(flash_sampling.start_of(i));
+      if (const auto position = own_position(probe)) positions.push_back(*position);
+    }
     std::vector<std::size_t> tracks;
+    Timeline alone = *timeline_;
+    const auto differ = [&](Time a, Time b) { return items_at(alone, a) != items_at(alone, b); };
     for (const TimelineLayer& layer : timeline_->layers) {
-      const auto differ = [&](Moment a, Moment b) { return differs(layer, a, b); };
-      if (std::ranges::adjacent_find(moments, differ) != moments.end())
+      alone.layers = {layer};
+      if (std::ranges::adjacent_find(positions, differ) != positions.end())
         tracks.push_back(layer.track);
     }
     std::ranges::sort(tracks);
@@ -206,8 +139,9 @@ class FlashSearch {
       Scene without = scene;
       hide_track(without.tracks[track]);
       RunOptions trial = options_;
-      trial.files = std::make_shared<PatchedFiles>(options_.files, request_.target.path,
-                                                   format_json_line(write_scene(without)));
+      trial.files = std::make_shared<FrozenFiles>(
+          options_.files,
+          FrozenFiles::Patches{{request_.target.path, format_json_line(write_scene(without))}});
       const auto found = watch(trial, stretch, FramePolicy::on_demand, "");
       if (found && std::ranges::count(*found, kind, &Flashing::kind) == 0) needed.push_back(track);
     }
