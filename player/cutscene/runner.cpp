@@ -18,14 +18,6 @@ bool flag_equals(const Flags& flags, const std::string& name, const FlagValue& w
   return value == wanted || (text && value == parse_flag_value(*text));
 }
 
-std::string flags_text(const Flags& flags) {
-  std::string text;
-  for (const auto& [name, value] : flags) {
-    text += name + std::visit([](const auto& plain) { return fmt::format("={};", plain); }, value);
-  }
-  return text;
-}
-
 const Instruction* first_scene_among(std::span<const Instruction> instructions) {
   constexpr std::size_t farthest = 256;
   for (const Instruction& one : instructions.first(std::min(instructions.size(), farthest))) {
@@ -255,7 +247,7 @@ void ScriptRunner::jump(const Instruction& from, const std::string& label) {
     jumps_began_ = state_.clock;
   }
   // Flags alone steer a script, so the same jump with the same flags would come again for ever.
-  std::string situation = from.place + label + flags_text(host_->script_flags());
+  std::string situation = from.place + label + std::to_string(host_->flags_digest());
   if (!jumps_now_.insert(fingerprint_of(situation)).second ||
       jumps_now_.size() > max_jumps_at_once) {
     return abort(from, fmt::format("the loop back to \"{}\" takes no time and no input", label));

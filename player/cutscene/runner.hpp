@@ -24,6 +24,7 @@ inline constexpr Time fast_forward_linger = std::chrono::seconds(1);  // before 
 class ScriptHost {
  public:
   virtual const Flags& script_flags() const = 0;
+  virtual std::uint64_t flags_digest() const = 0;  // the same whenever they are, within one run
   virtual Event& report_step(EventKind kind) = 0;
   virtual void fire_step(const std::shared_ptr<const Command>& command, bool skipped) = 0;
   virtual void speak(const std::string& voice) = 0;  // stops the one before; empty for silence

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "player/cutscene/fingerprint.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -18,6 +19,15 @@ std::optional<Request> request_of(const Command& command) {
     return Request{{Target::Kind::cutscene, cutscene_file(cutscene->id)}};
   }
   return std::nullopt;
+}
+
+// Stirred, so that those of like flags do not cancel out.
+std::uint64_t digest_of(const Flags& flags, const std::string& name) {
+  const auto flag = flags.find(name);
+  if (flag == flags.end()) return 0;
+  const std::uint64_t print = fingerprint_of(std::visit(
+      [&](const auto& plain) { return fmt::format("{}={};", name, plain); }, flag->second));
+  return (print ^ print >> 29) * 0xbf58476d1ce4e5b9;
 }
 
 // What the scene will queue first, if it is left to play.
@@ -95,11 +105,13 @@ void Director::fire(const std::shared_ptr<const Command>& command) {
 }
 
 void Director::set_flag(const std::string& name, const std::optional<FlagValue>& value) {
+  flags_digest_ ^= digest_of(flags, name);
   if (value) {
     flags.insert_or_assign(name, *value);
   } else {
     flags.erase(name);
   }
+  flags_digest_ ^= digest_of(flags, name);
   triggers.review(flags);
 }
 

@@ -168,6 +168,7 @@ class Director final : private ScriptHost {
   void replay_on();
   void finish_cutscene_reload();
   const Flags& script_flags() const override { return flags; }
+  std::uint64_t flags_digest() const override { return flags_digest_; }
   Event& report_step(EventKind kind) override;
   void fire_step(const std::shared_ptr<const Command>& command, bool skipped) override;
   void speak(const std::string& voice) override;
@@ -216,6 +217,7 @@ class Director final : private ScriptHost {
   int starts_at_once_ = 0;
   std::optional<Ducker> ducked_by_;
   bool halted_ = false;
+  std::uint64_t flags_digest_ = 0;  // of the changes that set_flag has made
 
   bool touched_ = false;    // a key or click during this item
   bool skip_down_ = false;  // the input, as the game reports it

@@ -104,6 +104,25 @@ TEST_CASE("a broken strings file keeps every scene from being playable, not only
   CHECK(report.playable[0].target.path == "clips/c");
 }
 
+TEST_CASE("a loop is endless when its flags come back to what they were, not when two swap") {
+  const Checked project;
+  const auto put_loop = [&](const std::string& last) {
+    project.put("cutscenes/a.json", R"({"steps": [
+      {"type": "token", "token": "SETFLAG:a|1"}, {"type": "token", "token": "SETFLAG:b|2"},
+      {"type": "if", "flag": "a", "equals": 1, "goto": "back"}, {"type": "label", "name": "top"},
+      {"type": "if", "flag": "b", "equals": 1, "goto": "out"},
+      {"type": "token", "token": "SETFLAG:a|2"}, {"type": "token", "token": "SETFLAG:b|1"},
+      {"type": "token", "token": ")" + last +
+                                        R"("},
+      {"type": "label", "name": "back"}, {"type": "goto", "label": "top"},
+      {"type": "label", "name": "out"}]})");
+  };
+  put_loop("CLEARFLAG:c");
+  project.finds_nothing();
+  put_loop("SETFLAG:b|2");
+  project.finds_only("error: cutscenes/a.json: steps[9]", "takes no time and no input");
+}
+
 TEST_CASE("only frozen files remember, and they tell apart both keys and callers") {
   const auto files = std::make_shared<MemoryFiles>();
   const FrozenFiles frozen(files);
