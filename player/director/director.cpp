@@ -2,6 +2,7 @@
 #include "player/director/director.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -63,8 +64,9 @@ void Director::report_diagnostics(SceneLoad& load) {
 }
 
 void Director::report_faults(Item& item, std::vector<Error> errors) {
+  std::set<std::string> known(item.faults.begin(), item.faults.end());
   for (Error& error : errors) {
-    if (std::ranges::count(item.faults, describe(error)) > 0) continue;
+    if (!known.insert(describe(error)).second) continue;
     item.faults.push_back(describe(error));
     notify(EventKind::error, std::move(error));
   }
