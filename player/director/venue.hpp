@@ -49,7 +49,8 @@ struct Venue {
   Soundtrack soundtrack;
   TriggerBoard triggers;
   Flags flags;
-  GameWorld world;  // where the next cutscene starts from
+  std::uint64_t flags_digest = 0;  // of the changes that set_flag has made
+  GameWorld world;                 // where the next cutscene starts from
   std::map<std::string, std::shared_ptr<OwnStepType>, std::less<>> own_types;
 
   // For tools: stand still for good where a chain of scenes would come round again.
