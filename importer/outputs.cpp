@@ -100,17 +100,15 @@ class Survey {
     for (const fs::path& input : originals_.footage) source(input, "an input of this import");
     for (const std::string& id : list_folders(root_ / "clips")) clip(clip_folder(id));
     for (const std::string& id : list_swept(root_)) clip(join_path(trash_folder, id));
-    for (const char* file : {project_file, "triggers.json"}) script(disk_, file);
+    for (const char* file : {project_file, "triggers.json"}) script(file);
     for (const char* folder : {"scenes", "cutscenes", "tests"})
-      each_file(folder, ".json", [&](const std::string& file) { script(disk_, file); });
+      each_file(folder, ".json", [&](const std::string& file) { script(file); });
     const auto plain = [&](const std::string& file) { watch_.file(root_ / file, own_role); };
     each_file("strings", ".json", plain);
     each_file("fx", ".frag", plain);
     if (originals_.goldens) each_file("tests/golden", "", plain);
-    if (!originals_.target.empty()) {
-      read_.erase(originals_.target);
-      target(originals_.files ? *originals_.files : disk_, originals_.target);
-    }
+    if (!originals_.target.empty()) target(originals_.target);
+    uses(originals_.target, originals_.unsaved);
   }
 
  private:
@@ -139,23 +137,27 @@ class Survey {
     return !folder.empty() && leads_back(parent_path(folder), path);
   }
 
-  void target(const FileSource& files, const std::string& path) {
+  void target(const std::string& path) {
     if (file_name(path) == clip_file) return clip(std::string(parent_path(path)));
-    is_folder(path) ? clip(path) : script(files, path);
+    is_folder(path) ? clip(path) : script(path);
+  }
+
+  void script(const std::string& file) {
+    if (!read_.insert(file).second) return;
+    watch_.file(root_ / file, own_role);
+    uses(file, loosely_read(disk_, file));
   }
 
   // It errs towards use, as a sweep does: any word that is a file's path counts.
-  void script(const FileSource& files, const std::string& file) {
-    if (!read_.insert(file).second) return;
-    watch_.file(root_ / file, own_role);
+  void uses(const std::string& file, const Json& content) {
     const std::string role = fmt::format("a file that {} uses", file);
-    for (const std::string& word : words_in(loosely_read(files, file))) {
+    for (const std::string& word : words_in(content)) {
       const auto path = project_path("", word);
       if (!path) continue;
       watch_.file(root_ / *path, role);
       const bool is_tested_folder =
           file.starts_with("tests/") && word.find('/') != std::string::npos && is_folder(*path);
-      if (is_tested_folder || to_lower(*path).ends_with(".json")) target(disk_, *path);
+      if (is_tested_folder || to_lower(*path).ends_with(".json")) target(*path);
     }
   }
 

@@ -4,15 +4,15 @@
 #include <filesystem>
 #include <span>
 
-#include "formats/base/file_source.hpp"
+#include "formats/base/json.hpp"
 
 namespace flipbook::core::importer {
 
 // All that the project at `root` reads, the sources of all its clips, and these besides.
 struct Originals {
   std::filesystem::path root;
-  std::string target;                 // the project path of a scene, cutscene or clip; may be ""
-  const FileSource* files = nullptr;  // where `target` is read from, if it has unsaved changes
+  std::string target;  // the project path of a scene, cutscene or clip; may be ""
+  Json unsaved;        // what `target` holds, if that is not what its file does
   std::vector<std::filesystem::path> footage;  // inputs and subtitles that no clip records yet
   bool goldens = true;                         // false for the command that renews them
 };

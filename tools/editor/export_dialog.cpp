@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
-#include "formats/write/documents.hpp"
 #include "tools/editor/workbench.hpp"
 #include "tools/render/render.hpp"
 

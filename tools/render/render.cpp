@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
+#include "formats/write/documents.hpp"
 #include "player/engine/targets.hpp"
 #include "player/platform/machine_memory.hpp"
 #include "tools/render/canvas.hpp"
@@ -96,7 +97,8 @@ Result<std::int64_t> frames_to_write(Time length, FrameRate rate) {
 
 importer::Originals originals_of(const fs::path& root, const RunOptions& run) {
   const auto target = find_target(*run.files, run.target);
-  return {root, target ? target->path : "", run.files.get()};
+  return {root, target ? target->path : "",
+          run.draft.scene ? write_scene(*run.draft.scene) : Json()};
 }
 
 Diagnostics render(const RunOptions& run_options, const RenderOptions& options) {

@@ -61,6 +61,11 @@ TEST_CASE_METHOD(Artist, "an export does not replace a picture that only the uns
   click("dialog/Replace");
   find("dialog/fault");
   CHECK(read_text(root / "logo.png") == logo);
+
+  fill("dialog/path", "shot.png");
+  click("dialog/Export");
+  REQUIRE(eventually([&] { return std::filesystem::exists(root / "shot.png"); }));
+  CHECK(frame_number(read_png(root / "shot.png").row(90) + 4 * 160) == 7);
 }
 
 TEST_CASE("the editor says why it cannot start") {
