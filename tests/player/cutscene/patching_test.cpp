@@ -285,7 +285,7 @@ TEST_CASE_METHOD(Patched, "a snapshot is refused until the game has registered i
     std::string save(const OwnStep& /*step*/) override { return ""; }
     void restore(const OwnStep& /*step*/) override {}
   };
-  engine.register_step("idle", std::make_shared<Idle>());
+  REQUIRE_OK(engine.register_step("idle", std::make_shared<Idle>()));
   read_lines({R"({"type": "idle"})"}, 0);
   later.emplace(files);
   CHECK_THAT(describe(later->engine.restore(*engine.save()).error()), has_text("idle"));
