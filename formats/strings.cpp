@@ -31,10 +31,12 @@ const std::string* Strings::find(std::string_view lid, bool has_authored_text) c
 Strings read_strings(const FileSource& files, std::string_view language,
                      const std::string& authored, Diagnostics& diagnostics) {
   // The authored texts take their turn among the files, and no later one outranks them.
-  const std::vector<std::string> present = list_stems(files, "strings", ".json");
+  const std::vector<std::string> present =
+      *files.once("", [&] { return list_stems(files, "strings", ".json"); });
   std::vector<std::string> offered = present;
   offered.push_back(authored);
 
+  const Codec<Strings::Table> shape({codec::Kind::object}, &read_translations);
   Strings strings;
   bool is_copy = false;
   const std::size_t first_error = diagnostics.errors.size();
@@ -45,19 +47,11 @@ Strings read_strings(const FileSource& files, std::string_view language,
     strings.has_file = true;
     if (is_copy && strings.copies.empty()) strings.copies_file = path;
     auto table =
-        codec::read_document(read_json(files, path), path, Codec<Strings::Table>{read_translations},
-                             diagnostics, [](const Strings::Table&, Reader&) {});
+        codec::read_document<Strings::Table>(read_json(files, path), path, shape, diagnostics);
     if (table) (is_copy ? strings.copies : strings.translations).merge(*table);
   }
   for (Error& error : std::span(diagnostics.errors).subspan(first_error)) error.minor = true;
   return strings;
-}
-
-Json strings_schema() {
-  Json body = codec::fields_schema(std::array{codec::version_info(codec::Presence::optional)});
-  body.set("patternProperties", Json::Object{{"^x-", true}});
-  body.set("additionalProperties", codec::text().schema);
-  return codec::document_schema("Flipbook strings", body);
 }
 
 }  // namespace flipbook::core

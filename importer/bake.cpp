@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "formats/base/paths.hpp"
+#include "formats/write/documents.hpp"
 #include "importer/costs.hpp"
 #include "importer/estimate.hpp"
 #include "importer/frames.hpp"

@@ -65,7 +65,7 @@ class Fitter {
       }
       return make_plan(*job_.footage, project_, options);
     }
-    return Error{.code = ErrorCode::limit, .message = "no rate and scale fit within these limits"};
+    return limit_error("no rate and scale fit within these limits");
   }
 
  private:
@@ -102,8 +102,8 @@ class Fitter {
   bool keep_size_ = false;
 };
 
-}  // namespace
-
+// Lowers the job's rate and scale until it is within its limits. One that the user gave is kept,
+// unless both were given.
 Status fit_within_limits(Job& job, const Project& project, const Observer& observer) {
   const Fitter fitter(job, project);
   double distinct = 1;
@@ -114,9 +114,7 @@ Status fit_within_limits(Job& job, const Project& project, const Observer& obser
   }
   double pixels = HUGE_VAL;
   for (int round = 0; round < most_rounds; ++round) {
-    auto plan = fitter.best_within(pixels, distinct);
-    if (!plan) return plan.error();
-    job.plan = std::move(*plan);
+    if (Status found = assign(job.plan, fitter.best_within(pixels, distinct)); !found) return found;
     if (!job.options.max_disk || uncompressed_bytes(job) <= *job.options.max_disk) return {};
 
     const auto estimate = estimate_costs(job, observer);
@@ -124,10 +122,10 @@ Status fit_within_limits(Job& job, const Project& project, const Observer& obser
     const double room = disk_target * static_cast<double>(*job.options.max_disk) -
                         static_cast<double>(estimate->other_bytes);
     if (room <= 0) {
-      return Error{.code = ErrorCode::limit,
-                   .message = fmt::format("the sound and clip.json alone would take {}, which "
-                                          "leaves no room within --max-disk; try --no-audio",
-                                          format_size(estimate->other_bytes))};
+      return limit_error(
+          fmt::format("the sound and clip.json alone would take {}, which "
+                      "leaves no room within --max-disk; try --no-audio",
+                      format_size(estimate->other_bytes)));
     }
     const double excess = static_cast<double>(estimate->frame_bytes) / room;
     if (excess <= 1) return {};
@@ -135,7 +133,44 @@ Status fit_within_limits(Job& job, const Project& project, const Observer& obser
     const Size size = job.plan.framing.output;
     pixels = static_cast<double>(estimate->files) * size.width * size.height / excess * 0.95;
   }
-  return Error{.code = ErrorCode::limit, .message = "no rate and scale fit within --max-disk"};
+  return limit_error("no rate and scale fit within --max-disk");
+}
+
+}  // namespace
+
+Status JointFit::find_width(const Job& like) {
+  int width = like.plan.framing.output.width;
+  for (const std::string& tag : input_.tags()) {
+    Job job{.id = like.id, .options = like.options, .threads = like.threads};
+    job.options.tag = tag;
+    if (Status opened = assign(job.footage, input_.open(job.options, job.threads)); !opened)
+      return opened;
+    if (job.footage->size != like.footage->size) continue;
+    if (Status planned = assign(job.plan, make_plan(*job.footage, project_, job.options)); !planned)
+      return planned;
+    if (Status fitted = fit_within_limits(job, project_, observer_); !fitted) return fitted;
+    width = std::min(width, job.plan.framing.output.width);
+  }
+  width_ = width;
+  return {};
+}
+
+Status JointFit::fit(Job& job) {
+  const auto canvas = input_.shared_canvas();
+  if (!canvas || canvas->size != job.footage->size) {
+    return fit_within_limits(job, project_, observer_);
+  }
+  if (Status found = width_ ? Status() : find_width(job); !found) return found;
+  const BakeOptions given = job.options;  // which are the ones to record
+  if (*width_ < job.plan.framing.output.width) {
+    job.options.scale.reset();
+    job.options.width = width_;
+    if (Status planned = assign(job.plan, make_plan(*job.footage, project_, job.options)); !planned)
+      return planned;
+  }
+  Status fitted = fit_within_limits(job, project_, observer_);
+  job.options = given;
+  return fitted;
 }
 
 }  // namespace flipbook::core::importer

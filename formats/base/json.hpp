@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -49,6 +50,12 @@ class Json {
   void set(std::string_view key, Json value);    // in place, else last; makes this an object
   void erase(std::string_view key);
 
+  // For JSON in which anything may be absent or of another type: each is then null or empty.
+  const Json& operator[](std::string_view key) const;
+  std::span<const Json> items() const { return array() ? *array() : std::span<const Json>(); }
+  std::span<const Object::value_type> fields() const;
+  std::string text() const { return string() ? *string() : ""; }
+
   bool operator==(const Json& other) const;
 
  private:
@@ -65,7 +72,7 @@ Result<Json> read_json(const FileSource& files, const std::string& path,
                        RepeatedFields repeated = RepeatedFields::refuse);
 
 std::string format_json_line(const Json& json);  // no spaces and no newline
-std::string format_json(const Json& json);       // indented for people, with a final newline
+void append_json_line(const Json& json, bool spaced, std::string& out);
 
 // The JSON object that a model value was read from. The writer starts from it, which is how field
 // order, spelling and unknown fields survive a save. It plays no part in comparing values.

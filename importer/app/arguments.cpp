@@ -74,10 +74,6 @@ constexpr VerbHelp verbs[] = {
      "Examples:\n  sceneimport gc --dry-run\n  sceneimport gc --restore"},
 };
 
-Error misuse(std::string place, std::string message) {
-  return {ErrorCode::usage, "", std::move(place), std::move(message)};
-}
-
 // Takes the verb out of `words`. Only the options that every verb has may come before it.
 const VerbHelp& take_verb(std::vector<std::string>& words) {
   for (std::size_t i = 0; i < words.size(); ++i) {
@@ -121,7 +117,7 @@ class Parser {
     if (verb.verb != Verb::gc && verb.verb != Verb::list) {
       add("threads", "N", "How many to use (default: one for each core)",
           [this](const std::string& text) {
-            return whole(text, 1, most_threads, arguments_.threads);
+            return assign(arguments_.threads, parse_whole(text, 1, most_threads));
           });
     }
   }
@@ -138,10 +134,10 @@ class Parser {
       return unexpected(app_.remaining().front());
     } catch (const CLI::ArgumentMismatch& error) {
       const std::string text = error.what();  // "--fps: 1 required R missing"
-      if (!text.ends_with(" missing")) return misuse("", text);
+      if (!text.ends_with(" missing")) return usage_error(text);
       return lacks_value(text.substr(0, text.find(':')));
     } catch (const CLI::ParseError& error) {
-      return misuse("", std::string(error.what()) + "; see " + app_.get_name() + " --help");
+      return usage_error(std::string(error.what()) + "; see " + app_.get_name() + " --help");
     }
     if (fault_) return *fault_;
     if (const Status valid = check_inputs(); !valid) return valid.error();
@@ -163,7 +159,7 @@ class Parser {
     const std::string flag = "--" + std::string(name);
     const auto apply = [this, flag, set](const std::string& text) {
       const Status status = set(text);
-      if (!status && !fault_) fault_ = misuse(flag, status.error().message);
+      if (!status && !fault_) fault_ = {ErrorCode::usage, "", flag, status.error().message};
     };
     if (value.empty())
       return app_.add_flag_callback(flag, [apply] { apply("true"); }, std::string(help));
@@ -173,19 +169,10 @@ class Parser {
         ->trigger_on_parse();
   }
 
-  template <class Field>
-  static Status whole(const std::string& text, int least, int most, Field& field) {
-    const auto number = parse_whole(text, least, most);
-    if (!number) return number.error();
-    field = *number;
-    return {};
-  }
-
   static Status colour(const std::string& text, Color& field) {
     auto parsed = parse_color(text.starts_with('#') ? text : "#" + text);
     if (equal_ignoring_case(text, "transparent")) parsed = transparent;
-    if (!parsed)
-      return misuse("", '"' + text + "\" is not a colour such as '#00ff00' or '#00000000'");
+    if (!parsed) return is_not(text, "a colour such as '#00ff00' or '#00000000'");
     field = *parsed;
     return {};
   }
@@ -195,7 +182,7 @@ class Parser {
     const auto status = std::filesystem::status(text, ignored);
     // A bake may start a new project; for anything else a missing folder is a slip.
     const bool may_be_new = arguments_.verb == Verb::bake && !text.empty() && !exists(status);
-    if (!is_directory(status) && !may_be_new) return misuse("", '"' + text + "\" is not a folder");
+    if (!is_directory(status) && !may_be_new) return is_not(text, "a folder");
     arguments_.root = text;
     return {};
   }
@@ -241,7 +228,7 @@ class Parser {
           request.estimate = true;
           request.preview = text;
           if (to_lower(text).ends_with(".png")) return {};
-          return misuse("", '"' + text + "\" does not end in .png");
+          return usage_error('"' + text + "\" does not end in .png");
         });
     app_.add_flag("--force", request.force, "Replace a baked clip");
     app_.add_flag("--scene", request.scene, "Also write scenes/<id>.json, if there is none");
@@ -258,22 +245,22 @@ class Parser {
         [&](const std::string& text) { return colour(text, how.to); })
         ->required();
     add("tolerance", "N", "How far a channel may be off and still match (default: 0)",
-        [&](const std::string& text) { return whole(text, 0, 255, how.tolerance); });
+        [&](const std::string& text) { return assign(how.tolerance, parse_whole(text, 0, 255)); });
     add("blend", "N", "Fade the change out over this much further (default: 0)",
-        [&](const std::string& text) { return whole(text, 0, 255, how.blend); });
+        [&](const std::string& text) { return assign(how.blend, parse_whole(text, 0, 255)); });
     app_.add_option("--id", request.id, "The copy's name")->type_name("NEW")->required();
     app_.add_flag("--force", request.force, "Replace a baked clip");
   }
 
   Error lacks_value(const std::string& flag) const {
     const bool is_colour = flag == "--color" || flag == "--with";
-    return misuse("", flag + " needs a value; " +
-                          (is_colour ? "quote a colour, as in '#00ff00', or the shell drops it"
-                                     : "see " + app_.get_name() + " --help"));
+    return usage_error(flag + " needs a value; " +
+                       (is_colour ? "quote a colour, as in '#00ff00', or the shell drops it"
+                                  : "see " + app_.get_name() + " --help"));
   }
 
   Error unexpected(const std::string& word) const {
-    if (!word.starts_with('-')) return misuse("", "unexpected argument \"" + word + '"');
+    if (!word.starts_with('-')) return usage_error("unexpected argument \"" + word + '"');
     const std::string flag = word.substr(0, word.find('='));
     std::vector<std::string> flags;
     for (const CLI::Option* option : app_.get_options()) flags.push_back(option->get_name());
@@ -283,14 +270,14 @@ class Parser {
         hint = "; " + std::string(advice);
       }
     }
-    return misuse("", "unknown option " + word + (hint.empty() ? "; see --help" : hint));
+    return usage_error("unknown option " + word + (hint.empty() ? "; see --help" : hint));
   }
 
   Status check_inputs() const {
     if (arguments_.verb != Verb::bake) return {};
     const ImportRequest& request = arguments_.import;
     const std::vector<std::string>& inputs = arguments_.names;
-    if (inputs.empty()) return misuse("", "name a video to bake; see sceneimport --help");
+    if (inputs.empty()) return usage_error("name a video to bake; see sceneimport --help");
     if (std::error_code ignored;
         is_word(inputs[0]) && !std::filesystem::exists(inputs[0], ignored)) {
       std::vector<std::string> names;
@@ -301,16 +288,16 @@ class Parser {
         return Error{ErrorCode::not_found, inputs[0], "", "no such file or command" + hint};
     }
     if (inputs.size() > 1 && (request.id || !request.preview.empty())) {
-      return misuse("", std::string(request.id ? "--id" : "--preview") +
-                            " is for one input, and there are " + std::to_string(inputs.size()) +
-                            " (for stills, name their folder)");
+      return usage_error(std::string(request.id ? "--id" : "--preview") +
+                         " is for one input, and there are " + std::to_string(inputs.size()) +
+                         " (for stills, name their folder)");
     }
     std::map<std::string, std::string> owners;
     for (const std::string& input : inputs) {
       const auto [owner, is_new] = owners.emplace(default_id(input), input);
       if (is_new) continue;
-      return misuse("", owner->second + " and " + input + " would both be the clip \"" +
-                            owner->first + "\"; bake one of them with --id");
+      return usage_error(owner->second + " and " + input + " would both be the clip \"" +
+                         owner->first + "\"; bake one of them with --id");
     }
     return check_options(request.options);
   }

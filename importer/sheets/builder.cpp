@@ -7,7 +7,7 @@
 
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
-#include "importer/sheets/pictures.hpp"
+#include "importer/sheets/files.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -69,20 +69,16 @@ std::size_t SheetBuilder::add_page(const std::string& stated, const std::string&
   return sheet.pages.size() - 1;
 }
 
-std::string SheetBuilder::add_sequence(std::string name, std::vector<std::size_t> frames) {
-  return add_named(std::move(name), false, std::move(frames));
-}
-
 void SheetBuilder::add_run(std::string name, std::vector<std::size_t> frames) {
   const auto unfit = [](unsigned char c) {
     return c < ' ' || std::string_view("<>:\"|?*").find(static_cast<char>(c)) != std::string::npos;
   };
   std::ranges::replace_if(name, unfit, '_');
-  add_named(std::move(name), true, std::move(frames));
+  add_sequence(std::move(name), std::move(frames), /*ignore_case=*/true);
 }
 
-std::string SheetBuilder::add_named(std::string name, bool ignore_case,
-                                    std::vector<std::size_t> frames) {
+std::string SheetBuilder::add_sequence(std::string name, std::vector<std::size_t> frames,
+                                       bool ignore_case) {
   if (sheet.sequences.empty()) {
     sheet.sequences.push_back({"", std::move(frames)});
     return "";
@@ -122,22 +118,8 @@ bool SheetBuilder::admit_frames(std::int64_t count, const std::string& place) {
   return !fault;
 }
 
-const Json& member(const Json& object, std::string_view key) {
-  static const Json absent;
-  const Json* found = object.find(key);
-  return found != nullptr ? *found : absent;
-}
-
-std::span<const Json> items_of(const Json& json) {
-  return json.array() != nullptr ? *json.array() : std::span<const Json>();
-}
-
-std::string text_of(const Json& json) {
-  return json.string() != nullptr ? *json.string() : "";
-}
-
 std::optional<double> number_of(const Json& json) {
-  return json.number() != nullptr ? *json.number() : parse_number(text_of(json));
+  return json.number() != nullptr ? *json.number() : parse_number(json.text());
 }
 
 std::string some_of(std::span<const std::string> names) {

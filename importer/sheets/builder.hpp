@@ -28,7 +28,8 @@ class SheetBuilder {
   std::size_t add_page(const std::string& stated, const std::string& place, bool sole = true);
   // The first is the whole sheet, whatever its name. Returns the name, which gets a number if it is
   // taken. One without frames makes no clip but takes its name, so that the others keep theirs.
-  std::string add_sequence(std::string name, std::vector<std::size_t> frames);
+  std::string add_sequence(std::string name, std::vector<std::size_t> frames,
+                           bool ignore_case = false);
   // The same for a name that nobody chose as one, so that it must be made to suit any disk.
   void add_run(std::string name, std::vector<std::size_t> frames);
   // Counts frames that are about to be made, and fails once they are too many.
@@ -41,17 +42,15 @@ class SheetBuilder {
   std::vector<std::string> notes;
 
  private:
-  std::string add_named(std::string name, bool ignore_case, std::vector<std::size_t> frames);
-
   std::map<std::string, int> names_;  // with the last number that each was given
   std::int64_t admitted_ = 0;
 };
 
-// Other programs' JSON, where anything may be absent or of another type.
-const Json& member(const Json& object, std::string_view key);
-std::span<const Json> items_of(const Json& json);
-std::string text_of(const Json& json);
-std::optional<double> number_of(const Json& json);
+// One for each way to describe a sheet. They start from `builder.file`, and open no picture.
+void read_json_sheet(SheetBuilder& builder);
+void read_xml_sheet(SheetBuilder& builder);
+
+std::optional<double> number_of(const Json& json);  // other programs may quote one
 
 // `"a", "b", "c" and 4 more`, for a message.
 std::string some_of(std::span<const std::string> names);

@@ -107,9 +107,7 @@ class AvifFile final : public PictureFile {
     } else if (codes.is_hdr()) {
       into.hdr = codes;
     } else {
-      auto profile = profile_of_code_points(codes);
-      if (!profile) return profile.error();
-      into.profile = std::move(*profile);
+      if (Status made = assign(into.profile, profile_of_code_points(codes)); !made) return made;
     }
 
     avifRGBImage rgb;
@@ -136,7 +134,7 @@ class AvifFile final : public PictureFile {
     if (result != AVIF_RESULT_REFORMAT_FAILED && result != AVIF_RESULT_NO_CODEC_AVAILABLE) {
       return damaged("AVIF", cause);
     }
-    return unsupported("libavif cannot read this kind of AVIF (" + to_lower(cause) + ")");
+    return unsupported_error("libavif cannot read this kind of AVIF (" + to_lower(cause) + ")");
   }
 
   std::unique_ptr<avifDecoder, void (*)(avifDecoder*)> decoder_{avifDecoderCreate(),

@@ -7,6 +7,7 @@
 #include <isa-l/crc64.h>
 
 #include "formats/base/names.hpp"
+#include "formats/write/documents.hpp"
 #include "importer/footage/digest.hpp"
 #include "importer/store/system.hpp"
 
@@ -60,6 +61,10 @@ std::string format_checksums(const Checksums& checksums) {
 std::uint64_t checksums_bytes(std::int64_t files, std::size_t languages) {
   constexpr std::uint64_t a_file = 34, a_description = 51, a_language = 200;
   return a_file * (files + 1) + a_description + a_language * languages;  // with the sound
+}
+
+bool same_in_any_order(const Json& a, const Json& b) {
+  return with_sorted_fields(a) == with_sorted_fields(b);
 }
 
 bool matches(const Checksums& checksums, const std::string& name, const std::string& checksum) {

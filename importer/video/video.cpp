@@ -25,9 +25,8 @@ bool is_animated_image(const AVStream& stream) {
 
 Status check_size(Size size) {
   if (size.width <= max_image_side && size.height <= max_image_side) return {};
-  return Error{.code = ErrorCode::limit,
-               .message = fmt::format("its pictures are {}x{}, over the limit of {} pixels a side",
-                                      size.width, size.height, max_image_side)};
+  return limit_error(fmt::format("its pictures are {}x{}, over the limit of {} pixels a side",
+                                 size.width, size.height, max_image_side));
 }
 
 class Video final : public Footage {
@@ -58,10 +57,7 @@ class Video final : public Footage {
 
   Status write_sound(Stretch stretch, const std::filesystem::path& file,
                      const std::function<bool()>& cancelled) override {
-    auto losses = cut_sound(sound_, stretch, file, cancelled);
-    if (!losses) return losses.error();
-    sound_losses_ = std::move(*losses);
-    return {};
+    return assign(sound_losses_, cut_sound(sound_, stretch, file, cancelled));
   }
 
   Result<std::uint64_t> estimate_sound_bytes(Stretch stretch) const override {
@@ -290,11 +286,8 @@ Status Video::fetch(std::size_t picture, PictureWindow& window) {
   first_fetched_ = std::min(first_fetched_, picture);
   last_fetched_ = std::max(last_fetched_, picture);
   damaged_[picture] = frame.pts != stamp || frame.decode_error_flags != 0;
-  if (top_field_first_ && !is_interlaced(frame)) {
-    set_interlaced(frame, true);
-    set_top_field_first(frame, *top_field_first_);
-  }
-  if (options_.deinterlace == Deinterlace::off) set_interlaced(frame, false);
+  if (top_field_first_ && !is_interlaced(frame)) set_fields(frame, top_field_first_);
+  if (options_.deinterlace == Deinterlace::off) set_fields(frame, std::nullopt);
   if (is_interlaced(frame)) {
     window.previous = share(decoded.previous);
     window.next = share(decoded.next);

@@ -41,6 +41,7 @@ class Performance final : private ScriptHost {
 
  private:
   const Flags& script_flags() const override { return venue_.flags; }
+  std::uint64_t flags_digest() const override { return venue_.flags_digest; }
   Event& report_step(EventKind kind) override;
   void fire_step(const std::shared_ptr<const Command>& command, bool skipped) override;
   void speak(const std::string& voice) override;

@@ -1,8 +1,24 @@
 #include "player/director/venue.hpp"
 
-#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "player/cutscene/fingerprint.hpp"
 
 namespace flipbook::core {
+namespace {
+
+// Stirred, so that those of like flags do not cancel out.
+std::uint64_t digest_of(const Flags& flags, const std::string& name) {
+  const auto flag = flags.find(name);
+  if (flag == flags.end()) return 0;
+  const std::uint64_t print = fingerprint_of(std::visit(
+      [&](const auto& plain) { return fmt::format("{}={};", name, plain); }, flag->second));
+  return (print ^ print >> 29) * 0xbf58476d1ce4e5b9;
+}
+
+}  // namespace
 
 Event& Venue::report(EventKind kind, Time time) {
   return events.add(kind, queue.empty() ? 0 : queue.innermost().id, time);
@@ -10,8 +26,9 @@ Event& Venue::report(EventKind kind, Time time) {
 
 void Venue::report(Diagnostics found, Time time, std::vector<std::string>* known) {
   for (Error& warning : found.warnings) report(EventKind::warning, time).error = std::move(warning);
+  auto said = known ? std::set(known->begin(), known->end()) : std::set<std::string>();
   for (Error& error : found.errors) {
-    if (known && std::ranges::count(*known, describe(error)) > 0) continue;
+    if (known && !said.insert(describe(error)).second) continue;
     if (known) known->push_back(describe(error));
     report(EventKind::error, time).error = std::move(error);
   }
@@ -24,11 +41,13 @@ void Venue::report_end(EndReason reason, Time time) {
 }
 
 void Venue::set_flag(const std::string& name, const std::optional<FlagValue>& value) {
+  flags_digest ^= digest_of(flags, name);
   if (value) {
     flags.insert_or_assign(name, *value);
   } else {
     flags.erase(name);
   }
+  flags_digest ^= digest_of(flags, name);
   triggers.review(flags);
 }
 

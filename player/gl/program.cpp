@@ -7,6 +7,7 @@
 
 #include "formats/base/embedded.hpp"
 #include "formats/base/names.hpp"
+#include "formats/image/bytes.hpp"
 
 namespace flipbook::core {
 
@@ -16,8 +17,7 @@ namespace {
 
 std::string_view renderer_shader(std::string_view name) {
   const auto files = renderer_shaders();
-  const auto bytes = std::ranges::find(files, name, &EmbeddedFile::name)->bytes;
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+  return as_letters(std::ranges::find(files, name, &EmbeddedFile::name)->bytes);
 }
 
 std::string info_log(PFNGLGETSHADERINFOLOGPROC get, GLuint object) {
@@ -96,8 +96,8 @@ Result<Program> Program::build(const Gl& gl, std::string_view shader, std::strin
     }
   }
   if (preset) return shader_error(*log, *preset);
-  return Error{ErrorCode::unsupported, "", "",
-               fmt::format("the GL driver rejects {}: {}", shader, first_error_line(*log))};
+  return unsupported_error(
+      fmt::format("the GL driver rejects {}: {}", shader, first_error_line(*log)));
 }
 
 GLint Program::location(std::string_view uniform) {

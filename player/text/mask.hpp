@@ -16,10 +16,7 @@ struct PixelWindow {
   std::int64_t y = 0;
   Size size;
 
-  Box box() const {
-    return Box{0, 0, 1.0 * size.width, 1.0 * size.height}.moved(
-        {static_cast<double>(x), static_cast<double>(y)});
-  }
+  Box box() const { return box_of(size).moved({static_cast<double>(x), static_cast<double>(y)}); }
   // Its pixels that `area` touches, if any.
   std::optional<PixelWindow> part_under(const Box& area) const;
 };
@@ -42,7 +39,6 @@ class Mask {
   // A Gaussian blur, where this mask covers `blur_source`. `sigma` is in fine pixels.
   Mask blurred(const PixelWindow& window, double sigma, int step) const;
 
-  const PixelWindow& window() const { return window_; }
   const std::vector<std::uint8_t>& values() const { return values_; }  // top row first
   bool blank() const { return blank_; }
 

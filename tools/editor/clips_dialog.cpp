@@ -1,4 +1,8 @@
 // The project's clips, with their costs.
+#include <ranges>
+
+#include <fmt/format.h>
+
 #include "formats/base/paths.hpp"
 #include "importer/upkeep/inventory.hpp"
 #include "tools/editor/clip_words.hpp"
@@ -64,8 +68,7 @@ class ClipsDialog final : public Dialog {
     ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(48)});
     ui::mark("");
     const ImRect row = ui::last_item();
-    ImGui::GetWindowDrawList()->AddRectFilled(row.GetBL() + px(0, 2), row.Max + px(0, 3),
-                                              ui::rgb(0xffffff, 12));
+    ui::fill({row.GetBL() + px(0, 2), row.Max + px(0, 3)}, ui::rgb(0xffffff, 12));
     return row;
   }
 
@@ -78,10 +81,7 @@ class ClipsDialog final : public Dialog {
   }
 
   static std::string users_of(const importer::ListedClip& clip) {
-    std::string users;
-    for (const std::string& file : clip.used_by)
-      users += fmt::format("{}{}", users.empty() ? "" : ", ", file_stem(file));
-    return users;
+    return fmt::to_string(fmt::join(clip.used_by | std::views::transform(file_stem), ", "));
   }
 
   void clip_row(Workbench& bench, const importer::ListedClip& listed) {

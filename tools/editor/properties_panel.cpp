@@ -60,8 +60,7 @@ class PropertiesPanel final : public Panel {
     ImGui::SetCursorPos(px(12, 6));
     draw_trail(bench);
     const ImVec2 top = ImGui::GetWindowPos() + ImVec2(0, ImGui::GetFrameHeight() + px(12));
-    ImGui::GetWindowDrawList()->AddRectFilled(
-        top - px(0, 1), top + ImVec2(ImGui::GetWindowWidth(), 0), ui::hue::gutter);
+    ui::fill({top - px(0, 1), top + ImVec2(ImGui::GetWindowWidth(), 0)}, ui::hue::gutter);
 
     const std::string place = editing::place_of(chosen_, bench.scene());
     ImGui::SetCursorScreenPos(top);
@@ -88,9 +87,15 @@ class PropertiesPanel final : public Panel {
     } else if (chosen_.track()) {
       track_form(form, *chosen_.track());
     } else {
-      scene_form(form);
+      scene_form(form, without_tracks(bench.resolved()->scene));
     }
     if (std::exchange(shown_, shown) != shown) ui::redraw_soon(0);
+  }
+
+  // Tracks would be slow to copy in every frame.
+  const Scene& without_tracks(const std::shared_ptr<const Scene>& scene) {
+    if (std::exchange(whole_, scene) != scene) (bare_ = *scene).tracks.clear();
+    return bare_;
   }
 
   // Those that have no row in sight, as the last frame found.
@@ -108,6 +113,8 @@ class PropertiesPanel final : public Panel {
   editing::Selection chosen_;  // as the frame began
   std::string place_;
   Form::Shown shown_;
+  std::shared_ptr<const Scene> whole_;
+  Scene bare_;
 };
 
 }  // namespace

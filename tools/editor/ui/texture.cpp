@@ -33,8 +33,8 @@ ImRect Texture::draw_fitted(const ImRect& room) const {
     for (int column = 0; side * static_cast<float>(column) < shown.x; ++column) {
       const ImVec2 at = corner + ImVec2(static_cast<float>(column), static_cast<float>(row)) * side;
       const Color tone = (row + column) % 2 == 0 ? light_square : dark_square;
-      canvas.AddRectFilled(at, ImMin(at + ImVec2(side, side), box.Max),
-                           IM_COL32(tone.r, tone.g, tone.b, 255));
+      ui::fill({at, ImMin(at + ImVec2(side, side), box.Max)},
+               IM_COL32(tone.r, tone.g, tone.b, 255));
     }
   }
   canvas.AddImage(id(), box.Min, box.Max);
@@ -45,10 +45,7 @@ Image shrunk(const Image& image, Size most, bool exact) {
   const Size from = image.size();
   const double factor =
       std::min({1.0, 1.0 * most.width / from.width, 1.0 * most.height / from.height});
-  const auto scaled = [&](int side) {
-    return std::max(1, static_cast<int>(std::lround(side * factor)));
-  };
-  Image small({scaled(from.width), scaled(from.height)});
+  Image small(scaled(from, factor));
   const auto covered = [&](int index, int whole, int parts) {
     const int first = index * whole / parts;
     return std::pair(first, exact ? first + 1 : (index + 1) * whole / parts);
