@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "player/cutscene/fingerprint.hpp"
-
 namespace flipbook::core {
 namespace {
 
