@@ -1,4 +1,6 @@
 // A cutscene's stand-ins and portraits keep to the budget as a scene's clips do.
+#include <atomic>
+
 #include <fmt/core.h>
 
 #include "tests/player/api/game.hpp"
@@ -76,6 +78,26 @@ TEST_CASE("stand-ins and portraits stream past the budget and look the same") {
   CHECK(events_of(streamed, EventKind::error).empty());
   CHECK(held.state().peak_frame_bytes == (100 + 30 + 1 + lines) * clip_frame_bytes);
   CHECK(streamed.state().peak_frame_bytes <= 40 * clip_frame_bytes);
+}
+
+TEST_CASE("portraits that have been shown are freed while a slow file holds up loading") {
+  const auto pack = crowded_cutscene();
+  pack->scene("next", R"("duration": 100, "tracks": [])");
+  std::atomic<bool> stalled = true;
+  pack->memory.before_read = [&](const std::string& path) {
+    if (path == "scenes/next.json") eventually([&] { return !stalled; });
+  };
+  Player player = player_of(pack, 40, 2, false);
+  player.play("x");
+  wait_until_loaded(player);
+  player.play("next");
+  for (int line = 0; line < lines - 1; ++line, player.input(Action::advance)) {
+    REQUIRE(eventually([&] {
+      return player.update(700ms) && std::ranges::count(pictures_of(player), 1000 + line) == 1;
+    }));
+  }
+  stalled = false;
+  CHECK(player.state().peak_frame_bytes <= 40 * clip_frame_bytes);
 }
 
 TEST_CASE("a streamed portrait that is damaged is one error and the line goes without it") {
