@@ -146,7 +146,7 @@ template <class Body>
 flipbook_status guard(flipbook_player* player, Body body) noexcept {
   if (player == nullptr || !player->in_callback) return guard_anywhere(player, body);
   return guard_anywhere(player, [](Engine&) -> Status {
-    return misuse("a step's callback may only read from the player and change flags");
+    return usage_error("a step's callback may only read from the player and change flags");
   });
 }
 

@@ -9,7 +9,7 @@ namespace {
 Result<Vec3> world_point(flipbook_point at) {
   const auto fits = [](double value) { return std::abs(value) <= max_coordinate; };
   if (fits(at.x) && fits(at.y) && fits(at.z)) return Vec3{at.x, at.y, at.z};
-  return misuse("a position must be a number within 10,000,000 pixels of the origin");
+  return usage_error("a position must be a number within 10,000,000 pixels of the origin");
 }
 
 flipbook_point plain_point(Vec3 at) {
@@ -101,13 +101,13 @@ using namespace flipbook::core;
 flipbook_status flipbook_set_actor(flipbook_player* player, const flipbook_actor* actor) {
   return guard(player, [&](Engine& engine) -> Status {
     const auto given = copy_in(actor);
-    if (!given || !is_name(given->name)) return misuse("an actor needs its size and a name");
+    if (!given || !is_name(given->name)) return usage_error("an actor needs its size and a name");
     const auto at = world_point(given->at);
     if (!at) return at.error();
     if (given->facing < FLIPBOOK_FACING_DOWN || given->facing > FLIPBOOK_FACING_RIGHT)
-      return misuse("there is no such facing");
+      return usage_error("there is no such facing");
     if (!(given->transparency >= 0 && given->transparency <= 1))
-      return misuse("an actor's transparency must be from 0 to 1");
+      return usage_error("an actor's transparency must be from 0 to 1");
     ActorState* state = engine.actor_to_set(given->name);
     if (!state) return {};
     state->at = *at;
@@ -121,7 +121,7 @@ flipbook_status flipbook_set_actor(flipbook_player* player, const flipbook_actor
 
 flipbook_status flipbook_set_mark(flipbook_player* player, const char* name, flipbook_point at) {
   return guard(player, [&](Engine& engine) -> Status {
-    if (!is_name(name)) return misuse("a mark needs a name");
+    if (!is_name(name)) return usage_error("a mark needs a name");
     const auto point = world_point(at);
     if (!point) return point.error();
     engine.set_mark(name, *point);
@@ -133,7 +133,8 @@ flipbook_status flipbook_set_camera(flipbook_player* player, flipbook_point at, 
   return guard(player, [&](Engine& engine) -> Status {
     const auto point = world_point(at);
     if (!point) return point.error();
-    if (!(zoom >= min_zoom && zoom <= max_zoom)) return misuse("a zoom must be from 0.01 to 100");
+    if (!(zoom >= min_zoom && zoom <= max_zoom))
+      return usage_error("a zoom must be from 0.01 to 100");
     engine.set_camera({*point, zoom});
     return {};
   });
@@ -170,7 +171,7 @@ flipbook_status flipbook_load_triggers(flipbook_player* player) {
 
 flipbook_status flipbook_report_room(flipbook_player* player, const char* room) {
   return guard(player, [&](Engine& engine) -> Status {
-    if (!room) return misuse("a room's name cannot be null");
+    if (!room) return usage_error("a room's name cannot be null");
     return engine.tell_triggers([&](auto& board, auto& flags) { board.enter_room(room, flags); });
   });
 }
@@ -185,7 +186,7 @@ flipbook_status flipbook_report_position(flipbook_player* player, flipbook_point
 
 flipbook_status flipbook_report_event(flipbook_player* player, const char* name) {
   return guard(player, [&](Engine& engine) -> Status {
-    if (!is_name(name)) return misuse("an event needs a name");
+    if (!is_name(name)) return usage_error("an event needs a name");
     return engine.tell_triggers([&](auto& board, auto&) { board.raise(name); });
   });
 }
@@ -207,7 +208,7 @@ flipbook_status flipbook_forget_played(flipbook_player* player, const char* cuts
 flipbook_status flipbook_save(flipbook_player* player, const char** out) {
   if (out) *out = nullptr;
   return guard(player, [&](Engine& engine) -> Status {
-    if (!out) return misuse("saving needs a place for the result");
+    if (!out) return usage_error("saving needs a place for the result");
     auto saved = engine.save();
     if (!saved) return saved.error();
     *out = (player->snapshot = std::move(*saved)).c_str();
@@ -217,7 +218,7 @@ flipbook_status flipbook_save(flipbook_player* player, const char** out) {
 
 flipbook_status flipbook_restore(flipbook_player* player, const char* snapshot) {
   return guard(player, [&](Engine& engine) -> Status {
-    if (!snapshot) return misuse("the snapshot cannot be null");
+    if (!snapshot) return usage_error("the snapshot cannot be null");
     return engine.restore(snapshot);
   });
 }

@@ -9,9 +9,9 @@ namespace flipbook::core {
 namespace {
 
 Status check_target_size(int width, int height) {
-  if (width < 0 || height < 0) return misuse("a size cannot be negative");
+  if (width < 0 || height < 0) return usage_error("a size cannot be negative");
   if (width <= max_image_side && height <= max_image_side) return {};
-  return Error{ErrorCode::limit, "", "", "the size is past the limit of 16,384 pixels a side"};
+  return limit_error("the size is past the limit of 16,384 pixels a side");
 }
 
 }  // namespace
@@ -129,7 +129,7 @@ flipbook_status flipbook_draw(flipbook_renderer* renderer, flipbook_player* play
   return guard(player, [&](Engine& engine) -> Status {
     const auto to = viewport ? copy_in(viewport) : std::nullopt;
     if (!renderer || !to)
-      return misuse("drawing needs a renderer, and a viewport with its size set");
+      return usage_error("drawing needs a renderer, and a viewport with its size set");
     if (Status size = check_target_size(to->width, to->height); !size) return size;
     if (to->width == 0 || to->height == 0) return {};  // as a minimised window reports
     return engine.draw(
@@ -143,7 +143,7 @@ flipbook_status flipbook_compose(flipbook_player* player, int32_t width, int32_t
   if (out) *out = nullptr;
   return guard(player, [&](Engine& engine) -> Status {
     if (!out || width == 0 || height == 0)
-      return misuse("composing needs a size and a place for the result");
+      return usage_error("composing needs a size and a place for the result");
     if (Status size = check_target_size(width, height); !size) return size;
     *out = player->picture.set(engine.picture({width, height}), engine.reduced_flashing);
     return {};

@@ -70,7 +70,7 @@ std::optional<EngineOptions> engine_options(const flipbook_options& options) {
 Status play_target(Engine& engine, Result<Target> target, const flipbook_play_options* given,
                    flipbook_playback* out) {
   const auto options = copy_in(given);
-  if (!options) return misuse("the options' size is not set");
+  if (!options) return usage_error("the options' size is not set");
   if (!target) return target.error();
   Request request{std::move(*target)};
   if (options->from != 0) request.from = Time(options->from);
@@ -86,7 +86,7 @@ void take_color(std::uint32_t rgba, Color& into) {
 Result<std::string> font_path(const char* given) {
   if (!given || !*given) return std::string();
   auto path = project_path("", given);
-  return path ? path : misuse(path.error().message);
+  return path ? path : usage_error(path.error().message);
 }
 
 Target text_target(std::string_view id, const char* json) {
@@ -152,7 +152,7 @@ flipbook_status flipbook_play(flipbook_player* player, const char* target,
 flipbook_status flipbook_play_json(flipbook_player* player, const char* id, const char* json,
                                    const flipbook_play_options* options, flipbook_playback* out) {
   return guard(player, [&](Engine& engine) -> Status {
-    if (!id || !json) return misuse("the id and the text cannot be null");
+    if (!id || !json) return usage_error("the id and the text cannot be null");
     return play_target(engine, text_target(id, json), options, out);
   });
 }
@@ -196,7 +196,7 @@ flipbook_status flipbook_replay(flipbook_player* player, flipbook_time time) {
 
 flipbook_status flipbook_reload(flipbook_player* player, const char* const* changed, size_t count) {
   return guard(player, [&](Engine& engine) -> Status {
-    if (!changed && count > 0) return misuse("the list of changed paths cannot be null");
+    if (!changed && count > 0) return usage_error("the list of changed paths cannot be null");
     // What names no one file, such as "" or ".", stands for all of them.
     std::vector<std::string> paths(count);
     for (std::size_t i = 0; i < count; ++i) {
@@ -210,7 +210,7 @@ flipbook_status flipbook_reload(flipbook_player* player, const char* const* chan
 flipbook_status flipbook_input(flipbook_player* player, flipbook_action action) {
   return guard(player, [&](Engine& engine) -> Status {
     if (action < FLIPBOOK_ACTION_ADVANCE || action > FLIPBOOK_ACTION_DOWN)
-      return misuse("there is no such action");
+      return usage_error("there is no such action");
     engine.direct([&](Director& director) { take_action(director, action); });
     return {};
   });
@@ -235,10 +235,10 @@ flipbook_status flipbook_set_memory_budget(flipbook_player* player, uint64_t byt
 flipbook_status flipbook_set_skip_style(flipbook_player* player, const flipbook_skip_style* style) {
   return guard(player, [&](Engine& engine) -> Status {
     const auto given = copy_in(style);
-    if (!given) return misuse("the style's size is not set");
+    if (!given) return usage_error("the style's size is not set");
     const auto within = [](double value, double most) { return value >= 0 && value <= most; };
     if (!within(given->scale, 16) || !within(given->right, 1) || !within(given->bottom, 1))
-      return misuse("the skip style's scale must be from 0 to 16, and its corner from 0 to 1");
+      return usage_error("the skip style's scale must be from 0 to 16, and its corner from 0 to 1");
     const auto font = font_path(given->font);
     if (!font) return font.error();
     SkipStyle look{!given->hide_hint, !given->hide_bar, text_of(given->hint), *font};
@@ -257,9 +257,9 @@ flipbook_status flipbook_set_cutscene_style(flipbook_player* player,
                                             const flipbook_cutscene_style* style) {
   return guard(player, [&](Engine& engine) -> Status {
     const auto given = copy_in(style);
-    if (!given) return misuse("the style's size is not set");
+    if (!given) return usage_error("the style's size is not set");
     if (given->scale != 0 && !(given->scale >= 0.1 && given->scale <= 4))
-      return misuse("the cutscene style's scale must be from 0.1 to 4");
+      return usage_error("the cutscene style's scale must be from 0.1 to 4");
     const auto font = font_path(given->font);
     if (!font) return font.error();
     CutsceneLook look{!given->hide_dialogue, !given->hide_bars, !given->hide_fades,
@@ -275,7 +275,7 @@ flipbook_status flipbook_set_cutscene_style(flipbook_player* player,
 
 flipbook_status flipbook_set_volume(flipbook_player* player, flipbook_bus bus, double volume) {
   return guard(player, [&](Engine& engine) -> Status {
-    if (bus < 0 || bus >= bus_count) return misuse("there is no such bus");
+    if (bus < 0 || bus >= bus_count) return usage_error("there is no such bus");
     return engine.set_volume(static_cast<Bus>(bus), volume);
   });
 }

@@ -148,7 +148,8 @@ flipbook_status flipbook_set_flag(flipbook_player* player, const flipbook_flag* 
   return guard_anywhere(player, [&](Engine& engine) -> Status {
     const auto given = copy_in(flag);
     const auto value = given && given->name && *given->name ? flag_value_of(*given) : std::nullopt;
-    if (!value) return misuse("a flag needs its size, a name, a type and a value of that type");
+    if (!value)
+      return usage_error("a flag needs its size, a name, a type and a value of that type");
     engine.set_flag(given->name, value);
     return {};
   });
@@ -156,7 +157,7 @@ flipbook_status flipbook_set_flag(flipbook_player* player, const flipbook_flag* 
 
 flipbook_status flipbook_clear_flag(flipbook_player* player, const char* name) {
   return guard_anywhere(player, [&](Engine& engine) -> Status {
-    if (!name) return misuse("a flag's name cannot be null");
+    if (!name) return usage_error("a flag's name cannot be null");
     engine.set_flag(name, std::nullopt);
     return {};
   });

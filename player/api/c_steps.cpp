@@ -76,7 +76,7 @@ flipbook_status flipbook_register_step(flipbook_player* player, const flipbook_s
   return guard(player, [&](Engine& engine) -> Status {
     const auto given = copy_in(type);
     const std::string name = given ? text_of(given->name) : "";
-    if (name.empty()) return misuse("a step type needs its size and a name");
+    if (name.empty()) return usage_error("a step type needs its size and a name");
     return engine.register_step(name,
                                 std::make_shared<CallbackStepType>(*given, player->in_callback));
   });
@@ -85,7 +85,7 @@ flipbook_status flipbook_register_step(flipbook_player* player, const flipbook_s
 flipbook_status flipbook_begin_cutscene(flipbook_player* player, const char* id, const char* json,
                                         flipbook_playback* out) {
   return guard(player, [&](Engine& engine) -> Status {
-    if (!id) return misuse("the id cannot be null");
+    if (!id) return usage_error("the id cannot be null");
     const Target target{Target::Kind::cutscene_text, id, json ? json : "{}"};
     return give_id(engine.play({.target = target, .open_ended = true}), out);
   });
@@ -93,7 +93,7 @@ flipbook_status flipbook_begin_cutscene(flipbook_player* player, const char* id,
 
 flipbook_status flipbook_run_step(flipbook_player* player, const char* json) {
   return guard(player, [&](Engine& engine) -> Status {
-    if (!json) return misuse("the step cannot be null");
+    if (!json) return usage_error("the step cannot be null");
     return engine.run_step(json);
   });
 }

@@ -80,7 +80,7 @@ Status check_sample_rate(int rate, const std::string& path) {
 
 }  // namespace
 
-Decoder::Decoder(std::unique_ptr<FileCursor> file, std::unique_ptr<Codec> codec,
+Decoder::Decoder(std::unique_ptr<FileCursor> file, std::unique_ptr<SoundCodec> codec,
                  std::shared_ptr<const OggIndex> index)
     : file_(std::move(file)),
       codec_(std::move(codec)),
@@ -98,7 +98,7 @@ Result<Decoder> Decoder::open(const FileSource& files, const std::string& path,
   const std::string head = file->bytes_at(0, 64);
   const std::string_view foreign = foreign_format(head);
 
-  std::unique_ptr<Codec> codec;
+  std::unique_ptr<SoundCodec> codec;
   if (head.starts_with("OggS")) {
     if (!index || index->file_size != file->size()) index = index_ogg(*file);
     for (std::size_t i = 0; index && i < index->links.size(); ++i) {

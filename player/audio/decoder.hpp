@@ -14,9 +14,9 @@
 namespace flipbook::core {
 
 // One codec library, reading through a FileCursor.
-class Codec {
+class SoundCodec {
  public:
-  virtual ~Codec() = default;
+  virtual ~SoundCodec() = default;
 
   // The exact number of frames, where the format records it. May read the whole file.
   virtual std::optional<std::int64_t> measure() = 0;
@@ -32,9 +32,9 @@ class Codec {
 };
 
 // Null when the file is not of its kind. `file` must outlive the codec.
-std::unique_ptr<Codec> open_sndfile(FileCursor& file);
-std::unique_ptr<Codec> open_mp3(FileCursor& file);
-std::unique_ptr<Codec> open_ogg(FileCursor& file, std::shared_ptr<const OggIndex> index);
+std::unique_ptr<SoundCodec> open_sndfile(FileCursor& file);
+std::unique_ptr<SoundCodec> open_mp3(FileCursor& file);
+std::unique_ptr<SoundCodec> open_ogg(FileCursor& file, std::shared_ptr<const OggIndex> index);
 
 // One thread at a time.
 class Decoder {
@@ -54,11 +54,11 @@ class Decoder {
   Result<std::int64_t> read(std::int64_t first, std::span<float> stereo);
 
  private:
-  Decoder(std::unique_ptr<FileCursor> file, std::unique_ptr<Codec> codec,
+  Decoder(std::unique_ptr<FileCursor> file, std::unique_ptr<SoundCodec> codec,
           std::shared_ptr<const OggIndex> index);
 
   std::unique_ptr<FileCursor> file_;
-  std::unique_ptr<Codec> codec_;
+  std::unique_ptr<SoundCodec> codec_;
   std::shared_ptr<const OggIndex> index_;
   StereoFold fold_;
   std::vector<float> interleaved_;

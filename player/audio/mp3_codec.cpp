@@ -65,7 +65,7 @@ bool has_mp3_frames(FileCursor& file) {
   return false;
 }
 
-class Mp3Codec final : public Codec {
+class Mp3Codec final : public SoundCodec {
  public:
   Mp3Codec(Mp3Handle handle, int its_rate) : handle_(std::move(handle)) { rate = its_rate; }
 
@@ -96,7 +96,7 @@ class Mp3Codec final : public Codec {
 
 }  // namespace
 
-std::unique_ptr<Codec> open_mp3(FileCursor& file) {
+std::unique_ptr<SoundCodec> open_mp3(FileCursor& file) {
   if (!has_mp3_frames(file)) return nullptr;
   Mp3Handle handle =
       open_mp3_handle(file, MPG123_GAPLESS | MPG123_FORCE_FLOAT | MPG123_FORCE_STEREO);

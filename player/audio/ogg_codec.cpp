@@ -95,7 +95,7 @@ class LinkReader {
   std::int64_t window_first_ = 0;  // counting the lead-in
 };
 
-class OggCodec final : public Codec {
+class OggCodec final : public SoundCodec {
  public:
   OggCodec(FileCursor& file, std::shared_ptr<const OggIndex> index)
       : file_(file), index_(std::move(index)) {
@@ -154,7 +154,7 @@ class OggCodec final : public Codec {
 
 }  // namespace
 
-std::unique_ptr<Codec> open_ogg(FileCursor& file, std::shared_ptr<const OggIndex> index) {
+std::unique_ptr<SoundCodec> open_ogg(FileCursor& file, std::shared_ptr<const OggIndex> index) {
   return std::make_unique<OggCodec>(file, std::move(index));
 }
 

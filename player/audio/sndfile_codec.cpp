@@ -40,7 +40,7 @@ FileCursor& cursor_of(void* user) {
   return *static_cast<FileCursor*>(user);
 }
 
-class SndfileCodec final : public Codec {
+class SndfileCodec final : public SoundCodec {
  public:
   explicit SndfileCodec(FileCursor& file) : file_(file) {
     SF_VIRTUAL_IO io{.get_filelen = [](void* user) -> sf_count_t { return cursor_of(user).size(); },
@@ -94,7 +94,7 @@ class SndfileCodec final : public Codec {
 
 }  // namespace
 
-std::unique_ptr<Codec> open_sndfile(FileCursor& file) {
+std::unique_ptr<SoundCodec> open_sndfile(FileCursor& file) {
   finish_wav_header(file);
   auto codec = std::make_unique<SndfileCodec>(file);
   return codec->is_open() ? std::move(codec) : nullptr;

@@ -104,7 +104,14 @@ std::optional<Sequence> open_image(const FileSource& files, const std::string& p
 
 OpenSequence sequences_in(const FileSource& files) {
   return [&files](const std::string& path, bool is_clip, Diagnostics& diagnostics) {
-    return (is_clip ? open_clip : open_image)(files, path, diagnostics);
+    const auto opened = files.once(is_clip ? path + '/' : path, [&] {
+      Diagnostics found;
+      auto sequence = (is_clip ? open_clip : open_image)(files, path, found);
+      return std::pair(std::move(sequence), std::move(found));
+    });
+    Diagnostics found = opened->second;
+    diagnostics.take(found);
+    return opened->first;
   };
 }
 

@@ -196,7 +196,7 @@ void SceneFrames::aim(const Outlook& outlook, Time now, ClipLeads leads) {
 
 void SceneFrames::plan_streams(ClipLeads leads) {
   bool has_work = false;
-  Litter litter;
+  Litter unseen;  // a still or two, freed here so that they are gone before the next are decoded
   for (std::size_t i = 0; i < clips_.size() && most_ahead_ > 0; ++i) {
     ClipFrames& clip = clips_[i];
     if (!clip.stream) continue;
@@ -206,9 +206,9 @@ void SceneFrames::plan_streams(ClipLeads leads) {
     if (clip.stream->buffers() < least) provide(clip, least);
     forecast_needs(i, std::min(most_ahead_, clip.stream->buffers()), leads);
     has_work |= clip.stream->plan(clip.needs, now_);
-    if (terms_.is_cutscene && clip.needs.empty()) clip.stream->release_spare_buffers(litter);
+    if (terms_.is_cutscene && clip.needs.empty()) clip.stream->release_spare_buffers(unseen);
   }
-  scheduler_.discard(std::move(litter));
+  unseen.clear();
   if (has_work) scheduler_.wake();
 }
 

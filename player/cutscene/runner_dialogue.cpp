@@ -164,7 +164,7 @@ void ScriptRunner::move_selection(int by) {
 
 Status ScriptRunner::choose(int number) {
   RunningStep* open = open_choice();
-  if (!open) return Error{ErrorCode::usage, "", "", "no choice is open"};
+  if (!open) return usage_error("no choice is open");
   if (number < 1 || number > std::ssize(open->offered)) {
     return Error{
         ErrorCode::usage, "", "",
@@ -177,8 +177,7 @@ Status ScriptRunner::choose(int number) {
 
 Status ScriptRunner::finish_dialog(const std::string& label) {
   RunningStep* open = first_open(state_.running, uses_box);
-  if (!open || open->step().type != StepType::dialog)
-    return Error{ErrorCode::usage, "", "", "no dialog step is open"};
+  if (!open || open->step().type != StepType::dialog) return usage_error("no dialog step is open");
   if (!label.empty() && !script_->labels.contains(label)) {
     return Error{ErrorCode::not_found, script_->timeline.file, open->instruction->place,
                  unknown("label", label, script_->labels)};

@@ -203,8 +203,7 @@ Status Director::finish_dialog(std::string label) {
 }
 
 Status Director::take(Gesture gesture) {
-  if (!performance_ || events.replaying)
-    return Error{ErrorCode::usage, "", "", "no cutscene is playing"};
+  if (!performance_ || events.replaying) return usage_error("no cutscene is playing");
   if (Status taken = performance_->take(std::move(gesture)); !taken) return taken;
   queue.starts_at_once = 0;
   update({}, {});

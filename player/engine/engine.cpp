@@ -14,9 +14,9 @@ Engine::Engine(EngineOptions options)
 
 Status Engine::update(Time step, Time unscaled) {
   if (step < Time::zero() || unscaled < Time::zero())
-    return misuse("a step cannot be negative; to go back, seek or rewind");
+    return usage_error("a step cannot be negative; to go back, seek or rewind");
   if (step > max_step || unscaled > max_step)
-    return Error{ErrorCode::limit, "", "", "a step is longer than the limit of 30 days"};
+    return limit_error("a step is longer than the limit of 30 days");
   // A chain does not wait, since a gap would be worse than a slow frame.
   loader_.waits_for_effects =
       std::exchange(drawn_, false) && !loader_.settings.offline && !director_->playing();
@@ -126,7 +126,7 @@ double Engine::load_progress() const {
 }
 
 Status Engine::set_volume(Bus bus, double volume) {
-  if (!(volume >= 0 && volume <= max_volume)) return misuse("a volume must be from 0 to 10");
+  if (!(volume >= 0 && volume <= max_volume)) return usage_error("a volume must be from 0 to 10");
   if (audio_) audio_->send(SetVolume{bus, volume});
   return {};
 }
@@ -137,7 +137,7 @@ void Engine::set_silent(bool silent) {
 }
 
 Status Engine::pull_audio(std::span<float> interleaved) {
-  if (!is_pulled_) return misuse("this player's sound is not pulled");
+  if (!is_pulled_) return usage_error("this player's sound is not pulled");
   audio_->pull(interleaved);
   return {};
 }

@@ -26,10 +26,6 @@ struct EngineOptions {
 
 enum class Phase { idle, loading, playing, holding };
 
-inline Error misuse(std::string message) {
-  return {ErrorCode::usage, "", "", std::move(message)};
-}
-
 class Engine {
  public:
   explicit Engine(EngineOptions options);

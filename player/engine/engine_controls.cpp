@@ -7,8 +7,9 @@ namespace flipbook::core {
 namespace {
 
 Status check_seekable(const Director& director) {
-  if (director.current() == 0) return misuse("nothing is playing, so there is nothing to seek");
-  if (director.locked()) return misuse("a cutscene cannot be sought, only replayed");
+  if (director.current() == 0)
+    return usage_error("nothing is playing, so there is nothing to seek");
+  if (director.locked()) return usage_error("a cutscene cannot be sought, only replayed");
   return {};
 }
 
@@ -24,15 +25,15 @@ auto& entry_of(Map& map, std::string_view name) {
 Result<PlaybackId> Engine::play(Request request) {
   if (const auto speed = request.rewind_speed) {
     if (!(*speed >= min_rewind_speed && *speed <= max_rewind_speed))
-      return misuse("a rewind's speed must be from 0.01 to 1000");
-    if (request.target.is_cutscene()) return misuse("a cutscene cannot be rewound");
+      return usage_error("a rewind's speed must be from 0.01 to 1000");
+    if (request.target.is_cutscene()) return usage_error("a cutscene cannot be rewound");
   }
   return direct([&](Director& director) { return director.play(std::move(request)); });
 }
 
 Status Engine::fire(std::string_view token) {
   auto command = make_command(token, Project());
-  if (!command) return misuse(command.error().message);
+  if (!command) return usage_error(command.error().message);
   std::shared_ptr<const Sound> held;  // until the mixer has it
   if (const SoundSpec* spec = command->sound(); spec && audio_ && has_audio) {
     const auto sound = load_sound(spec->src);
@@ -54,21 +55,22 @@ Status Engine::seek(Time position) {
 Status Engine::step_frames(int count) {
   if (Status seekable = check_seekable(*director_); !seekable) return seekable;
   const Playback* playing = director_->playing();
-  if (!playing) return misuse("nothing is playing, so there is no frame to step from");
+  if (!playing) return usage_error("nothing is playing, so there is no frame to step from");
   return seek(playing->timeline().step_frames(playing->time(), count));
 }
 
 Status Engine::replay(Time position) {
   const Performance* performance = director_->performing();
   if (!performance || performance->runner.open_ended())
-    return misuse("no cutscene with a script is playing, so there is nothing to replay");
+    return usage_error("no cutscene with a script is playing, so there is nothing to replay");
   director_->seek(position);
   follow();
   return {};
 }
 
 Status Engine::set_fast_forward(int factor) {
-  if (factor < 1 || factor > max_fast_forward) return misuse("the factor must be from 1 to 100");
+  if (factor < 1 || factor > max_fast_forward)
+    return usage_error("the factor must be from 1 to 100");
   director_->set_fast_forward(factor);
   follow();
   return {};
@@ -122,7 +124,7 @@ void Engine::set_mark(std::string_view name, Vec3 at) {
 Status Engine::register_step(const std::string& name, std::shared_ptr<OwnStepType> type) {
   const auto is_it = [&](const std::string& other) { return equal_ignoring_case(name, other); };
   if (std::ranges::any_of(step_type_names(), is_it) || director_->own_types.contains(name))
-    return misuse("there is already a step type \"" + name + '"');
+    return usage_error("there is already a step type \"" + name + '"');
   director_->own_types[name] = std::move(type);
   loader_.settings.step_types.push_back(name);
   return {};
@@ -131,7 +133,7 @@ Status Engine::register_step(const std::string& name, std::shared_ptr<OwnStepTyp
 Status Engine::run_step(std::string_view json) {
   const Performance* performance = director_->performing();
   if (!performance || !performance->runner.wants_step())
-    return misuse("no cutscene is ready for a step");
+    return usage_error("no cutscene is ready for a step");
   Diagnostics found;
   const auto step = loader_.load_step(Loader::content_of(*performance->load), json, found);
   if (!step) return *std::ranges::find(found.errors, false, &Error::minor);
@@ -152,7 +154,7 @@ Status Engine::load_triggers() {
 }
 
 Status Engine::tell_triggers(const std::function<void(TriggerBoard&, const Flags&)>& news) {
-  if (!director_->triggers.loaded()) return misuse("the triggers have not been loaded");
+  if (!director_->triggers.loaded()) return usage_error("the triggers have not been loaded");
   news(director_->triggers, director_->flags);
   return {};
 }

@@ -12,8 +12,7 @@ void Engine::draw_backstage(const ScriptRunner& runner) {
   behind_.items.clear();
   backstage_.draw(runner, look_, behind_);
   if (const Color own = std::exchange(draw_list_.background, behind_.background); own.a > 0) {
-    const Vec2 whole{1.0 * behind_.stage.width, 1.0 * behind_.stage.height};
-    behind_.items.emplace_back(RectItem{whole, {.anchor = {0, 0}}, own});
+    behind_.items.emplace_back(RectItem{as_vec2(behind_.stage), {.anchor = {0, 0}}, own});
   }
   draw_list_.items.insert(draw_list_.items.begin(), behind_.items.begin(), behind_.items.end());
 }

@@ -57,7 +57,7 @@ bool is_cutscene_file(const FileSource& files, const std::string& path) {
 
 Result<Target> target_at(const FileSource& files, std::string_view name) {
   const auto path = project_path("", name);
-  if (!path) return Error{ErrorCode::usage, "", "", path.error().message};
+  if (!path) return usage_error(path.error().message);
   if (file_name(*path) == "clip.json") return Target{Kind::clip, std::string(parent_path(*path))};
   if (!to_lower(*path).ends_with(".json")) return Target{Kind::clip, *path};
   return Target{is_cutscene_file(files, *path) ? Kind::cutscene : Kind::scene, *path};
@@ -77,8 +77,7 @@ Result<Target> find_target(const FileSource& files, std::string_view name) {
   const auto* stated = prefix == name ? target_homes.end()
                                       : std::ranges::find(target_homes, prefix, &TargetHome::name);
   const std::string_view id = stated == target_homes.end() ? name : name.substr(prefix.size() + 1);
-  if (const Status valid = check_id(id); !valid)
-    return Error{ErrorCode::usage, "", "", valid.error().message};
+  if (const Status valid = check_id(id); !valid) return usage_error(valid.error().message);
   if (stated != target_homes.end()) return stated->target(id);
   for (const TargetHome& home : target_homes) {
     if (Target target = home.target(id); target_exists(files, target)) return target;
