@@ -1,1 +1,1 @@
-flipbook_part(editor_operations USES timeline write)
+flipbook_part(editor_operations USES timeline platform write)
