@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/image/png_canvas.hpp"
 #include "formats/image/samples.hpp"
 
 namespace flipbook::core {

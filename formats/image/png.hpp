@@ -51,6 +51,26 @@ Status decode_any_png(const PngFile& png, const PngFrame& frame, Raster& into);
 Status decode_png_frame(const PngFile& png, const PngFrame& frame, FastPngDecoder& fast,
                         Raster& into);
 
+// Composes the frames of an APNG, each from what those before it left.
+class PngCanvas {
+ public:
+  // Goes on from the frame last drawn, or starts again for an earlier one.
+  Status draw_up_to(const PngFile& png, std::size_t index, FastPngDecoder& fast);
+
+  // With alpha, at the file's depth.
+  const Raster& picture() const { return picture_; }
+
+ private:
+  std::span<std::uint8_t> row_under(const PngFrame& frame, int y);
+  void dispose(const PngFrame& frame);
+  void draw(const PngFrame& frame);
+
+  Raster picture_;
+  Raster patch_;   // the pixels of one frame
+  Bytes covered_;  // what lay under a frame that is to be undone
+  std::size_t drawn_ = 0;
+};
+
 // Gives decoded samples the file's colour space and orientation.
 void describe_png_raster(const PngFile& png, const PngColours& colours, Raster& raster);
 

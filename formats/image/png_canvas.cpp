@@ -1,7 +1,7 @@
-#include "formats/image/png_canvas.hpp"
 
 #include <algorithm>
 
+#include "formats/image/png.hpp"
 #include "formats/image/samples.hpp"
 
 namespace flipbook::core {
