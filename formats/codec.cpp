@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
@@ -165,10 +165,7 @@ std::optional<std::size_t> read_name(const Json& json, std::string_view noun,
                                      std::span<const std::string> names, Reader& reader) {
   if (const std::size_t index = find_name(json, names); index < names.size()) return index;
   std::string advice = json.string() ? reader.suggest(*json.string(), names) : "";
-  if (advice.empty()) {
-    for (const std::string& valid : names)
-      advice += (advice.empty() ? "; use one of " : ", ") + valid;
-  }
+  if (advice.empty()) advice = fmt::format("; use one of {}", fmt::join(names, ", "));
   reader.error(fmt::format("unknown {} {}{}", noun, format_json_line(json), advice));
   return std::nullopt;
 }

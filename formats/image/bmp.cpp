@@ -64,8 +64,7 @@ Error damaged_bmp(std::string_view cause) {
 }
 
 Error unsupported_bmp(std::string_view kind) {
-  return {.code = ErrorCode::unsupported,
-          .message = fmt::format("the BMP {}, which cannot be read; save it as a PNG", kind)};
+  return unsupported_error(fmt::format("the BMP {}, which cannot be read; save it as a PNG", kind));
 }
 
 bool is_one_run_of_bits(std::uint32_t mask) {
@@ -172,9 +171,8 @@ void read_bmp_colour_space(ByteView file, Raster& into) {
   } else if (kind == linked) {
     into.flaws.emplace_back("its colour profile is in another file, and was passed over");
   } else if (kind == calibrated) {
-    Result<Bytes> profile = calibrated_bmp_profile(info);
-    if (profile) into.profile = std::move(*profile);
-    if (!profile) into.flaws.emplace_back(damaged_profile);
+    if (!assign(into.profile, calibrated_bmp_profile(info)))
+      into.flaws.emplace_back(damaged_profile);
   }
 }
 

@@ -144,11 +144,11 @@ bool Developer::is_srgb(ByteView profile, ColourModel model) {
 }
 
 template <class Picture>
-Status Developer::develop_into(const Raster& raster, Picture& into) {
+Status Developer::develop(const Raster& raster, Picture& into) {
   const auto [width, height] = raster.size;
   if (width <= 0 || height <= 0 || (raster.sample_bytes != 1 && raster.sample_bytes != 2) ||
       raster.samples.size() < raster.row_bytes() * height) {
-    return Error{.code = ErrorCode::usage, .message = "the picture's samples do not fill its size"};
+    return usage_error("the picture's samples do not fill its size");
   }
   flaws_ = raster.flaws;
   if (raster.hdr)
@@ -175,12 +175,7 @@ Status Developer::develop_into(const Raster& raster, Picture& into) {
   return {};
 }
 
-Status Developer::develop(const Raster& raster, Image& into) {
-  return develop_into(raster, into);
-}
-
-Status Developer::develop(const Raster& raster, DeepImage& into) {
-  return develop_into(raster, into);
-}
+template Status Developer::develop(const Raster&, Image&);
+template Status Developer::develop(const Raster&, DeepImage&);
 
 }  // namespace flipbook::core

@@ -43,8 +43,8 @@ class Developer {
 
   // Divides out premultiplied alpha, converts to sRGB and stands the picture upright. Fails only
   // for a Raster whose samples do not match its size. Errors name no file.
-  Status develop(const Raster& raster, Image& into);
-  Status develop(const Raster& raster, DeepImage& into);
+  template <class Picture>  // an Image or a DeepImage
+  Status develop(const Raster& raster, Picture& into);
 
   // Those of the last Raster, and then that of its profile, if it had to be passed over.
   const Flaws& flaws() const { return flaws_; }
@@ -53,8 +53,6 @@ class Developer {
   bool is_srgb(ByteView profile, ColourModel model);
 
  private:
-  template <class Picture>
-  Status develop_into(const Raster& raster, Picture& into);
   const ColourTransform& transform_for(ByteView profile, ColourModel model);
 
   std::unique_ptr<ColourTransform> transform_;

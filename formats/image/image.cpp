@@ -114,9 +114,8 @@ std::optional<ImageFormat> format_by_signature(ByteView start) {
 }
 
 Result<ImageOutline> outline_image(ByteView file, const std::string& path) {
-  Result<ImageOutline> outline = outline_of(unwrap_bmp(file));
-  if (!outline) return of_file(path, outline.error());
-  return outline;
+  const Result<ImageOutline> outline = outline_of(unwrap_bmp(file));
+  return outline ? outline : of_file(path, outline.error());
 }
 
 Result<Size> read_image_size(const FileSource& files, const std::string& path) {

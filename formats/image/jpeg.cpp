@@ -27,10 +27,8 @@ Error damaged_jpeg(std::string_view cause) {
 }
 
 Error unsupported_jpeg(std::string_view kind) {
-  return {.code = ErrorCode::unsupported,
-          .message = fmt::format("the JPEG {}, which cannot be read; save it as a PNG or as an "
-                                 "ordinary JPEG",
-                                 kind)};
+  return unsupported_error(fmt::format(
+      "the JPEG {}, which cannot be read; save it as a PNG or as an ordinary JPEG", kind));
 }
 
 class JpegReader {

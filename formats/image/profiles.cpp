@@ -42,15 +42,14 @@ bool means_srgb(const ToneCurve& curve) {
 }
 
 bool means_srgb(const Primaries& primaries) {
-  return std::ranges::any_of(std::array{srgb_primaries, bt601_625, bt601_525},
-                             [&](const auto& known) {
-                               const auto matches = [&](Chromaticity Primaries::* point) {
-                                 return std::abs((primaries.*point).x - (known.*point).x) < 0.002 &&
-                                        std::abs((primaries.*point).y - (known.*point).y) < 0.002;
-                               };
-                               return matches(&Primaries::red) && matches(&Primaries::green) &&
-                                      matches(&Primaries::blue) && matches(&Primaries::white);
-                             });
+  const auto is_near = [](Chromaticity a, Chromaticity b) {
+    return std::abs(a.x - b.x) < 0.002 && std::abs(a.y - b.y) < 0.002;
+  };
+  const auto matches = [&](const Primaries& known) {
+    return is_near(primaries.red, known.red) && is_near(primaries.green, known.green) &&
+           is_near(primaries.blue, known.blue) && is_near(primaries.white, known.white);
+  };
+  return matches(srgb_primaries) || matches(bt601_625) || matches(bt601_525);
 }
 
 Result<Bytes> make_profile(const Primaries& primaries, const std::array<ToneCurve, 3>& curves,

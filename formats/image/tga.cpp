@@ -219,11 +219,9 @@ Status decode_tga(ByteView file, Raster& into) {
     into.alpha = AlphaKind::premultiplied;
   }
   // To TGA, a gamma of 1 does not mean linear light, but that nothing is to be corrected.
-  if (extension.gamma > 1) {
-    Result<Bytes> profile = profile_of_primaries(srgb_primaries, extension.gamma);
-    if (profile) into.profile = std::move(*profile);
-    if (!profile) into.flaws.emplace_back("its gamma is out of range, and was passed over");
-  }
+  if (extension.gamma > 1 &&
+      !assign(into.profile, profile_of_primaries(srgb_primaries, extension.gamma)))
+    into.flaws.emplace_back("its gamma is out of range, and was passed over");
   return {};
 }
 

@@ -5,7 +5,7 @@
 namespace flipbook::core {
 
 Result<Bytes> encode_png(const Image& image) {
-  if (image.bytes().empty()) return Error{ErrorCode::usage, "", "", "the image has no pixels"};
+  if (image.bytes().empty()) return usage_error("the image has no pixels");
   PngWriter writer;
   const ByteView file = writer.encode_rgba(image);
   return Bytes(file.begin(), file.end());
