@@ -40,12 +40,6 @@ void collect_plain_times(const Json& json, const std::string& place,
   }
 }
 
-std::string abridged(std::span<const std::string> items) {
-  if (items.size() <= most_listed) return fmt::to_string(fmt::join(items, ", "));
-  return fmt::format("{} and {} more", abridged(items.first(most_listed)),
-                     items.size() - most_listed);
-}
-
 class SceneReview {
  public:
   SceneReview(const std::string& id, const Clip& before, const Clip& after,
@@ -94,7 +88,7 @@ class SceneReview {
                         "{}, so these plain times {} line up: {}; a source "
                         "marker would follow its picture",
                         change(), shifted() || !new_footage_ ? "no longer" : "may no longer",
-                        abridged(adrift))});
+                        abridged(adrift, most_listed))});
   }
 
  private:

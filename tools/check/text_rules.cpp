@@ -3,12 +3,13 @@
 #include <cmath>
 #include <utility>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
 #include "player/text/layout.hpp"
 #include "player/text/paragraph.hpp"
 #include "tools/check/rules.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -62,13 +63,11 @@ void report_missing(Inspection& inspection, const std::set<char32_t>& missing,
                     std::string_view what, const Place& place) {
   constexpr std::size_t most_named = 5;
   if (missing.empty()) return;
-  std::vector<std::uint32_t> named(missing.begin(), missing.end());
-  named.resize(std::min(named.size(), most_named));
-  std::string list = fmt::format("U+{:04X}", fmt::join(named, ", U+"));
-  if (missing.size() > most_named) list += fmt::format(" and {} more", missing.size() - most_named);
+  std::vector<std::string> codes;
+  for (const std::uint32_t code : missing) codes.push_back(fmt::format("U+{:04X}", code));
   inspection.warning(place.fault(
-      fmt::format(R"(no font has a glyph for {} in {}; add one that does to "fonts" in {})", list,
-                  what, project_file)));
+      fmt::format(R"(no font has a glyph for {} in {}; add one that does to "fonts" in {})",
+                  abridged(codes, most_named), what, project_file)));
 }
 
 void ask_for_word_marks(Inspection& inspection, std::string_view what, const Place& place) {

@@ -1,7 +1,7 @@
 // The properties of each kind of track.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tools/editor/commands.hpp"
 #include "tools/editor/form.hpp"
@@ -315,10 +315,7 @@ class TrackForm {
   void keyframe_list(const std::vector<Key>& keys) {
     if (!form_.section("Keyframes", !keys.empty())) return;
     const auto name = [&](std::size_t i) {
-      std::string names;
-      for (const std::string& channel : editing::channels_of(track_, i))
-        names += (names.empty() ? "" : ", ") + channel;
-      return names;
+      return fmt::to_string(fmt::join(editing::channels_of(track_, i), ", "));
     };
     item_list(name, Icon::blank, [&](std::size_t i) {
       const ImVec2 corner = ui::last_item().Min;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "tools/render/render.hpp"
 
@@ -52,10 +52,7 @@ std::string flashing_sentence(const Flashing& flashing, const std::vector<std::s
       flashing.kind == FlashKind::red ? "red" : "general",
       to_ms(flash_sampling.start_of(flashing.first)),
       to_ms(flash_sampling.start_of(flashing.last)));
-  const auto named = std::span(sources).first(std::min(sources.size(), most_named));
-  if (!named.empty()) sentence += fmt::format("; they come from {}", fmt::join(named, ", "));
-  if (sources.size() > most_named)
-    sentence += fmt::format(" and {} more", sources.size() - most_named);
+  if (!sources.empty()) sentence += "; they come from " + abridged(sources, most_named);
   return sentence;
 }
 

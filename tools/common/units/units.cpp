@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/base/names.hpp"
 
@@ -103,6 +103,11 @@ std::string format_seconds(Time time) {
 
 std::string format_count(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string abridged(std::span<const std::string> items, std::size_t most) {
+  if (items.size() <= most) return fmt::to_string(fmt::join(items, ", "));
+  return fmt::format("{} and {} more", abridged(items.first(most), most), items.size() - most);
 }
 
 }  // namespace flipbook::core

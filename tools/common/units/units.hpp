@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -30,5 +31,6 @@ Result<std::uint64_t> parse_size(std::string_view text);  // "512MiB", "2G": pow
 std::string format_size(std::uint64_t bytes);  // "512 B", "1.50 GiB"
 std::string format_seconds(Time time);         // "1.5s", which parse_time reads
 std::string format_count(std::int64_t count, std::string_view noun);  // "1 frame", "2 frames"
+std::string abridged(std::span<const std::string> items, std::size_t most);  // "a, b and 3 more"
 
 }  // namespace flipbook::core
