@@ -147,7 +147,7 @@ int strings_command(const PlayArguments& arguments, Console& console) {
   if (!arguments.run.language.empty()) languages.push_back(arguments.run.language);
   if (languages.empty()) languages = list_stems(files, "strings", ".json");
   if (languages.empty())
-    return console.fail({ErrorCode::usage, "", "", "name a language, as in: sceneplay strings de"});
+    return console.fail(usage_error("name a language, as in: sceneplay strings de"));
 
   Json::Array results;
   for (const std::string& language : languages) {
@@ -155,11 +155,10 @@ int strings_command(const PlayArguments& arguments, Console& console) {
       return bool(files.size(fmt::format("{}/{}.json", folder, language)));
     };
     if (!has("strings") && (has("scenes") || has("cutscenes"))) {
-      return console.fail(
-          {ErrorCode::usage, "", "",
-           fmt::format("\"{}\" is a target, but strings covers the whole project; name a "
-                       "language, as in: sceneplay strings de",
-                       language)});
+      return console.fail(usage_error(
+          fmt::format("\"{}\" is a target, but strings covers the whole project; name a "
+                      "language, as in: sceneplay strings de",
+                      language)));
     }
     const auto update = update_strings(files, language);
     const Status saved =

@@ -49,10 +49,6 @@ std::optional<std::uint32_t> clip_for(const Costume& costume, const ActorState& 
   return costume.clips.empty() ? std::nullopt : std::optional(costume.clips.begin()->second);
 }
 
-Vec2 size_of(const Sequence& sequence) {
-  return {1.0 * sequence.size.width, 1.0 * sequence.size.height};
-}
-
 }  // namespace
 
 // From the world to the list's stage.
@@ -66,7 +62,7 @@ struct Backstage::View {
 
 void Backstage::draw(const ScriptRunner& runner, const CutsceneLook& look, DrawList& out) {
   const StageState& stage = runner.state().stage;
-  const Vec2 whole{1.0 * out.stage.width, 1.0 * out.stage.height};
+  const Vec2 whole = as_vec2(out.stage);
   const auto cover = [&](const Veil& veil) {
     if (look.show_fades && veil.amount > 0)
       out.items.emplace_back(RectItem{whole, {.anchor = {0, 0}, .alpha = veil.amount}, veil.color});
@@ -103,7 +99,7 @@ void Backstage::draw_stand_ins(const ScriptRunner& runner, DrawList& out) {
     const Sequence& sequence = script.timeline.sequences[index];
     out.items.emplace_back(SpriteItem{.sequence = index,
                                       .frame = locate(sequence, Loop::repeat, clock).frame,
-                                      .size = size_of(sequence),
+                                      .size = as_vec2(sequence.size),
                                       .placement = placement,
                                       .filter = out.pixel_art ? Filter::nearest : Filter::linear,
                                       .track = script_track});

@@ -25,7 +25,7 @@ Vec2 sprite_size(const SpriteTrack& track, Size picture, Size stage) {
   const double scale = track.fit == Fit::contain ? std::min(across, down)
                        : track.fit == Fit::cover ? std::max(across, down)
                                                  : 1;
-  return {picture.width * scale, picture.height * scale};
+  return as_vec2(picture) * scale;
 }
 
 // Centring an odd size on an even one would put every pixel between two others. A sprite that rests
@@ -292,14 +292,13 @@ Timeline resolve_scene(const Scene& scene, const std::string& file, const Resolv
 void check_presets_of_invalid_scene(const ResolveContext& context, const std::string& file,
                                     Diagnostics& diagnostics) {
   const auto json = read_json(context.files, file);
-  const Json* tracks = json ? json->find("tracks") : nullptr;
-  if (!tracks || !tracks->array()) return;
+  if (!json) return;
   SceneAssets assets(context, diagnostics);
-  for (std::size_t i = 0; i < tracks->array()->size(); ++i) {
+  for (std::size_t i = 0; const Json& track : (*json)["tracks"].items()) {
+    const Place place = track_place(file, i++);
     for (const char* field : {"preset", "fx"}) {
-      const Json* name = (*tracks->array())[i].find(field);
-      if (name && name->object()) name = name->find("preset");
-      if (name && name->string()) assets.preset(*name->string(), track_place(file, i) / field);
+      const Json& name = track[field].object() ? track[field]["preset"] : track[field];
+      if (name.string()) assets.preset(*name.string(), place / field);
     }
   }
 }

@@ -27,11 +27,7 @@ constexpr int at_once = 4;  // changes within this many count as concurrent
 }  // namespace
 
 Size flash_picture_size(Size stage) {
-  const double shrink = std::min(1.0, 2.0 * most_cells / std::max(stage.width, stage.height));
-  const auto side = [&](int full) {
-    return std::max(1, static_cast<int>(std::lround(full * shrink)));
-  };
-  return {side(stage.width), side(stage.height)};
+  return scaled(stage, std::min(1.0, 2.0 * most_cells / std::max(stage.width, stage.height)));
 }
 
 bool FlashMeter::Swing::add(Level now, float least, std::int32_t picture) {

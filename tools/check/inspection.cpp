@@ -22,10 +22,7 @@ CheckOptions frozen(CheckOptions options) {
 // From listings, because asking for the file itself succeeds where the system ignores case.
 std::optional<std::string> spelling_on_disk(const FileSource& files, const std::string& path) {
   std::string spelt;
-  for (std::size_t start = 0; start < path.size();) {
-    const std::size_t end = std::min(path.find('/', start), path.size());
-    const std::string name = path.substr(start, end - start);
-    start = end + 1;
+  for (const std::string_view name : split_fields(path, '/')) {
     const auto listing = files.once(spelt, [&] {
       std::multimap<std::string, std::string> by_lower_case;
       for (const std::string& entry : files.list(spelt))

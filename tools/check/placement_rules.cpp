@@ -49,10 +49,6 @@ std::vector<Time> sample_times(const std::vector<Time>& points) {
   return times;
 }
 
-Box stage_box(const SceneView& view) {
-  return {0, 0, 1.0 * view.timeline.stage.width, 1.0 * view.timeline.stage.height};
-}
-
 // All of the stage that `part` of a picture of `size` passes over, or more.
 Box swept_box(const Motion& motion, const std::vector<Time>& times, const Box& part, Vec2 size) {
   Box swept;
@@ -86,7 +82,7 @@ struct VisibilityRules {
     const auto times = times_in(layer.clock.window);
     if (!is_drawn(layer.motion, times) || layer.effect.preset) return;  // an effect may reach in
     const Box whole{0, 0, layer.size.x, layer.size.y};
-    if (!swept_box(layer.motion, times, whole, layer.size).overlaps(stage_box(view)))
+    if (!swept_box(layer.motion, times, whole, layer.size).overlaps(box_of(view.timeline.stage)))
       never_shows("it is always off the stage");
   }
 
@@ -155,7 +151,7 @@ TextFit fit_of(const SceneView& view, const TimelineLayer& layer) {
   std::vector<Time> times = sample_times(points);
   const auto spot_at = std::bind_front(placement_at, std::cref(text.motion));
   times.erase(std::ranges::unique(times, same_spot, spot_at).begin(), times.end());
-  return [&text, points, times = std::move(times), stage = stage_box(view),
+  return [&text, points, times = std::move(times), stage = box_of(view.timeline.stage),
           rests = rests_of(text.motion, points, stays)](const Box& ink, Vec2 size) -> std::string {
     const Box swept = swept_box(text.motion, times, ink, size);
     if (swept.empty()) return "";

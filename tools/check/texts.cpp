@@ -15,21 +15,16 @@ namespace {
 
 void collect_texts(const Json& json, const std::string& file, const std::string& place,
                    std::vector<AuthoredText>& texts) {
-  if (const Json::Array* items = json.array()) {
-    for (std::size_t i = 0; i < items->size(); ++i)
-      collect_texts((*items)[i], file, fmt::format("{}[{}]", place, i), texts);
-  }
-  if (!json.object()) return;
-  for (const auto& [key, value] : *json.object()) {
+  for (int i = 0; const Json& item : json.items())
+    collect_texts(item, file, fmt::format("{}[{}]", place, i++), texts);
+  for (const auto& [key, value] : json.fields()) {
     if (key.starts_with("x-") || key == "markers" || value.number()) continue;
     const std::string inner = place.empty() ? key : fmt::format("{}.{}", place, key);
     if (!value.string()) {
       collect_texts(value, file, inner, texts);
     } else if ((key == "lid" || key == "speakerLid") && !value.string()->empty()) {
-      const Json* text = json.find(key == "lid" ? "text" : "speaker");
-      texts.push_back({*value.string(),
-                       text && text->string() ? std::optional(*text->string()) : std::nullopt, file,
-                       inner});
+      const std::string* text = json[key == "lid" ? "text" : "speaker"].string();
+      texts.push_back({*value.string(), text ? std::optional(*text) : std::nullopt, file, inner});
     }
   }
 }
@@ -111,8 +106,7 @@ std::vector<std::string> unused_strings(const Json& strings,
   std::set<std::string_view> known{"version", "$schema"};
   for (const AuthoredText& text : texts) known.insert(text.lid);
   std::vector<std::string> unused;
-  if (!strings.object()) return unused;
-  for (const auto& [key, value] : *strings.object()) {
+  for (const auto& [key, value] : strings.fields()) {
     if (!known.contains(key) && !key.starts_with("x-") && !key.starts_with("flipbook."))
       unused.push_back(key);
   }
@@ -129,8 +123,7 @@ std::optional<Error> stale_copy(const Strings& strings, const AuthoredText& text
 
 Result<StringsUpdate> update_strings(const FileSource& files, const std::string& spelling) {
   const std::string language = language_tag(spelling);
-  if (const Status valid = check_id(language); !valid)
-    return Error{ErrorCode::usage, "", "", valid.error().message};
+  if (const Status valid = check_id(language); !valid) return usage_error(valid.error().message);
   Diagnostics found;
   const auto project = read_project(files, found);
   if (!project) return found.errors[0];

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
+#include "formats/image/bytes.hpp"
 #include "formats/write/png_write.hpp"
 #include "formats/write/save.hpp"
 
@@ -155,25 +156,19 @@ void Goldens::remove_stale_pictures() {
 Result<std::vector<std::string>> Goldens::read_lines(const std::string& path) const {
   Bytes bytes;
   if (const Status read = read_file(files_, path, gibibyte, bytes); !read) return read.error();
-  std::string_view rest(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
+  std::string_view text = as_letters(bytes);
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::vector<std::string> lines;
-  for (rest = trim(rest); !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    lines.emplace_back(trim(line));
-  }
+  if (trim(text).empty()) return lines;
+  for (const std::string_view line : split_fields(trim(text), '\n')) lines.emplace_back(trim(line));
   return lines;
 }
 
 void Goldens::mismatch(TestFailure failure, const std::vector<std::string>& lines) {
   if (!update_) return outcome_.failures.push_back(std::move(failure));
-  Bytes text;
-  for (const std::string& line : lines) {
-    text.insert(text.end(), line.begin(), line.end());
-    text.push_back('\n');
-  }
-  write(failure.error.file, text);
+  std::string text;
+  for (const std::string& line : lines) text += line + '\n';
+  write(failure.error.file, Bytes(text.begin(), text.end()));
 }
 
 void Goldens::write(const std::string& path, std::span<const std::uint8_t> content) {

@@ -43,9 +43,7 @@ Result<Loudness> parse_loudness(const std::vector<std::string>& lines, std::size
   std::array<double, 2> level{silence_db, silence_db};
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const auto json = parse_json(lines[i], "");
-    const auto field = [&](const char* name) {
-      return json && json->find(name) ? json->find(name)->number() : nullptr;
-    };
+    const auto field = [&](const char* name) { return json ? (*json)[name].number() : nullptr; };
     if (!field("t") || !field("left") || !field("right")) {
       return Error{ErrorCode::invalid, "", fmt::format("line {}", i + 1),
                    "this golden is damaged; write it again with --update"};
