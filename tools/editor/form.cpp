@@ -82,8 +82,7 @@ void draw_anchor_grid(const ImRect& box, Vec2 anchor) {
           ImVec2(static_cast<float>(2 * u - 1), static_cast<float>(2 * v - 1)) * px(5);
       const bool is_it = anchor == Vec2{u, v};
       const ImVec2 reach = is_it ? px(2, 2) : px(1, 1);
-      ImGui::GetWindowDrawList()->AddRectFilled(at - reach, at + reach,
-                                                is_it ? ui::hue::bright : ui::hue::faint);
+      ui::fill({at - reach, at + reach}, is_it ? ui::hue::bright : ui::hue::faint);
     }
   }
 }
@@ -134,19 +133,15 @@ bool Form::section(std::string_view title, bool applies) {
   open_ = storage.GetBool(id, true);
   const ImRect box = ui::last_item();
   const ImU32 ink = ImGui::IsItemHovered() ? ui::hue::bright : ui::hue::text;
-  ImGui::GetWindowDrawList()->AddRectFilled(box.Min - px(0, 1), box.GetTR(), ui::hue::line);
+  ui::fill({box.Min - px(0, 1), box.GetTR()}, ui::hue::line);
   ui::draw_icon(open_ ? ui::Icon::down : ui::Icon::right,
                 {box.Max.x - px(11), box.GetCenter().y + px(2)}, ui::hue::faint, 14);
   ui::draw_text({box.Min + px(0, 4), box.Max}, title, ink, ui::context().bold);
   return open_;
 }
 
-std::string Form::place_of(std::string_view field) const {
-  return fmt::format("{}{}{}", place_, place_.empty() ? "" : ".", field);
-}
-
 void Form::findings(std::string_view field) {
-  const std::string place = place_of(field);
+  const std::string place = fmt::format("{}{}{}", place_, place_.empty() ? "" : ".", field);
   for (int count = 0; const Finding& finding : bench.findings) {
     // The fields inside this one have rows of their own.
     if (finding.place != place && !finding.place.starts_with(place + '[')) continue;

@@ -83,7 +83,6 @@ class Form {
   void add_entries(codec::Value record, const std::string& prefix);
   bool plain_row(const Entry& known, const std::function<void()>& fill = {});
   bool control(codec::Value value, const ui::Range& range) const;
-  std::string place_of(std::string_view field) const;
 
   std::string place_;
   Shown& shown_;

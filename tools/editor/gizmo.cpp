@@ -8,6 +8,7 @@
 
 #include "player/picture/transform.hpp"
 #include "player/text/layout.hpp"
+#include "player/timeline/evaluate.hpp"
 #include "tools/editor/operations/keys.hpp"
 
 namespace flipbook::core::editor {
@@ -70,12 +71,7 @@ std::optional<Gizmo::Outline> Gizmo::outline_of(const Workbench& bench, const St
   const auto* sprite = std::get_if<SpriteLayer>(&layer->content);
   const Vec2 size =
       sprite ? sprite->size : size_of_text(bench, std::get<TextLayer>(layer->content));
-  Outline outline{track,
-                  {{motion->x.at(now), motion->y.at(now)},
-                   {motion->anchor_u.at(now), motion->anchor_v.at(now)},
-                   motion->scale.at(now),
-                   motion->rot.at(now),
-                   motion->alpha.at(now)}};
+  Outline outline{track, placement_at(*motion, now)};
   std::ranges::transform(Transform(outline.placement, size).corners({0, 0, size.x, size.y}),
                          outline.corners.begin(),
                          [&](Vec2 corner) { return view.to_screen(corner); });

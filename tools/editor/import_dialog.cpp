@@ -174,13 +174,10 @@ class ImportDialog final : public Dialog {
 };
 
 bool is_footage_name(std::string_view name) {
-  constexpr std::array extensions{".mp4", ".m4v",  ".mov", ".mkv", ".webm", ".avi",
-                                  ".gif", ".apng", ".ogv", ".mpg", ".mpeg", ".ts",
-                                  ".mts", ".m2ts", ".mxf", ".wmv", ".flv"};
-  const std::string lower = to_lower(name);
   return importer::is_still_name(name) || importer::is_sheet_name(name) ||
-         std::ranges::any_of(extensions,
-                             [&](const char* extension) { return lower.ends_with(extension); });
+         editing::has_extension(
+             name, {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".apng", ".ogv",
+                    ".mpg", ".mpeg", ".ts", ".mts", ".m2ts", ".mxf", ".wmv", ".flv"});
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "player/timeline/evaluate.hpp"
+#include "player/timeline/scene_times.hpp"
 #include "tools/editor/lanes.hpp"
 #include "tools/editor/operations/keys.hpp"
 #include "tools/editor/operations/retime.hpp"
@@ -128,9 +129,7 @@ class RowPainter {
 
   void paint_sound(const AudioTrack& audio) {
     const Waveform* wave = bench_.sketches.waveform(audio.src);
-    const Time pass =
-        std::min(audio.trim_end.value_or(Time::max()), bench_.timing().sound_length(audio)) -
-        audio.trim_start;
+    const Time pass = trimmed_length(audio, bench_.timing().sound_length(audio));
     if (!wave || pass <= Time::zero()) return;
     const Time length = span_.end - span_.start;
     const auto faded_in = [](Time into, Time fade) {

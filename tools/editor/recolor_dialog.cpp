@@ -55,7 +55,7 @@ class RecolorDialog final : public Dialog {
   static ImRect picture(const Texture& texture, const char* name) {
     ImGui::InvisibleButton(name, {ImGui::GetContentRegionAvail().x, px(214)});
     const ImRect room = ui::last_item();
-    ImGui::GetWindowDrawList()->AddRectFilled(room.Min, room.Max, ui::hue::well, px(4));
+    ui::fill(room, ui::hue::well, px(4));
     if (!texture) return {};
     const ImRect shown = texture.draw_fitted(room);
     ui::mark(name, shown);

@@ -19,12 +19,6 @@ void sort_names(Catalog::Names& names) {
   names.erase(std::unique(names.begin(), names.end()), names.end());
 }
 
-bool has_extension(std::string_view name, std::initializer_list<std::string_view> extensions) {
-  const std::string lower = to_lower(name);
-  return std::ranges::any_of(extensions,
-                             [&](auto extension) { return lower.ends_with(extension); });
-}
-
 void scan_folder(const FileSource& files, const std::string& folder, int depth, Catalog& catalog) {
   for (const std::string& name : files.list(folder)) {
     const std::string path = join_path(folder, name);
@@ -43,8 +37,7 @@ void scan_folder(const FileSource& files, const std::string& folder, int depth, 
 }
 
 void collect_token_flags(const Json& json, const Project& project, Catalog::Names& flags) {
-  if (json.string() == nullptr) return;
-  const TokenDraft draft = draft_of(*json.string(), project);
+  const TokenDraft draft = draft_of(json.text(), project);
   for (std::size_t i = 0; i < draft.verb.args.size(); ++i) {
     if (draft.verb.args[i].type == ArgumentType::flag && !draft.values[i].empty())
       flags.push_back(draft.values[i]);
@@ -55,14 +48,17 @@ void gather_flags(const Json& json, std::string_view key, const Project& project
                   Catalog::Names& flags) {
   if (key == "token" || key == "onEnd") collect_token_flags(json, project, flags);
   if ((key == "flag" || key == "if") && json.string()) flags.push_back(*json.string());
-  if (json.array()) {
-    for (const Json& item : *json.array()) gather_flags(item, key, project, flags);
-  } else if (json.object()) {
-    for (const auto& [name, value] : *json.object()) gather_flags(value, name, project, flags);
-  }
+  for (const Json& item : json.items()) gather_flags(item, key, project, flags);
+  for (const auto& [name, value] : json.fields()) gather_flags(value, name, project, flags);
 }
 
 }  // namespace
+
+bool has_extension(std::string_view name, std::initializer_list<std::string_view> extensions) {
+  const std::string lower = to_lower(name);
+  return std::ranges::any_of(extensions,
+                             [&](auto extension) { return lower.ends_with(extension); });
+}
 
 bool is_sound_name(std::string_view name) {
   return has_extension(name, {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3"});

@@ -5,8 +5,8 @@
 
 namespace flipbook::core::editing {
 
-inline constexpr std::string_view renders_folder =
-    "renders";  // for exports; nothing there is listed
+// For exports; nothing there is listed.
+inline constexpr std::string_view renders_folder = "renders";
 
 // Each list is in natural order.
 struct Catalog {
@@ -22,6 +22,7 @@ struct Catalog {
 
 Catalog scan_project(const FileSource& files);
 
+bool has_extension(std::string_view name, std::initializer_list<std::string_view> extensions);
 bool is_sound_name(std::string_view name);  // by extension
 
 // Adds the flags that a scene, cutscene or trigger file names.

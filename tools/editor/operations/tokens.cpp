@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/base/names.hpp"
+#include "player/timeline/command.hpp"
 
 namespace flipbook::core::editing {
 namespace {
@@ -70,9 +71,7 @@ VerbForm form_of(const std::string& verb, const Project& project) {
   for (VerbForm& form : player_verbs()) {
     if (equal_ignoring_case(form.name, verb)) return std::move(form);
   }
-  for (const auto& [name, declared] : project.tokens) {
-    if (equal_ignoring_case(name, verb)) return declared_form(name, declared);
-  }
+  if (const auto* own = find_verb(project, verb)) return declared_form(own->first, own->second);
   return {verb, Group::game, "Not declared in flipbook.json"};
 }
 
