@@ -15,7 +15,7 @@ Status Crew::run(int threads, const std::function<Status()>& worker) {
     try {
       if (const Status done = worker(); !done) fail(done.error());
     } catch (const std::bad_alloc&) {
-      fail({.code = ErrorCode::limit, .message = "out of memory; try a lower --threads"});
+      fail(limit_error("out of memory; try a lower --threads"));
     }
   };
   Executor::run_together(std::min<std::size_t>(threads, jobs_), work);

@@ -39,12 +39,9 @@ class ClipImport {
   Status prepare(const std::string& id, const std::string& tag, JointFit& fitter) {
     job_ = {.id = id, .options = request_.options, .threads = usable_threads(request_.threads)};
     job_.options.tag = tag;
-    auto footage = input_.open(job_.options, job_.threads);
-    if (!footage) return footage.error();
-    job_.footage = std::move(*footage);
-    auto plan = make_plan(*job_.footage, project_, job_.options);
-    if (!plan) return plan.error();
-    job_.plan = std::move(*plan);
+    Status done = assign(job_.footage, input_.open(job_.options, job_.threads));
+    if (done) done = assign(job_.plan, make_plan(*job_.footage, project_, job_.options));
+    if (!done) return done;
     if (job_.plan.ends_early) {
       warn(fmt::format("the trim runs past {}, so it ends with it, at {}",
                        tag.empty() ? "the footage" : fmt::format("the footage of \"{}\"", id),
@@ -56,10 +53,9 @@ class ClipImport {
     if (job_.options.fit) {
       if (Status fitted = fitter.fit(job_); !fitted) return fitted;
     }
-    auto captions =
-        gather_captions(*job_.footage, job_.options, project_, job_.plan.stretch, observer_);
-    if (!captions) return captions.error();
-    captions_ = std::move(*captions);
+    done = assign(captions_, gather_captions(*job_.footage, job_.options, project_,
+                                             job_.plan.stretch, observer_));
+    if (!done) return done;
     clip_.captions = captions_of(captions_);
     return request_.estimate ? Status() : admit_job(job_, root_, observer_);
   }

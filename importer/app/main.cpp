@@ -55,11 +55,11 @@ class Command {
     if (!arguments_.json) console_.print(text);
   }
 
-  // Returns the failure as JSON, which is also the result unless the command sets another.
-  Json fail(const Error& error) {
+  // The failure is also the result, unless the command sets another.
+  void fail(const Error& error) {
     const int status = console_.fail(error);
     if (status_ == 0) status_ = status;
-    return result_ = Json::Object{{"error", describe(error)}};
+    result_ = Json::Object{{"error", describe(error)}};
   }
 
   void bake() {
@@ -74,7 +74,8 @@ class Command {
       request.input = input;
       const auto reports = import_footage(request, observer_);
       if (!reports) {
-        results.push_back(fail(reports.error()));
+        fail(reports.error());
+        results.push_back(result_);
         continue;
       }
       for (const ImportReport& report : *reports) {
@@ -102,10 +103,7 @@ class Command {
                                                     : Json::Object{{"id", update.id}});
       json.set("status", refresh_name(update.refresh));
       if (update.reason) json.set("reason", describe(*update.reason));
-      if (update.refresh == Refresh::failed) {
-        fail(*update.reason);
-        return;
-      }
+      if (update.refresh == Refresh::failed) return fail(*update.reason);
       if (update.reason) console_.warn(*update.reason);
       say(fmt::format("{}: {}{}", update.id, refresh_name(update.refresh),
                       update.clip ? " again; " + describe_clip(*update.clip) : ""));
@@ -117,16 +115,14 @@ class Command {
 
   void recolor() {
     const auto report = recolor_clip(arguments_.recolor, observer_);
-    result_ = report ? report_json(*report) : fail(report.error());
-    if (report) say(report_text(*report));
+    if (!report) return fail(report.error());
+    result_ = report_json(*report);
+    say(report_text(*report));
   }
 
   void sweep() {
     const auto swept = sweep_unused(arguments_.root, arguments_.dry_run, observer_);
-    if (!swept) {
-      fail(swept.error());
-      return;
-    }
+    if (!swept) return fail(swept.error());
     Json::Array ids;
     for (const ClipSummary& clip : *swept) {
       ids.emplace_back(clip.id);
@@ -139,10 +135,7 @@ class Command {
 
   void restore() {
     const auto ids = restore_swept(arguments_.root, arguments_.dry_run, observer_);
-    if (!ids) {
-      fail(ids.error());
-      return;
-    }
+    if (!ids) return fail(ids.error());
     for (const std::string& id : *ids)
       say((arguments_.dry_run ? "would restore " : "restored ") + id);
     if (ids->empty()) say("nothing to restore");

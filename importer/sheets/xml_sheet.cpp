@@ -120,7 +120,7 @@ class XmlSheetReader {
     cell.top = offset("oY");
     SheetFrame& frame = add_frame("n", std::move(cell), "oW", "oH");
     if (const auto share = point("pX", "pY")) {
-      frame.pivot = {share->x * frame.size.width, share->y * frame.size.height};
+      frame.pivot = *share * as_vec2(frame.size);
     }
   }
 

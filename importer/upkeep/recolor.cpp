@@ -28,11 +28,9 @@ std::string path_in(const StoredClip& stored, const std::string& name) {
 Result<StoredClip> find_original(const RecolorRequest& request) {
   for (const std::string& id : {request.original, request.id}) {
     const Status valid = check_id(id);
-    if (!valid) return Error{.code = ErrorCode::usage, .message = valid.error().message};
+    if (!valid) return usage_error(valid.error().message);
   }
-  if (request.id == request.original) {
-    return Error{.code = ErrorCode::usage, .message = "the copy needs an --id of its own"};
-  }
+  if (request.id == request.original) return usage_error("the copy needs an --id of its own");
   StoredClip original = inspect_clip(request.root, request.original);
   if (original.state == ClipState::absent || original.state == ClipState::unreadable) {
     return original.reason;
@@ -189,11 +187,7 @@ std::optional<Result<RecolorRequest>> recorded_recolouring(const fs::path& root,
                                                            const StoredClip& stored) {
   const Json* options = stored.clip.source->options.find("recolor");
   if (options == nullptr) return std::nullopt;
-  const auto colour = [&](std::string_view key) {
-    const Json* value = options->find(key);
-    return value != nullptr && value->string() != nullptr ? parse_color(*value->string())
-                                                          : std::nullopt;
-  };
+  const auto colour = [&](std::string_view key) { return parse_color((*options)[key].text()); };
   const auto distance = [&](std::string_view key) {
     const Json* value = options->find(key);
     return value != nullptr ? parse_whole(format_json_line(*value), 0, 255) : 0;
