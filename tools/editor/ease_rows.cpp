@@ -41,7 +41,6 @@ bool ease_list(Ease& ease) {
       ease = each;
       ImGui::CloseCurrentPopup();
     }
-    ui::mark(name_of(each));
     const ImRect cell = ui::last_item();
     ui::fill(cell,
              each == before           ? ui::faded(ui::hue::accent, 110)
@@ -61,7 +60,6 @@ bool bezier_handle(const char* name, const ImRect& graph, ImVec2 from, double& x
   const ImVec2 at = point_in(graph, x, std::clamp(y, -0.4, 1.4));
   ImGui::SetCursorScreenPos(at - px(7, 7));
   ui::press_area(name, px(14, 14));
-  ui::mark(name);
   ImGui::SetCursorScreenPos(cursor);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddLine(from, at, ui::hue::bright, px(1));

@@ -129,7 +129,6 @@ bool Form::section(std::string_view title, bool applies) {
   ImGui::Dummy(px(0, 2));
   if (ui::press_area(title, {ImGui::GetContentRegionAvail().x, px(24)}))
     storage.SetBool(id, !storage.GetBool(id, true));
-  ui::mark(title);
   open_ = storage.GetBool(id, true);
   const ImRect box = ui::last_item();
   const ImU32 ink = ImGui::IsItemHovered() ? ui::hue::bright : ui::hue::text;
@@ -160,7 +159,7 @@ bool Form::row(const Row& row) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x, height = ImGui::GetFrameHeight();
     const float label_width = std::floor(std::max(px(96), width * 0.3F));
-    ui::press_area("label", {label_width - (row.reset ? px(20) : px(4)), height});
+    ui::press_area("label", {label_width - (row.reset ? px(20) : px(4)), height}, /*marked=*/false);
     ui::draw_text(ui::last_item(), row.label, ui::hue::dim);
     if (ImGui::IsItemHovered()) {
       const auto known = std::ranges::find(entries_, row.field, &Entry::name);

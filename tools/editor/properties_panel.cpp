@@ -17,7 +17,6 @@ void draw_trail(Workbench& bench) {
   const auto link = [](std::string_view name, std::string_view shown) {
     const bool pressed =
         ui::press_area(name, {std::min(ui::width_of(shown), px(100)), ImGui::GetFrameHeight()});
-    ui::mark(name);
     ui::draw_text(ui::last_item(), shown, ImGui::IsItemHovered() ? ui::hue::bright : ui::hue::dim);
     ui::draw_icon(Icon::right, {ui::last_item().Max.x + px(10), ui::last_item().GetCenter().y},
                   ui::hue::faint, 12);

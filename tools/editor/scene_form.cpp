@@ -55,7 +55,6 @@ void end_token_rows(Form& form) {
     {
       const ui::Scope scope(field);
       ui::press_area("grip", {px(16), ImGui::GetFrameHeight()});
-      ui::mark("grip");
       const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
       ui::draw_icon(Icon::grip, ui::last_item().GetCenter(),
                     ImGui::IsItemHovered() ? ui::hue::text : ui::hue::faint);

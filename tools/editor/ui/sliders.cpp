@@ -42,7 +42,6 @@ bool slider(std::string_view name, double& value, const Range& range) {
   const float field = std::max(px(84), width_of(range.format) + px(6));
   ImGui::BeginGroup();
   press_area(std::string(name) + "/groove", {whole - field - px(6), ImGui::GetFrameHeight()});
-  mark(std::string(name) + "/groove");
   const ImRect groove = groove_in(last_item());
   if (ImGui::IsItemActive())
     value =
@@ -61,7 +60,6 @@ bool slider(std::string_view name, double& value, const Range& range) {
 bool span_slider(std::string_view name, double& from, double& to, double whole, double least) {
   const std::pair before(from, to);
   press_area(name, {ImGui::CalcItemWidth(), ImGui::GetFrameHeight()});
-  mark(name);
   const ImRect groove = groove_in(last_item());
   const double at = share_at_mouse(groove) * whole;
   bool& holds_start = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetItemID());
@@ -82,7 +80,6 @@ bool scroll_bar(std::string_view name, const ImRect& where, double& position, do
   const double per_pixel = (whole - seen) / std::max(length - thumb, 1.0F);
   ImGui::SetCursorScreenPos(where.Min);
   press_area(name, where.GetSize());
-  mark(name);
   const float mouse = ImGui::GetMousePos()[axis] - where.Min[axis];
   float& held_at = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetItemID());  // along the thumb
   if (ImGui::IsItemActivated()) {

@@ -117,7 +117,7 @@ class Dimmed {
 void fill(const ImRect& where, ImU32 color, float rounding = 0);
 
 ImRect last_item();
-bool press_area(std::string_view name, ImVec2 size);  // a control that draws nothing
+bool press_area(std::string_view name, ImVec2 size, bool marked = true);  // it draws nothing
 
 // These take text as it is: neither % nor ## means anything in it.
 void text(std::string_view words, ImU32 color = hue::text, ImFont* font = nullptr);

@@ -51,10 +51,11 @@ ImRect last_item() {
   return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
 }
 
-bool press_area(std::string_view name, ImVec2 size) {
+bool press_area(std::string_view name, ImVec2 size, bool marked) {
   ImGui::PushID(name.data(), name.data() + name.size());
   const bool pressed = ImGui::InvisibleButton("", ImMax(size, {1, 1}));
   ImGui::PopID();
+  if (marked) mark(name);
   return pressed;
 }
 
@@ -136,8 +137,8 @@ float width_of(std::string_view name, const Button& how) {
 }
 
 bool button(std::string_view name, const Button& how) {
-  const bool pressed = press_area(name, {width_of(name, how), ImGui::GetFrameHeight()});
-  if (how.enabled) mark(name);
+  const bool pressed =
+      press_area(name, {width_of(name, how), ImGui::GetFrameHeight()}, /*marked=*/how.enabled);
   fill_last_item(button_fill(how));
   const ImU32 ink = how.enabled ? how.color : hue::faint;
   ImRect room = last_item();
@@ -159,7 +160,6 @@ bool tool(Icon icon, std::string_view name, std::string_view tip, bool on, bool 
 
 bool small_button(Icon icon, std::string_view name, std::string_view hint, ImU32 color) {
   const bool pressed = press_area(name, {px(19), ImGui::GetFrameHeight()});
-  mark(name);
   if (ImGui::IsItemHovered()) fill_last_item(hue::hover);
   draw_icon(icon, last_item().GetCenter(), color, 14);
   tip(hint);
@@ -194,7 +194,6 @@ bool begin_popup(const char* name, float least_width, bool at_mouse) {
 
 bool value_button(std::string_view name, std::string_view shown, ImU32 color) {
   const bool pressed = press_area(name, {ImGui::CalcItemWidth(), ImGui::GetFrameHeight()});
-  mark(name);
   const ImRect box = last_item(), room(box.Min + px(7, 0), box.Max - px(19, 0));
   fill_last_item(ImGui::IsItemHovered() ? hue::hover : hue::raised);
   draw_text(room, shown, color == hue::text ? value_ink() : color);
@@ -295,7 +294,6 @@ bool segments(std::string_view name, int& index, std::span<const char* const> la
                    {i + 1 == std::ssize(labels) ? left : std::floor(width_of(label) + margin),
                     ImGui::GetFrameHeight()}))
       index = i;
-    mark(label);
     fill_last_item(i == before && value_ink() == hue::text ? hue::hover
                    : i == before || ImGui::IsItemHovered() ? hue::raised
                                                            : 0);
@@ -311,7 +309,6 @@ bool segments(std::string_view name, int& index, std::span<const char* const> la
 bool check(std::string_view name, bool& value, std::string_view label) {
   const float height = ImGui::GetFrameHeight();
   const bool pressed = press_area(name, {px(24) + width_of(label), height});
-  mark(name);
   value = value != pressed;
   const ImRect area = last_item();
   const ImVec2 centre = ImFloor({area.Min.x + px(8), area.GetCenter().y});
