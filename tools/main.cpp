@@ -9,7 +9,6 @@
 #include "tools/preview/preview.hpp"
 #include "tools/project_commands.hpp"
 #include "tools/render/profile.hpp"
-#include "tools/render/trace.hpp"
 
 namespace flipbook::core {
 namespace {

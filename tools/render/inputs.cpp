@@ -1,10 +1,10 @@
-#include "tools/render/inputs.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
+#include "tools/render/run.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -5,9 +5,22 @@
 #include <set>
 
 #include "player/engine/engine.hpp"
-#include "tools/render/inputs.hpp"
+#include "tools/common/units/units.hpp"
 
 namespace flipbook::core {
+
+// --input "2s:skip,3s:advance"
+struct ScriptedInput {
+  enum class Kind { skip, press, release, advance, choose, seek, stop };
+
+  TypedTime at;  // elapsed
+  Kind kind = Kind::skip;
+  TypedTime seek_to;
+  int choice = 0;  // from 1
+};
+
+// Errors carry only a message.
+Result<std::vector<ScriptedInput>> parse_inputs(std::string_view text);
 
 struct RunOptions {
   std::shared_ptr<const FileSource> files;
@@ -79,5 +92,10 @@ class Run {
 
 // Where advance() would stop. It decodes nothing.
 Time length_of_run(const RunOptions& options, std::vector<Error>* why_it_stops = nullptr);
+
+// Gives one line of JSON for each event, then one for the final state. They are the same for any
+// `step`. Warnings are not among them, only in the result.
+Diagnostics trace(const RunOptions& options, std::optional<TypedTime> step,
+                  const std::function<void(const std::string& line)>& print);
 
 }  // namespace flipbook::core

@@ -1,6 +1,7 @@
-#include "tools/render/trace.hpp"
 
 #include <cmath>
+
+#include "tools/render/run.hpp"
 
 namespace flipbook::core {
 namespace {

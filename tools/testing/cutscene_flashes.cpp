@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include "tools/testing/flash_watch.hpp"
 #include "tools/testing/flashes.hpp"
 
 namespace flipbook::core {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/check/check.hpp"
+#include "tools/check/flash_meter.hpp"
 #include "tools/render/canvas.hpp"
 
 namespace flipbook::core {
@@ -16,5 +17,29 @@ std::vector<Error> find_scene_flashes(const CheckOptions& check, const Request& 
 // It answers the dialogue, and plays again until it has taken every option.
 std::vector<Error> find_cutscene_flashes(const CheckOptions& check, const Request& request,
                                          Canvas& canvas);
+
+// What those two share.
+
+// A second that starts at the end, and the time to judge it.
+inline constexpr Time flash_overrun = std::chrono::milliseconds(1500);
+
+RunOptions flash_run_options(const CheckOptions& check, const Request& request);
+
+// The pictures from `first` up to, but without, `end`.
+struct Stretch {
+  std::int64_t first = 0;
+  std::int64_t end = 0;
+};
+
+// Draws a run that has started, and gives its flashing in order. `is_new` is asked as the run
+// reaches each picture, and may spare the drawing of one that is like the last. What lies behind a
+// translucent stage is unknown, so both black and white are tried.
+Result<std::vector<Flashing>> watch_flashes(Run& run, Canvas& canvas, Size stage, bool translucent,
+                                            Stretch stretch,
+                                            const std::function<bool(std::int64_t)>& is_new);
+
+// "there are more than three red flashes a second from 0 ms to 900 ms (WCAG 2.3.1); they come from
+// tracks[1], tracks[2]"
+std::string flashing_sentence(const Flashing& flashing, const std::vector<std::string>& sources);
 
 }  // namespace flipbook::core

@@ -7,7 +7,6 @@
 #include "formats/write/documents.hpp"
 #include "player/timeline/evaluate.hpp"
 #include "tools/check/frozen_files.hpp"
-#include "tools/testing/flash_watch.hpp"
 #include "tools/testing/flashes.hpp"
 
 namespace flipbook::core {

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
-#include "tools/render/trace.hpp"
+#include "tools/render/run.hpp"
 #include "tools/testing/goldens.hpp"
 
 namespace flipbook::core {

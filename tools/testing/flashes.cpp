@@ -1,4 +1,4 @@
-#include "tools/testing/flash_watch.hpp"
+#include "tools/testing/flashes.hpp"
 
 #include <algorithm>
 
