@@ -6,13 +6,10 @@
 namespace flipbook::core {
 
 Result<Canvas> Canvas::create(Offscreen::Precision precision) {
-  auto screen = Offscreen::create({1, 1}, precision);
-  if (!screen) return screen.error();
-  auto renderer = GlRenderer::create(Offscreen::loader());
-  if (!renderer) return renderer.error();
   Canvas canvas;
-  canvas.screen_ = std::move(*screen);
-  canvas.renderer_ = std::move(*renderer);
+  Status made = assign(canvas.screen_, Offscreen::create({1, 1}, precision));
+  if (made) made = assign(canvas.renderer_, GlRenderer::create(Offscreen::loader()));
+  if (!made) return made.error();
   return canvas;
 }
 

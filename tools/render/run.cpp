@@ -57,9 +57,8 @@ std::optional<Time> Run::next_input() const {
 void Run::choose(Director& director, int number) {
   const Status chosen = director.choose(number);
   if (chosen || !director.performing()) return;
-  diagnostics_.warnings.push_back({ErrorCode::usage, "", "",
-                                   fmt::format("choose={} at {} is ignored: {}", number,
-                                               format_seconds(elapsed_), chosen.error().message)});
+  diagnostics_.warnings.push_back(usage_error(fmt::format(
+      "choose={} at {} is ignored: {}", number, format_seconds(elapsed_), chosen.error().message)));
 }
 
 void Run::apply_due_inputs() {
@@ -138,7 +137,7 @@ void Run::take_events() {
 void Run::explain_stop() {
   if (options_.until) return;
   const auto warn = [&](std::string message) {
-    diagnostics_.warnings.push_back({ErrorCode::usage, "", "", std::move(message)});
+    diagnostics_.warnings.push_back(usage_error(std::move(message)));
   };
   if (const auto next = next_input()) {
     warn(fmt::format("the input at {} is ignored: the run ends at {}", format_seconds(*next),

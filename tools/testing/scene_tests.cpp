@@ -69,10 +69,9 @@ Diagnostics play_test(const std::filesystem::path& root, RunOptions options, boo
   if (!inputs->empty()) options.inputs = *inputs;
 
   std::vector<std::string> lines;
-  const Diagnostics traced =
-      trace(options, std::nullopt, [&](auto& line) { lines.push_back(line); });
-  found.warnings.insert(found.warnings.end(), traced.warnings.begin(), traced.warnings.end());
-  if (!traced.errors.empty()) return {traced.errors, found.warnings};
+  Diagnostics traced = trace(options, std::nullopt, [&](auto& line) { lines.push_back(line); });
+  found.take(traced);
+  if (!found.errors.empty()) return found;
   const Time length = length_of_run(options);
   Run run(options, {.frames = FramePolicy::on_demand, .runs_on = true});
   run.start();
