@@ -1,7 +1,5 @@
 #include "formats/token.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "formats/image/lcms.hpp"
 #include "formats/image/raster.hpp"

@@ -1,7 +1,5 @@
 #include "player/text/syllables.hpp"
 
-#include <string_view>
-
 #include <hb.h>
 
 namespace flipbook::core {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/scene_test.hpp"
 #include "formats/write/documents.hpp"

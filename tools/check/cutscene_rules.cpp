@@ -1,11 +1,9 @@
 // Cutscenes and triggers that name what is not there.
-#include <algorithm>
 
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
 #include "formats/script/triggers.hpp"
-#include "formats/write/documents.hpp"
 #include "player/director/performance.hpp"
 #include "tools/check/rules.hpp"
 

@@ -1,10 +1,8 @@
 // New clip from footage of any kind.
-#include <algorithm>
 
 #include <fmt/core.h>
 
 #include "formats/base/limits.hpp"
-#include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "importer/importer.hpp"
 #include "importer/input.hpp"

@@ -1,6 +1,5 @@
 #include "tools/testing/scene_tests.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>

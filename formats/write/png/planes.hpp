@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 #include "formats/base/geometry.hpp"
 #include "formats/image/developer.hpp"
