@@ -9,7 +9,7 @@ namespace {
 using ui::px;
 
 void region(Workbench& bench, const char* name, const ImRect& where, ImVec2 padding,
-            const std::function<void()>& draw) {
+            const Panel& draw) {
   ui::fill(where, ui::hue::panel);
   ImGui::SetCursorScreenPos(where.Min);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
@@ -20,7 +20,7 @@ void region(Workbench& bench, const char* name, const ImRect& where, ImVec2 padd
   ImGui::PopStyleVar();
   if (shown) {
     const ui::Scope scope(name);
-    draw();
+    draw(bench);
   }
   ImGui::EndChild();
   bench.catch_up();
@@ -63,13 +63,11 @@ void Desktop::draw(Workbench& bench, Time elapsed) {
     preview_share_ = std::clamp((mouse.y - gap / 2 - top) / (bottom - top), 0.2F, 0.8F);
 
   // First, so that a click elsewhere finds what was typed here already applied.
-  region(bench, "properties", {side, top, screen.x, bottom}, {}, [&] { properties_->draw(bench); });
-  region(bench, "toolbar", {0, 0, screen.x, top - rule}, px(8, 7), [&] { draw_toolbar(bench); });
-  region(bench, "timeline", {0, middle + gap, side - gap, bottom}, {},
-         [&] { timeline_->draw(bench); });
-  region(bench, "preview", {0, top, side - gap, middle}, {}, [&] { preview_->draw(bench); });
-  region(bench, "status", {0, bottom + rule, screen.x, screen.y}, px(6, 1),
-         [&] { draw_status_bar(bench); });
+  region(bench, "properties", {side, top, screen.x, bottom}, {}, properties_);
+  region(bench, "toolbar", {0, 0, screen.x, top - rule}, px(8, 7), draw_toolbar);
+  region(bench, "timeline", {0, middle + gap, side - gap, bottom}, {}, timeline_);
+  region(bench, "preview", {0, top, side - gap, middle}, {}, preview_);
+  region(bench, "status", {0, bottom + rule, screen.x, screen.y}, px(6, 1), draw_status_bar);
   ImGui::End();
   handle_shortcuts(bench);
   bench.catch_up();

@@ -8,15 +8,11 @@ namespace flipbook::core::editor {
 void draw_toolbar(Workbench& bench);
 void draw_status_bar(Workbench& bench);
 
-class Panel {
- public:
-  virtual ~Panel() = default;
-  virtual void draw(Workbench& bench) = 0;
-};
+using Panel = std::function<void(Workbench&)>;
 
-std::unique_ptr<Panel> make_preview_panel();
-std::unique_ptr<Panel> make_timeline_panel();
-std::unique_ptr<Panel> make_properties_panel();
+Panel make_preview_panel();
+Panel make_timeline_panel();
+Panel make_properties_panel();
 
 // The whole window.
 class Desktop {
@@ -24,9 +20,9 @@ class Desktop {
   void draw(Workbench& bench, Time elapsed);
 
  private:
-  std::unique_ptr<Panel> preview_ = make_preview_panel();
-  std::unique_ptr<Panel> timeline_ = make_timeline_panel();
-  std::unique_ptr<Panel> properties_ = make_properties_panel();
+  Panel preview_ = make_preview_panel();
+  Panel timeline_ = make_timeline_panel();
+  Panel properties_ = make_properties_panel();
   float properties_width_ = ui::px(320);
   float preview_share_ = 0.5F;  // of the height that it divides with the timeline
   double filed_at_ = 0;

@@ -34,9 +34,9 @@ void transport_buttons(Workbench& bench) {
     transport.loops = !transport.loops;
 }
 
-class PreviewPanel final : public Panel {
+class PreviewPanel {
  public:
-  void draw(Workbench& bench) override {
+  void operator()(Workbench& bench) {
     if (std::exchange(scenes_opened_, bench.scenes_opened) != bench.scenes_opened) zoom_.reset();
     const ImVec2 corner = ImGui::GetWindowPos();
     view_.canvas = {corner,
@@ -133,8 +133,8 @@ class PreviewPanel final : public Panel {
 
 }  // namespace
 
-std::unique_ptr<Panel> make_preview_panel() {
-  return std::make_unique<PreviewPanel>();
+Panel make_preview_panel() {
+  return PreviewPanel();
 }
 
 }  // namespace flipbook::core::editor

@@ -52,9 +52,9 @@ void several_tracks_form(Workbench& bench) {
   if (ui::button("Delete", {.icon = Icon::bin})) delete_selection(bench);
 }
 
-class PropertiesPanel final : public Panel {
+class PropertiesPanel {
  public:
-  void draw(Workbench& bench) override {
+  void operator()(Workbench& bench) {
     chosen_ = bench.selection;
     ImGui::SetCursorPos(px(12, 6));
     draw_trail(bench);
@@ -118,8 +118,8 @@ class PropertiesPanel final : public Panel {
 
 }  // namespace
 
-std::unique_ptr<Panel> make_properties_panel() {
-  return std::make_unique<PropertiesPanel>();
+Panel make_properties_panel() {
+  return PropertiesPanel();
 }
 
 }  // namespace flipbook::core::editor

@@ -123,9 +123,9 @@ void context_menu(Workbench& bench, Time at) {
   ui::end_list();
 }
 
-class TimelinePanel final : public Panel {
+class TimelinePanel {
  public:
-  void draw(Workbench& bench) override {
+  void operator()(Workbench& bench) {
     lay_out();
     draw_tools(bench);
     bench.catch_up();
@@ -334,8 +334,8 @@ class TimelinePanel final : public Panel {
 
 }  // namespace
 
-std::unique_ptr<Panel> make_timeline_panel() {
-  return std::make_unique<TimelinePanel>();
+Panel make_timeline_panel() {
+  return TimelinePanel();
 }
 
 }  // namespace flipbook::core::editor
