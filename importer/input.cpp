@@ -140,9 +140,9 @@ Result<bool> Input::has_hash(const std::string& recorded) {
   if (!now) return now.error();
   if (*now == recorded || first_release_files().empty()) return *now == recorded;
   if (!first_release_hash_) {
-    const auto hash = hash_files(first_release_files(), *observer_);
-    if (!hash) return hash.error();
-    first_release_hash_ = *hash;
+    const Status hashed =
+        assign(first_release_hash_, hash_files(first_release_files(), *observer_));
+    if (!hashed) return hashed.error();
   }
   return *first_release_hash_ == recorded;
 }

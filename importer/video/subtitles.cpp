@@ -101,11 +101,8 @@ class SubtitleTrack {
   }
 
   Result<std::string> decode(AVPacket& packet) {
-    if (!decoder_) {
-      auto decoder = open_decoder(stream_, nullptr, 1);
-      if (!decoder) return decoder.error();
-      decoder_ = std::move(*decoder);
-    }
+    const Status opened = decoder_ ? Status() : assign(decoder_, open_decoder(stream_, nullptr, 1));
+    if (!opened) return opened.error();
     AVSubtitle subtitle;
     int decoded = 0;
     const int status = avcodec_decode_subtitle2(decoder_.get(), &subtitle, &decoded, &packet);

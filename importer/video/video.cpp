@@ -133,9 +133,8 @@ Status Video::open(int threads) {
   study_first_picture(*demuxer, stream);
   if (Status fits = check_size(size); !fits) return fits;
 
-  auto scan = scan_packets(file_, *demuxer, stream.index, observer_);
-  if (!scan) return scan.error();
-  scan_ = std::move(*scan);
+  if (Status read = assign(scan_, scan_packets(file_, *demuxer, stream.index, observer_)); !read)
+    return read;
   if (!scan_.joins.empty()) {
     if (Status mended = reader_->restart(scan_.joins); !mended) return mended;
   }
@@ -153,11 +152,9 @@ Status Video::open(int threads) {
 Status Video::open_sound(const Demuxer& demuxer) {
   sound_tracks = list_sound_tracks(demuxer);
   if (!options_.audio) return {};
-  auto sound = choose_sound(file_, demuxer, options_.audio_streams, observer_);
-  if (!sound) return sound.error();
-  sound_ = std::move(*sound);
-  sound_bytes_per_second = sound_.format.sample_bytes() * sound_.format.rate;
-  return {};
+  Status chosen = assign(sound_, choose_sound(file_, demuxer, options_.audio_streams, observer_));
+  if (chosen) sound_bytes_per_second = sound_.format.sample_bytes() * sound_.format.rate;
+  return chosen;
 }
 
 void Video::study_first_picture(const Demuxer& demuxer, AVStream& stream) {

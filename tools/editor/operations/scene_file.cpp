@@ -73,9 +73,7 @@ Result<SaveReport> SceneFile::save(const Scene& scene, IfChanged if_changed) {
   if (text.size() > max_json_bytes)
     return Error{ErrorCode::limit, path_, "", "the scene is past the limit of 16 MiB a file"};
   if (report.loss != SaveReport::Loss::none) {
-    const auto backup = back_up(**present);
-    if (!backup) return backup.error();
-    report.backup = *backup;
+    if (const Status kept = assign(report.backup, back_up(**present)); !kept) return kept.error();
   }
   if (const Status saved = save_file(root_ / path_, text); !saved) return saved.error();
   known_ = std::move(text);
