@@ -1,5 +1,7 @@
 #include "player/text/syllables.hpp"
 
+#include <string_view>
+
 #include <hb.h>
 
 namespace flipbook::core {
