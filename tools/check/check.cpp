@@ -5,6 +5,7 @@
 #include "formats/base/paths.hpp"
 #include "formats/scene_test.hpp"
 #include "formats/write/documents.hpp"
+#include "player/clips/clip_reader.hpp"
 #include "player/engine/targets.hpp"
 #include "tools/check/rules.hpp"
 
