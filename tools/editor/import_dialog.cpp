@@ -1,10 +1,8 @@
 // New clip from footage of any kind.
-#include <algorithm>
 
 #include <fmt/core.h>
 
 #include "formats/base/limits.hpp"
-#include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "importer/importer.hpp"
 #include "importer/input.hpp"
@@ -174,13 +172,10 @@ class ImportDialog final : public Dialog {
 };
 
 bool is_footage_name(std::string_view name) {
-  constexpr std::array extensions{".mp4", ".m4v",  ".mov", ".mkv", ".webm", ".avi",
-                                  ".gif", ".apng", ".ogv", ".mpg", ".mpeg", ".ts",
-                                  ".mts", ".m2ts", ".mxf", ".wmv", ".flv"};
-  const std::string lower = to_lower(name);
   return importer::is_still_name(name) || importer::is_sheet_name(name) ||
-         std::ranges::any_of(extensions,
-                             [&](const char* extension) { return lower.ends_with(extension); });
+         editing::has_extension(
+             name, {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".apng", ".ogv",
+                    ".mpg", ".mpeg", ".ts", ".mts", ".m2ts", ".mxf", ".wmv", ".flv"});
 }
 
 }  // namespace

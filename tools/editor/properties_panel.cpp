@@ -17,7 +17,6 @@ void draw_trail(Workbench& bench) {
   const auto link = [](std::string_view name, std::string_view shown) {
     const bool pressed =
         ui::press_area(name, {std::min(ui::width_of(shown), px(100)), ImGui::GetFrameHeight()});
-    ui::mark(name);
     ui::draw_text(ui::last_item(), shown, ImGui::IsItemHovered() ? ui::hue::bright : ui::hue::dim);
     ui::draw_icon(Icon::right, {ui::last_item().Max.x + px(10), ui::last_item().GetCenter().y},
                   ui::hue::faint, 12);
@@ -53,9 +52,9 @@ void several_tracks_form(Workbench& bench) {
   if (ui::button("Delete", {.icon = Icon::bin})) delete_selection(bench);
 }
 
-class PropertiesPanel final : public Panel {
+class PropertiesPanel {
  public:
-  void draw(Workbench& bench) override {
+  void operator()(Workbench& bench) {
     chosen_ = bench.selection;
     ImGui::SetCursorPos(px(12, 6));
     draw_trail(bench);
@@ -119,8 +118,8 @@ class PropertiesPanel final : public Panel {
 
 }  // namespace
 
-std::unique_ptr<Panel> make_properties_panel() {
-  return std::make_unique<PropertiesPanel>();
+Panel make_properties_panel() {
+  return PropertiesPanel();
 }
 
 }  // namespace flipbook::core::editor
