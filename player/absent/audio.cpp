@@ -1,14 +1,21 @@
-// In place of player/audio/. No sound can be read, and what is pulled is silence.
+// In place of player/audio/. A sound has a length and no samples, and what is pulled is silence.
 #include <algorithm>
 
+#include "formats/base/limits.hpp"
+#include "player/absent/sound_length.hpp"
 #include "player/audio/audio_output.hpp"
 
 namespace flipbook::core {
 
-SoundLoading begin_loading_sound(std::shared_ptr<const FileSource> /*files*/,
-                                 const std::string& path) {
-  return [path] {
-    return Error{ErrorCode::unsupported, path, "", "this player was built with FLIPBOOK_AUDIO off"};
+SoundLoading begin_loading_sound(std::shared_ptr<const FileSource> files, const std::string& path) {
+  return [files = std::move(files), path]() -> LoadedSound {
+    Bytes file;
+    if (Status read = read_file(*files, path, gibibyte, file); !read) return read.error();
+    const auto [rate, frames] = stated_length(file);
+    if (rate == 0 || frames < 0 || frames / rate > max_scene_duration / std::chrono::seconds(1))
+      return Error{ErrorCode::unsupported, path, "",
+                   "its length cannot be told with FLIPBOOK_AUDIO off"};
+    return std::make_shared<const Sound>(Sound{files, path, static_cast<int>(rate), frames});
   };
 }
 

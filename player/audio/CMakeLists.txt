@@ -1,5 +1,5 @@
 if(NOT FLIPBOOK_AUDIO)
-  flipbook_part(audio ABSENT USES timeline platform)
+  flipbook_part(audio ABSENT USES timeline platform image)
   return()
 endif()
 

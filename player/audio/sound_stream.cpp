@@ -77,9 +77,10 @@ std::optional<Error> SoundStream::take_failure() {
 
 void SoundStream::decode_ahead(Executor& executor) {
   if (queued_.exchange(true)) return;
-  executor.post(Lane::sound, [stream = shared_from_this(), &executor] {
+  executor.repeat(Lane::sound, [stream = shared_from_this(), &executor] {
     stream->queued_ = false;
     if (stream->decode()) stream->decode_ahead(executor);
+    return false;
   });
 }
 

@@ -1,7 +1,6 @@
 // What a game may ask of the engine, and when.
 #include "formats/base/names.hpp"
 #include "player/engine/engine.hpp"
-#include "player/engine/parts.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -35,7 +34,7 @@ Status Engine::fire(std::string_view token) {
   auto command = make_command(token, Project());
   if (!command) return usage_error(command.error().message);
   std::shared_ptr<const Sound> held;  // until the mixer has it
-  if (const SoundSpec* spec = command->sound(); spec && audio_ && has_audio) {
+  if (const SoundSpec* spec = command->sound(); spec && audio_) {
     const auto sound = load_sound(spec->src);
     if (!sound) return sound.error();
     held = *sound;
@@ -140,6 +139,14 @@ Status Engine::run_step(std::string_view json) {
   report({std::exchange(found.errors, {})});
   report(std::move(found));
   direct([&](Director& director) { director.run_step(step); });
+  // Nothing could foresee this line's portrait, should it stream.
+  const LoadedScene* script = shown_script();
+  if (step->line.portrait && script && script->frames) {
+    executor_.wait_until([&] {
+      aim_frames();
+      return script->frames->has_current_frames();
+    });
+  }
   return {};
 }
 
@@ -172,7 +179,7 @@ Status Engine::restore(std::string_view snapshot) {
   std::vector<std::shared_ptr<const Sound>> held;
   Diagnostics lost;
   for (const OngoingSound& ongoing : saved->sounds) {
-    if (!audio_ || !has_audio) break;
+    if (!audio_) break;
     const auto sound = load_sound(ongoing.sound.src);
     // What is still playing reports its own.
     const bool has_owner = (!saved->queue.empty() && ongoing.owner == saved->queue[0].id) ||

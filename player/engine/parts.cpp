@@ -4,7 +4,7 @@
 
 namespace flipbook::core {
 
-const bool has_gl = FLIPBOOK_GL, has_text = FLIPBOOK_TEXT, has_audio = FLIPBOOK_AUDIO;
+const bool has_text = FLIPBOOK_TEXT;
 
 namespace {
 
@@ -20,10 +20,6 @@ bool is_a_line(const Instruction* step) {
   return step->step->type == StepType::say || step->step->type == StepType::choice;
 }
 
-bool is_for_want_of_audio(const Error& error) {
-  return !has_audio && error.minor && error.message.find("FLIPBOOK_AUDIO") != std::string::npos;
-}
-
 }  // namespace
 
 void warn_of_absent_parts(LoadedScene& load, const Instructions& steps, Diagnostics& diagnostics) {
@@ -32,14 +28,13 @@ void warn_of_absent_parts(LoadedScene& load, const Instructions& steps, Diagnost
                         std::string("this player was built with ") + part + " off, so " + outcome};
     if (load.absent_parts.insert(part).second) diagnostics.warnings.push_back(warning);
   };
-  if (!has_gl && !load.effects.empty())
+  if (!FLIPBOOK_GL && !load.effects.empty())
     warn("FLIPBOOK_GL", "effects are drawn only if the game draws them");
   if (!has_text && (std::ranges::any_of(load.timeline->layers, shows_text) ||
                     (load.settings.draws_dialogue && std::ranges::any_of(steps, is_a_line)))) {
     warn("FLIPBOOK_TEXT", "no text is drawn");
   }
-  if (std::erase_if(diagnostics.errors, is_for_want_of_audio) > 0)
-    warn("FLIPBOOK_AUDIO", "sounds are silent, and take no time");
+  if (!FLIPBOOK_AUDIO && !load.sounds.empty()) warn("FLIPBOOK_AUDIO", "no sound is played");
 }
 
 }  // namespace flipbook::core

@@ -8,17 +8,21 @@ namespace {
 constexpr std::size_t portraits_ahead = 2;
 constexpr std::size_t steps_ahead = 64;  // that are searched for them
 
-// In the order of the file, since nobody knows which way a branch will go.
+// It follows a goto, and else the order of the file, since nobody knows which way a branch will go.
 void sight_portraits(const Script& script, std::size_t from_step, Time in,
                      std::vector<Sighting>& out) {
   if (from_step >= script.steps.size()) return;
-  const auto ahead = std::span(script.by_index).subspan(script.steps[from_step].index.value_or(0));
   const std::size_t enough = out.size() + portraits_ahead;
-  for (const Instruction* step : ahead.first(std::min(ahead.size(), steps_ahead))) {
-    const std::optional<std::uint32_t> portrait = step->line.portrait;
-    if (portrait && out.size() < enough &&
-        std::ranges::count(out, *portrait, &Sighting::sequence) == 0)
+  std::size_t next = *script.steps[from_step].index;
+  for (std::size_t seen = 0;
+       seen < steps_ahead && next < script.by_index.size() && out.size() < enough; ++seen) {
+    const Instruction& one = *script.by_index[next++];
+    const std::optional<std::uint32_t> portrait = one.line.portrait;
+    if (portrait && std::ranges::count(out, *portrait, &Sighting::sequence) == 0)
       out.push_back({*portrait, 0, in});
+    const auto label = script.labels.find(one.step->go_to);
+    if (one.step->type == StepType::go_to && label != script.labels.end())
+      next = *script.steps[label->second].index;
   }
 }
 

@@ -6,7 +6,8 @@
  *   thread meanwhile. A player loads, decodes and mixes on threads of its own, which call your
  *   flipbook_files at any time, several at once. Unless `offline` is set, flipbook_update and
  *   flipbook_draw read no file and never wait. With `threads` at -1 it starts none, but for a sound
- *   device's: each flipbook_update then does that work, for 4 ms or one frame's decode.
+ *   device's: each flipbook_update then does that work, for 4 ms or one longer piece, such as the
+ *   decoding of a frame.
  *
  * LIFETIMES
  *   What you pass in is copied before the call returns, except a `user`, which must outlive the
@@ -546,7 +547,8 @@ FLIPBOOK_API flipbook_status flipbook_pull_audio(flipbook_player* player, float*
 typedef void* (*flipbook_gl_loader)(void* user, const char* name);
 
 /* A renderer owns every GL object, and can draw any player. `loader` is used only in this call.
- * FLIPBOOK_ERROR_UNSUPPORTED means that no OpenGL 3.3 context is current. */
+ * FLIPBOOK_ERROR_UNSUPPORTED means that no OpenGL 3.3 context is current, or that the library was
+ * built with FLIPBOOK_GL off. */
 FLIPBOOK_API flipbook_status flipbook_renderer_create(flipbook_gl_loader loader, void* user,
                                                       flipbook_renderer** out);
 FLIPBOOK_API void flipbook_renderer_destroy(flipbook_renderer* renderer);

@@ -15,7 +15,7 @@
 //   meanwhile. A Player loads, decodes and mixes on threads of its own, which call your Files at
 //   any time, several at once. Unless `offline` is set, update and draw read no file and never
 //   wait. With `threads` at -1 it starts none, but for a sound device's: each update then does that
-//   work, for 4 ms or one frame's decode.
+//   work, for 4 ms or one longer piece, such as the decoding of a frame.
 //
 // LIFETIMES
 //   What you pass in is copied, and a Player shares its Files and StepTypes. What you get back

@@ -100,6 +100,37 @@ TEST_CASE("portraits that have been shown are freed while a slow file holds up l
   CHECK(player.state().peak_frame_bytes <= 40 * clip_frame_bytes);
 }
 
+TEST_CASE("a streamed portrait is there when its line opens after a goto or from code") {
+  const auto pack = crowded_cutscene();
+  const auto say = [](int face) {
+    return fmt::format(R"({{"type": "say", "text": "Hi", "portrait": "face{}.png"}})", face);
+  };
+  Player player = player_of(pack, 6, -1, false);
+  SECTION("after a goto") {
+    std::string skipped;
+    for (int face = 1; face < 20; ++face) skipped += say(face) + ",";
+    pack->memory.put("cutscenes/x.json",
+                     fmt::format(R"({{"steps": [{}, {{"type": "goto", "label": "on"}},
+      {} {{"type": "label", "name": "on"}}, {}]}})",
+                                 say(0), skipped, say(20)));
+    player.play("x");
+    wait_until_loaded(player);
+    for (int turn = 0; turn < 20; ++turn) player.update(100ms);
+    player.input(Action::advance);
+    CHECK(pictures_of(player) == std::vector{1020});
+  }
+  SECTION("from code") {
+    player.begin_cutscene("code");
+    wait_until_loaded(player);
+    for (int line = 0; line < 30; ++line, player.input(Action::advance)) {
+      REQUIRE(player.run_step(say(line % 20)));
+      CHECK(pictures_of(player) == std::vector{1000 + line % 20});
+      player.update(700ms);
+    }
+  }
+  CHECK(player.state().peak_frame_bytes <= 6 * clip_frame_bytes);
+}
+
 TEST_CASE("a streamed portrait that is damaged is one error and the line goes without it") {
   const auto pack = crowded_cutscene();
   pack->memory.put("face5.png", numbered_png(0, clip_size).substr(0, 60));
