@@ -10,11 +10,8 @@
 #include <iconv.h>
 
 namespace flipbook::core::importer {
-namespace {
 
 using namespace std::string_view_literals;
-
-}  // namespace
 
 std::optional<std::string> marked_encoding(std::string_view bytes) {
   constexpr std::pair<std::string_view, const char*> marks[] = {

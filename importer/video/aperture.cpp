@@ -187,9 +187,8 @@ std::optional<AVRational> Aperture::pixel_aspect(AVRational own) const {
 
 std::optional<Aperture> read_aperture(const std::filesystem::path& file, const Demuxer& demuxer,
                                       const AVStream& stream) {
-  const std::string_view format = demuxer.format().iformat->name;
-  const bool matroska = format.starts_with("matroska");
-  if (!matroska && !format.starts_with("mov")) return std::nullopt;
+  const bool matroska = demuxer.format_name().starts_with("matroska");
+  if (!matroska && !demuxer.format_name().starts_with("mov")) return std::nullopt;
   const auto is_video = [](const AVStream* other) {
     return other->codecpar->codec_type == AVMEDIA_TYPE_VIDEO;
   };

@@ -7,11 +7,6 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 
-extern "C" {
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
-}
-
 namespace flipbook::core::importer {
 
 std::string av_error_text(int code) {
@@ -50,14 +45,6 @@ int FilterChain::open(Size size, int pixel_format, std::string_view filters, int
   source_ = graph_->filters[0];
   sink_ = graph_->filters[graph_->nb_filters - 1];
   return avfilter_graph_config(graph_.get(), nullptr);
-}
-
-int FilterChain::send(const AVFrame* frame) {
-  return av_buffersrc_write_frame(source_, frame);
-}
-
-int FilterChain::receive(AVFrame& frame) {
-  return av_buffersink_get_frame(sink_, &frame);
 }
 
 #ifdef AV_FRAME_FLAG_INTERLACED  // FFmpeg 6.1 and later

@@ -11,7 +11,8 @@
 
 extern "C" {
 #include <libavcodec/avcodec.h>
-#include <libavfilter/avfilter.h>
+#include <libavfilter/buffersink.h>
+#include <libavfilter/buffersrc.h>
 #include <libavformat/avformat.h>
 #include <libavutil/pixdesc.h>
 }
@@ -53,8 +54,8 @@ class FilterChain {
  public:
   // `filters` are as ffmpeg's -vf takes them. With 0 `threads`, there is one a core.
   int open(Size size, int pixel_format, std::string_view filters, int threads);
-  int send(const AVFrame* frame);  // null for the end
-  int receive(AVFrame& frame);
+  int send(const AVFrame* frame) { return av_buffersrc_write_frame(source_, frame); }  // null ends
+  int receive(AVFrame& frame) { return av_buffersink_get_frame(sink_, &frame); }
 
  private:
   AvOwner<AVFilterGraph, avfilter_graph_free> graph_{avfilter_graph_alloc()};

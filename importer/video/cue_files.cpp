@@ -8,7 +8,6 @@
 
 #include "formats/base/names.hpp"
 #include "importer/footage/text_encoding.hpp"
-#include "importer/video/cue_text.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -63,11 +62,6 @@ std::optional<Caption> parse_cue_times(std::string_view line) {
   return Caption{*in, *out};
 }
 
-Error unreadable_times(std::size_t line, std::string_view example) {
-  return {.place = fmt::format("line {}", line + 1),
-          .message = fmt::format("cannot read these times; write them as {}", example)};
-}
-
 bool is_blank_line(std::string_view line) {
   return trim(line).empty();
 }
@@ -103,14 +97,16 @@ Result<std::vector<Caption>> read_cues(Lines lines, bool vtt) {
   for (auto at = std::ranges::find_if(lines, is_meant_as_times); at != lines.end();) {
     auto cue = parse_cue_times(*at);
     if (!cue) {
-      return unreadable_times(at - lines.begin(), vtt ? "00:01:02.500 --> 00:01:04.000"
-                                                      : "00:01:02,500 --> 00:01:04,000");
+      return Error{.place = fmt::format("line {}", at - lines.begin() + 1),
+                   .message = fmt::format("cannot read these times; write them as "
+                                          "00:01:02{0}500 --> 00:01:04{0}000",
+                                          vtt ? '.' : ',')};
     }
     const auto next = std::find_if(at + 1, lines.end(), is_meant_as_times);
     for (const auto line : (vtt ? webvtt_words : srt_words)({at + 1, next}, next == lines.end())) {
       cue->text.append(line) += '\n';
     }
-    cue->text = vtt ? plain_webvtt(cue->text) : plain_srt(cue->text);
+    cue->text = plain_cue(cue->text, vtt);
     cues.push_back(std::move(*cue));
     at = next;
   }
@@ -131,9 +127,7 @@ bool is_ass(Lines lines) {
     return equal_ignoring_case(trim(line), "[Script Info]") ||
            equal_ignoring_case(trim(line), "[Events]");
   };
-  const auto is_dialogue = [](std::string_view line) {
-    return ass_value(line, "Dialogue").has_value();
-  };
+  const auto is_dialogue = [](auto line) { return ass_value(line, "Dialogue").has_value(); };
   return std::ranges::any_of(lines, is_section) && std::ranges::any_of(lines, is_dialogue);
 }
 

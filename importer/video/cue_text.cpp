@@ -124,7 +124,20 @@ std::string resolve_reference(std::string_view reference) {
   return text;
 }
 
-std::string without_tags(std::string_view cue, bool webvtt) {
+// The number of the last such override in `block`: 1 for \p1, and nothing for \pos.
+std::optional<double> ass_override(std::string_view block, char name) {
+  std::optional<double> value;
+  const std::vector<std::string_view> overrides = split_fields(block, '\\');
+  for (const std::string_view entry : std::span(overrides).subspan(1)) {
+    if (!entry.starts_with(name)) continue;
+    if (const auto number = parse_number(trim(entry.substr(1)))) value = number;
+  }
+  return value;
+}
+
+}  // namespace
+
+std::string plain_cue(std::string_view cue, bool webvtt) {
   const TagJudge tags(cue, webvtt);
   const BraceJudge braces(cue);
   std::string text;
@@ -148,27 +161,6 @@ std::string without_tags(std::string_view cue, bool webvtt) {
     cue.remove_prefix(length);
   }
   return tidy_lines(text);
-}
-
-// The number of the last such override in `block`: 1 for \p1, and nothing for \pos.
-std::optional<double> ass_override(std::string_view block, char name) {
-  std::optional<double> value;
-  const std::vector<std::string_view> overrides = split_fields(block, '\\');
-  for (const std::string_view entry : std::span(overrides).subspan(1)) {
-    if (!entry.starts_with(name)) continue;
-    if (const auto number = parse_number(trim(entry.substr(1)))) value = number;
-  }
-  return value;
-}
-
-}  // namespace
-
-std::string plain_srt(std::string_view cue) {
-  return without_tags(cue, false);
-}
-
-std::string plain_webvtt(std::string_view cue) {
-  return without_tags(cue, true);
 }
 
 std::string plain_ass(std::string_view cue, AssKind kind) {

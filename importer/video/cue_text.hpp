@@ -12,8 +12,7 @@ enum class AssKind {
   decoded,           // by FFmpeg from another format, whose own braces it may leave as they are
 };
 
-std::string plain_srt(std::string_view cue);
-std::string plain_webvtt(std::string_view cue);
+std::string plain_cue(std::string_view cue, bool webvtt);  // else it is SRT
 std::string plain_ass(std::string_view cue, AssKind kind);
 // The same for a whole event, as Matroska stores it and FFmpeg's decoders give it.
 std::string plain_ass_event(std::string_view event, AssKind kind);

@@ -12,17 +12,12 @@ extern "C" {
 namespace flipbook::core::importer {
 namespace {
 
-// Whether it starts as an MP4 or QuickTime file does.
-bool has_mp4_signature(const std::filesystem::path& file) {
-  Bytes head(4);
-  return DiskSource({}).read(file.string(), 4, head) && head == Bytes{'f', 't', 'y', 'p'};
-}
-
 Error unopenable(const std::filesystem::path& file, int status) {
   if (status == AVERROR(EACCES)) {
     return {.code = ErrorCode::io, .message = "cannot read it: " + av_error_text(status)};
   }
-  if (has_mp4_signature(file)) {
+  const Bytes mp4_signature{'f', 't', 'y', 'p'};
+  if (Bytes head(4); DiskSource({}).read(file.string(), 4, head) && head == mp4_signature) {
     return {.message =
                 "this MP4 has no readable index, as when a recording or a download is cut "
                 "short, so no picture can be found in it"};
@@ -32,10 +27,6 @@ Error unopenable(const std::filesystem::path& file, int status) {
 
 bool is_theora(const AVStream* stream) {
   return stream->codecpar->codec_id == AV_CODEC_ID_THEORA;
-}
-
-bool is_ogg(const AVFormatContext& format) {
-  return std::string_view(format.iformat->name) == "ogg";
 }
 
 }  // namespace
@@ -69,7 +60,7 @@ Result<Demuxer> Demuxer::open(const std::filesystem::path& file, Joins joins) {
   if (status < 0) return unopenable(file, status);
   AVFormatContext& format = demuxer.format();
   // The parser would swallow the empty packets that repeat a picture.
-  if (is_ogg(format) && std::ranges::any_of(demuxer.streams(), is_theora)) {
+  if (demuxer.is_ogg() && std::ranges::any_of(demuxer.streams(), is_theora)) {
     format.flags |= AVFMT_FLAG_NOPARSE;
   }
   status = avformat_find_stream_info(&format, nullptr);
@@ -100,7 +91,7 @@ AVPacket* Demuxer::read() {
     av_packet_unref(packet_.get());
     const int status = av_read_frame(format_.get(), packet_.get());
     if (status < 0) {
-      refused_link_ = is_ogg(*format_) && status == AVERROR_PATCHWELCOME;
+      refused_link_ = is_ogg() && status == AVERROR_PATCHWELCOME;
       broke_off_ = broke_off_ || (status != AVERROR_EOF && !refused_link_);
       return nullptr;
     }
@@ -126,12 +117,12 @@ void Demuxer::mend_clock(AVPacket& packet) {
   const AVMediaType type = own.codecpar->codec_type;
   if (type != AVMEDIA_TYPE_VIDEO && type != AVMEDIA_TYPE_AUDIO) return;
   Tally& tally = tallies_[own.index];
-  if (is_ogg(*format_) && is_theora(&own)) tally.theora.restamp(packet, own, *input_);
+  if (is_ogg() && is_theora(&own)) tally.theora.restamp(packet, own, *input_);
   const PacketPlace place{own.index, tally.packets++};
   const auto join = joins_.find(place);
   if (join != joins_.end()) tally.offset = join->second.offset;
   if (may_be_joined()) {
-    finder_.add(own, packet, place.second, !is_ogg(*format_));
+    finder_.add(own, packet, place.second, !is_ogg());
     crossed_join_ = join != joins_.end();
   }
   if (joins_.empty()) return;

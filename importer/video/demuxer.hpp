@@ -25,6 +25,7 @@ class Demuxer {
   Demuxer& operator=(Demuxer&&) = delete;  // it would close the input under its reader
 
   AVFormatContext& format() const { return *format_; }
+  std::string_view format_name() const { return format_->iformat->name; }
   std::span<AVStream*> streams() const { return {format_->streams, format_->nb_streams}; }
   AVStream& stream(int index) const { return *format_->streams[index]; }
 
@@ -55,6 +56,7 @@ class Demuxer {
   };
   Demuxer() = default;
   static void close_input(AVIOContext** input) { avio_closep(input); }
+  bool is_ogg() const { return format_name() == "ogg"; }
   int open_url(const std::string& url);
   void mend_clock(AVPacket& packet);
 

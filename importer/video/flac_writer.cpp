@@ -4,10 +4,6 @@
 #include <cmath>
 #include <limits>
 
-extern "C" {
-#include <libavutil/opt.h>
-}
-
 namespace flipbook::core::importer {
 namespace {
 
@@ -24,18 +20,12 @@ void quantise(std::span<const double> samples, AVFrame& frame) {
 
 }  // namespace
 
-FlacWriter::FlacWriter(const SoundFormat& format, const std::filesystem::path& file)
-    : format_(format) {
-  status_ = open_encoder();
-  if (!failed() && !file.empty()) status_ = open_file(file);
-}
-
 FlacWriter::~FlacWriter() {
   if (muxer_ != nullptr) avio_closep(&muxer_->pb);
   avformat_free_context(muxer_);
 }
 
-int FlacWriter::open_encoder() {
+int FlacWriter::open(const std::filesystem::path& file) {
   const AVCodec* codec = avcodec_find_encoder(AV_CODEC_ID_FLAC);
   if (codec == nullptr) return AVERROR_ENCODER_NOT_FOUND;
   encoder_.reset(avcodec_alloc_context3(codec));
@@ -46,11 +36,10 @@ int FlacWriter::open_encoder() {
   encoder_->frame_size = block_samples;
   encoder_->flags |= AV_CODEC_FLAG_BITEXACT;
   av_channel_layout_default(&encoder_->ch_layout, format_.channels);
-  return avcodec_open2(encoder_.get(), codec, nullptr);
-}
+  int status = avcodec_open2(encoder_.get(), codec, nullptr);
+  if (status < 0 || file.empty()) return status;
 
-int FlacWriter::open_file(const std::filesystem::path& file) {
-  int status = avformat_alloc_output_context2(&muxer_, nullptr, "flac", nullptr);
+  status = avformat_alloc_output_context2(&muxer_, nullptr, "flac", nullptr);
   if (status < 0) return status;
   muxer_->flags |= AVFMT_FLAG_BITEXACT;
   muxer_->metadata_header_padding = 0;

@@ -25,7 +25,9 @@ struct SoundFormat {
 class FlacWriter {
  public:
   // With an empty `file`, it only counts bytes.
-  FlacWriter(const SoundFormat& format, const std::filesystem::path& file);
+  FlacWriter(const SoundFormat& format, const std::filesystem::path& file) : format_(format) {
+    status_ = open(file);
+  }
   FlacWriter(const FlacWriter&) = delete;
   FlacWriter& operator=(const FlacWriter&) = delete;
   ~FlacWriter();
@@ -35,8 +37,7 @@ class FlacWriter {
   Result<std::uint64_t> finish();  // the bytes written
 
  private:
-  int open_encoder();
-  int open_file(const std::filesystem::path& file);
+  int open(const std::filesystem::path& file);
   void encode_block();
   void send(const AVFrame* frame);
 

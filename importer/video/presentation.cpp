@@ -10,6 +10,7 @@
 namespace flipbook::core::importer {
 namespace {
 
+// Its own, or the likeliest for its size.
 AVColorSpace matrix_of(const AVFrame& frame) {
   switch (frame.colorspace) {
     case AVCOL_SPC_BT709:
@@ -35,17 +36,6 @@ zimg_pixel_range_e range_of(const AVFrame& frame, zimg_color_family_e family) {
                     frame.color_range == AVCOL_RANGE_JPEG ||
                     (family == ZIMG_COLOR_GREY && frame.color_range != AVCOL_RANGE_MPEG);
   return full ? ZIMG_RANGE_FULL : ZIMG_RANGE_LIMITED;
-}
-
-// Leaves `frame` with a matrix: its own, the container's or the likeliest for its size.
-void settle_tags(const AVCodecParameters& container, AVFrame& frame) {
-  // These have no tags, whatever their decoders say, and are BT.601 at any size.
-  if (container.codec_id == AV_CODEC_ID_VP8 || container.codec_id == AV_CODEC_ID_THEORA) {
-    const bool stated = container.color_space != AVCOL_SPC_UNSPECIFIED;
-    frame.colorspace = stated ? container.color_space : AVCOL_SPC_BT470BG;
-    frame.color_range = container.color_range;
-  }
-  frame.colorspace = matrix_of(frame);
 }
 
 // FFmpeg and zimg both number matrices, transfers and primaries as ITU-T H.273 does.
@@ -124,13 +114,19 @@ Size Presentation::shown_size(const AVFrame& frame) const {
 }
 
 void Presentation::apply_container(AVFrame& frame) const {
-  settle_tags(*parameters_, frame);
+  // These have no tags, whatever their decoders say, and are BT.601 at any size.
+  if (parameters_->codec_id == AV_CODEC_ID_VP8 || parameters_->codec_id == AV_CODEC_ID_THEORA) {
+    const bool stated = parameters_->color_space != AVCOL_SPC_UNSPECIFIED;
+    frame.colorspace = stated ? parameters_->color_space : AVCOL_SPC_BT470BG;
+    frame.color_range = parameters_->color_range;
+  }
+  frame.colorspace = matrix_of(frame);
   if (aperture_) aperture_->crop(frame);
 }
 
-std::unique_ptr<Renderer> make_video_renderer(const Presentation& presentation,
-                                              PictureFetcher fetch, const Framing& framing) {
-  return std::make_unique<VideoRenderer>(presentation, std::move(fetch), framing);
+std::unique_ptr<Renderer> Presentation::make_renderer(PictureFetcher fetch,
+                                                      const Framing& framing) const {
+  return std::make_unique<VideoRenderer>(*this, std::move(fetch), framing);
 }
 
 }  // namespace flipbook::core::importer

@@ -7,6 +7,8 @@
 
 namespace flipbook::core::importer {
 
+using PictureFetcher = std::function<Status(std::size_t picture, PictureWindow& into)>;
+
 // How a stream's pictures are meant to be shown.
 class Presentation {
  public:
@@ -15,6 +17,8 @@ class Presentation {
   Size shown_size(const AVFrame& frame) const;  // upright, in square pixels
   Orientation orientation() const { return orientation_; }
   void apply_container(AVFrame& frame) const;  // its tags and its crop
+  // This must outlive it.
+  std::unique_ptr<Renderer> make_renderer(PictureFetcher fetch, const Framing& framing) const;
 
  private:
   Orientation orientation_;
@@ -22,11 +26,5 @@ class Presentation {
   AvOwner<AVCodecParameters, avcodec_parameters_free> parameters_{avcodec_parameters_alloc()};
   AVRational container_aspect_{0, 1};  // of a pixel, where it overrides the pictures' own
 };
-
-using PictureFetcher = std::function<Status(std::size_t picture, PictureWindow& into)>;
-
-// `presentation` must outlive it.
-std::unique_ptr<Renderer> make_video_renderer(const Presentation& presentation,
-                                              PictureFetcher fetch, const Framing& framing);
 
 }  // namespace flipbook::core::importer

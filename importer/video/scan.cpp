@@ -66,9 +66,8 @@ struct LastPicture {
 };
 
 void find_holds(const Demuxer& demuxer, const AVStream& stream, LastPicture last, Scan& scan) {
-  const Time end = last.end;
-  const std::string_view name = demuxer.format().iformat->name;
-  Time stated = end;
+  const std::string_view name = demuxer.format_name();
+  Time stated = last.end;
   if (name == "avi") {
     scan.fixed_interval = to_time(1, stream.time_base);
     stated = to_time(stream.nb_frames, stream.time_base);
@@ -88,13 +87,13 @@ void find_holds(const Demuxer& demuxer, const AVStream& stream, LastPicture last
       stated += to_time(repeats, av_inv_q(stream.r_frame_rate));
     }
   }
-  if (stated > end && stated < max_scene_duration) scan.last_held = stated - end;
+  if (stated > last.end && stated < max_scene_duration) scan.last_held = stated - last.end;
 }
 
 // `end` is that of the latest packet in any stream.
 void judge_length(const Demuxer& demuxer, AVStream& stream, Time end, Scan& scan) {
   AVFormatContext& format = demuxer.format();
-  const std::string_view name = format.iformat->name;
+  const std::string_view name = demuxer.format_name();
   Time stated{};
   if (name == "avi") {
     stated = to_time(stream.nb_frames, stream.time_base);

@@ -11,11 +11,6 @@ constexpr int flag_lead = 3;
 
 }  // namespace
 
-ScarFinder::ScarFinder(const Demuxer& demuxer, int picture_stream)
-    : demuxer_(demuxer),
-      pictures_(demuxer.stream(picture_stream)),
-      name_(demuxer.format().iformat->name) {}
-
 void ScarFinder::add(const AVPacket& packet, Time end) {
   const bool is_picture = packet.stream_index == pictures_.index;
   const bool flagged = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;

@@ -22,7 +22,8 @@ struct Scars {
 // Is shown every packet of a file, in the file's order.
 class ScarFinder {
  public:
-  ScarFinder(const Demuxer& demuxer, int picture_stream);
+  ScarFinder(const Demuxer& demuxer, int picture_stream)
+      : demuxer_(demuxer), pictures_(demuxer.stream(picture_stream)) {}
 
   void add(const AVPacket& packet, Time end);  // `end` is the latest of any packet so far
   bool misses_last_pictures() const;
@@ -36,7 +37,7 @@ class ScarFinder {
 
   const Demuxer& demuxer_;
   AVStream& pictures_;
-  std::string_view name_;  // of the format
+  std::string_view name_ = demuxer_.format_name();
   Scars scars_;
   std::map<int, std::int64_t> packets_;  // by stream
   Time end_{};

@@ -60,7 +60,10 @@ class Mixdown {
   // Only hearing it all tells whether it must be made differently, which it seldom must.
   Result<std::uint64_t> write(const std::filesystem::path& flac) {
     auto bytes = attempt(flac);
-    if (bytes && take_omitted_channels()) bytes = attempt(flac);
+    if (!bytes) return bytes;
+    std::ranges::transform(readers_, everything_.begin(),
+                           &SoundReader::may_be_all_in_omitted_channels);
+    if (std::ranges::count(everything_, true) > 0) bytes = attempt(flac);
     if (!bytes || peak_ <= full_scale) return bytes;
     gain_ = highest_peak / peak_;
     return attempt(flac);
@@ -123,12 +126,6 @@ class Mixdown {
       if (writer.failed()) break;
     }
     return writer.finish();
-  }
-
-  bool take_omitted_channels() {
-    std::ranges::transform(readers_, everything_.begin(),
-                           &SoundReader::may_be_all_in_omitted_channels);
-    return std::ranges::count(everything_, true) > 0;
   }
 
   const SoundSource& source_;

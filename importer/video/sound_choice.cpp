@@ -32,14 +32,11 @@ Result<SoundFormat> format_of(const AVStream& stream, bool mixed) {
 }
 
 std::string layout_name(const AVChannelLayout& layout) {
+  if (layout.nb_channels == 1 && !has_sides(layout)) return "mono";
+  const AVChannel first = av_channel_layout_channel_from_index(&layout, 0);
   std::array<char, 64> name{};
-  if (layout.nb_channels == 1 && has_sides(layout)) {
-    av_channel_description(name.data(), name.size(),
-                           av_channel_layout_channel_from_index(&layout, 0));
-    return name.data();
-  }
-  if (layout.nb_channels == 1) return "mono";
-  av_channel_layout_describe(&layout, name.data(), name.size());
+  layout.nb_channels == 1 ? av_channel_description(name.data(), name.size(), first)
+                          : av_channel_layout_describe(&layout, name.data(), name.size());
   return name.data();
 }
 
@@ -50,9 +47,7 @@ std::string describe_stream(const AVStream& stream) {
     const AVDictionaryEntry* title = av_dict_get(stream.metadata, key, nullptr, 0);
     if (title != nullptr && facts.empty()) facts.push_back(fmt::format("\"{}\"", title->value));
   }
-  if (std::string language = language_of(stream); !language.empty()) {
-    facts.push_back(std::move(language));
-  }
+  if (const std::string code = language_of(stream); !code.empty()) facts.push_back(code);
   facts.push_back(layout_name(stream.codecpar->ch_layout));
   return fmt::format("{}", fmt::join(facts, ", "));
 }

@@ -19,8 +19,7 @@ using namespace std::chrono_literals;
 constexpr Time tolerated_drift = 40ms;
 constexpr Time stamp_rounding = 2ms;
 constexpr Time longest_packet = 2s;
-constexpr Time interleaving = 2s;    // how far the streams of a file may be ahead of each other
-constexpr double inaudible = 0.001;  // -60 dB
+constexpr Time interleaving = 2s;  // how far the streams of a file may be ahead of each other
 constexpr std::chrono::years farthest_sound{10};
 
 bool is_same_kind(const AVFrame& a, const AVFrame& b) {
@@ -79,10 +78,6 @@ void SoundReader::add_to(std::span<double> block, std::int64_t first) {
     covered_ = std::max(covered_, piece_end());
     next_piece();
   }
-}
-
-bool SoundReader::may_be_all_in_omitted_channels() const {
-  return omitted_ && peak_ < inaudible;
 }
 
 Time SoundReader::time_of(std::int64_t stamp) const {

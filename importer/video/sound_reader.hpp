@@ -36,9 +36,11 @@ class SoundReader {
   // These tell of the blocks so far.
   const std::vector<Stretch>& losses() const { return losses_; }  // in the stream's order
   bool is_barren() const { return ended_ && !placed_ && !skipped_; }
-  bool may_be_all_in_omitted_channels() const;
+  bool may_be_all_in_omitted_channels() const { return omitted_ && peak_ < inaudible; }
 
  private:
+  static constexpr double inaudible = 0.001;  // -60 dB
+
   SoundReader(Demuxer demuxer, CodecPtr decoder, Setup setup)
       : demuxer_(std::move(demuxer)), decoder_(std::move(decoder)), setup_(std::move(setup)) {}
 

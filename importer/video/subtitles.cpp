@@ -76,28 +76,19 @@ class SubtitleTrack {
 
  private:
   Result<std::string> words_of(AVPacket& packet) {
+    const bool holds_text = codec_ == AV_CODEC_ID_MOV_TEXT || codec_ == AV_CODEC_ID_SUBRIP ||
+                            codec_ == AV_CODEC_ID_TEXT || codec_ == AV_CODEC_ID_WEBVTT ||
+                            codec_ == AV_CODEC_ID_ASS;
+    if (!holds_text) return decode(packet);
     std::string_view bytes = as_letters(ByteView(packet.data, packet.size));
-    switch (codec_) {
-      case AV_CODEC_ID_MOV_TEXT:  // a length, the text, and then its styles
-        bytes = bytes.size() < 2 ? "" : bytes.substr(2, packet.data[0] << 8 | packet.data[1]);
-        return stripped(bytes, tidy_lines);
-      case AV_CODEC_ID_SUBRIP:
-      case AV_CODEC_ID_TEXT:
-        return stripped(bytes, plain_srt);
-      case AV_CODEC_ID_WEBVTT:
-        return stripped(bytes, plain_webvtt);
-      case AV_CODEC_ID_ASS:
-        return stripped(bytes,
-                        [&](std::string_view text) { return plain_ass_event(text, ass_kind_); });
-      default:
-        return decode(packet);
+    if (codec_ == AV_CODEC_ID_MOV_TEXT) {  // a length, the text, and then its styles
+      bytes = bytes.size() < 2 ? "" : bytes.substr(2, big_endian_16(packet.data));
     }
-  }
-
-  static Result<std::string> stripped(std::string_view bytes, const auto& strip) {
     const auto text = decode_text(bytes, "UTF-8");
     if (!text) return text.error();
-    return strip(*text);
+    if (codec_ == AV_CODEC_ID_MOV_TEXT) return tidy_lines(*text);
+    if (codec_ == AV_CODEC_ID_ASS) return plain_ass_event(*text, ass_kind_);
+    return plain_cue(*text, codec_ == AV_CODEC_ID_WEBVTT);
   }
 
   Result<std::string> decode(AVPacket& packet) {

@@ -38,21 +38,17 @@ class Video final : public Footage {
   Status fetch(std::size_t picture, PictureWindow& window);
 
   std::unique_ptr<Renderer> make_renderer(const Framing& framing) override {
-    return make_video_renderer(*presentation_, std::bind_front(&Video::fetch, this), framing);
+    return presentation_->make_renderer(std::bind_front(&Video::fetch, this), framing);
   }
 
   void report_damage(const Observer& observer) const override {
-    for (const std::string& loss : sound_losses_) {
-      observer.warn({.file = file_.string(), .message = loss});
-    }
+    for (const std::string& loss : sound_losses_) warn(observer, loss);
     report_lost_pictures(observer);
     const auto first = std::ranges::find(damaged_, true);
     if (first == damaged_.end()) return;
-    observer.warn(
-        {.file = file_.string(),
-         .message = fmt::format("damage spoils {}, the first at {}",
-                                format_count(std::ranges::count(damaged_, true), "picture"),
-                                format_seconds(cadence.starts[first - damaged_.begin()]))});
+    warn(observer, fmt::format("damage spoils {}, the first at {}",
+                               format_count(std::ranges::count(damaged_, true), "picture"),
+                               format_seconds(cadence.starts[first - damaged_.begin()])));
   }
 
   Status write_sound(Stretch stretch, const std::filesystem::path& file,
@@ -81,8 +77,8 @@ class Video final : public Footage {
   }
 
  private:
-  void warn(std::string message) const {
-    observer_.warn({.file = file_.string(), .message = std::move(message)});
+  void warn(const Observer& observer, std::string message) const {
+    observer.warn({.file = file_.string(), .message = std::move(message)});
   }
   Status open_sound(const Demuxer& demuxer);
   void study_first_picture(const Demuxer& demuxer, AVStream& stream);
@@ -179,10 +175,10 @@ void Video::study_first_picture(const Demuxer& demuxer, AVStream& stream) {
   const bool lost =
       has_side_alpha(stream) ? side_alpha_decoder(stream) == nullptr : has_hevc_alpha_layer(stream);
   if (lost && (format->flags & AV_PIX_FMT_FLAG_ALPHA) == 0) {
-    warn(
-        fmt::format("this FFmpeg cannot decode the alpha of its {} video, so the clip is opaque; "
-                    "export it as ProRes 4444 or as PNG stills",
-                    avcodec_get_name(stream.codecpar->codec_id)));
+    warn(observer_,
+         fmt::format("this FFmpeg cannot decode the alpha of its {} video, so the clip is opaque; "
+                     "export it as ProRes 4444 or as PNG stills",
+                     avcodec_get_name(stream.codecpar->codec_id)));
   }
 }
 
@@ -236,16 +232,16 @@ Status Video::measure(const AVStream& stream) {
   damaged_.resize(stamps.size());
   if (scan_.cut_short) {
     const std::string whole = scan_.promised ? " of " + format_seconds(*scan_.promised) : "";
-    warn(fmt::format("the recording is cut short: only {}{} is there ({})",
-                     format_seconds(cadence.length()), whole,
-                     format_count(std::ssize(stamps), "picture")));
+    warn(observer_, fmt::format("the recording is cut short: only {}{} is there ({})",
+                                format_seconds(cadence.length()), whole,
+                                format_count(std::ssize(stamps), "picture")));
   }
   if (scan_.has_unread_parts) {
-    warn(
-        fmt::format("only {} of it is baked, because what follows is another recording with "
-                    "streams of its own; import the parts one by one, or join them with FFmpeg's "
-                    "concat demuxer",
-                    format_seconds(cadence.length())));
+    warn(observer_,
+         fmt::format("only {} of it is baked, because what follows is another recording with "
+                     "streams of its own; import the parts one by one, or join them with FFmpeg's "
+                     "concat demuxer",
+                     format_seconds(cadence.length())));
   }
   return {};
 }
@@ -269,10 +265,9 @@ void Video::report_lost_pictures(const Observer& observer) const {
     }
   }
   if (lost == 0) return;
-  observer.warn({.file = file_.string(),
-                 .message = fmt::format("damage has destroyed {} between {} and {}",
-                                        format_count(lost, "picture"), format_seconds(first),
-                                        format_seconds(last))});
+  warn(observer,
+       fmt::format("damage has destroyed {} between {} and {}", format_count(lost, "picture"),
+                   format_seconds(first), format_seconds(last)));
 }
 
 Status Video::fetch(std::size_t picture, PictureWindow& window) {

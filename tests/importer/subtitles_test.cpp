@@ -141,7 +141,7 @@ TEST_CASE("SRT loses its markup and keeps what only looks like it") {
        {"Press <Enter> to go on", "a < b and c > d", "x<b and y>z", "C:\\Notes\\home\\new",
         "{laughs} {}", "Press <B> or <S>", "I <3 you", "<<Oui>>", "<そして 三日後>",
         "R&D &amp; more", "{i} am {", "</sarcasm>"}) {
-    CHECK(importer::plain_srt(words) == words);
+    CHECK(importer::plain_cue(words, /*webvtt=*/false) == words);
   }
   for (const auto& [cue, words] :
        Named<std::string>{{"<Sighs> <i>Fine.</i>", "<Sighs> Fine."},
@@ -152,7 +152,7 @@ TEST_CASE("SRT loses its markup and keeps what only looks like it") {
                           {"{b}one{/b} {y:i}two", "one two"},
                           {"<span style=\"x\">a</span> <c.yellow>b</c><00:00:01.500>c", "a bc"},
                           {"  a  \r\n\r\n<i> </i>\nb", "a\nb"}}) {
-    CHECK(importer::plain_srt(cue) == words);
+    CHECK(importer::plain_cue(cue, /*webvtt=*/false) == words);
   }
 }
 
@@ -166,7 +166,7 @@ TEST_CASE("WebVTT loses its tags and readings and has its references resolved") 
            {"<ruby>灯台<rt>とうだい</rt></ruby>へ<ruby>行<rp>(</rp><rt>い</ruby>く", "灯台へ行く"},
            {"<v.loud Mary Ann>a <c.x.y>b</c><00:01.500> <lang en-GB>c<1:00:02.000><i.z>", "a b c"},
            {"{laughs} C:\\Notes a < b <Enter>", "{laughs} C:\\Notes a < b <Enter>"}}) {
-    CHECK(importer::plain_webvtt(cue) == words);
+    CHECK(importer::plain_cue(cue, /*webvtt=*/true) == words);
   }
 }
 
