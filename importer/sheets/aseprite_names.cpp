@@ -66,16 +66,11 @@ class NameParser {
  private:
   // A format may end in {duration}, which is no frame number.
   void drop_durations() {
-    const auto stem_before_duration = [&](std::size_t i) -> std::optional<std::string> {
-      const auto [stem, digits] = split_number(names_[i].stem);
-      const std::optional<Time> duration = entries_[i].duration;
-      if (!duration || digits != format_ms(*duration)) return std::nullopt;
-      return std::string(stem);
-    };
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      if (!stem_before_duration(i)) return;
+      const std::optional<Time> duration = entries_[i].duration;
+      if (!duration || split_number(names_[i].stem).digits != format_ms(*duration)) return;
     }
-    for (std::size_t i = 0; i < names_.size(); ++i) names_[i].stem = *stem_before_duration(i);
+    for (EntryName& name : names_) name.stem = std::string(split_number(name.stem).stem);
   }
 
   bool take_bracketed_layer(EntryName& name) const {

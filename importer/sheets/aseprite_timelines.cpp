@@ -292,7 +292,9 @@ class TimelineFinder {
 
   std::optional<Owners> owners_by_title() const {
     Glossary titles;
-    for (std::size_t file = 0; file < files_.size(); ++file) titles.add(name_of(file).title, file);
+    for (std::size_t file = 0; file < files_.size(); ++file) {
+      titles.add(names_[files_[file].entries.front().entry].title, file);
+    }
     Owners owners;
     for (const AsepriteTag& tag : meta_.tags) {
       const auto title = titles.first_in(tag.name);
@@ -338,10 +340,6 @@ class TimelineFinder {
                               "'{{title}}_{{tag}}', and split layers or tags with {{layer}} or "
                               "{{tag}} in the frames' names",
                               some_of(starts)));
-  }
-
-  const EntryName& name_of(std::size_t file) const {
-    return names_[files_[file].entries.front().entry];
   }
 
   const AsepriteMeta& meta_;

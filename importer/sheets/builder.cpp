@@ -51,7 +51,7 @@ double SheetBuilder::coordinate(std::optional<double> number, const std::string&
   return 0;
 }
 
-std::size_t SheetBuilder::add_page(const std::string& stated, const std::string& place, bool sole) {
+void SheetBuilder::add_page(const std::string& stated, const std::string& place, bool sole) {
   const auto found = locate_picture(file, stated, sole);
   if (found) {
     sheet.files.push_back(*found);
@@ -66,15 +66,6 @@ std::size_t SheetBuilder::add_page(const std::string& stated, const std::string&
          ErrorCode::not_found);
   }
   sheet.pages.push_back({found.value_or("")});
-  return sheet.pages.size() - 1;
-}
-
-void SheetBuilder::add_run(std::string name, std::vector<std::size_t> frames) {
-  const auto unfit = [](unsigned char c) {
-    return c < ' ' || std::string_view("<>:\"|?*").find(static_cast<char>(c)) != std::string::npos;
-  };
-  std::ranges::replace_if(name, unfit, '_');
-  add_sequence(std::move(name), std::move(frames), /*ignore_case=*/true);
 }
 
 std::string SheetBuilder::add_sequence(std::string name, std::vector<std::size_t> frames,

@@ -25,13 +25,11 @@ class SheetBuilder {
 
   // Finds the picture that `file` calls `stated`. Only the `sole` picture of a file may go by that
   // file's name instead.
-  std::size_t add_page(const std::string& stated, const std::string& place, bool sole = true);
+  void add_page(const std::string& stated, const std::string& place, bool sole = true);
   // The first is the whole sheet, whatever its name. Returns the name, which gets a number if it is
   // taken. One without frames makes no clip but takes its name, so that the others keep theirs.
   std::string add_sequence(std::string name, std::vector<std::size_t> frames,
                            bool ignore_case = false);
-  // The same for a name that nobody chose as one, so that it must be made to suit any disk.
-  void add_run(std::string name, std::vector<std::size_t> frames);
   // Counts frames that are about to be made, and fails once they are too many.
   bool admit_frames(std::int64_t count, const std::string& place);
 

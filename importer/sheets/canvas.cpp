@@ -35,8 +35,8 @@ Vec2 whole_pivot(const SheetFrame& frame) {
 
 bool is_off_centre(const SheetFrame& frame) {
   const Vec2 centre = as_vec2(frame.size) / 2;
-  return frame.pivot &&
-         std::hypot(frame.pivot->x - centre.x, frame.pivot->y - centre.y) > pivot_error;
+  const Vec2 miss = frame.pivot.value_or(centre) - centre;
+  return std::hypot(miss.x, miss.y) > pivot_error;
 }
 
 // How far some frames reach from their pivot.
@@ -113,9 +113,8 @@ Region place_frame(const SheetFrame& frame, const SheetCanvas& canvas) {
     return {(canvas.size.width - frame.size.width) / 2,
             (canvas.size.height - frame.size.height) / 2, frame.size};
   }
-  const Vec2 pivot = whole_pivot(frame);
-  return {static_cast<int>(canvas.pivot->x - pivot.x), static_cast<int>(canvas.pivot->y - pivot.y),
-          frame.size};
+  const Vec2 corner = *canvas.pivot - whole_pivot(frame);
+  return {static_cast<int>(corner.x), static_cast<int>(corner.y), frame.size};
 }
 
 }  // namespace flipbook::core::importer

@@ -1,6 +1,5 @@
 // A sheet that is only a picture.
 #include <algorithm>
-#include <numeric>
 
 #include <fmt/core.h>
 
@@ -69,11 +68,11 @@ Result<Sheet> cut_grid(const std::filesystem::path& picture, const Grid& grid,
   if (!builder.admit_frames(count, "")) return *builder.fault;
   warn_of_leftovers(page, grid, cell_at(columns * rows - 1), observer);
 
+  std::vector<std::size_t> all(count);
   for (int index = 0; index < count; ++index) {
     builder.sheet.frames.push_back({.cells = {{.packed = cell_at(index)}}, .size = grid.cell});
+    all[index] = index;
   }
-  std::vector<std::size_t> all(count);
-  std::iota(all.begin(), all.end(), 0);
   builder.add_sequence("", std::move(all));
   return std::move(builder.sheet);
 }

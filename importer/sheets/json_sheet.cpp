@@ -142,11 +142,11 @@ class JsonSheetReader {
 
   void read_page(const Json& about, const std::string& about_place, const Json& frames,
                  const std::string& place, bool sole) {
-    page_ = builder_.add_page(about["image"].text(), about_place + "image", sole);
+    builder_.add_page(about["image"].text(), about_place + "image", sole);
     const auto width = number_of(about["size"]["w"]);
     const auto height = number_of(about["size"]["h"]);
     if (std::min(width, height) >= 1 && std::max(width, height) <= max_image_side) {
-      sheet_.pages[page_].stated_size = {static_cast<int>(*width), static_cast<int>(*height)};
+      sheet_.pages.back().stated_size = {static_cast<int>(*width), static_cast<int>(*height)};
     }
     for (const auto& [name, frame] : frames.fields())
       read_frame(frame, name, fmt::format("{}[\"{}\"]", place, name));
@@ -197,7 +197,7 @@ class JsonSheetReader {
   SheetCell read_cell(const Json& json, const std::string& place) {
     const Json& box = json["frame"];
     const std::string box_place = place + ".frame";
-    SheetCell cell{.page = page_,
+    SheetCell cell{.page = sheet_.pages.size() - 1,
                    .packed = {pixels(box, box_place, "x"), pixels(box, box_place, "y"),
                               size_in(box, box_place)},
                    .rotated = json["rotated"] == Json(true),
@@ -307,7 +307,6 @@ class JsonSheetReader {
   Sheet& sheet_;
   std::vector<Pack> packs_;  // the named one comes first
   std::set<fs::path> seen_;
-  std::size_t page_ = 0;  // that is being read
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "importer/sheets/runs.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <unordered_map>
 
@@ -112,12 +113,16 @@ void add_runs(SheetBuilder& builder) {
   // By name, so that which of two like names gets a number does not hang on the packing.
   std::ranges::stable_sort(runs, natural_less, &Run::stem);
   for (Run& run : runs) {
-    const std::string_view name = without_separators(run.stem);
+    std::string name(without_separators(run.stem));
     // "hurt0000" is an animation of one frame, but "sword2" is only a name.
     const std::string_view digits = split_number(builder.sheet.frames[run.frames[0]].name).digits;
     const bool counts = run.frames.size() > 1 || (digits.starts_with('0') && runs.size() > 1);
     if (!counts || (name.empty() && runs.size() == 1)) continue;
-    builder.add_run(name.empty() ? "frames" : std::string(name), std::move(run.frames));
+    // Nobody chose it as a name, so it must be made to suit any disk.
+    const auto unfit = [](unsigned char c) { return c < ' ' || std::strchr("<>:\"|?*", c); };
+    std::ranges::replace_if(name, unfit, '_');
+    builder.add_sequence(name.empty() ? "frames" : name, std::move(run.frames),
+                         /*ignore_case=*/true);
   }
 }
 

@@ -16,11 +16,7 @@ bool has_extension(const std::filesystem::path& file, std::string_view extension
 
 SheetBuilder describe_sheet(const std::filesystem::path& file) {
   SheetBuilder builder(file);
-  if (has_extension(file, ".xml")) {
-    read_xml_sheet(builder);
-  } else {
-    read_json_sheet(builder);
-  }
+  has_extension(file, ".xml") ? read_xml_sheet(builder) : read_json_sheet(builder);
   return builder;
 }
 

@@ -35,59 +35,43 @@ void draw_cell(const Image& page, const SheetCell& cell, Region frame, Image& ca
   }
 }
 
-class SheetFootage final : public Footage {
- public:
-  SheetFootage(std::shared_ptr<const Sheet> sheet, const SheetSequence& sequence)
-      : sheet_(std::move(sheet)), sequence_(sequence), canvas_(canvas_of(*sheet_, sequence)) {
-    size = canvas_.size;
-  }
-
-  std::unique_ptr<Renderer> make_renderer(const Framing& framing) override;
-
-  const SheetFrame& frame(std::size_t picture) const {
-    return sheet_->frames[sequence_.frames[picture]];
-  }
-
-  void draw(std::size_t picture, Image& into) const {
-    std::ranges::fill(into.bytes(), 0);
-    const Region place = place_frame(frame(picture), canvas_);
-    for (const SheetCell& cell : frame(picture).cells) {
-      draw_cell(sheet_->pages[cell.page].image, cell, place, into);
-    }
-  }
-
- private:
-  std::shared_ptr<const Sheet> sheet_;
-  const SheetSequence& sequence_;
-  SheetCanvas canvas_;
-};
-
 class SheetRenderer final : public Renderer {
  public:
-  SheetRenderer(const SheetFootage& footage, const Framing& framing)
-      : footage_(footage), canvas_(footage.size), framer_(framing) {}
+  SheetRenderer(const Sheet& sheet, const SheetSequence& sequence, const Framing& framing)
+      : sheet_(sheet), sequence_(sequence), framer_(framing) {}
 
   Status fetch(std::size_t picture) override {
-    picture_ = picture;
+    shown_ = &sheet_.frames[sequence_.frames[picture]];
     return {};
   }
 
   Status render(Planes& frame) override {
-    footage_.draw(picture_, canvas_);
-    frame.assign(canvas_);
-    return framer_.frame(frame, {}, canvas_.size());
+    std::ranges::fill(image_.bytes(), 0);
+    const Region place = place_frame(*shown_, canvas_);
+    for (const SheetCell& cell : shown_->cells) {
+      draw_cell(sheet_.pages[cell.page].image, cell, place, image_);
+    }
+    frame.assign(image_);
+    return framer_.frame(frame, {}, image_.size());
   }
 
  private:
-  const SheetFootage& footage_;
-  std::size_t picture_ = 0;
-  Image canvas_;
+  const Sheet& sheet_;
+  const SheetSequence& sequence_;
+  const SheetCanvas canvas_ = canvas_of(sheet_, sequence_);
+  const SheetFrame* shown_ = nullptr;
+  Image image_{canvas_.size};
   Framer framer_;
 };
 
-std::unique_ptr<Renderer> SheetFootage::make_renderer(const Framing& framing) {
-  return std::make_unique<SheetRenderer>(*this, framing);
-}
+struct SheetFootage final : Footage {
+  std::unique_ptr<Renderer> make_renderer(const Framing& framing) override {
+    return std::make_unique<SheetRenderer>(*sheet, *sequence, framing);
+  }
+
+  std::shared_ptr<const Sheet> sheet;
+  const SheetSequence* sequence = nullptr;
+};
 
 }  // namespace
 
@@ -104,14 +88,17 @@ Result<std::unique_ptr<Footage>> open_sheet(std::shared_ptr<const Sheet> sheet,
                               sequence)
                 : fmt::format("the sheet has no tag, animation or run of frames \"{}\"", sequence)};
   }
-  auto footage = std::make_unique<SheetFootage>(std::move(sheet), *chosen);
   std::vector<Time> durations;
   bool timed = false;
-  for (std::size_t picture = 0; picture < chosen->frames.size(); ++picture) {
-    const std::optional<Time> duration = footage->frame(picture).duration;
+  for (const std::size_t frame : chosen->frames) {
+    const std::optional<Time> duration = sheet->frames[frame].duration;
     durations.push_back(duration.value_or(rate.start_of(1)));
     timed = timed || duration;
   }
+  auto footage = std::make_unique<SheetFootage>();
+  footage->size = canvas_of(*sheet, *chosen).size;
+  footage->sequence = &*chosen;
+  footage->sheet = std::move(sheet);
   footage->untimed = !timed;
   footage->cadence =
       timed ? cadence_of_durations(durations) : steady_cadence(durations.size(), rate);
