@@ -71,14 +71,10 @@ class AvifFile final : public PictureFile {
       pixel_aspect = orientation.transpose ? 1.0 * down / across : 1.0 * across / down;
     }
     frames = decoder_->imageCount;
-    return frames > 1 ? read_durations() : Status();
-  }
-
- private:
-  Status read_durations() {
+    if (frames <= 1) return {};
     for (std::uint32_t frame = 0; frame < frames; ++frame) {
       avifImageTiming timing;
-      const avifResult result = avifDecoderNthImageTiming(decoder_.get(), frame, &timing);
+      result = avifDecoderNthImageTiming(decoder_.get(), frame, &timing);
       if (result != AVIF_RESULT_OK) return failure(result);
       const std::chrono::duration<double> seconds(timing.duration);
       if (seconds > max_scene_duration) return damaged("AVIF", "a frame lasts for days");
@@ -87,15 +83,15 @@ class AvifFile final : public PictureFile {
     return {};
   }
 
+ private:
   Status decode(std::size_t frame, Decoding& decoding) override {
     avifResult result = avifDecoderNthImage(decoder_.get(), static_cast<std::uint32_t>(frame));
     if (result != AVIF_RESULT_OK) return failure(result);
     const avifImage& image = *decoder_->image;
-    const auto size = checked_size(image.width, image.height);
-    if (!size) return size.error();
-    const bool has_alpha = image.alphaPlane != nullptr;
     Raster& into = decoding.raster;
-    into.size = *size;
+    if (Status fits = assign(into.size, checked_size(image.width, image.height)); !fits)
+      return fits;
+    const bool has_alpha = image.alphaPlane != nullptr;
     into.alpha = image.alphaPremultiplied != 0 ? AlphaKind::premultiplied : AlphaKind::straight;
     if (!has_alpha) into.alpha = AlphaKind::none;
     into.sample_bytes = image.depth > 8 ? 2 : 1;
@@ -106,8 +102,8 @@ class AvifFile final : public PictureFile {
       into.profile.assign(image.icc.data, image.icc.data + image.icc.size);
     } else if (codes.is_hdr()) {
       into.hdr = codes;
-    } else {
-      if (Status made = assign(into.profile, profile_of_code_points(codes)); !made) return made;
+    } else if (Status made = assign(into.profile, profile_of_code_points(codes)); !made) {
+      return made;
     }
 
     avifRGBImage rgb;

@@ -26,7 +26,7 @@ struct ExrLayer {
   std::array<std::string, 4> channels;  // a grey layer has only the first, and maybe the last
 };
 
-std::vector<ExrLayer> layers_of(const Imf::Header& header, int part) {
+void add_layers(const Imf::Header& header, int part, std::vector<ExrLayer>& layers) {
   constexpr std::array<std::array<const char*, 2>, 4> spellings{
       {{"r", "red"}, {"g", "green"}, {"b", "blue"}, {"a", "alpha"}}};
   std::map<std::string, ExrLayer> found;
@@ -41,18 +41,14 @@ std::vector<ExrLayer> layers_of(const Imf::Header& header, int part) {
       if (layer.channels[i].empty()) layer.channels[i] = whole;
     }
   }
-  std::vector<ExrLayer> layers;
   for (const auto& [name, layer] : found) {
     if (!layer.channels[0].empty()) layers.push_back(layer);
   }
-  return layers;
 }
 
 Result<ExrLayer> choose_layer(const Imf::MultiPartInputFile& file) {
   std::vector<ExrLayer> layers;
-  for (int part = 0; part < file.parts(); ++part) {
-    std::ranges::move(layers_of(file.header(part), part), std::back_inserter(layers));
-  }
+  for (int part = 0; part < file.parts(); ++part) add_layers(file.header(part), part, layers);
   if (layers.size() == 1) return layers.front();
   if (layers.empty()) return unsupported_error("this EXR has no colour channels");
   // What renderers call the finished picture, the most finished first.

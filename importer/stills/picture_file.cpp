@@ -29,12 +29,10 @@ class PlayerFile final : public PictureFile {
     if (!outline) return outline.error();
     upright = outline->size;
     if (!outline->animated) return {};
-    auto animation = ApngDecoder::open(bytes_, "");
-    if (!animation) return animation.error();
-    durations = animation->durations();
+    if (Status opened = assign(animation_, ApngDecoder::open(bytes_, "")); !opened) return opened;
+    durations = animation_->durations();
     frames = durations.size();
-    flaws = animation->flaws();
-    animation_ = std::move(*animation);
+    flaws = animation_->flaws();
     return {};
   }
 

@@ -177,17 +177,14 @@ Result<Sequence> find_sequence(const fs::path& input, const Observer& observer) 
   }
   std::ranges::sort(names, natural_less);
   Sequence sequence;
+  std::optional<FrameNumbers> numbers = FrameNumbers();
   for (const std::string& name : names) {
-    if (pattern ? number_in(name, *pattern) >= 0 : is_image_name(name)) {
+    if (pattern) numbers->push_back(*number_in(name, *pattern));
+    if (pattern ? numbers->back() >= 0 : is_image_name(name)) {
       sequence.first_release_files.push_back(folder / name);
     }
   }
-
-  std::optional<FrameNumbers> numbers;
-  if (pattern) {
-    numbers.emplace();
-    for (const std::string& name : names) numbers->push_back(*number_in(name, *pattern));
-  } else {
+  if (!pattern) {
     names = choose_frames(names, folder, observer);
     std::ranges::sort(names, natural_less);
     numbers = numbers_in(names);

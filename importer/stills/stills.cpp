@@ -80,9 +80,11 @@ class StillRenderer final : public Renderer {
 
   Status finish(const PictureFile& file, Planes& frame) {
     const Size shown = file.shown(decoding_.raster.orientation.apply(decoding_.raster.size));
-    Status developed =
-        dither_ || decoding_.raster.hdr ? develop_deeply(shown, frame) : develop(frame);
-    if (!developed) return developed;
+    const bool deep = dither_ || decoding_.raster.hdr;
+    Status done =
+        deep ? develop_deeply(shown, frame) : developer_.develop(decoding_.raster, image_);
+    if (!done) return done;
+    if (!deep) frame.assign(image_);
     stills_.add_flaws(file_, file.flaws);
     stills_.add_flaws(file_, developer_.flaws());
     if (shown != stills_.size) {
@@ -92,12 +94,6 @@ class StillRenderer final : public Renderer {
                                      stills_.size.width, stills_.size.height)});
     }
     return framer_.frame(frame, {}, shown);
-  }
-
-  Status develop(Planes& frame) {
-    Status developed = developer_.develop(decoding_.raster, image_);
-    if (developed) frame.assign(image_);
-    return developed;
   }
 
   Status develop_deeply(Size shown, Planes& frame) {

@@ -71,9 +71,10 @@ class TiffFile final : public PictureFile {
     return absent;
   }
   int short_field(std::uint32_t tag) const { return field<std::uint16_t>(tag); }
+  std::uint32_t long_field(std::uint32_t tag) const { return field<std::uint32_t>(tag); }
   Error damage() const;
 
-  Status describe(Raster& raster) const;
+  Status turn_to(std::size_t page, Raster& raster);  // and describes it
   Result<TiffLayout> layout() const;
   Status read_samples(Raster& into, bool indexed);
   void copy_row(const std::uint8_t* in, const TiffLayout& layout, int plane, bool indexed,
@@ -119,7 +120,7 @@ Status TiffFile::open(const std::filesystem::path& file) {
   const bool is_texture = field<const char*>(TIFFTAG_PIXAR_TEXTUREFORMAT) != nullptr;
   do {
     const bool is_page =
-        (field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0;
+        (long_field(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0;
     if (is_page) pages_.push_back(TIFFCurrentDirOffset(tiff_.get()));
   } while (!is_texture && TIFFReadDirectory(tiff_.get()) != 0);
   if (!complaint_.empty()) flaws.emplace_back("the file is damaged, so pages may be missing");
@@ -127,17 +128,15 @@ Status TiffFile::open(const std::filesystem::path& file) {
   frames = pages_.size();
 
   Raster first;
-  if (TIFFSetSubDirectory(tiff_.get(), pages_.front()) == 0) return damage();
-  if (Status described = describe(first); !described) return described;
+  if (Status turned = turn_to(0, first); !turned) return turned;
   upright = first.orientation.apply(first.size);
   return {};
 }
 
-Status TiffFile::describe(Raster& raster) const {
-  const auto size = checked_size(field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
-                                 field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
-  if (!size) return size.error();
-  raster.size = *size;
+Status TiffFile::turn_to(std::size_t page, Raster& raster) {
+  if (TIFFSetSubDirectory(tiff_.get(), pages_[page]) == 0) return damage();
+  const auto size = checked_size(long_field(TIFFTAG_IMAGEWIDTH), long_field(TIFFTAG_IMAGELENGTH));
+  if (Status sized = assign(raster.size, size); !sized) return sized;
   raster.orientation = Orientation::of_exif_code(short_field(TIFFTAG_ORIENTATION));
   std::uint32_t length = 0;
   const std::uint8_t* profile = nullptr;
@@ -149,8 +148,7 @@ Status TiffFile::describe(Raster& raster) const {
 Status TiffFile::decode(std::size_t frame, Decoding& decoding) {
   Raster& into = decoding.raster;
   complaint_.clear();
-  if (TIFFSetSubDirectory(tiff_.get(), pages_[frame]) == 0) return damage();
-  if (Status described = describe(into); !described) return described;
+  if (Status turned = turn_to(frame, into); !turned) return turned;
   const int compression = short_field(TIFFTAG_COMPRESSION);
   if (TIFFIsCODECConfigured(static_cast<std::uint16_t>(compression)) == 0) {
     return unsupported_error(
@@ -192,14 +190,13 @@ Result<TiffLayout> TiffFile::layout() const {
         fmt::format("its samples are {}{}-bit numbers; save it with 8 or 16 bits",
                     is_float || is_whole ? "" : "signed ", layout.bits));
   }
-  const std::uint32_t height = field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
-  const auto tile = TIFFIsTiled(tiff_.get()) != 0
-                        ? checked_size(field<std::uint32_t>(TIFFTAG_TILEWIDTH),
-                                       field<std::uint32_t>(TIFFTAG_TILELENGTH))
-                        : checked_size(field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
-                                       std::min(height, field(TIFFTAG_ROWSPERSTRIP, height)));
-  if (!tile) return tile.error();
-  layout.tile = *tile;
+  const std::uint32_t height = long_field(TIFFTAG_IMAGELENGTH);
+  const auto tile =
+      TIFFIsTiled(tiff_.get()) != 0
+          ? checked_size(long_field(TIFFTAG_TILEWIDTH), long_field(TIFFTAG_TILELENGTH))
+          : checked_size(long_field(TIFFTAG_IMAGEWIDTH),
+                         std::min(height, field(TIFFTAG_ROWSPERSTRIP, height)));
+  if (const Status sized = assign(layout.tile, tile); !sized) return sized.error();
   return layout;
 }
 
