@@ -58,8 +58,12 @@ bool has_same_source(const Clip& old, const Clip& clip, const CaptionTrack& trac
   return has_same_files(old, clip, &track) && std::ranges::includes(files(clip), files(old));
 }
 
-// Adds what the source has outside the old clip, which lay from `start` to `end` of the new one.
-void fill_around(Captions& edited, const Captions& source, Time start, Time end) {
+// `edited` on the new clip's clock, with what the source has outside the old clip.
+Captions follow_trim(Captions edited, const Captions& source, Stretch was, Stretch now) {
+  if (edited.empty() || (was.from == now.from && was.length == now.length)) return edited;
+  const Time start = was.from - now.from;  // of the old clip, in the new one
+  const Time end = start + was.length;
+  edited = cut_captions(std::move(edited), {-start, now.length});
   Captions around;
   for (const Caption& caption : source) {
     if (caption.out <= start || caption.in >= end) {
@@ -73,13 +77,6 @@ void fill_around(Captions& edited, const Captions& source, Time start, Time end)
   }
   edited.insert(edited.end(), around.begin(), around.end());
   std::ranges::stable_sort(edited, {}, &Caption::in);
-}
-
-Captions follow_trim(Captions edited, const Captions& source, Stretch was, Stretch now) {
-  if (edited.empty() || (was.from == now.from && was.length == now.length)) return edited;
-  const Time start = was.from - now.from;
-  edited = cut_captions(std::move(edited), {-start, now.length});
-  fill_around(edited, source, start, start + was.length);
   return edited;
 }
 

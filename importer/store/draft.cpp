@@ -59,9 +59,8 @@ Status Draft::commit(Clip clip, std::span<const CaptionTrack> tracks,
 
 Status Draft::write_checksums(const Clip& clip, std::span<const CaptionTrack> tracks) {
   if (clip.audio) {
-    const auto checksum = checksum_of_file(path_of(*clip.audio));
-    if (!checksum) return checksum.error();
-    checksums_[*clip.audio] = *checksum;
+    Status read = assign(checksums_[*clip.audio], checksum_of_file(path_of(*clip.audio)));
+    if (!read) return read;
   }
   checksums_[clip_file] = checksum_of(clip);
   record_captions(tracks, checksums_);

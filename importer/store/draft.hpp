@@ -14,8 +14,6 @@ namespace flipbook::core::importer {
 class Draft {
  public:
   Draft(std::filesystem::path root, std::string id) : root_(std::move(root)), id_(std::move(id)) {}
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
   ~Draft();
 
   Status open();

@@ -25,34 +25,25 @@ bool has_comments(const fs::path& root, const StoredClip& stored) {
              std::ranges::count(format_json_line(*stored.clip.origin.json), '/');
 }
 
-// Returns the languages whose edits are lost.
-std::vector<std::string> carry_captions(const StoredClip& old, const Checksums& baked,
-                                        std::span<const CaptionTrack> tracks, Clip& clip,
-                                        const Observer& observer) {
-  CarriedEdits edits = carry_caption_edits(old.clip, baked, tracks, clip);
+// Carries edited captions into `clip`, if there are `tracks`. Returns what clip.json still loses.
+std::vector<Loss> carry_description(const fs::path& root, const StoredClip& old,
+                                    const Checksums& baked,
+                                    std::optional<std::span<const CaptionTrack>> tracks, Clip& clip,
+                                    const Observer& observer) {
+  const auto edits = tracks ? carry_caption_edits(old.clip, baked, *tracks, clip) : CarriedEdits();
   if (!edits.kept.empty()) {
     observer.note(fmt::format(
         "{} keeps its {}captions ({}){}; to take the source's, move {} away and bake it again",
         old.id, baked.empty() ? "" : "edited ", fmt::join(edits.kept, ", "),
         baked.empty() ? ", which may be edited" : "", clip_folder(old.id)));
   }
-  return std::move(edits.lost);
-}
-
-std::vector<Loss> loss_in_description(const fs::path& root, const StoredClip& old,
-                                      const std::vector<std::string>& lost_languages) {
-  if (!lost_languages.empty()) {
+  if (!edits.lost.empty()) {
     return {{clip_file, fmt::format("it may hold edits to captions ({}) whose source or trim has "
                                     "changed",
-                                    fmt::join(lost_languages, ", "))}};
+                                    fmt::join(edits.lost, ", "))}};
   }
   if (has_comments(root, old)) return {{clip_file, "it has comments"}};
   return {};
-}
-
-Status carry_file(const fs::path& root, const std::string& file, const fs::path& to) {
-  const std::error_code failure = duplicate(root / file, to);
-  return failure ? system_error(file, "keep it", failure) : Status();
 }
 
 }  // namespace
@@ -64,8 +55,7 @@ Status rescue_edits(const fs::path& root, const StoredClip& old,
   const Checksums baked = read_checksums(old_folder);
   clip.origin = old.clip.origin;
   clip.source->origin = old.clip.source->origin;
-  std::vector<Loss> losses =
-      loss_in_description(root, old, carry_captions(old, baked, tracks, clip, observer));
+  std::vector<Loss> losses = carry_description(root, old, baked, tracks, clip, observer);
   constexpr const char* changed = "it was changed after the bake";
   if (losses.empty() && !matches(baked, clip_file, checksum_of(old.clip)))
     losses.push_back({clip_file, changed});
@@ -77,8 +67,8 @@ Status rescue_edits(const fs::path& root, const StoredClip& old,
     if (name == clip_file || name == checksums_file) continue;
     std::error_code unknown;
     if (!baked.contains(name) && !is_baked_name(name) && !fs::exists(folder / name, unknown)) {
-      const Status carried = carry_file(root, join_path(clip_folder(old.id), name), folder / name);
-      if (!carried) return carried;
+      const std::error_code failure = duplicate(old_folder / name, folder / name);
+      if (failure) return system_error(join_path(clip_folder(old.id), name), "keep it", failure);
     } else if (fs::exists(old_folder / name, unknown) &&
                !fs::is_empty(old_folder / name, unknown) && !is_as_baked(baked, old_folder, name)) {
       losses.push_back({name, baked.contains(name) ? changed : "it was added under a baked name"});
@@ -95,9 +85,8 @@ Status amend_clip(const fs::path& root, const StoredClip& old, ClipSource source
   Clip clip = old.clip;
   clip.source = std::move(source);
   const std::vector<Loss> losses =
-      loss_in_description(root, old,
-                          tracks ? carry_captions(old, checksums, *tracks, clip, observer)
-                                 : std::vector<std::string>());
+      carry_description(root, old, checksums,
+                        tracks ? std::optional(std::span(*tracks)) : std::nullopt, clip, observer);
   if (Status kept = keep_in_trash(root, old.id, losses, observer); !kept) return kept;
   Status saved = save_file(folder / clip_file, format_json(write_clip(clip)));
   if (!saved || !tracks || checksums.empty()) return saved;

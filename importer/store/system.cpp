@@ -59,10 +59,6 @@ std::optional<FileIdentity> identity_of(const fs::path& path) {
 
 #endif
 
-FolderLock FolderLock::wait_for(const fs::path& folder) {
-  return {folder, true};
-}
-
 std::optional<FolderLock> FolderLock::try_for(const fs::path& folder) {
   FolderLock lock(folder, false);
   if (lock.descriptor_ < 0) return std::nullopt;
@@ -94,6 +90,11 @@ std::error_code duplicate(const fs::path& from, const fs::path& to) {
     if (failure && fs::copy_file(from, to, failure)) failure = flush_file(to);
   }
   return failure;
+}
+
+bool is_present(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
 }
 
 fs::path real_path(const fs::path& path) {

@@ -16,7 +16,7 @@ namespace flipbook::core::importer {
 class FolderLock {
  public:
   // Waits its turn. Where there are no locks, it holds none.
-  static FolderLock wait_for(const std::filesystem::path& folder);
+  static FolderLock wait_for(const std::filesystem::path& folder) { return {folder, true}; }
   // Nothing when another holds it, or when that cannot be known.
   static std::optional<FolderLock> try_for(const std::filesystem::path& folder);
 
@@ -39,6 +39,8 @@ std::error_code duplicate(const std::filesystem::path& from, const std::filesyst
 // Equal for all names of one file or folder; nothing when there is none.
 using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
 std::optional<FileIdentity> identity_of(const std::filesystem::path& path);
+
+bool is_present(const std::filesystem::path& path);  // even as a link that leads nowhere
 
 // Absolute and with its links resolved, as far as it exists.
 std::filesystem::path real_path(const std::filesystem::path& path);

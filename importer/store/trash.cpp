@@ -26,7 +26,7 @@ std::vector<std::string> list_swept(const fs::path& root) {
 fs::path place_for_replaced(const fs::path& root, const std::string& id) {
   for (int number = 1;; ++number) {
     fs::path place = root / trash_folder / fmt::format("{}{}{}", id, replaced_mark, number);
-    if (std::error_code ignored; !fs::exists(fs::symlink_status(place, ignored))) return place;
+    if (!is_present(place)) return place;
   }
 }
 

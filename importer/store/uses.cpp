@@ -28,61 +28,43 @@ void gather_words(const Json& json, bool id_is_own, std::set<std::string>& words
   }
 }
 
-class UseFinder {
- public:
-  explicit UseFinder(const fs::path& root) : root_(root), disk_(root) {}
+void read_uses(const fs::path& root, const std::string& path, Uses& uses) {
+  const DiskSource disk(root);
+  const auto json = read_json(disk, path);
+  if (!json) return uses.unreadable.push_back(json.error());
+  for (const std::string& word : words_in(*json)) {
+    uses.files[word].insert(path);
+    if (const auto named = project_path("", word)) uses.add_path(*named, path);
+  }
+  Diagnostics diagnostics;
+  if (path.starts_with("scenes/")) {
+    read_scene(*json, path, diagnostics);
+  } else if (path == project_file) {
+    read_project(disk, diagnostics);
+  } else {
+    // Only the game knows all its step types, so no more than the version can be judged.
+    Reader reader(nullptr, path, diagnostics);
+    codec::check_version(*json, reader);
+  }
+  if (!diagnostics.errors.empty()) uses.unreadable.push_back(diagnostics.errors.front());
+}
 
-  void read_folder(const std::string& folder, bool recursive) {
-    std::error_code failure;
-    for (fs::directory_iterator entry(root_ / folder, failure), end; !failure && entry != end;
-         entry.increment(failure)) {
-      const std::string name = entry->path().filename().string();
-      if (name.starts_with('.')) continue;
-      if (std::error_code ignored; entry->is_directory(ignored)) {
-        if (recursive) read_folder(join_path(folder, name), true);
-      } else if (to_lower(name).ends_with(".json")) {
-        read_file(join_path(folder, name));
-      }
-    }
-    if (failure && failure != std::errc::no_such_file_or_directory) {
-      uses.unreadable.push_back(system_error(folder, "read it", failure));
+void read_uses_under(const fs::path& root, const std::string& folder, Uses& uses) {
+  std::error_code failure;
+  for (fs::directory_iterator entry(root / folder, failure), end; !failure && entry != end;
+       entry.increment(failure)) {
+    const std::string name = entry->path().filename().string();
+    if (name.starts_with('.')) continue;
+    if (std::error_code ignored; entry->is_directory(ignored)) {
+      if (folder != "tests") read_uses_under(root, join_path(folder, name), uses);
+    } else if (to_lower(name).ends_with(".json")) {
+      read_uses(root, join_path(folder, name), uses);
     }
   }
-
-  void read_if_present(const std::string& path) {
-    if (std::error_code ignored; fs::exists(fs::symlink_status(root_ / path, ignored))) {
-      read_file(path);
-    }
+  if (failure && failure != std::errc::no_such_file_or_directory) {
+    uses.unreadable.push_back(system_error(folder, "read it", failure));
   }
-
-  Uses uses;
-
- private:
-  void read_file(const std::string& path) {
-    const auto json = read_json(disk_, path);
-    if (!json) return uses.unreadable.push_back(json.error());
-    for (const std::string& word : words_in(*json)) add_word(word, path);
-    Diagnostics diagnostics;
-    if (path.starts_with("scenes/")) {
-      read_scene(*json, path, diagnostics);
-    } else if (path == project_file) {
-      read_project(disk_, diagnostics);
-    } else {
-      // Only the game knows all its step types, so no more than the version can be judged.
-      Reader reader(nullptr, path, diagnostics);
-      codec::check_version(*json, reader);
-    }
-    if (!diagnostics.errors.empty()) uses.unreadable.push_back(diagnostics.errors.front());
-  }
-
-  void add_word(const std::string& word, const std::string& file) {
-    uses.files[word].insert(file);
-    if (const auto path = project_path("", word)) uses.add_path(*path, file);
-  }
-
-  fs::path root_;
-  DiskSource disk_;
-};
+}
 
 }  // namespace
 
@@ -105,13 +87,12 @@ std::set<std::string> words_in(const Json& json) {
 }
 
 Uses find_uses(const fs::path& root) {
-  UseFinder finder(root);
-  finder.read_if_present(project_file);
-  finder.read_if_present("triggers.json");
-  finder.read_folder("scenes", true);
-  finder.read_folder("cutscenes", true);
-  finder.read_folder("tests", false);
-  return std::move(finder.uses);
+  Uses uses;
+  for (const char* file : {project_file, "triggers.json"}) {
+    if (is_present(root / file)) read_uses(root, file, uses);
+  }
+  for (const char* folder : {"scenes", "cutscenes", "tests"}) read_uses_under(root, folder, uses);
+  return uses;
 }
 
 }  // namespace flipbook::core::importer

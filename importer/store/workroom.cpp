@@ -19,11 +19,6 @@ constexpr std::string_view workroom_prefix = ".import-";
 constexpr const char* fresh_folder = "new";
 constexpr const char* parked_folder = "old";  // a clip appears here only when it is whole
 
-bool is_present(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(fs::symlink_status(path, ignored));
-}
-
 // clip.json comes first, and is taken away last: without it, what is left would pass for hand-made.
 std::vector<std::string> description_first(const fs::path& folder) {
   std::vector<std::string> names = DiskSource(folder).list("");
