@@ -79,40 +79,29 @@ void Session::play_again() {
 }
 
 void Session::handle(const Event& event) {
-  switch (event.kind) {
-    case EventKind::start:
-      if (target_id_.empty()) target_id_ = event.id;
-      // Queued a lap ahead, so that the seam is as gapless as a chain of scenes.
-      if (options_.loop && event.playback == lap_ && !locked_ &&
-          player_.state().duration > Time::zero()) {
-        play(options_.target, {options_.rewind_speed});
-      }
-      return;
-    case EventKind::lock:
-      locked_ = true;
-      return;
-    case EventKind::unlock:
-      locked_ = false;
-      if (options_.loop && event.playback == lap_ && exit_status_ == 0 && event.time > Time::zero())
-        play_again();
-      return;
-    case EventKind::token:
-      return console_.print(fmt::format("{:8.3f}s  {}{}", core::to_seconds(event.time), event.token,
-                                        event.skipped ? "  (skipped)" : ""));
-    case EventKind::error:
-      errors_.push_back(event.error.text);
-      last_error_status_ = console_.fail(printable(event.error));
-      return;
-    case EventKind::warning:
-      if (warned_.insert(event.error.text).second) console_.warn(printable(event.error));
-      return;
-    case EventKind::reloaded:
-      return console_.note("reloaded " + event.id);
-    case EventKind::end:
-      if (event.reason == EndReason::failed) exit_status_ = last_error_status_;
-      return;
-    default:
-      return;
+  const bool laps = options_.loop && event.playback == lap_;
+  if (event.kind == EventKind::start) {
+    if (target_id_.empty()) target_id_ = event.id;
+    // Queued a lap ahead, so that the seam is as gapless as a chain of scenes.
+    if (laps && !locked_ && player_.state().duration > Time::zero())
+      play(options_.target, {options_.rewind_speed});
+  } else if (event.kind == EventKind::lock) {
+    locked_ = true;
+  } else if (event.kind == EventKind::unlock) {
+    locked_ = false;
+    if (laps && exit_status_ == 0 && event.time > Time::zero()) play_again();
+  } else if (event.kind == EventKind::token) {
+    console_.print(fmt::format("{:8.3f}s  {}{}", core::to_seconds(event.time), event.token,
+                               event.skipped ? "  (skipped)" : ""));
+  } else if (event.kind == EventKind::error) {
+    errors_.push_back(event.error.text);
+    last_error_status_ = console_.fail(printable(event.error));
+  } else if (event.kind == EventKind::warning) {
+    if (warned_.insert(event.error.text).second) console_.warn(printable(event.error));
+  } else if (event.kind == EventKind::reloaded) {
+    console_.note("reloaded " + event.id);
+  } else if (event.kind == EventKind::end && event.reason == EndReason::failed) {
+    exit_status_ = last_error_status_;
   }
 }
 

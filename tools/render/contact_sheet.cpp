@@ -76,10 +76,8 @@ Status write_contact_sheet(Run& run, Time length, const RenderOptions& options) 
 
   Composer composer;
   const auto frame_of = [&](const SpriteItem& sprite) { return &pictures[sprite.frame]; };
-  if (Status drawn =
-          canvas->draw(composer.compose(sheet, FontSet(), frame_of, grid.whole), grid.whole);
-      !drawn)
-    return drawn;
+  Status drawn = canvas->draw(composer.compose(sheet, FontSet(), frame_of, grid.whole), grid.whole);
+  if (!drawn) return drawn;
   Image image;
   canvas->read(image);
   return save_png(options.output, image);

@@ -15,61 +15,45 @@ using importer::in_file, importer::VideoSettings, importer::VideoWriter;
 
 constexpr FrameRate video_samples{importer::export_sample_rate, 1};
 
-class VideoExport {
- public:
-  VideoExport(const RunOptions& run, const RenderOptions& options, Canvas& canvas)
-      : run_options_(run), options_(options), canvas_(canvas) {}
-
-  // Only the pictures can tell whether there is alpha, so at the first that has any, it starts
-  // over.
-  Status write(VideoSettings settings, std::int64_t count) {
-    return replace_file(options_.output, [&](const std::filesystem::path& draft) {
-      Status written = attempt(settings, count, draft);
-      settings.alpha = needs_alpha_;
-      return needs_alpha_ ? attempt(settings, count, draft) : written;
-    });
-  }
-
-  std::vector<Error> warnings;
-
- private:
-  Status attempt(const VideoSettings& settings, std::int64_t count,
-                 const std::filesystem::path& draft) {
-    auto writer = VideoWriter::open(settings, draft);
-    if (!writer) return about_output(writer.error());
-    Run run(run_options_, {.sound = true});
-    run.start();
-    Image image;
-    std::vector<float> mix;
-    for (std::int64_t i = 0, mixed = 0; i < count; ++i) {
-      if (Status taken = canvas_.capture(run, settings.size, image); !taken) return taken;
-      if (!run.diagnostics().errors.empty()) return run.diagnostics().errors[0];
-      needs_alpha_ = settings.format.has_alpha && !settings.alpha && !image.opaque;
-      if (needs_alpha_) return {};
-
-      const Time next = settings.rate.start_of(i + 1);
-      run.advance_to(next);
-      const std::int64_t due = video_samples.index_at(next);
-      mix.resize(2 * (due - std::exchange(mixed, due)));
-      run.pull_audio(mix);
-
-      Status written = (*writer)->write_picture(image);
-      if (written) written = (*writer)->write_sound(mix);
-      if (!written) return about_output(written.error());
-      if (Status going = options_.step(i + 1, count); !going) return going;
+// Only the pictures can tell whether there is alpha, so at the first that has any, it stops and
+// sets `settings.alpha`, to be called again.
+Status encode_run(const RunOptions& run_options, const RenderOptions& options, Canvas& canvas,
+                  VideoSettings& settings, std::int64_t count, const std::filesystem::path& draft,
+                  std::vector<Error>& warnings) {
+  const auto about_output = [&](const Error& error) {
+    return in_file(options.output.string(), error);
+  };
+  auto writer = VideoWriter::open(settings, draft);
+  if (!writer) return about_output(writer.error());
+  Run run(run_options, {.sound = true});
+  run.start();
+  Image image;
+  std::vector<float> mix;
+  for (std::int64_t i = 0, mixed = 0; i < count; ++i) {
+    if (Status taken = canvas.capture(run, settings.size, image); !taken) return taken;
+    if (!run.diagnostics().errors.empty()) return run.diagnostics().errors[0];
+    if (settings.format.has_alpha && !settings.alpha && !image.opaque) {
+      settings.alpha = true;
+      return {};
     }
-    warnings = run.diagnostics().warnings;
-    const Status finished = (*writer)->finish();
-    return finished ? Status() : about_output(finished.error());
+
+    const Time next = settings.rate.start_of(i + 1);
+    run.advance_to(next);
+    const std::int64_t due = video_samples.index_at(next);
+    mix.resize(2 * (due - std::exchange(mixed, due)));
+    run.pull_audio(mix);
+
+    Status written = (*writer)->write_picture(image);
+    if (written) written = (*writer)->write_sound(mix);
+    if (!written) return about_output(written.error());
+    if (Status going = options.step(i + 1, count); !going) return going;
   }
-
-  Error about_output(const Error& error) const { return in_file(options_.output.string(), error); }
-
-  const RunOptions& run_options_;
-  const RenderOptions& options_;
-  Canvas& canvas_;
-  bool needs_alpha_ = false;
-};
+  for (const Error& warning : run.diagnostics().warnings) {
+    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+  }
+  const Status finished = (*writer)->finish();
+  return finished ? Status() : about_output(finished.error());
+}
 
 }  // namespace
 
@@ -100,13 +84,14 @@ Diagnostics export_video(const RunOptions& run_options, const RenderOptions& opt
   canvas->reduced_flashing = options.reduced_flashing;
 
   const RunOptions streaming = in_one_pass(run_options);
-  VideoExport job(streaming, options, *canvas);
-  if (const Status written = job.write(settings, *count); !written)
-    found.errors.push_back(written.error());
-  for (const Error& warning : job.warnings) {
-    if (std::ranges::find(found.warnings, warning) == found.warnings.end())
-      found.warnings.push_back(warning);
-  }
+  const Status written = replace_file(options.output, [&](const std::filesystem::path& draft) {
+    const auto attempt = [&] {
+      return encode_run(streaming, options, *canvas, settings, *count, draft, found.warnings);
+    };
+    Status opaque = attempt();
+    return settings.alpha ? attempt() : opaque;
+  });
+  if (!written) found.errors.push_back(written.error());
   return found;
 }
 

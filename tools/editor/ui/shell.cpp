@@ -159,13 +159,9 @@ void Shell::begin_frame() {
   ImGui::NewFrame();
 }
 
-void Shell::show_cursor() {
-  const int wanted = std::max(ImGui::GetMouseCursor(), 0);
-  if (std::exchange(cursor_, wanted) != wanted) glfwSetCursor(window_.handle(), cursors_[wanted]);
-}
-
 void Shell::end_frame(bool shown, bool new_pictures) {
-  show_cursor();
+  const int cursor = std::max(ImGui::GetMouseCursor(), 0);
+  if (std::exchange(cursor_, cursor) != cursor) glfwSetCursor(window_.handle(), cursors_[cursor]);
   ImGui::Render();
   window_.exposed |= new_pictures;
   if (!shown) return;

@@ -36,7 +36,6 @@ class Shell {
  private:
   Shell() = default;
   void feed_input();
-  void show_cursor();
 
   GlWindow window_;
   std::vector<GLFWcursor*> cursors_;

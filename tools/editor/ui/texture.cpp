@@ -27,7 +27,6 @@ ImRect Texture::draw_fitted(const ImRect& room) const {
       ImFloor(size() * std::min(room.GetWidth() / size().x, room.GetHeight() / size().y));
   const ImVec2 corner = ImFloor(room.GetCenter() - shown / 2);
   const ImRect box(corner, corner + shown);
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
   const float side = ui::px(8);
   for (int row = 0; side * static_cast<float>(row) < shown.y; ++row) {
     for (int column = 0; side * static_cast<float>(column) < shown.x; ++column) {
@@ -37,7 +36,7 @@ ImRect Texture::draw_fitted(const ImRect& room) const {
                IM_COL32(tone.r, tone.g, tone.b, 255));
     }
   }
-  canvas.AddImage(id(), box.Min, box.Max);
+  ImGui::GetWindowDrawList()->AddImage(id(), box.Min, box.Max);
   return box;
 }
 

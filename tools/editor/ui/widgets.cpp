@@ -265,12 +265,8 @@ std::optional<std::size_t> list_items(Names names, std::string_view selected,
 
 bool choose(std::string_view name, std::string& value, Names names, const char* none) {
   const bool unset = value.empty();
-  if (!begin_list(name,
-                  !unset ? value.c_str()
-                  : none ? none
-                         : "Choose…",
-                  unset ? hue::dim : hue::text))
-    return false;
+  const char* shown = !unset ? value.c_str() : none ? none : "Choose…";
+  if (!begin_list(name, shown, unset ? hue::dim : hue::text)) return false;
   const std::string before = value;
   if (none && list_item(none, unset)) value.clear();
   if (const auto chosen = list_items(names, before)) value = names[*chosen];
@@ -300,9 +296,7 @@ bool segments(std::string_view name, int& index, std::span<const char* const> la
                    : i == before || ImGui::IsItemHovered() ? hue::raised
                                                            : 0);
     draw_text({last_item().Min + ImVec2(margin / 2, 0), last_item().Max}, label,
-              i++ != before              ? hue::dim
-              : value_ink() == hue::text ? hue::text
-                                         : hue::dim);
+              i++ == before && value_ink() == hue::text ? hue::text : hue::dim);
   }
   ImGui::PopID();
   return index != before;

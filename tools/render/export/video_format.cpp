@@ -1,4 +1,3 @@
-
 #include "formats/base/names.hpp"
 #include "tools/render/export/video_writer.hpp"
 
