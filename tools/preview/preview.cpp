@@ -1,6 +1,7 @@
 #include "tools/preview/preview.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include <GLFW/glfw3.h>
 #include <fmt/core.h>

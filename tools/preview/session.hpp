@@ -3,6 +3,8 @@
 
 #include <set>
 
+#include <flipbook/flipbook.hpp>
+
 #include "tools/common/watched_files.hpp"
 #include "tools/preview/preview.hpp"
 
