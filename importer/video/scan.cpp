@@ -40,14 +40,6 @@ bool ends_inside_a_cell(AVFormatContext& format) {
          format.pb != nullptr && avio_size(format.pb) % cell != 0;
 }
 
-std::vector<FrameRate> claimed_rates(const AVStream& stream) {
-  std::vector<FrameRate> rates;
-  for (const AVRational claim : {stream.r_frame_rate, stream.avg_frame_rate}) {
-    if (const auto rate = make_rate(claim.num, claim.den)) rates.push_back(*rate);
-  }
-  return rates;
-}
-
 // FFmpeg copies a stream into AVI on a clock of half frames, so every other one is left out.
 bool counts_half_frames(const Cadence& cadence, const AVStream& stream) {
   const auto ticks = [&](Time time) {
@@ -192,7 +184,10 @@ Result<Scan> scan_packets(const std::filesystem::path& file, Demuxer& demuxer, i
 }
 
 Cadence cadence_of_scan(const Scan& scan, std::vector<Time> starts, const AVStream& stream) {
-  const std::vector<FrameRate> claims = claimed_rates(stream);
+  std::vector<FrameRate> claims;
+  for (const AVRational claim : {stream.r_frame_rate, stream.avg_frame_rate}) {
+    if (const auto rate = make_rate(claim.num, claim.den)) claims.push_back(*rate);
+  }
   const Time last = to_time(scan.last_duration, stream.time_base) + scan.last_held;
   Cadence cadence = measure_cadence(std::move(starts), last, to_time(1, stream.time_base), claims);
   if (!scan.fixed_interval || counts_half_frames(cadence, stream)) return cadence;
