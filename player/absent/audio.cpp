@@ -24,7 +24,7 @@ struct AudioOutput::State {};
 AudioOutput::AudioOutput(Executor& /*executor*/, Mode /*mode*/, int /*rate*/) {}
 AudioOutput::~AudioOutput() = default;
 void AudioOutput::prepare() {}
-void AudioOutput::send(MixCommand /*command*/) {}
+void AudioOutput::send(MixCommand /*command*/) {}  // NOLINT(performance-unnecessary-value-param)
 void AudioOutput::sync(Time /*clock*/, bool /*paused*/) {}
 
 void AudioOutput::pull(std::span<float> interleaved) {

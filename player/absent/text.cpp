@@ -42,6 +42,7 @@ TextPosition position_after(std::string_view /*opening*/) {
 
 class TextRaster::Painter {};
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 TextRaster::TextRaster(std::shared_ptr<const TextLayout> /*layout*/, const TextStyle& /*style*/,
                        double /*scale*/, bool /*on_grid*/) {}
 TextRaster::~TextRaster() = default;

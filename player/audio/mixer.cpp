@@ -37,9 +37,13 @@ void Mixer::start(const StartVoice& command, const std::shared_ptr<const Sound>&
 
 void Mixer::stop(const StopVoice& command) {
   if (command.voice == every_voice) {
-    for (auto next = voices_.begin(); next != voices_.end();)
-      stop({(next++)->first, command.at, command.fade});
-    return;
+    // They fade in the tail, which a pause does not hold back.
+    const std::optional<std::int64_t> next = next_;
+    leave();
+    next_ = next;
+    booked_.clear();
+    active_.clear();
+    return voices_.clear();
   }
   const auto found = voices_.find(command.voice);
   if (found == voices_.end()) return;

@@ -135,7 +135,7 @@ void Executor::wait_until_idle(Lane lane) {
   Queue& queue = queue_of(lane);
   std::unique_lock lock(mutex_);
   while (!queue.jobs.empty() || queue.running > 0) {
-    queue.threads.empty() && queue.is_ready() ? run_piece(queue, lock) : piece_done_.wait(lock);
+    queue.is_ready() ? run_piece(queue, lock) : piece_done_.wait(lock);
   }
 }
 

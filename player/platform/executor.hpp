@@ -51,7 +51,7 @@ class Executor {
   // Does one piece of the work that has no thread, and then as many more as should fit in `time`.
   void work_for(std::chrono::nanoseconds time);
   void wait_until(const std::function<bool()>& done);  // asks again after each piece
-  void wait_until_idle(Lane lane);
+  void wait_until_idle(Lane lane);  // and helps, which is quicker than waking a thread
   // Runs `job` on this thread and up to `times` - 1 others at once. It must not throw.
   static void run_together(std::size_t times, const std::function<void()>& job);
 

@@ -10,7 +10,7 @@
 namespace flipbook::core {
 
 using VoiceId = std::uint64_t;                      // never reused
-inline constexpr VoiceId every_voice = UINT64_MAX;  // to stop them all
+inline constexpr VoiceId every_voice = UINT64_MAX;  // to stop them all at once
 
 // Times are on the player's clock: the sum of the steps given to `update` while not paused. They
 // may lie ahead of it (a scene books its sounds when it starts) or, within one step, behind it.

@@ -64,6 +64,7 @@ void report_missing(Inspection& inspection, const std::set<char32_t>& missing,
   constexpr std::size_t most_named = 5;
   if (missing.empty()) return;
   std::vector<std::string> codes;
+  codes.reserve(missing.size());
   for (const std::uint32_t code : missing) codes.push_back(fmt::format("U+{:04X}", code));
   inspection.warning(place.fault(
       fmt::format(R"(no font has a glyph for {} in {}; add one that does to "fonts" in {})",

@@ -86,7 +86,13 @@ void Transport::step(int frames) {
 }
 
 void Transport::update(Time step) {
-  std::ignore = engine.update(step, step);
+  // The end of a lap must reach the mixer together with the start of the next, or there is a gap.
+  const Playback* lap = playing() && loops ? engine.director().playing() : nullptr;
+  if (lap && lap->remaining() <= step && timeline().end_mode != EndMode::hold) {
+    engine.direct([&](Director& director) { director.update(step, step); });
+  } else {
+    std::ignore = engine.update(step, step);
+  }
   if (!playing()) return;
   if (const Playback* playback = engine.director().playing()) {
     playhead_ = moment_at(timeline(), playback->position()).keyed;

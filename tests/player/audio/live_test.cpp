@@ -56,6 +56,18 @@ TEST_CASE("a sound that starts in silence keeps its attack") {
   CHECK(largest_error(game.heard, counter) == 0);
 }
 
+TEST_CASE("nothing is left of sounds that are all stopped as the game pauses") {
+  PullingGame game;
+  game.output.send(StartSound{{.voice = 1}, sound_of(counter, 200'000)});
+  game.run(20);
+  REQUIRE(game.heard.back() != 0);
+  game.output.send(StopVoice{every_voice, game.clock});
+  game.run(3, 0ms, 16ms, /*paused=*/true);
+  game.heard.clear();
+  game.run(10);
+  CHECK(game.heard == Samples(game.heard.size()));
+}
+
 TEST_CASE("pulled sound is brought back to the clock") {
   PullingGame game;
   game.output.send(StartSound{{.voice = 1}, sound_of(counter, 400'000)});

@@ -83,7 +83,8 @@ TEST_CASE("without threads a piece that throws is tried again and its lane goes 
   Executor executor(Executor::no_threads);
   std::string done;
   executor.post(Lane::serial, [&] {
-    if ((done += 'a') == "a") throw std::bad_alloc();
+    done += 'a';
+    if (done == "a") throw std::bad_alloc();
   });
   executor.post(Lane::serial, [&] { done += 'b'; });
   CHECK_THROWS_AS(executor.work_for(0ms), std::bad_alloc);
