@@ -34,18 +34,20 @@ function(flipbook_defaults target)
   endif()
 endfunction()
 
-# flipbook_part(NAME [SMALL] [ABSENT] [USES part...] [LINKS library...])
+# flipbook_part(NAME [SMALL] [ABSENT [KEEPS file...]] [USES part...] [LINKS library...])
 #
 # Makes the static library flipbook_NAME from the current folder. The build fails when one of its
 # files includes a header from a part that USES does not name, directly or through another part.
 # SMALL is for tables that are built once, where inlining only slows the compiler and adds bulk.
-# ABSENT builds the stand-in player/absent/NAME.cpp in place of the folder's sources.
+# ABSENT builds the stand-in player/absent/NAME.cpp in place of the folder's sources, apart from
+# those that it KEEPS.
 function(flipbook_part name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SMALL;ABSENT" "" "USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SMALL;ABSENT" "" "KEEPS;USES;LINKS")
   file(GLOB files CONFIGURE_DEPENDS *.cpp *.hpp)
   file(RELATIVE_PATH folders ${flipbook_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   if(arg_ABSENT)
-    set(files ${flipbook_SOURCE_DIR}/player/absent/${name}.cpp)
+    list(TRANSFORM arg_KEEPS PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE files)
+    list(APPEND files ${flipbook_SOURCE_DIR}/player/absent/${name}.cpp)
     list(APPEND folders player/absent)
   endif()
   set(parts ${name})

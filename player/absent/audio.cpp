@@ -9,10 +9,12 @@ namespace flipbook::core {
 
 SoundLoading begin_loading_sound(std::shared_ptr<const FileSource> files, const std::string& path) {
   return [files = std::move(files), path]() -> LoadedSound {
-    Bytes file;
-    if (Status read = read_file(*files, path, gibibyte, file); !read) return read.error();
+    const auto size = files->size(path);
+    if (!size) return size.error();
+    FileCursor file(*files, path, static_cast<std::int64_t>(*size));
     const auto [rate, frames] = stated_length(file);
-    if (rate == 0 || frames < 0 || frames / rate > max_scene_duration / std::chrono::seconds(1))
+    if (file.failure()) return *file.failure();
+    if (rate == 0 || frames / rate > max_scene_duration / std::chrono::seconds(1))
       return Error{ErrorCode::unsupported, path, "",
                    "its length cannot be told with FLIPBOOK_AUDIO off"};
     return std::make_shared<const Sound>(Sound{files, path, static_cast<int>(rate), frames});

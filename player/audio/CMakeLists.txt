@@ -1,5 +1,5 @@
 if(NOT FLIPBOOK_AUDIO)
-  flipbook_part(audio ABSENT USES timeline platform image)
+  flipbook_part(audio ABSENT KEEPS file_cursor.cpp wav_header.cpp USES timeline platform)
   return()
 endif()
 

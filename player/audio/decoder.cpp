@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <string_view>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "player/audio/wav_header.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -14,21 +15,6 @@ namespace {
 constexpr int slowest_sample_rate = 1000;
 constexpr int fastest_sample_rate = 384'000;
 constexpr std::int64_t frames_per_read = 4096;
-
-// Taggers put ID3 in front of any format, and some pad it with more zeros than it declares.
-void drop_id3_tags(FileCursor& file) {
-  std::array<unsigned char, 10> header{};
-  while (file.read(header.data(), std::ssize(header)) == std::ssize(header) && header[0] == 'I' &&
-         header[1] == 'D' && header[2] == '3') {
-    std::int64_t size = 0;
-    for (const unsigned char seven_bits : std::span(header).last(4)) size = size << 7 | seven_bits;
-    const bool has_footer = (header[5] & 0x10) != 0;
-    file.drop_prefix(size + std::ssize(header) * (has_footer ? 2 : 1));
-    for (char byte = 0; file.read(&byte, 1) == 1 && byte == 0;) file.drop_prefix(1);
-    file.seek(0, SEEK_SET);
-  }
-  file.seek(0, SEEK_SET);
-}
 
 // Formats that get taken for playable sound. Some hold MP3 frames, between which the MP3 decoder
 // would play their own bytes.
@@ -65,12 +51,6 @@ std::string_view foreign_format(std::string_view head) {
   return {};
 }
 
-// libsndfile is never shown an MP3: it cuts some short, and lets libmpg123 print.
-bool is_for_sndfile(std::string_view head) {
-  constexpr std::array known{"RIFF", "RIFX", "RF64", "riff", "FORM", "caff", "fLaC"};
-  return std::ranges::count(known, head.substr(0, 4)) > 0;
-}
-
 Status check_sample_rate(int rate, const std::string& path) {
   if (rate >= slowest_sample_rate && rate <= fastest_sample_rate) return {};
   return Error{ErrorCode::limit, path, "",
@@ -105,7 +85,8 @@ Result<Decoder> Decoder::open(const FileSource& files, const std::string& path,
       if (Status fits = check_sample_rate(index->links[i].rate, path); !fits) return fits.error();
     }
     if (index) codec = open_ogg(*file, index);
-  } else if (is_for_sndfile(head)) {
+  } else if (is_chunked(head) || head.starts_with("fLaC")) {
+    // It is never shown an MP3: it cuts some short, and lets libmpg123 print.
     codec = open_sndfile(*file);
   } else if (foreign.empty()) {
     codec = open_mp3(*file);

@@ -1,6 +1,7 @@
 #include "player/audio/file_cursor.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 
 #include "formats/base/limits.hpp"
@@ -57,6 +58,20 @@ void FileCursor::drop_prefix(std::int64_t count) {
 void FileCursor::amend(std::int64_t offset, std::uint8_t byte) {
   amendments_.emplace_back(prefix_ + offset, byte);
   window_.clear();
+}
+
+void drop_id3_tags(FileCursor& file) {
+  std::array<unsigned char, 10> header{};
+  while (file.read(header.data(), std::ssize(header)) == std::ssize(header) && header[0] == 'I' &&
+         header[1] == 'D' && header[2] == '3') {
+    std::int64_t size = 0;
+    for (const unsigned char seven_bits : std::span(header).last(4)) size = size << 7 | seven_bits;
+    const bool has_footer = (header[5] & 0x10) != 0;
+    file.drop_prefix(size + std::ssize(header) * (has_footer ? 2 : 1));
+    for (char byte = 0; file.read(&byte, 1) == 1 && byte == 0;) file.drop_prefix(1);
+    file.seek(0, SEEK_SET);
+  }
+  file.seek(0, SEEK_SET);
 }
 
 std::uint64_t little_endian(std::string_view bytes) {

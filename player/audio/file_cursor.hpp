@@ -47,6 +47,9 @@ class FileCursor {
   std::optional<Error> failure_;
 };
 
+// Taggers put ID3 in front of any format, and some pad it with more zeros than it declares.
+void drop_id3_tags(FileCursor& file);
+
 // Of up to eight bytes.
 std::uint64_t little_endian(std::string_view bytes);
 

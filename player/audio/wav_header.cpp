@@ -1,6 +1,7 @@
 #include "player/audio/wav_header.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace flipbook::core {
 namespace {
@@ -84,6 +85,11 @@ bool only_zeros_from(FileCursor& file, std::int64_t at) {
 }
 
 }  // namespace
+
+bool is_chunked(std::string_view head) {
+  constexpr std::array forms{"RIFF", "RIFX", "RF64", "riff", "FORM", "caff"};
+  return std::ranges::count(forms, head.substr(0, 4)) > 0;
+}
 
 void finish_wav_header(FileCursor& file) {
   const WavChunks wav(file);

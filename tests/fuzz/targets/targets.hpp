@@ -15,6 +15,7 @@ void fuzz_scene(std::string_view input);
 void fuzz_clip(std::string_view input);
 void fuzz_sheet(std::string_view input);
 void fuzz_subtitles(std::string_view input);
+void fuzz_sound_length(std::string_view input);
 void fuzz_cutscene(std::string_view input);
 void fuzz_triggers(std::string_view input);
 void fuzz_snapshot(std::string_view input);
@@ -26,7 +27,7 @@ struct FuzzTarget {
   void (*run)(std::string_view input);
 };
 
-inline constexpr std::array<FuzzTarget, 11> fuzz_targets{{{"png", fuzz_png},
+inline constexpr std::array<FuzzTarget, 12> fuzz_targets{{{"png", fuzz_png},
                                                           {"still", fuzz_still},
                                                           {"token", fuzz_token},
                                                           {"time", fuzz_time},
@@ -34,6 +35,7 @@ inline constexpr std::array<FuzzTarget, 11> fuzz_targets{{{"png", fuzz_png},
                                                           {"clip", fuzz_clip},
                                                           {"sheet", fuzz_sheet},
                                                           {"subtitles", fuzz_subtitles},
+                                                          {"sound_length", fuzz_sound_length},
                                                           {"cutscene", fuzz_cutscene},
                                                           {"triggers", fuzz_triggers},
                                                           {"snapshot", fuzz_snapshot}}};

@@ -1,4 +1,4 @@
-flipbook_tests(LINKS flipbook_image)
+flipbook_tests(LINKS flipbook_audio)
 
 # tests/package/bare-game builds and runs the stand-ins. This copy is for warnings and lint.
 file(GLOB stand_ins CONFIGURE_DEPENDS ${flipbook_SOURCE_DIR}/player/absent/*.cpp)
