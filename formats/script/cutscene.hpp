@@ -202,6 +202,9 @@ const std::vector<std::string>& step_type_names();  // in the order of StepType,
 using StepVisitor = std::function<void(const ScriptStep&, const std::string& place)>;
 void for_each_step(const Cutscene& cutscene, const StepVisitor& visit);
 
+// Whether the step after it in the file may follow it, whatever the flags and answers.
+bool goes_straight_on(const ScriptStep& step);
+
 // In pixels a second. Nothing for a name that is not a speed.
 std::optional<double> speed_of(const Cutscene& cutscene, const NumberOrName& speed);
 

@@ -160,6 +160,23 @@ void for_each_step(const Cutscene& cutscene, const StepVisitor& visit) {
   }
 }
 
+bool goes_straight_on(const ScriptStep& step) {
+  const auto jumps = [](const ChoiceOption& option) { return !option.go_to.empty(); };
+  const auto always_offered = [](const ChoiceOption& option) { return option.if_flag.empty(); };
+  switch (step.type) {
+    case StepType::end:
+    case StepType::go_to:
+      return false;
+    case StepType::branch:
+      return step.go_to.empty() || step.otherwise.empty();
+    case StepType::choice:
+      return step.parallel || !std::ranges::all_of(step.options, jumps) ||
+             std::ranges::none_of(step.options, always_offered);
+    default:
+      return true;
+  }
+}
+
 void check_steps(const Cutscene& cutscene, std::span<const std::string> own_types, Reader& reader) {
   StepRules rules(cutscene, own_types, reader);
   rules.collect_labels();

@@ -1,6 +1,7 @@
 #include "player/engine/sightings.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace flipbook::core {
 namespace {
@@ -8,21 +9,39 @@ namespace {
 constexpr std::size_t portraits_ahead = 2;
 constexpr std::size_t steps_ahead = 64;  // that are searched for them
 
-// It follows a goto, and else the order of the file, since nobody knows which way a branch will go.
-void sight_portraits(const Script& script, std::size_t from_step, Time in,
-                     std::vector<Sighting>& out) {
+// Nobody knows which way a branch will go, so each way gives its first portrait before any gives a
+// second. The way to the `likeliest` label comes first.
+void sight_portraits(const Script& script, std::size_t from_step, std::string_view likeliest,
+                     Time in, std::vector<Sighting>& out) {
   if (from_step >= script.steps.size()) return;
   const std::size_t enough = out.size() + portraits_ahead;
-  std::size_t next = *script.steps[from_step].index;
-  for (std::size_t seen = 0;
-       seen < steps_ahead && next < script.by_index.size() && out.size() < enough; ++seen) {
-    const Instruction& one = *script.by_index[next++];
+  std::array<std::size_t, steps_ahead> ways{};  // each is at a step of Script::by_index
+  std::size_t count = 0;
+  const auto add_way = [&](std::size_t index) {
+    if (count < ways.size()) ways[count++] = index;
+  };
+  const auto at_label = [&](std::string_view name) -> std::size_t {
+    const auto label = script.labels.find(name);
+    return label == script.labels.end() ? SIZE_MAX : *script.steps[label->second].index;
+  };
+  add_way(at_label(likeliest));
+  add_way(*script.steps[from_step].index);
+  for (std::size_t way = 0, seen = 0; way < count && seen < steps_ahead && out.size() < enough;) {
+    if (ways[way] >= script.by_index.size()) {
+      ++way;
+      continue;
+    }
+    ++seen;
+    const Instruction& one = *script.by_index[ways[way]];
+    const ScriptStep& step = *one.step;
+    ways[way] = goes_straight_on(step) ? ways[way] + 1 : at_label(step.go_to);
+    if (step.type == StepType::branch)
+      add_way(at_label(step.otherwise.empty() ? step.go_to : step.otherwise));
+    for (const ChoiceOption& option : step.options) add_way(at_label(option.go_to));
     const std::optional<std::uint32_t> portrait = one.line.portrait;
-    if (portrait && std::ranges::count(out, *portrait, &Sighting::sequence) == 0)
-      out.push_back({*portrait, 0, in});
-    const auto label = script.labels.find(one.step->go_to);
-    if (one.step->type == StepType::go_to && label != script.labels.end())
-      next = *script.steps[label->second].index;
+    if (!portrait || std::ranges::count(out, *portrait, &Sighting::sequence) > 0) continue;
+    out.push_back({*portrait, 0, in});
+    add_way(ways[way++]);
   }
 }
 
@@ -30,7 +49,7 @@ void sight_portraits(const Script& script, std::size_t from_step, Time in,
 
 void sight_opening(const Script& script, std::vector<Sighting>& out) {
   if (script.backdrop) out.push_back({*script.backdrop});
-  sight_portraits(script, 0, {}, out);
+  sight_portraits(script, 0, "", {}, out);
 }
 
 void sight(const ScriptRunner& runner, const DrawList& backstage, std::vector<Sighting>& out) {
@@ -40,9 +59,13 @@ void sight(const ScriptRunner& runner, const DrawList& backstage, std::vector<Si
   }
   const RunningStep* open = runner.dialogue();
   if (open && open->instruction->line.portrait) out.push_back({*open->instruction->line.portrait});
+  std::string_view selected;
+  if (open && !open->offered.empty())
+    selected = open->step().options[open->offered[open->cursor]].go_to;
   // The step that has just begun may be a timeline, with lines still to come.
   const std::size_t next = runner.state().next;
-  sight_portraits(runner.script(), next - (next > 0 ? 1 : 0), std::chrono::seconds(1), out);
+  sight_portraits(runner.script(), next - (next > 0 ? 1 : 0), selected, std::chrono::seconds(1),
+                  out);
 }
 
 }  // namespace flipbook::core

@@ -12,23 +12,6 @@ namespace {
 // For each step, those that may follow it. The last two nodes are the end, and "any label".
 using FlowGraph = std::vector<std::vector<std::size_t>>;
 
-bool goes_straight_on(const ScriptStep& step) {
-  const auto jumps = [](const ChoiceOption& option) { return !option.go_to.empty(); };
-  const auto always_offered = [](const ChoiceOption& option) { return option.if_flag.empty(); };
-  switch (step.type) {
-    case StepType::end:
-    case StepType::go_to:
-      return false;
-    case StepType::branch:
-      return step.go_to.empty() || step.otherwise.empty();
-    case StepType::choice:
-      return step.parallel || !std::ranges::all_of(step.options, jumps) ||
-             std::ranges::none_of(step.options, always_offered);
-    default:
-      return true;
-  }
-}
-
 bool may_take_time(const ScriptStep& step) {
   using enum StepType;
   constexpr std::array instant{label, go_to, branch, token, place, spawn, despawn, face, animate};

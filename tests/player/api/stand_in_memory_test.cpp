@@ -100,23 +100,40 @@ TEST_CASE("portraits that have been shown are freed while a slow file holds up l
   CHECK(player.state().peak_frame_bytes <= 40 * clip_frame_bytes);
 }
 
-TEST_CASE("a streamed portrait is there when its line opens after a goto or from code") {
+TEST_CASE("a streamed portrait is there when its line opens after a jump or from code") {
   const auto pack = crowded_cutscene();
   const auto say = [](int face) {
     return fmt::format(R"({{"type": "say", "text": "Hi", "portrait": "face{}.png"}})", face);
   };
   Player player = player_of(pack, 6, -1, false);
-  SECTION("after a goto") {
+  SECTION("after a jump") {
+    const std::string jump = GENERATE(
+        R"({"type": "goto", "label": "on"})", R"({"type": "if", "flag": "x", "else": "on"})",
+        R"({"type": "if", "flag": "x", "equals": false, "goto": "on", "else": "a"})",
+        R"({"type": "choice", "options": [{"text": "1"}, {"text": "2", "goto": "a"},
+            {"text": "3", "goto": "b"}, {"text": "4", "goto": "on"}]})");
+    CAPTURE(jump);
     std::string skipped;
-    for (int face = 1; face < 20; ++face) skipped += say(face) + ",";
-    pack->memory.put("cutscenes/x.json",
-                     fmt::format(R"({{"steps": [{}, {{"type": "goto", "label": "on"}},
-      {} {{"type": "label", "name": "on"}}, {}]}})",
-                                 say(0), skipped, say(20)));
+    for (int face = 1; face < 20; ++face) {
+      skipped += say(face) + ",";
+      if (face == 5 || face == 9)
+        skipped += fmt::format(R"({{"type": "label", "name": "{}"}},)", face == 5 ? "a" : "b");
+    }
+    pack->memory.put(
+        "cutscenes/x.json",
+        fmt::format(R"({{"steps": [{}, {}, {} {{"type": "label", "name": "on"}}, {}]}})", say(0),
+                    jump, skipped, say(20)));
     player.play("x");
     wait_until_loaded(player);
-    for (int turn = 0; turn < 20; ++turn) player.update(100ms);
-    player.input(Action::advance);
+    const auto read_and_close = [&] {
+      for (int turn = 0; turn < 20; ++turn) player.update(100ms);
+      player.input(Action::advance);
+    };
+    read_and_close();
+    if (jump.find("choice") != std::string::npos) {
+      for (int move = 0; move < 3; ++move) player.input(Action::down);
+      read_and_close();
+    }
     CHECK(pictures_of(player) == std::vector{1020});
   }
   SECTION("from code") {
