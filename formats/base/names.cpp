@@ -11,6 +11,7 @@ namespace flipbook::core {
 namespace {
 
 constexpr std::size_t longest_word = 64;  // a bit for each letter
+constexpr int most_far_searches = 100;
 
 char lower(char c) {
   return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
@@ -181,6 +182,7 @@ std::string NameIndex::did_you_mean(std::string_view name) const {
   std::array<EditCounter::Row, longest_word + 1> rows;
   const Entry* nearest = nullptr;
   for (std::size_t allowed = 1; !nearest; allowed *= 2) {
+    if (allowed == 4 && far_searches_->fetch_add(1) >= most_far_searches) break;
     std::size_t most = std::min(allowed, name.size() / 2);
     for (std::size_t at = 0; at < entries_.size();) {
       const Entry& entry = entries_[at++];

@@ -1,7 +1,9 @@
 // Comparing and parsing the words that users type. Nothing here depends on the locale.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,10 +33,11 @@ bool is_typo_of(std::string_view word, std::string_view name);
 // `; did you mean "x"?` for the first candidate nearest to `name`, or "" when none is near.
 std::string did_you_mean(std::string_view name, std::span<const std::string> candidates);
 
-// For asking that many times. It compares only the candidates that begin nearly enough.
+// For asking that many times. It compares only the candidates that begin nearly enough. A name that
+// is over two edits from all takes a look at most of them, so only the first hundred get advice.
 class NameIndex {
  public:
-  explicit NameIndex(std::span<const std::string> candidates);
+  explicit NameIndex(std::span<const std::string> candidates = {});
 
   std::string did_you_mean(std::string_view name) const;
 
@@ -47,6 +50,7 @@ class NameIndex {
   };
 
   std::vector<Entry> entries_;  // by length, then by name
+  std::unique_ptr<std::atomic<int>> far_searches_ = std::make_unique<std::atomic<int>>();
 };
 
 }  // namespace flipbook::core

@@ -53,6 +53,14 @@ TEST_CASE("advice names the first of the nearest names, with an index or without
   }
 }
 
+TEST_CASE("an index looks far for a hundred names, and always for a slip") {
+  const std::string name = "lighthouse";
+  const NameIndex index({&name, 1});
+  for (int i = 0; i < 100; ++i) REQUIRE_THAT(index.did_you_mean("lightho"), has_text(name));
+  CHECK(index.did_you_mean("lightho").empty());
+  CHECK_THAT(index.did_you_mean("lighthou"), has_text(name));
+}
+
 TEST_CASE("names of over 64 letters get no advice and give none") {
   const std::string longest(64, 'a');
   const auto advice = [](const std::string& name, const std::string& candidate) {

@@ -19,6 +19,10 @@ class Cast {
     for_each_step(cutscene, [&](const ScriptStep& step, const std::string&) {
       if (step.type == StepType::spawn) actors_.insert(step.actor);
     });
+    std::vector<std::string> names(actors_.begin(), actors_.end());
+    actor_index_ = NameIndex(names);
+    names.insert(names.end(), marks_.begin(), marks_.end());
+    spot_index_ = NameIndex(names);
   }
 
   void check_actor(const std::string& name, const Place& place) {
@@ -32,13 +36,7 @@ class Cast {
 
  private:
   void report(const std::string& name, const Place& place, bool may_be_mark) {
-    constexpr int most_advised = 100;  // each search reads every name
-    std::string advice;
-    if (advised_++ < most_advised) {
-      std::vector<std::string> known(actors_.begin(), actors_.end());
-      if (may_be_mark) known.insert(known.end(), marks_.begin(), marks_.end());
-      advice = did_you_mean(name, known);
-    }
+    std::string advice = (may_be_mark ? spot_index_ : actor_index_).did_you_mean(name);
     if (advice.empty()) {
       advice = fmt::format(R"(; if the game supplies it, give it a stand-in under "{}")",
                            may_be_mark ? "marks" : "actors");
@@ -50,7 +48,7 @@ class Cast {
 
   Inspection& inspection_;
   std::set<std::string> actors_, marks_;
-  int advised_ = 0;
+  NameIndex actor_index_, spot_index_;
 };
 
 void check_names(Inspection& inspection, const Cutscene& cutscene, const std::string& file) {
