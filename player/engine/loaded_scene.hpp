@@ -28,8 +28,9 @@ struct LoadSettings {
   FramePolicy frames = FramePolicy::preload;
   bool offline = false;  // wait for every load, so that results repeat
   bool stand_ins = false;
-  bool forgiving = false;    // play without whatever is missing or damaged, and say nothing of it
-  bool keeps_loads = false;  // each request is loaded once, and so reports its faults once
+  bool forgiving = false;  // play without whatever is missing or damaged, and say nothing of it
+  // Each request is loaded once, and so reports its faults once. Of a sound it keeps the length.
+  bool rehearses = false;
   Draft draft;
 };
 

@@ -12,12 +12,12 @@ using Stage = SceneLoad::Stage;
 class Loader::Handle final : public SceneLoad {
  public:
   Handle(Loader& loader, std::shared_ptr<LoadedScene> loaded)
-      : content(std::move(loaded)), loader_(loader) {
-    loader_.live_.push_back(content.get());
-  }
+      : content(std::move(loaded)),
+        loader_(loader),
+        entry_(loader.live_.insert(loader.live_.end(), content.get())) {}
 
   ~Handle() override {
-    std::erase(loader_.live_, content.get());
+    loader_.live_.erase(entry_);
     content->cancelled = true;
     if (content->stage >= Stage::resolved) {
       if (content->frames) content->frames->cancel();
@@ -56,6 +56,7 @@ class Loader::Handle final : public SceneLoad {
 
  private:
   Loader& loader_;
+  std::list<LoadedScene*>::iterator entry_;
 };
 
 LoadedScene& Loader::content_of(const SceneLoad& load) {
@@ -71,7 +72,7 @@ std::shared_ptr<SceneLoad> Loader::load(const Request& request, bool open_now) {
   if (open_now) loading->open();
   stores.executor.repeat(Lane::serial, [loading] { return loading->go_on(); });
   auto handle = std::make_shared<Handle>(*this, load);
-  if (settings.keeps_loads) kept_.emplace(request.target.path, handle);
+  if (settings.rehearses) kept_.emplace(request.target.path, handle);
   return handle;
 }
 

@@ -1,6 +1,7 @@
 // Gives the director its scenes and cutscenes, and frees those that it has dropped.
 #pragma once
 
+#include <list>
 #include <ranges>
 
 #include "player/engine/loading.hpp"
@@ -38,7 +39,7 @@ class Loader final : public SceneLoader {
  private:
   class Handle;
 
-  std::vector<LoadedScene*> live_;  // that have a handle
+  std::list<LoadedScene*> live_;  // that have a handle
   LoadedScenes dropped_;
   Litter dropped_sounds_;
   std::multimap<std::string, std::shared_ptr<SceneLoad>> kept_;  // by their targets' paths

@@ -172,11 +172,14 @@ void Loading::resolve() {
     diagnostics.take(known.mapped().second);
     return std::move(known.mapped().first);
   };
-  const auto sound_length = [&bank = stores_.sounds,
-                             &load = *load_](const std::string& path) -> Result<Time> {
-    const auto sound = bank.load(path);
-    if (!sound) return sound.error();
-    return load.sounds.emplace_back(*sound)->length();
+  const auto sound_length = [&stores = stores_, &load = *load_](const std::string& path) {
+    const auto measure = [&]() -> Result<Time> {
+      const auto sound = stores.sounds.load(path);
+      if (!sound) return sound.error();
+      if (!load.settings.rehearses) load.sounds.push_back(*sound);
+      return (*sound)->length();
+    };
+    return load.settings.rehearses ? *stores.files->once(path, measure) : measure();
   };
   LoadedScene& load = *load_;
   const Target& target = load.request.target;

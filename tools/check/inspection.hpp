@@ -8,6 +8,7 @@
 #include "player/text/fonts.hpp"
 #include "player/timeline/resolve.hpp"
 #include "tools/check/check.hpp"
+#include "tools/check/rehearsal.hpp"
 
 namespace flipbook::core {
 
@@ -45,6 +46,7 @@ class Inspection {
   const CheckOptions options;  // with its files frozen
   const FileSource& files;
   const bool deep;
+  Rehearser rehearser{options.files, options.language};  // one, since cutscenes share scenes
   Project project;
   std::map<std::string, Strings> languages;  // those to check, each with all that serves it
   std::map<std::string, float> sound_peaks;  // of those read through; 1 is full scale

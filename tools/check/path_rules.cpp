@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "tools/check/rehearsal.hpp"
 #include "tools/check/rules.hpp"
 
 namespace flipbook::core {
@@ -119,8 +118,7 @@ class PathWalk {
       : inspection_(inspection),
         target_{Target::Kind::cutscene, file},
         skippable_(cutscene.skippable),
-        outside_(flags_from_outside(cutscene, inspection.project)),
-        rehearser_(inspection.options.files, inspection.options.language) {}
+        outside_(flags_from_outside(cutscene, inspection.project)) {}
 
   // It stops at its first finding, which most other paths would repeat.
   void run() {
@@ -161,11 +159,11 @@ class PathWalk {
 
   // The watcher closes each line at once, which is as far from a skip's patience as one can get.
   Rehearsal play(const Flags& flags, Guide& guide, std::optional<std::size_t> skip_after = {}) {
-    Rehearsal played =
-        rehearser_.rehearse(target_, {.flags = flags,
-                                      .skip_after = skip_after,
-                                      .hasty = true,
-                                      .improvise = std::bind_front(&Guide::answer, &guide)});
+    Rehearsal played = inspection_.rehearser.rehearse(
+        target_, {.flags = flags,
+                  .skip_after = skip_after,
+                  .hasty = true,
+                  .improvise = std::bind_front(&Guide::answer, &guide)});
     // A walk that is taken over early ends at another angle, which harms nobody.
     for (auto& [name, actor] : played.stage.actors) actor.facing = Facing::down;
     return played;
@@ -216,7 +214,6 @@ class PathWalk {
   Target target_;
   bool skippable_;
   std::set<std::pair<std::string, FlagValue>> outside_;
-  Rehearser rehearser_;
   std::deque<PathStart> fresh_{PathStart()}, others_;
   std::set<PathStart> proposed_{PathStart()};
   std::set<std::string> tried_;

@@ -94,7 +94,7 @@ Rehearser::Rehearser(std::shared_ptr<const FileSource> files, std::string langua
                 .frames = FramePolicy::none,
                 .offline = true,
                 .stand_ins = true,
-                .keeps_loads = true},
+                .rehearses = true},
                Executor::no_threads}) {}
 
 Rehearsal Rehearser::rehearse(const Target& cutscene, const RehearsalPlan& plan) {

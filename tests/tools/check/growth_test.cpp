@@ -76,6 +76,16 @@ TEST_CASE("check reads strings, fonts and presets no more often for more scenes 
   });
 }
 
+TEST_CASE("check reads a scene and a sound no more often for more cutscenes that play them") {
+  Checked project;
+  project.put("hum.wav", steady_wav(100, 3000));
+  project.put("scenes/s.json", R"({"tracks": [{"kind": "audio", "src": "hum.wav"}]})");
+  check_shared(project, {"scenes/s.json", "hum.wav"}, 0, [&](const auto& n) {
+    project.put("cutscenes/c" + n + ".json", R"({"steps": [
+      {"type": "say", "text": "Hi", "voice": "hum.wav"}, {"type": "playScene", "scene": "s"}]})");
+  });
+}
+
 TEST_CASE("check lists a folder no more often for more names that are missing from it") {
   Checked project;
   check_shared(project, {"images", "audio", "clips", "scenes"}, 5, [&](const auto& n) {
