@@ -53,12 +53,12 @@ Files bake(const TempDir& project, std::vector<std::string> arguments) {
 }
 
 // As a game waits: it goes on calling update, and each call's time is added to `updates`.
-double preload_ms(const TempDir& project, std::vector<double>& updates) {
-  Player player({.root = project.path(), .threads = thread_count, .audio = Audio::off});
+double preload_ms(const TempDir& project, int threads, std::vector<double>& updates) {
+  Player player({.root = project.path(), .threads = threads, .audio = Audio::off});
   const auto start = Clock::now();
   player.play("clip:baked");
   while (player.state().phase == Phase::loading) {
-    std::this_thread::sleep_for(2ms);
+    if (threads > 0) std::this_thread::sleep_for(2ms);
     const auto began = Clock::now();
     player.update(0s);
     updates.push_back(ms_since(began));
@@ -133,7 +133,7 @@ bool compare_preload(const fs::path& video) {
   double floor = HUGE_VAL;
   std::vector<double> updates;
   for (int round = 0; round < rounds; ++round) {
-    ours = std::min(ours, preload_ms(project, updates));
+    ours = std::min(ours, preload_ms(project, thread_count, updates));
     theirs = std::min(theirs, stb_image_ms(frames));
     floor = std::min(floor, inflate_ms(frames));
   }
@@ -144,7 +144,17 @@ bool compare_preload(const fs::path& video) {
       "{:.0f} ms: {:.2f} times as fast (target 2)\n  update p99 {:.3f} ms meanwhile (target 1)\n",
       video.filename().string(), frames.size(), thread_count, ours, theirs, floor, theirs / ours,
       p99);
-  return theirs / ours >= 2 && p99 < 1;
+
+  updates.clear();
+  for (int round = 0; round < rounds; ++round) preload_ms(project, -1, updates);
+  std::ranges::sort(updates);
+  const double alone = updates[updates.size() * 99 / 100];
+  const double peer_frame = theirs * thread_count / static_cast<double>(frames.size());
+  fmt::print(
+      "  with no threads, update takes {:.1f} ms, and {:.1f} ms at p99 (target 4, or one frame in "
+      "stb_image: {:.1f})\n",
+      updates[updates.size() / 2], alone, peer_frame);
+  return theirs / ours >= 2 && p99 < 1 && alone <= std::max(4.0, peer_frame);
 }
 
 // Each frame has a name of its own, so none is shared, but is a link, to spare the disk.
