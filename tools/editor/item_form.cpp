@@ -82,21 +82,17 @@ void item_form(Form& form, std::size_t track, std::size_t item) {
   Workbench& bench = form.bench;
   Track copy = bench.scene().tracks[track];
   const codec::Value owner = codec::Value{codec::track_shape(), &copy}.part();
-  const std::string_view list = std::holds_alternative<CueTrack>(copy) ? "cues" : "keyframes";
+  auto* cues = std::get_if<CueTrack>(&copy);
+  const std::string_view list = cues ? "cues" : "keyframes";
   form.describe(owner.field(*std::ranges::find(owner.shape.fields, list, &codec::FieldInfo::name))
                     .part(item));
-  std::visit(
-      [&]<class Kind>(Kind& kind) {
-        if constexpr (editing::Windowed<Kind>) {
-          auto& key = kind.keyframes[item];
-          form.field(key.t);
-          item_rows(form, key, kind, track);
-          if (form.section("To the next keyframe")) ease_rows(form, key.ease);
-        } else if constexpr (std::is_same_v<Kind, CueTrack>) {
-          cue_rows(form, kind.cues[item], track, item);
-        }
-      },
-      copy);
+  editing::if_windowed(copy, [&](auto& kind) {
+    auto& key = kind.keyframes[item];
+    form.field(key.t);
+    item_rows(form, key, kind, track);
+    if (form.section("To the next keyframe")) ease_rows(form, key.ease);
+  });
+  if (cues) cue_rows(form, cues->cues[item], track, item);
   form.other_fields();
   if (!form.changed.empty())
     bench.edit("Set " + form.changed, [&](Scene& scene) { scene.tracks[track] = copy; });

@@ -7,12 +7,7 @@
 namespace flipbook::core::editing {
 namespace {
 
-// A cue names no channel, so that these also serve a list of cues.
 using Values = std::vector<std::pair<std::string_view, double>>;
-
-Values values_of(const Cue& /*cue*/) {
-  return {};
-}
 
 Values values_of(const Keyframe& key) {
   Values values;
@@ -38,8 +33,6 @@ std::optional<double> value_in(const Key& key, std::string_view channel) {
   return std::nullopt;
 }
 
-void write_value(Cue& /*cue*/, std::string_view /*channel*/, std::optional<double> /*value*/) {}
-
 void write_value(Keyframe& key, std::string_view channel, std::optional<double> value) {
   if (channel == "anchor") key.anchor = value ? std::optional(Vec2{*value, *value}) : std::nullopt;
   for (const KeyedNumber& keyed : keyed_numbers) {
@@ -57,26 +50,18 @@ void write_value(FxKeyframe& key, std::string_view channel, std::optional<double
 }
 
 // Calls `visit` with the track's keyframes or cues. An audio track has neither.
-template <class AnyTrack, class Visit>
-void with_items(AnyTrack& track, const Visit& visit) {
-  std::visit(
-      [&]<class Kind>(Kind& kind) {
-        if constexpr (Windowed<Kind>) {
-          visit(kind.keyframes);
-        } else if constexpr (requires { kind.cues; }) {
-          visit(kind.cues);
-        }
-      },
-      track);
+void with_items(auto& track, const auto& visit) {
+  if_windowed(track, [&](auto& kind) { visit(kind.keyframes); });
+  if (auto* cues = std::get_if<CueTrack>(&track)) visit(cues->cues);
 }
 
 // The channel's keyframes in the order in which they play.
 std::vector<std::size_t> keys_in_order(const Track& track, std::string_view channel,
                                        const std::vector<Time>& times) {
   std::vector<std::size_t> order;
-  with_items(track, [&](const auto& items) {
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      if (value_in(items[i], channel)) order.push_back(i);
+  if_windowed(track, [&](const auto& kind) {
+    for (std::size_t i = 0; i < kind.keyframes.size(); ++i) {
+      if (value_in(kind.keyframes[i], channel)) order.push_back(i);
     }
   });
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return times[i]; });
@@ -115,8 +100,8 @@ std::size_t duplicate_item(Track& track, std::size_t item, Time to, const Timing
 
 std::vector<std::string> channels_of(const Track& track, std::size_t keyframe) {
   std::vector<std::string> names;
-  with_items(track, [&](const auto& items) {
-    for (const auto& [name, value] : values_of(items[keyframe])) names.emplace_back(name);
+  if_windowed(track, [&](const auto& kind) {
+    for (const auto& [name, value] : values_of(kind.keyframes[keyframe])) names.emplace_back(name);
   });
   return names;
 }
@@ -124,12 +109,10 @@ std::vector<std::string> channels_of(const Track& track, std::size_t keyframe) {
 Curve curve_of(const Track& track, std::string_view channel, double constant,
                const Timing& timing) {
   std::vector<Curve::Key> keys;
-  with_items(track, [&](const auto& items) {
-    if constexpr (requires { items[0].ease; }) {
-      for (const auto& key : items) {
-        if (const auto value = value_in(key, channel))
-          keys.push_back({timing(key.t), *value, key.ease});
-      }
+  if_windowed(track, [&](const auto& kind) {
+    for (const auto& key : kind.keyframes) {
+      if (const auto value = value_in(key, channel))
+        keys.push_back({timing(key.t), *value, key.ease});
     }
   });
   return {constant, std::move(keys)};
@@ -159,10 +142,10 @@ std::size_t set_key(Track& track, std::string_view channel, Time at, double valu
   const auto place = std::ranges::find_if(times, [&](Time time) { return tidy(time) >= tidy(at); });
   const auto existing = key_at(track, channel, at, timing);
   const std::size_t index = existing.value_or(place - times.begin());
-  with_items(track, [&](auto& items) {
+  if_windowed(track, [&](auto& kind) {
     if (!existing && (place == times.end() || tidy(*place) != tidy(at)))
-      items.insert(items.begin() + index, {.t = {"", tidy(at)}});
-    write_value(items[index], channel, value);
+      kind.keyframes.insert(kind.keyframes.begin() + index, {.t = {"", tidy(at)}});
+    write_value(kind.keyframes[index], channel, value);
   });
   return index;
 }
@@ -178,7 +161,8 @@ std::size_t set_anchor_key(Track& track, Time at, Vec2 anchor, const Timing& tim
 void remove_key(Track& track, std::string_view channel, Time at, const Timing& timing) {
   const auto index = key_at(track, channel, at, timing);
   if (!index) return;
-  with_items(track, [&](auto& items) { write_value(items[*index], channel, std::nullopt); });
+  if_windowed(track,
+              [&](auto& kind) { write_value(kind.keyframes[*index], channel, std::nullopt); });
   if (channels_of(track, *index).empty()) remove_item(track, *index);
 }
 

@@ -70,33 +70,26 @@ void move_tracks(Scene& scene, const TrackSet& tracks, Time by, const Timing& ti
 
 void set_start(Track& track, Time to, const Timing& timing) {
   const Span span = timing.span(track);
-  std::visit(
-      [&]<class Kind>(Kind& kind) {
-        if constexpr (Windowed<Kind>) {
-          kind.in = timing.retimed(kind.in, std::min(to, span.end));
-        } else if constexpr (std::is_same_v<Kind, AudioTrack>) {
-          const Time room = kind.trim_end.value_or(timing.sound_length(kind)) - kind.trim_start;
-          const Time by = std::max(
-              std::min(std::max(to, Time()) - span.start, room - shortest_sound), -kind.trim_start);
-          kind.trim_start += by;
-          kind.at = timing.retimed(kind.at, span.start + by);
-        }
-      },
-      track);
+  if_windowed(track,
+              [&](auto& kind) { kind.in = timing.retimed(kind.in, std::min(to, span.end)); });
+  if (auto* audio = std::get_if<AudioTrack>(&track)) {
+    const Time room = audio->trim_end.value_or(timing.sound_length(*audio)) - audio->trim_start;
+    const Time by = std::max(std::min(std::max(to, Time()) - span.start, room - shortest_sound),
+                             -audio->trim_start);
+    audio->trim_start += by;
+    audio->at = timing.retimed(audio->at, span.start + by);
+  }
 }
 
 void set_end(Track& track, Time to, const Timing& timing) {
   const Span span = timing.span(track);
-  std::visit(
-      [&]<class Kind>(Kind& kind) {
-        if constexpr (Windowed<Kind>) {
-          kind.out = timing.retimed(kind.out.value_or(TimePoint()), std::max(to, span.start));
-        } else if constexpr (std::is_same_v<Kind, AudioTrack>) {
-          kind.trim_end = kind.trim_start + std::max(to - span.start, shortest_sound);
-          if (*kind.trim_end >= timing.sound_length(kind)) kind.trim_end.reset();
-        }
-      },
-      track);
+  if_windowed(track, [&](auto& kind) {
+    kind.out = timing.retimed(kind.out.value_or(TimePoint()), std::max(to, span.start));
+  });
+  if (auto* audio = std::get_if<AudioTrack>(&track)) {
+    audio->trim_end = audio->trim_start + std::max(to - span.start, shortest_sound);
+    if (*audio->trim_end >= timing.sound_length(*audio)) audio->trim_end.reset();
+  }
 }
 
 bool can_split(const Track& track, Time at, const Timing& timing) {

@@ -24,21 +24,20 @@ Time Timing::sound_length(const AudioTrack& track) const {
 
 Span Timing::span(const Track& track) const {
   const Timing& time = *this;
-  return std::visit(
-      [&]<class Kind>(const Kind& kind) -> Span {
-        if constexpr (Windowed<Kind>) {
-          return {time(kind.in), kind.out ? time(*kind.out) : duration};
-        } else if constexpr (std::is_same_v<Kind, AudioTrack>) {
-          const Time end = time(kind.at) + trimmed_length(kind, sound_length(kind));
-          return {time(kind.at), kind.loop ? std::max(end, duration) : end};
-        } else {
-          if (kind.cues.empty()) return {};
-          const auto [first, last] = std::ranges::minmax_element(
-              kind.cues, {}, [&](const Cue& cue) { return time(cue.t); });
-          return {time(first->t), time(last->t)};
-        }
-      },
-      track);
+  if (const auto* audio = std::get_if<AudioTrack>(&track)) {
+    const Time end = time(audio->at) + trimmed_length(*audio, sound_length(*audio));
+    return {time(audio->at), audio->loop ? std::max(end, duration) : end};
+  }
+  if (const auto* cues = std::get_if<CueTrack>(&track); cues && !cues->cues.empty()) {
+    const auto [first, last] =
+        std::ranges::minmax_element(cues->cues, {}, [&](const Cue& cue) { return time(cue.t); });
+    return {time(first->t), time(last->t)};
+  }
+  Span window;
+  if_windowed(track, [&](const auto& kind) {
+    window = {time(kind.in), kind.out ? time(*kind.out) : duration};
+  });
+  return window;
 }
 
 TimePoint Timing::retimed(const TimePoint& point, Time to) const {

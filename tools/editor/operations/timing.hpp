@@ -46,4 +46,13 @@ Time nearest_frame(Time time, FrameRate rate);
 template <class Kind>
 concept Windowed = requires(Kind track) { track.keyframes; };  // sprite, text and FX tracks
 
+// Calls `visit` with a track that is one of those, as its own kind.
+void if_windowed(auto& track, const auto& visit) {
+  std::visit(
+      [&]<class Kind>(Kind& kind) {
+        if constexpr (Windowed<Kind>) visit(kind);
+      },
+      track);
+}
+
 }  // namespace flipbook::core::editing

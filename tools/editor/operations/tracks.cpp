@@ -11,20 +11,13 @@ namespace {
 
 // Infinite for an FX track with no `z`, and for what does not paint, minus that.
 double depth_of(const Track& track) {
-  return std::visit(
-      []<class Kind>(const Kind& kind) {
-        if constexpr (Windowed<Kind>) return std::optional<double>(kind.z).value_or(HUGE_VAL);
-        return -HUGE_VAL;
-      },
-      track);
+  std::optional<double> z = -HUGE_VAL;
+  if_windowed(track, [&](const auto& kind) { z = kind.z; });
+  return z.value_or(HUGE_VAL);
 }
 
 void set_depth(Track& track, double z) {
-  std::visit(
-      [&]<class Kind>(Kind& kind) {
-        if constexpr (Windowed<Kind>) kind.z = z;
-      },
-      track);
+  if_windowed(track, [&](auto& kind) { kind.z = z; });
 }
 
 void set_id(Track& track, std::string id) {
