@@ -35,7 +35,7 @@ class ClipsDialog final : public Dialog {
                        ui::hue::faint);
     ui::end_well();
     ui::text(stock_ ? totals() : "", ui::hue::dim);
-    if (!footer("New clip from video…", true, -1, "Close")) return;
+    if (!footer("New clip from video…", true, "Close")) return;
     closed = true;
     choose_footage(bench);
   }

@@ -53,13 +53,18 @@ class Question final : public Dialog {
 
 }  // namespace
 
-bool Dialog::footer(std::string_view action, bool enabled, double progress,
-                    std::string_view cancel) {
+void Dialog::dismiss() {
+  if (job.busy()) return job.cancel();
+  closed = true;
+}
+
+bool Dialog::footer(std::string_view action, bool enabled, std::string_view cancel) {
   ImGui::Dummy(px(0, 6));
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   const float total = ui::width_of(cancel, answer_look(false)) +
                       (action.empty() ? 0 : gap + ui::width_of(action, answer_look(true)));
-  if (progress >= 0) {
+  if (job.busy()) {
+    const double progress = job.progress();
     ImGui::ProgressBar(static_cast<float>(progress), {-total - 2 * gap, 0},
                        fmt::format("{:.0f}%", 100 * progress).c_str());
     ui::mark("progress");
@@ -69,7 +74,7 @@ bool Dialog::footer(std::string_view action, bool enabled, double progress,
   if (ui::button(cancel, answer_look(false))) dismiss();
   if (action.empty()) return false;
   ImGui::SameLine();
-  return ui::button(action, answer_look(true, enabled));
+  return ui::button(action, answer_look(true, enabled && !job.busy()));
 }
 
 void Dialog::label(std::string_view words) {
@@ -114,6 +119,7 @@ void draw_dialogs(Workbench& bench) {
     ui::text(dialog.title, ui::hue::text, ui::context().bold);
     ui::mark(dialog.title);
     ImGui::Dummy(px(0, 2));
+    dialog.job.poll();
     dialog.draw(bench);
   }
   const float height = ImGui::GetCursorPosY() + px(12);

@@ -6,6 +6,7 @@
 
 #include "tools/editor/operations/tokens.hpp"
 #include "tools/editor/ui/ui.hpp"
+#include "tools/editor/ui/worker.hpp"
 
 namespace flipbook::core::editor {
 
@@ -17,7 +18,7 @@ class Dialog {
   virtual ~Dialog() = default;
 
   virtual void draw(Workbench& bench) = 0;
-  virtual void dismiss() { closed = true; }  // Escape, or Cancel
+  virtual void dismiss();  // Escape, or Cancel
 
   static void label(std::string_view words);  // for the control that follows, which fills the line
 
@@ -25,12 +26,12 @@ class Dialog {
   float width;
   float height = 0;  // in pixels, as last drawn
   bool closed = false;
+  Worker job;  // for an action that takes long. Only its Finish may use the dialog
 
  protected:
   // The row of buttons at the bottom: `cancel`, which dismisses, and `action`, whose press it
-  // returns. An empty one is left out. A `progress` of 0 or more shows as a bar beside them.
-  bool footer(std::string_view action, bool enabled, double progress = -1,
-              std::string_view cancel = "Cancel");
+  // returns. An empty one is left out. While the job runs, a bar shows how far it has got.
+  bool footer(std::string_view action, bool enabled, std::string_view cancel = "Cancel");
 };
 
 void draw_dialogs(Workbench& bench);

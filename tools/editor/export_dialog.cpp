@@ -31,24 +31,19 @@ class ExportDialog final : public Dialog {
               export_formats[0].ending),
         rate_(bench.transport.rate.per_second()) {}
 
-  void dismiss() override { worker_.busy() ? worker_.cancel() : Dialog::dismiss(); }
-
   void draw(Workbench& bench) override {
-    worker_.poll();
-    ImGui::BeginDisabled(worker_.busy());
+    ImGui::BeginDisabled(job.busy());
     controls(bench);
     ImGui::EndDisabled();
     std::error_code unknown;
     const bool named = !file_stem(path_.ends_with('/') ? parent_path(path_) : path_).empty();
     const bool replaces =
-        named && !worker_.busy() && std::filesystem::exists(bench.root / output(), unknown);
+        named && !job.busy() && std::filesystem::exists(bench.root / output(), unknown);
     if (replaces) ui::notice(ui::Icon::alert, output() + " is there already", ui::hue::warning);
     for (const Error& failure : failures_)
       ui::notice(ui::Icon::alert, describe(failure), ui::hue::error);
     if (!failures_.empty()) ui::mark("fault");
-    if (footer(replaces ? "Replace" : "Export", named && !worker_.busy(),
-               worker_.busy() ? worker_.progress() : -1))
-      start(bench);
+    if (footer(replaces ? "Replace" : "Export", named)) start(bench);
   }
 
  private:
@@ -101,8 +96,8 @@ class ExportDialog final : public Dialog {
     // Its own length, and not that of what it plays next.
     (ending() == ".png" ? options.at : run.until) =
         TypedTime{ending() == ".png" ? std::min(bench.transport.playhead(), duration) : duration};
-    worker_.start([this, &bench, run,
-                   options](const importer::Observer& observer) mutable -> Worker::Finish {
+    job.start([this, &bench, run,
+               options](const importer::Observer& observer) mutable -> Worker::Finish {
       options.progress = [&](std::int64_t done, std::int64_t total) {
         observer.progress("", done, total);
       };
@@ -125,7 +120,6 @@ class ExportDialog final : public Dialog {
   double percent_ = 100;
   double rate_;
   std::vector<Error> failures_;
-  Worker worker_;
 };
 
 }  // namespace

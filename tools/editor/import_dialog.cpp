@@ -40,18 +40,15 @@ class ImportDialog final : public Dialog {
         probe_(file, bench.root, bench.gl),
         file_(file) {}
 
-  void dismiss() override { baker_.busy() ? baker_.cancel() : Dialog::dismiss(); }
-
   void draw(Workbench& bench) override {
-    baker_.poll();
     probe_.update(options_, bench.catalog.project,
-                  /*may_start=*/!baker_.busy() && !ImGui::IsAnyMouseDown());
+                  /*may_start=*/!job.busy() && !ImGui::IsAnyMouseDown());
     ImGui::BeginGroup();
     picture();
     ImGui::EndGroup();
     ImGui::SameLine(0, px(20));
     ImGui::BeginGroup();
-    ImGui::BeginDisabled(baker_.busy() || !probe_.footage());
+    ImGui::BeginDisabled(job.busy() || !probe_.footage());
     controls(bench);
     ImGui::EndDisabled();
     ImGui::EndGroup();
@@ -75,9 +72,8 @@ class ImportDialog final : public Dialog {
     } else {
       ui::text("");  // so that the buttons stay where they are
     }
-    const bool ready = affordable && named && !probe_.failure() && !baker_.busy();
-    if (footer(replaces_ ? "Replace" : "Import", ready, baker_.busy() ? baker_.progress() : -1))
-      bake(bench);
+    const bool ready = affordable && named && !probe_.failure();
+    if (footer(replaces_ ? "Replace" : "Import", ready)) bake(bench);
   }
 
  private:
@@ -147,7 +143,7 @@ class ImportDialog final : public Dialog {
     failure_.reset();
     const importer::ImportRequest request{
         .root = bench.root, .input = file_, .id = id_, .options = options_, .force = replaces_};
-    baker_.start([this, &bench, request](const importer::Observer& observer) -> Worker::Finish {
+    job.start([this, &bench, request](const importer::Observer& observer) -> Worker::Finish {
       return [this, &bench, reports = importer::import_footage(request, observer)] {
         if (!reports) {
           if (reports.error().code != ErrorCode::cancelled) failure_ = reports.error();
@@ -155,7 +151,7 @@ class ImportDialog final : public Dialog {
         }
         closed = true;
         if (adds_track_) add_clip_track(bench, reports->front().clip.id);
-        announce_clip(bench, reports->front().clip, baker_.warnings);
+        announce_clip(bench, reports->front().clip, job.warnings);
       };
     });
   }
@@ -168,7 +164,6 @@ class ImportDialog final : public Dialog {
   FootageProbe probe_;
   std::filesystem::path file_;
   std::optional<Error> failure_;  // of the last bake
-  Worker baker_;
 };
 
 bool is_footage_name(std::string_view name) {

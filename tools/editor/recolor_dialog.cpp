@@ -23,13 +23,10 @@ class RecolorDialog final : public Dialog {
     }
   }
 
-  void dismiss() override { baker_.busy() ? baker_.cancel() : Dialog::dismiss(); }
-
   void draw(Workbench& bench) override {
     reader_.poll();
-    baker_.poll();
     if (std::exchange(stale_, false)) refresh(bench.gl);
-    ImGui::BeginDisabled(baker_.busy());
+    ImGui::BeginDisabled(job.busy());
     const float half = std::floor((ImGui::GetContentRegionAvail().x - px(20)) / 2);
     ImGui::BeginChild("before", {half, px(362)});
     original_side(bench);
@@ -46,9 +43,7 @@ class RecolorDialog final : public Dialog {
     if (failure_ || (!named && clip_))
       ui::notice(Icon::alert, failure_ ? describe(*failure_) : named.error().message,
                  ui::hue::error);
-    if (footer("Make copy", clip_ && named && !baker_.busy(),
-               baker_.busy() ? baker_.progress() : -1))
-      bake(bench);
+    if (footer("Make copy", clip_ && named)) bake(bench);
   }
 
  private:
@@ -162,11 +157,11 @@ class RecolorDialog final : public Dialog {
 
   void bake(Workbench& bench) {
     failure_.reset();
-    baker_.start(
+    job.start(
         [this, &bench, whole = request()](const importer::Observer& observer) -> Worker::Finish {
           return [this, &bench, report = importer::recolor_clip(whole, observer)] {
             closed = bool(report);
-            if (report) return announce_clip(bench, report->clip, baker_.warnings);
+            if (report) return announce_clip(bench, report->clip, job.warnings);
             if (report.error().code != ErrorCode::cancelled) failure_ = report.error();
           };
         });
@@ -180,7 +175,7 @@ class RecolorDialog final : public Dialog {
   Texture before_, after_;
   bool stale_ = false;  // `after_`
   std::optional<Error> failure_;
-  Worker reader_, baker_;
+  Worker reader_;
 };
 
 }  // namespace

@@ -87,7 +87,7 @@ class ShortcutSheet final : public Dialog {
     line("Wheel", "Zoom the preview, or scroll the tracks");
     line("Ctrl+wheel, Shift+wheel", "Zoom or pan the timeline");
     line("Middle button", "Pan the preview or the timeline");
-    footer("", false, -1, "Close");
+    footer("", false, "Close");
   }
 };
 

@@ -32,9 +32,9 @@ class SweepDialog final : public Dialog {
       ui::notice(Icon::alert,
                  "The scene has changes that are not saved, and they may use some of these",
                  ui::hue::warning);
-      if (footer("Save the scene", !worker_.busy(), -1, "Close"))
+      if (footer("Save the scene", !worker_.busy(), "Close"))
         save_scene(bench, [this, &bench] { run(bench, Chore::look); });
-    } else if (footer("Move to trash", any_unused && !worker_.busy(), -1, "Close")) {
+    } else if (footer("Move to trash", any_unused && !worker_.busy(), "Close")) {
       run(bench, Chore::sweep);
     }
   }
