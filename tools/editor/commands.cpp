@@ -155,7 +155,7 @@ void add_item(Workbench& bench, std::size_t track, Time at) {
   if (!layer) return;
   const auto share = [&](const Curve& curve) { return std::clamp(curve.at(at), 0.0, 1.0); };
   Named<double> values;
-  if (const Motion* motion = motion_of(*layer)) {
+  if (const Motion* motion = bench.resolved()->motion(track)) {
     values = {{"x", motion->x.at(at)},
               {"y", motion->y.at(at)},
               {"scale", motion->scale.at(at)},

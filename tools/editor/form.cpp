@@ -323,10 +323,8 @@ bool Form::time_control(TimePoint& value) const {
 
 // Only x and y may be left out of a track, and it takes the resolver to say where that puts it.
 double placed_at(const Workbench& bench, std::size_t track, const KeyedNumber& axis, Time time) {
-  const TimelineLayer* layer = bench.resolved()->layer(track);
-  if (!layer) return 0;
-  const Motion& motion = *motion_of(*layer);
-  return (axis.in_keyframe == &Keyframe::x ? motion.x : motion.y).at(time);
+  const Motion* motion = bench.resolved()->motion(track);
+  return motion ? (axis.in_keyframe == &Keyframe::x ? motion->x : motion->y).at(time) : 0;
 }
 
 // A preset states no limits, so the size of its usual value sets the pace of a drag.

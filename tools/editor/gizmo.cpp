@@ -20,7 +20,7 @@ using ui::px;
 void paint_route(const Workbench& bench, const StageView& view, std::size_t index) {
   const Track& track = bench.scene().tracks[index];
   if (!editing::is_animated(track, "x") && !editing::is_animated(track, "y")) return;
-  const Motion& motion = *motion_of(*bench.resolved()->layer(index));
+  const Motion& motion = *bench.resolved()->motion(index);
   const auto place_at = [&](Time time) {
     return view.to_screen({motion.x.at(time), motion.y.at(time)});
   };
@@ -61,16 +61,16 @@ Vec2 Gizmo::size_of_text(const Workbench& bench, const TextLayer& layer) {
 
 std::optional<Gizmo::Outline> Gizmo::outline_of(const Workbench& bench, const StageView& view,
                                                 std::size_t track) {
-  const TimelineLayer* layer = bench.resolved()->layer(track);
-  const Motion* motion = layer ? motion_of(*layer) : nullptr;
+  const Resolved& resolved = *bench.resolved();
+  const Motion* motion = resolved.motion(track);
   const Time now = bench.transport.playhead();
   const editing::Span span = bench.timing().span(bench.scene().tracks[track]);
   // Past the scene's end, a track with no end of its own is still there to be given a keyframe.
   if (!motion || now < span.start || std::min(now, bench.timing().duration) > span.end)
     return std::nullopt;
-  const auto* sprite = std::get_if<SpriteLayer>(&layer->content);
+  const auto* sprite = resolved.layer_as<SpriteLayer>(track);
   const Vec2 size =
-      sprite ? sprite->size : size_of_text(bench, std::get<TextLayer>(layer->content));
+      sprite ? sprite->size : size_of_text(bench, *resolved.layer_as<TextLayer>(track));
   Outline outline{track, placement_at(*motion, now)};
   std::ranges::transform(Transform(outline.placement, size).corners({0, 0, size.x, size.y}),
                          outline.corners.begin(),

@@ -1,6 +1,7 @@
 // The properties of a keyframe or a cue.
 #include <algorithm>
 
+#include "player/timeline/evaluate.hpp"
 #include "tools/editor/form.hpp"
 #include "tools/editor/operations/keys.hpp"
 
@@ -19,11 +20,9 @@ void item_rows(Form& form, Keyframe& key, const VisualTrack& visual, std::size_t
                                     : placed_at(bench, track, keyed, time);
     form.optional(key.*keyed.in_keyframe, editing::rounded(passing));
   }
-  const TimelineLayer* layer = bench.resolved()->layer(track);
-  const auto passing = [&](Curve Motion::* curve) {
-    return layer ? editing::rounded((motion_of(*layer)->*curve).at(time)) : 0;
-  };
-  form.optional(key.anchor, {passing(&Motion::anchor_u), passing(&Motion::anchor_v)});
+  const Motion* motion = bench.resolved()->motion(track);
+  const Vec2 anchor = motion ? placement_at(*motion, time).anchor : Vec2();
+  form.optional(key.anchor, {editing::rounded(anchor.x), editing::rounded(anchor.y)});
 }
 
 void param_row(Form& form, FxKeyframe& key, const std::string& name, double otherwise,
@@ -43,9 +42,9 @@ void param_row(Form& form, FxKeyframe& key, const std::string& name, double othe
 }
 
 void item_rows(Form& form, FxKeyframe& key, const FxTrack& /*fx*/, std::size_t track) {
-  const TimelineLayer* layer = form.bench.resolved()->layer(track);
+  const auto* layer = form.bench.resolved()->layer_as<FxLayer>(track);
   const Time time = form.bench.timing()(key.t);
-  const EffectLook* look = layer ? &std::get<FxLayer>(layer->content).effect : nullptr;
+  const EffectLook* look = layer ? &layer->effect : nullptr;
   form.optional(key.opacity, look ? editing::rounded(look->opacity.at(time)) : 1);
   if (!look || !look->preset) return;
   const std::vector<PresetParam>& params = look->preset->params;

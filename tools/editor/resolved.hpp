@@ -26,13 +26,12 @@ struct Resolved {
     const TimelineLayer* found = layer(track);
     return found ? std::get_if<Content>(&found->content) : nullptr;
   }
+  // Of a sprite or a text.
+  const Motion* motion(std::size_t track) const {
+    if (const auto* sprite = layer_as<SpriteLayer>(track)) return &sprite->motion;
+    const auto* text = layer_as<TextLayer>(track);
+    return text ? &text->motion : nullptr;
+  }
 };
-
-// Null for an FX track's.
-inline const Motion* motion_of(const TimelineLayer& layer) {
-  if (const auto* sprite = std::get_if<SpriteLayer>(&layer.content)) return &sprite->motion;
-  const auto* text = std::get_if<TextLayer>(&layer.content);
-  return text ? &text->motion : nullptr;
-}
 
 }  // namespace flipbook::core::editor

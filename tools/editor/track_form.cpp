@@ -270,8 +270,7 @@ class TrackForm {
   }
 
   void motion_rows(VisualTrack& visual) {
-    const TimelineLayer* layer = bench_.resolved()->layer(index_);
-    const Motion* motion = layer ? motion_of(*layer) : nullptr;
+    const Motion* motion = bench_.resolved()->motion(index_);
     form_.section("Transform");
     for (const KeyedNumber& keyed : keyed_numbers) {
       if (const auto* constant = std::get_if<0>(&keyed.in_track)) {
