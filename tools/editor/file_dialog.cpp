@@ -49,8 +49,7 @@ class FileChooser final : public Dialog {
     reader_.poll();
     if (ui::tool(Icon::up, "Up", "The folder above", false, folder_.has_relative_path()))
       enter(folder_.parent_path());
-    if (ui::button("Project", {.look = ui::Button::Look::flat})) enter(bench.root);
-    ImGui::SameLine(0, px(2));
+    if (ui::tool("Project", {})) enter(bench.root);
     const char* home = std::getenv("HOME");
     if (ui::button("Home", {.look = ui::Button::Look::flat, .enabled = home != nullptr}))
       enter(home);

@@ -282,16 +282,15 @@ bool Form::anchor_control(const codec::Shape& shape, Vec2& value) {
     ui::end_list();
   }
   ImGui::SameLine(0, px(4));
-  ImGui::PushItemWidth(whole - px(31));
+  ImGui::SetNextItemWidth(whole - px(31));
   pair_control(value, {shape.min, shape.max});
-  ImGui::PopItemWidth();
   return value != before;
 }
 
 bool Form::time_control(TimePoint& value) const {
   const TimePoint before = value;
   const float whole = ImGui::CalcItemWidth(), list_width = std::floor(whole * 0.47F);
-  ImGui::PushItemWidth(list_width);
+  ImGui::SetNextItemWidth(list_width);
   const bool plain = value.marker.empty();
   if (ui::begin_list("marker", plain ? "start" : value.marker,
                      plain ? ui::hue::dim : ui::hue::marker)) {
@@ -310,14 +309,12 @@ bool Form::time_control(TimePoint& value) const {
     offer("end", "end");
     ui::end_list();
   }
-  ImGui::PopItemWidth();
   ImGui::SameLine(0, px(4));
-  ImGui::PushItemWidth(whole - list_width - px(4));
+  ImGui::SetNextItemWidth(whole - list_width - px(4));
   const double most = to_ms(max_scene_duration);
   if (double ms = to_ms(value.offset);
       ui::number("", ms, {plain ? 0 : -most, most, 5, plain || ms < 0 ? "%.2f ms" : "+%.2f ms"}))
     value.offset = from_ms(ms);
-  ImGui::PopItemWidth();
   return value != before;
 }
 

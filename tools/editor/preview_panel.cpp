@@ -66,7 +66,7 @@ class PreviewPanel {
     ImGui::SameLine();
     transport_buttons(bench);
     ImGui::SetCursorPosX(ImGui::GetWindowWidth() - px(112));
-    ImGui::PushItemWidth(px(104));
+    ImGui::SetNextItemWidth(px(104));
     if (ui::begin_list("zoom", fmt::format("{}{:.0f}%", zoom_ ? "" : "Fit · ", 100 * view_.zoom))) {
       if (ui::list_item("Fit", !zoom_)) zoom_.reset();
       for (const double zoom : {0.25, 0.5, 1.0, 2.0, 4.0}) {
@@ -74,7 +74,6 @@ class PreviewPanel {
       }
       ui::end_list();
     }
-    ImGui::PopItemWidth();
   }
 
   double fitting_zoom(Size stage) const {

@@ -62,9 +62,8 @@ void end_token_rows(Form& form) {
       if (ImGui::IsItemActive()) dragged = i;
       if (ImGui::GetMousePos().y >= ui::last_item().Min.y - px(2)) under_mouse = i;
       ImGui::SameLine(0, px(3));
-      ImGui::PushItemWidth(-px(22));
+      ImGui::SetNextItemWidth(-px(22));
       if (ui::value_button("", tokens[i])) choose_end_token(bench, i);
-      ImGui::PopItemWidth();
       ImGui::SameLine(0, px(3));
       if (ui::small_button(Icon::close, "remove", "Remove this token", ui::hue::dim))
         bench.edit("Remove from onEnd",

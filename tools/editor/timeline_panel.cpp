@@ -15,13 +15,9 @@ using ui::Icon, ui::px;
 
 bool add_button(const Track& kind, std::string_view tip) {
   const bool labelled = ImGui::GetWindowWidth() > px(860);
-  const bool pressed = ui::button(kind_name(kind), {.icon = kind_icon(kind),
-                                                    .tip = tip,
-                                                    .look = ui::Button::Look::flat,
-                                                    .labelled = labelled,
-                                                    .icon_color = kind_color(kind)});
-  ImGui::SameLine(0, px(2));
-  return pressed;
+  return ui::tool(
+      kind_name(kind),
+      {.icon = kind_icon(kind), .tip = tip, .labelled = labelled, .icon_color = kind_color(kind)});
 }
 
 bool add_menu(const Track& kind, std::string_view tip) {
@@ -87,7 +83,7 @@ void selection_buttons(Workbench& bench) {
 }
 
 void rate_list(Workbench& bench) {
-  ImGui::PushItemWidth(px(92));
+  ImGui::SetNextItemWidth(px(92));
   const auto name = [](FrameRate rate) { return fmt::format("{:.5g} fps", rate.per_second()); };
   if (ui::begin_list("rate", name(bench.transport.rate))) {
     std::vector<FrameRate> rates{{12, 1}, {15, 1}, {24, 1}, {25, 1}, {30, 1}, {50, 1}, {60, 1}};
@@ -102,12 +98,12 @@ void rate_list(Workbench& bench) {
   } else {
     ui::tip("The frames that the playhead steps by, and that drags snap to");
   }
-  ImGui::PopItemWidth();
   ImGui::SameLine(0, px(4));
 }
 
 void context_menu(Workbench& bench, Time at) {
-  if (!ui::begin_popup("menu", px(230), /*at_mouse=*/true)) return;
+  ImGui::SetNextWindowSizeConstraints(px(230, 0), ImGui::GetIO().DisplaySize);
+  if (!ImGui::BeginPopup("menu", ImGuiWindowFlags_NoMove)) return;
   const editing::Selection chosen = bench.selection;
   if (can_add_item(bench) && !chosen.item) {
     const bool has_cues = std::holds_alternative<CueTrack>(bench.scene().tracks[*chosen.track()]);

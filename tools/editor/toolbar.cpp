@@ -17,15 +17,12 @@ using ui::Icon, ui::px;
 bool toolbar_button(Icon icon, std::string_view name, std::string_view tip, bool enabled = true) {
   // A narrow window has room only for the icons.
   const bool labelled = ImGui::GetWindowWidth() > px(1140);
-  const bool pressed =
-      ui::button(name, {icon, tip, ui::Button::Look::flat, labelled, false, enabled});
-  ImGui::SameLine(0, px(2));
-  return pressed;
+  return ui::tool(name, {.icon = icon, .tip = tip, .labelled = labelled, .enabled = enabled});
 }
 
 void scene_list(Workbench& bench) {
   const OpenScene& open = *bench.open;
-  ImGui::PushItemWidth(px(190));
+  ImGui::SetNextItemWidth(px(190));
   const bool listing = ui::begin_list("scene", fmt::format("{}{}", file_stem(open.file.path()),
                                                            open.document.modified() ? " •" : ""));
   if (listing) {
@@ -43,7 +40,6 @@ void scene_list(Workbench& bench) {
     if (ids.empty()) ui::text("No scene is saved yet", ui::hue::faint);
     ui::end_list();
   }
-  ImGui::PopItemWidth();
   ImGui::SameLine(0, px(6));
 }
 
@@ -135,11 +131,10 @@ void draw_toolbar(Workbench& bench) {
   ImGui::AlignTextToFramePadding();
   ui::text("Language", ui::hue::dim);
   ImGui::SameLine(0, px(8));
-  ImGui::PushItemWidth(px(84));
+  ImGui::SetNextItemWidth(px(84));
   if (std::string language = bench.language();
       ui::choose("language", language, bench.catalog.languages))
     bench.set_language(language);
-  ImGui::PopItemWidth();
   ImGui::SameLine(0, px(4));
   if (ui::button("Keys", {.tip = "The keyboard's shortcuts (F1)", .look = ui::Button::Look::flat}))
     show_shortcuts(bench);

@@ -12,19 +12,16 @@ void set_colors(ImGuiStyle& style) {
   set(hue::text, {ImGuiCol_Text, ImGuiCol_CheckMark});
   set(hue::faint,
       {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
-  set(0, {ImGuiCol_WindowBg, ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_TableRowBg,
-          ImGuiCol_TableHeaderBg});
+  set(0, {ImGuiCol_WindowBg, ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg});
   set(rgb(0x272b33), {ImGuiCol_PopupBg});
   set(hue::well, {ImGuiCol_FrameBg});
   set(hue::gutter, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive});
   set(hue::raised, {ImGuiCol_Button});
-  set(hue::line, {ImGuiCol_Separator, ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong});
+  set(hue::line, {ImGuiCol_Separator});
   set(hue::hover,
       {ImGuiCol_Border, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
   set(faded(hue::accent, 110), {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
-  set(hue::accent, {ImGuiCol_ButtonActive, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive,
-                    ImGuiCol_PlotHistogram});
-  set(rgb(0xffffff, 6), {ImGuiCol_TableRowBgAlt});
+  set(hue::accent, {ImGuiCol_ButtonActive, ImGuiCol_PlotHistogram});
 }
 
 }  // namespace
@@ -38,8 +35,7 @@ Context::Context(float ui_scale) : scale(ui_scale) {
   style.WindowPadding = {8, 8};
   style.FramePadding = {7, 4};
   style.ItemSpacing = {6, 4};
-  style.CellPadding = {8, 4};
-  style.FrameRounding = style.GrabRounding = 4;
+  style.FrameRounding = 4;
   style.PopupRounding = 6;
   style.ScrollbarSize = 11;
   style.WindowBorderSize = style.ChildBorderSize = 0;

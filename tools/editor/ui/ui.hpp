@@ -145,6 +145,7 @@ struct Button {
 };
 float width_of(std::string_view name, const Button& how);
 bool button(std::string_view name, const Button& how = {});
+bool tool(std::string_view name, Button how);  // flat, and the row goes on after it
 bool tool(Icon icon, std::string_view name, std::string_view tip, bool on = false,
           bool enabled = true);
 bool small_button(Icon icon, std::string_view name, std::string_view hint, ImU32 color);
@@ -154,8 +155,9 @@ void divider();  // between groups in a row of tools
 void begin_well(const std::string& name, ImVec2 size);
 void end_well();
 
-// One that ImGui::OpenPopup has opened, under the last control. It ends with `end_list`.
-bool begin_popup(const char* name, float least_width, bool at_mouse = false);
+// One that ImGui::OpenPopup has opened, under the last control or, where there is no room, over it.
+// One with a `height` is never cut. It ends with `end_list`.
+bool begin_popup(const char* name, float least_width, float height = 0);
 
 using Names = std::span<const std::string>;
 

@@ -25,22 +25,6 @@ ImU32 button_fill(const Button& how) {
   return hovered ? hue::hover : how.look == Button::Look::flat ? 0 : hue::raised;
 }
 
-// Under the last control or, where there is no room, over it. One with a `height` is never cut.
-bool begin_beside(const char* popup, float least_width, float height) {
-  const ImRect box = last_item();
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const float above = box.Min.y - px(8), below = screen.y - box.Max.y - px(8);
-  const bool upward = below < px(300) && above > below && height == 0;
-  const bool leftward = screen.x - box.Min.x < px(340);
-  const float top = box.Max.y + px(2) - std::max(height - below, 0.0F);
-  ImGui::SetNextWindowPos(
-      {leftward ? box.Max.x : box.Min.x, upward ? box.Min.y - px(2) : std::max(top, 0.0F)},
-      ImGuiCond_Always, {leftward ? 1.0F : 0.0F, upward ? 1.0F : 0.0F});
-  ImGui::SetNextWindowSizeConstraints({least_width, 0},
-                                      {screen.x, upward ? above : std::max(below, height)});
-  return ImGui::BeginPopup(popup, ImGuiWindowFlags_NoMove);
-}
-
 }  // namespace
 
 void fill(const ImRect& where, ImU32 color, float rounding) {
@@ -152,10 +136,15 @@ bool button(std::string_view name, const Button& how) {
   return pressed && how.enabled;
 }
 
-bool tool(Icon icon, std::string_view name, std::string_view tip, bool on, bool enabled) {
-  const bool pressed = button(name, {icon, tip, Button::Look::flat, false, on, enabled});
+bool tool(std::string_view name, Button how) {
+  how.look = Button::Look::flat;
+  const bool pressed = button(name, how);
   ImGui::SameLine(0, px(2));
   return pressed;
+}
+
+bool tool(Icon icon, std::string_view name, std::string_view tip, bool on, bool enabled) {
+  return tool(name, {.icon = icon, .tip = tip, .labelled = false, .on = on, .enabled = enabled});
 }
 
 bool small_button(Icon icon, std::string_view name, std::string_view hint, ImU32 color) {
@@ -185,10 +174,19 @@ void divider() {
   ImGui::SameLine(0, 0);
 }
 
-bool begin_popup(const char* name, float least_width, bool at_mouse) {
+bool begin_popup(const char* name, float least_width, float height) {
   if (!ImGui::IsPopupOpen(name)) return false;
-  if (!at_mouse) return begin_beside(name, least_width, 0);
-  ImGui::SetNextWindowSizeConstraints({least_width, 0}, ImGui::GetIO().DisplaySize);
+  const ImRect box = last_item();
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const float above = box.Min.y - px(8), below = screen.y - box.Max.y - px(8);
+  const bool upward = below < px(300) && above > below && height == 0;
+  const bool leftward = screen.x - box.Min.x < px(340);
+  const float top = box.Max.y + px(2) - std::max(height - below, 0.0F);
+  ImGui::SetNextWindowPos(
+      {leftward ? box.Max.x : box.Min.x, upward ? box.Min.y - px(2) : std::max(top, 0.0F)},
+      ImGuiCond_Always, {leftward ? 1.0F : 0.0F, upward ? 1.0F : 0.0F});
+  ImGui::SetNextWindowSizeConstraints({least_width, 0},
+                                      {screen.x, upward ? above : std::max(below, height)});
   return ImGui::BeginPopup(name, ImGuiWindowFlags_NoMove);
 }
 
@@ -205,8 +203,7 @@ bool value_button(std::string_view name, std::string_view shown, ImU32 color) {
 bool begin_list(std::string_view name, std::string_view shown, ImU32 color, float height) {
   const std::string popup = "list " + std::string(name);
   if (value_button(name, shown, color)) ImGui::OpenPopup(popup.c_str());
-  return ImGui::IsPopupOpen(popup.c_str()) &&
-         begin_beside(popup.c_str(), last_item().GetWidth(), height);
+  return begin_popup(popup.c_str(), last_item().GetWidth(), height);
 }
 
 void end_list() {
@@ -245,10 +242,9 @@ std::optional<std::size_t> list_items(Names names, std::string_view selected,
       context().filter.clear();
       ImGui::SetKeyboardFocusHere();
     }
-    ImGui::PushItemWidth(std::max(px(150), ImGui::GetContentRegionAvail().x));
+    ImGui::SetNextItemWidth(std::max(px(150), ImGui::GetContentRegionAvail().x));
     text_field("search", context().filter, Typed::at_once, "Search");
     entered = was_entered();
-    ImGui::PopItemWidth();
   }
   const std::string wanted = searched ? to_lower(context().filter) : "";
   std::optional<std::size_t> chosen;
