@@ -19,7 +19,7 @@ constexpr Time usual_track_length = std::chrono::seconds(3);
 
 void add_and_select(Workbench& bench, const Track& track,
                     const std::optional<Track>& companion = {}) {
-  bench.edit(fmt::format("Add {} track", kind_name(track)), [&](Scene& scene) {
+  bench.edit(fmt::format("Add {} track", kind_look(track).name), [&](Scene& scene) {
     bench.selection = {{editing::add_track(scene, track)}};
     if (companion) editing::add_track(scene, *companion);
   });

@@ -46,7 +46,7 @@ class RowPainter {
     if (selected_) ui::fill({header.Min, header.Max - px(0, 1)}, ui::faded(ui::hue::accent, 50));
     ui::fill({header.Min + px(0, 2), {header.Min.x + px(3), header.Max.y - px(3)}}, color_);
     const float middle = header.GetCenter().y;
-    ui::draw_icon(kind_icon(track_), {header.Min.x + px(19), middle}, color_);
+    ui::draw_icon(kind_look(track_).icon, {header.Min.x + px(19), middle}, color_);
     const auto add_badge = [&](ui::Icon icon, ImU32 color) {
       ui::draw_icon(icon, {header.Max.x - px(13), middle}, color, 14);
       header.Max.x -= px(18);
@@ -225,7 +225,7 @@ class RowPainter {
   editing::Span span_ = bench_.timing().span(track_);
   std::vector<Time> times_ = editing::item_times(track_, bench_.timing());
   ImRect bar_ = lanes_.bar(row_, span_);
-  ImU32 color_ = kind_color(track_);
+  ImU32 color_ = kind_look(track_).color;
   bool selected_ = bench_.selection.tracks.contains(index_);
   ImDrawList& canvas_ = *ImGui::GetWindowDrawList();
 };

@@ -36,9 +36,10 @@ void draw_trail(Workbench& bench) {
     return title(Icon::flag, ui::hue::marker, bench.scene().markers[*chosen.marker].first);
   if (!track)
     return title(Icon::copy, ui::hue::dim, fmt::format("{} tracks", chosen.tracks.size()));
-  if (!chosen.item) return title(kind_icon(*track), kind_color(*track), track_name(*track));
+  const KindLook kind = kind_look(*track);
+  if (!chosen.item) return title(kind.icon, kind.color, track_name(*track));
   if (link("Track", track_name(*track))) bench.selection.item.reset();
-  if (std::holds_alternative<CueTrack>(*track)) return title(Icon::bolt, kind_color(*track), "Cue");
+  if (std::holds_alternative<CueTrack>(*track)) return title(Icon::bolt, kind.color, "Cue");
   title(Icon::key, ui::hue::key, "Keyframe");
 }
 

@@ -14,15 +14,15 @@ namespace {
 using ui::Icon, ui::px;
 
 bool add_button(const Track& kind, std::string_view tip) {
+  const auto [name, icon, color] = kind_look(kind);
   const bool labelled = ImGui::GetWindowWidth() > px(860);
-  return ui::tool(
-      kind_name(kind),
-      {.icon = kind_icon(kind), .tip = tip, .labelled = labelled, .icon_color = kind_color(kind)});
+  return ui::tool(name, {.icon = icon, .tip = tip, .labelled = labelled, .icon_color = color});
 }
 
 bool add_menu(const Track& kind, std::string_view tip) {
-  if (add_button(kind, tip)) ImGui::OpenPopup(kind_name(kind));
-  return ui::begin_popup(kind_name(kind), px(200));
+  const char* name = kind_look(kind).name;
+  if (add_button(kind, tip)) ImGui::OpenPopup(name);
+  return ui::begin_popup(name, px(200));
 }
 
 void choose_file_to_add(Workbench& bench, const char* title, NameFilter wanted) {

@@ -10,12 +10,6 @@ namespace {
 
 constexpr const char* refusal = "Not changed: ";
 
-struct KindLook {
-  const char* name;
-  ui::Icon icon;
-  ImU32 color;
-};
-
 // In the order of Track's alternatives.
 constexpr std::array<KindLook, 5> kind_looks{{{"Sprite", ui::Icon::picture, ui::rgb(0x5b8fe0)},
                                               {"Text", ui::Icon::letter, ui::rgb(0xdb9552)},
@@ -149,17 +143,11 @@ std::string track_name(const Track& track) {
   return fx ? fx->preset : "cues";
 }
 
-const char* kind_name(const Track& track) {
-  return kind_looks[track.index()].name;
-}
-
-ui::Icon kind_icon(const Track& track) {
+KindLook kind_look(const Track& track) {
+  KindLook look = kind_looks[track.index()];
   const auto* sprite = std::get_if<SpriteTrack>(&track);
-  return sprite && !sprite->clip.empty() ? ui::Icon::film : kind_looks[track.index()].icon;
-}
-
-ImU32 kind_color(const Track& track) {
-  return kind_looks[track.index()].color;
+  if (sprite && !sprite->clip.empty()) look.icon = ui::Icon::film;
+  return look;
 }
 
 }  // namespace flipbook::core::editor

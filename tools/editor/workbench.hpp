@@ -103,8 +103,12 @@ class Workbench {
 };
 
 std::string track_name(const Track& track);  // its id, else what it holds
-const char* kind_name(const Track& track);
-ui::Icon kind_icon(const Track& track);
-ImU32 kind_color(const Track& track);
+
+struct KindLook {
+  const char* name;
+  ui::Icon icon;
+  ImU32 color;
+};
+KindLook kind_look(const Track& track);
 
 }  // namespace flipbook::core::editor
