@@ -7,6 +7,7 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 #include "tools/editor/dialog.hpp"
+#include "tools/editor/operations/catalog.hpp"
 
 namespace flipbook::core::editor {
 namespace {
@@ -135,8 +136,7 @@ void sound_rows(std::span<const importer::SoundTrack> tracks, importer::VideoOpt
 }
 
 bool is_subtitle_name(std::string_view name) {
-  const std::string extension = to_lower(std::filesystem::path(name).extension().string());
-  return extension == ".srt" || extension == ".vtt" || extension == ".ass" || extension == ".ssa";
+  return editing::has_extension(name, {".srt", ".vtt", ".ass", ".ssa"});
 }
 
 void subtitle_rows(Workbench& bench, BakeOptions& options) {

@@ -27,9 +27,9 @@ void item_rows(Form& form, Keyframe& key, const VisualTrack& visual, std::size_t
 
 void param_row(Form& form, FxKeyframe& key, const std::string& name, double otherwise,
                const ui::Range& range) {
-  const bool is_loose = editing::find_param(key.loose_params, name) != nullptr;
+  const bool is_loose = editing::find_named(key.loose_params, name) != nullptr;
   Named<double>& params = is_loose ? key.loose_params : key.params;
-  const double* given = editing::find_param(params, name);
+  const double* given = editing::find_named(params, name);
   double value = given ? *given : otherwise;
   const double* kept = &value;
   const auto control = [&] {

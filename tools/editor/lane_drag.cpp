@@ -77,7 +77,7 @@ Time LaneDrag::snapped(const Workbench& bench, const Lanes& lanes, Time time, Ti
     edge = editing::nearest_edge(time + part, edges_, reach);
     if (edge) return *(result = *edge - part);
   }
-  return *(result = editing::tidy(editing::nearest_frame(time, bench.transport.rate)));
+  return *(result = editing::nearest_frame(time, bench.transport.rate));
 }
 
 void LaneDrag::move_bars(Workbench& bench, const Lanes& lanes, Time wanted) {
@@ -127,8 +127,7 @@ void LaneDrag::release(Workbench& bench) const {
   if (moved || io.KeyCtrl || io.KeyShift) return;
   if (grip.kind == Grip::Kind::bar) bench.selection = {{track_}};
   if (doubled_ && (grip.kind == Grip::Kind::bar || grip.kind == Grip::Kind::lane))
-    add_item(bench, track_,
-             editing::tidy(editing::nearest_frame(pressed_time_, bench.transport.rate)));
+    add_item(bench, track_, editing::nearest_frame(pressed_time_, bench.transport.rate));
   if (grip.kind == Grip::Kind::item || grip.kind == Grip::Kind::marker)
     bench.transport.seek(grip.time);
 }

@@ -263,8 +263,7 @@ class TimelinePanel {
         std::ignore = LaneDrag(bench, lanes_, grip);  // which selects
         menu_time_ = grip.kind == Grip::Kind::header
                          ? bench.playhead()
-                         : editing::tidy(editing::nearest_frame(lanes_.time_at(mouse.x),
-                                                                bench.transport.rate));
+                         : editing::nearest_frame(lanes_.time_at(mouse.x), bench.transport.rate);
         ImGui::OpenPopup("menu");
       } else if (bench.tool == Tool::cut && grip.kind >= Grip::Kind::bar) {
         cut_at_playhead(bench, {grip.track});

@@ -154,7 +154,7 @@ class TrackForm {
 
   void param_rows(const std::string& prefix, const Preset& preset, Named<ParamValue>& params) {
     for (const PresetParam& param : preset.params) {
-      const ParamValue* given = editing::find_param(params, param.name);
+      const ParamValue* given = editing::find_named(params, param.name);
       ParamValue value = usual_value(param);
       if (given && given->index() == value.index()) value = *given;
       const std::string field = prefix + param.name;

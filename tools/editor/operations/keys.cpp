@@ -44,7 +44,7 @@ void write_value(FxKeyframe& key, std::string_view channel, std::optional<double
   if (channel == "opacity") {
     key.opacity = value;
   } else {
-    Named<double>& params = find_param(key.loose_params, channel) ? key.loose_params : key.params;
+    Named<double>& params = find_named(key.loose_params, channel) ? key.loose_params : key.params;
     set_param(params, channel, value ? &*value : nullptr);
   }
 }

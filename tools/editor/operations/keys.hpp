@@ -36,16 +36,16 @@ std::size_t set_anchor_key(Track& track, Time at, Vec2 anchor, const Timing& tim
 void remove_key(Track& track, std::string_view channel, Time at, const Timing& timing);
 
 template <class T>
-T* find_param(Named<T>& params, std::string_view name) {
-  const auto found = std::ranges::find(params, name, &Named<T>::value_type::first);
-  return found == params.end() ? nullptr : &found->second;
+T* find_named(Named<T>& all, std::string_view name) {
+  const auto found = std::ranges::find(all, name, &Named<T>::value_type::first);
+  return found == all.end() ? nullptr : &found->second;
 }
 
 // With no `value`, it is taken out.
 template <class T>
 void set_param(Named<T>& params, std::string_view name, const T* value) {
   if (!value) return void(std::erase_if(params, [&](auto& param) { return param.first == name; }));
-  T* given = find_param(params, name);
+  T* given = find_named(params, name);
   (given ? *given : params.emplace_back(name, T()).second) = *value;
 }
 

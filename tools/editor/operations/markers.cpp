@@ -3,25 +3,19 @@
 #include <algorithm>
 
 #include "player/timeline/scene_times.hpp"
+#include "tools/editor/operations/keys.hpp"
 
 namespace flipbook::core::editing {
-namespace {
-
-bool has_marker(const Scene& scene, std::string_view name) {
-  return std::ranges::any_of(scene.markers, [&](const auto& named) { return named.first == name; });
-}
-
-}  // namespace
 
 std::size_t add_marker(Scene& scene, Time at) {
   int number = 1;
-  while (has_marker(scene, "marker" + std::to_string(number))) ++number;
+  while (find_named(scene.markers, "marker" + std::to_string(number))) ++number;
   scene.markers.emplace_back("marker" + std::to_string(number), TimePoint{"", tidy(at)});
   return scene.markers.size() - 1;
 }
 
 bool rename_marker(Scene& scene, std::size_t index, const std::string& name) {
-  if (has_marker(scene, name)) return false;
+  if (find_named(scene.markers, name)) return false;
   for_each_time(scene, [&](TimePoint& point) {
     if (point.marker == scene.markers[index].first) point.marker = name;
   });

@@ -63,7 +63,7 @@ std::optional<Time> nearest_edge(Time time, std::span<const Time> edges, Time re
 }
 
 Time nearest_frame(Time time, FrameRate rate) {
-  return rate.start_of(rate.index_at(std::max(time, Time()) + rate.start_of(1) / 2));
+  return tidy(rate.start_of(rate.index_at(std::max(time, Time()) + rate.start_of(1) / 2)));
 }
 
 }  // namespace flipbook::core::editing

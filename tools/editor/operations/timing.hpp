@@ -41,7 +41,7 @@ Time tidy(Time time);
 
 // What a dragged time snaps to.
 std::optional<Time> nearest_edge(Time time, std::span<const Time> edges, Time reach);
-Time nearest_frame(Time time, FrameRate rate);
+Time nearest_frame(Time time, FrameRate rate);  // tidied
 
 template <class Kind>
 concept Windowed = requires(Kind track) { track.keyframes; };  // sprite, text and FX tracks
