@@ -144,7 +144,7 @@ void Form::findings(std::string_view field) {
   for (int count = 0; const Finding& finding : bench.findings) {
     // The fields inside this one have rows of their own.
     if (finding.place != place && !finding.place.starts_with(place + '[')) continue;
-    shown_.insert(finding.place);
+    shown.insert(finding.place);
     ui::notice(ui::Icon::alert, finding.message, finding.color(), ui::context().small);
     ui::mark(fmt::format("{}/findings[{}]", field, count++));
   }

@@ -14,8 +14,7 @@ class Form {
  public:
   using Shown = std::set<std::string>;  // the places of the findings that have found their row
 
-  Form(Workbench& workbench, std::string place, Shown& shown)
-      : bench(workbench), place_(std::move(place)), shown_(shown) {}
+  Form(Workbench& workbench, std::string place) : bench(workbench), place_(std::move(place)) {}
 
   void describe(codec::Value record);  // the copy; again when it gains or loses a record
 
@@ -78,6 +77,7 @@ class Form {
 
   Workbench& bench;
   std::string changed;  // the label of the row
+  Shown shown;
 
  private:
   void add_entries(codec::Value record, const std::string& prefix);
@@ -85,7 +85,6 @@ class Form {
   bool control(codec::Value value, const ui::Range& range) const;
 
   std::string place_;
-  Shown& shown_;
   std::vector<Entry> entries_;
   std::set<std::string, std::less<>> placed_;
   bool open_ = true;

@@ -78,8 +78,7 @@ class PropertiesPanel {
   void draw_form(Workbench& bench) {
     if (chosen_.tracks.size() > 1) return several_tracks_form(bench);
     draw_stray_findings(bench);
-    Form::Shown shown;
-    Form form(bench, place_, shown);
+    Form form(bench, place_);
     if (chosen_.marker) {
       marker_form(form, *chosen_.marker);
     } else if (chosen_.item) {
@@ -89,7 +88,7 @@ class PropertiesPanel {
     } else {
       scene_form(form, without_tracks(bench.resolved()->scene));
     }
-    if (std::exchange(shown_, shown) != shown) ui::redraw_soon(0);
+    if (std::exchange(shown_, form.shown) != form.shown) ui::redraw_soon(0);
   }
 
   // Tracks would be slow to copy in every frame.

@@ -23,9 +23,8 @@ bool toolbar_button(Icon icon, std::string_view name, std::string_view tip, bool
 void scene_list(Workbench& bench) {
   const OpenScene& open = *bench.open;
   ImGui::SetNextItemWidth(px(190));
-  const bool listing = ui::begin_list("scene", fmt::format("{}{}", file_stem(open.file.path()),
-                                                           open.document.modified() ? " •" : ""));
-  if (listing) {
+  const char* unsaved_mark = open.document.modified() ? " •" : "";
+  if (ui::begin_list("scene", fmt::format("{}{}", file_stem(open.file.path()), unsaved_mark))) {
     std::vector<std::string> ids = bench.catalog.scenes;
     const std::vector<std::string> unsaved = editing::recoverable_scenes(bench.root);
     std::ranges::copy_if(unsaved, std::back_inserter(ids), [&](const std::string& id) {
@@ -86,7 +85,6 @@ float findings_button(Workbench& bench) {
   ImGui::SetCursorPosX(ImGui::GetContentRegionMax().x - ui::width_of(summary, look));
   if (ui::button(summary, look) && !clean) ImGui::OpenPopup("findings");
   const float left = ImGui::GetItemRectMin().x;
-  if (!ImGui::IsPopupOpen("findings")) return left;
   ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x, ImGui::GetItemRectMin().y - px(4)},
                           ImGuiCond_Always, {1, 1});
   ImGui::SetNextWindowSizeConstraints(px(560, 0), px(560, 360));

@@ -42,7 +42,7 @@ void Workbench::begin_frame(Time elapsed) {
   if (checked_ != resolved_ && !checker_.busy() && !ImGui::IsAnyMouseDown()) check_scene();
   checker_.poll();
   sketches.begin_frame();
-  if (!dialogs.empty() && transport.playing()) transport.pause();
+  if (!dialogs.empty()) transport.pause();
   transport.update(elapsed);
   if (transport.playing()) ui::redraw_soon(0);
   while (const auto event = transport.engine.poll()) {
@@ -54,7 +54,7 @@ void Workbench::begin_frame(Time elapsed) {
 void Workbench::catch_up() {
   const editing::Document& document = open->document;
   if (std::exchange(stale_, false) || resolved_->scene != document.snapshot()) {
-    resolved_ = transport.set_scene({document.file(), document.snapshot()}, language_);
+    resolved_ = transport.set_scene({open->file.path(), document.snapshot()}, language_);
     ui::redraw_soon(0);
   }
   selection.drop_missing(scene());
@@ -77,14 +77,13 @@ void Workbench::check_scene() {
   });
 }
 
-bool Workbench::edit(std::string label, const editing::Change& change) {
+void Workbench::edit(std::string label, const editing::Change& change) {
   const ImGuiID control = ImGui::GetActiveID();
   const editing::Gesture gesture =
       control == 0 ? editing::no_gesture : editing::Gesture{gestures_} << 32 | control;
   const Status done = open->document.edit(std::move(label), change, gesture);
   if (notice.text.starts_with(refusal)) notice = {};
   if (!done) notify(refusal + done.error().message, Tone::error);
-  return bool(done);
 }
 
 void Workbench::undo() {

@@ -46,7 +46,7 @@ class Workbench {
   void catch_up();
 
   // All the edits of one drag, or of one visit to a field, are one step. A refusal is shown.
-  bool edit(std::string label, const editing::Change& change);
+  void edit(std::string label, const editing::Change& change);
   void undo();
   void redo();
 

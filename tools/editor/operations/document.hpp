@@ -20,7 +20,6 @@ class Document {
  public:
   Document(Scene scene, std::string file);  // `file` is a project path
 
-  const std::string& file() const { return file_; }
   const Scene& scene() const { return *snapshot(); }
   // Never changes, so other threads may keep it. Equal pointers mean equal scenes.
   const std::shared_ptr<const Scene>& snapshot() const { return steps_[current_].scene; }

@@ -13,8 +13,6 @@ using TimeByName = std::map<std::string, Time, std::less<>>;
 struct Span {
   Time start{};
   Time end{};  // inclusive
-
-  bool operator==(const Span&) const = default;
 };
 
 // What editing needs to know of a resolved scene. It may be a step behind the scene that it is
