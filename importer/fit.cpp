@@ -31,81 +31,63 @@ std::vector<FrameRate> lower_rates(FrameRate rate, double least) {
   return rates;
 }
 
-class Fitter {
- public:
-  Fitter(const Job& job, const Project& project)
-      : job_(job), project_(project), full_(job.plan), limit_(ram_limit(job.options)) {
-    const bool sized = job.options.scale || job.options.width;
-    keep_rate_ = job.options.fps && !sized;
-    keep_size_ = sized && !job.options.fps;
-  }
+// The trim stays where it is, though it may have been given in frames of the first rate.
+BakeOptions at_rate(BakeOptions options, FrameRate rate, Stretch trim) {
+  options.fps = rate;
+  options.from = TypedTime{trim.from};
+  options.duration = TypedTime{trim.length};
+  options.to.reset();
+  options.count.reset();
+  return options;
+}
 
-  // The best plan of at most `pixels` in all its frames, where `distinct` is their share that
-  // counts.
-  Result<Plan> best_within(double pixels, double distinct) const {
-    std::vector<std::optional<FrameRate>> rates{std::nullopt};
-    if (!keep_rate_) {
-      for (const FrameRate rate : lower_rates(full_.fps, keep_size_ ? 1 : 9.9))
-        rates.emplace_back(rate);
+int widest(const BakeOptions& options, const Framing& full, std::int64_t files, double pixels) {
+  for (int width = full.output.width; width > 0; --width) {
+    const Size size = width == full.output.width ? full.output : at_width(full.crop.size, width);
+    if (ram_bytes(size, files, options.stream) <= ram_limit(options) &&
+        static_cast<double>(files) * size.width * size.height <= pixels) {
+      return width;
     }
-    for (const auto& rate : rates) {
-      BakeOptions options = at_rate(rate);
-      const auto timed = make_plan(*job_.footage, project_, options);
-      if (!timed) return timed.error();
-      const auto files = static_cast<std::int64_t>(
-          std::min(static_cast<double>(timed->frames()),
-                   std::ceil(distinct * static_cast<double>(full_.frames()))));
-      const int width = widest(files, pixels);
-      const double share = static_cast<double>(width) / full_.framing.output.width;
-      const bool enough = keep_size_ ? share >= 1 : share >= least_share(timed->fps);
-      if (width == 0 || (!enough && rate != rates.back())) continue;
-      if (width < full_.framing.output.width) {
-        options.scale.reset();
-        options.width = width;
-      }
-      return make_plan(*job_.footage, project_, options);
+  }
+  return 0;
+}
+
+// The best plan, up to `full`, of at most `pixels` in all its frames, where `distinct` is their
+// share that counts.
+Result<Plan> best_within(const Job& job, const Project& project, const Plan& full, double pixels,
+                         double distinct) {
+  const bool sized = job.options.scale || job.options.width;
+  const bool keep_rate = job.options.fps && !sized;
+  const bool keep_size = sized && !job.options.fps;
+  std::vector<std::optional<FrameRate>> rates{std::nullopt};
+  if (!keep_rate) {
+    for (const FrameRate rate : lower_rates(full.fps, keep_size ? 1 : 9.9))
+      rates.emplace_back(rate);
+  }
+  for (const auto& rate : rates) {
+    BakeOptions options = rate ? at_rate(job.options, *rate, full.stretch) : job.options;
+    const auto timed = make_plan(*job.footage, project, options);
+    if (!timed) return timed.error();
+    const auto files = static_cast<std::int64_t>(
+        std::min(static_cast<double>(timed->frames()),
+                 std::ceil(distinct * static_cast<double>(full.frames()))));
+    const int width = widest(options, full.framing, files, pixels);
+    const double share = static_cast<double>(width) / full.framing.output.width;
+    const bool enough = keep_size ? share >= 1 : share >= least_share(timed->fps);
+    if (width == 0 || (!enough && rate != rates.back())) continue;
+    if (width < full.framing.output.width) {
+      options.scale.reset();
+      options.width = width;
     }
-    return limit_error("no rate and scale fit within these limits");
+    return make_plan(*job.footage, project, options);
   }
-
- private:
-  // The trim stays where it is, though it may have been given in frames of the first rate.
-  BakeOptions at_rate(std::optional<FrameRate> rate) const {
-    BakeOptions options = job_.options;
-    if (!rate) return options;
-    options.fps = rate;
-    options.from = TypedTime{full_.stretch.from};
-    options.duration = TypedTime{full_.stretch.length};
-    options.to.reset();
-    options.count.reset();
-    return options;
-  }
-
-  int widest(std::int64_t files, double pixels) const {
-    const Size crop = full_.framing.crop.size;
-    for (int width = full_.framing.output.width; width > 0; --width) {
-      const Size size =
-          width == full_.framing.output.width ? full_.framing.output : at_width(crop, width);
-      if (ram_bytes(size, files, job_.options.stream) <= limit_ &&
-          static_cast<double>(files) * size.width * size.height <= pixels) {
-        return width;
-      }
-    }
-    return 0;
-  }
-
-  const Job& job_;
-  const Project& project_;
-  const Plan full_;
-  const std::uint64_t limit_;
-  bool keep_rate_ = false;
-  bool keep_size_ = false;
-};
+  return limit_error("no rate and scale fit within these limits");
+}
 
 // Lowers the job's rate and scale until it is within its limits. One that the user gave is kept,
 // unless both were given.
 Status fit_within_limits(Job& job, const Project& project, const Observer& observer) {
-  const Fitter fitter(job, project);
+  const Plan full = job.plan;
   double distinct = 1;
   if (job.options.dedupe) {
     const auto counted = estimate_costs(job, observer);
@@ -114,7 +96,8 @@ Status fit_within_limits(Job& job, const Project& project, const Observer& obser
   }
   double pixels = HUGE_VAL;
   for (int round = 0; round < most_rounds; ++round) {
-    if (Status found = assign(job.plan, fitter.best_within(pixels, distinct)); !found) return found;
+    Status found = assign(job.plan, best_within(job, project, full, pixels, distinct));
+    if (!found) return found;
     if (!job.options.max_disk || uncompressed_bytes(job) <= *job.options.max_disk) return {};
 
     const auto estimate = estimate_costs(job, observer);
@@ -136,41 +119,41 @@ Status fit_within_limits(Job& job, const Project& project, const Observer& obser
   return limit_error("no rate and scale fit within --max-disk");
 }
 
-}  // namespace
-
-Status JointFit::find_width(const Job& like) {
+// The least that any clip on the canvas of `like` needs.
+Result<int> least_width(const Job& like, const Input& input, const Project& project,
+                        const Observer& observer) {
   int width = like.plan.framing.output.width;
-  for (const std::string& tag : input_.tags()) {
+  for (const std::string& tag : input.tags()) {
     Job job{.id = like.id, .options = like.options, .threads = like.threads};
     job.options.tag = tag;
-    if (Status opened = assign(job.footage, input_.open(job.options, job.threads)); !opened)
-      return opened;
-    if (job.footage->size != like.footage->size) continue;
-    if (Status planned = assign(job.plan, make_plan(*job.footage, project_, job.options)); !planned)
-      return planned;
-    if (Status fitted = fit_within_limits(job, project_, observer_); !fitted) return fitted;
+    Status done = assign(job.footage, input.open(job.options, job.threads));
+    if (done && job.footage->size != like.footage->size) continue;
+    if (done) done = assign(job.plan, make_plan(*job.footage, project, job.options));
+    if (done) done = fit_within_limits(job, project, observer);
+    if (!done) return done.error();
     width = std::min(width, job.plan.framing.output.width);
   }
-  width_ = width;
-  return {};
+  return width;
 }
 
-Status JointFit::fit(Job& job) {
-  const auto canvas = input_.shared_canvas();
-  if (!canvas || canvas->size != job.footage->size) {
-    return fit_within_limits(job, project_, observer_);
-  }
-  if (Status found = width_ ? Status() : find_width(job); !found) return found;
+}  // namespace
+
+Status fit_job(Job& job, const Input& input, const Project& project,
+               std::optional<int>& shared_width, const Observer& observer) {
+  const auto canvas = input.shared_canvas();
+  if (!canvas || canvas->size != job.footage->size)
+    return fit_within_limits(job, project, observer);
+  Status done;
+  if (!shared_width) done = assign(shared_width, least_width(job, input, project, observer));
   const BakeOptions given = job.options;  // which are the ones to record
-  if (*width_ < job.plan.framing.output.width) {
+  if (done && *shared_width < job.plan.framing.output.width) {
     job.options.scale.reset();
-    job.options.width = width_;
-    if (Status planned = assign(job.plan, make_plan(*job.footage, project_, job.options)); !planned)
-      return planned;
+    job.options.width = shared_width;
+    done = assign(job.plan, make_plan(*job.footage, project, job.options));
   }
-  Status fitted = fit_within_limits(job, project_, observer_);
+  if (done) done = fit_within_limits(job, project, observer);
   job.options = given;
-  return fitted;
+  return done;
 }
 
 }  // namespace flipbook::core::importer

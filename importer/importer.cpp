@@ -36,7 +36,7 @@ class ClipImport {
         observer_(observer) {}
 
   // Everything that can refuse the clip before a byte is written.
-  Status prepare(const std::string& id, const std::string& tag, JointFit& fitter) {
+  Status prepare(const std::string& id, const std::string& tag, std::optional<int>& shared_width) {
     job_ = {.id = id, .options = request_.options, .threads = usable_threads(request_.threads)};
     job_.options.tag = tag;
     Status done = assign(job_.footage, input_.open(job_.options, job_.threads));
@@ -50,9 +50,8 @@ class ClipImport {
     if (!request_.estimate) {
       if (Status free = check_destination(); !free || up_to_date_) return free;
     }
-    if (job_.options.fit) {
-      if (Status fitted = fitter.fit(job_); !fitted) return fitted;
-    }
+    if (job_.options.fit) done = fit_job(job_, input_, project_, shared_width, observer_);
+    if (!done) return done;
     done = assign(captions_, gather_captions(*job_.footage, job_.options, project_,
                                              job_.plan.stretch, observer_));
     if (!done) return done;
@@ -245,13 +244,13 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
   if (!project) return project.error();
   if (!request.estimate) clear_abandoned_drafts(request.root);
 
-  JointFit fitter(*input, *project, observer);
+  std::optional<int> shared_width;
   std::vector<ClipImport> clips;
   for (const std::string& tag :
        request.only_tag ? std::vector{request.options.tag} : input->tags()) {
     ClipImport& clip = clips.emplace_back(request, *project, *input, observer);
     const std::string own_id = tag.empty() || request.only_tag ? *id : *id + "_" + tag;
-    const Status ready = clip.prepare(own_id, tag, fitter);
+    const Status ready = clip.prepare(own_id, tag, shared_width);
     if (ready) continue;
     Error error = in_file(request.input.string(), ready.error());
     if (!tag.empty() && error.place.empty()) error.place = fmt::format("clip \"{}\"", own_id);
