@@ -16,16 +16,12 @@ Status admit_job(const Job& job, const std::filesystem::path& root, const Observ
   const std::int64_t files = job.options.dedupe ? 1 : job.plan.frames();
   if (ram_bytes(job, files) > ram_limit(job.options)) return ram_refusal(job, files);
 
-  const std::uint64_t free = free_bytes(root / "clips").value_or(UINT64_MAX);
-  const std::uint64_t limit = job.options.max_disk.value_or(UINT64_MAX);
-  const std::uint64_t most = uncompressed_bytes(job);
-  if (most <= limit && with_margin(job, most) <= free) return {};
+  const auto free = free_bytes(root / "clips");
+  if (disk_refusals(job, uncompressed_bytes(job), free).empty()) return {};
   const auto estimate = estimate_costs(job, observer, ram_limit(job.options));
   if (!estimate) return estimate.error();
-  const std::uint64_t bytes = estimate->disk_bytes();
-  if (bytes > limit) return disk_refusal(bytes, limit);
-  if (with_margin(job, bytes) > free) return space_refusal(bytes, with_margin(job, bytes), free);
-  return {};
+  const std::vector<Error> refusals = disk_refusals(job, estimate->disk_bytes(), free);
+  return refusals.empty() ? Status() : refusals.front();
 }
 
 Status bake_job(const Job& job, Draft& draft, Clip& clip, const Observer& observer) {

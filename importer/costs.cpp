@@ -117,11 +117,18 @@ Error disk_refusal(std::uint64_t bytes, std::uint64_t limit, bool still_counting
                   format_size(still_counting ? limit : bytes), format_size(limit)));
 }
 
-Error space_refusal(std::uint64_t bytes, std::uint64_t needed, std::uint64_t free) {
-  return limit_error(
-      fmt::format("not enough disk space: the clip would take about {} ({} with a "
-                  "margin), and the drive has {} free",
-                  format_size(bytes), format_size(needed), format_size(free)));
+std::vector<Error> disk_refusals(const Job& job, std::uint64_t bytes,
+                                 std::optional<std::uint64_t> free) {
+  std::vector<Error> refusals;
+  const std::optional<std::uint64_t> limit = job.options.max_disk;
+  if (limit && bytes > *limit) refusals.push_back(disk_refusal(bytes, *limit));
+  if (const std::uint64_t needed = with_margin(job, bytes); free && needed > *free) {
+    refusals.push_back(
+        limit_error(fmt::format("not enough disk space: the clip would take about {} ({} with a "
+                                "margin), and the drive has {} free",
+                                format_size(bytes), format_size(needed), format_size(*free))));
+  }
+  return refusals;
 }
 
 std::uint64_t uncompressed_bytes(const Job& job) {

@@ -17,7 +17,9 @@ Gate gate_for(std::uint64_t ram, std::uint64_t limit);
 // These carry only a message. The first names a rate, a scale and a trim that would each fit.
 Error ram_refusal(const Job& job, std::int64_t files, bool still_counting = false);
 Error disk_refusal(std::uint64_t bytes, std::uint64_t limit, bool still_counting = false);
-Error space_refusal(std::uint64_t bytes, std::uint64_t needed, std::uint64_t free);
+// For --max-disk, and then for the drive: those that a clip of `bytes` meets.
+std::vector<Error> disk_refusals(const Job& job, std::uint64_t bytes,
+                                 std::optional<std::uint64_t> free);
 
 // The largest factor, in steps of 0.01 or finer, at which `files` frames take `limit` at most.
 std::optional<double> largest_scale(Size size, std::int64_t files, bool stream,

@@ -153,12 +153,8 @@ class ClipImport {
                    .disk_bytes = disk,
                    .gate = gate_for(ram, ram_limit(job_.options))};
     if (report.clip.gate == Gate::red) warn(ram_refusal(job_, costs->files).message);
-    if (disk > job_.options.max_disk.value_or(UINT64_MAX)) {
-      warn(disk_refusal(disk, *job_.options.max_disk).message);
-    }
-    if (const auto free = free_bytes(root_ / "clips"); free && with_margin(job_, disk) > *free) {
-      warn(space_refusal(disk, with_margin(job_, disk), *free).message);
-    }
+    for (const Error& refusal : disk_refusals(job_, disk, free_bytes(root_ / "clips")))
+      warn(refusal.message);
     return {};
   }
 
