@@ -88,6 +88,7 @@ Result<Input> Input::find(const fs::path& path, const BakeOptions& options,
     if (!stills) return stills.error();
     input.kind_ = InputKind::stills;
     input.files_ = stills->files;
+    input.first_release_files_ = std::move(stills->first_release_files);
     input.stills_ = std::move(*stills);
     return input;
   }
@@ -101,6 +102,7 @@ Result<Input> Input::find(const fs::path& path, const BakeOptions& options,
     if (!sheet) return sheet.error();
     input.kind_ = InputKind::sheet;
     input.files_ = sheet->files;
+    if (sheet->files.size() > 2) input.first_release_files_ = {sheet->files[0], sheet->files[1]};
     input.sheet_ = std::make_shared<const Sheet>(std::move(*sheet));
   } else if (is_picture_file(path)) {
     input.kind_ = InputKind::picture;
@@ -129,38 +131,27 @@ Result<std::string> Input::hash() {
   return *(hash_ = hash_bytes(Bytes(timed.begin(), timed.end())));
 }
 
-// Flipbook 0.1.0 read fewer stills, and one page of a sheet. None where it hashed as we do.
-std::span<const fs::path> Input::first_release_files() const {
-  if (sheet_ && files_.size() > 2) return {files_.data(), 2};
-  return stills_.first_release_files;
-}
-
 Result<bool> Input::has_hash(const std::string& recorded) {
   const auto now = hash();
   if (!now) return now.error();
-  if (*now == recorded || first_release_files().empty()) return *now == recorded;
+  if (*now == recorded || first_release_files_.empty()) return *now == recorded;
   if (!first_release_hash_) {
-    const Status hashed =
-        assign(first_release_hash_, hash_files(first_release_files(), *observer_));
+    const Status hashed = assign(first_release_hash_, hash_files(first_release_files_, *observer_));
     if (!hashed) return hashed.error();
   }
   return *first_release_hash_ == recorded;
 }
 
 Result<std::unique_ptr<Footage>> Input::open(const BakeOptions& options, int threads) const {
-  auto footage = open_footage(options, threads);
-  if (!footage) return in_file(path_.string(), footage.error());
-  return footage;
-}
-
-Result<std::unique_ptr<Footage>> Input::open_footage(const BakeOptions& options,
-                                                     int threads) const {
   // Stills have no rate of their own, so --fps gives them one rather than dropping any.
   const FrameRate rate = options.fps.value_or(FrameRate{});
-  if (kind_ == InputKind::stills) return open_stills(stills_, rate);
-  if (kind_ == InputKind::picture) return open_picture(path_, rate);
-  if (kind_ == InputKind::sheet) return open_sheet(sheet_, options.tag, rate);
-  return open_video(path_, options.video, threads, *observer_);
+  auto footage = kind_ == InputKind::stills    ? open_stills(stills_, rate)
+                 : kind_ == InputKind::picture ? open_picture(path_, rate)
+                 : kind_ == InputKind::sheet
+                     ? open_sheet(sheet_, options.tag, rate)
+                     : open_video(path_, options.video, threads, *observer_);
+  if (!footage) return in_file(path_.string(), footage.error());
+  return footage;
 }
 
 std::vector<fs::path> files_of_input(const fs::path& input) {

@@ -29,10 +29,6 @@ class Input {
   Input(std::filesystem::path path, const Observer& observer)
       : path_(std::move(path)), observer_(&observer) {}
 
-  Result<std::unique_ptr<Footage>> open_footage(const BakeOptions& options, int threads) const;
-
-  std::span<const std::filesystem::path> first_release_files() const;
-
   InputKind kind_ = InputKind::video;
   std::filesystem::path path_;
   const Observer* observer_;
@@ -40,6 +36,8 @@ class Input {
   Sequence stills_;
   std::shared_ptr<const Sheet> sheet_;
   std::optional<std::string> hash_;
+  // Flipbook 0.1.0 read fewer stills, and one page of a sheet. None where it hashed as we do.
+  std::vector<std::filesystem::path> first_release_files_;
   std::optional<std::string> first_release_hash_;
 };
 
