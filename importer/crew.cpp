@@ -26,7 +26,7 @@ Status Crew::run(int threads, const std::function<Status()>& worker) {
 std::optional<std::size_t> Crew::take(const std::function<Status(std::size_t)>& prepare) {
   const std::lock_guard lock(taking_);
   if (observer_.cancelled()) fail(cancellation());
-  if (taken_ == jobs_ || has_failed()) return std::nullopt;
+  if (const std::lock_guard state(state_); taken_ == jobs_ || failure_) return std::nullopt;
   observer_.progress(label_, static_cast<std::int64_t>(taken_), static_cast<std::int64_t>(jobs_));
   if (const Status prepared = prepare ? prepare(taken_) : Status(); !prepared) {
     fail(prepared.error());
@@ -49,11 +49,6 @@ void Crew::fail(const Error& error) {
   const std::lock_guard lock(state_);
   if (!failure_) failure_ = error;
   changed_.notify_all();
-}
-
-bool Crew::has_failed() {
-  const std::lock_guard lock(state_);
-  return failure_.has_value();
 }
 
 }  // namespace flipbook::core::importer

@@ -28,7 +28,6 @@ class Crew {
 
  private:
   void fail(const Error& error);
-  bool has_failed();
 
   const std::size_t jobs_;
   const std::string label_;

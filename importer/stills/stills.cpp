@@ -134,7 +134,6 @@ Cadence cadence_of_holds(std::span<const std::int64_t> holds, FrameRate rate) {
   }
   Cadence cadence = cadence_of_durations(durations);
   cadence.rate = rate;
-  cadence.varies = true;
   return cadence;
 }
 

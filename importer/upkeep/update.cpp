@@ -21,8 +21,8 @@ namespace {
 
 // Whether a file of this baked clip is missing, or a frame would not play. A frame that was painted
 // over is no damage. Only those that differ from their checksums are decoded.
-Result<bool> is_damaged(const std::filesystem::path& root, const StoredClip& stored, int threads,
-                        const Observer& observer) {
+Result<bool> is_damaged(const std::filesystem::path& root, const StoredClip& stored,
+                        std::optional<int> threads, const Observer& observer) {
   if (first_missing_file(root, stored)) return true;
   const std::string folder = clip_folder(stored.id);
   const Checksums checksums = read_checksums(root / folder);
@@ -36,7 +36,7 @@ Result<bool> is_damaged(const std::filesystem::path& root, const StoredClip& sto
 
   std::atomic<bool> damaged = false;
   Crew crew(files.size(), "checking " + stored.id, observer);
-  const Status done = crew.run(threads, [&]() -> Status {
+  const Status done = crew.run(usable_threads(threads), [&]() -> Status {
     ImageReader reader;
     Image image;
     for (auto job = crew.take(); job && !damaged; job = crew.take()) {
@@ -90,7 +90,7 @@ class Updater {
     visit(request.original);
     const auto current = is_copy_current(request, observer_);
     if (!current) return without_source(stored, current.error());
-    const auto stale = needs_baking(stored, !*current);
+    const auto stale = *current ? is_damaged(root_, stored, threads_, observer_) : true;
     if (!stale) return stale.error();
     if (!*stale) return ClipUpdate{stored.id};
     request.force = true;
@@ -98,11 +98,6 @@ class Updater {
     const auto report = recolor_clip(request, observer_);
     if (!report) return report.error();
     return ClipUpdate{stored.id, Refresh::baked, report->clip};
-  }
-
-  Result<bool> needs_baking(const StoredClip& stored, bool source_changed) const {
-    if (source_changed) return true;
-    return is_damaged(root_, stored, usable_threads(threads_), observer_);
   }
 
   // A sheet is read anew for each of its clips, but what it has to say is heard once.
@@ -130,7 +125,7 @@ class Updater {
     const auto unchanged = input->has_hash(source.hash);
     if (!unchanged) return unchanged.error();
 
-    const auto stale = needs_baking(stored, !*unchanged);
+    const auto stale = *unchanged ? is_damaged(root_, stored, threads_, observer_) : true;
     if (!stale) return stale.error();
     if (*stale) {
       options->stream = stored.clip.stream;

@@ -96,12 +96,13 @@ class Mixdown {
         if (stride > 1) return time >= 0s && time / block_length % stride == 0;
         return !exact || time >= -run_up;
       };
-      auto reader =
-          SoundReader::open(std::move(*demuxer), stream.index,
-                            {source_.format, source_.origin + stretch_.from,
+      demuxer->keep_only(stream.index);
+      auto decoder = open_decoder(demuxer->stream(stream.index), nullptr, 1);
+      if (!decoder) return decoder.error();
+      readers_.emplace_back(
+          std::move(*demuxer), std::move(*decoder),
+          SoundReader::Setup{source_.format, source_.origin + stretch_.from,
                              everything_[readers_.size()] != 0, source_.scars, wanted, cancelled_});
-      if (!reader) return reader.error();
-      readers_.push_back(std::move(*reader));
     }
     return {};
   }

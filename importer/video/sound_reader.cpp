@@ -57,13 +57,6 @@ std::optional<Time> find_wiped(const AVPacket& packet, const AVCodecContext& cod
 
 }  // namespace
 
-Result<SoundReader> SoundReader::open(Demuxer demuxer, int stream, Setup setup) {
-  demuxer.keep_only(stream);
-  auto decoder = open_decoder(demuxer.stream(stream), nullptr, 1);
-  if (!decoder) return decoder.error();
-  return SoundReader(std::move(demuxer), std::move(*decoder), std::move(setup));
-}
-
 void SoundReader::add_to(std::span<double> block, std::int64_t first) {
   const int channels = setup_.format.channels;
   const std::int64_t end = first + std::ssize(block) / channels;

@@ -28,7 +28,9 @@ class SoundReader {
     std::function<bool()> cancelled;
   };
 
-  static Result<SoundReader> open(Demuxer demuxer, int stream, Setup setup);
+  // `demuxer` keeps only the stream that `decoder` is for.
+  SoundReader(Demuxer demuxer, CodecPtr decoder, Setup setup)
+      : demuxer_(std::move(demuxer)), decoder_(std::move(decoder)), setup_(std::move(setup)) {}
 
   // Adds what the stream has for `block`, which starts at sample `first`. Blocks must rise.
   void add_to(std::span<double> block, std::int64_t first);
@@ -40,9 +42,6 @@ class SoundReader {
 
  private:
   static constexpr double inaudible = 0.001;  // -60 dB
-
-  SoundReader(Demuxer demuxer, CodecPtr decoder, Setup setup)
-      : demuxer_(std::move(demuxer)), decoder_(std::move(decoder)), setup_(std::move(setup)) {}
 
   std::int64_t piece_end() const { return start_ + std::ssize(piece_) / setup_.format.channels; }
   Time time_of(std::int64_t stamp) const;
