@@ -128,7 +128,7 @@ Result<std::string> Input::hash() {
   if (kind_ != InputKind::stills) return *(hash_ = *hash);
   // Renumbering them is a change too.
   const std::string timed = fmt::format("{} {}", *hash, fmt::join(stills_.holds, " "));
-  return *(hash_ = hash_bytes(Bytes(timed.begin(), timed.end())));
+  return *(hash_ = hash_bytes(bytes_of(timed)));
 }
 
 Result<bool> Input::has_hash(const std::string& recorded) {
@@ -145,11 +145,11 @@ Result<bool> Input::has_hash(const std::string& recorded) {
 Result<std::unique_ptr<Footage>> Input::open(const BakeOptions& options, int threads) const {
   // Stills have no rate of their own, so --fps gives them one rather than dropping any.
   const FrameRate rate = options.fps.value_or(FrameRate{});
-  auto footage = kind_ == InputKind::stills    ? open_stills(stills_, rate)
-                 : kind_ == InputKind::picture ? open_picture(path_, rate)
-                 : kind_ == InputKind::sheet
-                     ? open_sheet(sheet_, options.tag, rate)
-                     : open_video(path_, options.video, threads, *observer_);
+  using enum InputKind;
+  auto footage = kind_ == stills    ? open_stills(stills_, rate)
+                 : kind_ == picture ? open_picture(path_, rate)
+                 : kind_ == sheet   ? open_sheet(sheet_, options.tag, rate)
+                                    : open_video(path_, options.video, threads, *observer_);
   if (!footage) return in_file(path_.string(), footage.error());
   return footage;
 }
