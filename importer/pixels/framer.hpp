@@ -13,8 +13,6 @@ struct Region {
   int x = 0;
   int y = 0;
   Size size;
-
-  bool operator==(const Region&) const = default;
 };
 
 struct ColourOptions {

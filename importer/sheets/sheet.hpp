@@ -49,8 +49,6 @@ struct SheetSequence {
 struct SheetCanvas {
   Size size;
   std::optional<Vec2> pivot;  // whole pixels; without one, frames are centred
-
-  bool operator==(const SheetCanvas&) const = default;
 };
 
 struct Sheet {
