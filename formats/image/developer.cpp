@@ -1,7 +1,7 @@
 #include "formats/image/developer.hpp"
 
 #include <algorithm>
-#include <type_traits>
+#include <vector>
 
 #include "formats/image/colour_transform.hpp"
 #include "formats/image/png_rows.hpp"
@@ -114,8 +114,9 @@ bool row_is_opaque(const std::uint16_t* rgba, int width) {
 }
 
 // Puts stored row `y` where it belongs in the upright picture, as a row or as a column.
-template <class Sample, class Picture>
-void place_row(const std::vector<Sample>& rgba, int y, Orientation orientation, Picture& into) {
+template <class Sample>
+void place_row(const std::vector<Sample>& rgba, int y, Orientation orientation,
+               BasicImage<Sample>& into) {
   const auto [width, height] = into.size();
   for (int x = 0; x < static_cast<int>(rgba.size() / 4); ++x) {
     const int column = orientation.transpose ? y : x, row = orientation.transpose ? x : y;
@@ -143,8 +144,8 @@ bool Developer::is_srgb(ByteView profile, ColourModel model) {
   return !transform.changes_colours() && transform.flaw().empty();
 }
 
-template <class Picture>
-Status Developer::develop(const Raster& raster, Picture& into) {
+template <class Sample>
+Status Developer::develop(const Raster& raster, BasicImage<Sample>& into) {
   const auto [width, height] = raster.size;
   if (width <= 0 || height <= 0 || (raster.sample_bytes != 1 && raster.sample_bytes != 2) ||
       raster.samples.size() < raster.row_bytes() * height) {
@@ -162,12 +163,12 @@ Status Developer::develop(const Raster& raster, Picture& into) {
 
   const Orientation orientation = raster.orientation;
   const bool keeps_rows = !orientation.transpose && !orientation.flip_x;
-  std::vector<std::remove_pointer_t<decltype(into.row(0))>> moved(keeps_rows ? 0 : 4 * width);
+  std::vector<Sample> moved(keeps_rows ? 0 : 4 * width);
   RowDeveloper rows(raster, transform);
   into.resize(orientation.apply(raster.size));
   into.opaque = true;
   for (int y = 0; y < height; ++y) {
-    auto* rgba = keeps_rows ? into.row(orientation.flip_y ? height - 1 - y : y) : moved.data();
+    Sample* rgba = keeps_rows ? into.row(orientation.flip_y ? height - 1 - y : y) : moved.data();
     rows.develop(y, rgba);
     if (raster.alpha != AlphaKind::none) into.opaque = into.opaque && row_is_opaque(rgba, width);
     if (!keeps_rows) place_row(moved, y, orientation, into);

@@ -21,36 +21,43 @@ using ByteView = std::span<const std::uint8_t>;
 // What is wrong with a file that loads all the same. Each is worded like an Error's message.
 using Flaws = std::vector<std::string>;
 
-// 8-bit RGBA with straight alpha, top row first, no padding between rows.
-class Image {
+// RGBA with straight alpha, top row first, no padding between rows.
+template <class Sample>
+class BasicImage {
  public:
-  Image() = default;
-  explicit Image(Size size) { resize(size); }
+  BasicImage() = default;
+  explicit BasicImage(Size size) { resize(size); }
 
   // Leaves the pixels unset, and keeps the buffer when it is large enough.
   void resize(Size size) {
     size_ = size;
-    if (byte_count() <= capacity_) return;
-    capacity_ = byte_count();
-    bytes_ = std::make_unique_for_overwrite<std::uint8_t[]>(capacity_);
+    if (sample_count() <= capacity_) return;
+    capacity_ = sample_count();
+    samples_ = std::make_unique_for_overwrite<Sample[]>(capacity_);
   }
 
   Size size() const { return size_; }
-  std::span<std::uint8_t> bytes() { return {bytes_.get(), byte_count()}; }
-  std::span<const std::uint8_t> bytes() const { return {bytes_.get(), byte_count()}; }
-  std::uint8_t* row(int y) { return bytes_.get() + row_bytes() * y; }
-  const std::uint8_t* row(int y) const { return bytes_.get() + row_bytes() * y; }
+  std::span<const Sample> samples() const { return {samples_.get(), sample_count()}; }
+  Sample* row(int y) { return samples_.get() + row_samples() * y; }
+  const Sample* row(int y) const { return samples_.get() + row_samples() * y; }
 
-  bool opaque = false;  // true only when every alpha is known to be 255
+  // Only for 8 bits a sample.
+  std::span<std::uint8_t> bytes() { return {samples_.get(), sample_count()}; }
+  std::span<const std::uint8_t> bytes() const { return samples(); }
+
+  bool opaque = false;  // true only when every alpha is known to be full
 
  private:
-  std::size_t row_bytes() const { return static_cast<std::size_t>(size_.width) * 4; }
-  std::size_t byte_count() const { return row_bytes() * size_.height; }
+  std::size_t row_samples() const { return static_cast<std::size_t>(size_.width) * 4; }
+  std::size_t sample_count() const { return row_samples() * size_.height; }
 
   Size size_;
   std::size_t capacity_ = 0;
-  std::unique_ptr<std::uint8_t[]> bytes_;
+  std::unique_ptr<Sample[]> samples_;
 };
+
+using Image = BasicImage<std::uint8_t>;
+using DeepImage = BasicImage<std::uint16_t>;
 
 // Holds the scratch memory of decoding, so that a run of frames allocates once. One per thread.
 class ImageReader {
