@@ -44,6 +44,11 @@ inline Error unsupported_error(std::string message) {
   return {.code = ErrorCode::unsupported, .message = std::move(message)};
 }
 
+inline Error of_file(const std::string& path, Error error) {
+  error.file = path;
+  return error;
+}
+
 // What the system refused: "cannot read it: permission denied".
 Error system_failure(const std::string& file, std::string_view doing, std::error_code cause);
 std::error_code last_system_error();

@@ -198,7 +198,7 @@ Result<Json> parse_json(std::string_view text, const std::string& file, Repeated
 Result<Json> read_json(const FileSource& files, const std::string& path, RepeatedFields repeated) {
   Bytes bytes;
   if (const Status read = read_file(files, path, max_json_bytes, bytes); !read) return read.error();
-  return parse_json({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, path, repeated);
+  return parse_json(as_letters(bytes), path, repeated);
 }
 
 void append_json_line(const Json& json, bool spaced, std::string& out) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "formats/base/limits.hpp"
-#include "formats/image/decoders.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -3,9 +3,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <string_view>
 
-#include "formats/image/image.hpp"
+#include "formats/base/file_source.hpp"
 
 namespace flipbook::core {
 
@@ -33,10 +32,6 @@ inline ByteView part_of(ByteView bytes, std::uint64_t at, std::uint64_t count = 
 inline std::uint32_t little_endian_at(ByteView bytes, std::uint64_t at, std::size_t count) {
   const ByteView part = part_of(bytes, at, count);
   return little_endian(part.data(), part.size());
-}
-
-inline std::string_view as_letters(ByteView bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 }  // namespace flipbook::core

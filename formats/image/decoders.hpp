@@ -2,16 +2,9 @@
 // upright and within the limit, and errors name no file.
 #pragma once
 
-#include <string>
-
 #include "formats/image/raster.hpp"
 
 namespace flipbook::core {
-
-inline Error of_file(const std::string& path, Error error) {
-  error.file = path;
-  return error;
-}
 
 Result<Size> jpeg_size(ByteView file);
 Status decode_jpeg(ByteView file, Raster& into);

@@ -16,8 +16,6 @@ namespace flipbook::core {
 
 struct Raster;
 
-using ByteView = std::span<const std::uint8_t>;
-
 // What is wrong with a file that loads all the same. Each is worded like an Error's message.
 using Flaws = std::vector<std::string>;
 

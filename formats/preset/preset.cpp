@@ -5,6 +5,7 @@
 #include "formats/base/embedded.hpp"
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
 
 namespace flipbook::core {
 
@@ -16,17 +17,9 @@ namespace {
 constexpr std::string_view preset_extension = ".frag";
 constexpr std::uint64_t max_preset_bytes = mebibyte;
 
-std::string_view shader_text(std::span<const std::uint8_t> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-std::string builtin_name(const EmbeddedFile& file) {
-  return std::string(file.name.substr(0, file.name.size() - preset_extension.size()));
-}
-
 Result<std::shared_ptr<const Preset>> parse_builtin(const EmbeddedFile& file) {
-  return parse_preset(builtin_name(file), fmt::format("built-in {}", file.name),
-                      shader_text(file.bytes));
+  return parse_preset(std::string(file_stem(file.name)), fmt::format("built-in {}", file.name),
+                      as_letters(file.bytes));
 }
 
 std::string own_preset_path(std::string_view name) {
@@ -37,7 +30,7 @@ Result<std::shared_ptr<const Preset>> load_own(const FileSource& files, std::str
   const std::string path = own_preset_path(name);
   Bytes bytes;
   if (Status read = read_file(files, path, max_preset_bytes, bytes); !read) return read.error();
-  return parse_preset(std::string(name), path, shader_text(bytes));
+  return parse_preset(std::string(name), path, as_letters(bytes));
 }
 
 }  // namespace
@@ -52,7 +45,7 @@ Result<std::shared_ptr<const Preset>> load_preset(const FileSource& files, std::
     if (equal_ignoring_case(own, name)) return load_own(files, own);
   }
   for (const EmbeddedFile& file : preset_files()) {
-    known.push_back(builtin_name(file));
+    known.emplace_back(file_stem(file.name));
     if (equal_ignoring_case(known.back(), name)) return parse_builtin(file);
   }
   return Error{ErrorCode::not_found, "", "",
@@ -61,7 +54,7 @@ Result<std::shared_ptr<const Preset>> load_preset(const FileSource& files, std::
 
 std::vector<std::string> builtin_preset_names() {
   std::vector<std::string> names;
-  for (const EmbeddedFile& file : preset_files()) names.push_back(builtin_name(file));
+  for (const EmbeddedFile& file : preset_files()) names.emplace_back(file_stem(file.name));
   return names;
 }
 

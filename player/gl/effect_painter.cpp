@@ -70,9 +70,7 @@ Status EffectPainter::compile(const Preset& preset) {
   const Programs& programs = found->second;
   const Result<Program>& last = programs.gather ? *programs.gather : programs.effect;
   if (last) return {};
-  Error error = last.error();
-  error.file = preset.file;  // two files may hold the same source
-  return error;
+  return of_file(preset.file, last.error());  // two files may hold the same source
 }
 
 void EffectPainter::begin() {

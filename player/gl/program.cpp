@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "formats/base/embedded.hpp"
+#include "formats/base/file_source.hpp"
 #include "formats/base/names.hpp"
-#include "formats/image/bytes.hpp"
 
 namespace flipbook::core {
 

@@ -5,7 +5,6 @@
 #include <hb-ot.h>
 #include <hb.h>
 
-#include "formats/image/bytes.hpp"
 #include "player/text/emoji.hpp"
 #include "player/text/glyph_reader.hpp"
 #include "player/text/hash.hpp"
@@ -55,8 +54,7 @@ Result<std::shared_ptr<const Font>> Font::open(Bytes file, const std::string& pa
   auto font = std::make_shared<Font>(std::span(file));
   font->owned_ = std::move(file);  // the bytes stay where they are
   font->path_ = path;
-  if (const Status usable = font->reader_->check(); !usable)
-    return Error{usable.error().code, path, "", usable.error().message};
+  if (const Status usable = font->reader_->check(); !usable) return of_file(path, usable.error());
   return std::shared_ptr<const Font>(std::move(font));
 }
 
