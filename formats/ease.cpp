@@ -1,7 +1,5 @@
 #include "formats/ease.hpp"
 
-#include "formats/base/names.hpp"
-
 namespace flipbook::core {
 
 std::vector<Ease> named_eases() {
@@ -22,13 +20,6 @@ std::string ease_name(const Ease& ease) {
   const std::string side =
       ease.curve >= Ease::Curve::sine ? sides[static_cast<int>(ease.side)] : "";
   return side + curves[static_cast<int>(ease.curve)];
-}
-
-std::optional<Ease> parse_ease(std::string_view name) {
-  for (const Ease& ease : named_eases()) {
-    if (equal_ignoring_case(name, ease_name(ease))) return ease;
-  }
-  return std::nullopt;
 }
 
 std::vector<std::string> ease_names() {

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace flipbook::core {
@@ -34,8 +32,7 @@ struct Ease {
   bool operator==(const Ease&) const = default;
 };
 
-std::optional<Ease> parse_ease(std::string_view name);  // ignores letter case
-std::string ease_name(const Ease& ease);                // not for a Bézier
+std::string ease_name(const Ease& ease);  // not for a Bézier
 std::vector<Ease> named_eases();
 std::vector<std::string> ease_names();  // of those
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "player/timeline/curve.hpp"
@@ -5,6 +6,15 @@
 
 using namespace flipbook::core;
 using namespace std::chrono_literals;
+
+namespace {
+
+Ease ease_called(const std::string& name) {
+  const std::vector<Ease> eases = named_eases();
+  return eases.at(std::ranges::find(eases, name, ease_name) - eases.begin());
+}
+
+}  // namespace
 
 TEST_CASE("eases have the values of Penner's formulas") {
   const double root2 = std::sqrt(2.0);
@@ -34,7 +44,7 @@ TEST_CASE("eases have the values of Penner's formulas") {
   };
   for (const auto& [name, progress, value] : expected) {
     INFO(name);
-    CHECK(apply_ease(*parse_ease(name), progress) == Approx(value).margin(1e-9));
+    CHECK(apply_ease(ease_called(name), progress) == Approx(value).margin(1e-9));
   }
   CHECK(ease_names().size() == 33);
 }
@@ -53,7 +63,7 @@ TEST_CASE("a Bezier ease passes through the points of its curve") {
 }
 
 TEST_CASE("a curve is constant outside its keys and jumps where two share a time") {
-  const Curve curve(9, {{200ms, 20}, {100ms, 10, *parse_ease("inQuad")}, {200ms, 50}, {300ms, 60}});
+  const Curve curve(9, {{200ms, 20}, {100ms, 10, ease_called("inQuad")}, {200ms, 50}, {300ms, 60}});
   CHECK(curve.at(0ms) == 10);
   CHECK(curve.at(150ms) == 12.5);
   CHECK(curve.at(200ms - Time(1)) == Approx(20));
@@ -65,7 +75,7 @@ TEST_CASE("a curve is constant outside its keys and jumps where two share a time
 TEST_CASE("curves read together keep their own times and eases") {
   const Curve straight(0, {{0ms, 0}, {400ms, 8}});
   const Curve twin(0, {{0ms, 10}, {400ms, 50}});
-  const Curve eased(0, {{0ms, 0, *parse_ease("inQuad")}, {400ms, 16}});
+  const Curve eased(0, {{0ms, 0, ease_called("inQuad")}, {400ms, 16}});
   const Curve shorter(0, {{0ms, 0}, {200ms, 8}});
   const Curve over(0, {{0ms, 0}, {50ms, 3}});
   const Curve longer(0, {{0ms, 0}, {50ms, 1}, {250ms, 5}});
