@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace flipbook::core {
 namespace {
@@ -135,9 +136,9 @@ void Compositor::paint_stage(const Canvas& stage) {
   auto remaining = std::ranges::count_if(steps_, is_full_screen);
   std::span<const Step> steps = steps_;
 
-  std::optional<Sampling> input = lone_frame(steps);
+  const Surface* frame = lone_frame();
   Canvas canvas = stage;
-  if (input) {
+  if (frame) {
     steps = steps.subspan(1);
   } else if (remaining > 0) {
     canvas = next_surface(solid);
@@ -153,9 +154,8 @@ void Compositor::paint_stage(const Canvas& stage) {
       continue;
     }
     const UvMap whole{{1 / step.patch.area.x, 1 / step.patch.area.y}};
-    EffectJob job{*step.effect, picture_->params, calm_, step.patch,
-                  input.value_or(Sampling{surfaces_[0].texture(), whole})};
-    input.reset();
+    const Surface* input = frame ? std::exchange(frame, nullptr) : surfaces_.data();
+    EffectJob job{*step.effect, picture_->params, calm_, step.patch, {input->texture(), whole}};
     canvas = --remaining > 0 ? next_surface(solid) : stage;
     // A preset may cut holes, and an opaque scene must not show the game through them.
     canvas.opaque = solid;
@@ -169,18 +169,17 @@ void Compositor::paint_stage(const Canvas& stage) {
 }
 
 // A clip that fills the stage pixel for pixel is already the input of the effect over it.
-std::optional<Sampling> Compositor::lone_frame(std::span<const Step> steps) {
-  if (!background_hidden_ || steps.size() < 2 || steps[1].quad) return {};
-  const Quad& quad = *steps[0].quad;
-  const Patch& patch = steps[0].patch;
+const Surface* Compositor::lone_frame() {
+  if (!background_hidden_ || steps_.size() < 2 || steps_[1].quad) return nullptr;
+  const Quad& quad = *steps_[0].quad;
+  const Patch& patch = steps_[0].patch;
   const bool fills_exactly = quad.frame && quad.frame->image.size() == picture_->fit.size &&
                              is_one_to_one(quad, patch) &&
                              patch.x_axis.x > std::abs(patch.x_axis.y) && patch.y_axis.y > 0 &&
                              quad.source[0] == 0 && quad.source[1] == 0;
-  if (!fills_exactly || quad.color != white) return {};
-  const Result<GLuint> texture = textures_.original(*quad.frame);
-  if (!texture) return {};
-  return Sampling{*texture, {{1 / steps[1].patch.area.x, 1 / steps[1].patch.area.y}}};
+  if (!fills_exactly || quad.color != white) return nullptr;
+  const Result<Surface*> surface = textures_.original(*quad.frame);
+  return surface ? *surface : nullptr;
 }
 
 Canvas Compositor::next_surface(bool opaque) {

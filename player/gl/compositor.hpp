@@ -38,7 +38,7 @@ class Compositor {
   const Effect* usable(const Effect& effect);
   void paint_bars(const RenderTarget& target, const Canvas& stage);
   void paint_stage(const Canvas& stage);
-  std::optional<Sampling> lone_frame(std::span<const Step> steps);
+  const Surface* lone_frame();
   Canvas next_surface(bool opaque);
   void paint_quad(const Step& step, const Canvas& canvas);
   void note(const Status& status);

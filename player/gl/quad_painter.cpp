@@ -56,20 +56,14 @@ Result<Sampling> QuadPainter::sample(const Quad& quad, const Patch& patch,
     return Sampling{white_.texture(), {}, Filter::nearest, true};
   }
 
-  Sampling sampling{.filter = quad.filter, .opaque = quad.frame->image.opaque};
-  Vec2 span = as_vec2(quad.frame->image.size());  // of the texture, in the frame's pixels
-  if (block) {
-    const Result<Surface*> reduced = textures_.reduced(*quad.frame, *block);
-    if (!reduced) return reduced.error();
-    sampling.texture = (*reduced)->texture();
-    span = as_vec2(
-        {(*reduced)->size().width * block->width, (*reduced)->size().height * block->height});
-  } else {
-    const Result<GLuint> original = textures_.original(*quad.frame);
-    if (!original) return original.error();
-    sampling.texture = *original;
-  }
-  sampling.uv = map_to_texels(patch.whole(), source_of(quad), span);
+  const Frame& frame = *quad.frame;
+  const Result<Surface*> surface =
+      block ? textures_.reduced(frame, *block) : textures_.original(frame);
+  if (!surface) return surface.error();
+  // Of the texture, in the frame's pixels.
+  const Vec2 span = as_vec2((*surface)->size()) * as_vec2(block.value_or(Size{1, 1}));
+  Sampling sampling{(*surface)->texture(), map_to_texels(patch.whole(), source_of(quad), span),
+                    quad.filter, frame.image.opaque};
   if (quad.filter == Filter::nearest) {
     // A pixel centre that falls exactly between two texels must pick the same one all along.
     sampling.uv.offset.x += 1 / (256 * span.x);

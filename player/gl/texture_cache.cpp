@@ -25,24 +25,23 @@ void TextureCache::begin(const Picture& picture) {
     const auto found = entries_.find(quad->frame->id);
     if (found != entries_.end()) found->second.last_draw = draw_;
   }
-  for (auto entry = entries_.begin(); entry != entries_.end();) {
-    const bool stale = draw_ - entry->second.last_draw > draws_before_release;
-    entry = stale ? release(entry) : std::next(entry);
-  }
+  std::erase_if(entries_, [&](const auto& entry) {
+    return draw_ - entry.second.last_draw > draws_before_release;
+  });
 }
 
-Result<GLuint> TextureCache::original(const Frame& frame) {
+Result<Surface*> TextureCache::original(const Frame& frame) {
   const Size size = frame.image.size();
   if (std::max(size.width, size.height) > device_.gl.max_texture_side) {
     return limit_error(fmt::format("a frame of {}x{} is over this GPU's limit of {} pixels a side",
                                    size.width, size.height, device_.gl.max_texture_side));
   }
-  return entry_for(frame).original.texture();
+  return &entry_for(frame).original;
 }
 
 Result<Surface*> TextureCache::reduced(const Frame& frame, Size block) {
-  const Result<GLuint> texture = original(frame);
-  if (!texture) return texture.error();
+  const Result<Surface*> source = original(frame);
+  if (!source) return source.error();
   const Size size{(frame.image.size().width + block.width - 1) / block.width,
                   (frame.image.size().height + block.height - 1) / block.height};
   const auto depth = frame.image.opaque ? Surface::Depth::bits8 : Surface::Depth::bits16;
@@ -59,7 +58,7 @@ Result<Surface*> TextureCache::reduced(const Frame& frame, Size block) {
   const Size step{std::max(block.width / max_reads_a_side, 1),
                   std::max(block.height / max_reads_a_side, 1)};
   (*program)->set("fb_block", as_vec2(block), as_vec2(step));
-  device_.bind({.texture = *texture}, **program);
+  device_.bind({.texture = (*source)->texture()}, **program);
   const Patch patch{.area = as_vec2(size)};
   device_.draw(**program, canvas_on(found->surface, size), patch, patch.whole());
   found->filled = true;
@@ -87,22 +86,23 @@ TextureCache::Entry& TextureCache::entry_for(const Frame& frame) {
 }
 
 Surface TextureCache::allocate(Size size, Surface::Depth depth) {
-  const std::uint64_t wanted = Surface::bytes(size, depth);
-  while (bytes_ + wanted > frame_texture_budget) {
+  while (bytes() + Surface::bytes(size, depth) > frame_texture_budget) {
     const auto oldest = std::ranges::min_element(
         entries_, {}, [](const auto& entry) { return entry.second.last_draw; });
     if (oldest == entries_.end() || oldest->second.last_draw == draw_) break;
-    release(oldest);
+    entries_.erase(oldest);
   }
-  bytes_ += wanted;
   ++device_.gl.counters.allocations;
   return {device_.gl, size, depth};
 }
 
-TextureCache::Entries::iterator TextureCache::release(Entries::iterator entry) {
-  bytes_ -= entry->second.original.bytes();
-  for (const Reduction& reduction : entry->second.reductions) bytes_ -= reduction.surface.bytes();
-  return entries_.erase(entry);
+std::uint64_t TextureCache::bytes() const {
+  std::uint64_t total = 0;
+  for (const auto& [id, entry] : entries_) {
+    total += entry.original.bytes();
+    for (const Reduction& reduction : entry.reductions) total += reduction.surface.bytes();
+  }
+  return total;
 }
 
 }  // namespace flipbook::core

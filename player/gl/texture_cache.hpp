@@ -17,11 +17,11 @@ class TextureCache {
   void begin(const Picture& picture);
 
   // The frame as it is, with straight alpha.
-  Result<GLuint> original(const Frame& frame);
+  Result<Surface*> original(const Frame& frame);
   // Premultiplied, with each `block` of pixels averaged into one. The size is rounded up.
   Result<Surface*> reduced(const Frame& frame, Size block);
 
-  std::uint64_t bytes() const { return bytes_; }
+  std::uint64_t bytes() const;
 
  private:
   struct Reduction {
@@ -34,16 +34,13 @@ class TextureCache {
     std::vector<Reduction> reductions;
     std::uint64_t last_draw = 0;
   };
-  using Entries = std::unordered_map<std::uint64_t, Entry>;
 
   Entry& entry_for(const Frame& frame);
   Surface allocate(Size size, Surface::Depth depth);
-  Entries::iterator release(Entries::iterator entry);
 
   Device& device_;
-  Entries entries_;
+  std::unordered_map<std::uint64_t, Entry> entries_;
   std::uint64_t draw_ = 0;
-  std::uint64_t bytes_ = 0;
 };
 
 }  // namespace flipbook::core
