@@ -2,8 +2,6 @@
 
 #include <tuple>
 
-#include "player/picture/panels.hpp"
-#include "player/picture/text_tiles.hpp"
 #include "player/picture/transform.hpp"
 
 namespace flipbook::core {
@@ -53,27 +51,19 @@ struct ItemComposer {
 
 }  // namespace
 
-Composer::Composer() : text_(std::make_unique<TextTiles>()), panels_(std::make_unique<Panels>()) {}
-
-Composer::~Composer() = default;
-
 const Picture& Composer::compose(const DrawList& list, const FontSet& fonts,
                                  const FrameOf& frame_of, Size target) {
-  text_->begin_picture();
-  panels_->begin_picture();
+  text_.begin_picture();
+  panels_.begin_picture();
   picture_.stage = list.stage;
   picture_.fit = fit_stage(list.stage, target, list.pixel_art);
   picture_.background = list.background;
   picture_.params = list.params;
   picture_.layers.clear();
   if (picture_.fit.size == Size{}) return picture_;
-  const ItemComposer composer{list, fonts, frame_of, *text_, *panels_, picture_};
+  const ItemComposer composer{list, fonts, frame_of, text_, panels_, picture_};
   for (const DrawItem& item : list.items) std::visit(composer, item);
   return picture_;
-}
-
-std::size_t Composer::text_bytes() const {
-  return text_->bytes();
 }
 
 }  // namespace flipbook::core
