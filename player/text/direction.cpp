@@ -1,12 +1,14 @@
 #include "player/text/direction.hpp"
 
 #include <algorithm>
+#include <span>
 #include <string>
 
 #include <fribidi.h>
 #include <hb.h>
 
 #include "formats/base/names.hpp"
+#include "player/text/paragraph.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -59,15 +61,16 @@ bool is_leftward_language(std::string_view language) {
   return std::ranges::count(leftward_languages, name) > 0;
 }
 
-Embedding find_embedding(std::span<const std::uint32_t> text, std::string_view language) {
+void find_embedding(Paragraph& paragraph, std::string_view language) {
+  const std::vector<std::uint32_t>& text = paragraph.text;
   const auto length = static_cast<FriBidiStrIndex>(text.size());
-  std::vector<FriBidiLevel> levels(text.size(), 0);
+  paragraph.levels.assign(text.size(), 0);
   std::vector<FriBidiCharType> types(text.size());
   fribidi_get_bidi_types(text.data(), length, types.data());
   const auto leftward = [](FriBidiCharType type) {
     return FRIBIDI_IS_RTL(type) || FRIBIDI_IS_ARABIC(type) || FRIBIDI_IS_ISOLATE(type);
   };
-  if (std::ranges::none_of(types, leftward)) return {false, std::move(levels)};
+  if (std::ranges::none_of(types, leftward)) return;
 
   std::vector<FriBidiBracketType> brackets(text.size());
   fribidi_get_bracket_types(text.data(), length, types.data(), brackets.data());
@@ -76,12 +79,13 @@ Embedding find_embedding(std::span<const std::uint32_t> text, std::string_view l
   // the number of isolates.
   constexpr FriBidiStrIndex piece = 8192;
   for (FriBidiStrIndex at = 0; at < length; at += piece) {
-    if (!fribidi_get_par_embedding_levels_ex(
-            &types[at], &brackets[at], std::min(piece, length - at), &direction, &levels[at])) {
-      std::ranges::fill(levels, 0);
+    if (!fribidi_get_par_embedding_levels_ex(&types[at], &brackets[at],
+                                             std::min(piece, length - at), &direction,
+                                             &paragraph.levels[at])) {
+      std::ranges::fill(paragraph.levels, 0);
     }
   }
-  return {FRIBIDI_IS_RTL(direction) != 0, std::move(levels)};
+  paragraph.leftward = FRIBIDI_IS_RTL(direction) != 0;
 }
 
 }  // namespace flipbook::core

@@ -63,15 +63,10 @@ struct OutlineBuilder {
 Box control_box(const Outline& outline) {
   Box whole;
   for (const auto& contour : outline) {
-    const Vec2 start = contour[0].end;
-    Box box{start.x, start.y, start.x, start.y};
-    for (const OutlineCurve& curve : contour) {
-      for (const Vec2 p : {curve.first_control, curve.second_control, curve.end}) {
-        box = {std::min(box.left, p.x), std::min(box.top, p.y), std::max(box.right, p.x),
-               std::max(box.bottom, p.y)};
-      }
-    }
-    whole.include(box);
+    std::vector<Vec2> points;
+    for (const OutlineCurve& curve : contour)
+      points.insert(points.end(), {curve.first_control, curve.second_control, curve.end});
+    whole.include(bounds_of(points));
   }
   return whole;
 }

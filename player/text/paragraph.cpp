@@ -113,9 +113,7 @@ std::vector<Paragraph> split_paragraphs(std::string_view utf8, const std::string
   for (Paragraph& paragraph : paragraphs) {
     if (paragraph.text.empty()) continue;
     paragraph.scripts = find_scripts(paragraph.text);
-    Embedding embedding = find_embedding(paragraph.text, language);
-    paragraph.levels = std::move(embedding.levels);
-    paragraph.leftward = embedding.leftward;
+    find_embedding(paragraph, language);
     mark_emoji(paragraph);
     paragraph.break_after = find_breaks(paragraph, language);
     paragraph.split_after = find_splits(paragraph.text);
