@@ -25,6 +25,7 @@ struct Size {
   int width = 0;
   int height = 0;
 
+  bool empty() const { return width <= 0 || height <= 0; }
   bool operator==(const Size&) const = default;
 };
 

@@ -147,7 +147,7 @@ bool Developer::is_srgb(ByteView profile, ColourModel model) {
 template <class Sample>
 Status Developer::develop(const Raster& raster, BasicImage<Sample>& into) {
   const auto [width, height] = raster.size;
-  if (width <= 0 || height <= 0 || (raster.sample_bytes != 1 && raster.sample_bytes != 2) ||
+  if (raster.size.empty() || (raster.sample_bytes != 1 && raster.sample_bytes != 2) ||
       raster.samples.size() < raster.row_bytes() * height) {
     return usage_error("the picture's samples do not fill its size");
   }

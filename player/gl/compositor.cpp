@@ -10,10 +10,6 @@ namespace {
 constexpr int draws_before_surfaces_go = 240;
 constexpr Size rehearsal_size{3, 3};  // Mesa compiles other code for a power of two
 
-bool has_pixels(Size size) {
-  return size.width > 0 && size.height > 0;
-}
-
 // `x` and `y` count from the target's top left.
 Canvas part_of_target(const RenderTarget& target, int x, int y, Size size) {
   return {target.framebuffer, target.x + x, target.y + target.size.height - y - size.height, size,
@@ -68,7 +64,7 @@ Status Compositor::draw(const Picture& picture, const RenderTarget& target) {
     surfaces_ = {};
   }
 
-  if (!has_pixels(picture.stage) || !has_pixels(picture.fit.size)) {
+  if (picture.stage.empty() || picture.fit.size.empty()) {
     return quads_.fill(part_of_target(target, 0, 0, target.size), picture.background);
   }
   plan();

@@ -118,7 +118,7 @@ Status QuadPainter::paint(const Quad& quad, const Patch& patch, const Canvas& ca
 }
 
 Status QuadPainter::fill(const Canvas& canvas, Color color) {
-  if (canvas.size.width <= 0 || canvas.size.height <= 0 || color.a == 0) return {};
+  if (canvas.size.empty() || color.a == 0) return {};
   if (color.a < 255) return paint({.color = color}, {.area = as_vec2(canvas.size)}, canvas);
   device_.clear(canvas, premultiplied(color));
   return {};

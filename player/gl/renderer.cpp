@@ -30,7 +30,7 @@ GlRenderer::~GlRenderer() = default;
 
 Status GlRenderer::draw(const Picture& picture, const RenderTarget& target) {
   if (!parts_->compositor) return abandoned_error();
-  if (target.size.width <= 0 || target.size.height <= 0) return {};  // a minimised window
+  if (target.size.empty()) return {};  // a minimised window
   if (target.framebuffer != 0 && !parts_->gl.IsFramebuffer(target.framebuffer)) {
     return usage_error("the target is not a framebuffer of this GL context");
   }

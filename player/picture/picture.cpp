@@ -6,7 +6,7 @@
 namespace flipbook::core {
 
 StageFit fit_stage(Size stage, Size target, bool pixel_art) {
-  if (std::min({stage.width, stage.height, target.width, target.height}) <= 0) return {};
+  if (stage.empty() || target.empty()) return {};
   double scale = std::min(static_cast<double>(target.width) / stage.width,
                           static_cast<double>(target.height) / stage.height);
   if (pixel_art && scale >= 1) scale = std::floor(scale);
