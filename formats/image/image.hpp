@@ -29,7 +29,7 @@ class BasicImage {
   // Leaves the pixels unset, and keeps the buffer when it is large enough.
   void resize(Size size) {
     size_ = size;
-    if (sample_count() <= capacity_) return;
+    if (samples_ && sample_count() <= capacity_) return;
     capacity_ = sample_count();
     samples_ = std::make_unique_for_overwrite<Sample[]>(capacity_);
   }

@@ -228,6 +228,14 @@ TEST_CASE("a written PNG holds exactly its pixels") {
   CHECK(std::ranges::equal(source.rgba, by_stb(*file), is_rounded));
 }
 
+TEST_CASE("an image whose pixels were moved away gets new ones") {
+  Image image({2, 2});
+  const Image taken = std::move(image);
+  image.resize({2, 2});  // NOLINT(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
+  CHECK(image.row(0) != nullptr);
+  CHECK(image.row(0) != taken.row(0));
+}
+
 TEST_CASE("PngSuite is stored as stb_image reads it and its corrupt files are refused") {
   if (!media_dir()) SKIP_TEST("no shared media");
   const DiskSource files(*media_dir() / "pngsuite");
