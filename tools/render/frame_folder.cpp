@@ -3,6 +3,7 @@
 #include "formats/base/limits.hpp"
 #include "formats/image/image.hpp"
 #include "formats/write/png_write.hpp"
+#include "formats/write/save.hpp"
 #include "importer/store/catalog.hpp"
 #include "importer/store/system.hpp"
 #include "player/platform/disk.hpp"
@@ -12,11 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::uint64_t max_png_bytes = 2 * gibibyte;
+
 // No other program encodes a picture to the very same bytes.
 bool was_rendered(const fs::path& file) {
   Bytes png;
   Image image;
-  if (!read_file(DiskSource({}), file.string(), 2 * gibibyte, png) ||
+  if (!read_file(DiskSource({}), file.string(), max_png_bytes, png) ||
       !ImageReader().decode(png, "", image)) {
     return false;
   }
@@ -42,6 +45,30 @@ std::vector<fs::path> FrameFolder::files_at_risk() const {
   std::vector<fs::path> files{file(0)};
   for (const std::size_t index : present_) files.push_back(file(index));
   return files;
+}
+
+Status FrameFolder::replace(std::size_t count,
+                            const std::function<Result<Bytes>(std::size_t)>& png_of) const {
+  // Always the same name, so that the next render clears what a killed one left.
+  const fs::path drafts = folder_ / ".flipbook-drafts";
+  std::error_code failure;
+  fs::create_directories(drafts, failure);
+  Status done;
+  for (std::size_t i = 0; i < count && done && !failure; ++i) {
+    const auto png = png_of(i);
+    if (png) failure = importer::write_file(drafts / importer::frame_file(i), *png);
+    if (!png) done = png.error();
+  }
+  if (failure) done = system_failure(folder_.string(), "write it", failure);
+  Bytes png;
+  for (std::size_t i = 0; i < count && done; ++i) {
+    const fs::path draft = drafts / importer::frame_file(i);
+    done = read_file(DiskSource({}), draft.string(), max_png_bytes, png);
+    fs::remove(draft, failure);
+    if (done) done = save_file(file(i), png);
+  }
+  fs::remove_all(drafts, failure);
+  return done ? remove_stale(count) : done;
 }
 
 Status FrameFolder::remove_stale(std::size_t count) const {

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <vector>
 
-#include "formats/base/error.hpp"
+#include "formats/base/file_source.hpp"
 
 namespace flipbook::core {
 
@@ -13,13 +14,15 @@ class FrameFolder {
  public:
   explicit FrameFolder(std::filesystem::path folder);  // notes what is there before the render
 
-  std::filesystem::path file(std::size_t index) const;
   std::vector<std::filesystem::path> files_at_risk() const;
 
-  // Removes what an earlier render wrote from frame `count` on.
-  Status remove_stale(std::size_t count) const;
+  // An earlier render's frames stay as they are until `png_of` has given all `count` new ones.
+  Status replace(std::size_t count, const std::function<Result<Bytes>(std::size_t)>& png_of) const;
 
  private:
+  std::filesystem::path file(std::size_t index) const;
+  Status remove_stale(std::size_t count) const;  // from frame `count` on
+
   std::filesystem::path folder_;
   std::set<std::size_t> present_;
 };

@@ -4,6 +4,7 @@
 
 #include "formats/base/names.hpp"
 #include "formats/write/documents.hpp"
+#include "formats/write/png_write.hpp"
 #include "player/engine/targets.hpp"
 #include "player/platform/machine_memory.hpp"
 #include "tools/render/canvas.hpp"
@@ -54,22 +55,19 @@ Status write_picture(Run& run, const RenderOptions& options) {
 }
 
 Status write_frames(Run& run, Time length, const RenderOptions& options) {
-  const auto frames = frames_to_write(length, run.rate());
-  if (!frames) return frames.error();
-  const std::int64_t count = *frames;
+  const auto count = frames_to_write(length, run.rate());
+  if (!count) return count.error();
   auto canvas = Canvas::create();
   if (!canvas) return canvas.error();
   canvas->reduced_flashing = options.reduced_flashing;
-  const FrameFolder folder(options.output);
   const Size size = options.size.value_or(run.stage());
   Image image;
-  for (std::int64_t i = 0; i < count; ++i) {
+  return FrameFolder(options.output).replace(*count, [&](std::int64_t i) -> Result<Bytes> {
     run.advance_to(run.rate().start_of(i));
-    if (Status taken = canvas->capture(run, size, image); !taken) return taken;
-    if (Status saved = save_png(folder.file(i), image); !saved) return saved;
-    if (Status going = options.step(i + 1, count); !going) return going;
-  }
-  return folder.remove_stale(count);
+    if (Status taken = canvas->capture(run, size, image); !taken) return taken.error();
+    if (Status going = options.step(i + 1, *count); !going) return going.error();
+    return encode_png(image);
+  });
 }
 
 }  // namespace

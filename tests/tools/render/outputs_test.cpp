@@ -1,4 +1,6 @@
 // What the two programs write never takes the place of what a project is made of.
+#include <csignal>
+
 #include <sys/stat.h>
 
 #include "tests/support/assets.hpp"
@@ -151,6 +153,24 @@ TEST_CASE_METHOD(Workshop, "a shorter render removes the stale frames and nothin
     REQUIRE(expected.erase(std::string("00000") + digit + ".png") == 1);
   must("sceneplay render s -o out/ --fps 6");
   CHECK((contents("out") == expected));
+}
+
+TEST_CASE_METHOD(Workshop, "a render that is stopped leaves the old frames") {
+  must("sceneplay render s -o out/ --fps 4");
+  const auto before = contents("out");
+  write("scenes/s.json", R"({"duration": 3600000, "bg": "#f00"})");
+  Process render({{program("sceneplay"), "render", "s", "-o", "out/"}, path()});
+  REQUIRE(eventually([&] { return fs::exists(*this / "out/.flipbook-drafts/000002.png"); }));
+  const int signal = GENERATE(SIGINT, SIGKILL);
+  render.signal(signal);
+  CHECK(render.wait().status == 128 + signal);
+  if (signal == SIGKILL) {  // what it could not clear goes with the next render
+    CHECK(read_text(*this / "out/000000.png") == before.at("000000.png"));
+    write("scenes/s.json", R"({"duration": 500, "bg": "#00f"})");
+    must("sceneplay render s -o out/ --fps 4");
+  }
+  CHECK((contents("out") == before));
+  CHECK_FALSE(fs::exists(*this / "out/.flipbook-drafts"));
 }
 
 TEST_CASE_METHOD(Workshop, "a result that cannot be printed is a failure") {
