@@ -191,6 +191,9 @@ TEST_CASE_METHOD(Shell, "a run says why it stops short of a script or its input"
   CHECK_THAT(play({"trace", "a", "--input", "500:skip"}).err,
              has_text("is ignored: the run ends at 1s"));
   ok({"trace", "talk", "--input", "1s:advance"});
+  root.write("cutscenes/broken.json", R"({"steps": [{"type": "wiat"}]})");
+  const std::string said = play({"trace", "broken", "--input", "1s:advance"}).err;
+  CHECK_THAT(said, has_text("wiat") && !has_text("is ignored"));
 }
 
 TEST_CASE_METHOD(Shell, "an odd picture at the centre of an even stage is still exact") {

@@ -135,7 +135,7 @@ void Run::take_events() {
 }
 
 void Run::explain_stop() {
-  if (options_.until) return;
+  if (options_.until || !diagnostics_.can_play()) return;  // an error says why
   const auto warn = [&](std::string message) {
     diagnostics_.warnings.push_back(usage_error(std::move(message)));
   };
