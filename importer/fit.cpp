@@ -106,7 +106,7 @@ Status fit_within_limits(Job& job, const Project& project, const Observer& obser
                         static_cast<double>(estimate->other_bytes);
     if (room <= 0) {
       return limit_error(
-          fmt::format("the sound and clip.json alone would take {}, which "
+          fmt::format("the sound and clip.json alone may take {}, which "
                       "leaves no room within --max-disk; try --no-audio",
                       format_size(estimate->other_bytes)));
     }
