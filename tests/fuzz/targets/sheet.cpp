@@ -39,7 +39,7 @@ void fuzz_sheet(std::string_view input) {
     const core::Size size = (*footage)->size;
     if (std::max(size.width, size.height) > largest_drawn) continue;
     const auto renderer = (*footage)->make_renderer({size, {0, 0, size}, size});
-    Planes frame;
+    core::Planes frame;
     for (std::size_t i = 0; i < std::min(sequence.frames.size(), most_drawn); ++i) {
       expect(renderer->fetch(i) && renderer->render(frame) && frame.size() == size,
              "every frame of a sheet that opens can be drawn");
