@@ -29,8 +29,7 @@ void draw_trail(Workbench& bench) {
     ui::draw_icon(icon, {room.Min.x + px(8), room.GetCenter().y}, color);
     ui::draw_text({room.Min + px(22, 0), room.Max}, shown, ui::hue::text, ui::context().bold);
   };
-  if (chosen == editing::Selection())
-    return title(Icon::film, ui::hue::dim, file_stem(bench.open->file.path()));
+  if (chosen.empty()) return title(Icon::film, ui::hue::dim, file_stem(bench.open->file.path()));
   if (link("Scene", "Scene")) bench.selection = {};
   if (chosen.marker)
     return title(Icon::flag, ui::hue::marker, bench.scene().markers[*chosen.marker].first);

@@ -78,7 +78,7 @@ void selection_buttons(Workbench& bench) {
     add_marker_at_playhead(bench);
   if (ui::tool(Icon::copy, "Duplicate", "Duplicate (Ctrl+D)", false, !chosen.tracks.empty()))
     duplicate_selection(bench);
-  if (ui::tool(Icon::bin, "Delete", "Delete (Delete)", false, chosen != editing::Selection()))
+  if (ui::tool(Icon::bin, "Delete", "Delete (Delete)", false, !chosen.empty()))
     delete_selection(bench);
 }
 

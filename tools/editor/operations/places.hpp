@@ -11,6 +11,7 @@ struct Selection {
   std::optional<std::size_t> item;    // a keyframe or a cue of the only track
   std::optional<std::size_t> marker;  // instead of tracks
 
+  bool empty() const { return tracks.empty() && !marker; }
   std::optional<std::size_t> track() const;  // when there is exactly one
   void drop_missing(const Scene& scene);
 
