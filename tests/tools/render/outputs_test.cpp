@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "tests/support/assets.hpp"
+#include "tests/support/display.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/test.hpp"
 #include "tests/support/workspace.hpp"
