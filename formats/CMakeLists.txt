@@ -1,5 +1,6 @@
 add_subdirectory(base)
 flipbook_part(formats SMALL USES base)
 add_subdirectory(image)
+add_subdirectory(pack)
 add_subdirectory(preset)
 add_subdirectory(script)

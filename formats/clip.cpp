@@ -66,6 +66,13 @@ Codec<ClipSource> source_codec() {
   });
 }
 
+Codec<PackedPictures> packed_codec() {
+  return record<PackedPictures>({
+      {"file", &PackedPictures::file, clip_path(), "It holds every picture.", Presence::required},
+      {"from", &PackedPictures::from, milliseconds(), "The source time of frame 0."},
+  });
+}
+
 }  // namespace
 
 const Shape& clip_shape() {
@@ -82,6 +89,7 @@ const Shape& clip_shape() {
        Presence::stated},
       {"captions", &Clip::captions, named(list(caption_codec())), "By language."},
       {"source", &Clip::source, optional(source_codec()), "How to bake the clip again."},
+      {"packed", &Clip::packed, optional(packed_codec()), "Only in a pack."},
   });
   return instance;
 }

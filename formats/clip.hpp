@@ -39,6 +39,15 @@ struct ClipSource {
   bool operator==(const ClipSource&) const = default;
 };
 
+// In a pack, one file holds all the pictures, and each frame's `sprite` is a number in it.
+struct PackedPictures {
+  std::string file;  // relative to the clip's folder
+  Time from{};       // source time of frame 0
+  Origin origin;
+
+  bool operator==(const PackedPictures&) const = default;
+};
+
 struct Clip {
   int width = 0;  // 0 when not stated: the first frame's
   int height = 0;
@@ -49,6 +58,7 @@ struct Clip {
   bool stream = false;
   Named<std::vector<Caption>> captions;  // by language
   std::optional<ClipSource> source;
+  std::optional<PackedPictures> packed;
   Origin origin;
 
   bool operator==(const Clip&) const = default;

@@ -76,6 +76,7 @@ Codec<std::string> label_text();  // any text but an empty one
 Codec<std::string> id();
 Codec<std::string> path();  // read as a clean path from the project's root
 Codec<Color> color();
+Codec<Quality> quality();
 Codec<Vec2> point(double min, double max);
 
 // The index of `json` among `names`, ignoring letter case; past the last when it is none of them.

@@ -4,6 +4,10 @@
 
 namespace flipbook::core {
 
+Codec<Quality> codec::quality() {
+  return choice<Quality>("quality", {quality_names.begin(), quality_names.end()});
+}
+
 const codec::Shape& codec::project_shape() {
   static const auto argument = record<VerbArgument>({
       {"name", &VerbArgument::name, text(), "What messages and tools call it.", Presence::required},
@@ -17,6 +21,13 @@ const codec::Shape& codec::project_shape() {
       {"cosmetic", &VerbDeclaration::cosmetic, boolean(), "Whether a skip drops it."},
       {"inScenes", &VerbDeclaration::in_scenes, boolean(), "Whether scenes may use it."},
   });
+  static const auto clip_packing = shorthand<ClipPacking>({
+      {"quality", &ClipPacking::quality, quality(), "In place of the pack's.", Presence::required},
+  });
+  static const auto packing = record<Packing>({
+      {"include", &Packing::include, list(label_text()), "Globs of files to ship besides."},
+      {"clips", &Packing::clips, named(clip_packing), "Settings for single clips, by id."},
+  });
   static const auto instance = record<Project>({
       version(),
       {"width", &Project::width, image_side(), "The stage's width in pixels."},
@@ -27,6 +38,7 @@ const codec::Shape& codec::project_shape() {
        "Nearest filtering by default, a stage fitted by whole multiples, and snapped positions."},
       {"tokens", &Project::tokens, named(verb), "The game's own verbs."},
       {"keep", &Project::keep, list(id()), "Clips that only the game's code names."},
+      {"pack", &Project::pack, packing, "What sceneimport pack ships, and how."},
   });
   return instance;
 }

@@ -1,6 +1,7 @@
 // flipbook.json. Fields are documented in docs/formats.md and, line by line, in project.cpp.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +35,24 @@ struct VerbDeclaration {
   bool operator==(const VerbDeclaration&) const = default;
 };
 
+enum class Quality { low, medium, high, exact };  // of a pack's pictures and sound
+inline constexpr std::array quality_names{"low", "medium", "high", "exact"};
+
+struct ClipPacking {
+  Quality quality = Quality::high;
+  Origin origin;
+
+  bool operator==(const ClipPacking&) const = default;
+};
+
+struct Packing {
+  std::vector<std::string> include;  // globs
+  Named<ClipPacking> clips;          // by id
+  Origin origin;
+
+  bool operator==(const Packing&) const = default;
+};
+
 inline constexpr const char* project_file = "flipbook.json";
 
 struct Project {
@@ -44,6 +63,7 @@ struct Project {
   bool pixel_art = false;
   Named<VerbDeclaration> tokens;
   std::vector<std::string> keep;
+  Packing pack;
   Origin origin;
 
   bool operator==(const Project&) const = default;

@@ -121,6 +121,7 @@ struct Value {
 
 const Shape& project_shape();
 const Shape& clip_shape();
+const Shape& manifest_shape();
 const Shape& scene_shape();
 const Shape& track_shape();
 const Shape& scene_test_shape();

@@ -33,6 +33,8 @@ class FileSource {
                       std::span<std::uint8_t> into) const = 0;
   // The names of the files and folders in `folder`, in any order; none when it does not exist.
   virtual std::vector<std::string> list(const std::string& folder) const = 0;
+  // Drops what it remembers of the files, which may have changed. True when all may differ now.
+  virtual bool refresh() const { return false; }
 
   // What `make` works out from these files. A source whose files never change remembers it for the
   // next call from the same place, so `key` must tell apart all else that it depends on.

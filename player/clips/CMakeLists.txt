@@ -1,1 +1,1 @@
-flipbook_part(clips USES timeline image platform)
+flipbook_part(clips USES timeline image pack platform)

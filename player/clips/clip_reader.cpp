@@ -21,7 +21,7 @@ class FolderReader final : public ClipReader {
     const auto bytes = files_.size(paths_[index]);
     return bytes ? Status() : bytes.error();
   }
-  const std::string& name(std::size_t index) const override { return paths_[index]; }
+  std::string name(std::size_t index) const override { return paths_[index]; }
 
  private:
   Status decode(std::size_t index, ImageReader& scratch, Image& into) const override {

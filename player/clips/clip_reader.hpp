@@ -2,6 +2,7 @@
 // knows where and how it is stored.
 #pragma once
 
+#include "formats/base/limits.hpp"
 #include "formats/image/image.hpp"
 #include "player/timeline/sequence.hpp"
 
@@ -17,7 +18,8 @@ class ClipReader {
   Status read(std::size_t index, ImageReader& scratch, Image& into) const;
   virtual Status find(std::size_t index) const = 0;  // whether it is there, without decoding it
   // What messages and reloads call it. Pictures of one name are the same, in any clip.
-  virtual const std::string& name(std::size_t index) const = 0;
+  virtual std::string name(std::size_t index) const = 0;
+  virtual std::uint64_t window_bytes() const { return stream_window_bytes; }  // when it streams
 
   const Size size;
   const std::size_t count;

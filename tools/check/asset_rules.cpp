@@ -67,7 +67,7 @@ void report_frames(Inspection& inspection, const Sequence& clip) {
   // Files are numbered in the order in which frames first name them.
   for (std::size_t frame = 0, file = 0; file < examined; ++frame) {
     if (clip.picture_of[frame] != file) continue;
-    const std::string& path = clip.reader->name(file);
+    const std::string path = clip.reader->name(file);
     const auto fault = faults.find(file++);
     const bool damaged = fault != faults.end() && fault->second.code != ErrorCode::not_found;
     const Place place{listing, fmt::format("frames[{}]", frame)};
