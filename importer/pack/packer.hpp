@@ -1,0 +1,61 @@
+// From a project to a pack: one file, or the same entries as loose files.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/project.hpp"
+#include "importer/footage/observer.hpp"
+
+namespace flipbook::core::importer {
+
+struct PackRequest {
+  std::filesystem::path root;
+  std::filesystem::path output;    // a folder, or a path that ends in a slash, takes loose files
+  std::optional<Quality> quality;  // else high, or with max_bytes the best that fits
+  std::optional<std::uint64_t> max_bytes;
+  std::optional<int> threads;
+  std::filesystem::path cache;  // empty for the project's own
+};
+
+struct PackedEntry {
+  std::string path;
+  std::string kind;  // "scene", "clip", "sound" and so on
+  std::uint64_t bytes = 0;
+  std::uint64_t source_bytes = 0;  // of the files that it was made from
+
+  // Only for the pictures of a clip.
+  struct Pictures {
+    std::string id;
+    Quality quality = Quality::exact;
+    std::optional<double> worst_frame;  // PSNR in dB; neither is there when it is exact
+    std::optional<double> worst_tile;
+  };
+  std::optional<Pictures> pictures;
+  std::optional<bool> reused;  // from the cache; nothing for what is never encoded
+};
+
+struct LeftOut {
+  std::string path;  // a file, a whole folder ("art/"), or some of one's files ("art/*")
+  std::string reason;
+  std::int64_t files = 0;  // 0 for a folder that was not looked into
+  std::uint64_t bytes = 0;
+};
+
+struct PackReport {
+  std::filesystem::path output;
+  bool loose = false;
+  Quality quality = Quality::high;
+  std::uint64_t bytes = 0;  // of the file, or of all the loose files
+  std::uint64_t source_bytes = 0;
+  std::vector<PackedEntry> entries;  // in the pack's order
+  std::vector<LeftOut> left_out;
+};
+
+// After a failure, whatever was at the output is as it was. Too small a max_bytes is a limit.
+Result<PackReport> pack_project(const PackRequest& request, const Observer& observer);
+
+}  // namespace flipbook::core::importer
