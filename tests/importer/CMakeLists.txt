@@ -6,3 +6,5 @@ target_link_libraries(lower_layer PRIVATE ${CMAKE_DL_LIBS})
 find_package(OpenEXR 3 REQUIRED)
 flipbook_tests(LINKS flipbook_upkeep OpenEXR::OpenEXR PkgConfig::flipbook_pictures
                NEEDS sceneimport lower_layer)
+
+flipbook_add_folders()

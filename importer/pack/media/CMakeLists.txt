@@ -1,5 +1,5 @@
-pkg_check_modules(VORBISENC REQUIRED IMPORTED_TARGET vorbisenc)
+pkg_check_modules(SOUND_ENCODERS REQUIRED IMPORTED_TARGET vorbisenc flac)
 
 flipbook_part(pack_media USES footage audio png_writer
-              LINKS PkgConfig::VORBISENC PkgConfig::flipbook_audio_libs PkgConfig::flipbook_deflate
-                    PkgConfig::flipbook_pictures)
+              LINKS PkgConfig::SOUND_ENCODERS PkgConfig::flipbook_audio_libs
+                    PkgConfig::flipbook_deflate PkgConfig::flipbook_pictures)
