@@ -8,6 +8,7 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/pack/manifest.hpp"
 #include "importer/input.hpp"
 #include "importer/store/catalog.hpp"
 #include "importer/store/checksums.hpp"
@@ -97,6 +98,9 @@ class Survey {
       : originals_(originals), root_(originals.root), disk_(root_), watch_(watch) {}
 
   void run() {
+    if (!is_folder("")) watch_.file(root_, "the pack that is being played");
+    if (disk_.size(manifest_file))
+      each_file("", "", [&](auto& file) { watch_.file(root_ / file, "an entry of the pack"); });
     for (const fs::path& input : originals_.footage) source(input, "an input of this import");
     for (const std::string& id : list_folders(root_ / "clips")) clip(clip_folder(id));
     for (const std::string& id : list_swept(root_)) clip(join_path(trash_folder, id));

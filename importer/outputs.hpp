@@ -8,7 +8,7 @@
 
 namespace flipbook::core::importer {
 
-// All that the project at `root` reads, the sources of all its clips, and these besides.
+// All that the project or pack at `root` reads, the sources of all its clips, and these besides.
 struct Originals {
   std::filesystem::path root;
   std::string target;  // the project path of a scene, cutscene or clip; may be ""

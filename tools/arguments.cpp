@@ -19,6 +19,7 @@ Examples:
   sceneplay render intro -o shot.png --at 2.5s  one picture, with no display
   sceneplay trace intro --input 2s:skip         what a skip tells the game
   sceneplay render intro -o trailer.mp4         a video, with sound
+  sceneplay intro --project game.fbpack         play it from a pack
   sceneplay check --strict                      what would go wrong in play
   sceneplay render --help                       the options of one command)";
 
@@ -54,6 +55,7 @@ constexpr const char* test_help = R"(A test is a file such as tests/intro.json:
 
 Examples:
   sceneplay test intro --update
+  sceneplay test --pack game.fbpack
   sceneplay test --report report --junit report/scenes.xml)";
 
 constexpr const char* strings_help =
@@ -201,6 +203,10 @@ class PlayGrammar {
     test.footer(test_help);
     add_names(test, "NAME", "Of tests/NAME.json; else all");
     test.add_flag("--update", out_.update, "Write the goldens");
+    test.add_option_function<std::string>(
+            "--pack", [this](const std::string& pack) { out_.pack = pack; },
+            "Play them from this pack, allowing for its quality")
+        ->type_name("PACK");
     test.add_option("--report", out_.report, "Write DIR/index.html, which shows each failure")
         ->type_name("DIR");
     test.add_option("--junit", out_.junit, "Write the results as JUnit XML")->type_name("FILE");
@@ -266,8 +272,8 @@ class PlayGrammar {
   void add_shared_options(CLI::App& app) {
     app.add_option_function<std::string>(
            "--project", [this](const std::string& folder) { out_.project = folder; },
-           "The project's root; else it is found from the target")
-        ->type_name("DIR");
+           "The project's root, or a pack; else it is found from the target")
+        ->type_name("PATH");
     app.add_option("--lang", out_.run.language, "Language of strings and captions")->type_name("L");
     value(app, "--ram-budget", "SIZE",
           "Frames past this much are streamed (half the RAM, up to 3GiB)", parse_size,

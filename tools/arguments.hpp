@@ -27,6 +27,7 @@ struct PlayArguments {
   bool flashes = false;
   bool strict = false;
   bool update = false;
+  std::optional<std::filesystem::path> pack;
   std::string report;
   std::string junit;
 

@@ -4,8 +4,9 @@
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
+#include "formats/pack/manifest.hpp"
 #include "formats/write/save.hpp"
-#include "player/platform/disk.hpp"
+#include "player/engine/project_files.hpp"
 #include "tools/check/frozen_files.hpp"
 #include "tools/check/texts.hpp"
 #include "tools/locate.hpp"
@@ -23,19 +24,25 @@ bool is_project_folder(const fs::path& path) {
          fs::is_directory(path / "cutscenes", unknown);
 }
 
-// The first target decides the project, unless --project does. A project's folder means all of it.
+// The first target decides the project, unless --project does. A project's folder, or a pack,
+// means all of it.
 Result<CheckOptions> check_options(const PlayArguments& arguments) {
   std::optional<fs::path> root = arguments.project;
   std::vector<std::string> names = arguments.names;
-  if (!root && names.size() == 1 && is_project_folder(names[0])) {
+  if (!root && names.size() == 1 && (is_project_folder(names[0]) || is_pack(names[0]))) {
     root = names[0];
     names.clear();
   }
   const auto first = locate_target(names.empty() ? "" : names[0], root);
   if (!first) return first.error();
-  CheckOptions options{.files = std::make_shared<DiskSource>(first->root),
+  CheckOptions options{.files = files_at(first->root),
                        .language = arguments.run.language,
                        .memory_budget = arguments.run.memory_budget.value_or(red_ram_bytes)};
+  // Nothing else can be said of a pack that does not open.
+  if (const auto manifest = read_manifest(*options.files); !manifest && is_pack(first->root))
+    return manifest.error();
+  if (names.empty() && is_pack_file(first->root))
+    options.damage = find_pack_damage(std::make_shared<DiskSource>(""), first->root.string());
   for (const std::string& name : names) {
     const auto located = locate_target(name, first->root);
     const auto target = located ? find_target(*options.files, located->target) : located.error();
@@ -138,6 +145,8 @@ int check_command(const PlayArguments& arguments, Console& console) {
 int strings_command(const PlayArguments& arguments, Console& console) {
   const auto located = locate_target("", arguments.project);
   if (!located) return console.fail(located.error());
+  if (const Status editable = refuse_pack(located->root, "strings"); !editable)
+    return console.fail(editable.error());
   const DiskSource files(located->root);
   if (!is_project_folder(located->root)) {
     return console.fail({ErrorCode::not_found, located->root.string(), "",

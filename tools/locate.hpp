@@ -8,12 +8,19 @@
 namespace flipbook::core {
 
 struct Located {
-  std::filesystem::path root;
-  std::string target;  // as the library takes it
+  std::filesystem::path root;  // a folder, or a pack's file
+  std::string target;          // as the library takes it
 };
 
 // From a TARGET as typed, which may be a path from the current folder, and any --project.
 Result<Located> locate_target(const std::string& typed,
                               const std::optional<std::filesystem::path>& project);
+
+// A file that is named or begins like a pack, however damaged the rest of it is.
+bool is_pack_file(const std::filesystem::path& path);
+bool is_pack(const std::filesystem::path& root);  // that, or the loose form
+
+// For a `command` that writes into its project.
+Status refuse_pack(const std::filesystem::path& root, std::string_view command);
 
 }  // namespace flipbook::core

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "player/platform/disk.hpp"
+#include "player/engine/project_files.hpp"
 #include "player/platform/machine_memory.hpp"
 #include "tools/arguments.hpp"
 #include "tools/common/program.hpp"
@@ -16,7 +16,9 @@ namespace {
 int preview_command(const PlayArguments& arguments, const std::filesystem::path& root,
                     Console& console) {
   const RunOptions& run = arguments.run;
-  preview::Settings options{root,
+  const bool is_file = is_pack_file(root);
+  preview::Settings options{is_file ? root.parent_path() : root,
+                            is_file ? root.filename().string() : "",
                             run.target,
                             run.language,
                             run.memory_budget,
@@ -36,6 +38,8 @@ int preview_command(const PlayArguments& arguments, const std::filesystem::path&
 int edit_command(const PlayArguments& arguments, const std::filesystem::path& root,
                  Console& console) {
   const RunOptions& run = arguments.run;
+  if (const Status editable = refuse_pack(root, "edit"); !editable)
+    return console.fail(editable.error());
   if (!arguments.ui_map.empty()) {
     const Status apart = importer::check_output(originals_of(root, run), arguments.ui_map);
     if (!apart) return console.fail(apart.error());
@@ -85,7 +89,7 @@ int run_sceneplay(std::vector<std::string> words, Console& console) {
 
   const auto located = locate_target(arguments->run.target, arguments->project);
   if (!located) return fail(located.error());
-  arguments->run.files = std::make_shared<DiskSource>(located->root);
+  arguments->run.files = files_at(located->root);
   arguments->run.target = located->target;
   arguments->render.root = located->root;
 

@@ -6,7 +6,7 @@
 #include "formats/base/paths.hpp"
 #include "formats/write/save.hpp"
 #include "importer/outputs.hpp"
-#include "player/platform/disk.hpp"
+#include "player/engine/project_files.hpp"
 #include "tools/locate.hpp"
 #include "tools/project_commands.hpp"
 #include "tools/testing/reports.hpp"
@@ -25,7 +25,27 @@ Result<fs::path> root_of_tests(const PlayArguments& arguments) {
       fs::is_regular_file(arguments.names[0], unknown))
     root = fs::absolute(arguments.names[0]).lexically_normal().parent_path().parent_path();
   const auto located = locate_target("", root);
-  return located ? Result<fs::path>(located->root) : located.error();
+  if (!located) return located.error();
+  if (!is_pack(located->root)) return located->root;
+  return Error{ErrorCode::usage, located->root.string(), "",
+               "a pack holds no tests; to play a project's tests from it, name it with --pack"};
+}
+
+// Of the pack that the tests are played from, if they are.
+Result<std::optional<Manifest>> manifest_under_test(const PlayArguments& arguments,
+                                                    const FileSource& files) {
+  if (!arguments.pack) return std::optional<Manifest>();
+  if (arguments.update)
+    return usage_error("goldens are written from the project, so --update cannot go with --pack");
+  if (std::error_code unknown; !is_pack(*arguments.pack)) {
+    return Error{ErrorCode::not_found, arguments.pack->string(), "",
+                 fs::exists(*arguments.pack, unknown)
+                     ? "this is not a pack; make one with sceneimport pack"
+                     : "no such pack"};
+  }
+  auto manifest = read_manifest(files);
+  if (!manifest) return manifest.error();
+  return std::optional(std::move(*manifest));
 }
 
 Result<std::vector<std::string>> names_of_tests(const std::vector<std::string>& typed,
@@ -63,6 +83,9 @@ Status check_test_outputs(const PlayArguments& arguments, const fs::path& root,
     if (arguments.update) add(root / "tests/golden" / name);
   }
   if (Status apart = importer::check_outputs({root}, reports); !apart) return apart;
+  if (arguments.pack) {
+    if (Status apart = importer::check_outputs({*arguments.pack}, reports); !apart) return apart;
+  }
   return importer::check_outputs({.root = root, .goldens = !arguments.update}, own);
 }
 
@@ -98,19 +121,21 @@ int test_command(const PlayArguments& arguments, Console& console) {
   const auto root = root_of_tests(arguments);
   const auto names = root ? names_of_tests(arguments.names, *root) : root.error();
   if (!names) return console.fail(names.error());
+  RunOptions defaults = arguments.run;
+  defaults.files = files_at(arguments.pack.value_or(*root));
+  const auto pack = manifest_under_test(arguments, *defaults.files);
+  if (!pack) return console.fail(pack.error());
   if (const Status apart = check_test_outputs(arguments, *root, *names); !apart)
     return console.fail(apart.error());
   auto canvas = Canvas::create();
   if (!canvas) return console.fail(canvas.error());
-  RunOptions defaults = arguments.run;
-  defaults.files = std::make_shared<DiskSource>(*root);
 
   std::vector<TestOutcome> outcomes;
   int status = 0;
   for (const std::string& name : *names) {
     console.progress("testing", std::ssize(outcomes), std::ssize(*names));
-    TestOutcome& outcome =
-        outcomes.emplace_back(run_scene_test(*root, defaults, name, arguments.update, *canvas));
+    TestOutcome& outcome = outcomes.emplace_back(
+        run_scene_test({*root, defaults, arguments.update, *pack}, name, *canvas));
     for (const Error& warning : outcome.warnings) console.warn(warning);
     if (!arguments.json) print_outcome(outcome, console);
     if (!outcome.failures.empty()) status = 1;

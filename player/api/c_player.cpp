@@ -3,7 +3,7 @@
 
 #include "formats/base/paths.hpp"
 #include "player/api/c_boundary.hpp"
-#include "player/platform/disk.hpp"
+#include "player/engine/project_files.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -39,10 +39,14 @@ class CallbackSource final : public FileSource {
 };
 
 std::shared_ptr<const FileSource> source_of(const flipbook_options& options) {
-  if (!options.files) return std::make_shared<DiskSource>(text_of(options.root));
+  const std::string root = text_of(options.root);
+  if (!options.files) return files_at(root);
   const auto files = copy_in(options.files);
   if (!files || !files->file_size || !files->read || !files->list) return nullptr;
-  return std::make_shared<CallbackSource>(*files);
+  const auto served = std::make_shared<CallbackSource>(*files);
+  // A `root` that is set beside `files` may be a place on disk, which they must not be asked for.
+  const auto inside = project_path("", root);
+  return open_root(served, inside ? *inside : root.ends_with(pack_extension) ? root : "", served);
 }
 
 std::optional<std::uint64_t> budget_of(std::uint64_t bytes) {

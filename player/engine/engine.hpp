@@ -55,6 +55,9 @@ class Engine {
   std::uint64_t late_frames() const { return late_frames_; }
   const Tally& resident_bytes() const { return loader_.stores.scheduler.ledger.resident; }
   LoadedScene* shown_scene() const;
+  LoadedScene& owner_of(const SpriteItem& sprite) const {  // one of the last draw list
+    return *(sprite.track == script_track ? shown_script() : shown_scene());
+  }
 
   Status set_volume(Bus bus, double volume);
   void set_silent(bool silent);  // cuts all that sounds, and starts nothing meanwhile
@@ -69,7 +72,8 @@ class Engine {
   Status step_frames(int count);
   Status replay(Time position);
   Status set_fast_forward(int factor);
-  // Frames and sounds in memory are kept, except those in the `changed` files and folders.
+  // Frames and sounds in memory are kept, except those in the `changed` files and folders, or in a
+  // pack that has been replaced.
   void reload(std::span<const std::string> changed = {});
   void set_draft(Draft draft);  // what plays is reloaded, and keeps all that it has in memory
   void set_language(const std::string& language);
@@ -112,6 +116,7 @@ class Engine {
 
  private:
   const FileSource& files() const { return *loader_.stores.files; }
+  void load_again(std::span<const std::string> changed = {});
   void report(Diagnostics found);
   bool game_is_behind() const;
   void follow(Time step = {});

@@ -76,6 +76,11 @@ Status Engine::set_fast_forward(int factor) {
 }
 
 void Engine::reload(std::span<const std::string> changed) {
+  const std::string everything;
+  load_again(files().refresh() ? std::span(&everything, 1) : changed);
+}
+
+void Engine::load_again(std::span<const std::string> changed) {
   loader_.forget(changed);
   direct(std::mem_fn(&Director::reload));
 }
@@ -86,19 +91,19 @@ void Engine::set_draft(Draft draft) {
 }
 
 void Engine::set_language(const std::string& language) {
-  if (std::exchange(loader_.settings.language, language) != language) reload();
+  if (std::exchange(loader_.settings.language, language) != language) load_again();
 }
 
 void Engine::set_skip_style(SkipStyle style) {
   overlay_.style = std::move(style);
   if (std::exchange(loader_.settings.hint_font, overlay_.style.font) != overlay_.style.font)
-    reload();
+    load_again();
 }
 
 void Engine::set_cutscene_look(CutsceneLook look) {
   look_ = std::move(look);
   loader_.settings.draws_dialogue = look_.show_dialogue;
-  if (std::exchange(loader_.settings.dialogue_font, look_.font) != look_.font) reload();
+  if (std::exchange(loader_.settings.dialogue_font, look_.font) != look_.font) load_again();
 }
 
 bool Engine::game_is_behind() const {

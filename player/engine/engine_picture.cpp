@@ -51,9 +51,8 @@ const Picture& Engine::picture(Size target) {
     });
     follow_frames();
   }
-  const std::array loads{scene, script};
-  const auto frame_of = [this, &loads](const SpriteItem& sprite) {
-    std::optional<SceneFrames>& frames = loads[sprite.track == script_track ? 1 : 0]->frames;
+  const auto frame_of = [this](const SpriteItem& sprite) {
+    std::optional<SceneFrames>& frames = owner_of(sprite).frames;
     return frames ? frames->frame(sprite, late_frames_) : nullptr;
   };
   const Picture& picture =

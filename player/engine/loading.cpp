@@ -59,6 +59,9 @@ bool Loading::go_on() {
     next_ = Next::done;
   }
   if (next_ != Next::done) return true;
+  // Every read of a pack that cannot be opened fails for the same reason.
+  std::vector<Error>& errors = load_->diagnostics.errors;
+  errors.erase(std::ranges::unique(errors).begin(), errors.end());
   load_->stage =
       load_->diagnostics.can_play() ? SceneLoad::Stage::resolved : SceneLoad::Stage::failed;
   return false;

@@ -65,8 +65,13 @@ Result<Target> target_at(const FileSource& files, std::string_view name) {
 
 }  // namespace
 
+bool file_exists(const FileSource& files, const std::string& path) {
+  const auto size = files.size(path);
+  return size || size.error().code != ErrorCode::not_found;
+}
+
 bool target_exists(const FileSource& files, const Target& target) {
-  if (target.kind != Kind::clip) return bool(files.size(target.path));
+  if (target.kind != Kind::clip) return file_exists(files, target.path);
   return *files.once(target.path, [&] { return !files.list(target.path).empty(); });
 }
 

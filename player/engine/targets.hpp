@@ -9,6 +9,8 @@ namespace flipbook::core {
 // "clip:intro"; or a path in the project. One that is not found is a scene that will fail to load.
 Result<Target> find_target(const FileSource& files, std::string_view name);
 
+// What is there but cannot be read exists, so that reading it tells why.
+bool file_exists(const FileSource& files, const std::string& path);
 bool target_exists(const FileSource& files, const Target& target);
 
 // What to tell a user whose target is not there.

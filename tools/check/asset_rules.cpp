@@ -8,6 +8,7 @@
 #include "formats/base/paths.hpp"
 #include "player/audio/decoder.hpp"
 #include "player/clips/clip_reader.hpp"
+#include "player/engine/targets.hpp"
 #include "player/platform/executor.hpp"
 #include "tools/check/rules.hpp"
 
@@ -112,7 +113,7 @@ bool has_checked_frames(const Inspection& inspection, const std::string& clip_pa
 }
 
 void check_sound(Inspection& inspection, const std::string& path) {
-  if (!inspection.deep || !inspection.files.size(path)) return;
+  if (!inspection.deep || !file_exists(inspection.files, path)) return;
   inspection.examine_once("sound " + path, [&] {
     auto decoder = Decoder::open(inspection.files, path);
     if (!decoder) return inspection.error(decoder.error());

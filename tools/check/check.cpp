@@ -145,8 +145,9 @@ std::vector<Target> every_target(const FileSource& files) {
 
 CheckReport check_project(const CheckOptions& options) {
   Inspection inspection(options, true);
+  inspection.add({options.damage});
   const auto targets = options.targets.empty() ? every_target(*options.files) : options.targets;
-  if (targets.empty() && !options.files->size(project_file)) {
+  if (targets.empty() && !file_exists(*options.files, project_file)) {
     inspection.error({ErrorCode::not_found, project_file, "",
                       "there is no project here, and no scene or clip; name one with --project"});
   }

@@ -15,6 +15,7 @@ struct CheckOptions {
   std::vector<Target> targets;  // none for the whole project
   std::string language;         // empty for every language that the project has
   std::uint64_t memory_budget = red_ram_bytes;
+  std::vector<Error> damage;                     // what is already known to be wrong with `files`
   std::function<Status(const Preset&)> compile;  // without it, GLSL is not checked
   std::function<void(const std::string& label, std::int64_t done, std::int64_t total)> progress =
       [](const auto&, auto, auto) {};

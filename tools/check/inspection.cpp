@@ -9,6 +9,7 @@
 #include "player/audio/decoder.hpp"
 #include "player/audio/sound.hpp"
 #include "player/clips/clip_reader.hpp"
+#include "player/engine/targets.hpp"
 #include "tools/check/frozen_files.hpp"
 
 namespace flipbook::core {
@@ -98,7 +99,7 @@ bool Inspection::check_case(const std::string& path, const Place& place) {
 
 bool Inspection::check_exists(const std::string& path, std::string_view noun, const Place& place) {
   if (!check_case(path, place)) return false;
-  if (files.size(path)) return true;
+  if (file_exists(files, path)) return true;
   error(place.fault(fmt::format("there is no {} {}{}", noun, path, suggest_file(files, path)),
                     ErrorCode::not_found));
   return false;

@@ -14,7 +14,7 @@ namespace flipbook::core {
 void check_memory(Inspection& inspection, const SceneView& view) {
   const std::vector<Sequence>& clips = view.timeline.sequences;
   std::vector<ClipCost> costs;
-  std::set<std::string_view> held;  // a file that two clips name is held once
+  std::set<std::string> held;  // a file that two clips name is held once
   for (const Sequence& clip : clips) {
     std::uint64_t own = 0;
     for (std::size_t i = 0; i < clip.reader->count; ++i)

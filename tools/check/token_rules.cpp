@@ -5,6 +5,7 @@
 
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "player/engine/targets.hpp"
 #include "tools/check/rules.hpp"
 
 namespace flipbook::core {
@@ -74,7 +75,8 @@ void check_script_id(Inspection& inspection, const std::string& id, std::string_
                      const Place& place) {
   const std::string folder = fmt::format("{}s", noun);
   const std::string path = join_path(folder, id) + ".json";
-  if (check_id(id) && (!inspection.check_case(path, place) || inspection.files.size(path))) return;
+  if (check_id(id) && (!inspection.check_case(path, place) || file_exists(inspection.files, path)))
+    return;
   const auto ids = inspection.files.once(
       folder, [&] { return NameIndex(list_stems(inspection.files, folder, ".json")); });
   inspection.error(

@@ -11,6 +11,7 @@ namespace flipbook::preview {
 
 struct Settings {
   std::filesystem::path root;
+  std::string pack;  // the name of a file in `root` to play from; else `root` is the project
   std::string target;
   std::string language;
   std::optional<std::uint64_t> memory_budget;

@@ -36,7 +36,8 @@ Session::Session(const Settings& options, core::Console& console)
     : options_(options),
       console_(console),
       files_(options.root, std::chrono::milliseconds(100)),
-      player_({.files = std::make_shared<FilesOf>(files_),
+      player_({.root = options.pack,
+               .files = std::make_shared<FilesOf>(files_),
                .language = options.language,
                .memory_budget =
                    options.memory_budget ? std::max<std::uint64_t>(*options.memory_budget, 1) : 0,

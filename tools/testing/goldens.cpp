@@ -81,7 +81,7 @@ void Goldens::trace(const std::vector<std::string>& actual) {
            actual);
 }
 
-void Goldens::loudness(const Loudness& actual) {
+void Goldens::loudness(const Loudness& actual, bool is_lossy) {
   const std::string path = goldens_ + "loudness.jsonl";
   const auto lines = read_lines(path);
   const auto expected = lines ? parse_loudness(*lines, actual.size()) : lines.error();
@@ -91,7 +91,10 @@ void Goldens::loudness(const Loudness& actual) {
   std::optional<Error> first;
   std::int64_t windows = 0;
   for (std::size_t i = 0; i < actual.size(); ++i) {
-    const auto off = [&](int side) { return std::abs(actual[i][side] - (*expected)[i][side]); };
+    const auto off = [&](int side) {
+      return is_lossy ? distance_past_loss(*expected, i, side, actual[i][side])
+                      : std::abs(actual[i][side] - (*expected)[i][side]);
+    };
     const int side = off(1) > off(0) ? 1 : 0;
     if (off(side) <= tolerance_.loudness + 1e-9) continue;
     if (windows++ > 0) continue;
@@ -105,7 +108,8 @@ void Goldens::loudness(const Loudness& actual) {
   mismatch({*first, LoudnessEvidence{*expected, actual}}, format_loudness(actual));
 }
 
-void Goldens::picture(const std::string& name, const Image& actual) {
+void Goldens::picture(const std::string& name, const Image& actual,
+                      const std::function<Discounted(const Golden&)>& discount) {
   if (!pictures_.insert(name).second) return;
   const std::string path = goldens_ + name + ".png";
   PictureEvidence evidence;
@@ -113,9 +117,15 @@ void Goldens::picture(const std::string& name, const Image& actual) {
   Status read = read_file(files_, path, 2 * gibibyte, evidence.expected);
   if (read) read = ImageReader().decode(evidence.expected, path, expected);
   std::optional<Difference> difference;
+  Discounted discounted;
   if (read && expected.size() == actual.size()) {
-    difference = compare_pictures(expected, actual, tolerance_.channel);
-    if (static_cast<double>(difference->pixels) <= tolerance_.pixels) return;
+    const auto matches = [&](const Image& picture) {
+      difference = compare_pictures(expected, picture, tolerance_.channel);
+      return static_cast<double>(difference->pixels) <= tolerance_.pixels;
+    };
+    if (matches(actual)) return;
+    discounted = discount({expected, matches});
+    if (matches(discounted.picture ? *discounted.picture : actual)) return;
   }
   auto png = encode_png(actual);
   if (!png) return outcome_.failures.push_back({png.error()});
@@ -134,9 +144,10 @@ void Goldens::picture(const std::string& name, const Image& actual) {
     const std::string map = failures_ + name + ".diff.png";
     if (auto drawn = encode_png(difference->map)) evidence.difference = std::move(*drawn);
     // A project that cannot be written to still gets its verdict.
-    error.message = fmt::format("it differs in {}, by up to {}{}",
-                                format_count(difference->pixels, "pixel"), difference->worst,
-                                save_file(root_ / map, evidence.difference) ? "; see " + map : "");
+    error.message =
+        fmt::format("it differs in {}, by up to {}{}{}", format_count(difference->pixels, "pixel"),
+                    difference->worst, discounted.note.empty() ? "" : "; " + discounted.note,
+                    save_file(root_ / map, evidence.difference) ? "; see " + map : "");
   }
   if (read)
     static_cast<void>(save_file(root_ / (failures_ + name + ".actual.png"), evidence.actual));

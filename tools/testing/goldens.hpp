@@ -2,11 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <set>
 
 #include "formats/image/image.hpp"
 #include "formats/scene_test.hpp"
 #include "player/platform/disk.hpp"
+#include "tools/testing/lossy_pictures.hpp"
 #include "tools/testing/outcome.hpp"
 
 namespace flipbook::core {
@@ -19,8 +21,10 @@ class Goldens {
           TestOutcome& outcome);
 
   void trace(const std::vector<std::string>& actual);
-  void loudness(const Loudness& actual);
-  void picture(const std::string& name, const Image& actual);
+  void loudness(const Loudness& actual, bool is_lossy);
+  // One that differs from its golden gets a second chance, as what `discount` makes of it.
+  void picture(const std::string& name, const Image& actual,
+               const std::function<Discounted(const Golden&)>& discount);
   void remove_stale_pictures();  // in an update: those that `picture` was not asked about
 
  private:

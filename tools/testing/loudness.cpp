@@ -28,6 +28,21 @@ Result<Loudness> measure_loudness(const RunOptions& options, Time length) {
   return loudness;
 }
 
+double distance_past_loss(const Loudness& expected, std::size_t window, int side, double level) {
+  // A codec keeps a sound's own level roughly, and spills some into its silences and other side.
+  constexpr double drift_db = 1.5, spill_db = -26;
+  double loudest = silence_db;
+  for (std::size_t i = window > 0 ? window - 1 : 0; i <= window + 1 && i < expected.size(); ++i)
+    loudest = std::max({loudest, expected[i][0], expected[i][1]});
+  const auto power = [](double db) { return std::pow(10, db / 10); };
+  const double own = expected[window][side];
+  const double spill = power(loudest + spill_db);
+  const auto excess = [&](double high, double low) {
+    return high - 10 * std::log10(power(low + drift_db) + spill);
+  };
+  return std::max({0.0, excess(level, own), excess(own, level)});
+}
+
 std::vector<std::string> format_loudness(const Loudness& loudness) {
   std::vector<std::string> lines;
   for (std::size_t i = 0; i < loudness.size(); ++i) {

@@ -16,6 +16,9 @@ using Loudness = std::vector<std::array<double, 2>>;
 // Of the first `length` of the run. Sounds that cannot be loaded are errors.
 Result<Loudness> measure_loudness(const RunOptions& options, Time length);
 
+// In dB, how much further `level` is from that of a `window` than lossy coding can take it.
+double distance_past_loss(const Loudness& expected, std::size_t window, int side, double level);
+
 // One line of JSON for each window that differs from the one before it.
 std::vector<std::string> format_loudness(const Loudness& loudness);
 // Gives `windows` of them. Errors name no file.

@@ -49,15 +49,16 @@ Result<std::multimap<Time, std::string>> moments_of(const SceneTest& test, const
 }
 
 // Returns what stopped the test. What merely differs is among the outcome's failures.
-Diagnostics play_test(const std::filesystem::path& root, RunOptions options, bool update,
-                      Canvas& canvas, TestOutcome& outcome) {
+Diagnostics play_test(const TestSettings& settings, Canvas& canvas, TestOutcome& outcome) {
+  const DiskSource project(settings.root);
+  RunOptions options = settings.defaults;
   const std::string file = "tests/" + outcome.name + ".json";
   Diagnostics found;
   const auto stop = [&](Error error) {
     found.errors.push_back(std::move(error));
     return found;
   };
-  const auto test = read_scene_test(*options.files, file, found);
+  const auto test = read_scene_test(project, file, found);
   if (!test) return found;
   const auto inputs = parse_inputs(test->input);
   if (!inputs) return stop({ErrorCode::invalid, file, "input", inputs.error().message});
@@ -79,28 +80,31 @@ Diagnostics play_test(const std::filesystem::path& root, RunOptions options, boo
   const auto loudness = measure_loudness(options, length + sound_tail);
   if (!loudness) return stop(loudness.error());
 
-  Goldens goldens(root, test->tolerance, update, outcome);
+  Goldens goldens(settings.root, test->tolerance, settings.update, outcome);
   Image image;
   for (const auto& [time, name] : *moments) {
     run.advance_to(time);
     const Size size = test->size.empty() ? run.stage() : Size{test->size[0], test->size[1]};
     if (const Status taken = canvas.capture(run, size, image); !taken) return stop(taken.error());
     if (!run.diagnostics().errors.empty()) return stop(run.diagnostics().errors[0]);
-    goldens.picture(name, image);
+    goldens.picture(name, image, [&](const Golden& golden) {
+      return settings.pack
+                 ? discount_loss(*settings.pack, project, run.engine(), canvas, image, golden)
+                 : Discounted();
+    });
   }
   goldens.remove_stale_pictures();
   goldens.trace(lines);
-  goldens.loudness(*loudness);
+  goldens.loudness(*loudness, settings.pack && settings.pack->quality != Quality::exact);
   return found;
 }
 
 }  // namespace
 
-TestOutcome run_scene_test(const std::filesystem::path& root, const RunOptions& defaults,
-                           const std::string& name, bool update, Canvas& canvas) {
+TestOutcome run_scene_test(const TestSettings& settings, const std::string& name, Canvas& canvas) {
   const auto started = std::chrono::steady_clock::now();
   TestOutcome outcome{name};
-  Diagnostics found = play_test(root, defaults, update, canvas, outcome);
+  Diagnostics found = play_test(settings, canvas, outcome);
   for (Error& error : found.errors) outcome.failures.push_back({std::move(error)});
   outcome.warnings = std::move(found.warnings);
   outcome.seconds =

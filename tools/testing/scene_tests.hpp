@@ -3,13 +3,20 @@
 
 #include <filesystem>
 
+#include "formats/pack/manifest.hpp"
 #include "tools/render/canvas.hpp"
 #include "tools/testing/outcome.hpp"
 
 namespace flipbook::core {
 
-// Runs tests/<name>.json of the project at `root`. With `update` it writes the goldens instead.
-TestOutcome run_scene_test(const std::filesystem::path& root, const RunOptions& defaults,
-                           const std::string& name, bool update, Canvas& canvas);
+struct TestSettings {
+  std::filesystem::path root;    // of the project that has the tests and the goldens
+  RunOptions defaults;           // its files are those that play
+  bool update = false;           // writes the goldens instead
+  std::optional<Manifest> pack;  // when those files are a pack
+};
+
+// Runs tests/<name>.json.
+TestOutcome run_scene_test(const TestSettings& settings, const std::string& name, Canvas& canvas);
 
 }  // namespace flipbook::core

@@ -89,7 +89,8 @@ FLIPBOOK_API const flipbook_error* flipbook_last_error(const flipbook_player* pl
 
 /* ---- Making a player ------------------------------------------------------------------------ */
 
-/* Serves a project from a pack or an archive. Paths are relative to its root, and use '/'. */
+/* Serves your own archive, which holds a project or a pack. Paths are relative to its root, and
+ * use '/'. A pack that is one file is read in parts, at any offset. */
 typedef struct flipbook_files {
   size_t size;
   void* user;
@@ -111,11 +112,13 @@ enum {
 
 typedef struct flipbook_options {
   size_t size;
-  const char* root;            /* the project's folder; NULL for the current one */
-  const flipbook_files* files; /* in place of `root` */
-  const char* language;        /* "pt-BR" or "pt_BR.UTF-8"; NULL for the project's */
-  uint64_t memory_budget;      /* see flipbook_set_memory_budget */
-  int32_t threads;             /* that decode, up to 256; 0 for one a core; -1 for none at all */
+  /* A pack (the file, or its loose form) or a project's folder; NULL for the current folder. */
+  const char* root;
+  /* In place of the disk. They are the project themselves, unless `root` names a pack in them. */
+  const flipbook_files* files;
+  const char* language;   /* "pt-BR" or "pt_BR.UTF-8"; NULL for the project's */
+  uint64_t memory_budget; /* see flipbook_set_memory_budget */
+  int32_t threads;        /* that decode, up to 256; 0 for one a core; -1 for none at all */
   flipbook_audio audio;
   int32_t sample_rate; /* 8,000 to 384,000; 0 for 48,000 */
   /* For tests and capture: updates wait for loading, pictures wait for their frames, and pulled
@@ -175,7 +178,8 @@ FLIPBOOK_API flipbook_status flipbook_step_frames(flipbook_player* player, int32
 FLIPBOOK_API flipbook_status flipbook_replay(flipbook_player* player, flipbook_time time);
 
 /* Reads what plays again and goes on at the same time; if that fails, the old version plays on.
- * Frames and sounds in memory are kept, except those in the `count` files or folders `changed`. */
+ * Frames and sounds in memory are kept, except those in the `count` files or folders `changed`.
+ * This call reads a pack file's directory again, and keeps none if the pack has been replaced. */
 FLIPBOOK_API flipbook_status flipbook_reload(flipbook_player* player, const char* const* changed,
                                              size_t count);
 

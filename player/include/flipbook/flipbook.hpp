@@ -129,8 +129,8 @@ struct Saved : Status {
   std::string snapshot{};
 };
 
-// Serves a project from a pack or an archive. Paths are relative to its root, and use '/'.
-// Its methods must not throw.
+// Serves your own archive, which holds a project or a pack. Paths are relative to its root, and use
+// '/'. Its methods must not throw.
 class Files {
  public:
   virtual ~Files() = default;
@@ -143,8 +143,8 @@ class Files {
 };
 
 struct Options {
-  std::string root{};              // the project's folder; empty for the current one
-  std::shared_ptr<Files> files{};  // in place of `root`
+  std::string root{};              // a pack or a project's folder; empty for the current folder
+  std::shared_ptr<Files> files{};  // in place of the disk; `root` may name a pack in them
   std::string language{};          // empty for the project's
   std::uint64_t memory_budget =
       0;            // bytes of frames, past which clips stream; 0 to suit the machine

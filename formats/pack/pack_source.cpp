@@ -1,0 +1,148 @@
+#include "formats/pack/pack_source.hpp"
+
+#include <functional>
+#include <mutex>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
+#include "formats/pack/manifest.hpp"
+#include "formats/pack/zip_source.hpp"
+
+namespace flipbook::core {
+namespace {
+
+using SharedFiles = std::shared_ptr<const FileSource>;
+
+// One folder of another source.
+class Subfolder final : public FileSource {
+ public:
+  Subfolder(SharedFiles holder, std::string folder)
+      : holder_(std::move(holder)), folder_(std::move(folder)) {}
+
+  Result<std::uint64_t> size(const std::string& path) const override {
+    const auto bytes = holder_->size(join_path(folder_, path));
+    return bytes ? bytes : of_file(path, bytes.error());
+  }
+  Status read(const std::string& path, std::uint64_t offset,
+              std::span<std::uint8_t> into) const override {
+    const Status read = holder_->read(join_path(folder_, path), offset, into);
+    return read ? read : of_file(path, read.error());
+  }
+  std::vector<std::string> list(const std::string& folder) const override {
+    return holder_->list(folder.empty() ? folder_ : join_path(folder_, folder));
+  }
+
+ private:
+  const SharedFiles holder_;
+  const std::string folder_;
+};
+
+struct OpenedRoot {
+  SharedFiles files;
+  const ZipDirectory* entries = nullptr;  // those of `files`, if they are one file
+};
+
+// Opens another source when it is first asked. A failure is not remembered, since it may pass.
+class LazySource final : public FileSource {
+ public:
+  explicit LazySource(std::function<Result<OpenedRoot>()> open) : open_(std::move(open)) {}
+
+  Result<std::uint64_t> size(const std::string& path) const override {
+    const auto root = opened();
+    return root ? root->files->size(path) : root.error();
+  }
+  Status read(const std::string& path, std::uint64_t offset,
+              std::span<std::uint8_t> into) const override {
+    const auto root = opened();
+    return root ? root->files->read(path, offset, into) : root.error();
+  }
+  std::vector<std::string> list(const std::string& folder) const override {
+    const auto root = opened();
+    return root ? root->files->list(folder) : std::vector<std::string>();
+  }
+
+  bool refresh() const override {
+    std::unique_lock lock(mutex_);
+    const OpenedRoot before = std::exchange(opened_, {});
+    lock.unlock();
+    if (!before.files) return true;
+    if (!before.entries) return false;  // only the caller knows which loose files have changed
+    const auto now = opened();
+    return !now || !now->entries || *now->entries != *before.entries;
+  }
+
+ private:
+  Result<OpenedRoot> opened() const {
+    const std::scoped_lock lock(mutex_);
+    if (opened_.files) return opened_;
+    auto root = open_();
+    if (root) opened_ = *root;
+    return root;
+  }
+
+  const std::function<Result<OpenedRoot>()> open_;
+  mutable std::mutex mutex_;
+  mutable OpenedRoot opened_;
+};
+
+Result<std::shared_ptr<const ZipSource>> open_zip(SharedFiles holder, const std::string& path) {
+  auto directory = read_zip_directory(*holder, path);
+  if (directory)
+    return std::make_shared<const ZipSource>(std::move(holder), path, std::move(*directory));
+  // Readers take not_found to be about the file that they asked for, and many do without theirs.
+  if (directory.error().code != ErrorCode::not_found) return directory.error();
+  return Error{ErrorCode::io, path, "", "cannot open the pack: " + directory.error().message};
+}
+
+Result<OpenedRoot> open_pack_file(const SharedFiles& holder, const std::string& path) {
+  const auto zip = open_zip(holder, path);
+  if (!zip) return zip.error();
+  const auto manifest = read_manifest(**zip);
+  if (manifest) return OpenedRoot{*zip, &(*zip)->entries};
+  if (manifest.error().code != ErrorCode::not_found) return manifest.error();
+  return Error{ErrorCode::invalid, path, "",
+               fmt::format("this ZIP is not a pack: it has no {} at its top", manifest_file)};
+}
+
+Result<OpenedRoot> open_folder(SharedFiles files) {
+  if (files->size(manifest_file)) {
+    if (const auto manifest = read_manifest(*files); !manifest) return manifest.error();
+  }
+  return OpenedRoot{std::move(files)};
+}
+
+}  // namespace
+
+SharedFiles open_pack(SharedFiles holder, std::string path) {
+  return std::make_shared<LazySource>([holder = std::move(holder), path = std::move(path)] {
+    return open_pack_file(holder, path);
+  });
+}
+
+SharedFiles open_root(SharedFiles holder, std::string root, SharedFiles otherwise) {
+  return std::make_shared<LazySource>(
+      [holder = std::move(holder), root = std::move(root), otherwise = std::move(otherwise)] {
+        if (root.empty()) return open_folder(otherwise);
+        if (holder->size(join_path(root, manifest_file)))
+          return open_folder(std::make_shared<Subfolder>(holder, root));
+        // Some archives give a size for a folder too.
+        const bool is_pack = (to_lower(root).ends_with(pack_extension) || holder->size(root)) &&
+                             holder->list(root).empty();
+        return is_pack ? open_pack_file(holder, root) : open_folder(otherwise);
+      });
+}
+
+std::vector<Error> find_pack_damage(SharedFiles holder, const std::string& path) {
+  const auto zip = open_zip(std::move(holder), path);
+  if (!zip) return {zip.error()};
+  std::vector<Error> damage;
+  for (const auto& [name, entry] : (*zip)->entries) {
+    if (const Status whole = (*zip)->verify(name); !whole) damage.push_back(whole.error());
+  }
+  return damage;
+}
+
+}  // namespace flipbook::core

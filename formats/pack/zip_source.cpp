@@ -1,0 +1,114 @@
+#include "formats/pack/zip_source.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <libdeflate.h>
+
+#include "formats/base/limits.hpp"
+#include "formats/image/bytes.hpp"
+
+namespace flipbook::core {
+namespace {
+
+constexpr std::uint64_t checked_block = 16 * kibibyte;
+constexpr std::uint64_t bytes_verified_at_once = 16 * checked_block;
+
+std::uint32_t crc_after(std::uint32_t before, ByteView bytes) {
+  // Given a null pointer, libdeflate starts afresh.
+  return bytes.empty() ? before : libdeflate_crc32(before, bytes.data(), bytes.size());
+}
+
+}  // namespace
+
+Result<std::uint64_t> ZipSource::size(const std::string& path) const {
+  const auto entry = find(path);
+  if (!entry) return entry.error();
+  return (*entry)->size;
+}
+
+Status ZipSource::read(const std::string& path, std::uint64_t offset,
+                       std::span<std::uint8_t> into) const {
+  const auto found = find(path);
+  if (!found) return found.error();
+  const ZipEntry& entry = **found;
+  if (offset > entry.size || into.size() > entry.size - offset)
+    return Error{ErrorCode::io, path, "", "cannot read all of it"};
+  if (into.size() == entry.size) {
+    if (Status read = read_unchecked(path, entry.offset, into); !read) return read;
+    return crc_after(0, into) == entry.crc ? Status() : mismatch(path);
+  }
+  if (path.ends_with(".fbclip")) return read_unchecked(path, entry.offset + offset, into);
+
+  const auto sums = checksums_of(path, entry);
+  if (!sums) return sums.error();
+  const std::uint64_t first = offset / checked_block;
+  const std::uint64_t last = (offset + into.size() + checked_block - 1) / checked_block;
+  const std::uint64_t start = first * checked_block;
+  Bytes blocks(std::min(last * checked_block, entry.size) - start);
+  if (Status read = read_unchecked(path, entry.offset + start, blocks); !read) return read;
+  if (crc_after((**sums)[first], blocks) != (**sums)[last]) return mismatch(path);
+  std::ranges::copy(part_of(blocks, offset - start, into.size()), into.begin());
+  return {};
+}
+
+std::vector<std::string> ZipSource::list(const std::string& folder) const {
+  const std::string prefix = folder.empty() ? "" : folder + '/';
+  std::vector<std::string> names;
+  for (auto entry = entries.lower_bound(prefix);
+       entry != entries.end() && entry->first.starts_with(prefix);) {
+    const std::string& path = entry->first;
+    const std::size_t slash = path.find('/', prefix.size());
+    names.push_back(path.substr(0, slash).substr(prefix.size()));
+    // '0' follows '/', so this leaps over all that a folder holds.
+    entry = slash == std::string::npos ? std::next(entry)
+                                       : entries.lower_bound(path.substr(0, slash) + '0');
+  }
+  return names;
+}
+
+Status ZipSource::verify(const std::string& path) const {
+  const auto entry = find(path);
+  const auto sums = entry ? checksums_of(path, **entry) : entry.error();
+  return sums ? Status() : sums.error();
+}
+
+Result<const ZipEntry*> ZipSource::find(const std::string& path) const {
+  const auto found = entries.find(path);
+  if (found == entries.end()) return Error{ErrorCode::not_found, path, "", "no such file"};
+  if (found->second.fault) return *found->second.fault;
+  return &found->second;
+}
+
+Status ZipSource::read_unchecked(const std::string& path, std::uint64_t at,
+                                 std::span<std::uint8_t> into) const {
+  const Status read = holder_->read(path_, at, into);
+  if (read) return {};
+  return Error{ErrorCode::io, path, "", fmt::format("it is in {}", describe(read.error()))};
+}
+
+Result<const ZipSource::Checksums*> ZipSource::checksums_of(const std::string& path,
+                                                            const ZipEntry& entry) const {
+  std::unique_lock lock(mutex_);
+  if (const auto known = verified_.find(path); known != verified_.end()) return &known->second;
+  lock.unlock();  // a sound that is playing must not wait for this one
+
+  Checksums sums{0};
+  Bytes bytes;
+  for (std::uint64_t done = 0; done < entry.size; done += bytes.size()) {
+    bytes.resize(std::min(bytes_verified_at_once, entry.size - done));
+    if (const Status read = read_unchecked(path, entry.offset + done, bytes); !read)
+      return read.error();
+    for (std::uint64_t at = 0; at < bytes.size(); at += checked_block)
+      sums.push_back(crc_after(sums.back(), part_of(bytes, at, checked_block)));
+  }
+  if (sums.back() != entry.crc) return mismatch(path);
+  lock.lock();
+  return &verified_.try_emplace(path, std::move(sums)).first->second;
+}
+
+Error ZipSource::mismatch(const std::string& path) const {
+  return damaged_entry(path, path_, "its content does not match its checksum");
+}
+
+}  // namespace flipbook::core
