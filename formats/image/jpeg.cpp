@@ -14,6 +14,7 @@
 
 #include "formats/image/bytes.hpp"
 #include "formats/image/decoders.hpp"
+#include "formats/image/jpeg_bands.hpp"
 #include "formats/image/profiles.hpp"
 
 namespace flipbook::core {
@@ -100,6 +101,25 @@ class JpegReader {
       for (std::uint8_t& sample : into.samples) sample ^= 0xff;
     }
     return read;
+  }
+
+  Status read_bands(const std::function<void(const Image&)>& take) {
+    jpeg_.out_color_space = JCS_EXT_RGBA;
+    jpeg_.do_fancy_upsampling = FALSE;
+    jpeg_.progress = &progress_;
+    if (Status started = guarded([&] { jpeg_start_decompress(&jpeg_); }); !started) return started;
+    std::array<JSAMPROW, 16> rows{};
+    Image band({static_cast<int>(jpeg_.output_width), rows.size()});
+    for (int y = 0; JSAMPROW& row : rows) row = band.row(y++);
+    while (jpeg_.output_scanline < jpeg_.output_height) {
+      Status read = guarded([&] {
+        for (JDIMENSION y = 0; y < rows.size() && jpeg_.output_scanline < jpeg_.output_height;)
+          y += jpeg_read_scanlines(&jpeg_, &rows[y], static_cast<JDIMENSION>(rows.size()) - y);
+      });
+      if (!read) return read;
+      take(band);
+    }
+    return {};
   }
 
  private:
@@ -223,6 +243,13 @@ Status decode_jpeg(ByteView file, Raster& into) {
   into.orientation = reader.orientation();
   if (Status read = reader.read_profile(into); !read) return read;
   return reader.read_pixels(into);
+}
+
+Status decode_jpeg_bands(ByteView file, Size size, const std::function<void(const Image&)>& take) {
+  JpegReader reader;
+  const Result<Size> found = reader.read_header(file);
+  if (!found) return found.error();
+  return *found == size ? reader.read_bands(take) : damaged_jpeg("it is not of the stated size");
 }
 
 }  // namespace flipbook::core

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "formats/base/limits.hpp"
-
 namespace flipbook::core {
 namespace {
 
@@ -13,7 +11,8 @@ constexpr std::uint64_t most_buffers = 64;
 
 std::uint64_t window_of(const ClipCost& clip, std::uint64_t bytes) {
   const std::uint64_t least = std::max(min_stream_frames, 2 * clip.tracks);
-  return std::min(clip.pictures, std::max(least, std::min(most_buffers, bytes / clip.frame_bytes)));
+  const std::uint64_t fitting = std::min(bytes, clip.window_bytes) / clip.frame_bytes;
+  return std::min(clip.pictures, std::max(least, std::min(most_buffers, fitting)));
 }
 
 std::uint64_t bytes_of(const ClipCost& clip) {

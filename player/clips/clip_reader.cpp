@@ -1,13 +1,19 @@
 #include "player/clips/clip_reader.hpp"
 
+#include <algorithm>
+#include <charconv>
 #include <unordered_map>
 
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "formats/pack/packed_clip.hpp"
 
 namespace flipbook::core {
 namespace {
+
+// Packed pictures are quick to read and to decode, so a shorter look ahead is as safe.
+constexpr std::uint64_t packed_window_bytes = stream_window_bytes / 2;
 
 constexpr const char* out_of_memory = "there is not enough memory to decode it";
 
@@ -31,6 +37,50 @@ class FolderReader final : public ClipReader {
   const FileSource& files_;
   std::vector<std::string> paths_;
 };
+
+// One file for them all, in a pack.
+class PackedReader final : public ClipReader {
+ public:
+  explicit PackedReader(packed::PackedClip clip)
+      : ClipReader(clip.size(), clip.pictures()), clip_(std::move(clip)) {}
+
+  Status find(std::size_t /*index*/) const override { return {}; }
+  std::string name(std::size_t index) const override {
+    return join_path(clip_.path(), std::to_string(index));
+  }
+  std::uint64_t window_bytes() const override { return packed_window_bytes; }
+
+ private:
+  Status decode(std::size_t index, ImageReader& /*scratch*/, Image& into) const override {
+    return clip_.decode(static_cast<std::uint32_t>(index), into);
+  }
+
+  packed::PackedClip clip_;
+};
+
+Status open_packed(const FileSource& files, const Clip& clip, Sequence& sequence) {
+  const std::string path = *project_path(sequence.path, clip.packed->file);
+  auto file = packed::PackedClip::open(files, path);
+  if (!file) return file.error();
+  const auto mismatch = [&](const std::string& how) {
+    return Error{ErrorCode::invalid, path, "", "it does not go with its clip.json, which " + how};
+  };
+  if (sequence.size != Size() && sequence.size != file->size())
+    return mismatch(fmt::format("is for {}x{}", clip.width, clip.height));
+  for (const ClipFrame& frame : clip.frames) {
+    std::uint32_t& picture = sequence.picture_of.emplace_back(UINT32_MAX);
+    const char* end = frame.sprite.data() + frame.sprite.size();
+    if (std::from_chars(frame.sprite.data(), end, picture).ptr != end ||
+        picture >= file->pictures()) {
+      return mismatch(fmt::format("names the picture \"{}\"", frame.sprite));
+    }
+  }
+  if (file->pictures() > clip.frames.size()) return mismatch("has fewer frames");
+  sequence.size = file->size();
+  sequence.source_from = clip.packed->from;
+  sequence.reader = std::make_shared<PackedReader>(std::move(*file));
+  return {};
+}
 
 // A size that is not stated is the first picture's.
 std::optional<Sequence> with_pictures(Sequence sequence, const FileSource& files,
@@ -80,6 +130,12 @@ std::optional<Sequence> open_clip(const FileSource& files, const std::string& fo
                     .source_from = clip->source ? clip->source->from : Time(),
                     .captions = std::move(clip->captions)};
   if (clip->audio) sequence.audio = *project_path(folder, *clip->audio);
+  if (clip->packed) {
+    const Status opened = open_packed(files, *clip, sequence);
+    if (opened) return sequence;
+    diagnostics.errors.push_back(opened.error());
+    return std::nullopt;
+  }
 
   std::vector<std::string> paths;
   std::unordered_map<std::string, std::uint32_t> index;

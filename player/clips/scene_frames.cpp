@@ -58,8 +58,9 @@ std::vector<ClipCost> SceneFrames::fit(std::uint64_t available, bool counts_held
     const ClipReader& reader = *clip.sequence->reader;
     const bool streams =
         clip.stream || clip.sequence->stream || terms_.policy != FramePolicy::preload;
-    ClipCost& cost = costs.emplace_back(
-        ClipCost{frame_bytes(reader.size), reader.count, 0, clip.layers.size(), streams});
+    ClipCost& cost =
+        costs.emplace_back(ClipCost{frame_bytes(reader.size), reader.count, 0, clip.layers.size(),
+                                    streams, reader.window_bytes()});
     for (std::size_t i = 0; i < reader.count && !streams; ++i)
       cost.new_pictures += counts_held || !scheduler_.find(reader, i) ? 1 : 0;
     whole += cost.frame_bytes * cost.new_pictures;
