@@ -9,6 +9,7 @@ const codec::Shape& codec::manifest_shape() {
       version(Presence::stated),
       {"quality", &Manifest::quality, quality(), "Of the pack.", Presence::stated},
       {"clips", &Manifest::clips, named(quality()), "The quality of each clip, by its folder."},
+      {"files", &Manifest::files, list(text()), "The path of every other entry."},
   });
   return instance;
 }

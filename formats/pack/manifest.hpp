@@ -16,6 +16,7 @@ inline constexpr double least_tile_psnr = 28;
 struct Manifest {
   Quality quality = Quality::high;  // of the pack, and so of its sound
   Named<Quality> clips;             // of every clip, by its folder
+  std::vector<std::string> files;   // all the other entries
   Origin origin;
 
   bool operator==(const Manifest&) const = default;

@@ -177,6 +177,7 @@ Named<Json> all_schemas() {
                     {"additionalProperties", typed("string")}};
   return {{"project", document("project", project_shape())},
           {"clip", document("clip", clip_shape())},
+          {"pack", document("pack", manifest_shape())},
           {"scene", document("scene", scene_shape())},
           {"strings", document("strings", versioned, lids)},
           {"test", document("scene test", scene_test_shape())},

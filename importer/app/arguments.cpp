@@ -4,8 +4,11 @@
 
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/pack/manifest.hpp"
 #include "importer/captions.hpp"
 #include "importer/input.hpp"
+#include "importer/pack/project_tree.hpp"
+#include "importer/store/system.hpp"
 #include "tools/common/project_root.hpp"
 
 namespace flipbook::core::importer {
@@ -18,6 +21,7 @@ constexpr const char* bake_footer = R"(Other commands, each with its own --help:
   update    Bake again the clips whose footage changed or whose frames are missing
   recolor   Make a recoloured copy of a clip, or key a colour out
   gc        Move unused clips to .trash/, or back
+  pack      Make the project into one small file to ship
 
 Examples:
   sceneimport intro.mp4
@@ -28,9 +32,24 @@ Examples:
   sceneimport 'render/shot_%04d.png' --fps 30
   sceneimport hero.json --scale 4 --filter nearest
   sceneimport hero.png --grid 32x48 --fps 12
+  sceneimport pack -o game.fbpack
 
 A time T is 1.5s, 1500ms, 0:01.5 or 36f (frames). A SIZE is 512MiB, 2G and the like.
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 refused by a limit.)";
+
+constexpr const char* pack_footer =
+    R"(It holds what scenes, cutscenes, triggers and strings reach. In flipbook.json, list
+clips that only the game's code names under "keep", and other files under "pack.include".
+
+Against the baked frames, exact has the same pixels, and high, medium and low a PSNR of at
+least 40, 37 and 34 dB. Lossless sound becomes Vorbis, except at exact.
+
+Examples:
+  sceneimport pack -o game.fbpack
+  sceneimport pack -o game.fbpack --max-size 20MiB
+  sceneimport pack -o dist/cinematics/ --quality medium
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 3 too large or out of space.)";
 
 // Each heading of --help starts at the option that it names.
 constexpr std::pair<std::string_view, std::string_view> headings[] = {
@@ -72,6 +91,7 @@ constexpr VerbHelp verbs[] = {
      "A clip is used when a scene, cutscene, trigger or test names it or one of its files.\n"
      "List those that only the game's code names under \"keep\" in flipbook.json.\n\n"
      "Examples:\n  sceneimport gc --dry-run\n  sceneimport gc --restore"},
+    {"pack", Verb::pack, "Makes the project into one small file to ship.", pack_footer},
 };
 
 // Takes the verb out of `words`. Only the options that every verb has may come before it.
@@ -108,6 +128,7 @@ class Parser {
         [this](const std::string& text) { return set_root(text); });
     if (verb.verb == Verb::bake) add_bake();
     if (verb.verb == Verb::recolor) add_recolor();
+    if (verb.verb == Verb::pack) add_pack();
     if (verb.verb == Verb::update)
       app_.add_option("ID", arguments_.names, "The clips to look at (default: all)")->type_name("");
     if (verb.verb == Verb::gc) {
@@ -146,8 +167,10 @@ class Parser {
     }
     take_clip_path(arguments_.recolor.original);
     if (arguments_.root.empty()) arguments_.root = find_project_root();
-    arguments_.import.root = arguments_.recolor.root = arguments_.root;
+    if (is_present(arguments_.root / manifest_file)) return is_a_pack(arguments_.root.string());
+    arguments_.import.root = arguments_.recolor.root = arguments_.pack.root = arguments_.root;
     arguments_.import.threads = arguments_.recolor.threads = arguments_.threads;
+    arguments_.pack.threads = arguments_.threads;
     return arguments_;
   }
 
@@ -177,11 +200,17 @@ class Parser {
     return {};
   }
 
+  static Error is_a_pack(const std::string& path) {
+    return usage_error('"' + path +
+                       "\" is a pack; sceneimport works on the project that it was made from");
+  }
+
   Status set_root(const std::string& text) {
     std::error_code ignored;
     const auto status = std::filesystem::status(text, ignored);
     // A bake may start a new project; for anything else a missing folder is a slip.
     const bool may_be_new = arguments_.verb == Verb::bake && !text.empty() && !exists(status);
+    if (is_regular_file(status) && is_pack_file(text)) return is_a_pack(text);
     if (!is_directory(status) && !may_be_new) return is_not(text, "a folder");
     arguments_.root = text;
     return {};
@@ -252,6 +281,28 @@ class Parser {
     app_.add_flag("--force", request.force, "Replace a baked clip");
   }
 
+  void add_pack() {
+    PackRequest& request = arguments_.pack;
+    app_.add_option_function<std::string>(
+            "-o,--output", [&](const std::string& text) { request.output = text; },
+            "The pack, or a folder for the same entries as loose files")
+        ->type_name("FILE|DIR/");
+    add("quality", "Q", "exact, high, medium or low (default: high)",
+        [&](const std::string& text) -> Status {
+          const auto* found = std::ranges::find(quality_names, to_lower(text));
+          if (found == quality_names.end()) return is_not(text, "exact, high, medium or low");
+          request.quality = static_cast<Quality>(found - quality_names.begin());
+          return {};
+        });
+    add("max-size", "SIZE", "Take the best quality that fits, up to --quality if that is given",
+        [&](const std::string& text) { return assign(request.max_bytes, parse_size(text)); });
+    add("cache", "DIR", "Where to keep what was encoded (default: .pack-cache/ in the project)",
+        [&](const std::string& text) {
+          request.cache = text;
+          return text.empty() ? is_not(text, "a folder") : Status();
+        });
+  }
+
   Error lacks_value(const std::string& flag) const {
     const bool is_colour = flag == "--color" || flag == "--with";
     return usage_error(flag + " needs a value; " +
@@ -260,7 +311,12 @@ class Parser {
   }
 
   Error unexpected(const std::string& word) const {
-    if (!word.starts_with('-')) return usage_error("unexpected argument \"" + word + '"');
+    if (!word.starts_with('-')) {
+      return usage_error("unexpected argument \"" + word + '"' +
+                         (arguments_.verb == Verb::pack
+                              ? "; name the pack with -o, and the project with --project"
+                              : ""));
+    }
     const std::string flag = word.substr(0, word.find('='));
     std::vector<std::string> flags;
     for (const CLI::Option* option : app_.get_options()) flags.push_back(option->get_name());

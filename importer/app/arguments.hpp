@@ -1,10 +1,11 @@
 #pragma once
 
+#include "importer/pack/packer.hpp"
 #include "importer/upkeep/recolor.hpp"
 
 namespace flipbook::core::importer {
 
-enum class Verb { bake, list, update, recolor, gc, print };
+enum class Verb { bake, list, update, recolor, gc, pack, print };
 
 struct Arguments {
   Verb verb = Verb::bake;
@@ -16,6 +17,7 @@ struct Arguments {
   std::optional<int> threads;
   ImportRequest import;  // all but its input
   RecolorRequest recolor;
+  PackRequest pack;
   bool dry_run = false;
   bool restore = false;
 };

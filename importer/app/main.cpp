@@ -41,6 +41,9 @@ class Command {
       case Verb::gc:
         arguments_.restore ? restore() : sweep();
         break;
+      case Verb::pack:
+        pack();
+        break;
       case Verb::print:
         console_.print(arguments_.text);
         break;
@@ -141,6 +144,13 @@ class Command {
     if (ids->empty()) say("nothing to restore");
     result_ = Json::Object{{"restored", Json::Array(ids->begin(), ids->end())},
                            {"dryRun", arguments_.dry_run}};
+  }
+
+  void pack() {
+    const auto report = pack_project(arguments_.pack, observer_);
+    if (!report) return fail(report.error());
+    result_ = report_json(*report);
+    say(report_text(*report));
   }
 
   const Arguments& arguments_;

@@ -14,8 +14,6 @@ namespace flipbook::core::importer {
 
 namespace fs = std::filesystem;
 
-namespace {
-
 std::error_code flush_file([[maybe_unused]] const fs::path& path) {
   int cause = 0;
 #if __has_include(<sys/file.h>)
@@ -25,8 +23,6 @@ std::error_code flush_file([[maybe_unused]] const fs::path& path) {
 #endif
   return {cause, std::generic_category()};
 }
-
-}  // namespace
 
 #if __has_include(<sys/file.h>)
 

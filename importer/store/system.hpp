@@ -49,6 +49,8 @@ std::filesystem::path real_path(const std::filesystem::path& path);
 std::error_code write_file(const std::filesystem::path& path,
                            std::span<const std::uint8_t> content);
 
+std::error_code flush_file(const std::filesystem::path& path);  // waits until the drive has it
+
 inline std::span<const std::uint8_t> bytes_of(std::string_view text) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
 }

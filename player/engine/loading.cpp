@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "player/cutscene/file_fingerprint.hpp"
 #include "player/director/playback.hpp"
 #include "player/engine/parts.hpp"
 #include "player/engine/sightings.hpp"
@@ -111,7 +112,7 @@ void Loading::open() {
   } else if (target.kind != Target::Kind::clip) {
     auto json = target.is_text() ? parse_json(target.json, target.path)
                                  : read_json(*stores_.files, target.path);
-    if (json) load.fingerprint = fingerprint_of(format_json_line(*json));
+    if (json) load.fingerprint = fingerprint_of_file(*json);
     if (!json) {
       load.diagnostics.errors.push_back(json.error());
     } else if (target.is_cutscene()) {

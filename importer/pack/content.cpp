@@ -1,0 +1,68 @@
+#include "importer/pack/content.hpp"
+
+#include <algorithm>
+
+#include <libdeflate.h>
+
+#include "formats/base/limits.hpp"
+#include "importer/store/system.hpp"
+#include "player/platform/disk.hpp"
+
+namespace flipbook::core::importer {
+
+Result<std::uint32_t> pour(const Content& content, const Observer& observer,
+                           const ByteSink& write) {
+  if (observer.cancelled()) return cancellation();
+  if (content.file.empty()) {
+    if (const Status written = write(bytes_of(content.text)); !written) return written.error();
+    return extend_crc(0, bytes_of(content.text));
+  }
+  const DiskSource disk({});
+  const std::string name = content.file.string();
+  std::uint32_t crc = 0;
+  Bytes block;
+  for (std::uint64_t offset = 0; offset < content.bytes; offset += block.size()) {
+    if (observer.cancelled()) return cancellation();
+    block.resize(std::min(mebibyte, content.bytes - offset));
+    if (const Status read = disk.read(name, offset, block); !read) return read.error();
+    if (const Status written = write(block); !written) return written.error();
+    crc = extend_crc(crc, block);
+  }
+  if (content.crc && crc != *content.crc) return changed_meanwhile(name);
+  return crc;
+}
+
+std::uint32_t extend_crc(std::uint32_t crc, ByteView bytes) {
+  return bytes.empty() ? crc : libdeflate_crc32(crc, bytes.data(), bytes.size());
+}
+
+Result<NewFile> NewFile::create(const std::filesystem::path& path, std::string name) {
+  std::error_code failure;
+  std::filesystem::create_directories(path.parent_path(), failure);
+  if (failure) return system_error(name, "write it", failure);
+  std::FILE* file = std::fopen(path.string().c_str(), "wbx");
+  if (file == nullptr) return system_error(name, "write it", last_system_error());
+  return NewFile(file, path, std::move(name));
+}
+
+Status NewFile::write(ByteView bytes) {
+  const bool written =
+      bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1;
+  return written ? Status() : last_failure();
+}
+
+Status NewFile::close() {
+  return std::fclose(file_.release()) == 0 ? Status() : last_failure();
+}
+
+Status NewFile::close_flushed() {
+  if (Status closed = close(); !closed) return closed;
+  const std::error_code failure = flush_file(path_);
+  return failure ? system_error(name_, "write it", failure) : Status();
+}
+
+Error NewFile::last_failure() const {
+  return system_error(name_, "write it", last_system_error());
+}
+
+}  // namespace flipbook::core::importer

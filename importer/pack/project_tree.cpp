@@ -1,0 +1,208 @@
+#include "importer/pack/project_tree.hpp"
+
+#include <algorithm>
+
+#include "formats/base/names.hpp"
+#include "formats/base/paths.hpp"
+#include "formats/pack/manifest.hpp"
+#include "importer/input.hpp"
+#include "importer/pack/cache.hpp"
+#include "importer/store/catalog.hpp"
+#include "importer/store/checksums.hpp"
+#include "importer/store/trash.hpp"
+
+namespace flipbook::core::importer {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool matches_any(std::string_view patterns, std::string_view path) {
+  const std::string name = to_lower(file_name(path));
+  return std::ranges::any_of(split_fields(patterns, ' '),
+                             [&](std::string_view pattern) { return matches_name(pattern, name); });
+}
+
+// Its first bytes, padded with zeros.
+std::string head_of(const fs::path& file) {
+  constexpr std::size_t length = 512;
+  const DiskSource disk({});
+  const auto size = disk.size(file.string());
+  Bytes head(size ? std::min<std::uint64_t>(*size, length) : 0);
+  if (head.empty() || !disk.read(file.string(), 0, head)) head.clear();
+  head.resize(length);
+  return std::string(as_letters(head));
+}
+
+// A game's .ts may be TypeScript, and its .ogg sound, so content tells those.
+bool is_video_file(const fs::path& file) {
+  if (matches_any("*.mp4 *.m4v *.mov *.mkv *.webm *.avi *.ogv *.wmv *.flv *.mpg *.mpeg *.m2v *.mts "
+                  "*.m2ts *.vob *.mxf *.3gp *.y4m *.ivf *.dv *.nut *.h264 *.h265 *.hevc",
+                  file.generic_string()))
+    return true;
+  const std::string head = head_of(file);
+  const std::string brand = head.substr(8, 4);
+  if (head.substr(4, 4) == "ftyp") {
+    return !matches_any("*.m4a *.m4b *.aac *.avif *.heic *.heif", file.generic_string());
+  }
+  constexpr std::size_t packet = 188;  // of a transport stream
+  return head.starts_with("\x1a\x45\xdf\xa3") || (head.starts_with("RIFF") && brand == "AVI ") ||
+         (head.starts_with("OggS") && head.find("\x80theora") != std::string::npos) ||
+         (head[0] == 'G' && head[packet] == 'G' && head[2 * packet] == 'G' &&
+          head.find('\0') < packet);
+}
+
+std::size_t character_length(std::string_view text) {
+  std::size_t length = 1;
+  while (length < text.size() && (text[length] & 0xc0) == 0x80) ++length;
+  return length;
+}
+
+}  // namespace
+
+const char* barred_name(Barred why) {
+  constexpr const char* names[] = {"",       "footage",   "tests", "trash", "backup",
+                                   "hidden", "checksums", "pack",  "cache"};
+  return names[static_cast<int>(why)];
+}
+
+bool matches_name(std::string_view pattern, std::string_view name) {
+  // Only the latest star ever has to take more.
+  std::optional<std::pair<std::string_view, std::string_view>> after_star;
+  while (!name.empty()) {
+    if (pattern.starts_with('*')) {
+      pattern.remove_prefix(1);
+      after_star = {pattern, name};
+    } else if (pattern.starts_with('?') || pattern.starts_with(name[0])) {
+      name.remove_prefix(pattern[0] == '?' ? character_length(name) : 1);
+      pattern.remove_prefix(1);
+    } else if (after_star) {
+      after_star->second.remove_prefix(character_length(after_star->second));
+      pattern = after_star->first;
+      name = after_star->second;
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of('*') == std::string_view::npos;
+}
+
+bool is_pack_file(const fs::path& file) {
+  if (matches_any("*.fbpack", file.generic_string())) return true;
+  constexpr std::size_t first_name_at = 30;
+  const std::string head = head_of(file);
+  return head.starts_with("PK\3\4") && head.substr(first_name_at).starts_with(manifest_file);
+}
+
+ProjectTree::ProjectTree(const fs::path& project_root)
+    : root(project_root), files(project_root), real_root_(real_path(project_root)) {
+  for (const std::string& id : list_folders(root / "clips")) find_footage(clip_folder(id));
+  for (const std::string& id : list_swept(root)) find_footage(join_path(trash_folder, id));
+}
+
+void ProjectTree::find_footage(const std::string& folder) {
+  const auto clip = read_json(files, join_path(folder, clip_file));
+  if (!clip) return;
+  const Json& source = (*clip)["source"];
+  if (source["options"].find("recolor")) return;  // its source is another clip
+  const auto add = [&](const Json& recorded) {
+    if (!recorded.string()) return;
+    const fs::path input = recorded_path(root, std::string(file_name(folder)), recorded.text());
+    for (const fs::path& file : files_of_input(input)) {
+      if (const auto identity = identity_of(file)) footage_.insert(*identity);
+    }
+  };
+  add(source["file"]);
+  for (const Json& subtitles : source["options"]["subtitles"].items()) add(subtitles["file"]);
+}
+
+bool ProjectTree::is_file(const std::string& path) const {
+  std::error_code ignored;
+  return fs::is_regular_file(root / path, ignored);
+}
+
+bool ProjectTree::is_folder(const std::string& path) const {
+  std::error_code ignored;
+  return fs::is_directory(root / path, ignored);
+}
+
+std::vector<std::string> ProjectTree::children(const std::string& folder) const {
+  const auto leads_back = [&](const std::string& path) {
+    if (std::error_code ignored; !fs::is_symlink(root / path, ignored)) return false;
+    const fs::path target = real_path(root / path);
+    for (std::string_view above = folder;; above = parent_path(above)) {
+      if (std::ranges::mismatch(target, real_path(root / above)).in1 == target.end()) return true;
+      if (above.empty()) return false;
+    }
+  };
+  std::vector<std::string> paths = files.list(folder);
+  for (std::string& name : paths) name = join_path(folder, name);
+  std::erase_if(paths, leads_back);
+  std::ranges::sort(paths);
+  return paths;
+}
+
+Barred ProjectTree::barred(const std::string& path) const {
+  const std::string target = real_path(root / path).lexically_relative(real_root_).generic_string();
+  if (const Barred why = barred_place(path); why != Barred::no) return why;
+  if (target != path && target != "." && !target.starts_with("..")) {
+    // A link into a hidden folder is how some tools store a project's large files.
+    const Barred why = barred_place(target);
+    if (why != Barred::no && why != Barred::hidden) return why;
+  }
+  if (!is_file(path)) return Barred::no;
+  if (is_pack_file(root / path)) return Barred::pack;
+  const auto identity = identity_of(root / path);
+  const bool is_source = identity && footage_.contains(*identity);
+  return is_source || is_video_file(root / path) ? Barred::footage : Barred::no;
+}
+
+// By the names on the way to it.
+Barred ProjectTree::barred_place(const std::string& path) const {
+  if (path.empty()) return Barred::no;
+  const std::string above(parent_path(path));
+  if (const Barred why = barred_place(above); why != Barred::no) return why;
+  const std::string_view name = file_name(path);
+  if (path == "tests") return Barred::tests;
+  if (name == trash_folder) return Barred::trash;
+  if (name == default_cache_folder || PackCache::is_entry_name(name)) return Barred::cache;
+  if (matches_any(".recovery *.bak *~ #*# *.orig *.swp *.blend1", path)) return Barred::backup;
+  if (name.starts_with('.') || matches_any("thumbs.db desktop.ini __macosx", path))
+    return Barred::hidden;
+  if (name == checksums_file && is_file(join_path(above, clip_file))) return Barred::checksums;
+  if (name.ends_with(".fbclip") || is_file(join_path(path, manifest_file))) return Barred::pack;
+  return Barred::no;
+}
+
+void ProjectTree::expand(const std::string& glob,
+                         const std::function<void(const std::string&)>& visit) const {
+  std::vector<std::string_view> parts = split_fields(glob, '/');
+  const auto both_deep = [](auto a, auto b) { return a == "**" && b == "**"; };
+  parts.erase(std::ranges::unique(parts, both_deep).begin(), parts.end());
+  std::set<std::string> found;
+  expand("", parts, found);
+  for (const std::string& path : found) visit(path);
+}
+
+void ProjectTree::expand(const std::string& path, std::span<const std::string_view> rest,
+                         std::set<std::string>& found) const {
+  if (!is_folder(path)) {
+    if (rest.empty() && is_file(path)) found.insert(path);
+    return;
+  }
+  const bool is_deep = !rest.empty() && rest[0] == "**";
+  if (barred(path) != Barred::no) {
+    if (!is_deep || rest.size() == 1) found.insert(path);
+    return;
+  }
+  const bool takes_all = rest.empty() || (is_deep && rest.size() == 1);
+  if (is_deep && !takes_all) expand(path, rest.subspan(1), found);
+  for (const std::string& child : children(path)) {
+    if (takes_all) {
+      expand(child, {}, found);
+    } else if (is_deep || matches_name(rest[0], file_name(child))) {
+      expand(child, is_deep ? rest : rest.subspan(1), found);
+    }
+  }
+}
+
+}  // namespace flipbook::core::importer
