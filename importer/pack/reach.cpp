@@ -259,7 +259,7 @@ class Reacher {
         files_, reach_.project, "",
         [&](const std::string& asset, bool is_clip, Diagnostics&) {
           if (is_clip) return reach_.clips.at(asset).sequence;
-          return Sequence{.size = {1, 1}, .picture_of = {0}, .starts = {Time(0), Time(1)}};
+          return core::Sequence{.size = {1, 1}, .picture_of = {0}, .starts = {Time(0), Time(1)}};
         },
         [](const std::string&) { return Time(); }};
     Diagnostics resolving;

@@ -42,7 +42,7 @@ struct ReachedFile {
 struct ReachedClip {
   Use use;
   Clip clip;
-  Sequence sequence;  // its reader is of the tree's files
+  core::Sequence sequence;  // its reader is of the tree's files
 };
 
 struct Reach {
