@@ -86,7 +86,7 @@ class Reacher {
     for (const Error& error : found_.errors) {
       if (seen.insert(error.file).second) others.push_back(error.file);
     }
-    if (!others.empty()) first.message += "; also at fault: " + abridged(others, 8);
+    if (!others.empty()) first.message += "; also missing or broken: " + abridged(others, 8);
     return first;
   }
 

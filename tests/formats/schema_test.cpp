@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "formats/clip.hpp"
+#include "formats/pack/manifest.hpp"
 #include "formats/scene_test.hpp"
 #include "formats/script/cutscene.hpp"
 #include "formats/script/triggers.hpp"
@@ -52,6 +53,10 @@ std::vector<FileKind> file_kinds() {
        [](auto& files, auto& path, auto& found) { read_cutscene(files, path, found); }},
       {"triggers", "triggers.json", "cutscenes.md",
        [](auto& files, auto&, auto& found) { read_triggers(files, found); }},
+      {"pack", manifest_file, "formats.md",
+       [](auto& files, auto&, auto& found) {
+         if (const auto read = read_manifest(files); !read) found.errors.push_back(read.error());
+       }},
   };
 }
 

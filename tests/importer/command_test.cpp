@@ -137,7 +137,7 @@ TEST_CASE("a starter scene plays the clip with its sound and is never overwritte
 TEST_CASE("the manual names every option that the help does") {
   const Studio studio;
   const std::string manual = read_text(source_dir() / "docs/sceneimport.md");
-  for (const std::string verb : {"bake", "list", "update", "recolor", "gc"}) {
+  for (const std::string verb : {"bake", "list", "update", "recolor", "gc", "pack"}) {
     const std::string help = studio.must(verb + " --help").out;
     CHECK_THAT(help, has_text("Example"));
     for (std::size_t at = help.find("--"); at != std::string::npos; at = help.find("--", at + 2)) {
