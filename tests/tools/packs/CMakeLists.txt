@@ -1,0 +1,1 @@
+flipbook_tests(NEEDS sceneplay sceneimport)
