@@ -66,9 +66,9 @@ bool has_length_of_page(FileCursor& file, std::int64_t begin, std::int64_t end) 
   return begin + length == end;
 }
 
-// `end` is where the next link begins. Says whether the stream had its last page.
-Result<bool> copy_link(FileCursor& file, std::int64_t begin, std::int64_t end, LoopPoints loop,
-                       Spool& out) {
+// `end` is where the next link begins.
+Status copy_link(FileCursor& file, std::int64_t begin, std::int64_t end, LoopPoints loop,
+                 Spool& out) {
   OggPages pages(file);
   pages.go_to(begin);
   ogg_page* page = pages.next();
@@ -98,24 +98,20 @@ Result<bool> copy_link(FileCursor& file, std::int64_t begin, std::int64_t end, L
     }
   }
   if (!ended && has_length_of_page(file, read_to, end)) return damage_at(file, read_to);
-  return ended;
+  return {};
 }
 
 }  // namespace
 
-Status copy_ogg(FileCursor& file, const Hearing& heard, const Observer& observer, Spool& out) {
+Status copy_ogg(FileCursor& file, const Hearing& heard, Spool& out) {
   const std::shared_ptr<const OggIndex> index = index_ogg(file);
   if (!index) return file.failure().value_or(damage_at(file, 0));
   const std::vector<OggLink>& links = index->links;
   for (std::size_t i = 0; i < links.size(); ++i) {
-    const bool is_last = i + 1 == links.size();
-    const bool marked = heard.loop != LoopPoints{} && links[i].loop;
-    const Result<bool> ended =
-        copy_link(file, links[i].offset, is_last ? file.size() : links[i + 1].offset,
-                  marked ? *links[i].loop : LoopPoints{}, out);
-    if (!ended) return ended.error();
-    if (is_last && !*ended)
-      observer.warn({.file = file.path(), .message = "the sound has no end, so may be cut short"});
+    const std::int64_t end = i + 1 < links.size() ? links[i + 1].offset : file.size();
+    const LoopPoints loop =
+        heard.loop != LoopPoints{} && links[i].loop ? *links[i].loop : LoopPoints{};
+    if (Status copied = copy_link(file, links[i].offset, end, loop, out); !copied) return copied;
   }
   return {};
 }

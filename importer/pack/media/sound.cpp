@@ -95,7 +95,7 @@ Result<Take> best_take(const SoundFile& sound, Quality quality) {
   if (is_chunked(form) || form == "fLaC") return take_of_samples(sound, *heard, file, quality);
 
   Result<Take> copy = record(sound, [&](Spool& out) {
-    return form == "OggS" ? copy_ogg(file, *heard, sound.observer, out) : copy_mp3(file, out);
+    return form == "OggS" ? copy_ogg(file, *heard, out) : copy_mp3(file, out);
   });
   if (file.failure()) return *file.failure();
   if (copy && !copy->heard.same_sound(*heard)) return changed_by_packing(sound);

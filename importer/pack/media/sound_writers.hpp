@@ -14,7 +14,7 @@ Status write_vorbis(const SoundFile& sound, const Hearing& heard, int channels, 
 Status write_lossless(const SoundFile& sound, const Hearing& heard, int channels, Spool& out);
 
 // These copy the coded sound out of `file`, and fail at a hole in it, which the player would jump.
-Status copy_ogg(FileCursor& file, const Hearing& heard, const Observer& observer, Spool& out);
+Status copy_ogg(FileCursor& file, const Hearing& heard, Spool& out);
 Status copy_mp3(FileCursor& file, Spool& out);
 
 inline Error damage_at(const FileCursor& file, std::int64_t offset) {

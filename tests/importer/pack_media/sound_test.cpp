@@ -219,16 +219,10 @@ TEST_CASE("whatever follows an MP3's last frame is left out") {
   CHECK((packed_sound(mp3 + junk) == packed_sound(mp3)));
 }
 
-TEST_CASE("an Ogg that was cut plays all that it holds, with a warning") {
+TEST_CASE("an Ogg that was cut plays all that it holds") {
   std::string file = made_sound("ogg", "anoisesrc=seed=1:d=4");
   file.resize(file.size() * 2 / 3);
-  std::vector<Error> warnings;
-  const auto packed =
-      try_packing(file, Quality::high, {.warn = [&](const Error& e) { warnings.push_back(e); }});
-  REQUIRE_OK(packed);
-  check_plays_the_same(file, *packed);
-  REQUIRE(warnings.size() == 1);
-  CHECK_THAT(describe(warnings[0]), has_text("audio/a") && has_text("cut short"));
+  check_plays_the_same(file, packed_sound(file));
 }
 
 TEST_CASE("packing a sound stops when it is cancelled") {
