@@ -18,6 +18,7 @@ find_package(Threads REQUIRED)
 include(cmake/parts.cmake)
 include(cmake/embed.cmake)
 include(cmake/flipbook_bake.cmake)
+include(cmake/flipbook_pack.cmake)
 include(cmake/flipbook_scene_tests.cmake)
 
 add_subdirectory(formats)

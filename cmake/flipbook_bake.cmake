@@ -7,6 +7,16 @@
 # This same file, run as a script, is that build step.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
+  function(_flipbook_find_importer result)
+    if(TARGET flipbook::sceneimport)
+      set(${result} $<TARGET_FILE:flipbook::sceneimport> PARENT_SCOPE)
+    else()
+      find_program(FLIPBOOK_SCENEIMPORT sceneimport REQUIRED
+                   DOC "For flipbook_bake and flipbook_pack")
+      set(${result} ${FLIPBOOK_SCENEIMPORT} PARENT_SCOPE)
+    endif()
+  endfunction()
+
   function(flipbook_bake target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "VIDEO;PROJECT;ID" "OPTIONS")
     if(arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_VIDEO OR NOT DEFINED arg_PROJECT)
@@ -18,12 +28,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
     if(NOT DEFINED arg_ID)
       get_filename_component(arg_ID "${video}" NAME_WLE)
     endif()
-    if(TARGET flipbook::sceneimport)
-      set(importer $<TARGET_FILE:flipbook::sceneimport>)
-    else()
-      find_program(FLIPBOOK_SCENEIMPORT sceneimport REQUIRED DOC "Bakes for flipbook_bake")
-      set(importer ${FLIPBOOK_SCENEIMPORT})
-    endif()
+    _flipbook_find_importer(importer)
 
     # clip.json is a dependency, not an output: cleaning the build must not take it from its frames.
     set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${target}.baked)
@@ -39,6 +44,13 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
       COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
       COMMAND ${CMAKE_COMMAND} -E touch ${stamp})
     add_custom_target(${target} ALL DEPENDS ${stamp})
+
+    # The project's packs wait for it, whichever was declared first.
+    get_property(packs GLOBAL PROPERTY "flipbook_packs ${root}")
+    foreach(pack IN LISTS packs)
+      add_dependencies(${pack} ${target})
+    endforeach()
+    set_property(GLOBAL APPEND PROPERTY "flipbook_bakes ${root}" ${target})
   endfunction()
   return()
 endif()

@@ -44,7 +44,8 @@ configure_file(cmake/flipbook-config.cmake.in ${made}/flipbook-config.cmake @ONL
 write_basic_package_version_file(${made}/flipbook-config-version.cmake
                                  COMPATIBILITY AnyNewerVersion)
 install(FILES ${made}/flipbook-config.cmake ${made}/flipbook-config-version.cmake
-              cmake/flipbook_bake.cmake cmake/flipbook_scene_tests.cmake DESTINATION ${package_dir})
+              cmake/flipbook_bake.cmake cmake/flipbook_pack.cmake cmake/flipbook_scene_tests.cmake
+        DESTINATION ${package_dir})
 
 file(RELATIVE_PATH prefix_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 file(RELATIVE_PATH include_from_prefix ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
@@ -59,9 +60,9 @@ endif()
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Flipbook maintainers")
 string(CONCAT CPACK_PACKAGE_DESCRIPTION
-  "sceneimport bakes video into PNG frames. The player library plays them in a game,\n"
-  "with effects, text, sound and scripted cutscenes, and sceneplay previews, checks,\n"
-  "tests, exports and edits them.")
+  "sceneimport bakes video into still frames, and packs them into one small file. The\n"
+  "player library plays them in a game, with effects, text, sound and scripted\n"
+  "cutscenes, and sceneplay previews, checks, tests, exports and edits them.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -16,6 +16,7 @@ endfunction()
 
 package_test(moved-prefix "a moved prefix serves CMake, pkg-config and the manual's examples" 30)
 package_test(bake-step "a video is baked again only when it has changed" 10)
+package_test(pack-step "a project is packed again only when it has changed" 10)
 package_test(fetch-content "FetchContent builds the player alone, as a shared library" 100)
 package_test(bare-game "a game plays without GL and text and sound" 90)
 find_program(FLIPBOOK_DPKG dpkg)
