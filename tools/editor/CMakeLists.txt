@@ -1,6 +1,6 @@
 add_subdirectory(operations)
 add_subdirectory(ui)
-flipbook_part(editor USES editor_ui editor_operations check render upkeep
+flipbook_part(editor USES editor_ui editor_operations check render upkeep packer
               LINKS flipbook_glad PkgConfig::imgui glfw)
 
 # Panels are glue around libraries that are optimised already, and long to compile.

@@ -1,9 +1,11 @@
-// Export: the scene as it is in the editor, saved or not, through `sceneplay render`.
+// Export: the scene as it is in the editor, saved or not, through `sceneplay render`. Its last
+// format, the pack, has a form of its own.
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "tools/editor/pack_form.hpp"
 #include "tools/editor/workbench.hpp"
 #include "tools/render/render.hpp"
 
@@ -21,7 +23,8 @@ constexpr ExportFormat export_formats[] = {
     {"GIF", ".gif", "An animation with no sound"},
     {"Frames", "/", "A folder with a PNG for each frame"},
     {"Still", ".png", "The picture at the playhead"},
-    {"WAV", ".wav", "The sound alone"}};
+    {"WAV", ".wav", "The sound alone"},
+    {"Pack", ".fbpack", "The whole project as one small file, for your game to ship"}};
 
 class ExportDialog final : public Dialog {
  public:
@@ -33,8 +36,31 @@ class ExportDialog final : public Dialog {
 
   void draw(Workbench& bench) override {
     ImGui::BeginDisabled(job.busy());
-    controls(bench);
+    choose_format();
+    is_pack() ? pack_->controls() : controls(bench);
     ImGui::EndDisabled();
+    is_pack() ? offer_pack(bench) : offer_render(bench);
+  }
+
+ private:
+  bool is_pack() const { return ending() == ".fbpack"; }
+
+  void offer_pack(Workbench& bench) {
+    std::error_code unknown;
+    const bool replaces = pack_->is_named() && !job.busy() && !pack_->has_report() &&
+                          std::filesystem::exists(bench.root / pack_->output(), unknown);
+    if (replaces)
+      ui::notice(ui::Icon::alert, pack_->output() + " is there already", ui::hue::warning);
+    pack_->status(bench, job);
+    const char* action = pack_->has_report()               ? ""
+                         : bench.open->document.modified() ? "Save and export"
+                         : replaces                        ? "Replace"
+                                                           : "Export";
+    if (footer(action, pack_->is_named(), pack_->has_report() ? "Close" : "Cancel"))
+      pack_->start(bench, job);
+  }
+
+  void offer_render(Workbench& bench) {
     std::error_code unknown;
     const bool named = !file_stem(path_.ends_with('/') ? parent_path(path_) : path_).empty();
     const bool replaces =
@@ -46,7 +72,6 @@ class ExportDialog final : public Dialog {
     if (footer(replaces ? "Replace" : "Export", named)) start(bench);
   }
 
- private:
   std::string_view ending() const { return export_formats[format_].ending; }
   std::string output() const {
     return path_.ends_with(ending()) ? path_ : path_ + std::string(ending());
@@ -59,7 +84,7 @@ class ExportDialog final : public Dialog {
     return {side(stage.width), side(stage.height)};
   }
 
-  void controls(const Workbench& bench) {
+  void choose_format() {
     std::array<const char*, std::size(export_formats)> names{};
     std::ranges::transform(export_formats, names.begin(), &ExportFormat::name);
     label("Format");
@@ -68,6 +93,9 @@ class ExportDialog final : public Dialog {
       path_.replace(path_.size() - old.size(), old.size(), ending());
     label("");
     ui::text(export_formats[format_].about, ui::hue::faint, ui::context().small);
+  }
+
+  void controls(const Workbench& bench) {
     label("To");
     ui::text_field("path", path_, ui::Typed::at_once);
     ui::tip("A path from the project's folder, or a whole one");
@@ -120,6 +148,7 @@ class ExportDialog final : public Dialog {
   double percent_ = 100;
   double rate_;
   std::vector<Error> failures_;
+  const std::shared_ptr<PackForm> pack_ = std::make_shared<PackForm>();
 };
 
 }  // namespace

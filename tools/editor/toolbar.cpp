@@ -121,7 +121,7 @@ void draw_toolbar(Workbench& bench) {
   if (toolbar_button(Icon::sweep, "GC", "GC: move unused clips to the trash, or back"))
     show_sweep(bench);
   ui::divider();
-  if (toolbar_button(Icon::output, "Export", "Export the scene as video, frames or sound (Ctrl+E)"))
+  if (toolbar_button(Icon::output, "Export", "Export the scene, or pack the project (Ctrl+E)"))
     show_export(bench);
 
   ImGui::SetCursorPosX(ImGui::GetContentRegionMax().x - px(86) - px(58) - px(8) -
