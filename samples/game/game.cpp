@@ -19,8 +19,8 @@ bool succeeds(const flipbook::Status& status) {
 
 }  // namespace
 
-Game::Game(GLFWwindow* window, const std::string& project)
-    : window_(window), painter_(project), player_({.root = project}) {
+Game::Game(GLFWwindow* window, const std::string& art, const std::string& cinematics)
+    : window_(window), painter_(art), player_({.root = cinematics}) {
   succeeds(player_.load_triggers());
   player_.play("logo");  // its bg is transparent, so the world shows through
 }

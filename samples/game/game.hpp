@@ -9,7 +9,8 @@
 
 class Game {
  public:
-  Game(GLFWwindow* window, const std::string& project);
+  // `art` is a folder, and `cinematics` a pack or a project's folder.
+  Game(GLFWwindow* window, const std::string& art, const std::string& cinematics);
 
   void on_key(int key, bool pressed);
   void update(double seconds);

@@ -1,18 +1,21 @@
 // A small game that embeds Flipbook. This file is its window; game.cpp is the part to read.
 //
-//   sample_game samples/project
+//   sample_game                    as it ships, from lantern-lake/ beside the program
+//   sample_game samples/project    as it is worked on
 //
 // Arrows walk and choose, and Enter advances. Holding it skips, as Escape does; Shift hurries.
 // F5 saves and F9 loads. T plays the title and R rewinds it. Q quits.
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 
 #include "game.hpp"
 
 namespace {
 
-void run(GLFWwindow* window, const std::string& project) {
-  Game game(window, project);
+void run(GLFWwindow* window, const std::filesystem::path& data) {
+  const std::filesystem::path pack = data / "cinematics.fbpack";
+  Game game(window, data.string(), (exists(pack) ? pack : data).string());
   glfwSetWindowUserPointer(window, &game);
   glfwSetKeyCallback(window, [](GLFWwindow* from, int key, int, int action, int) {
     if (action == GLFW_REPEAT) return;
@@ -31,8 +34,10 @@ void run(GLFWwindow* window, const std::string& project) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 2) {
-    std::fputs("Usage: sample_game PROJECT\n", stderr);
+  const std::filesystem::path data =
+      argc > 1 ? argv[1] : std::filesystem::path(argv[0]).replace_filename("lantern-lake");
+  if (argc > 2 || !is_directory(data)) {
+    std::fputs("Usage: sample_game [FOLDER]\n", stderr);
     return 2;
   }
   glfwSetErrorCallback([](int, const char* why) { std::fprintf(stderr, "%s\n", why); });
@@ -45,6 +50,6 @@ int main(int argc, char** argv) {
   glfwSetWindowAspectRatio(window, 16, 9);
   glfwMakeContextCurrent(window);
   glfwSwapInterval(1);
-  run(window, argv[1]);
+  run(window, data);
   glfwTerminate();
 }

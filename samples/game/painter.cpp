@@ -11,7 +11,7 @@ const Painter::Texture& Painter::texture(const std::string& path) {
   const auto [entry, is_new] = textures_.try_emplace(path);
   Texture& made = entry->second;
   if (!is_new) return made;
-  const std::string file = project_ + "/" + path;
+  const std::string file = folder_ + "/" + path;
   stbi_uc* pixels = stbi_load(file.c_str(), &made.width, &made.height, nullptr, 4);
   if (!pixels) std::fprintf(stderr, "%s: %s\n", file.c_str(), stbi_failure_reason());
   glGenTextures(1, &made.id);

@@ -5,7 +5,7 @@
 
 class Painter {
  public:
-  explicit Painter(std::string project) : project_(std::move(project)) {}
+  explicit Painter(std::string folder) : folder_(std::move(folder)) {}
 
   // Into the current viewport. `clock` is in seconds, and runs the animations.
   void draw(const World& world, double clock);
@@ -23,6 +23,6 @@ class Painter {
   void draw_part(const std::string& path, Box from, Box to);
   void draw_actor(const Actor& actor, double scale, double clock);
 
-  std::string project_;
+  std::string folder_;
   std::map<std::string, Texture> textures_;  // they go with the window
 };

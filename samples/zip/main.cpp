@@ -1,8 +1,9 @@
-// Plays a scene from a zip of its project, through PhysicsFS. Nothing is unpacked.
+// Plays a scene from a game's own archive, through PhysicsFS. Nothing is extracted.
 //
-//   (cd samples/project && zip -0 -r /tmp/project.zip .)
-//   sample_zip /tmp/project.zip title
+//   (cd build/release/bin/lantern-lake && zip -0 -r /tmp/data.zip .)
+//   sample_zip /tmp/data.zip title cinematics.fbpack
 //
+// With no pack named, the archive holds a pack's loose files, or a project.
 // Escape skips. Tokens are printed as they fire.
 #include <cstdio>
 
@@ -22,7 +23,7 @@ class ZipFiles : public flipbook::Files {
     return entry.filesize;
   }
 
-  // Seeking inflates a compressed entry from its start, so store long sounds as they are (zip -0).
+  // Seeking inflates a compressed entry from its start, so store the pack as it is (zip -0).
   bool read(const std::string& path, std::uint64_t offset, std::span<std::byte> into) override {
     PHYSFS_File* file = PHYSFS_openRead(path.c_str());
     if (!file) return false;
@@ -44,8 +45,8 @@ class ZipFiles : public flipbook::Files {
 };
 
 // Returns false when the scene could not be played.
-bool play(GLFWwindow* window, const char* scene) {
-  flipbook::Player player({.files = std::make_shared<ZipFiles>()});
+bool play(GLFWwindow* window, const char* scene, const char* pack) {
+  flipbook::Player player({.root = pack, .files = std::make_shared<ZipFiles>()});
   flipbook::Renderer renderer(glfwGetProcAddress);
   const flipbook::Started started = player.play(scene);
   if (!started) std::fprintf(stderr, "%s\n", started.error.text.c_str());
@@ -77,8 +78,8 @@ bool play(GLFWwindow* window, const char* scene) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3) {
-    std::fputs("Usage: sample_zip ARCHIVE SCENE\n", stderr);
+  if (argc != 3 && argc != 4) {
+    std::fputs("Usage: sample_zip ARCHIVE SCENE [PACK]\n", stderr);
     return 2;
   }
   if (!PHYSFS_init(argv[0]) || !PHYSFS_mount(argv[1], nullptr, 0)) {
@@ -97,7 +98,7 @@ int main(int argc, char** argv) {
   glfwSwapInterval(1);
   glfwSetInputMode(window, GLFW_STICKY_KEYS, GLFW_TRUE);  // so that a short tap is not missed
 
-  const bool played = play(window, argv[2]);
+  const bool played = play(window, argv[2], argc == 4 ? argv[3] : "");
 
   glfwTerminate();
   PHYSFS_deinit();  // only now that the player's threads are gone

@@ -55,6 +55,19 @@ TEST_CASE_METHOD(SampleWindow, "the zip sample plays a project that is only in a
   CHECK(torn.status == 1);
 }
 
+TEST_CASE_METHOD(SampleWindow, "the zip sample plays a pack that is one file of its archive") {
+  {
+    const TempDir project;
+    make_project(project);
+    REQUIRE(run({{program("sceneimport"), "pack", "-o", "game.fbpack", "--quality", "exact"},
+                 project.path()})
+                .status == 0);
+    REQUIRE(run({{"zip", "-0", folder / "data.zip", "game.fbpack"}, project.path()}).status == 0);
+  }
+  open({"sample_zip", "data.zip", "a", "game.fbpack"}, "from a zip");
+  watch_and_skip(*this);
+}
+
 TEST_CASE_METHOD(SampleWindow, "the coroutine gets its answer and runs to its end on a skip") {
   open({"sample_coroutine", source_dir() / "samples/project"}, "coroutine");
   await("The boat is yours for 6 coins.");

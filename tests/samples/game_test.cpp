@@ -61,6 +61,23 @@ TEST_CASE_METHOD(SampleGame, "the game plays over its world and ducks, warps and
   quit();
 }
 
+TEST_CASE_METHOD(SampleWindow, "the game plays from the pack that it ships with") {
+  CHECK_FALSE(exists(build_dir() / "bin/lantern-lake/scenes"));
+  open({"sample_game"}, "Lantern Lake");
+  await("start logo");
+  press("Escape");
+  await("end logo");
+  CHECK(comes_to_show(120, 146, shore_path, 30));
+  press("t");
+  await("start title");
+  hold_until("Return", "room shore");
+  await("end title");
+  press("q");
+  const Outcome outcome = process->wait();
+  CHECK_THAT(outcome.err, !has_text("/"));  // it names no file
+  CHECK(outcome.status == 0);
+}
+
 TEST_CASE_METHOD(SampleGame, "a game that is saved in a cutscene carries on in a new process") {
   start();
   press("Escape");
