@@ -112,7 +112,8 @@ Error ram_refusal(const Job& job, std::int64_t files, bool still_counting) {
 Error disk_refusal(std::uint64_t bytes, std::uint64_t limit, bool still_counting) {
   return limit_error(
       fmt::format("the clip would take {} {} on disk, and --max-disk is {}; add "
-                  "--fit, or try --max-error 2 or a lower --fps or --scale",
+                  "--fit, or try --max-error 2 or a lower --fps or --scale. To ship it small, "
+                  "bake it as it is and run sceneimport pack",
                   still_counting ? "more than" : "about",
                   format_size(still_counting ? limit : bytes), format_size(limit)));
 }

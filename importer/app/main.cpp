@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/limits.hpp"
 #include "formats/write/documents.hpp"
 #include "importer/app/arguments.hpp"
 #include "importer/app/reports.hpp"
@@ -68,6 +69,7 @@ class Command {
   void bake() {
     Json::Array results;
     ImportRequest request = arguments_.import;
+    std::uint64_t disk_bytes = 0;
     if (arguments_.names.size() > 1 && std::ranges::all_of(arguments_.names, is_still_name)) {
       console_.warn({.message = "each picture becomes a clip of its own; for one clip, name their "
                                 "folder or a pattern such as 'shot_%04d.png'"});
@@ -84,8 +86,11 @@ class Command {
       for (const ImportReport& report : *reports) {
         results.push_back(report_json(report));
         say(report_text(report));
+        if (report.outcome != ImportOutcome::up_to_date) disk_bytes += report.clip.disk_bytes;
       }
     }
+    if (disk_bytes > 100 * mebibyte)
+      console_.note("these PNGs are for working; sceneimport pack makes them small enough to ship");
     result_ = results.size() == 1 ? results.front() : Json(results);
   }
 

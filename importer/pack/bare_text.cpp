@@ -123,6 +123,7 @@ std::string bare_shader(const Preset& preset) {
 }
 
 std::string bare_data(std::string_view text) {
+  text = text.substr(0, text.find('\0'));  // where the parser stopped
   std::string bare;
   while (!text.empty()) {
     const std::string_view token = text.substr(0, json_token_length(text));

@@ -73,7 +73,10 @@ Status PackOutput::check_place(const fs::path& root) const {
   std::error_code ignored;
   const fs::file_status old = fs::status(path_, ignored);
   if (!fs::exists(old)) return {};
-  if (fs::is_directory(old)) return check_old_folder();
+  if (fs::is_directory(old)) {
+    const FolderLock turn = FolderLock::wait_for(path_.parent_path());
+    return check_old_folder();
+  }
   if (loose_) return refusal("this is a file, not a folder");
   if (!fs::is_regular_file(old)) return refusal("this is a pipe or a device");
   const bool is_spare = is_pack_file(path_) || fs::is_empty(path_, ignored);

@@ -51,39 +51,12 @@ bool is_video_file(const fs::path& file) {
           head.find('\0') < packet);
 }
 
-std::size_t character_length(std::string_view text) {
-  std::size_t length = 1;
-  while (length < text.size() && (text[length] & 0xc0) == 0x80) ++length;
-  return length;
-}
-
 }  // namespace
 
 const char* barred_name(Barred why) {
   constexpr const char* names[] = {"",       "footage",   "tests", "trash", "backup",
                                    "hidden", "checksums", "pack",  "cache"};
   return names[static_cast<int>(why)];
-}
-
-bool matches_name(std::string_view pattern, std::string_view name) {
-  // Only the latest star ever has to take more.
-  std::optional<std::pair<std::string_view, std::string_view>> after_star;
-  while (!name.empty()) {
-    if (pattern.starts_with('*')) {
-      pattern.remove_prefix(1);
-      after_star = {pattern, name};
-    } else if (pattern.starts_with('?') || pattern.starts_with(name[0])) {
-      name.remove_prefix(pattern[0] == '?' ? character_length(name) : 1);
-      pattern.remove_prefix(1);
-    } else if (after_star) {
-      after_star->second.remove_prefix(character_length(after_star->second));
-      pattern = after_star->first;
-      name = after_star->second;
-    } else {
-      return false;
-    }
-  }
-  return pattern.find_first_not_of('*') == std::string_view::npos;
 }
 
 bool is_pack_file(const fs::path& file) {
@@ -173,34 +146,15 @@ Barred ProjectTree::barred_place(const std::string& path) const {
   return Barred::no;
 }
 
-void ProjectTree::expand(const std::string& glob,
-                         const std::function<void(const std::string&)>& visit) const {
-  std::vector<std::string_view> parts = split_fields(glob, '/');
-  const auto both_deep = [](auto a, auto b) { return a == "**" && b == "**"; };
-  parts.erase(std::ranges::unique(parts, both_deep).begin(), parts.end());
-  std::set<std::string> found;
-  expand("", parts, found);
-  for (const std::string& path : found) visit(path);
-}
-
-void ProjectTree::expand(const std::string& path, std::span<const std::string_view> rest,
-                         std::set<std::string>& found) const {
-  if (!is_folder(path)) {
-    if (rest.empty() && is_file(path)) found.insert(path);
-    return;
-  }
-  const bool is_deep = !rest.empty() && rest[0] == "**";
-  if (barred(path) != Barred::no) {
-    if (!is_deep || rest.size() == 1) found.insert(path);
-    return;
-  }
-  const bool takes_all = rest.empty() || (is_deep && rest.size() == 1);
-  if (is_deep && !takes_all) expand(path, rest.subspan(1), found);
-  for (const std::string& child : children(path)) {
-    if (takes_all) {
-      expand(child, {}, found);
-    } else if (is_deep || matches_name(rest[0], file_name(child))) {
-      expand(child, is_deep ? rest : rest.subspan(1), found);
+void ProjectTree::expand(const Glob& glob, const std::function<void(const std::string&)>& visit,
+                         const std::string& folder) const {
+  for (const std::string& path : children(folder)) {
+    const Glob rest = glob.after(file_name(path));
+    if (!rest.may_match()) continue;
+    if (is_folder(path) && barred(path) == Barred::no) {
+      expand(rest, visit, path);
+    } else if (is_folder(path) || (rest.matches() && is_file(path))) {
+      visit(path);
     }
   }
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "importer/store/glob.hpp"
 #include "importer/store/system.hpp"
 #include "player/platform/disk.hpp"
 
@@ -15,9 +16,6 @@ namespace flipbook::core::importer {
 enum class Barred { no, footage, tests, trash, backup, hidden, checksums, pack, cache };
 
 const char* barred_name(Barred why);
-
-// `*` and `?` stand for any characters, and for one, within a name.
-bool matches_name(std::string_view pattern, std::string_view name);
 
 bool is_pack_file(const std::filesystem::path& file);  // by its name, or by how it starts
 
@@ -33,9 +31,9 @@ class ProjectTree {
 
   Barred barred(const std::string& path) const;  // a file or a folder, and whatever it links to
 
-  // Visits each file that `glob` matches, or that is in a folder that it matches. `**` stands for
-  // any folders. A folder that is barred is visited in place of what it holds.
-  void expand(const std::string& glob, const std::function<void(const std::string&)>& visit) const;
+  // Visits each file that `glob` matches. A barred folder is visited in place of what it holds.
+  void expand(const Glob& glob, const std::function<void(const std::string&)>& visit,
+              const std::string& folder = "") const;
 
   const std::filesystem::path root;
   const DiskSource files;
@@ -43,8 +41,6 @@ class ProjectTree {
  private:
   void find_footage(const std::string& folder);
   Barred barred_place(const std::string& path) const;
-  void expand(const std::string& path, std::span<const std::string_view> rest,
-              std::set<std::string>& found) const;
 
   std::filesystem::path real_root_;
   std::set<FileIdentity> footage_;

@@ -195,7 +195,7 @@ class Reacher {
   void include(std::size_t index) {
     const std::string& written = reach_.project.pack.include[index];
     const Use use{project_file, fmt::format("pack.include[{}]", index)};
-    const auto glob = project_path("", written == "." || written == "./" ? "**" : written);
+    const auto glob = Glob::parse(written);
     if (!glob) return fail({ErrorCode::invalid, use.file, use.place, glob.error().message});
     bool ships = false;
     Barred refusal = Barred::no;
@@ -209,28 +209,32 @@ class Reacher {
       folder.empty() ? file(path, kind_by_name(path), use) : clip(folder, use);
     });
     if (ships) return;
-    warn(use, refusal == Barred::no
-                  ? fmt::format(R"("{}" matches no file{})", written, suggest_file(files_, *glob))
-                  : fmt::format(R"("{}" matches only what a pack never holds ({}))", written,
-                                barred_name(refusal)));
+    const bool is_plain = written.find_first_of("*?") == std::string::npos;
+    const bool could_be_barred = refusal != Barred::no && !written.starts_with("**");
+    warn(use, could_be_barred ? fmt::format(R"("{}" matches only what a pack never holds ({}))",
+                                            written, barred_name(refusal))
+                              : fmt::format(R"("{}" matches no file that may ship{})", written,
+                                            is_plain ? suggest_file(files_, written) : ""));
   }
 
   // The folder of the clip that `path` describes or is a picture of; else "".
   std::string clip_around(const std::string& path) {
     if (!is_image_name(path) && file_name(path) != clip_file) return "";
     std::string folder(parent_path(path));
-    for (; !folder.empty(); folder = parent_path(folder)) {
-      const auto [known, is_new] = is_clip_folder_.try_emplace(folder);
-      if (is_new) {
-        Diagnostics ignored;
-        const bool is_described = tree_.is_file(join_path(folder, clip_file));
-        const bool is_among_clips = parent_path(folder) == "clips";
-        known->second = (is_described && is_among_clips) ||
-                        ((is_described || is_among_clips) && read_clip(files_, folder, ignored));
-      }
-      if (known->second) break;
-    }
+    while (!folder.empty() && !is_clip(folder)) folder = std::string(parent_path(folder));
     return folder;
+  }
+
+  // One under clips/ counts even when it is broken; elsewhere, a clip.json may be the game's own.
+  bool is_clip(const std::string& folder) {
+    const auto [known, is_new] = is_clip_folder_.try_emplace(folder);
+    if (!is_new || folder.empty()) return known->second;
+    Diagnostics ignored;
+    const bool is_described = tree_.is_file(join_path(folder, clip_file));
+    const bool is_among_clips = parent_path(folder) == "clips";
+    known->second = (is_described && is_among_clips) ||
+                    ((is_described || is_among_clips) && read_clip(files_, folder, ignored));
+    return known->second;
   }
 
   void check_clip_settings() {
@@ -257,8 +261,8 @@ class Reacher {
     // Some errors show only beside the assets, such as a colour given for an effect's number.
     const ResolveContext context{
         files_, reach_.project, "",
-        [&](const std::string& asset, bool is_clip, Diagnostics&) {
-          if (is_clip) return reach_.clips.at(asset).sequence;
+        [&](const std::string& asset, bool has_frames, Diagnostics&) {
+          if (has_frames) return reach_.clips.at(asset).sequence;
           return core::Sequence{.size = {1, 1}, .picture_of = {0}, .starts = {Time(0), Time(1)}};
         },
         [](const std::string&) { return Time(); }};
@@ -300,8 +304,6 @@ class Reacher {
       if (step.type == StepType::token) token(step.token, use);
       if (step.type == StepType::play_scene || step.type == StepType::rewind_scene)
         played(scene_file(step.name), use);
-      if (step.type == StepType::dialog) word(step.name, use);
-      for (const std::string& name : {step.prefab, step.emote}) word(name, use);
       if (step.type == StepType::own) own_step(step, use);
     });
   }
@@ -363,23 +365,19 @@ class Reacher {
   void word(const std::string& text, const Use& use) {
     const std::string id = text.starts_with("clip:") ? text.substr(5) : text;
     if (check_id(id)) {
-      if (!files_.list(clip_folder(id)).empty()) clip(clip_folder(id), use);
+      if (is_clip(clip_folder(id))) clip(clip_folder(id), use);
       const std::string effect = fmt::format("fx/{}.frag", id);
       if (tree_.is_file(effect)) file(effect, FileKind::effect, use);
     }
     const auto path = project_path("", text);
     if (!path || path->find_first_of("./") == std::string::npos) return;
-    const std::string description =
-        file_name(*path) == clip_file ? *path : join_path(*path, clip_file);
-    if (const std::string folder(parent_path(description));
-        !folder.empty() && clip_around(description) == folder) {
-      clip(folder, use);
-    } else if (tree_.is_file(*path)) {
-      game_file(*path, use);
-    }
+    if (is_clip(*path)) clip(*path, use);
+    if (tree_.is_file(*path)) game_file(*path, use);
   }
 
   void game_file(const std::string& path, const Use& use) {
+    const std::string folder(parent_path(path));
+    if (file_name(path) == clip_file && is_clip(folder)) return clip(folder, use);
     const Barred why = tree_.barred(path);
     if (why == Barred::no) return file(path, kind_by_name(path), use);
     warn(use, fmt::format("{} is left out ({})", path, barred_name(why)));
@@ -441,7 +439,8 @@ class Reacher {
     if (reached.kind != FileKind::data || !read_file(files_, path, max_json_bytes, bytes)) return;
     const auto json = parse_json(as_letters(bytes), path, RepeatedFields::keep);
     if (!json) return fail(json.error(), reached.use);
-    reached.text = bare_data(as_letters(bytes));
+    if (std::string bare = bare_data(as_letters(bytes)); bare != as_letters(bytes))
+      reached.text = std::move(bare);
 
     Diagnostics ignored;
     if (is_cutscene(path, *json)) {

@@ -16,10 +16,9 @@ Result<ScratchFolder> ScratchFolder::make_in(const fs::path& parent) {
   fs::create_directories(parent, failure);
   if (failure) return system_error(parent.string(), "write there", failure);
 
-  // So that nobody takes a new folder for an abandoned one before it is locked.
-  const FolderLock turn = FolderLock::wait_for(parent);
   for (const std::string& name : DiskSource(parent).list("")) {
-    if (!name.starts_with(prefix)) continue;
+    // An empty one may be so new that it is not locked yet.
+    if (!name.starts_with(prefix) || fs::is_empty(parent / name, failure)) continue;
     if (const auto unused = FolderLock::try_for(parent / name))
       fs::remove_all(parent / name, failure);
   }
@@ -27,7 +26,9 @@ Result<ScratchFolder> ScratchFolder::make_in(const fs::path& parent) {
   const fs::path path = parent / fmt::format("{}{:08x}{:08x}", prefix, random(), random());
   fs::create_directory(path, failure);
   if (failure) return system_error(parent.string(), "write there", failure);
-  return ScratchFolder(path);
+  ScratchFolder scratch(path);
+  fs::create_directory(path / "locked", failure);
+  return scratch;
 }
 
 ScratchFolder::~ScratchFolder() {

@@ -1,9 +1,13 @@
 #include "importer/store/uses.hpp"
 
+#include <algorithm>
+
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/record.hpp"
 #include "formats/scene.hpp"
+#include "importer/store/catalog.hpp"
+#include "importer/store/glob.hpp"
 #include "importer/store/system.hpp"
 #include "player/platform/disk.hpp"
 
@@ -28,6 +32,20 @@ void gather_words(const Json& json, bool id_is_own, std::set<std::string>& words
   }
 }
 
+void read_included(const fs::path& root, const Project& project, Uses& uses) {
+  for (const std::string& written : project.pack.include) {
+    const auto glob = Glob::parse(written);
+    for (const std::string& id : glob ? list_folders(root / "clips") : std::vector<std::string>()) {
+      const Glob within = glob->after(clip_folder(id));
+      if (within.may_match() &&
+          std::ranges::any_of(DiskSource(root).list(clip_folder(id)), [&](const std::string& name) {
+            return within.after(name).matches();
+          }))
+        uses.files[id].insert(project_file);
+    }
+  }
+}
+
 void read_uses(const fs::path& root, const std::string& path, Uses& uses) {
   const DiskSource disk(root);
   const auto json = read_json(disk, path);
@@ -40,7 +58,7 @@ void read_uses(const fs::path& root, const std::string& path, Uses& uses) {
   if (path.starts_with("scenes/")) {
     read_scene(*json, path, diagnostics);
   } else if (path == project_file) {
-    read_project(disk, diagnostics);
+    if (const auto project = read_project(disk, diagnostics)) read_included(root, *project, uses);
   } else {
     // Only the game knows all its step types, so no more than the version can be judged.
     Reader reader(nullptr, path, diagnostics);

@@ -1,0 +1,1 @@
+flipbook_tests(LINKS flipbook_packer flipbook::player NEEDS sceneimport)
