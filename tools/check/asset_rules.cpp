@@ -63,13 +63,15 @@ void report_frames(Inspection& inspection, const Sequence& clip) {
   const auto [faults, flaws] = inspection.deep ? decode_all(inspection, clip) : FrameFindings();
   report_flaws(inspection, clip, flaws);
   // Listing a long clip's folder after every edit would be felt.
-  const std::size_t examined = inspection.deep ? clip.reader->count : 1;
+  const std::size_t examined = inspection.deep ? clip.picture_of.size() : 1;
   std::size_t count = 0;
-  // Files are numbered in the order in which frames first name them.
-  for (std::size_t frame = 0, file = 0; file < examined; ++frame) {
-    if (clip.picture_of[frame] != file) continue;
+  std::vector<bool> seen(clip.reader->count);
+  for (std::size_t frame = 0; frame < examined; ++frame) {
+    const std::size_t file = clip.picture_of[frame];
+    if (seen[file]) continue;
+    seen[file] = true;
     const std::string path = clip.reader->name(file);
-    const auto fault = faults.find(file++);
+    const auto fault = faults.find(file);
     const bool damaged = fault != faults.end() && fault->second.code != ErrorCode::not_found;
     const Place place{listing, fmt::format("frames[{}]", frame)};
     if (count >= most_listed_frames) {
@@ -79,7 +81,7 @@ void report_frames(Inspection& inspection, const Sequence& clip) {
       ++count;
     } else if (path != clip.path && !inspection.check_case(path, place)) {
       ++count;
-    } else if (!clip.reader->find(clip.picture_of[frame])) {
+    } else if (!clip.reader->find(file)) {
       inspection.error(place.fault(path + " is missing", ErrorCode::not_found));
       ++count;
     }

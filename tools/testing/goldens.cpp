@@ -81,7 +81,7 @@ void Goldens::trace(const std::vector<std::string>& actual) {
            actual);
 }
 
-void Goldens::loudness(const Loudness& actual, bool is_lossy) {
+void Goldens::loudness(const Loudness& actual, const std::optional<SoundLoss>& loss) {
   const std::string path = goldens_ + "loudness.jsonl";
   const auto lines = read_lines(path);
   const auto expected = lines ? parse_loudness(*lines, actual.size()) : lines.error();
@@ -92,8 +92,8 @@ void Goldens::loudness(const Loudness& actual, bool is_lossy) {
   std::int64_t windows = 0;
   for (std::size_t i = 0; i < actual.size(); ++i) {
     const auto off = [&](int side) {
-      return is_lossy ? distance_past_loss(*expected, i, side, actual[i][side])
-                      : std::abs(actual[i][side] - (*expected)[i][side]);
+      return loss ? loss->distance_past(*expected, i, side, actual[i][side])
+                  : std::abs(actual[i][side] - (*expected)[i][side]);
     };
     const int side = off(1) > off(0) ? 1 : 0;
     if (off(side) <= tolerance_.loudness + 1e-9) continue;

@@ -9,6 +9,7 @@
 #include "formats/scene_test.hpp"
 #include "player/platform/disk.hpp"
 #include "tools/testing/lossy_pictures.hpp"
+#include "tools/testing/lossy_sound.hpp"
 #include "tools/testing/outcome.hpp"
 
 namespace flipbook::core {
@@ -21,7 +22,7 @@ class Goldens {
           TestOutcome& outcome);
 
   void trace(const std::vector<std::string>& actual);
-  void loudness(const Loudness& actual, bool is_lossy);
+  void loudness(const Loudness& actual, const std::optional<SoundLoss>& loss);
   // One that differs from its golden gets a second chance, as what `discount` makes of it.
   void picture(const std::string& name, const Image& actual,
                const std::function<Discounted(const Golden&)>& discount);

@@ -9,7 +9,8 @@
 
 namespace flipbook::core {
 
-Result<Loudness> measure_loudness(const RunOptions& options, Time length) {
+Result<Loudness> measure_loudness(const RunOptions& options, Time length,
+                                  const std::function<void(std::span<float>)>& filter) {
   constexpr std::size_t frames = 4800;  // a window, at the engine's 48 kHz
   Run run(options, {.frames = FramePolicy::none, .sound = true});
   run.start();
@@ -18,6 +19,7 @@ Result<Loudness> measure_loudness(const RunOptions& options, Time length) {
   while (run.elapsed() < length) {
     run.advance_to(run.elapsed() + loudness_window);
     run.pull_audio(mix);
+    if (filter) filter(mix);
     std::array<double, 2> level{};
     for (std::size_t i = 0; i < mix.size(); ++i) level[i % 2] += mix[i] * mix[i];
     for (double& power : level)
@@ -26,21 +28,6 @@ Result<Loudness> measure_loudness(const RunOptions& options, Time length) {
   }
   if (!run.diagnostics().errors.empty()) return run.diagnostics().errors[0];
   return loudness;
-}
-
-double distance_past_loss(const Loudness& expected, std::size_t window, int side, double level) {
-  // A codec keeps a sound's own level roughly, and spills some into its silences and other side.
-  constexpr double drift_db = 1.5, spill_db = -26;
-  double loudest = silence_db;
-  for (std::size_t i = window > 0 ? window - 1 : 0; i <= window + 1 && i < expected.size(); ++i)
-    loudest = std::max({loudest, expected[i][0], expected[i][1]});
-  const auto power = [](double db) { return std::pow(10, db / 10); };
-  const double own = expected[window][side];
-  const double spill = power(loudest + spill_db);
-  const auto excess = [&](double high, double low) {
-    return high - 10 * std::log10(power(low + drift_db) + spill);
-  };
-  return std::max({0.0, excess(level, own), excess(own, level)});
 }
 
 std::vector<std::string> format_loudness(const Loudness& loudness) {

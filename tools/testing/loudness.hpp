@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <span>
 
 #include "tools/render/run.hpp"
 
@@ -14,10 +16,8 @@ inline constexpr double silence_db = -70;  // and all that is quieter
 using Loudness = std::vector<std::array<double, 2>>;
 
 // Of the first `length` of the run. Sounds that cannot be loaded are errors.
-Result<Loudness> measure_loudness(const RunOptions& options, Time length);
-
-// In dB, how much further `level` is from that of a `window` than lossy coding can take it.
-double distance_past_loss(const Loudness& expected, std::size_t window, int side, double level);
+Result<Loudness> measure_loudness(const RunOptions& options, Time length,
+                                  const std::function<void(std::span<float>)>& filter = {});
 
 // One line of JSON for each window that differs from the one before it.
 std::vector<std::string> format_loudness(const Loudness& loudness);

@@ -50,7 +50,7 @@ Result<std::multimap<Time, std::string>> moments_of(const SceneTest& test, const
 
 // Returns what stopped the test. What merely differs is among the outcome's failures.
 Diagnostics play_test(const TestSettings& settings, Canvas& canvas, TestOutcome& outcome) {
-  const DiskSource project(settings.root);
+  const auto project = std::make_shared<const DiskSource>(settings.root);
   RunOptions options = settings.defaults;
   const std::string file = "tests/" + outcome.name + ".json";
   Diagnostics found;
@@ -58,7 +58,7 @@ Diagnostics play_test(const TestSettings& settings, Canvas& canvas, TestOutcome&
     found.errors.push_back(std::move(error));
     return found;
   };
-  const auto test = read_scene_test(project, file, found);
+  const auto test = read_scene_test(*project, file, found);
   if (!test) return found;
   const auto inputs = parse_inputs(test->input);
   if (!inputs) return stop({ErrorCode::invalid, file, "input", inputs.error().message});
@@ -89,13 +89,19 @@ Diagnostics play_test(const TestSettings& settings, Canvas& canvas, TestOutcome&
     if (!run.diagnostics().errors.empty()) return stop(run.diagnostics().errors[0]);
     goldens.picture(name, image, [&](const Golden& golden) {
       return settings.pack
-                 ? discount_loss(*settings.pack, project, run.engine(), canvas, image, golden)
+                 ? discount_loss(*settings.pack, *project, run.engine(), canvas, image, golden)
                  : Discounted();
     });
   }
   goldens.remove_stale_pictures();
   goldens.trace(lines);
-  goldens.loudness(*loudness, settings.pack && settings.pack->quality != Quality::exact);
+  std::optional<SoundLoss> loss;
+  if (settings.pack && settings.pack->quality != Quality::exact) {
+    RunOptions unpacked = options;
+    unpacked.files = project;
+    loss.emplace(unpacked, length + sound_tail);
+  }
+  goldens.loudness(*loudness, loss);
   return found;
 }
 

@@ -121,6 +121,20 @@ TEST_CASE_METHOD(Allowance, "lossy sound may drift, and events may not") {
   CHECK_THAT(from_pack(1), has_text("trace.jsonl"));
 }
 
+TEST_CASE_METHOD(Allowance, "lossy sound may lack its treble") {
+  const auto put_tones = [&](const std::string& file, double low, double high) {
+    const std::string tones =
+        fmt::format("aevalsrc={}*sin(2*PI*440*t)+{}*sin(2*PI*17000*t):s=48000:d=0.5", low, high);
+    REQUIRE(run({{"ffmpeg", "-y", "-f", "lavfi", "-i", tones, file}, root.path()}).status == 0);
+  };
+  put_tones("hum.wav", 0.2, 0.4);
+  sceneplay(0, {"test", "--update"});
+  put_tones("out/hum.wav", 0.2, 0);
+  from_pack(0);
+  put_tones("out/hum.wav", 0.1, 0);
+  from_pack(1);
+}
+
 TEST_CASE("a project passes from its own pack at every quality, which check finds nothing in") {
   const ProjectFolder project;
   const auto make = [&](std::vector<std::string> args) {
