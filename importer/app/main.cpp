@@ -154,7 +154,7 @@ class Command {
   void pack() {
     const auto report = pack_project(arguments_.pack, observer_);
     if (!report) return fail(report.error());
-    result_ = report_json(*report);
+    if (arguments_.json) result_ = report_json(*report);
     say(report_text(*report));
   }
 

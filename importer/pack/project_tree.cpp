@@ -34,21 +34,26 @@ std::string head_of(const fs::path& file) {
 }
 
 // A game's .ts may be TypeScript, and its .ogg sound, so content tells those.
-bool is_video_file(const fs::path& file) {
+bool is_video(std::string_view path, const std::string& head) {
   if (matches_any("*.mp4 *.m4v *.mov *.mkv *.webm *.avi *.ogv *.wmv *.flv *.mpg *.mpeg *.m2v *.mts "
                   "*.m2ts *.vob *.mxf *.3gp *.y4m *.ivf *.dv *.nut *.h264 *.h265 *.hevc",
-                  file.generic_string()))
+                  path))
     return true;
-  const std::string head = head_of(file);
   const std::string brand = head.substr(8, 4);
   if (head.substr(4, 4) == "ftyp") {
-    return !matches_any("*.m4a *.m4b *.aac *.avif *.heic *.heif", file.generic_string());
+    return !matches_any("*.m4a *.m4b *.aac *.avif *.heic *.heif", path);
   }
   constexpr std::size_t packet = 188;  // of a transport stream
   return head.starts_with("\x1a\x45\xdf\xa3") || (head.starts_with("RIFF") && brand == "AVI ") ||
          (head.starts_with("OggS") && head.find("\x80theora") != std::string::npos) ||
          (head[0] == 'G' && head[packet] == 'G' && head[2 * packet] == 'G' &&
           head.find('\0') < packet);
+}
+
+bool is_pack(std::string_view path, const std::string& head) {
+  constexpr std::size_t first_name_at = 30;
+  return matches_any("*.fbpack", path) ||
+         (head.starts_with("PK\3\4") && head.substr(first_name_at).starts_with(manifest_file));
 }
 
 }  // namespace
@@ -60,10 +65,7 @@ const char* barred_name(Barred why) {
 }
 
 bool is_pack_file(const fs::path& file) {
-  if (matches_any("*.fbpack", file.generic_string())) return true;
-  constexpr std::size_t first_name_at = 30;
-  const std::string head = head_of(file);
-  return head.starts_with("PK\3\4") && head.substr(first_name_at).starts_with(manifest_file);
+  return is_pack(file.generic_string(), head_of(file));
 }
 
 ProjectTree::ProjectTree(const fs::path& project_root)
@@ -115,25 +117,30 @@ std::vector<std::string> ProjectTree::children(const std::string& folder) const 
 }
 
 Barred ProjectTree::barred(const std::string& path) const {
-  const std::string target = real_path(root / path).lexically_relative(real_root_).generic_string();
-  if (const Barred why = barred_place(path); why != Barred::no) return why;
-  if (target != path && target != "." && !target.starts_with("..")) {
+  if (path.empty()) return Barred::no;
+  const std::string folder(parent_path(path));
+  auto above = barred_folders_.find(folder);
+  if (above == barred_folders_.end()) above = barred_folders_.emplace(folder, barred(folder)).first;
+  if (above->second != Barred::no) return above->second;
+  if (const Barred why = barred_by_name(path); why != Barred::no) return why;
+
+  const fs::path whole = root / path;
+  if (std::error_code ignored; fs::is_symlink(whole, ignored)) {
+    const std::string target = real_path(whole).lexically_relative(real_root_).generic_string();
+    const bool stays_within = target != path && target != "." && !target.starts_with("..");
     // A link into a hidden folder is how some tools store a project's large files.
-    const Barred why = barred_place(target);
+    const Barred why = stays_within && fs::exists(whole, ignored) ? barred(target) : Barred::no;
     if (why != Barred::no && why != Barred::hidden) return why;
   }
-  if (!is_file(path)) return Barred::no;
-  if (is_pack_file(root / path)) return Barred::pack;
-  const auto identity = identity_of(root / path);
+  if (!is_file(path)) return is_file(join_path(path, manifest_file)) ? Barred::pack : Barred::no;
+  const std::string head = head_of(whole);
+  if (is_pack(path, head)) return Barred::pack;
+  const auto identity = identity_of(whole);
   const bool is_source = identity && footage_.contains(*identity);
-  return is_source || is_video_file(root / path) ? Barred::footage : Barred::no;
+  return is_source || is_video(path, head) ? Barred::footage : Barred::no;
 }
 
-// By the names on the way to it.
-Barred ProjectTree::barred_place(const std::string& path) const {
-  if (path.empty()) return Barred::no;
-  const std::string above(parent_path(path));
-  if (const Barred why = barred_place(above); why != Barred::no) return why;
+Barred ProjectTree::barred_by_name(const std::string& path) const {
   const std::string_view name = file_name(path);
   if (path == "tests") return Barred::tests;
   if (name == trash_folder) return Barred::trash;
@@ -141,9 +148,9 @@ Barred ProjectTree::barred_place(const std::string& path) const {
   if (matches_any(".recovery *.bak *~ #*# *.orig *.swp *.blend1", path)) return Barred::backup;
   if (name.starts_with('.') || matches_any("thumbs.db desktop.ini __macosx", path))
     return Barred::hidden;
-  if (name == checksums_file && is_file(join_path(above, clip_file))) return Barred::checksums;
-  if (name.ends_with(".fbclip") || is_file(join_path(path, manifest_file))) return Barred::pack;
-  return Barred::no;
+  if (name == checksums_file && is_file(join_path(parent_path(path), clip_file)))
+    return Barred::checksums;
+  return name.ends_with(".fbclip") ? Barred::pack : Barred::no;
 }
 
 void ProjectTree::expand(const Glob& glob, const std::function<void(const std::string&)>& visit,

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -19,6 +20,7 @@ const char* barred_name(Barred why);
 
 bool is_pack_file(const std::filesystem::path& file);  // by its name, or by how it starts
 
+// Other threads may use only its `files`.
 class ProjectTree {
  public:
   // Reads each clip.json, to learn what is footage.
@@ -40,10 +42,11 @@ class ProjectTree {
 
  private:
   void find_footage(const std::string& folder);
-  Barred barred_place(const std::string& path) const;
+  Barred barred_by_name(const std::string& path) const;
 
   std::filesystem::path real_root_;
   std::set<FileIdentity> footage_;
+  mutable std::map<std::string, Barred> barred_folders_;  // of those that were asked about
 };
 
 }  // namespace flipbook::core::importer

@@ -283,7 +283,7 @@ class Reacher {
     } else if (const auto* fx = std::get_if<FxTrack>(&any)) {
       preset(fx->preset, use);
     } else if (const auto* audio = std::get_if<AudioTrack>(&any)) {
-      if (!audio->muted) file(audio->src, FileKind::sound, use);
+      file(audio->src, FileKind::sound, use);
     } else {
       const std::vector<Cue>& cues = std::get<CueTrack>(any).cues;
       for (std::size_t i = 0; i < cues.size(); ++i)

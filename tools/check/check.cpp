@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "formats/pack/manifest.hpp"
 #include "formats/scene_test.hpp"
 #include "formats/write/documents.hpp"
 #include "player/clips/clip_reader.hpp"
@@ -134,9 +135,14 @@ std::vector<Target> every_target(const FileSource& files) {
     targets.push_back({Target::Kind::scene, scene_file(id)});
   for (const std::string& id : list_stems(files, "cutscenes", ".json"))
     targets.push_back({Target::Kind::cutscene, cutscene_file(id)});
+  const auto pack = read_manifest(files);
   for (const std::string& id : list_stems(files, "clips", "")) {
     Target clip{Target::Kind::clip, clip_folder(id)};
-    if (target_exists(files, clip)) targets.push_back(std::move(clip));
+    // A pack may hold only the sound, or one picture, of a clip.
+    const bool is_part =
+        pack && !files.size(clip.path + "/clip.json") &&
+        std::ranges::count(pack->clips, clip.path, &Named<Quality>::value_type::first) == 0;
+    if (!is_part && target_exists(files, clip)) targets.push_back(std::move(clip));
   }
   return targets;
 }

@@ -1,1 +1,1 @@
-flipbook_tests(LINKS flipbook_packer flipbook::player NEEDS sceneimport)
+flipbook_tests(LINKS flipbook_packer flipbook::player NEEDS sceneimport sceneplay)

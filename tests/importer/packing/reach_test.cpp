@@ -24,7 +24,7 @@ TEST_CASE_METHOD(Packing, "a pack holds what is reached, and no more") {
   write("scenes/act 1/é.json", R"({"onEnd": ["MUSIC:music.wav", "SHOW:clip=by_verb"], "tracks": [
       {"clip": "shown", "fx": "Tint"}, {"image": "art\\logo.png"},
       {"kind": "text", "text": "idle", "style": {"font": "title.ttf"}},
-      {"kind": "audio", "src": "track.wav"}, {"kind": "audio", "src": "muted.wav", "muted": true},
+      {"kind": "audio", "src": "track.wav"},
       {"kind": "cue", "cues": [{"t": 0, "token": "BARK:bark.m4a"}]}]})");
   write("cutscenes/talk.json", R"({"backdrop": "art/room.png",
       "actors": {"x-wing": {"clips": {"idle": "stand_in"}}}, "steps": [{"type": "end"},
@@ -36,8 +36,8 @@ TEST_CASE_METHOD(Packing, "a pack holds what is reached, and no more") {
   write("tests/a.json", R"({"scene": "idle"})");
   for (const char* id : {"kept", "by_verb", "by_step", "stand_in", "idle"}) clip(id);
   clip("shown", 0, R"("audio": "own.wav",)");
-  for (const char* path : {"music.wav", "track.wav", "muted.wav", "hi.wav", "ding.wav", "spare.wav",
-                           "clips/shown/own.wav"})
+  for (const char* path :
+       {"music.wav", "track.wav", "hi.wav", "ding.wav", "spare.wav", "clips/shown/own.wav"})
     write(path, steady_wav(20, 100));
   for (const char* path : {"art/logo.png", "art/room.png", "art/face.png", "art/spare.png"})
     write(path, grainy_png(0, {4, 4}));
@@ -89,6 +89,16 @@ TEST_CASE_METHOD(Packing, "no glob ships footage, tests, trash, backups or an ea
   expected.insert(barred.begin(), barred.end());
   CHECK(reasons == expected);
   CHECK_THAT(packs().err, has_text(R"("tests" matches only what a pack never holds (tests))"));
+}
+
+TEST_CASE_METHOD(Packing, "a clip's sound ships without its pictures, and the pack passes check") {
+  clip("a", 0, R"("audio": "a.wav",)");
+  write("clips/a/a.wav", steady_wav(100, 100));
+  write("scenes/s.json", R"({"tracks": [{"kind": "audio", "src": "clips/a/a.wav"}]})");
+  CHECK(shipped() == Names{"clips/a/a.wav", "scenes/s.json"});
+  const Outcome checked = run({{program("sceneplay"), "check", "--project", pack}});
+  INFO(checked.out << checked.err);
+  CHECK(checked.status == 0);
 }
 
 TEST_CASE("a glob matches names, folders and any depth") {
