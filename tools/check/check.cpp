@@ -1,5 +1,7 @@
 #include "tools/check/check.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
