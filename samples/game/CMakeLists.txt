@@ -30,7 +30,7 @@ set(data $<TARGET_FILE_DIR:sample_game>/lantern-lake)
 flipbook_pack(sample_pack PROJECT ${project} OUTPUT ${data}/cinematics.fbpack)
 file(GLOB rooms CONFIGURE_DEPENDS ${project}/rooms/*.jpg)
 file(GLOB sheets CONFIGURE_DEPENDS ${project}/sheets/*.png)
-add_custom_target(sample_art VERBATIM
+add_custom_target(sample_art VERBATIM COMMENT "Copying the art of sample_game"
   COMMAND ${CMAKE_COMMAND} -E make_directory ${data}/rooms ${data}/sheets
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${rooms} ${data}/rooms
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${sheets} ${data}/sheets)

@@ -68,7 +68,7 @@ std::size_t next_marker(ByteView file, std::size_t at) {
 // What is kept of a segment. Two of those for applications say how the colours are coded.
 std::string needed_part(std::uint8_t kind, std::string_view data) {
   constexpr std::size_t header_bytes = 12;
-  const std::string header(data.substr(0, header_bytes));
+  std::string header(data.substr(0, header_bytes));
   if (kind == jfif_segment && data.starts_with("JFIF\0"s)) return header + "\0\0"s;  // no thumbnail
   if (kind == adobe_segment && data.starts_with("Adobe")) return header;
   return std::string(kind < jfif_segment ? data : "");
