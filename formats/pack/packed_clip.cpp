@@ -67,6 +67,10 @@ Status paint(const std::vector<Sheet>& sheets, const TileGrid& grid, Image& into
 
 }  // namespace
 
+std::uint32_t checksum_of(ByteView bytes, std::uint32_t so_far) {
+  return bytes.empty() ? so_far : libdeflate_crc32(so_far, bytes.data(), bytes.size());
+}
+
 Error PackedClip::damaged(std::string_view cause, std::string place) const {
   return {ErrorCode::invalid, path_, std::move(place),
           fmt::format("the packed clip is damaged: {}", cause)};
@@ -105,9 +109,7 @@ Status PackedClip::read_index() {
   Bytes index(count * entry_bytes);
   const std::uint64_t index_offset = header_bytes + room - index.size();
   if (Status read = files_->read(path_, index_offset, index); !read) return read;
-  std::uint32_t checksum = libdeflate_crc32(0, header.data(), header.size());
-  if (!index.empty()) checksum = libdeflate_crc32(checksum, index.data(), index.size());
-  if (checksum != little_endian(&trailer[4], 4)) return bad_index();
+  if (checksum_of(index, checksum_of(header)) != little_endian(&trailer[4], 4)) return bad_index();
 
   Status sized = assign(size_, checked_image_size(little_endian(&header[12], 4),
                                                   little_endian(&header[16], 4), path_));
@@ -142,8 +144,7 @@ Status PackedClip::decode(std::uint32_t picture, Image& into) const {
     if (layers.size() == most_layers_a_picture) return fault("it has too many layers");
     Bytes& bytes = layers.emplace_back(layer->bytes);
     if (Status read = files_->read(path_, layer->offset, bytes); !read) return read;
-    if (libdeflate_crc32(0, bytes.data(), bytes.size()) != layer->checksum)
-      return fault("a checksum does not match");
+    if (checksum_of(bytes) != layer->checksum) return fault("a checksum does not match");
     for (ByteView rest = bytes; !rest.empty();) {
       auto sheet = take_sheet(rest, grid);
       if (!sheet) return fault(sheet.error().message);

@@ -13,6 +13,8 @@ inline constexpr std::string_view clip_signature = "FBCLIP\r\n";
 inline constexpr std::uint32_t clip_version = 1;
 inline constexpr std::uint32_t longest_layer = 256;  // pictures
 
+std::uint32_t checksum_of(ByteView bytes, std::uint32_t so_far = 0);  // CRC-32
+
 struct Layer {
   std::uint32_t first = 0;  // picture
   std::uint32_t pictures = 0;

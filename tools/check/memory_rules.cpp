@@ -19,7 +19,8 @@ void check_memory(Inspection& inspection, const SceneView& view) {
     std::uint64_t own = 0;
     for (std::size_t i = 0; i < clip.reader->count; ++i)
       own += clip.stream || held.insert(clip.reader->name(i)).second ? 1 : 0;
-    costs.push_back({frame_bytes(clip.size), clip.reader->count, own, 1, clip.stream});
+    costs.push_back({frame_bytes(clip.size), clip.reader->count, own, 1, clip.stream,
+                     clip.reader->window_bytes()});
   }
   fit_budget(costs, UINT64_MAX);  // which sizes the windows of those that stream
 

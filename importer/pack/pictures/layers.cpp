@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 #include <map>
-
-#include "tune.hpp"
+#include <tuple>
 
 namespace flipbook::core::importer {
 namespace {
@@ -30,8 +30,7 @@ std::vector<std::vector<PlacedCode>> sort_into_sheets(std::vector<PlacedCode> co
 // join enough others or fill a round span, such as 8 to 16. A picture lies in nine of those.
 std::vector<LayerPlan> plan_layers(const std::vector<Stay>& stays, std::uint32_t origin,
                                    const TileGrid& grid) {
-  const std::size_t many = std::max<std::size_t>(grid.count / std::size_t(TUNE("HEAVY", 64)),
-                                                 std::size_t(TUNE("MANY", 24)));
+  const std::size_t many = std::max(grid.count / 64, 24U);
   using Span = std::pair<std::uint32_t, std::uint32_t>;  // its length, and its start from `origin`
   std::map<Span, std::vector<PlacedCode>, std::greater<>> longest_first;
   for (const Stay& stay : stays)

@@ -2,27 +2,17 @@
 // is showing or makes a new one. Patches share nothing, so threads may work on several at once.
 #pragma once
 
-#include <deque>
+#include <map>
+#include <optional>
+#include <span>
 
-#include "formats/project.hpp"
 #include "importer/pack/pictures/layers.hpp"
+#include "importer/pack/pictures/standard.hpp"
 
 namespace flipbook::core::importer {
 
 inline constexpr std::size_t pictures_ahead = 4;        // a tile that lasts through these is still
 using PicturesInSight = std::span<const TiledPicture>;  // the present one, and those ahead
-
-// Errors are mean squared errors of a channel, and steps are those of Recipe.
-struct Standard {
-  explicit Standard(Quality quality);
-
-  bool exact;
-  double frame_error;
-  double tile_error;
-  double drift;  // how far a tile may change and keep its code
-  float coarsest_step;
-  float still_step;
-};
 
 // Squared errors, summed.
 struct Errors {
@@ -36,47 +26,54 @@ struct Errors {
 
 class Patch {
  public:
-  Patch(std::uint32_t first_tile, std::uint32_t tiles, const TileGrid& grid,
-        const Standard& standard)
-      : first_tile_(first_tile), grid_(grid), standard_(standard), places_(tiles) {}
+  Patch(const TileGrid& grid, std::uint32_t first_tile, std::uint32_t tiles,
+        const Standard& standard);
 
   // For each picture: one look, any number of trials, and then one call to accept the last.
   void look(PicturesInSight pictures);
   Result<Errors> try_step(float step);
   void accept(std::uint32_t picture);
 
-  // Hands over all that has shown so far. What still shows stays on from `picture`.
+  // Hands over all that showed before `picture`. What still shows stays on from there.
   void take_stays(std::uint32_t picture, std::vector<Stay>& into);
-  std::size_t held_bytes() const { return held_bytes_; }
+  std::size_t held_bytes() const { return held_bytes_; }  // of the codes made since then
 
  private:
-  struct Coded {
+  enum class Life { fleeting, lasting, still };
+
+  // What is known of a tile of the present picture.
+  struct Prospect {
+    std::optional<std::uint32_t> error_if_kept;  // none when it has changed too much
+    bool keeps = false;
+
+    std::optional<float> step;  // that was asked for; the rest is unset until one is
+    Life life = Life::fleeting;
+    bool smooth = false;
+    double subsampling_error = 0;
     std::shared_ptr<TileCode> code;
-    TileColours decoded;
-    std::uint32_t error = 0;  // against the present picture
+    std::uint32_t error = 0;
   };
 
   struct Place {
     Stay colour, alpha;  // each without a code while there is none
     Tile source;         // of the colour's code
     TileColours shown;
-
-    // Of the present picture:
-    std::optional<std::uint32_t> error_if_kept;  // none when it has changed too much
-    std::size_t lasts = 0;                       // for this many of those ahead
-    double subsampling_error = -1;               // until it is needed
-    bool keeps = false;
-    Coded fresh;
-    float fresh_step = -1;  // that it was asked for
+    Prospect now;
+    TileColours decoded;  // from `now.code`
   };
 
+  using Orders = std::map<Recipe, std::vector<Place*>, std::greater<>>;  // coarsest first
+
+  bool is_exact() const { return standard_.exact || pictures_[0].is_palette_art; }
   const Tile& tile_of(const Place& place, std::size_t ahead = 0) const;
-  float step_for(const Place& place, float step) const;
-  Recipe recipe_for(Place& place, float step) const;
+  void study(Place& place) const;
+  float step_for(const Prospect& tile, float step) const;
+  void order(Place& place, float step, Orders& orders) const;
+  void code_exactly(Place& place) const;
   Status code_and_measure(std::span<Place* const> places, const Recipe& recipe);
+  Errors errors() const;
   void replace(Stay& stay, std::shared_ptr<const TileCode> code, std::uint32_t picture);
 
-  std::uint32_t first_tile_;
   TileGrid grid_;
   Standard standard_;
   std::vector<Place> places_;

@@ -4,9 +4,9 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "formats/write/png/planes.hpp"
-#include "tune.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -26,6 +26,10 @@ constexpr auto zigzag = [] {
   return order;
 }();
 
+constexpr int waves_of(int coefficient) {  // half waves, across and down together
+  return coefficient / 8 + coefficient % 8;
+}
+
 struct Tables {
   Tables() noexcept {
     for (int u = 0; u < 8; ++u) {
@@ -34,12 +38,11 @@ struct Tables {
         by_sample[8 * x + u] = static_cast<float>(wave * (u == 0 ? std::sqrt(0.125) : 0.5));
       }
     }
-    // Fitted to the Huffman codes that footage gets.
+    // A rough model of the Huffman codes that footage gets.
     for (int zeros = 0; zeros < 64; ++zeros) {
       for (int size = 1; size < 12; ++size) {
         bits[zeros][size] =
-            static_cast<float>(TUNE("B0", 1.6) + TUNE("B1", 1.5) * size +
-                               (TUNE("B2", 0.7) + TUNE("B3", 0.8) * size) * std::log2(1 + zeros));
+            static_cast<float>(1.6 + 1.5 * size + (0.7 + 0.8 * size) * std::log2(1 + zeros));
       }
     }
   }
@@ -70,14 +73,6 @@ TileColours spread_colours(const Tile& tile) {
       if (std::exchange(known[other], 255)) continue;
       for (TilePlane& plane : colours) plane[other] = plane[queue[next]];
       queue[queued++] = other;
-    }
-  }
-  for (int pass = 0; pass < TUNE("SMOOTH", 3); ++pass) {
-    for (int next = tile.pixels; next < queued; ++next) {
-      const auto [a, b, c, d] = neighbours(queue[next]);
-      for (TilePlane& plane : colours)
-        plane[queue[next]] =
-            static_cast<std::uint8_t>((plane[a] + plane[b] + plane[c] + plane[d] + 2) / 4);
     }
   }
   return colours;
@@ -129,32 +124,29 @@ FLIPBOOK_VECTORISED Floats transform(const float* samples) {
 }  // namespace
 
 // Nearly flat, which is what a squared error asks for. The slowest waves get finer steps, because
-// it is their errors that show as blocks in a sky, and as bands in a fade.
+// it is their errors that show as blocks. A block's mean is right to a level, so a fade is even.
 StepTable step_table(const Recipe& recipe, bool chroma) {
-  const float step = recipe.step * (chroma && recipe.subsampled ? TUNE("CH", 0.52) : 1);
+  const double step = recipe.step * (chroma && recipe.subsampled ? 0.5 : 1);
   StepTable table;
   for (int i = 0; i < 64; ++i) {
-    const int waves = i / 8 + i % 8;
-    const float wanted =
-        std::min(step * (TUNE("S0", 0.85) + TUNE("S1", 0.03) * static_cast<float>(waves)),
-                 TUNE("DC", 8) + TUNE("LOW", 3) * static_cast<float>(waves));
+    const double wanted = std::min(step * (0.85 + 0.03 * waves_of(i)), 8.0 + 3 * waves_of(i));
     table[i] = static_cast<unsigned>(std::max(1L, std::lround(wanted)));
   }
   return table;
 }
 
 Quantiser::Quantiser(const Recipe& recipe) : recipe_(recipe) {
+  const float error_a_bit = 0.1F * recipe.step * recipe.step;  // what a coarser step would trade
+  constexpr float least_slow_weight = 10;  // which their finer steps would otherwise lose them
   for (const bool chroma : {false, true}) {
     Channel& channel = chroma ? chroma_ : luma_;
     const StepTable steps = step_table(recipe, chroma);
     const float pixels = chroma && recipe.subsampled ? 4 : 1;  // that a sample's error is seen in
-    const float error_a_bit = TUNE("LAMBDA", 0.1) * recipe.step * recipe.step;
     for (int i = 0; i < 64; ++i) {
       const auto step = static_cast<float>(steps[i]);
-      const int waves = i / 8 + i % 8;
       channel.inverse_steps[i] = 1 / step;
       channel.weights[i] =
-          std::max(pixels * step * step / error_a_bit, waves <= 2 ? TUNE("LW", 10) : 0);
+          std::max(pixels * step * step / error_a_bit, waves_of(i) <= 2 ? least_slow_weight : 0);
     }
   }
 }

@@ -12,7 +12,6 @@
 
 #include "formats/write/png/png_writer.hpp"
 #include "importer/pack/pictures/quantiser.hpp"
-#include "tune.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -147,7 +146,7 @@ void append_alpha(Codes codes, Bytes& to) {
     change += tile_pixels;
   }
   const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> deflater(
-      libdeflate_alloc_compressor(int(TUNE("Z", 6))), libdeflate_free_compressor);
+      libdeflate_alloc_compressor(7), libdeflate_free_compressor);
   if (!deflater) throw std::bad_alloc();
   Bytes stream(libdeflate_zlib_compress_bound(deflater.get(), changes.size()));
   stream.resize(libdeflate_zlib_compress(deflater.get(), changes.data(), changes.size(),
@@ -160,9 +159,7 @@ void append_alpha(Codes codes, Bytes& to) {
 void append_sheet(Codes codes, Effort effort, Bytes& layer) {
   const Coding coding = codes.front().code->recipe.coding;
   // A band of this many tiles is decoded within the fastest cache. Few are left empty in the last.
-  const std::size_t widest = packed::holds_alpha(coding) ? 1
-                             : coding == Coding::png     ? std::size_t(TUNE("PW", 32))
-                                                         : std::size_t(TUNE("JW", 32));
+  const std::size_t widest = packed::holds_alpha(coding) ? 1 : 32;
   const std::size_t rows = (codes.size() + widest - 1) / widest;
   const std::size_t columns = (codes.size() + rows - 1) / rows;
   for (const std::size_t number : {static_cast<std::size_t>(coding), codes.size(), columns})

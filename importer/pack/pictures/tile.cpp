@@ -1,11 +1,11 @@
 #include "importer/pack/pictures/tile.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 
-#include "formats/write/png/palette.hpp"
-#include "tune.hpp"
+#include "formats/write/png/planes.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -48,7 +48,7 @@ FLIPBOOK_VECTORISED void cut_tile(const Image& picture, TileGrid::Area area, Til
   for (int i = 0; i < tile_pixels; ++i) {
     const std::uint8_t colour = tile.colours[0][i] | tile.colours[1][i] | tile.colours[2][i];
     least_alpha = std::min(least_alpha, tile.alpha[i]);
-    hidden_colour |= tile.alpha[i] == 0 ? colour : 0;
+    hidden_colour = std::max(hidden_colour, tile.alpha[i] == 0 ? colour : std::uint8_t{0});
   }
   tile.opaque = least_alpha == 255;
   tile.cutout = !tile.opaque && hidden_colour == 0;
@@ -95,21 +95,25 @@ FLIPBOOK_VECTORISED std::uint32_t squared_error(const Tile& tile, const TileColo
 }
 
 FLIPBOOK_VECTORISED double error_of_subsampling(const Tile& tile) {
+  using Shorts = std::array<std::int16_t, tile_pixels + tile_side>;
   const auto& [red, green, blue] = tile.colours;
-  std::array<std::array<std::int16_t, tile_pixels>, 3> hues;  // each channel, less the luma
-  for (int i = 0; i < tile_pixels; ++i) {
-    const int luma = (77 * red[i] + 150 * green[i] + 29 * blue[i] + 128) >> 8;
-    for (int c = 0; c < 3; ++c) hues[c][i] = static_cast<std::int16_t>(tile.colours[c][i] - luma);
+  Shorts luma{}, hue{}, across{}, down{};  // the last two mask the pairs within a square
+  for (int i = 0; i < tile_pixels; ++i)
+    luma[i] = static_cast<std::int16_t>((77 * red[i] + 150 * green[i] + 29 * blue[i] + 128) >> 8);
+  for (int i = 0; i < tile_pixels - 1; ++i)
+    across[i] = static_cast<std::int16_t>(-(~i & tile.matters[i] & tile.matters[i + 1] & 1));
+  for (int i = 0; i < tile_pixels - tile_side; ++i) {
+    down[i] = static_cast<std::int16_t>(
+        -(~(i / tile_side) & tile.matters[i] & tile.matters[i + tile_side] & 1));
   }
-  // The variance of four values follows from the differences of their neighbours, near enough.
+  // The variance of four values follows from the differences of neighbours, near enough.
   int sum = 0;
-  for (const auto& hue : hues) {
-    for (const int apart : {1, tile_side}) {
-      for (int i = 0; i + apart < tile_pixels; ++i) {
-        const bool counts = ((i & apart) == 0) & (tile.matters[i] & tile.matters[i + apart] & 1);
-        const auto off = static_cast<std::int16_t>((hue[i] - hue[i + apart]) * counts);
-        sum += off * off;
-      }
+  for (const TilePlane& channel : tile.colours) {
+    for (int i = 0; i < tile_pixels; ++i) hue[i] = static_cast<std::int16_t>(channel[i] - luma[i]);
+    for (int i = 0; i < tile_pixels; ++i) {
+      const auto right = static_cast<std::int16_t>((hue[i] - hue[i + 1]) & across[i]);
+      const auto below = static_cast<std::int16_t>((hue[i] - hue[i + tile_side]) & down[i]);
+      sum += right * right + below * below;
     }
   }
   return sum / 2.0;
@@ -122,7 +126,7 @@ FLIPBOOK_VECTORISED bool looks_alike(const Tile& earlier, const Tile& later, dou
   if (error > drift * 3 * later.pixels) return false;
 
   // A spark in a calm tile, or one step of a fade, hardly moves the mean squared error.
-  const int most_peak = int(TUNE("PEAK", 6) * std::sqrt(drift));
+  const double most_peak = 5 * std::sqrt(drift), most_shift = 0.9 * later.pixels;
   int texture = 0;
   for (int c = 0; c < 3; ++c) {
     const TilePlane &was = earlier.colours[c], &now = later.colours[c];
@@ -132,14 +136,28 @@ FLIPBOOK_VECTORISED bool looks_alike(const Tile& earlier, const Tile& later, dou
       peak = std::max<std::uint8_t>(peak, std::max(was[i], now[i]) - std::min(was[i], now[i]));
       shift += now[i] - was[i];
     }
-    if (peak > most_peak || std::abs(shift) > TUNE("SHIFT", 0.9) * later.pixels) return false;
+    if (peak > most_peak || std::abs(shift) > most_shift) return false;
     for (int i = tile_side; i < tile_pixels; ++i) texture += std::abs(now[i] - now[i - tile_side]);
   }
   // Texture hides a change, and a smooth tile is cheap to code again.
-  return error <= drift * (TUNE("FLAT", 0.25) * 3 * later.pixels + TUNE("TEX", 0.2) * texture);
+  return error <= drift * (3 * later.pixels + texture) / 4;
 }
 
-FLIPBOOK_VECTORISED int count_novel_pixels(const Tile& tile) {
+// A gradient of any slope is smooth, so it is the bends that count: one level each, on average.
+FLIPBOOK_VECTORISED bool is_smooth(const Tile& tile) {
+  const TilePlane& green = tile.colours[1];
+  const auto bend = [&](int i, int apart) {
+    return std::abs(green[i] - 2 * green[i + apart] + green[i + 2 * apart]);
+  };
+  constexpr int each_way = tile_pixels - 4 * tile_side;
+  int bends = 0;
+  for (int i = 0; i < each_way; ++i) bends += bend(i, 2 * tile_side);
+  for (int i = 0; i < tile_pixels - 4; ++i) bends += bend(i, 2) * (i % tile_side < tile_side - 4);
+  return bends <= 2 * each_way;
+}
+
+// Deflate needs next to nothing for a pixel that is like the one above or the one to the left.
+FLIPBOOK_VECTORISED float exact_bits(const Tile& tile) {
   const auto& [red, green, blue] = tile.colours;
   const auto differs = [&](int i, int j) {
     return ((red[i] ^ red[j]) | (green[i] ^ green[j]) | (blue[i] ^ blue[j])) != 0;
@@ -148,7 +166,7 @@ FLIPBOOK_VECTORISED int count_novel_pixels(const Tile& tile) {
   for (int i = 1; i < tile_side; ++i) count += differs(i, i - 1);
   for (int i = tile_side; i < tile_pixels; ++i)
     count += differs(i, i - 1) & differs(i, i - tile_side);
-  return count;
+  return static_cast<float>(100 + 12 * count);
 }
 
 }  // namespace flipbook::core::importer

@@ -42,8 +42,10 @@ double error_of_subsampling(const Tile& tile);
 // mean squared error, and by nothing that draws the eye.
 bool looks_alike(const Tile& earlier, const Tile& later, double drift);
 
-// The pixels that differ from both the one above and the one to the left. It takes about a byte to
-// store each of those exactly.
-int count_novel_pixels(const Tile& tile);
+// Like a sky, where nothing would hide the edges of blocks.
+bool is_smooth(const Tile& tile);
+
+// About what it takes to store the tile exactly, and rather more.
+float exact_bits(const Tile& tile);
 
 }  // namespace flipbook::core::importer
