@@ -32,12 +32,9 @@ Status decode_alpha(const Sheet& sheet, const TakeTile& take) {
                                  samples.data(), samples.size(), nullptr) != LIBDEFLATE_SUCCESS) {
     return Error{.message = "its alpha does not inflate"};
   }
-  for (std::uint8_t* sample = samples.data(); const std::uint32_t tile : sheet.tiles) {
-    for (int i = 1; i < tile_side; ++i) sample[i] += sample[i - 1];
-    for (int i = tile_side; i < tile_pixels; ++i) sample[i] += sample[i - tile_side];
-    take(tile, sample, tile_side);
-    sample += tile_pixels;
-  }
+  for (std::size_t i = tile_side; i < samples.size(); ++i) samples[i] += samples[i - tile_side];
+  for (std::size_t i = 0; i < sheet.tiles.size(); ++i)
+    take(sheet.tiles[i], &samples[i * tile_pixels], tile_side);
   return {};
 }
 
@@ -62,6 +59,8 @@ Result<Sheet> take_sheet(ByteView& layer, const TileGrid& grid) {
     for (const std::uint64_t end = next + run; next < end; ++next)
       sheet.tiles.push_back(static_cast<std::uint32_t>(next));
   }
+  if (holds_alpha(sheet.coding))
+    std::ranges::stable_sort(sheet.tiles, {}, [&](auto tile) { return tile % grid.columns; });
   const std::uint64_t bytes = take_number(layer);
   if (bytes > layer.size()) return malformed();
   sheet.data = layer.first(bytes);

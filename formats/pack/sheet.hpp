@@ -1,6 +1,7 @@
 // Some tiles of a packed clip, coded together as one still picture. See docs/packed-clips.md.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
@@ -47,7 +48,7 @@ constexpr bool holds_alpha(Coding coding) {
 struct Sheet {
   Coding coding = Coding::jpeg;
   std::uint32_t columns = 1;         // of tiles, in `data`
-  std::vector<std::uint32_t> tiles;  // where each goes, in rising order
+  std::vector<std::uint32_t> tiles;  // where each goes
   ByteView data;
 
   Size size() const {

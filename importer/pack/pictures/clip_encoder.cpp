@@ -133,7 +133,7 @@ class ClipEncoder {
     const std::vector<LayerPlan> plans = plan_layers(stays, std::exchange(written_, end), grid_);
     std::vector<Bytes> layers(plans.size());
     Status done = share(plans.size(), [&](std::size_t i) {
-      for (const auto& sheet : plans[i].sheets) append_sheet(sheet, Effort::keep, layers[i]);
+      for (const auto& sheet : plans[i].sheets) append_sheet(sheet, grid_, Effort::keep, layers[i]);
       return Status();
     });
     for (std::size_t i = 0; done && i < plans.size(); ++i)

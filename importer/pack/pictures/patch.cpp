@@ -48,6 +48,11 @@ void Patch::look(PicturesInSight pictures) {
     if (is_within(error, tile, is_exact() ? 0 : standard_.tile_error))
       place.now.error_if_kept = error;
   }
+  // A few gaps in a PNG cost it more than they save.
+  const auto can_keep = [](const Place& place) { return place.now.error_if_kept.has_value(); };
+  if (is_exact() && 8 * std::ranges::count_if(places_, can_keep) < std::ssize(places_)) {
+    for (Place& place : places_) place.now = {};
+  }
 }
 
 void Patch::study(Place& place) const {
@@ -99,7 +104,7 @@ Status Patch::code_and_measure(std::span<Place* const> places, const Recipe& rec
   if (codes.empty()) return {};
   std::ranges::sort(codes, {}, &PlacedCode::tile);
   Bytes layer;
-  append_sheet(codes, Effort::trial, layer);
+  append_sheet(codes, grid_, Effort::trial, layer);
   ByteView bytes = layer;
   const auto sheet = packed::take_sheet(bytes, grid_);
   if (!sheet) return sheet.error();

@@ -124,12 +124,14 @@ FLIPBOOK_VECTORISED Floats transform(const float* samples) {
 }  // namespace
 
 // Nearly flat, which is what a squared error asks for. The slowest waves get finer steps, because
-// it is their errors that show as blocks. A block's mean is right to a level, so a fade is even.
+// it is their errors that show as blocks. At `high`, a block's mean is right to a level.
 StepTable step_table(const Recipe& recipe, bool chroma) {
   const double step = recipe.step * (chroma && recipe.subsampled ? 0.5 : 1);
   StepTable table;
   for (int i = 0; i < 64; ++i) {
-    const double wanted = std::min(step * (0.85 + 0.03 * waves_of(i)), 8.0 + 3 * waves_of(i));
+    const int waves = waves_of(i);
+    const double slow = std::max(1.0, step / 21) * (8 + 3 * waves);
+    const double wanted = std::min(step * (0.85 + 0.03 * waves), slow);
     table[i] = static_cast<unsigned>(std::max(1L, std::lround(wanted)));
   }
   return table;

@@ -136,15 +136,16 @@ void append_png(Codes codes, std::size_t columns, Bytes& to) {
   append_counted(PngWriter().encode(picture), to);
 }
 
-void append_alpha(Codes codes, Bytes& to) {
-  Bytes changes(codes.size() * tile_pixels);
-  for (std::uint8_t* change = changes.data(); const PlacedCode& placed : codes) {
-    const TilePlane& alpha = placed.code->planes.front();
-    change[0] = alpha[0];
-    for (int i = 1; i < tile_side; ++i) change[i] = alpha[i] - alpha[i - 1];
-    for (int i = tile_side; i < tile_pixels; ++i) change[i] = alpha[i] - alpha[i - tile_side];
-    change += tile_pixels;
-  }
+void append_alpha(Codes codes, const TileGrid& grid, Bytes& to) {
+  std::vector<PlacedCode> downwards(codes.begin(), codes.end());
+  std::ranges::stable_sort(downwards, {}, [&](auto& placed) { return placed.tile % grid.columns; });
+  Bytes changes;
+  changes.reserve(codes.size() * tile_pixels);
+  for (const PlacedCode& placed : downwards)
+    changes.insert(changes.end(), placed.code->planes[0].begin(), placed.code->planes[0].end());
+  for (std::size_t i = changes.size() - 1; i >= tile_side; --i)
+    changes[i] -= changes[i - tile_side];
+
   const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> deflater(
       libdeflate_alloc_compressor(7), libdeflate_free_compressor);
   if (!deflater) throw std::bad_alloc();
@@ -154,20 +155,28 @@ void append_alpha(Codes codes, Bytes& to) {
   append_counted(stream, to);
 }
 
+std::size_t columns_for(Codes codes, const TileGrid& grid) {
+  const Coding coding = codes.front().code->recipe.coding;
+  if (packed::holds_alpha(coding)) return 1;
+  // A PNG predicts each row from the one above, so tiles should mostly lie as in the picture.
+  if (coding == Coding::png && codes.size() > std::min(grid.count, packed::most_sheet_tiles) / 4)
+    return std::min<std::size_t>(grid.columns, codes.size());
+  constexpr std::size_t widest = 32;  // a band of these is decoded within the fastest cache
+  const std::size_t rows = (codes.size() + widest - 1) / widest;
+  return (codes.size() + rows - 1) / rows;  // which leaves few empty
+}
+
 }  // namespace
 
-void append_sheet(Codes codes, Effort effort, Bytes& layer) {
+void append_sheet(Codes codes, const TileGrid& grid, Effort effort, Bytes& layer) {
   const Coding coding = codes.front().code->recipe.coding;
-  // A band of this many tiles is decoded within the fastest cache. Few are left empty in the last.
-  const std::size_t widest = packed::holds_alpha(coding) ? 1 : 32;
-  const std::size_t rows = (codes.size() + widest - 1) / widest;
-  const std::size_t columns = (codes.size() + rows - 1) / rows;
+  const std::size_t columns = columns_for(codes, grid);
   for (const std::size_t number : {static_cast<std::size_t>(coding), codes.size(), columns})
     append_number(number, layer);
   append_places(codes, layer);
   if (coding == Coding::jpeg)
     return append_counted(JpegWriter().write(codes, columns, effort), layer);
-  coding == Coding::png ? append_png(codes, columns, layer) : append_alpha(codes, layer);
+  coding == Coding::png ? append_png(codes, columns, layer) : append_alpha(codes, grid, layer);
 }
 
 }  // namespace flipbook::core::importer
