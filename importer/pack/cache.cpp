@@ -54,7 +54,9 @@ Result<std::unique_ptr<PackCache>> PackCache::open(const fs::path& folder, const
   const bool is_new = !is_present(wanted);
   auto scratch = ScratchFolder::make_in(wanted);
   if (scratch) {
-    if (is_new) write_file(wanted / ".gitignore", bytes_of("*\n"));
+    if (const auto failure =
+            is_new ? write_file(wanted / ".gitignore", bytes_of("*\n")) : std::error_code())
+      return system_error(wanted.string(), "write there", failure);
     return std::make_unique<PackCache>(wanted, std::move(*scratch), observer);
   }
   if (!folder.empty()) return scratch.error();
