@@ -3,97 +3,16 @@
 // Without a VIDEO it takes the benchmark footage beside the checkout, or makes some. It exits 1
 // when a target is missed.
 #include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <functional>
-#include <thread>
 
-#include <flipbook/flipbook.hpp>
 #include <fmt/core.h>
 #include <libdeflate.h>
-#include <stb_image.h>
 
 #include "formats/base/json.hpp"
-#include "formats/write/documents.hpp"
-#include "tests/support/process.hpp"
-#include "tests/support/workspace.hpp"
+#include "tests/bench/play/kit.hpp"
 
 namespace flipbook::test {
 namespace {
-
-namespace fs = std::filesystem;
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
-using Files = std::vector<fs::path>;
-
-constexpr int rounds = 5;
-constexpr double mebibyte = 1 << 20;
-const int thread_count = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-
-double ms_since(Clock::time_point start) {
-  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-Outcome must_run(const Command& command) {
-  Outcome outcome = run(command);
-  if (outcome.status != 0) throw std::runtime_error(command.args[0] + " failed: " + outcome.err);
-  return outcome;
-}
-
-// Into clips/baked. Returns its frames in order.
-Files bake(const TempDir& project, std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {program("sceneimport"), "--id", "baked", "--no-audio"});
-  must_run({arguments, project.path()});
-  Files frames;
-  for (const auto& entry : fs::directory_iterator(project / "clips/baked")) {
-    if (entry.path().extension() == ".png") frames.push_back(entry.path());
-  }
-  std::ranges::sort(frames);
-  return frames;
-}
-
-// As a game waits: it goes on calling update, and each call's time is added to `updates`.
-double preload_ms(const TempDir& project, int threads, std::vector<double>& updates) {
-  Player player({.root = project.path(), .threads = threads, .audio = Audio::off});
-  const auto start = Clock::now();
-  player.play("clip:baked");
-  while (player.state().phase == Phase::loading) {
-    if (threads > 0) std::this_thread::sleep_for(2ms);
-    const auto began = Clock::now();
-    player.update(0s);
-    updates.push_back(ms_since(began));
-  }
-  if (player.state().phase != Phase::playing) throw std::runtime_error("the clip did not load");
-  return ms_since(start);
-}
-
-double on_all_threads_ms(std::size_t count, const std::function<void(std::size_t)>& work) {
-  std::atomic<std::size_t> next = 0;
-  const auto start = Clock::now();
-  std::vector<std::thread> threads(thread_count);
-  for (std::thread& thread : threads) {
-    thread = std::thread([&] {
-      for (std::size_t i = next++; i < count; i = next++) work(i);
-    });
-  }
-  for (std::thread& thread : threads) thread.join();
-  return ms_since(start);
-}
-
-// Like a preload, it reads the files and keeps every frame as RGBA.
-double stb_image_ms(const Files& frames) {
-  std::vector<stbi_uc*> held(frames.size());
-  const double taken = on_all_threads_ms(frames.size(), [&](std::size_t i) {
-    const std::string file = read_text(frames[i]);
-    int width = 0;
-    int height = 0;
-    held[i] = stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(file.data()),
-                                    static_cast<int>(file.size()), &width, &height, nullptr, 4);
-    if (!held[i]) std::abort();
-  });
-  std::ranges::for_each(held, stbi_image_free);
-  return taken;
-}
 
 std::size_t big_endian_at(const std::string& bytes, std::size_t at) {
   std::size_t value = 0;
@@ -133,7 +52,7 @@ bool compare_preload(const fs::path& video) {
   double floor = HUGE_VAL;
   std::vector<double> updates;
   for (int round = 0; round < rounds; ++round) {
-    ours = std::min(ours, preload_ms(project, thread_count, updates));
+    ours = std::min(ours, preload_ms(project.path(), thread_count, updates));
     theirs = std::min(theirs, stb_image_ms(frames));
     floor = std::min(floor, inflate_ms(frames));
   }
@@ -146,7 +65,7 @@ bool compare_preload(const fs::path& video) {
       p99);
 
   updates.clear();
-  for (int round = 0; round < rounds; ++round) preload_ms(project, -1, updates);
+  for (int round = 0; round < rounds; ++round) preload_ms(project.path(), -1, updates);
   std::ranges::sort(updates);
   const double alone = updates[updates.size() * 99 / 100];
   const double peer_frame = theirs * thread_count / static_cast<double>(frames.size());
@@ -155,21 +74,6 @@ bool compare_preload(const fs::path& video) {
       "stb_image: {:.1f})\n",
       updates[updates.size() / 2], alone, peer_frame);
   return theirs / ours >= 2 && p99 < 1 && alone <= std::max(4.0, peer_frame);
-}
-
-// Each frame has a name of its own, so none is shared, but is a link, to spare the disk.
-void repeat_clip(const TempDir& project, const Files& frames, const std::string& id, int seconds,
-                 bool stream) {
-  const fs::path folder = project / "clips" / id;
-  fs::create_directory(folder);
-  core::Json::Array names;
-  for (int i = 0; i < 24 * seconds; ++i) {
-    const std::string name = fmt::format("{:06}.png", i);
-    fs::create_hard_link(frames[i % frames.size()], folder / name);
-    names.emplace_back(name);
-  }
-  project.write("clips/" + id + "/clip.json",
-                format_json(core::Json::Object{{"stream", stream}, {"frames", names}}));
 }
 
 bool compare_streaming(const fs::path& video) {
