@@ -66,9 +66,9 @@ class LazySource final : public FileSource {
 
   bool refresh() const override {
     std::unique_lock lock(mutex_);
-    const OpenedRoot before = std::exchange(opened_, {});
+    const OpenedRoot before = last_;
+    is_open_ = false;
     lock.unlock();
-    if (!before.files) return true;
     if (!before.entries) return false;  // only the caller knows which loose files have changed
     const auto now = opened();
     return !now || !now->entries || *now->entries != *before.entries;
@@ -77,15 +77,17 @@ class LazySource final : public FileSource {
  private:
   Result<OpenedRoot> opened() const {
     const std::scoped_lock lock(mutex_);
-    if (opened_.files) return opened_;
+    if (is_open_) return last_;
     auto root = open_();
-    if (root) opened_ = *root;
+    is_open_ = bool(root);
+    if (root) last_ = *root;
     return root;
   }
 
   const std::function<Result<OpenedRoot>()> open_;
   mutable std::mutex mutex_;
-  mutable OpenedRoot opened_;
+  mutable OpenedRoot last_;  // that was opened
+  mutable bool is_open_ = false;
 };
 
 Result<std::shared_ptr<const ZipSource>> open_zip(SharedFiles holder, const std::string& path) {

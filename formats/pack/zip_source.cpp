@@ -84,7 +84,7 @@ Status ZipSource::read_unchecked(const std::string& path, std::uint64_t at,
                                  std::span<std::uint8_t> into) const {
   const Status read = holder_->read(path_, at, into);
   if (read) return {};
-  return Error{ErrorCode::io, path, "", fmt::format("it is in {}", describe(read.error()))};
+  return Error{ErrorCode::io, path, "", fmt::format("{} (in {})", read.error().message, path_)};
 }
 
 Result<const ZipSource::Checksums*> ZipSource::checksums_of(const std::string& path,

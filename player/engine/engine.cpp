@@ -78,8 +78,9 @@ void Engine::follow_frames() {
   // Offline, many updates may pass between two pictures, so it is the picture that asks.
   if (!loader_.settings.offline) aim_frames();
   for (LoadedScene* load : {scene, shown_script()}) {
-    while (auto error = load && load->frames ? load->frames->take_stream_error() : std::nullopt)
-      director_->notify(EventKind::error, std::move(*error));
+    while (auto error = load && load->frames ? load->frames->take_stream_error() : std::nullopt) {
+      if (!load->outdated) director_->notify(EventKind::error, std::move(*error));
+    }
   }
 }
 

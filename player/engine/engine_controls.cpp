@@ -76,8 +76,9 @@ Status Engine::set_fast_forward(int factor) {
 }
 
 void Engine::reload(std::span<const std::string> changed) {
-  const std::string everything;
-  load_again(files().refresh() ? std::span(&everything, 1) : changed);
+  if (!files().refresh()) return load_again(changed);
+  for (LoadedScene* load : loader_.resolved()) load->outdated = true;
+  load_again({{""}});
 }
 
 void Engine::load_again(std::span<const std::string> changed) {

@@ -51,7 +51,8 @@ struct LoadedScene {
   std::vector<std::shared_ptr<const Sound>> sounds;
   std::optional<SceneFrames> frames;
   std::vector<EffectUse> effects;
-  bool effects_prepared = false;       // by a renderer
+  bool effects_prepared = false;  // by a renderer
+  bool outdated = false;  // its pack has been replaced, so that its streams are bound to fail
   std::set<std::string> absent_parts;  // that it has warned of
 
   std::optional<ScriptResolver> resolver;  // for a cutscene that takes its steps from code

@@ -29,6 +29,13 @@ std::optional<std::vector<std::string>> WatchedFiles::take_changes() {
   return std::exchange(changes_, std::nullopt);
 }
 
+bool WatchedFiles::is_changing(const std::string& path) const {
+  const Stamp now = stamp_of(path);
+  const std::scoped_lock lock(mutex_);
+  const auto watched = watches_.find(path);
+  return pending_ || changes_ || (watched != watches_.end() && watched->second.stamp != now);
+}
+
 WatchedFiles::Stamp WatchedFiles::stamp_of(const std::string& path) const {
   std::error_code missing;
   return {fs::last_write_time(root_ / path, missing), fs::file_size(root_ / path, missing)};

@@ -25,6 +25,7 @@ class WatchedFiles final : public FileSource {
 
   // The files that have changed since the last call. It is empty when only a folder's list has.
   std::optional<std::vector<std::string>> take_changes();
+  bool is_changing(const std::string& path) const;  // so that take_changes is about to give it
 
  private:
   struct Stamp {

@@ -95,6 +95,8 @@ void Session::handle(const Event& event) {
     console_.print(fmt::format("{:8.3f}s  {}{}", core::to_seconds(event.time), event.token,
                                event.skipped ? "  (skipped)" : ""));
   } else if (event.kind == EventKind::error) {
+    // A clip that streams meets a new pack before the reload does.
+    if (!options_.pack.empty() && player_.busy() && files_.is_changing(options_.pack)) return;
     errors_.push_back(event.error.text);
     last_error_status_ = console_.fail(printable(event.error));
   } else if (event.kind == EventKind::warning) {

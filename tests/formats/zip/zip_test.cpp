@@ -233,6 +233,10 @@ TEST_CASE("a refresh tells a new pack from the same one") {
   zip.holder->put("game.fbpack", python_zip("z.writestr('b', 'new')"));
   CHECK(zip.pack->refresh());
   CHECK(zip.said("b") == "new");
+
+  const auto folder = open_root(zip.holder, "", zip.holder);
+  REQUIRE(folder->size("game.fbpack"));
+  for (int again = 0; again < 2; ++again) CHECK_FALSE(folder->refresh());
 }
 
 }  // namespace flipbook::test

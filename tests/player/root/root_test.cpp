@@ -153,4 +153,21 @@ TEST_CASE_METHOD(Shipped, "a reload keeps nothing of a pack that was replaced") 
   CHECK(frames_shown(player) == Frames{77});
 }
 
+TEST_CASE_METHOD(Shipped, "a stream does not take a new pack for a damaged one") {
+  put_numbered_clip([&](auto& path, auto text) { loose.write(path, text); }, "intro", 30, clip_size,
+                    R"("fps": 10, "stream": true)");
+  Player player(
+      {.root = pack(zip_of(loose.path())), .memory_budget = 1, .threads = -1, .audio = Audio::off});
+  REQUIRE(player.play("intro"));
+  wait_until_loaded(player);
+  std::filesystem::remove_all(loose / "clips");
+  loose.write("scenes/intro.json", "broken, so that the old one plays on");
+  pack(zip_of(loose.path()));
+  REQUIRE(player.reload());
+  while (player.busy()) player.update(100ms);
+  const auto errors = events_of(player, EventKind::error);
+  REQUIRE(errors.size() == 1);
+  CHECK(errors[0].error.file == "scenes/intro.json");
+}
+
 }  // namespace flipbook::test
