@@ -136,6 +136,7 @@ Result<std::optional<Assembly>> Assembler::assemble(Quality quality,
                                   room ? std::optional(*room - bytes) : std::nullopt);
     if (!pictures) return pictures.error();
     if (!*pictures) return {std::nullopt};
+    if (const Status chosen = prefer_exact(folder, **pictures); !chosen) return chosen.error();
     bytes += parts.emplace_back(std::move(**pictures)).content.bytes;
     const std::string path = join_path(folder, clip_file);
     parts.push_back(
@@ -248,6 +249,18 @@ Result<std::optional<Assembler::Part>> Assembler::pictures_part(const std::strin
                 .pictures = {{id, worst_frame ? quality : Quality::exact, worst_frame, worst_tile}},
                 .reused = encoded->reused},
                encoded->content}};
+}
+
+// Small sprites are mostly edges and headers, so losing detail gains them next to nothing.
+Status Assembler::prefer_exact(const std::string& folder, Part& part) {
+  const std::uint64_t bytes = part.content.bytes;
+  if (part.entry.pictures->quality == Quality::exact || 2 * bytes < part.entry.source_bytes)
+    return {};
+  const std::uint64_t room = bytes + bytes / 8;
+  auto exact = pictures_part(folder, Quality::exact, room);
+  if (!exact) return exact.error();
+  if (*exact && (*exact)->content.bytes <= room) part = std::move(**exact);
+  return {};
 }
 
 Quality Assembler::quality_of(const std::string& folder, Quality of_pack) const {

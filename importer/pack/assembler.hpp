@@ -40,6 +40,7 @@ class Assembler {
   Result<Part> file_part(const std::string& path, Quality quality);
   Result<std::optional<Part>> pictures_part(const std::string& folder, Quality quality,
                                             std::optional<std::uint64_t> room);
+  Status prefer_exact(const std::string& folder, Part& part);
   Quality quality_of(const std::string& folder, Quality of_pack) const;
 
   const ProjectTree& tree_;

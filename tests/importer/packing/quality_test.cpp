@@ -45,6 +45,20 @@ TEST_CASE_METHOD(TwoClips, "a clip's own quality comes first, and the manifest h
   CHECK_THAT(unzipped()["flipbook-pack.json"], has_text(R"("clips/a":"exact","clips/b":"exact")"));
 }
 
+TEST_CASE_METHOD(Packing, "a clip that loss would make no smaller stays exact") {
+  // A JPEG's tables outweigh this gradient, whose 306 colours are too many for a palette.
+  for (int i = 0; i < 2; ++i) {
+    core::Image image({18, 17});
+    for (int at = 0; at < 18 * 17; ++at) {
+      const std::array pixel{at % 18 * 9 + i * 50, at / 18 * 9, 40, 255};
+      for (int c = 0; c < 4; ++c) image.bytes()[4 * at + c] = static_cast<std::uint8_t>(pixel[c]);
+    }
+    write(fmt::format("clips/a/{}.png", i), core::as_letters(*core::encode_png(image)));
+  }
+  write("flipbook.json", R"({"keep": ["a"]})");
+  CHECK(frames_of(report(), "a")["quality"].text() == "exact");
+}
+
 TEST_CASE_METHOD(TwoClips, "--max-size takes the best quality that fits, to the byte") {
   std::map<std::string, std::string> packed;
   for (const std::string quality : {"exact", "high", "medium", "low"}) {

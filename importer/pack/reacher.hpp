@@ -1,0 +1,70 @@
+// The walk behind find_reach.
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "formats/scene.hpp"
+#include "formats/script/cutscene.hpp"
+#include "formats/token.hpp"
+#include "importer/pack/reach.hpp"
+
+namespace flipbook::core::importer {
+
+bool has_extension(std::string_view path, std::string_view extensions);  // such as ".a .b"
+FileKind kind_by_name(const std::string& path);  // for a file that only the game knows the use of
+
+class Reacher {
+ public:
+  Reacher(const ProjectTree& tree, const Observer& observer)
+      : tree_(tree), files_(tree.files), observer_(observer) {}
+
+  Result<Reach> run();
+
+ private:
+  // ---- reach.cpp: the files that it starts from
+  Error summary() const;
+  void settings();
+  void scripts_in(const std::string& folder);
+  void script(const std::string& path, const Json& json);
+  void triggers();
+  void strings();
+  void include(std::size_t index);
+  std::string clip_around(const std::string& path);
+  void data(const std::string& path);
+  void check_clip_settings();
+
+  // ---- reach_scripts.cpp: what scenes and cutscenes name
+  void scene(const Scene& scene, const std::string& path);
+  void track(const Track& any, const Use& use);
+  void cutscene(const Cutscene& cutscene, const std::string& path);
+  void own_step(const ScriptStep& step, const Use& use);
+  void token(const std::string& written, const Use& use);
+  void own_verb(const Token& token, const Use& use);
+  void argument(const std::string& written, ArgumentType type, const Use& use);
+  void word(const std::string& text, const Use& use);
+  void game_file(const std::string& path, const Use& use);
+
+  // ---- reach_assets.cpp: taking one asset, or saying why not
+  void fail(Error error, const Use& use = {});
+  void warn(const Use& use, std::string message);
+  bool may_ship(const std::string& path, const Use& use);
+  void text(const std::string& path, FileKind kind, std::string content, const Use& use = {});
+  bool is_there(const std::string& path, const Use& use);
+  void played(const std::string& path, const Use& use);
+  void file(const std::string& path, FileKind kind, const Use& use);
+  void preset(const std::string& name, const Use& use);
+  bool is_clip(const std::string& folder);
+  void clip(const std::string& folder, const Use& use);
+
+  const ProjectTree& tree_;
+  const FileSource& files_;
+  const Observer& observer_;
+  Reach reach_;
+  Diagnostics found_;
+  std::set<std::string> seen_clips_;
+  std::map<std::string, bool> is_clip_folder_;
+  std::deque<std::string> unread_data_;
+};
+
+}  // namespace flipbook::core::importer
