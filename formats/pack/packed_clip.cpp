@@ -38,17 +38,23 @@ void paint_alpha(const std::uint8_t* from, bool cuts_out, TileGrid::Area area, I
   }
 }
 
+struct Part {
+  Sheet sheet;
+  bool is_there = false;  // already, from a neighbour
+};
+
 // Colour first. A tile that has none is transparent, and one that has no alpha is opaque.
-Status paint(const std::vector<Sheet>& sheets, const TileGrid& grid, Image& into) {
+Status paint(const std::vector<Part>& parts, const TileGrid& grid, Image& into) {
   into.opaque = true;
   for (const bool alpha : {false, true}) {
     std::vector<bool> painted(grid.count);
-    for (const Sheet& sheet : sheets) {
+    for (const auto& [sheet, is_there] : parts) {
       if (holds_alpha(sheet.coding) != alpha) continue;
       for (const std::uint32_t tile : sheet.tiles) {
         if (painted[tile]) return Error{.message = "two sheets hold one tile"};
         painted[tile] = true;
       }
+      if (is_there) continue;
       into.opaque &= !alpha;
       Status done = decode_sheet(sheet, [&](auto tile, const std::uint8_t* from, auto stride) {
         if (!alpha) return paint_colour(from, stride, grid.area_of(tile), into);
@@ -129,18 +135,20 @@ Status PackedClip::read_index() {
   return offset == index_offset ? Status() : damaged("its layers do not fill it");
 }
 
-Status PackedClip::decode(std::uint32_t picture, Image& into) const {
+Status PackedClip::decode(std::uint32_t picture, Image& into, Neighbour neighbour) const {
   const auto fault = [&](std::string_view cause) {
     return damaged(cause, fmt::format("picture {}", picture));
   };
   const TileGrid grid(size_);
   std::vector<Bytes> layers;  // which the sheets point into
-  std::vector<Sheet> sheets;
+  std::vector<Part> parts;
+  // Alpha would have changed its colours.
+  const bool can_borrow = neighbour.image && neighbour.image->opaque;
   std::uint64_t tiles = 0;
   const std::uint32_t earliest = picture - std::min(picture, longest_layer - 1);
   for (auto layer = std::ranges::lower_bound(layers_, earliest, {}, &Layer::first);
        layer != layers_.end() && layer->first <= picture; ++layer) {
-    if (picture - layer->first >= layer->pictures) continue;
+    if (!layer->lies_over(picture)) continue;
     if (layers.size() == most_layers_a_picture) return fault("it has too many layers");
     Bytes& bytes = layers.emplace_back(layer->bytes);
     if (Status read = files_->read(path_, layer->offset, bytes); !read) return read;
@@ -150,11 +158,13 @@ Status PackedClip::decode(std::uint32_t picture, Image& into) const {
       if (!sheet) return fault(sheet.error().message);
       tiles += sheet->tiles.size();
       if (tiles > 2 * std::uint64_t{grid.count}) return fault("it has too many tiles");
-      sheets.push_back(std::move(*sheet));
+      parts.push_back({std::move(*sheet), can_borrow && layer->lies_over(neighbour.picture)});
     }
   }
   into.resize(size_);
-  const Status painted = paint(sheets, grid, into);
+  if (neighbour.image != &into && std::ranges::any_of(parts, &Part::is_there))
+    std::ranges::copy(neighbour.image->bytes(), into.bytes().begin());
+  const Status painted = paint(parts, grid, into);
   return painted ? painted : fault(painted.error().message);
 }
 

@@ -21,6 +21,16 @@ struct Layer {
   std::uint32_t bytes = 0;
   std::uint32_t checksum = 0;
   std::uint64_t offset = 0;  // not stored
+
+  bool lies_over(std::size_t picture) const {
+    return picture >= first && picture - first < pictures;
+  }
+};
+
+// Another picture of the clip, as it was decoded. It saves decoding the layers that both have.
+struct Neighbour {
+  std::size_t picture = 0;
+  const Image* image = nullptr;  // null for none; it may be the one that is to be overwritten
 };
 
 // Immutable, so any number of threads may share one. Errors name the file.
@@ -33,7 +43,7 @@ class PackedClip {
   Size size() const { return size_; }
   std::uint32_t pictures() const { return pictures_; }
 
-  Status decode(std::uint32_t picture, Image& into) const;
+  Status decode(std::uint32_t picture, Image& into, Neighbour neighbour = {}) const;
 
  private:
   PackedClip(const FileSource& files, std::string path) : files_(&files), path_(std::move(path)) {}

@@ -12,9 +12,9 @@ namespace flipbook::core {
 
 // One for each frame that may be decoding at once.
 struct FrameDecoder {
-  Status decode(const ClipReader& clip, std::size_t index, Frame& into) {
+  Status decode(const ClipReader& clip, std::size_t index, Frame& into, Neighbour neighbour) {
     into.id = next_id++;
-    return clip.read(index, scratch, into.image);
+    return clip.read(index, scratch, into.image, neighbour);
   }
 
   std::uint64_t next_id = 0;

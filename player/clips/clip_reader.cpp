@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
-#include "formats/pack/packed_clip.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -30,7 +29,8 @@ class FolderReader final : public ClipReader {
   std::string name(std::size_t index) const override { return paths_[index]; }
 
  private:
-  Status decode(std::size_t index, ImageReader& scratch, Image& into) const override {
+  Status decode(std::size_t index, ImageReader& scratch, Image& into,
+                Neighbour /*neighbour*/) const override {
     return scratch.read(files_, paths_[index], into);
   }
 
@@ -51,8 +51,9 @@ class PackedReader final : public ClipReader {
   std::uint64_t window_bytes() const override { return packed_window_bytes; }
 
  private:
-  Status decode(std::size_t index, ImageReader& /*scratch*/, Image& into) const override {
-    return clip_.decode(static_cast<std::uint32_t>(index), into);
+  Status decode(std::size_t index, ImageReader& /*scratch*/, Image& into,
+                Neighbour neighbour) const override {
+    return clip_.decode(static_cast<std::uint32_t>(index), into, neighbour);
   }
 
   packed::PackedClip clip_;
@@ -99,9 +100,10 @@ std::optional<Sequence> with_pictures(Sequence sequence, const FileSource& files
 
 }  // namespace
 
-Status ClipReader::read(std::size_t index, ImageReader& scratch, Image& into) const {
+Status ClipReader::read(std::size_t index, ImageReader& scratch, Image& into,
+                        Neighbour neighbour) const {
   try {
-    if (Status decoded = decode(index, scratch, into); !decoded) return decoded;
+    if (Status decoded = decode(index, scratch, into, neighbour); !decoded) return decoded;
   } catch (const std::bad_alloc&) {
     into = {};
     return Error{ErrorCode::limit, name(index), "", out_of_memory};

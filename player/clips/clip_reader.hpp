@@ -4,9 +4,12 @@
 
 #include "formats/base/limits.hpp"
 #include "formats/image/image.hpp"
+#include "formats/pack/packed_clip.hpp"
 #include "player/timeline/sequence.hpp"
 
 namespace flipbook::core {
+
+using packed::Neighbour;
 
 // Immutable, so any number of threads may share one. Indices are those of Sequence::picture_of.
 class ClipReader {
@@ -15,7 +18,7 @@ class ClipReader {
   virtual ~ClipReader() = default;
 
   // A picture that is not of the clip's size is an error. `scratch` is left with its flaws.
-  Status read(std::size_t index, ImageReader& scratch, Image& into) const;
+  Status read(std::size_t index, ImageReader& scratch, Image& into, Neighbour neighbour = {}) const;
   virtual Status find(std::size_t index) const = 0;  // whether it is there, without decoding it
   // What messages and reloads call it. Pictures of one name are the same, in any clip.
   virtual std::string name(std::size_t index) const = 0;
@@ -25,7 +28,8 @@ class ClipReader {
   const std::size_t count;
 
  private:
-  virtual Status decode(std::size_t index, ImageReader& scratch, Image& into) const = 0;
+  virtual Status decode(std::size_t index, ImageReader& scratch, Image& into,
+                        Neighbour neighbour) const = 0;
 };
 
 bool is_out_of_memory(const Error& error);  // one that `read` gave

@@ -1,5 +1,7 @@
 #include "player/clips/preload.hpp"
 
+#include <algorithm>
+
 namespace flipbook::core {
 
 HeldFrame::HeldFrame(std::shared_ptr<const ClipReader> clip, std::size_t index, Ledger& ledger)
@@ -8,11 +10,13 @@ HeldFrame::HeldFrame(std::shared_ptr<const ClipReader> clip, std::size_t index, 
       ledger_(ledger),
       promised_(ledger.promised, frame_bytes(size())) {}
 
-bool HeldFrame::decode(FrameDecoder& decoder) {
+bool HeldFrame::decode(FrameDecoder& decoder, const HeldFrame* earlier) {
   State expected = State::empty;
   if (!state_.compare_exchange_strong(expected, State::decoding)) return false;
   resident_ = Charge(ledger_.resident, frame_bytes(size()));
-  const Status decoded = decoder.decode(*clip_, index_, frame_);
+  Neighbour neighbour;
+  if (earlier && earlier->clip_ == clip_) neighbour = {earlier->index_, &earlier->frame_.image};
+  const Status decoded = decoder.decode(*clip_, index_, frame_, neighbour);
   if (!decoded) {
     error_ = decoded.error();
     resident_ = {};
@@ -21,16 +25,21 @@ bool HeldFrame::decode(FrameDecoder& decoder) {
   return true;
 }
 
-std::shared_ptr<HeldFrame> Preload::take_next() {
+Preload::Turn Preload::take_next() {
+  constexpr std::size_t farthest = 64;  // past all that other threads are decoding
   const std::scoped_lock lock(mutex_);
   const std::size_t next = next_++;
-  return next < frames_.size() ? frames_[next] : nullptr;
+  if (next >= frames_.size()) return {};
+  for (std::size_t back = 1; back <= std::min(next, farthest); ++back) {
+    if (frames_[next - back]->frame()) return {frames_[next], frames_[next - back]};
+  }
+  return {frames_[next]};
 }
 
 bool Preload::decode_one(FrameDecoder& decoder) {
-  while (const auto frame = take_next()) {
-    if (!frame->decode(decoder)) continue;
-    if (frame->error() && stops_at_error_) cancel();
+  for (Turn turn = take_next(); turn.frame; turn = take_next()) {
+    if (!turn.frame->decode(decoder, turn.earlier.get())) continue;
+    if (turn.frame->error() && stops_at_error_) cancel();
     return true;
   }
   return false;

@@ -18,8 +18,8 @@ class HeldFrame {
   const Error* error() const { return state_ == State::failed ? &error_ : nullptr; }
   Size size() const { return clip_->size; }
 
-  // False when another thread has decoded it, or is doing so.
-  bool decode(FrameDecoder& decoder);
+  // False when another thread has decoded it, or is doing so. `earlier` is ready, or null.
+  bool decode(FrameDecoder& decoder, const HeldFrame* earlier);
 
  private:
   enum class State { empty, decoding, ready, failed };
@@ -52,7 +52,11 @@ class Preload final : public Chore {
   void let_go();  // of its frames, now rather than when the decoders have let go of it
 
  private:
-  std::shared_ptr<HeldFrame> take_next();
+  struct Turn {
+    std::shared_ptr<HeldFrame> frame;
+    std::shared_ptr<HeldFrame> earlier;  // the nearest that is ready
+  };
+  Turn take_next();
 
   std::mutex mutex_;  // for let_go() to change `frames_`
   HeldFrames frames_;

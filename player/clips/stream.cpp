@@ -146,7 +146,11 @@ bool Stream::decode_one(FrameDecoder& decoder) {
   lock.unlock();
 
   // Nobody else touches the picture or the frame of a cell that is decoding.
-  const Status decoded = decoder.decode(*clip_, cell.picture, cell.buffer.frame);
+  Neighbour old;
+  if (const auto held = std::exchange(cell.buffer.holds, {}))
+    old = {*held, &cell.buffer.frame.image};
+  const Status decoded = decoder.decode(*clip_, cell.picture, cell.buffer.frame, old);
+  if (decoded) cell.buffer.holds = cell.picture;
 
   lock.lock();
   cell.state = decoded ? State::ready : State::failed;

@@ -51,6 +51,7 @@ class Stream final : public Chore {
 
   struct Buffer {
     Frame frame;
+    std::optional<std::uint32_t> holds;  // the picture that was last decoded into it
     Charge promised;
     Charge resident;
   };

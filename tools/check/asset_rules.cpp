@@ -89,7 +89,7 @@ void report_frames(Inspection& inspection, const Sequence& clip) {
   if (count <= most_listed_frames) return;
   inspection.error(
       {ErrorCode::invalid, listing, "frames",
-       fmt::format("{} of its {} files are missing or damaged", count, clip.reader->count)});
+       fmt::format("{} of its {} pictures are missing or damaged", count, clip.reader->count)});
 }
 
 }  // namespace

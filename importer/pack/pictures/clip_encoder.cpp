@@ -63,19 +63,19 @@ class ClipEncoder {
       std::ranges::rotate(pictures_, pictures_.begin() + 1);
       --in_sight_;
     }
-    const std::size_t unread = clip_.count - picture - in_sight_;
-    if (in_sight_ > pictures_ahead || unread == 0) return {};
-    const auto at_once = std::clamp<std::size_t>(most_read_at_once / picture_bytes(), 1, threads_);
-    const std::size_t count = std::min(unread, pictures_ahead + at_once - in_sight_);
-    const std::size_t first = std::exchange(in_sight_, in_sight_ + count);
-    pictures_.resize(std::max(pictures_.size(), in_sight_));
-    return share(count, [&](std::size_t i) {
-      ImageReader reader;
-      Image image;
-      Status read = clip_.read(picture + first + i, reader, image);
-      if (read) cut_into_tiles(image, pictures_[first + i]);
-      return read;
-    });
+    Status read;
+    while (read && in_sight_ <= pictures_ahead && picture + in_sight_ < clip_.count) {
+      const std::size_t first = in_sight_;
+      in_sight_ = std::min(first + readers_.size(), clip_.count - picture);
+      pictures_.resize(std::max(pictures_.size(), in_sight_));
+      read = share(in_sight_ - first, [&](std::size_t i) {
+        auto& [scratch, image] = readers_[i];
+        Status decoded = clip_.read(picture + first + i, scratch, image);
+        if (decoded) cut_into_tiles(image, pictures_[first + i]);
+        return decoded;
+      });
+    }
+    return read;
   }
 
   // Finds about the coarsest step at which the picture meets the standard. The one that the last
@@ -148,6 +148,8 @@ class ClipEncoder {
   const Observer& observer_;
   ClipFile file_;
 
+  std::vector<std::pair<ImageReader, Image>> readers_{
+      std::clamp<std::size_t>(most_read_at_once / picture_bytes(), 1, threads_)};
   std::vector<TiledPicture> pictures_;  // those in sight, and then spare ones
   std::size_t in_sight_ = 0;
   std::vector<Patch> patches_;

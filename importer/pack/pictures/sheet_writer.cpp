@@ -147,7 +147,7 @@ void append_alpha(Codes codes, const TileGrid& grid, Bytes& to) {
     changes[i] -= changes[i - tile_side];
 
   const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> deflater(
-      libdeflate_alloc_compressor(7), libdeflate_free_compressor);
+      libdeflate_alloc_compressor(5), libdeflate_free_compressor);
   if (!deflater) throw std::bad_alloc();
   Bytes stream(libdeflate_zlib_compress_bound(deflater.get(), changes.size()));
   stream.resize(libdeflate_zlib_compress(deflater.get(), changes.data(), changes.size(),

@@ -48,7 +48,7 @@ FLIPBOOK_VECTORISED void cut_tile(const Image& picture, TileGrid::Area area, Til
   for (int i = 0; i < tile_pixels; ++i) {
     const std::uint8_t colour = tile.colours[0][i] | tile.colours[1][i] | tile.colours[2][i];
     least_alpha = std::min(least_alpha, tile.alpha[i]);
-    hidden_colour = std::max(hidden_colour, tile.alpha[i] == 0 ? colour : std::uint8_t{0});
+    hidden_colour |= static_cast<std::uint8_t>(colour & -int{tile.alpha[i] == 0});
   }
   tile.opaque = least_alpha == 255;
   tile.cutout = !tile.opaque && hidden_colour == 0;

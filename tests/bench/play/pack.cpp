@@ -20,7 +20,6 @@ struct Footage {
   Words bake;            // the video, and then options
   double smaller = 0;    // than the PNGs; this and the next are targets, or 0 for none
   double cpu_share = 0;  // of Theora's
-  bool times_preload = false;
 };
 
 struct Figures {
@@ -117,7 +116,7 @@ bool report_target(const std::string& figure, bool has_target, double target, bo
   return met || !has_target;
 }
 
-bool compare_preload(const TempDir& project, const Files& frames, bool has_target) {
+bool compare_preload(const TempDir& project, const Files& frames) {
   double ours = HUGE_VAL, theirs = HUGE_VAL;
   std::vector<double> updates;
   for (int round = 0; round < rounds; ++round) {
@@ -127,7 +126,7 @@ bool compare_preload(const TempDir& project, const Files& frames, bool has_targe
   return report_target(
       fmt::format("preloads in {:.0f} ms, stb_image in {:.0f}: {:.2f} times as fast", ours, theirs,
                   theirs / ours),
-      has_target, 3, theirs / ours >= 3);
+      true, 3, theirs / ours >= 3);
 }
 
 bool compare(const Footage& footage) {
@@ -166,25 +165,57 @@ bool compare(const Footage& footage) {
                        footage.cpu_share > 0, footage.cpu_share, share <= footage.cpu_share);
   met &= report_target(fmt::format("packs at {:.2f} times real time", pace),
                        clip.size.height == 720, 1, pace >= 1);
-  return compare_preload(project, frames, footage.times_preload) && met;
+  return compare_preload(project, frames) && met;
 }
 
+struct Streaming {
+  double first_ms = 0, late = 0, resident_mib = 0;
+};
+
+// As a game at 60 Hz that draws the quads itself.
+Streaming stream_composed(const TempDir& project, bool rewinds) {
+  Player player({.root = project / "game.fbpack", .audio = Audio::off});
+  const auto start = Clock::now();
+  player.play("long", {.rewind_speed = rewinds ? 2.0 : 0.0});
+  while (player.state().phase == Phase::loading) {
+    std::this_thread::sleep_for(1ms);
+    player.update(0s);
+  }
+  if (player.compose(1920, 1080)->layer_count == 0) throw std::runtime_error("nothing is shown");
+  const double first_ms = ms_since(start);
+  for (auto last = Clock::now(); player.state().phase == Phase::playing;) {
+    std::this_thread::sleep_until(last + 16667us);
+    const auto now = Clock::now();
+    player.update(std::chrono::duration_cast<Time>(now - std::exchange(last, now)));
+    static_cast<void>(player.compose(1920, 1080));
+  }
+  return {first_ms, static_cast<double>(player.state().late_frames),
+          static_cast<double>(player.state().peak_frame_bytes) / mebibyte};
+}
+
+Streaming stream_drawn(const TempDir& project, bool rewinds) {
+  Words words{program("sceneplay"), "profile", "long", "--project", "game.fbpack", "--json"};
+  if (rewinds) words.emplace_back("--rewind=2");
+  const core::Json profile = *core::parse_json(must_run({words, project.path()}).out, "");
+  return {*profile["firstFrameMs"].number(), *profile["lateFrames"].number(),
+          *profile["residentBytes"].number() / mebibyte};
+}
+
+// With no GPU, a drawn rewind mostly times its tape effect, so that row is not held to the targets.
 bool stream(const std::string& video) {
   const TempDir project;
   repeat_clip(project, bake(project, {video, "--fps", "24", "--width", "1920"}), "long", 20, true);
   pack(project, "long");
-  fmt::print("stream, 20 s of {} at 1920 pixels and 24 fps:\n{:>14}{:>16}{:>6}{:>12}\n",
-             fs::path(video).filename().string(), "", "first frame ms", "late", "frames MiB");
+  fmt::print("stream, 20 s of {} at 1920 pixels and 24 fps:\n{:>40}{:>6}{:>12}\n",
+             fs::path(video).filename().string(), "first frame ms", "late", "frames MiB");
   bool met = true;
-  for (const bool rewinds : {false, true}) {
-    Words words{program("sceneplay"), "profile", "long", "--project", "game.fbpack", "--json"};
-    if (rewinds) words.emplace_back("--rewind=2");
-    const core::Json profile = *core::parse_json(must_run({words, project.path()}).out, "");
-    const double first = *profile["firstFrameMs"].number(), late = *profile["lateFrames"].number();
-    const double resident = *profile["residentBytes"].number() / mebibyte;
-    fmt::print("{:>14}{:>16.0f}{:>6}{:>12.1f}\n", rewinds ? "rewinding 2x" : "forwards", first,
-               late, resident);
-    met = met && first <= 100 && late == 0 && resident <= 64;
+  for (const auto& [drawn, rewinds] :
+       {std::pair(false, false), {false, true}, {true, false}, {true, true}}) {
+    const auto [first_ms, late, resident] =
+        (drawn ? stream_drawn : stream_composed)(project, rewinds);
+    fmt::print("{:>10}{:>14}{:>16.0f}{:>6}{:>12.1f}\n", drawn ? "drawn" : "composed",
+               rewinds ? "rewinding 2x" : "forwards", first_ms, late, resident);
+    met = met && ((drawn && rewinds) || (first_ms <= 100 && late == 0 && resident <= 64));
   }
   fmt::print("  targets: first frame 100 ms, none late, 64 MiB\n");
   return met;
@@ -212,12 +243,9 @@ bool run_benchmarks(const Words& videos) {
   if (videos.empty()) {
     if (const auto media = media_dir()) {
       const fs::path bench = *media / "bench";
-      all = {{{bench / "live_park_1080p30_h264.mp4"}, 7, 2.0 / 3, true},
-             {{bench / "bbb_720p25_h264.mp4"}, 12, 0, true},
-             {{bench / "tears_of_steel_800x332_vp8.webm", "--from", "10s", "--to", "15s"},
-              12,
-              0,
-              true},
+      all = {{{bench / "live_park_1080p30_h264.mp4"}, 7, 2.0 / 3},
+             {{bench / "bbb_720p25_h264.mp4"}, 12},
+             {{bench / "tears_of_steel_800x332_vp8.webm", "--from", "10s", "--to", "15s"}, 12},
              {{bench / "alpha_720p60_vp9.webm"}, 7}};
     }
     all.push_back({{source_dir() / "samples/project/footage/sample.mp4"}, 15});

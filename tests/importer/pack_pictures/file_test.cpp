@@ -144,6 +144,27 @@ TEST_CASE("a picture takes few reads and is the same in any order, however its t
   }
 }
 
+TEST_CASE("a picture is the same whichever neighbour it borrows from") {
+  const Reel reel({83, 53}, 12, [](int x, int y, int t) {
+    Rgba colour = flicker(x, y, t);
+    if (t % 4 == 2 && x > 20) colour = y > 24 ? Rgba{} : Rgba{colour[0], colour[1], colour[2], x};
+    return colour;
+  });
+  const Packed packed(reel, core::Quality::high);
+  const auto clip = PackedClip::open(packed.files, Packed::path);
+  for (int t = 0; t < 12; ++t) {
+    const core::Image alone = packed.picture(t);
+    for (std::size_t other = 0; other < 12; ++other) {
+      core::Image neighbour = packed.picture(static_cast<int>(other)), beside;
+      REQUIRE_OK(clip->decode(t, beside, {other, &neighbour}));
+      REQUIRE_OK(clip->decode(t, neighbour, {other, &neighbour}));
+      CHECK(std::ranges::equal(beside.bytes(), alone.bytes()));
+      CHECK(std::ranges::equal(neighbour.bytes(), alone.bytes()));
+      CHECK(neighbour.opaque == (t % 4 != 2));
+    }
+  }
+}
+
 TEST_CASE("a packed 1080p clip streams in 64 MiB, and one that disagrees with clip.json fails") {
   const TempDir project;
   // With no layers, every picture is transparent.

@@ -49,8 +49,8 @@ class Reel final : public core::ClipReader {
   std::optional<std::size_t> broken;
 
  private:
-  core::Status decode(std::size_t index, core::ImageReader& /*scratch*/,
-                      core::Image& into) const override {
+  core::Status decode(std::size_t index, core::ImageReader& /*scratch*/, core::Image& into,
+                      core::Neighbour /*neighbour*/) const override {
     if (index == broken) return core::Error{.file = name(index), .message = "it is broken"};
     into = picture(static_cast<int>(index));
     return {};

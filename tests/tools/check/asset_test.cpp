@@ -106,7 +106,7 @@ TEST_CASE_METHOD(Checked, "every frame is decoded") {
     for (int i = 1; i < 10; ++i) files->remove(fmt::format("clips/c/{:06}.png", i));
     const auto lines = findings();
     REQUIRE(lines.size() == 4);
-    CHECK_THAT(lines[3], has_text("9 of its 10 files"));
+    CHECK_THAT(lines[3], has_text("9 of its 10 pictures"));
   }
 }
 
