@@ -43,6 +43,17 @@ struct Part {
   bool is_there = false;  // already, from a neighbour
 };
 
+// Copying the whole neighbour takes about as long as decoding a fifth of it.
+void borrow(Neighbour neighbour, const TileGrid& grid, std::vector<Part>& parts, Image& into) {
+  std::size_t shared = 0;
+  for (const Part& part : parts) shared += part.is_there ? part.sheet.tiles.size() : 0;
+  if (5 * shared > grid.count) {
+    std::ranges::copy(neighbour.image->bytes(), into.bytes().begin());
+  } else {
+    for (Part& part : parts) part.is_there = false;
+  }
+}
+
 // Colour first. A tile that has none is transparent, and one that has no alpha is opaque.
 Status paint(const std::vector<Part>& parts, const TileGrid& grid, Image& into) {
   into.opaque = true;
@@ -162,8 +173,7 @@ Status PackedClip::decode(std::uint32_t picture, Image& into, Neighbour neighbou
     }
   }
   into.resize(size_);
-  if (neighbour.image != &into && std::ranges::any_of(parts, &Part::is_there))
-    std::ranges::copy(neighbour.image->bytes(), into.bytes().begin());
+  if (neighbour.image != &into) borrow(neighbour, grid, parts, into);
   const Status painted = paint(parts, grid, into);
   return painted ? painted : fault(painted.error().message);
 }

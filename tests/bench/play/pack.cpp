@@ -116,17 +116,27 @@ bool report_target(const std::string& figure, bool has_target, double target, bo
   return met || !has_target;
 }
 
-bool compare_preload(const TempDir& project, const Files& frames) {
-  double ours = HUGE_VAL, theirs = HUGE_VAL;
+// What any preload must pay: the system's handing over of that much memory.
+double new_memory_ms(const core::ClipReader& clip) {
+  std::vector<core::Image> held(clip.count);
+  return on_all_threads_ms(clip.count, [&](std::size_t i) {
+    held[i].resize(clip.size);
+    std::ranges::fill(held[i].bytes(), 1);
+  });
+}
+
+bool compare_preload(const TempDir& project, const core::ClipReader& clip, const Files& frames) {
+  double ours = HUGE_VAL, theirs = HUGE_VAL, floor = HUGE_VAL;
   std::vector<double> updates;
   for (int round = 0; round < rounds; ++round) {
     ours = std::min(ours, preload_ms(project / "game.fbpack", thread_count, updates));
     theirs = std::min(theirs, stb_image_ms(frames));
+    floor = std::min(floor, new_memory_ms(clip));
   }
-  return report_target(
-      fmt::format("preloads in {:.0f} ms, stb_image in {:.0f}: {:.2f} times as fast", ours, theirs,
-                  theirs / ours),
-      true, 3, theirs / ours >= 3);
+  return report_target(fmt::format("preloads in {:.0f} ms, stb_image in {:.0f}, new memory alone "
+                                   "{:.0f}: {:.2f} times as fast",
+                                   ours, theirs, floor, theirs / ours),
+                       true, 3, theirs / ours >= 3);
 }
 
 bool compare(const Footage& footage) {
@@ -165,7 +175,7 @@ bool compare(const Footage& footage) {
                        footage.cpu_share > 0, footage.cpu_share, share <= footage.cpu_share);
   met &= report_target(fmt::format("packs at {:.2f} times real time", pace),
                        clip.size.height == 720, 1, pace >= 1);
-  return compare_preload(project, frames) && met;
+  return compare_preload(project, *clip.reader, frames) && met;
 }
 
 struct Streaming {
