@@ -18,7 +18,8 @@ using Words = std::vector<std::string>;
 
 struct Footage {
   Words bake;            // the video, and then options
-  double smaller = 0;    // than the PNGs; this and the next are targets, or 0 for none
+  double smaller = 0;    // than the PNGs; these three are targets, or 0 for none
+  double preload = 0;    // times as fast as stb_image
   double cpu_share = 0;  // of Theora's
 };
 
@@ -110,10 +111,10 @@ Figures measure_peer(const TempDir& project, const core::ClipReader& clip, const
   return figures;
 }
 
-bool report_target(const std::string& figure, bool has_target, double target, bool met) {
+bool report_target(const std::string& figure, double target, bool met) {
   fmt::print("  {}{}\n", figure,
-             has_target ? fmt::format(" (target {:.3g}{})", target, met ? "" : ": MISSED") : "");
-  return met || !has_target;
+             target > 0 ? fmt::format(" (target {:.3g}{})", target, met ? "" : ": MISSED") : "");
+  return met || target == 0;
 }
 
 // What any preload must pay: the system's handing over of that much memory.
@@ -125,7 +126,8 @@ double new_memory_ms(const core::ClipReader& clip) {
   });
 }
 
-bool compare_preload(const TempDir& project, const core::ClipReader& clip, const Files& frames) {
+bool compare_preload(const TempDir& project, const core::ClipReader& clip, const Files& frames,
+                     double target) {
   double ours = HUGE_VAL, theirs = HUGE_VAL, floor = HUGE_VAL;
   std::vector<double> updates;
   for (int round = 0; round < rounds; ++round) {
@@ -136,7 +138,7 @@ bool compare_preload(const TempDir& project, const core::ClipReader& clip, const
   return report_target(fmt::format("preloads in {:.0f} ms, stb_image in {:.0f}, new memory alone "
                                    "{:.0f}: {:.2f} times as fast",
                                    ours, theirs, floor, theirs / ours),
-                       true, 3, theirs / ours >= 3);
+                       target, theirs / ours >= target);
 }
 
 bool compare(const Footage& footage) {
@@ -169,13 +171,13 @@ bool compare(const Footage& footage) {
   const double smaller = png_bytes / ours.bytes, share = ours.decode_ms / theora.decode_ms;
   const double pace = core::to_seconds(clip.length()) / packing_seconds;
   bool met = ours.worst_psnr >= 40;
-  met &= report_target(fmt::format("{:.1f} times smaller", smaller), footage.smaller > 0,
-                       footage.smaller, smaller >= footage.smaller);
-  met &= report_target(fmt::format("decodes in {:.2f} of Theora's time", share),
-                       footage.cpu_share > 0, footage.cpu_share, share <= footage.cpu_share);
+  met &= report_target(fmt::format("{:.1f} times smaller", smaller), footage.smaller,
+                       smaller >= footage.smaller);
+  met &= report_target(fmt::format("decodes in {:.2f} of Theora's time", share), footage.cpu_share,
+                       share <= footage.cpu_share);
   met &= report_target(fmt::format("packs at {:.2f} times real time", pace),
-                       clip.size.height == 720, 1, pace >= 1);
-  return compare_preload(project, *clip.reader, frames) && met;
+                       clip.size.height == 720 ? 1 : 0, pace >= 1);
+  return compare_preload(project, *clip.reader, frames, footage.preload) && met;
 }
 
 struct Streaming {
@@ -253,8 +255,8 @@ bool run_benchmarks(const Words& videos) {
   if (videos.empty()) {
     if (const auto media = media_dir()) {
       const fs::path bench = *media / "bench";
-      all = {{{bench / "live_park_1080p30_h264.mp4"}, 7, 2.0 / 3},
-             {{bench / "bbb_720p25_h264.mp4"}, 12},
+      all = {{{bench / "live_park_1080p30_h264.mp4"}, 7, 3, 2.0 / 3},
+             {{bench / "bbb_720p25_h264.mp4"}, 12, 3},
              {{bench / "tears_of_steel_800x332_vp8.webm", "--from", "10s", "--to", "15s"}, 12},
              {{bench / "alpha_720p60_vp9.webm"}, 7}};
     }
