@@ -39,10 +39,14 @@ Result<CheckOptions> check_options(const PlayArguments& arguments) {
                        .language = arguments.run.language,
                        .memory_budget = arguments.run.memory_budget.value_or(red_ram_bytes)};
   // Nothing else can be said of a pack that does not open.
-  if (const auto manifest = read_manifest(*options.files); !manifest && is_pack(first->root))
-    return manifest.error();
+  const auto manifest = read_manifest(*options.files);
+  if (!manifest && is_pack(first->root)) return manifest.error();
   if (names.empty() && is_pack_file(first->root))
     options.damage = find_pack_damage(std::make_shared<DiskSource>(""), first->root.string());
+  for (std::size_t i = 0; names.empty() && manifest && i < manifest->files.size(); ++i) {
+    if (const auto size = options.files->size(manifest->files[i]); !size)
+      options.damage.push_back(size.error());
+  }
   for (const std::string& name : names) {
     const auto located = locate_target(name, first->root);
     const auto target = located ? find_target(*options.files, located->target) : located.error();

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <mutex>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -38,6 +39,38 @@ class Subfolder final : public FileSource {
  private:
   const SharedFiles holder_;
   const std::string folder_;
+};
+
+// A pack's files. One that its manifest lists is never just absent, since a player does without
+// many, and would then play something else.
+class Listed final : public FileSource {
+ public:
+  Listed(SharedFiles files, const Manifest& manifest)
+      : files_(std::move(files)), listed_(manifest.files.begin(), manifest.files.end()) {}
+
+  Result<std::uint64_t> size(const std::string& path) const override {
+    auto bytes = files_->size(path);
+    if (bytes || bytes.error().code != ErrorCode::not_found || !listed_.contains(path))
+      return bytes;
+    return Error{ErrorCode::invalid, path, "", "the pack lists this file, but has lost it"};
+  }
+  Status read(const std::string& path, std::uint64_t offset,
+              std::span<std::uint8_t> into) const override {
+    return files_->read(path, offset, into);
+  }
+  std::vector<std::string> list(const std::string& folder) const override {
+    const std::vector<std::string> present = files_->list(folder);
+    std::set<std::string> names(present.begin(), present.end());
+    const std::string prefix = folder.empty() ? "" : folder + '/';
+    for (auto path = listed_.lower_bound(prefix);
+         path != listed_.end() && path->starts_with(prefix); ++path)
+      names.insert(path->substr(0, path->find('/', prefix.size())).substr(prefix.size()));
+    return {names.begin(), names.end()};
+  }
+
+ private:
+  const SharedFiles files_;
+  const std::set<std::string> listed_;
 };
 
 struct OpenedRoot {
@@ -103,17 +136,17 @@ Result<OpenedRoot> open_pack_file(const SharedFiles& holder, const std::string& 
   const auto zip = open_zip(holder, path);
   if (!zip) return zip.error();
   const auto manifest = read_manifest(**zip);
-  if (manifest) return OpenedRoot{*zip, &(*zip)->entries};
+  if (manifest) return OpenedRoot{std::make_shared<Listed>(*zip, *manifest), &(*zip)->entries};
   if (manifest.error().code != ErrorCode::not_found) return manifest.error();
   return Error{ErrorCode::invalid, path, "",
                fmt::format("this ZIP is not a pack: it has no {} at its top", manifest_file)};
 }
 
 Result<OpenedRoot> open_folder(SharedFiles files) {
-  if (files->size(manifest_file)) {
-    if (const auto manifest = read_manifest(*files); !manifest) return manifest.error();
-  }
-  return OpenedRoot{std::move(files)};
+  if (!files->size(manifest_file)) return OpenedRoot{std::move(files)};
+  const auto manifest = read_manifest(*files);
+  if (!manifest) return manifest.error();
+  return OpenedRoot{std::make_shared<Listed>(std::move(files), *manifest)};
 }
 
 }  // namespace

@@ -296,7 +296,7 @@ Result<ZipDirectory> read_zip_directory(const FileSource& holder, const std::str
 
 Error damaged_entry(std::string_view entry, const std::string& zip, std::string_view how) {
   return {ErrorCode::invalid, printable_name(entry), "",
-          fmt::format("it is damaged in {}: {}", zip, how)};
+          fmt::format("this entry of {} is damaged: {}", zip, how)};
 }
 
 }  // namespace flipbook::core

@@ -26,7 +26,7 @@ using ZipDirectory = std::map<std::string, ZipEntry>;  // files, by their paths
 // file and apart from each other. It fails when the list itself cannot be trusted.
 Result<ZipDirectory> read_zip_directory(const FileSource& holder, const std::string& path);
 
-// "entry: it is damaged in game.fbpack: `how`"
+// "entry: this entry of game.fbpack is damaged: `how`"
 Error damaged_entry(std::string_view entry, const std::string& zip, std::string_view how);
 
 }  // namespace flipbook::core

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/pack/manifest.hpp"
 #include "formats/shape.hpp"
@@ -269,7 +270,9 @@ Quality Assembler::quality_of(const std::string& folder, Quality of_pack) const 
   for (const auto& [id, settings] : reach_.project.pack.clips) {
     if (clip_folder(id) == folder) return settings.quality;
   }
-  return of_pack;
+  // The encoder knows palette art by its pixels, but would take a GIF of greys for footage.
+  const auto& source = reach_.clips.at(folder).clip.source;
+  return source && to_lower(source->file).ends_with(".gif") ? Quality::exact : of_pack;
 }
 
 }  // namespace flipbook::core::importer

@@ -82,8 +82,8 @@ Result<PackReport> pack_project(const PackRequest& request, const Observer& obse
   if (!reach) return reach.error();
   if (reach->clips.empty() && reach->files.size() == reach->files.count(project_file)) {
     return Error{ErrorCode::not_found, request.root.string(), "",
-                 R"(there is nothing to pack: no scene, no cutscene, and no clip under "keep" in )"
-                 "flipbook.json"};
+                 R"(there is nothing to pack: no scene or cutscene; bake with --scene, or list )"
+                 R"(clips under "keep" in flipbook.json)"};
   }
 
   const auto cache = PackCache::open(request.cache, request.root, observer);

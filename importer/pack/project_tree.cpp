@@ -145,7 +145,8 @@ Barred ProjectTree::barred_by_name(const std::string& path) const {
   if (path == "tests") return Barred::tests;
   if (name == trash_folder) return Barred::trash;
   if (name == default_cache_folder || PackCache::is_entry_name(name)) return Barred::cache;
-  if (matches_any(".recovery *.bak *~ #*# *.orig *.swp *.blend1", path)) return Barred::backup;
+  if (matches_any(".recovery *.bak *.bak.* *.backup *.old *~ #*# *.orig *.swp *.blend1", path))
+    return Barred::backup;
   if (name.starts_with('.') || matches_any("thumbs.db desktop.ini __macosx", path))
     return Barred::hidden;
   if (name == checksums_file && is_file(join_path(parent_path(path), clip_file)))

@@ -99,14 +99,18 @@ void Reacher::file(const std::string& path, FileKind kind, const Use& use) {
     const auto effect = load_preset(files_, file_stem(path));
     if (!effect) return fail(effect.error(), use);
     reached.text = bare_shader(**effect);
-  } else if (kind == FileKind::data && has_extension(path, ".json")) {
+  } else if (kind == FileKind::data && has_extension(path, ".json .jsonc")) {
     unread_data_.push_back(path);
   }
 }
 
 void Reacher::preset(const std::string& name, const Use& use) {
   const auto loaded = load_preset(files_, name);
-  if (!loaded) return fail(loaded.error(), use);
+  if (!loaded) {
+    Error error = loaded.error();
+    if (error.file.empty()) error.file = fmt::format("fx/{}.frag", name);
+    return fail(std::move(error), use);
+  }
   if ((*loaded)->file.starts_with("fx/")) file((*loaded)->file, FileKind::effect, use);
 }
 

@@ -93,9 +93,12 @@ class ClipEncoder {
       for (const Errors& more : by_patch) errors += more;
       const double error = static_cast<double>(errors.total) /
                            static_cast<double>(std::max<std::uint64_t>(errors.samples, 1));
-      const float tried_step = std::exchange(step_, next_step(errors, trial));
-      const bool is_wasteful = trial == 0 && step_ > 1.15F * tried_step;
-      if (error > standard_.frame_error || is_wasteful) continue;
+      const float coarsest =
+          standard_.coarsest_step(in_sight[0].peak, 1.0 * errors.coded_tiles / grid_.count);
+      const float tried_step = std::exchange(step_, std::min(coarsest, next_step(errors, trial)));
+      const bool is_far_off =
+          trial == 0 && (step_ > 1.15F * tried_step || tried_step > 1.15F * coarsest);
+      if (error > standard_.frame_error || is_far_off) continue;
 
       worst_frame_ = std::max(worst_frame_, error);
       worst_tile_ = std::max(worst_tile_, errors.worst_tile);
@@ -114,7 +117,7 @@ class ClipEncoder {
     const double room = 1 - margin + spare / static_cast<double>(errors.by_step + 1);
     const double most = spare < 0 ? std::max(0.5, 0.98 - 0.02 * trial) : 1.5;
     const double factor = std::clamp(std::pow(std::max(room, 0.0), step_by_error), 0.5, most);
-    return std::min(standard_.coarsest_step, std::max(step_, 1.F) * static_cast<float>(factor));
+    return std::max(step_, 1.F) * static_cast<float>(factor);
   }
 
   std::size_t picture_bytes() const { return grid_.count * sizeof(Tile); }
@@ -153,7 +156,7 @@ class ClipEncoder {
   std::vector<TiledPicture> pictures_;  // those in sight, and then spare ones
   std::size_t in_sight_ = 0;
   std::vector<Patch> patches_;
-  float step_ = standard_.coarsest_step;
+  float step_ = standard_.coarsest_step(255, 1);
   double worst_frame_ = 0, worst_tile_ = 0;  // mean squared errors
   std::uint32_t written_ = 0;                // pictures
 };

@@ -9,7 +9,7 @@
 namespace flipbook::core::importer {
 
 // Raise it when the same pictures would give other bytes, so that no cache serves the old ones.
-inline constexpr int clip_encoder_revision = 3;
+inline constexpr int clip_encoder_revision = 4;
 
 // As measured through the player's decoder, in dB. Neither is there when every pixel is exact.
 struct ClipFidelity {

@@ -24,6 +24,7 @@ void Errors::operator+=(const Errors& other) {
   total += other.total;
   by_step += other.by_step;
   samples += other.samples;
+  coded_tiles += other.coded_tiles;
   worst_tile = std::max(worst_tile, other.worst_tile);
 }
 
@@ -149,7 +150,8 @@ Errors Patch::errors() const {
     if (samples == 0) continue;
     const std::uint32_t error = now.keeps ? *now.error_if_kept : now.error;
     const bool is_settled = now.keeps || now.life == Life::still;
-    all += {error, is_settled ? 0 : error, samples, error / static_cast<double>(samples)};
+    all += {error, is_settled ? 0 : error, samples, now.keeps ? 0U : 1U,
+            error / static_cast<double>(samples)};
   }
   return all;
 }

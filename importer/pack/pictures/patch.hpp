@@ -19,7 +19,8 @@ struct Errors {
   std::uint64_t total = 0;
   std::uint64_t by_step = 0;  // the part that a finer step would lessen
   std::uint64_t samples = 0;
-  double worst_tile = 0;  // a mean
+  std::uint32_t coded_tiles = 0;  // the others are kept
+  double worst_tile = 0;          // a mean
 
   void operator+=(const Errors& other);
 };

@@ -63,12 +63,24 @@ FLIPBOOK_VECTORISED void cut_tile(const Image& picture, TileGrid::Area area, Til
   tile.pixels = pixels;
 }
 
+FLIPBOOK_VECTORISED int peak_of(const Tile& tile) {
+  std::uint8_t peak = 0;
+  for (const TilePlane& plane : tile.colours) {
+    for (const std::uint8_t sample : plane) peak = std::max(peak, sample);
+  }
+  return peak;
+}
+
 }  // namespace
 
 void cut_into_tiles(const Image& picture, TiledPicture& into) {
   const TileGrid grid(picture.size());
   into.tiles.resize(grid.count);
-  for (std::uint32_t i = 0; i < grid.count; ++i) cut_tile(picture, grid.area_of(i), into.tiles[i]);
+  into.peak = 0;
+  for (std::uint32_t i = 0; i < grid.count; ++i) {
+    cut_tile(picture, grid.area_of(i), into.tiles[i]);
+    into.peak = std::max(into.peak, peak_of(into.tiles[i]));
+  }
   into.is_palette_art = is_palette_art(picture);
 }
 
@@ -159,7 +171,7 @@ FLIPBOOK_VECTORISED bool is_smooth(const Tile& tile) {
 // Deflate needs next to nothing for a pixel that is like the one above or the one to the left.
 FLIPBOOK_VECTORISED float exact_bits(const Tile& tile) {
   const auto& [red, green, blue] = tile.colours;
-  const auto differs = [&](int i, int j) {
+  const auto differs = [&](int i, int j) -> int {
     return ((red[i] ^ red[j]) | (green[i] ^ green[j]) | (blue[i] ^ blue[j])) != 0;
   };
   int count = 1;

@@ -28,6 +28,7 @@ struct Tile {
 struct TiledPicture {
   std::vector<Tile> tiles;
   bool is_palette_art = false;
+  int peak = 0;  // its highest sample of any colour
 };
 
 void cut_into_tiles(const Image& picture, TiledPicture& into);

@@ -128,7 +128,7 @@ TEST_CASE("a pack that is cut short is refused, and names the entry at the cut")
   for (std::size_t size = 0; size < whole.size(); ++size)
     REQUIRE_THAT(Opened(whole.substr(0, size)).said("empty"), has_text("cut short"));
   CHECK(Opened(whole.substr(0, whole.find("second"))).said("empty") ==
-        "scenes/b.json: it is damaged in game.fbpack: the pack is cut short here");
+        "scenes/b.json: this entry of game.fbpack is damaged: the pack is cut short here");
 }
 
 TEST_CASE("damage to one entry names it and leaves the others") {

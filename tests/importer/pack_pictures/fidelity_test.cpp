@@ -165,16 +165,35 @@ TEST_CASE("a slow fade moves every tile together") {
   });
   const Packed packed(reel, Quality::high);
   const auto mean_green = [](const core::Image& image, int tile) {
-    double sum = 0;
+    int sum = 0;
     for (int i = 0; i < 256; ++i)
       sum += image.row(tile / 4 * 16 + i / 16)[4 * (tile % 4 * 16 + i % 16) + 1];
-    return sum / 256;
+    return sum / 256.0;
   };
   for (int t = 0; t < 16; ++t) {
     const core::Image baked = reel.picture(t), shown = packed.picture(t);
     for (int tile = 0; tile < 12; ++tile)
       CHECK(mean_green(shown, tile) == Approx(mean_green(baked, tile)).margin(1));
   }
+}
+
+TEST_CASE("a dark frame keeps its texture") {
+  const Reel reel({160, 96}, 2, [](int x, int y, int t) {
+    const Rgba lit = pan(x, y, t);
+    return Rgba{lit[0] / 7, lit[1] / 7, lit[2] / 7, 255};
+  });
+  // Blocks of one flat colour would err by 3 levels, and so all but reach 40 dB.
+  CHECK(psnr(differences(reel.picture(1), Packed(reel, Quality::high).picture(1))) >= 46);
+}
+
+TEST_CASE("a small moving thing is coded as well as its still ground, which it leaves as it was") {
+  const Reel reel({160, 96}, 18, [](int x, int y, int t) {
+    return t >= 6 && t < 12 && y / 8 == 5 && (x - 3 * t) / 8 == 4 ? Rgba{250, 20, 20, 255}
+                                                                  : meadow(x, y);
+  });
+  const Packed packed(reel, Quality::high);
+  CHECK(psnr(differences(reel.picture(9), packed.picture(9), {48, 32, 32, 16})) >= 39);
+  CHECK(peak(differences(packed.picture(0), packed.picture(17))) == 0);
 }
 
 TEST_CASE("a packed clip has the same bytes for any number of threads") {

@@ -45,6 +45,15 @@ TEST_CASE_METHOD(TwoClips, "a clip's own quality comes first, and the manifest h
   CHECK_THAT(unzipped()["flipbook-pack.json"], has_text(R"("clips/a":"exact","clips/b":"exact")"));
 }
 
+TEST_CASE_METHOD(Packing, "a GIF is palette art, even in greys") {
+  const std::string graph = "mandelbrot=160x96,format=gray,noise=alls=9:allf=t";
+  REQUIRE(
+      run({{"ffmpeg", "-lavfi", graph, "-frames:v", "3", "-pix_fmt", "gray", "a.GIF"}, root.path()})
+          .status == 0);
+  sceneimport(0, "a.GIF --scene");
+  CHECK(frames_of(report("--quality low"), "a")["quality"].text() == "exact");
+}
+
 TEST_CASE_METHOD(Packing, "a clip that loss would make no smaller stays exact") {
   // A JPEG's tables outweigh this gradient, whose 306 colours are too many for a palette.
   for (int i = 0; i < 2; ++i) {

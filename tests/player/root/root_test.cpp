@@ -103,7 +103,7 @@ TEST_CASE_METHOD(Shipped, "a pack that does not open gives one error and the sce
   const std::string whole = zip_of(loose.path());
   check(player_of(out / "game.fbpack"), "game.fbpack: cannot open the pack");
   check(player_of("game.fbpack", archive), "game.fbpack: cannot open the pack");
-  check(player_of(pack(whole.substr(0, whole.find("WAVEfmt")))), "hum.wav: it is damaged");
+  check(player_of(pack(whole.substr(0, whole.find("WAVEfmt")))), "hum.wav: this entry of");
 
   loose.write("flipbook-pack.json", R"({"version": 2})");
   serve_loose("");
@@ -124,6 +124,17 @@ TEST_CASE_METHOD(Shipped, "a damaged entry is named by the scenes that use it an
   CHECK(errors[0].file == entry);
   CHECK(errors[0].code == ErrorCode::invalid);
   CHECK(errors_of(player_of(root), "other").empty());
+}
+
+TEST_CASE_METHOD(Shipped, "a pack that has lost a file does not play as if it never had it") {
+  const std::string lost = GENERATE("flipbook.json", "clips/gone/clip.json");
+  std::filesystem::remove(loose / lost);
+  loose.write("flipbook-pack.json", R"({"version": 1, "files": [")" + lost + R"("]})");
+  for (const std::string& root : {pack(zip_of(loose.path())), loose.path().string()}) {
+    const auto errors = errors_of(player_of(root), lost == "flipbook.json" ? "intro" : "gone");
+    REQUIRE(errors.size() == 1);
+    CHECK(errors[0].text == lost + ": the pack lists this file, but has lost it");
+  }
 }
 
 TEST_CASE_METHOD(Shipped, "a reload keeps nothing of a pack that was replaced") {

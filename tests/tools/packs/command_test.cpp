@@ -62,9 +62,17 @@ TEST_CASE_METHOD(Packed, "check names each damaged entry once, whether it is use
                                      "flipbook.json", "flipbook-pack.json");
   root.write("game.fbpack",
              flipped_in(read_text(root / "game.fbpack"), read_text(root / "loose" / entry)));
-  CHECK(sceneplay(1, {"check", "--project", "game.fbpack", "-q"}) ==
-        entry + ": whole file: error: it is damaged in game.fbpack: its content does not match " +
-            "its checksum\n");
+  CHECK(
+      sceneplay(1, {"check", "--project", "game.fbpack", "-q"}) ==
+      entry +
+          ": whole file: error: this entry of game.fbpack is damaged: its content does not match " +
+          "its checksum\n");
+}
+
+TEST_CASE_METHOD(Packed, "check names a file that a loose pack has lost, though nothing uses it") {
+  root.write("loose/flipbook-pack.json", R"({"version": 1, "files": ["extra.png", "data/a.txt"]})");
+  CHECK(sceneplay(1, {"check", "--project", "loose", "-q"}) ==
+        "data/a.txt: whole file: error: the pack lists this file, but has lost it\n");
 }
 
 TEST_CASE_METHOD(Packed, "a trace of a pack that is cut short has the error and the end") {
