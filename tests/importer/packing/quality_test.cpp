@@ -68,7 +68,7 @@ TEST_CASE_METHOD(Packing, "a clip that loss would make no smaller stays exact") 
   CHECK(frames_of(report(), "a")["quality"].text() == "exact");
 }
 
-TEST_CASE_METHOD(TwoClips, "--max-size takes the best quality that fits, to the byte") {
+TEST_CASE_METHOD(TwoClips, "a size limit takes the best quality that fits, to the byte") {
   std::map<std::string, std::string> packed;
   for (const std::string quality : {"exact", "high", "medium", "low"}) {
     packs("--quality " + quality);

@@ -161,7 +161,7 @@ TEST_CASE("a project passes from its own pack at every quality, which check find
                                  read_png(project.root / "tests/golden/t/0.png").bytes()));
 }
 
-TEST_CASE_METHOD(Allowance, "--pack needs a pack, and writes no goldens") {
+TEST_CASE_METHOD(Allowance, "testing from a pack needs one, and writes no goldens") {
   CHECK_THAT(sceneplay(2, {"test", "--pack", "out", "--update"}), has_text("--update cannot go"));
   CHECK_THAT(sceneplay(1, {"test", "--pack", "."}), has_text("this is not a pack"));
   CHECK_THAT(sceneplay(1, {"test", "--pack", "gone.fbpack"}), has_text("no such pack"));
