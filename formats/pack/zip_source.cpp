@@ -3,21 +3,16 @@
 #include <algorithm>
 
 #include <fmt/core.h>
-#include <libdeflate.h>
 
 #include "formats/base/limits.hpp"
 #include "formats/image/bytes.hpp"
+#include "formats/pack/packed_clip.hpp"
 
 namespace flipbook::core {
 namespace {
 
 constexpr std::uint64_t checked_block = 16 * kibibyte;
 constexpr std::uint64_t bytes_verified_at_once = 16 * checked_block;
-
-std::uint32_t crc_after(std::uint32_t before, ByteView bytes) {
-  // Given a null pointer, libdeflate starts afresh.
-  return bytes.empty() ? before : libdeflate_crc32(before, bytes.data(), bytes.size());
-}
 
 }  // namespace
 
@@ -36,7 +31,7 @@ Status ZipSource::read(const std::string& path, std::uint64_t offset,
     return Error{ErrorCode::io, path, "", "cannot read all of it"};
   if (into.size() == entry.size) {
     if (Status read = read_unchecked(path, entry.offset, into); !read) return read;
-    return crc_after(0, into) == entry.crc ? Status() : mismatch(path);
+    return packed::checksum_of(into) == entry.crc ? Status() : mismatch(path);
   }
   if (path.ends_with(".fbclip")) return read_unchecked(path, entry.offset + offset, into);
 
@@ -47,7 +42,7 @@ Status ZipSource::read(const std::string& path, std::uint64_t offset,
   const std::uint64_t start = first * checked_block;
   Bytes blocks(std::min(last * checked_block, entry.size) - start);
   if (Status read = read_unchecked(path, entry.offset + start, blocks); !read) return read;
-  if (crc_after((**sums)[first], blocks) != (**sums)[last]) return mismatch(path);
+  if (packed::checksum_of(blocks, (**sums)[first]) != (**sums)[last]) return mismatch(path);
   std::ranges::copy(part_of(blocks, offset - start, into.size()), into.begin());
   return {};
 }
@@ -100,7 +95,7 @@ Result<const ZipSource::Checksums*> ZipSource::checksums_of(const std::string& p
     if (const Status read = read_unchecked(path, entry.offset + done, bytes); !read)
       return read.error();
     for (std::uint64_t at = 0; at < bytes.size(); at += checked_block)
-      sums.push_back(crc_after(sums.back(), part_of(bytes, at, checked_block)));
+      sums.push_back(packed::checksum_of(part_of(bytes, at, checked_block), sums.back()));
   }
   if (sums.back() != entry.crc) return mismatch(path);
   lock.lock();

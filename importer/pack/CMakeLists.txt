@@ -1,3 +1,3 @@
 add_subdirectory(media)
 add_subdirectory(pictures)
-flipbook_part(packer USES pack_media pack_pictures cutscene LINKS PkgConfig::flipbook_deflate)
+flipbook_part(packer USES pack_media pack_pictures cutscene)

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "formats/pack/packed_clip.hpp"
 #include "importer/footage/digest.hpp"
 #include "player/platform/disk.hpp"
 
@@ -25,7 +26,8 @@ using TrailerBytes = std::array<std::uint8_t, sizeof(EntryTrailer)>;
 
 std::uint32_t seal_of(EntryTrailer trailer, const std::string& name) {
   trailer.seal = 0;
-  return extend_crc(extend_crc(0, bytes_of(name)), std::bit_cast<TrailerBytes>(trailer));
+  return packed::checksum_of(std::bit_cast<TrailerBytes>(trailer),
+                             packed::checksum_of(bytes_of(name)));
 }
 
 std::string entry_name(const std::string& recipe) {
@@ -90,7 +92,7 @@ Result<Encoded> PackCache::make(const std::string& recipe, const Encode& encode)
   if (!file) return file.error();
   const auto fidelity = encode([&](ByteView piece) {
     content.bytes += piece.size();
-    content.crc = extend_crc(*content.crc, piece);
+    content.crc = packed::checksum_of(piece, *content.crc);
     return file->write(piece);
   });
   EntryTrailer trailer{.crc = *content.crc};

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include <libdeflate.h>
-
 #include "formats/base/limits.hpp"
+#include "formats/pack/packed_clip.hpp"
 #include "importer/store/system.hpp"
 #include "player/platform/disk.hpp"
 
@@ -15,7 +14,7 @@ Result<std::uint32_t> pour(const Content& content, const Observer& observer,
   if (observer.cancelled()) return cancellation();
   if (content.file.empty()) {
     if (const Status written = write(bytes_of(content.text)); !written) return written.error();
-    return extend_crc(0, bytes_of(content.text));
+    return packed::checksum_of(bytes_of(content.text));
   }
   const DiskSource disk({});
   const std::string name = content.file.string();
@@ -26,14 +25,10 @@ Result<std::uint32_t> pour(const Content& content, const Observer& observer,
     block.resize(std::min(mebibyte, content.bytes - offset));
     if (const Status read = disk.read(name, offset, block); !read) return read.error();
     if (const Status written = write(block); !written) return written.error();
-    crc = extend_crc(crc, block);
+    crc = packed::checksum_of(block, crc);
   }
   if (content.crc && crc != *content.crc) return changed_meanwhile(name);
   return crc;
-}
-
-std::uint32_t extend_crc(std::uint32_t crc, ByteView bytes) {
-  return bytes.empty() ? crc : libdeflate_crc32(crc, bytes.data(), bytes.size());
 }
 
 Result<NewFile> NewFile::create(const std::filesystem::path& path, std::string name) {

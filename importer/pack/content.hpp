@@ -36,8 +36,6 @@ inline Error changed_meanwhile(const std::string& path) {
   return {ErrorCode::io, path, "", "it changed while it was being packed; pack again"};
 }
 
-std::uint32_t extend_crc(std::uint32_t crc, ByteView bytes);  // from 0
-
 // A file that is being written. Errors call it `name`.
 class NewFile {
  public:

@@ -3,11 +3,9 @@
 #include <mpg123.h>
 
 #include "player/audio/decoder.hpp"
+#include "player/audio/mp3_handle.hpp"
 
 namespace flipbook::core {
-namespace {
-
-using Mp3Handle = std::unique_ptr<mpg123_handle, void (*)(mpg123_handle*)>;
 
 Mp3Handle open_mp3_handle(FileCursor& file, long flags) {
   Mp3Handle handle(mpg123_new(nullptr, nullptr), mpg123_delete);
@@ -28,6 +26,8 @@ Mp3Handle open_mp3_handle(FileCursor& file, long flags) {
   if (mpg123_open_handle(handle.get(), &file) != MPG123_OK) handle.reset();
   return handle;
 }
+
+namespace {
 
 // An MP3 has no signature, and the library finds what looks like a frame's header in any file. But
 // only real frames follow each other without a gap.

@@ -13,8 +13,6 @@
 namespace flipbook::core {
 namespace {
 
-constexpr int pack_tile_side = 16;
-
 // An estimate allows this many dB more than the pack promises.
 constexpr double picture_slack = 2, tile_slack = 4, effect_slack = 6;
 
@@ -96,8 +94,9 @@ bool take_baked_frames(const FileSource& project, LossyFrames& lossy) {
 std::string distance_from_baked_frames(const LossyFrames& lossy) {
   for (const auto& [packed, frame] : lossy) {
     const auto [width, height] = frame.clip->size;
-    const std::string why = shortfall(frame.stand_in.image, packed->image, 1.0 * width * height,
-                                      least_psnr(frame.quality), pack_tile_side, least_tile_psnr);
+    const std::string why =
+        shortfall(frame.stand_in.image, packed->image, 1.0 * width * height,
+                  least_psnr(frame.quality), packed::tile_side, least_tile_psnr);
     if (why.empty()) continue;
     return fmt::format("against the baked one, frame {} of {} has {}", frame.number,
                        frame.clip->path, why);
@@ -176,7 +175,7 @@ Discounted estimate_loss(const Picture& picture, LossyFrames& lossy, Canvas& can
   }
   const Exposure exposure = exposure_of(picture, lossy);
   const double slack = exposure.has_effect ? effect_slack : 0;
-  const double tile_side = std::min<double>(pack_tile_side * exposure.zoom, max_image_side);
+  const double tile_side = std::min<double>(packed::tile_side * exposure.zoom, max_image_side);
   const std::string why =
       shortfall(discounted, actual, std::max(exposure.pixels, tile_side * tile_side),
                 least_psnr(exposure.quality) - picture_slack - slack, static_cast<int>(tile_side),

@@ -10,6 +10,7 @@
 
 #include "importer/pack/media/byte_writing.hpp"
 #include "importer/pack/media/sound_writers.hpp"
+#include "player/audio/mp3_handle.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -26,21 +27,9 @@ bool is_tag_or_padding(std::string_view head) {
 }  // namespace
 
 Status copy_mp3(FileCursor& file, Spool& out) {
-  const std::unique_ptr<mpg123_handle, void (*)(mpg123_handle*)> owner(mpg123_new(nullptr, nullptr),
-                                                                       mpg123_delete);
+  const Mp3Handle owner = open_mp3_handle(file, MPG123_IGNORE_INFOFRAME);
+  if (!owner) return damage_at(file, 0);
   mpg123_handle* mp3 = owner.get();
-  mpg123_param(mp3, MPG123_ADD_FLAGS, MPG123_QUIET | MPG123_IGNORE_INFOFRAME, 0);
-  mpg123_replace_reader_handle(
-      mp3,
-      [](void* user, void* into, std::size_t count) -> mpg123_ssize_t {
-        return static_cast<FileCursor*>(user)->read(into, static_cast<std::int64_t>(count));
-      },
-      [](void* user, off_t offset, int whence) -> off_t {
-        return static_cast<FileCursor*>(user)->seek(offset, whence);
-      },
-      nullptr);
-  file.seek(0, SEEK_SET);
-  if (mpg123_open_handle(mp3, &file) != MPG123_OK) return damage_at(file, 0);
 
   // Any bytes may look like a frame, but only real ones follow each other.
   constexpr int convincing_run = 3;
