@@ -7,6 +7,18 @@ if(FLIPBOOK_SANITIZE)
   add_library(flipbook_keep_loaded OBJECT ${CMAKE_CURRENT_LIST_DIR}/keep_loaded.c)
 endif()
 
+# Sets VARIABLE to the current folder's files that match the patterns. *_windows.cpp is built only
+# for Windows, and *_posix.cpp only elsewhere.
+function(flipbook_sources variable)
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  if(WIN32)
+    list(FILTER files EXCLUDE REGEX "_posix\\.cpp$")
+  else()
+    list(FILTER files EXCLUDE REGEX "_windows\\.cpp$")
+  endif()
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
 # Language level, visibility, warnings and sanitizers. All are private: none reaches a game.
 function(flipbook_defaults target)
   target_compile_features(${target} PRIVATE cxx_std_20)
@@ -14,6 +26,14 @@ function(flipbook_defaults target)
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  if(WIN32)
+    # Windows 10 through its wide functions.
+    target_compile_definitions(${target} PRIVATE _WIN32_WINNT=0x0A00 UNICODE _UNICODE
+      WIN32_LEAN_AND_MEAN NOMINMAX=1 _FILE_OFFSET_BITS=64 _CRT_SECURE_NO_WARNINGS)
+  endif()
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /utf-8)
+  endif()
   if(flipbook_IS_TOP_LEVEL AND NOT MSVC)
     # Designated initialisers leave fields at their defaults on purpose.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
@@ -43,7 +63,7 @@ endfunction()
 # those that it KEEPS.
 function(flipbook_part name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "SMALL;ABSENT" "" "KEEPS;USES;LINKS")
-  file(GLOB files CONFIGURE_DEPENDS *.cpp *.hpp)
+  flipbook_sources(files *.cpp *.hpp)
   file(RELATIVE_PATH folders ${flipbook_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   if(arg_ABSENT)
     list(TRANSFORM arg_KEEPS PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE files)
