@@ -19,7 +19,7 @@ install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}
 get_target_property(player_type flipbook_player TYPE)
 set(player_modules "fmt libpng libdeflate libjpeg lcms2")
 if(FLIPBOOK_TEXT)
-  string(APPEND player_modules " freetype2 harfbuzz fribidi libunibreak")
+  string(APPEND player_modules " freetype2 harfbuzz icu-uc libunibreak")
 endif()
 if(FLIPBOOK_AUDIO)
   string(APPEND player_modules " sndfile libmpg123 ogg vorbis opus")
@@ -71,7 +71,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopenal1, libegl-mesa0, libgl1, libgl1-mesa-
 if(player_type STREQUAL STATIC_LIBRARY)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", pkgconf, libfmt-dev, libpng-dev, libdeflate-dev"
     ", libjpeg-dev, liblcms2-dev"
-    ", libfreetype-dev, libharfbuzz-dev, libfribidi-dev, libunibreak-dev, libsndfile1-dev"
+    ", libfreetype-dev, libharfbuzz-dev, libicu-dev, libunibreak-dev, libsndfile1-dev"
     ", libmpg123-dev, libogg-dev, libvorbis-dev, libopus-dev")
 endif()
 include(CPack)

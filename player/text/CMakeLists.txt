@@ -4,7 +4,7 @@ if(NOT FLIPBOOK_TEXT)
 endif()
 
 pkg_check_modules(flipbook_text_libs REQUIRED IMPORTED_TARGET GLOBAL
-                  freetype2 harfbuzz fribidi libunibreak)
+                  freetype2 harfbuzz icu-uc libunibreak)
 
 set(font_folders /usr/share/fonts /usr/local/share/fonts)
 set(font_subfolders truetype/dejavu dejavu dejavu-sans-fonts TTF truetype)

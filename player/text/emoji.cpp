@@ -22,7 +22,7 @@ constexpr CodeRange flag_letters{0x1f1e6, 0x1f1ff};
 constexpr CodeRange skin_tones{0x1f3fb, 0x1f3ff};
 constexpr CodeRange flag_tags{0xe0020, 0xe007f};
 
-// The Emoji_Presentation property, which neither HarfBuzz nor FriBidi gives. The last block, to
+// The Emoji_Presentation property, which HarfBuzz does not give. The last block, to
 // which new emoji are added, is taken whole.
 constexpr CodeRange emoji_by_default[]{
     {0x231a, 0x231b},   {0x23e9, 0x23ec},   {0x23f0, 0x23f0},   {0x23f3, 0x23f3},

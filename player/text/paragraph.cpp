@@ -4,8 +4,8 @@
 #include <span>
 
 #include <hb.h>
-#include <linebreak.h>
 
+#include "player/text/breaks.hpp"
 #include "player/text/direction.hpp"
 #include "player/text/syllables.hpp"
 
@@ -59,40 +59,6 @@ void mark_emoji(Paragraph& paragraph) {
     }
     first += length;
   }
-}
-
-std::vector<bool> find_breaks(const Paragraph& paragraph, const std::string& language) {
-  [[maybe_unused]] static const bool tables_built = (init_linebreak(), true);
-  hb_unicode_funcs_t* unicode = hb_unicode_funcs_get_default();
-  const auto is_hangul = [&](std::uint32_t c) {
-    return hb_unicode_script(unicode, c) == HB_SCRIPT_HANGUL;
-  };
-  // Unicode lets Korean break at any syllable, but it is written in words, ideographs and all.
-  const bool korean = std::ranges::any_of(paragraph.text, is_hangul) &&
-                      !language.starts_with("ja") && !language.starts_with("zh");
-  constexpr std::uint32_t letter = 'a';
-  constexpr std::uint32_t ideograph = 0x4e00;
-  CodePoints text = paragraph.text;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const std::uint32_t c = text[i];
-    if (is_hangul(c) || (korean && hb_unicode_script(unicode, c) == HB_SCRIPT_HAN)) {
-      text[i] = letter;
-      // A particle stays with the closing bracket before it.
-      if (i > 0 && hb_unicode_general_category(unicode, text[i - 1]) ==
-                       HB_UNICODE_GENERAL_CATEGORY_CLOSE_PUNCTUATION)
-        text[i - 1] = ')';
-    } else if (c == 0xffff || paragraph.presentations[i] == Presentation::emoji ||
-               (c >= 0x1f1e6 && c <= 0x1f1ff)) {
-      // libunibreak 1.1 is older than most emoji, and aborts on U+FFFF and the halves of a flag.
-      // The parts of one stay together because lines end only between clusters.
-      text[i] = ideograph;
-    }
-  }
-  std::vector<char> kinds(text.size());
-  set_linebreaks_utf32(text.data(), text.size(), korean ? "" : language.c_str(), kinds.data());
-  std::vector<bool> allowed(text.size());
-  for (std::size_t i = 0; i < text.size(); ++i) allowed[i] = kinds[i] == LINEBREAK_ALLOWBREAK;
-  return allowed;
 }
 
 }  // namespace

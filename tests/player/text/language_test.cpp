@@ -69,6 +69,22 @@ TEST_CASE("a paragraph follows its language unless its own letters or a mark say
   CHECK(runs_leftward("\u200fשלום means peace.", "en"));
 }
 
+TEST_CASE("each character has the level that the bidirectional algorithm gives it") {
+  const auto [text, levels] = GENERATE(table<std::string, std::vector<signed char>>({
+      {"a b 𞤀𞤁 12 c", {0, 0, 0, 0, 1, 1, 1, 2, 2, 0, 0}},  // beyond 16 bits
+      {"א (a) ב.", {1, 1, 1, 2, 1, 1, 1, 1}},
+      {"a b ه\u200d c", {0, 0, 0, 0, 1, 1, 0, 0}},  // a joiner stays with its letter
+      {"a b \u2067c!\u2069", {0, 0, 0, 0, 0, 2, 1, 0}},
+  }));
+  CHECK(split_paragraphs(text, "en").at(0).levels == levels);
+}
+
+TEST_CASE("a paragraph of a great many open brackets keeps one direction") {
+  const Paragraph paragraph = split_paragraphs("א" + std::string(20000, '('), "en").at(0);
+  CHECK(paragraph.leftward);
+  CHECK(std::ranges::count(paragraph.levels, 1) == 20001);
+}
+
 TEST_CASE("Korean wraps between words, and Japanese and emoji anywhere") {
   const auto [language, text] = GENERATE(table<std::string, std::string>({
       {"ko", "나는 |바다 |끝까지 |간다"},
@@ -80,6 +96,28 @@ TEST_CASE("Korean wraps between words, and Japanese and emoji anywhere") {
   }));
   const std::string found = marked(without_bars(text), language, &Paragraph::break_after);
   CHECK(found == text);
+}
+
+// As libunibreak 1.1 gave them to Flipbook 0.1.0. Left alone, 6.1 differs on all but the first.
+TEST_CASE("lines may end at the same places with any version of libunibreak") {
+  const auto [language, text] = GENERATE(table<std::string, std::string>({
+      {"ja", "ち|ょ|っ|と|コ|ー|ヒ|ー"},
+      {"ja-strict", "ち|ょ|っ|と|コ|ー|ヒ|ー"},
+      {"ja", "「え！」|…|何？|…"},
+      {"ja", "は|い|\u3000|い|い|え"},
+      {"ja", "ｹﾞ|ｰ|ﾑｵ|ｰ|ﾊﾞ|ｰ|で|す"},
+      {"ja", "HP（体|力）|と|MP「魔|力」"},
+      {"ja", "葛\U000e0100A"},
+      {"en", "Wait!|… |No|—|… |well…"},
+      {"en", "US|$5, |10% |or |C|+|+"},
+      {"en", " indented"},
+      {"de", "Geht’s |los’ (jetzt)"},
+      {"ru", "цена:₽5"},
+      {"he", "בית-|ספר |ו/|או"},
+      {"ar", "قال ﴿|نور﴾ ثم"},
+      {"en", "I❤you |🗡|x |☝%"},
+  }));
+  CHECK(marked(without_bars(text), language, &Paragraph::break_after) == text);
 }
 
 TEST_CASE("a Korean word longer than the line is split between its syllables") {
