@@ -1,0 +1,25 @@
+# What the toolchains share: a bundle finds only the libraries that scripts/libraries built for it.
+
+set(flipbook_cache "$ENV{XDG_CACHE_HOME}")
+if(NOT flipbook_cache)
+  set(flipbook_cache "$ENV{HOME}/.cache")
+endif()
+string(APPEND flipbook_cache /flipbook/bundle/${flipbook_target})
+
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_FIND_ROOT_PATH ${flipbook_cache}/prefix)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(CMAKE_PREFIX_PATH ${flipbook_cache}/prefix)
+set(ENV{PKG_CONFIG_LIBDIR} ${flipbook_cache}/prefix/lib/pkgconfig)
+set(ENV{PKG_CONFIG_PATH} "")
+set(PKG_CONFIG_ARGN --static)
+
+foreach(language C CXX)
+  set(CMAKE_${language}_FLAGS_INIT "-ffunction-sections -fdata-sections")
+endforeach()
+foreach(kind EXE SHARED MODULE)
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-Wl,--gc-sections ${flipbook_static_runtime}")
+endforeach()

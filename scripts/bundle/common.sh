@@ -1,0 +1,24 @@
+# shellcheck shell=bash disable=SC2034
+# Where a bundle's things are. Scripts read this from the top of the checkout.
+
+sources=$PWD/scripts/bundle/sources.txt
+snapshot=20261230T000000Z # the day on which sources.txt was last renewed
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+# cmake/toolchains/ names the same folders.
+choose_target() {
+  target=$1
+  cache=${XDG_CACHE_HOME:-$HOME/.cache}/flipbook/bundle/$target
+  downloads=${cache%/*}/downloads
+  prefix=$cache/prefix
+  toolchain=$PWD/cmake/toolchains/$target.cmake
+  case $target in
+    windows) host=x86_64-w64-mingw32 binutils=$host- variant=-posix ;;
+    linux) host=x86_64-conda-linux-gnu binutils=$cache/compiler/bin/$host- variant="" ;;
+    *) sed -n '2s/^# //p' "$0" >&2 && exit 2 ;;
+  esac
+}
