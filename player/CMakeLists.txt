@@ -18,3 +18,8 @@ if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   target_link_options(flipbook_player PRIVATE
                       LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()
+if(BUILD_SHARED_LIBS AND WIN32)
+  # Windows finds a DLL beside the program that uses it.
+  set_target_properties(flipbook_player PROPERTIES PREFIX ""
+                        RUNTIME_OUTPUT_DIRECTORY ${flipbook_BINARY_DIR}/bin)
+endif()

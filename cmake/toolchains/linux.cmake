@@ -6,3 +6,5 @@ include(${CMAKE_CURRENT_LIST_DIR}/bundle.cmake)
 set(CMAKE_C_COMPILER ${flipbook_cache}/compiler/bin/x86_64-conda-linux-gnu-gcc)
 set(CMAKE_CXX_COMPILER ${flipbook_cache}/compiler/bin/x86_64-conda-linux-gnu-g++)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# A game copies one file, so the library's own name is the one that programs ask for.
+set(CMAKE_PLATFORM_NO_VERSIONED_SONAME ON)

@@ -22,3 +22,22 @@ choose_target() {
     *) sed -n '2s/^# //p' "$0" >&2 && exit 2 ;;
   esac
 }
+
+# The names that a library exports, in order.
+exports_of() {
+  if [[ $target == windows ]]; then
+    "${binutils}objdump" --private-headers "$1" |
+      sed -n '/^\[Ordinal\/Name Pointer\] Table/,/^$/s/^\t\[.*\] //p'
+  else
+    nm --dynamic --defined-only --format=just-symbols "$1"
+  fi | LC_ALL=C sort
+}
+
+libraries_in() {
+  awk -v group="$1" '$1 == group { print $2 }' "$sources" | uniq
+}
+
+# Runs a Windows program, in a Wine of our own that offers to download nothing.
+in_wine() {
+  WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" LC_ALL=C.UTF-8 wine "$@"
+}

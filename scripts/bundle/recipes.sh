@@ -51,7 +51,7 @@ build_freetype() {
 }
 
 build_harfbuzz() {
-  licence HarfBuzz COPYING src/ms-use/COPYING
+  licence HarfBuzz COPYING
   from_files harfbuzz "-Os -fno-exceptions -fno-rtti -fno-threadsafe-statics" src/harfbuzz.cc
   headers harfbuzz src/hb*.h
   module harfbuzz 6.0.0 -lharfbuzz "-I$prefix/include/harfbuzz"
@@ -71,7 +71,7 @@ build_unibreak() {
   licence libunibreak LICENCE
   from_files unibreak "" src/{linebreak,linebreakdata,linebreakdef,unibreakbase,unibreakdef}.c \
     src/{eastasianwidthdef,emojidef}.c
-  headers . src/{linebreak,unibreakbase}.h
+  headers . src/{linebreak,linebreakdef,unibreakbase,unibreakdef}.h
   module libunibreak 6.1 -lunibreak
 }
 
