@@ -17,7 +17,7 @@ install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}
 
 # A static library leaves its own libraries for the game to link. These are their pkg-config names.
 get_target_property(player_type flipbook_player TYPE)
-set(player_modules "fmt libpng libdeflate libjpeg lcms2")
+set(player_modules "fmt libpng zlib libdeflate libjpeg lcms2")
 if(FLIPBOOK_TEXT)
   string(APPEND player_modules " freetype2 harfbuzz icu-uc libunibreak")
 endif()

@@ -9,6 +9,7 @@
 
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/pack/game_archive.hpp"
 #include "formats/pack/manifest.hpp"
 #include "formats/pack/zip_source.hpp"
 
@@ -149,6 +150,27 @@ Result<OpenedRoot> open_folder(SharedFiles files) {
   return OpenedRoot{std::make_shared<Listed>(std::move(files), *manifest)};
 }
 
+Result<OpenedRoot> open_named(const SharedFiles& holder, const std::string& root,
+                              const SharedFiles& otherwise) {
+  if (holder->size(join_path(root, manifest_file)))
+    return open_folder(std::make_shared<Subfolder>(holder, root));
+  // Some archives give a size for a folder too.
+  const bool is_pack = (to_lower(root).ends_with(pack_extension) || holder->size(root)) &&
+                       holder->list(root).empty();
+  return is_pack ? open_pack_file(holder, root) : open_folder(otherwise);
+}
+
+// The file that `root` leads through as if it were a folder.
+std::optional<std::string> file_on_the_way(const FileSource& holder, std::string root) {
+  if (holder.size(root) || !holder.list(root).empty()) return std::nullopt;
+  for (std::size_t end = root.find_last_of("/\\"); end != std::string::npos && end > 0;
+       end = root.find_last_of("/\\")) {
+    root.resize(end);
+    if (holder.size(root) && holder.list(root).empty()) return root;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 SharedFiles open_pack(SharedFiles holder, std::string path) {
@@ -161,12 +183,11 @@ SharedFiles open_root(SharedFiles holder, std::string root, SharedFiles otherwis
   return std::make_shared<LazySource>(
       [holder = std::move(holder), root = std::move(root), otherwise = std::move(otherwise)] {
         if (root.empty()) return open_folder(otherwise);
-        if (holder->size(join_path(root, manifest_file)))
-          return open_folder(std::make_shared<Subfolder>(holder, root));
-        // Some archives give a size for a folder too.
-        const bool is_pack = (to_lower(root).ends_with(pack_extension) || holder->size(root)) &&
-                             holder->list(root).empty();
-        return is_pack ? open_pack_file(holder, root) : open_folder(otherwise);
+        const auto zip = file_on_the_way(*holder, root);
+        if (!zip) return open_named(holder, root, otherwise);
+        const auto archive = open_game_archive(holder, *zip, root);
+        if (!archive) return Result<OpenedRoot>(archive.error());
+        return open_named(*archive, root, std::make_shared<Subfolder>(*archive, root));
       });
 }
 

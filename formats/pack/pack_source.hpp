@@ -19,7 +19,8 @@ std::shared_ptr<const FileSource> open_pack(std::shared_ptr<const FileSource> ho
                                             std::string path);
 
 // The pack, in either form, that `root` names in `holder`. Where it names none, this is
-// `otherwise`, which may be a loose pack itself.
+// `otherwise`, which may be a loose pack itself. A `root` may lead through a ZIP, to a pack or a
+// project in that.
 std::shared_ptr<const FileSource> open_root(std::shared_ptr<const FileSource> holder,
                                             std::string root,
                                             std::shared_ptr<const FileSource> otherwise);

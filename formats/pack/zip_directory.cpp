@@ -33,6 +33,7 @@ constexpr ZipRecord end64_record{"PK\6\6", 56};
 constexpr ZipRecord locator64_record{"PK\6\7", 20};
 
 constexpr std::uint64_t longest_zip_comment = 0xFFFF;
+constexpr std::uint32_t deflate_method = 8;
 constexpr std::uint32_t encrypted_flag = 1;
 constexpr std::uint32_t sizes_follow_flag = 8;  // so that the local header need not have them
 
@@ -103,11 +104,19 @@ class ZipReader {
     return directory;
   }
 
+  Result<ZipDirectory> read_archive(const std::string& top) {
+    is_pack_ = false;
+    auto directory = read_archive_entries(top);
+    if (failure_) return *failure_;
+    return directory;
+  }
+
  private:
   struct Extent {
     std::uint64_t start = 0;
     std::uint64_t end = 0;
     std::uint64_t entries = 0;
+    std::uint64_t origin = 0;  // that the stated offsets count from
   };
 
   // As much of the range as there is, until the next call. Many small reads become few large ones.
@@ -146,11 +155,13 @@ class ZipReader {
   }
 
   Error damaged(std::string_view how) const {
-    return {ErrorCode::invalid, path_, "", fmt::format("the pack is damaged: {}", how)};
+    return {ErrorCode::invalid, path_, "",
+            fmt::format("the {} is damaged: {}", is_pack_ ? "pack" : "ZIP", how)};
   }
 
   // Why a file has no end record. Its local headers tell how far it gets.
   Error explain_missing_end() {
+    if (!is_pack_) return {ErrorCode::invalid, path_, "", "this is not a folder or a whole ZIP"};
     const std::string_view opening = as_letters(bytes_at(0, 4));
     if (!local_record.signature.starts_with(opening))
       return {ErrorCode::invalid, path_, "", "this is not a pack; make one with sceneimport pack"};
@@ -169,8 +180,9 @@ class ZipReader {
     const ByteView tail = bytes_at(start, size_ - start);
     for (std::size_t at = tail.size(); at-- > 0;) {
       const ByteView rest = tail.subspan(at);
-      if (end_record.starts(rest) && end_record.size + little_endian_at(rest, 20, 2) == rest.size())
-        return start + at;
+      if (!end_record.starts(rest)) continue;
+      const std::uint64_t length = end_record.size + little_endian_at(rest, 20, 2);
+      if (is_pack_ ? length == rest.size() : length <= rest.size()) return start + at;
     }
     return std::nullopt;
   }
@@ -183,14 +195,19 @@ class ZipReader {
     std::uint64_t length = little_endian_at(end, 12, 4);
     const ByteView locator = bytes_at(*found - locator64_record.size, locator64_record.size);
     if (locator64_record.starts(locator)) {
-      const std::uint64_t at = zip_number_64(locator, 8);
+      const std::uint64_t at =
+          is_pack_ ? zip_number_64(locator, 8) : *found - locator64_record.size - end64_record.size;
       end = bytes_at(at, end64_record.size);
       if (!end64_record.starts(end)) return damaged("its ZIP64 record is lost");
       extent = {zip_number_64(end, 48), at, zip_number_64(end, 32)};
       length = zip_number_64(end, 40);
     }
-    if (extent.start <= extent.end && extent.end - extent.start == length) return extent;
-    return damaged("its directory is not where its end says");
+    const bool fits = extent.start <= extent.end && length <= extent.end - extent.start;
+    extent.origin = extent.end - extent.start - length;
+    if (!fits || (is_pack_ && extent.origin != 0))
+      return damaged("its directory is not where its end says");
+    extent.start += extent.origin;
+    return extent;
   }
 
   // In the order of their contents.
@@ -278,9 +295,44 @@ class ZipReader {
     return directory;
   }
 
+  ZipEntry archive_entry(const ZipHeader& listed, const Extent& extent) {
+    const std::uint64_t at = extent.origin + listed.offset;
+    const auto local = header_at(local_record, at, extent.start);
+    if (!local || listed.stored_size > extent.start - at - local->length)
+      return {.fault = damaged_entry(listed.name, path_, "it is not where the directory says")};
+    ZipEntry entry{at + local->length, listed.size, listed.crc};
+    if ((listed.flags & encrypted_flag) != 0 ||
+        (listed.method != 0 && listed.method != deflate_method)) {
+      entry.fault =
+          Error{ErrorCode::unsupported, printable_name(listed.name), "",
+                fmt::format("in {} it must be stored or deflated, and not encrypted", path_)};
+    } else if (listed.method == deflate_method) {
+      entry.deflated_size = listed.stored_size;
+    } else if (listed.stored_size != listed.size) {
+      entry.fault = damaged_entry(listed.name, path_, "the sizes that are stated for it disagree");
+    }
+    return entry;
+  }
+
+  Result<ZipDirectory> read_archive_entries(const std::string& top) {
+    const auto extent = find_directory();
+    const auto list = extent ? read_list(*extent) : extent.error();
+    if (!list) return list.error();
+    const std::string folder = top.empty() ? "" : top + '/';
+    ZipDirectory directory;
+    for (const ZipHeader& listed : *list) {
+      const auto path = project_path("", listed.name);
+      if (!path || listed.name.ends_with('/') || listed.name.ends_with('\\')) continue;
+      if (*path == top || path->starts_with(folder))
+        directory[*path] = archive_entry(listed, *extent);
+    }
+    return directory;
+  }
+
   const FileSource& holder_;
   const std::string& path_;
   const std::uint64_t size_;
+  bool is_pack_ = true;
   Bytes window_;
   std::uint64_t window_start_ = 0;
   std::optional<Error> failure_;  // of a read, after which the file seems empty
@@ -292,6 +344,35 @@ Result<ZipDirectory> read_zip_directory(const FileSource& holder, const std::str
   const auto size = holder.size(path);
   if (!size) return size.error();
   return ZipReader(holder, path, *size).read();
+}
+
+Result<ZipDirectory> read_archive_directory(const FileSource& holder, const std::string& path,
+                                            const std::string& top) {
+  const auto size = holder.size(path);
+  if (!size) return size.error();
+  return ZipReader(holder, path, *size).read_archive(top);
+}
+
+Result<const ZipEntry*> find_entry(const ZipDirectory& entries, const std::string& path) {
+  const auto found = entries.find(path);
+  if (found == entries.end()) return Error{ErrorCode::not_found, path, "", "no such file"};
+  if (found->second.fault) return *found->second.fault;
+  return &found->second;
+}
+
+std::vector<std::string> list_entries(const ZipDirectory& entries, const std::string& folder) {
+  const std::string prefix = folder.empty() ? "" : folder + '/';
+  std::vector<std::string> names;
+  for (auto entry = entries.lower_bound(prefix);
+       entry != entries.end() && entry->first.starts_with(prefix);) {
+    const std::string& path = entry->first;
+    const std::size_t slash = path.find('/', prefix.size());
+    names.push_back(path.substr(0, slash).substr(prefix.size()));
+    // '0' follows '/', so this leaps over all that a folder holds.
+    entry = slash == std::string::npos ? std::next(entry)
+                                       : entries.lower_bound(path.substr(0, slash) + '0');
+  }
+  return names;
 }
 
 Error damaged_entry(std::string_view entry, const std::string& zip, std::string_view how) {

@@ -1,4 +1,4 @@
-// Where the entries of a ZIP file are. Only stored ones can be read.
+// Where the entries of a ZIP file are.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "formats/base/file_source.hpp"
 
@@ -16,6 +17,7 @@ struct ZipEntry {
   std::uint64_t size = 0;
   std::uint32_t crc = 0;
   std::optional<Error> fault;  // why it cannot be read, in which case the rest means nothing
+  std::optional<std::uint64_t> deflated_size;  // never in a pack, whose entries are stored
 
   bool operator==(const ZipEntry&) const = default;
 };
@@ -25,6 +27,16 @@ using ZipDirectory = std::map<std::string, ZipEntry>;  // files, by their paths
 // Holds each entry to its own header, and reads no content. Entries without a fault lie within the
 // file and apart from each other. It fails when the list itself cannot be trusted.
 Result<ZipDirectory> read_zip_directory(const FileSource& holder, const std::string& path);
+
+// The entries at or under `top` ("" for all) of a ZIP that other tools made. They may be deflated,
+// and the ZIP may come after a program and before its signature.
+Result<ZipDirectory> read_archive_directory(const FileSource& holder, const std::string& path,
+                                            const std::string& top);
+
+// Fails when it is missing or has a fault.
+Result<const ZipEntry*> find_entry(const ZipDirectory& entries, const std::string& path);
+// As FileSource::list.
+std::vector<std::string> list_entries(const ZipDirectory& entries, const std::string& folder);
 
 // "entry: this entry of game.fbpack is damaged: `how`"
 Error damaged_entry(std::string_view entry, const std::string& zip, std::string_view how);

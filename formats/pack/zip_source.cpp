@@ -17,14 +17,14 @@ constexpr std::uint64_t bytes_verified_at_once = 16 * checked_block;
 }  // namespace
 
 Result<std::uint64_t> ZipSource::size(const std::string& path) const {
-  const auto entry = find(path);
+  const auto entry = find_entry(entries, path);
   if (!entry) return entry.error();
   return (*entry)->size;
 }
 
 Status ZipSource::read(const std::string& path, std::uint64_t offset,
                        std::span<std::uint8_t> into) const {
-  const auto found = find(path);
+  const auto found = find_entry(entries, path);
   if (!found) return found.error();
   const ZipEntry& entry = **found;
   if (offset > entry.size || into.size() > entry.size - offset)
@@ -48,31 +48,13 @@ Status ZipSource::read(const std::string& path, std::uint64_t offset,
 }
 
 std::vector<std::string> ZipSource::list(const std::string& folder) const {
-  const std::string prefix = folder.empty() ? "" : folder + '/';
-  std::vector<std::string> names;
-  for (auto entry = entries.lower_bound(prefix);
-       entry != entries.end() && entry->first.starts_with(prefix);) {
-    const std::string& path = entry->first;
-    const std::size_t slash = path.find('/', prefix.size());
-    names.push_back(path.substr(0, slash).substr(prefix.size()));
-    // '0' follows '/', so this leaps over all that a folder holds.
-    entry = slash == std::string::npos ? std::next(entry)
-                                       : entries.lower_bound(path.substr(0, slash) + '0');
-  }
-  return names;
+  return list_entries(entries, folder);
 }
 
 Status ZipSource::verify(const std::string& path) const {
-  const auto entry = find(path);
+  const auto entry = find_entry(entries, path);
   const auto sums = entry ? checksums_of(path, **entry) : entry.error();
   return sums ? Status() : sums.error();
-}
-
-Result<const ZipEntry*> ZipSource::find(const std::string& path) const {
-  const auto found = entries.find(path);
-  if (found == entries.end()) return Error{ErrorCode::not_found, path, "", "no such file"};
-  if (found->second.fault) return *found->second.fault;
-  return &found->second;
 }
 
 Status ZipSource::read_unchecked(const std::string& path, std::uint64_t at,

@@ -30,7 +30,6 @@ class ZipSource final : public FileSource {
  private:
   using Checksums = std::vector<std::uint32_t>;  // of an entry's first 0, 1, 2, ... blocks
 
-  Result<const ZipEntry*> find(const std::string& path) const;
   Status read_unchecked(const std::string& path, std::uint64_t at,
                         std::span<std::uint8_t> into) const;
   Result<const Checksums*> checksums_of(const std::string& path, const ZipEntry& entry) const;

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "formats/base/paths.hpp"
+#include "formats/project.hpp"
 #include "player/api/c_boundary.hpp"
 #include "player/engine/project_files.hpp"
 
@@ -140,6 +141,15 @@ flipbook_status flipbook_create(const flipbook_options* options, flipbook_player
   } catch (const std::exception&) {
     return FLIPBOOK_ERROR_LIMIT;
   }
+}
+
+flipbook_status flipbook_open_root(flipbook_player* player) {
+  return guard(player, [&](Engine&) -> Status {
+    const auto found = player->files->size(project_file);
+    if (!found && found.error().code != ErrorCode::not_found) return found.error();
+    if (found || !player->files->list("").empty()) return {};
+    return Error{ErrorCode::not_found, "", "", "there is no pack or project there"};
+  });
 }
 
 void flipbook_destroy(flipbook_player* player) {

@@ -112,7 +112,8 @@ enum {
 
 typedef struct flipbook_options {
   size_t size;
-  /* A pack (the file, or its loose form) or a project's folder; NULL for the current folder. */
+  /* A pack (the file, or its loose form) or a project's folder; NULL for the current folder.
+   * The path may lead into a ZIP, as "game.love/data/game.fbpack" does. */
   const char* root;
   /* In place of the disk. They are the project themselves, unless `root` names a pack in them. */
   const flipbook_files* files;
@@ -131,6 +132,9 @@ typedef struct flipbook_options {
 /* Reads no file, so it fails only for a wrong option. `options` may be NULL. */
 FLIPBOOK_API flipbook_status flipbook_create(const flipbook_options* options,
                                              flipbook_player** out);
+/* Opens the root during this call, which the first play would do otherwise, and fails if it is
+ * missing, empty or a broken pack. */
+FLIPBOOK_API flipbook_status flipbook_open_root(flipbook_player* player);
 /* Cancels any loading, and waits only for the reads that are under way. NULL is allowed. */
 FLIPBOOK_API void flipbook_destroy(flipbook_player* player);
 

@@ -332,6 +332,7 @@ class Player {
   // False when an option was wrong, or after a move; every call then fails.
   explicit operator bool() const { return handle() != nullptr; }
   flipbook_player* handle() const { return handle_.get(); }
+  Status open_root() { return check(flipbook_open_root(handle())); }
 
   // `target` is the id of a scene, cutscene or clip, an id with its kind ("clip:intro"), or a path.
   Started play(const std::string& target, const PlayOptions& options = {});

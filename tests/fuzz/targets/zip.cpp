@@ -16,6 +16,11 @@ void fuzz_zip(std::string_view input) {
   const auto holder = std::make_shared<MemoryFiles>();
   holder->put("zip", input);
   static_cast<void>(open_pack(holder, "zip")->size("flipbook.json"));
+  const auto inside = open_root(holder, "zip/scenes", holder);
+  for (const std::string& name : inside->list("")) {
+    Bytes bytes(std::min<std::uint64_t>(inside->size(name) ? *inside->size(name) / 2 : 0, 1 << 20));
+    static_cast<void>(inside->read(name, bytes.size(), bytes));
+  }
   auto directory = read_zip_directory(*holder, "zip");
   expect(directory || directory.error().code != ErrorCode::io, "nothing past the end is asked for");
   if (!directory) return;

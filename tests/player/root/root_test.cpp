@@ -64,6 +64,30 @@ std::vector<Error> errors_of(Player player, const std::string& target) {
 
 }  // namespace
 
+TEST_CASE_METHOD(Shipped, "root leads into a game's ZIP") {
+  const TempDir game;
+  game.write("data/game.fbpack", zip_of(loose.path()));
+  std::filesystem::copy(loose.path(), game / "data/movies",
+                        std::filesystem::copy_options::recursive);
+  const std::string how = GENERATE("-0", "-9", "-fz");
+  const std::string zip = zip_made_by({"zip", how, "-r"}, game.path());
+  out.write("game.love", GENERATE(false, true) ? "a program" + zip + "its signature" : zip);
+  for (const char* inside : {"data/game.fbpack", "data/movies", "data/movies/"}) {
+    Player player = player_of((out / "game.love" / inside).string());
+    CHECK(player.open_root());
+    CHECK(frames_at_250ms(player) == Frames{2});
+  }
+  CHECK_FALSE(player_of((out / "game.love/data/other.fbpack").string()).open_root());
+  CHECK_FALSE(player_of((out / "game.love/dat").string()).open_root());
+}
+
+TEST_CASE_METHOD(Shipped, "open_root says what is wrong with a root") {
+  CHECK(player_of(pack(zip_of(loose.path()))).open_root());
+  CHECK(player_of(pack("rubbish")).open_root().error.message.starts_with("this is not a pack"));
+  CHECK(player_of(pack("rubbish") + "/inner").open_root().error.message.ends_with("a whole ZIP"));
+  CHECK(player_of((out / "none").string()).open_root().error.message.starts_with("there is no"));
+}
+
 TEST_CASE_METHOD(Shipped, "root takes a pack in either form") {
   out.write("data.bin", zip_of(loose.path()));
   for (const std::string& root :
