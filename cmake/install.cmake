@@ -22,7 +22,10 @@ if(FLIPBOOK_TEXT)
   string(APPEND player_modules " freetype2 harfbuzz icu-uc libunibreak")
 endif()
 if(FLIPBOOK_AUDIO)
-  string(APPEND player_modules " sndfile libmpg123 ogg vorbis opus")
+  string(APPEND player_modules " flac ogg vorbis opus")
+  if(NOT FLIPBOOK_MINIAUDIO)
+    string(APPEND player_modules " libmpg123")
+  endif()
 endif()
 if(player_type STREQUAL STATIC_LIBRARY)
   # A game in C is linked by the C compiler, which leaves out the C++ runtime.
@@ -71,7 +74,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopenal1, libegl-mesa0, libgl1, libgl1-mesa-
 if(player_type STREQUAL STATIC_LIBRARY)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", pkgconf, libfmt-dev, libpng-dev, libdeflate-dev"
     ", libjpeg-dev, liblcms2-dev"
-    ", libfreetype-dev, libharfbuzz-dev, libicu-dev, libunibreak-dev, libsndfile1-dev"
+    ", libfreetype-dev, libharfbuzz-dev, libicu-dev, libunibreak-dev, libflac-dev"
     ", libmpg123-dev, libogg-dev, libvorbis-dev, libopus-dev")
 endif()
 include(CPack)

@@ -7,7 +7,9 @@
 
 #include <fmt/core.h>
 
-#include "player/audio/wav_header.hpp"
+#include "player/audio/mpeg_index.hpp"
+#include "player/audio/ogg_index.hpp"
+#include "player/audio/sample_layout.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -58,10 +60,55 @@ Status check_sample_rate(int rate, const std::string& path) {
                            slowest_sample_rate, fastest_sample_rate)};
 }
 
+// `known` where it is of this file, or else what `make` gives, which `known` then becomes.
+template <class Index>
+std::shared_ptr<const Index> index_of(const FileCursor& file,
+                                      std::shared_ptr<const SoundIndex>& known, const auto& make) {
+  auto index = std::dynamic_pointer_cast<const Index>(known);
+  if (!index || index->file_size != file.size()) known = index = make();
+  return index;
+}
+
+OpenedCodec open_codec(FileCursor& file, std::string_view head,
+                       std::shared_ptr<const SoundIndex>& known) {
+  const auto open_frames = [&](std::int64_t begin, std::int64_t end) -> OpenedCodec {
+    const auto index =
+        index_of<MpegIndex>(file, known, [&] { return index_mpeg(file, begin, end); });
+    return index ? open_mpeg(file, index) : OpenedCodec(nullptr);
+  };
+  if (head.starts_with("fLaC")) return open_flac(file);
+  if (head.starts_with("OggS")) {
+    const auto index = index_of<OggIndex>(file, known, [&] { return index_ogg(file); });
+    if (!index) return {nullptr};
+    for (const OggLink& link : index->links) {
+      if (Status fits = check_sample_rate(link.rate, file.path()); !fits) return fits.error();
+    }
+    return open_ogg(file, index);
+  }
+  if (!is_chunked(head)) {
+    if (!foreign_format(head).empty() || !has_mpeg_frames(file)) return {nullptr};
+    return open_frames(0, file.size());
+  }
+
+  const std::optional<SampleLayout> layout = read_sample_layout(file);
+  if (!layout) return {nullptr};
+  if (layout->coding == Coding::unsupported) {
+    return Error{ErrorCode::invalid, file.path(), "",
+                 fmt::format("its samples are coded as {}, which cannot be played; convert it to "
+                             "plain WAV or FLAC",
+                             layout->coding_name)};
+  }
+  OpenedCodec codec = layout->coding == Coding::mpeg
+                          ? open_frames(layout->data.body, layout->data.end())
+                          : open_blocks(file, *layout);
+  if (codec && *codec) (*codec)->loop = layout->loop;
+  return codec;
+}
+
 }  // namespace
 
 Decoder::Decoder(std::unique_ptr<FileCursor> file, std::unique_ptr<SoundCodec> codec,
-                 std::shared_ptr<const OggIndex> index)
+                 std::shared_ptr<const SoundIndex> index)
     : file_(std::move(file)),
       codec_(std::move(codec)),
       index_(std::move(index)),
@@ -69,44 +116,32 @@ Decoder::Decoder(std::unique_ptr<FileCursor> file, std::unique_ptr<SoundCodec> c
       interleaved_(frames_per_read * fold_.channels()) {}
 
 Result<Decoder> Decoder::open(const FileSource& files, const std::string& path,
-                              std::shared_ptr<const OggIndex> index) {
+                              std::shared_ptr<const SoundIndex> index) {
   const auto size = files.size(path);
   if (!size) return size.error();
   if (*size == 0) return Error{ErrorCode::invalid, path, "", "the file is empty"};
   auto file = std::make_unique<FileCursor>(files, path, *size);
   drop_id3_tags(*file);
   const std::string head = file->bytes_at(0, 64);
-  const std::string_view foreign = foreign_format(head);
-
-  std::unique_ptr<SoundCodec> codec;
-  if (head.starts_with("OggS")) {
-    if (!index || index->file_size != file->size()) index = index_ogg(*file);
-    for (std::size_t i = 0; index && i < index->links.size(); ++i) {
-      if (Status fits = check_sample_rate(index->links[i].rate, path); !fits) return fits.error();
-    }
-    if (index) codec = open_ogg(*file, index);
-  } else if (is_chunked(head) || head.starts_with("fLaC")) {
-    // It is never shown an MP3: it cuts some short, and lets libmpg123 print.
-    codec = open_sndfile(*file);
-  } else if (foreign.empty()) {
-    codec = open_mp3(*file);
-  }
+  OpenedCodec codec = open_codec(*file, head, index);
   if (file->failure()) return *file->failure();
-  if (!codec) {
+  if (!codec) return codec.error();
+  if (!*codec) {
+    const std::string_view foreign = foreign_format(head);
     constexpr std::string_view playable = "not a WAV, FLAC, Ogg Vorbis, Opus or MP3 file";
     return Error{ErrorCode::invalid, path, "",
                  foreign.empty() ? fmt::format("this is {}, or it is damaged", playable)
                                  : fmt::format("this is {}, {}", foreign, playable)};
   }
-  if (Status status = check_sample_rate(codec->rate, path); !status) return status.error();
-  return Decoder(std::move(file), std::move(codec), std::move(index));
+  if (Status status = check_sample_rate((*codec)->rate, path); !status) return status.error();
+  return Decoder(std::move(file), std::move(*codec), std::move(index));
 }
 
 Result<LoopPoints> Decoder::loop_points(std::int64_t frames) {
   const auto unusable = [this](const std::string& reason) {
     return Error{ErrorCode::invalid, file_->path(), "", reason + ", so a loop repeats all of it"};
   };
-  const Result<LoopPoints> stated = codec_->loop_points();
+  const Result<LoopPoints>& stated = codec_->loop;
   if (!stated) return unusable(stated.error().message);
   const LoopPoints loop{stated->begin, std::min(stated->end, frames)};
   if (loop.begin == 0 || loop.begin < loop.end) return loop;

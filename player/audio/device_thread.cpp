@@ -2,10 +2,11 @@
 #include <algorithm>
 #include <chrono>
 #include <future>
+#include <thread>
 #include <utility>
 
+#include "player/audio/device_stream.hpp"
 #include "player/audio/live_mix.hpp"
-#include "player/audio/openal_stream.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -40,7 +41,7 @@ struct DefaultDeviceWatch {
 
 class DeviceFeeder {
  public:
-  DeviceFeeder(Mailbox& mailbox, LiveMix& mix, OpenAlStream& stream, int rate)
+  DeviceFeeder(Mailbox& mailbox, LiveMix& mix, DeviceStream& stream, int rate)
       : mailbox_(mailbox),
         mix_(mix),
         stream_(stream),
@@ -73,7 +74,7 @@ class DeviceFeeder {
 
   bool feed() {
     const Clock::time_point now = Clock::now();
-    const OpenAlStream::Progress progress = stream_.poll();
+    const DeviceStream::Progress progress = stream_.poll();
     if (!progress.connected) return false;
     if (progress.ran_dry) {
       if (!mix_.silent_for(waiting_)) {
@@ -104,7 +105,7 @@ class DeviceFeeder {
 
   Mailbox& mailbox_;
   LiveMix& mix_;
-  OpenAlStream& stream_;
+  DeviceStream& stream_;
   int rate_;
   std::vector<float> buffer_;
   std::int64_t period_;
@@ -138,8 +139,8 @@ void play_on_device(Mailbox& mailbox, int rate, Executor& executor) {
   while (!mailbox.closed()) {
     const AudioDevices devices = list_audio_devices();
     const Clock::time_point tried = Clock::now();
-    if (OpenAlStream stream(rate); const Status opened = stream.open()) {
-      DeviceFeeder(mailbox, mix, stream, rate).run({devices.preferred});
+    if (const auto opened = DeviceStream::open(rate)) {
+      DeviceFeeder(mailbox, mix, **opened, rate).run({devices.preferred});
       mix.go_unheard();
       if (Clock::now() - tried > looking_interval) {  // else it fails as soon as it is opened
         patience = looking_interval;

@@ -1,7 +1,6 @@
 #include "player/audio/file_cursor.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
 
 #include "formats/base/limits.hpp"
@@ -18,10 +17,6 @@ std::int64_t FileCursor::read(void* into, std::int64_t count) {
       if (const Status status = files_->read(path_, prefix_ + position_, window_); !status) {
         failure_ = status.error();
         break;
-      }
-      for (const auto& [offset, byte] : amendments_) {
-        const std::int64_t at = offset - prefix_ - window_start_;
-        if (at >= 0 && at < std::ssize(window_)) window_[at] = byte;
       }
     }
     const std::int64_t offset = position_ - window_start_;
@@ -55,30 +50,35 @@ void FileCursor::drop_prefix(std::int64_t count) {
   position_ = 0;
 }
 
-void FileCursor::amend(std::int64_t offset, std::uint8_t byte) {
-  amendments_.emplace_back(prefix_ + offset, byte);
-  window_.clear();
-}
-
 void drop_id3_tags(FileCursor& file) {
-  std::array<unsigned char, 10> header{};
-  while (file.read(header.data(), std::ssize(header)) == std::ssize(header) && header[0] == 'I' &&
-         header[1] == 'D' && header[2] == '3') {
-    std::int64_t size = 0;
-    for (const unsigned char seven_bits : std::span(header).last(4)) size = size << 7 | seven_bits;
-    const bool has_footer = (header[5] & 0x10) != 0;
-    file.drop_prefix(size + std::ssize(header) * (has_footer ? 2 : 1));
+  while (const std::int64_t size = id3v2_bytes(file.bytes_at(0, 10))) {
+    file.drop_prefix(size);
     for (char byte = 0; file.read(&byte, 1) == 1 && byte == 0;) file.drop_prefix(1);
-    file.seek(0, SEEK_SET);
   }
   file.seek(0, SEEK_SET);
 }
 
-std::uint64_t little_endian(std::string_view bytes) {
-  std::uint64_t number = 0;
-  for (std::size_t i = 0; i < bytes.size(); ++i)
-    number |= std::uint64_t{static_cast<std::uint8_t>(bytes[i])} << 8 * i;
-  return number;
+std::int64_t id3v2_bytes(std::string_view head) {
+  constexpr std::int64_t header_bytes = 10;
+  if (std::ssize(head) < header_bytes || !head.starts_with("ID3")) return 0;
+  std::int64_t size = 0;
+  for (const unsigned char seven_bits : head.substr(6, 4)) size = size << 7 | seven_bits;
+  const bool has_footer = (head[5] & 0x10) != 0;
+  return size + header_bytes * (has_footer ? 2 : 1);
+}
+
+bool tag_starts_at(FileCursor& file, std::int64_t offset) {
+  const std::string head = file.bytes_at(offset, 8);
+  return head.starts_with("ID3") || head.starts_with("TAG") || head == "APETAGEX";
+}
+
+bool only_zeros_from(FileCursor& file, std::int64_t offset) {
+  constexpr std::int64_t piece_bytes = 256;
+  for (; offset < file.size() && !file.failure(); offset += piece_bytes) {
+    if (file.bytes_at(offset, piece_bytes).find_first_not_of('\0') != std::string::npos)
+      return false;
+  }
+  return true;
 }
 
 }  // namespace flipbook::core

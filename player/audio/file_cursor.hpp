@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "formats/base/file_source.hpp"
 
@@ -29,8 +28,6 @@ class FileCursor {
 
   // From now on the file seems to start `count` bytes later.
   void drop_prefix(std::int64_t count);
-  // From now on the file seems to hold `byte` at `offset`.
-  void amend(std::int64_t offset, std::uint8_t byte);
 
   const std::string& path() const { return path_; }
   const std::optional<Error>& failure() const { return failure_; }
@@ -43,14 +40,31 @@ class FileCursor {
   std::int64_t position_ = 0;
   Bytes window_;
   std::int64_t window_start_ = 0;
-  std::vector<std::pair<std::int64_t, std::uint8_t>> amendments_;  // offsets count the prefix
   std::optional<Error> failure_;
 };
 
 // Taggers put ID3 in front of any format, and some pad it with more zeros than it declares.
 void drop_id3_tags(FileCursor& file);
 
+// Of the ID3 tag of version 2 that begins so, or 0.
+std::int64_t id3v2_bytes(std::string_view head);
+
+// What may follow the sound in any format.
+bool tag_starts_at(FileCursor& file, std::int64_t offset);
+bool only_zeros_from(FileCursor& file, std::int64_t offset);
+
 // Of up to eight bytes.
-std::uint64_t little_endian(std::string_view bytes);
+inline std::uint64_t little_endian(std::string_view bytes) {
+  std::uint64_t number = 0;
+  for (std::size_t i = 0; i < bytes.size(); ++i)
+    number |= std::uint64_t{static_cast<std::uint8_t>(bytes[i])} << 8 * i;
+  return number;
+}
+
+inline std::uint64_t big_endian(std::string_view bytes) {
+  std::uint64_t number = 0;
+  for (const unsigned char byte : bytes) number = number << 8 | byte;
+  return number;
+}
 
 }  // namespace flipbook::core

@@ -1,10 +1,11 @@
 // Vorbis and Opus. The links of a file play in turn, at the highest of their rates.
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
-#include "player/audio/decoder.hpp"
+#include "player/audio/chain_codec.hpp"
+#include "player/audio/ogg_index.hpp"
 #include "player/audio/ogg_stream.hpp"
-#include "player/audio/resampler.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -14,18 +15,14 @@ class LinkReader {
  public:
   LinkReader(FileCursor& file, const OggLink& link) : link_(link), pages_(file) {}
 
-  // Overwrites `stereo`, with silence for what lies outside the link. False where it is damaged.
-  bool read(Resampler::Range range, std::vector<float>& stereo) {
-    stereo.assign(2 * range.count, 0);
-    const std::int64_t before = std::max<std::int64_t>(0, -range.first);
-    const std::int64_t first = link_.lead_in + range.first + before;
-    const std::int64_t end = link_.lead_in + std::min(range.first + range.count, link_.frames);
-    if (first >= end) return true;
+  // False where it is damaged.
+  bool read(Resampler::Range range, float* stereo) {
+    const std::int64_t first = link_.lead_in + range.first, end = first + range.count;
     if (!approach(first)) return false;
     for (forget_before(first); window_end() < end; forget_before(first)) {
       if (!decode_page()) return false;
     }
-    std::copy_n(window_.begin(), 2 * (end - first), stereo.begin() + 2 * before);
+    std::copy_n(window_.begin(), 2 * range.count, stereo);
     return true;
   }
 
@@ -95,61 +92,37 @@ class LinkReader {
   std::int64_t window_first_ = 0;  // counting the lead-in
 };
 
-class OggCodec final : public SoundCodec {
+class OggCodec final : public ChainCodec {
  public:
   OggCodec(FileCursor& file, std::shared_ptr<const OggIndex> index)
       : file_(file), index_(std::move(index)) {
     for (const OggLink& link : index_->links) rate = std::max(rate, link.rate);
-    for (const OggLink& link : index_->links)
-      starts_.push_back(starts_.back() + converted(link.frames, link));
+    for (const OggLink& link : index_->links) add_link(link.rate, link.frames);
+    loop = first_loop();
   }
 
-  std::optional<std::int64_t> measure() override { return starts_.back(); }
-
-  // Of the first link that has any.
-  Result<LoopPoints> loop_points() override {
+ private:
+  Result<LoopPoints> first_loop() const {
     for (std::size_t i = 0; i < index_->links.size(); ++i) {
-      const OggLink& link = index_->links[i];
-      if (!link.loop) return link.loop;
-      if (*link.loop == LoopPoints{}) continue;
-      const auto [begin, end] = *link.loop;
-      return LoopPoints{starts_[i] + converted(begin, link),
-                        end == never ? never : starts_[i] + converted(end, link)};
+      const Result<LoopPoints>& stated = index_->links[i].loop;
+      if (!stated) return stated;
+      if (*stated == LoopPoints{}) continue;
+      const auto [begin, end] = *stated;
+      return LoopPoints{place_of(i, begin), end == never ? never : place_of(i, end)};
     }
     return LoopPoints{};
   }
 
-  std::optional<std::int64_t> read(std::int64_t first, float* into, std::int64_t frames) override {
-    if (first >= starts_.back()) return 0;
-    const std::size_t link = std::ranges::upper_bound(starts_, first) - starts_.begin() - 1;
-    if (!reader_ || link != link_) {
-      link_ = link;
-      reader_.emplace(file_, index_->links[link]);
-      resampler_.emplace(index_->links[link].rate, rate);
-    }
-    const Resampler::Range wanted{first - starts_[link],
-                                  std::min(frames, starts_[link + 1] - first)};
-    if (!reader_->read(resampler_->input_for(wanted), input_)) {
-      reader_.reset();
-      return std::nullopt;
-    }
-    resampler_->convert(input_, wanted.first, std::span(into, 2 * wanted.count));
-    return wanted.count;
-  }
-
- private:
-  std::int64_t converted(std::int64_t frames, const OggLink& link) const {
-    return mul_div_floor(frames, rate, link.rate);
+  bool read_link(std::size_t link, Resampler::Range range, float* stereo) override {
+    if (std::exchange(link_, link) != link || !reader_) reader_.emplace(file_, index_->links[link]);
+    if (!reader_->read(range, stereo)) reader_.reset();
+    return reader_.has_value();
   }
 
   FileCursor& file_;
   std::shared_ptr<const OggIndex> index_;
-  std::vector<std::int64_t> starts_{0};  // of each link, then the end
-
-  std::size_t link_ = 0;  // that the next two are for
+  std::size_t link_ = 0;  // that the reader is for
   std::optional<LinkReader> reader_;
-  std::optional<Resampler> resampler_;
-  std::vector<float> input_;
 };
 
 }  // namespace

@@ -70,7 +70,8 @@ class LinkCounter {
 }  // namespace
 
 std::shared_ptr<const OggIndex> index_ogg(FileCursor& file) {
-  OggIndex index{file.size()};
+  OggIndex index;
+  index.file_size = file.size();
   OggPages pages(file);
   ogg_page* page = pages.next();
   do {

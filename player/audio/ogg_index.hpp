@@ -8,6 +8,7 @@
 
 #include "player/audio/file_cursor.hpp"
 #include "player/audio/loop_points.hpp"
+#include "player/audio/sound_index.hpp"
 
 namespace flipbook::core {
 
@@ -28,8 +29,7 @@ struct OggLink {
   Result<LoopPoints> loop = LoopPoints{};
 };
 
-struct OggIndex {
-  std::int64_t file_size = 0;
+struct OggIndex : SoundIndex {
   std::vector<OggLink> links;
 };
 

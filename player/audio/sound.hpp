@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "formats/base/file_source.hpp"
 #include "formats/base/time.hpp"
-#include "player/audio/ogg_index.hpp"
+#include "player/audio/loop_points.hpp"
+#include "player/audio/sound_index.hpp"
 
 namespace flipbook::core {
 
@@ -21,7 +23,7 @@ struct Sound {
   std::int64_t frames = 0;
   std::vector<float> held;  // the whole of a short sound, or the opening of one that streams
   LoopPoints loop;
-  std::shared_ptr<const OggIndex> index;  // so that each stream of it opens quickly
+  std::shared_ptr<const SoundIndex> index;  // so that each stream of it opens quickly
 
   Time length() const { return FrameRate{rate, 1}.start_of(frames); }
   std::int64_t held_frames() const { return static_cast<std::int64_t>(held.size() / 2); }

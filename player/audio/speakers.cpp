@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace flipbook::core {
 namespace {
@@ -31,6 +32,38 @@ Speakers usual_speakers(int channels) {
 Speakers ogg_speakers(int channels) {
   return speakers_among({"M", "LR", "LCR", "LRlr", "LCRlr", "LCRlrE", "LCRlrCE", "LCRlrlrE"},
                         channels);
+}
+
+Speakers alac_speakers(int channels) {
+  return speakers_among({"M", "LR", "CLR", "CLRC", "CLRlr", "CLRlrE", "CLRlrCE", "CLRLRlrE"},
+                        channels);
+}
+
+Speakers masked_speakers(std::int64_t mask, int channels) {
+  constexpr std::string_view by_bit = "LRCElrLRClr";  // and then those overhead
+  Speakers speakers;
+  for (std::size_t bit = 0; bit < by_bit.size(); ++bit) {
+    if ((mask >> bit & 1) != 0) speakers += by_bit[bit];
+  }
+  if (mask != 0) speakers.resize(channels, 'C');
+  return speakers;
+}
+
+Speakers apple_speakers(int layout, int channels) {
+  static constexpr auto layouts = std::to_array<std::pair<int, std::string_view>>({
+      {107, "CCCC"},     {108, "LRlr"},     {109, "LRlrC"},   {110, "LRlrCC"},   {111, "LRlrCClr"},
+      {113, "LRC"},      {114, "CLR"},      {115, "LRCC"},    {116, "CLRC"},     {117, "LRClr"},
+      {118, "LRlrC"},    {119, "LCRlr"},    {120, "CLRlr"},   {121, "LRCElr"},   {122, "LRlrCE"},
+      {123, "LCRlrE"},   {124, "CLRlrE"},   {125, "LRCElrC"}, {126, "LRCElrLR"}, {127, "CLRLRlrE"},
+      {128, "LRCElrlr"}, {129, "LRlrCELR"}, {131, "LRC"},     {132, "LRlr"},     {133, "LRE"},
+      {134, "LREC"},     {135, "LRElr"},    {136, "LRCE"},    {137, "LRCEC"},    {138, "LRlrE"},
+      {139, "LRlrCC"},   {140, "LRlrClr"},  {141, "CLRlrC"},  {142, "CLRlrCE"},  {143, "CLRlrlr"},
+      {144, "CLRlrlrC"},
+  });
+  for (const auto& [number, speakers] : layouts) {
+    if (number == layout && std::ssize(speakers) == channels) return Speakers(speakers);
+  }
+  return {};
 }
 
 StereoFold::StereoFold(std::string_view speakers) {

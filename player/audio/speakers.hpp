@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,12 @@ using Speakers = std::string;
 // For a file that does not name its channels.
 Speakers usual_speakers(int channels);
 Speakers ogg_speakers(int channels);
+Speakers alac_speakers(int channels);
+
+// By WAV's bit for each speaker, or by Core Audio's number for a layout. Empty when it says
+// nothing.
+Speakers masked_speakers(std::int64_t mask, int channels);
+Speakers apple_speakers(int layout, int channels);
 
 class StereoFold {
  public:

@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <cmath>
-
-#include <sndfile.h>
+#include <fstream>
+#include <string>
+#include <vector>
 
 #include "formats/write/save.hpp"
 #include "tools/render/render.hpp"
@@ -12,9 +13,31 @@ namespace {
 constexpr int mix_rate = 48'000;
 constexpr Time longest_wav = std::chrono::hours(6);  // the format's sizes are 32 bits
 
+void put(std::string& bytes, std::int64_t number, int count) {
+  for (int i = 0; i < count; ++i) bytes += static_cast<char>(number >> 8 * i);
+}
+
+// Of 16-bit stereo.
+std::string wav_header(std::int64_t frames) {
+  constexpr std::int64_t frame_bytes = 4, whole_numbers = 1;
+  std::string header = "RIFF";
+  put(header, 36 + frame_bytes * frames, 4);
+  header += "WAVEfmt ";
+  put(header, 16, 4);
+  put(header, whole_numbers, 2);
+  put(header, 2, 2);
+  put(header, mix_rate, 4);
+  put(header, frame_bytes * mix_rate, 4);
+  put(header, frame_bytes, 2);
+  put(header, 16, 2);
+  header += "data";
+  put(header, frame_bytes * frames, 4);
+  return header;
+}
+
 // 32768, not 32767, so that 16-bit sources come out as they went in.
-short to_pcm(float sample) {
-  return static_cast<short>(std::clamp(std::lround(sample * 32768.0), -32768L, 32767L));
+std::int64_t to_pcm(float sample) {
+  return std::llround(std::clamp(sample * 32768.0, -32768.0, 32767.0));
 }
 
 }  // namespace
@@ -24,32 +47,25 @@ Status write_mix(Run& run, Time length, const RenderOptions& options) {
   if (length > longest_wav)
     return Error{ErrorCode::limit, name, "", "a WAV file is limited to 6 hours; use --until"};
   return replace_file(options.output, [&](const std::filesystem::path& draft) -> Status {
-    SF_INFO format{
-        .samplerate = mix_rate, .channels = 2, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
-    const std::unique_ptr<SNDFILE, decltype(&sf_close)> file(
-        sf_open(draft.c_str(), SFM_WRITE, &format), sf_close);
-    const auto failure = [&] {
-      return Error{ErrorCode::io, name, "",
-                   std::string("cannot write it: ") + sf_strerror(file.get())};
-    };
-    if (!file) return failure();
-
     const FrameRate samples{mix_rate, 1};
     const std::int64_t total = samples.index_at(length - Time(1)) + 1;
+    std::ofstream file(draft, std::ios::binary);
+    file << wav_header(total);
     std::vector<float> mix;
-    std::vector<short> pcm;
-    for (std::int64_t done = 0; done < total;) {
+    std::string pcm;
+    for (std::int64_t done = 0; file && done < total;) {
       const std::int64_t count = std::min<std::int64_t>(mix_rate / 10, total - done);
       done += count;
       run.advance_to(std::min(samples.start_of(done), length));
       mix.resize(2 * count);
-      pcm.resize(2 * count);
       run.pull_audio(mix);
-      std::ranges::transform(mix, pcm.begin(), to_pcm);
-      if (sf_writef_short(file.get(), pcm.data(), count) != count) return failure();
+      pcm.clear();
+      for (const float sample : mix) put(pcm, to_pcm(sample), 2);
+      if (!(file << pcm)) break;
       if (Status going = options.step(done, total); !going) return going;
     }
-    return {};
+    if (file) file.close();
+    return file ? Status() : system_failure(name, "write it", last_system_error());
   });
 }
 

@@ -78,7 +78,7 @@ bool Hearing::same_timing(const Hearing& other) const {
 Result<Hearing> hear(const SoundFile& sound) {
   Result<Decoder> decoder = Decoder::open(sound.files, sound.path);
   if (!decoder) return decoder.error();
-  Hearing heard{.rate = decoder->rate()};
+  Hearing heard{.rate = decoder->rate(), .is_mono = decoder->is_mono()};
   if (const auto stated = decoder->loop_points(never)) heard.loop = *stated;
   Seam seam(heard.loop);
   const Status read =

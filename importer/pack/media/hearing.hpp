@@ -20,6 +20,7 @@ struct SoundFile {
 
 struct Hearing {
   int rate = 0;
+  bool is_mono = false;
   std::int64_t frames = 0;
   LoopPoints loop;             // as the file states it, so it may end past the last frame
   std::uint32_t checksum = 0;  // of the samples

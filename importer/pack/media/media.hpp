@@ -11,7 +11,7 @@
 namespace flipbook::core::importer {
 
 // Raise it when the same file would give other bytes, so that no cache serves the old ones.
-inline constexpr int media_revision = 1;
+inline constexpr int media_revision = 2;
 
 using ByteSink = std::function<Status(ByteView)>;
 

@@ -6,8 +6,7 @@
 #include "formats/base/limits.hpp"
 #include "importer/pack/media/media.hpp"
 #include "importer/pack/media/sound_writers.hpp"
-#include "player/audio/decoder.hpp"
-#include "player/audio/wav_header.hpp"
+#include "player/audio/chunks.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -74,8 +73,7 @@ Result<Take> take_of_samples(const SoundFile& sound, const Hearing& heard, FileC
                              Quality quality) {
   constexpr float loudest_for_vorbis = 4;  // floats may pass full scale by any amount
   if (is_cut_wav(file)) return Error{.file = sound.path, .message = "the sound is cut short"};
-  const std::unique_ptr<SoundCodec> codec = open_sndfile(file);
-  const int channels = codec && codec->speakers.size() == 1 ? 1 : 2;
+  const int channels = heard.is_mono ? 1 : 2;
   if (quality == Quality::exact || heard.frames == 0 || heard.peak > loudest_for_vorbis)
     return lossless_take(sound, heard, channels);
   Result<Take> vorbis = vorbis_take(sound, heard, channels, quality);

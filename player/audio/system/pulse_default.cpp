@@ -1,10 +1,13 @@
-#include "player/audio/openal_stream.hpp"
+#include "player/audio/system/pulse_default.hpp"
 
 #if __has_include(<pulse/pulseaudio.h>)
 
 #include <memory>
+#include <optional>
 
 #include <pulse/pulseaudio.h>
+
+#include "player/platform/shared_library.hpp"
 
 namespace flipbook::core {
 namespace {

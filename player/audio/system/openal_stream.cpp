@@ -1,22 +1,80 @@
-#include "player/audio/openal_stream.hpp"
-
+#include <algorithm>
 #include <array>
-#include <cstdarg>
 #include <cstring>
 #include <mutex>
+#include <utility>
+#include <vector>
+
+#include <AL/alext.h>
+
+#include "player/audio/device_stream.hpp"
+#include "player/audio/system/pulse_default.hpp"
+#include "player/platform/shared_library.hpp"
 
 namespace flipbook::core {
-
 namespace {
 
-// With no card, ALSA prints a page of complaints. This handler is for the calling thread alone.
-void silence_alsa() {
-  using Handler = void (*)(const char*, int, const char*, int, const char*, std::va_list);
-  const auto set_handler = reinterpret_cast<Handler (*)(Handler)>(
-      SharedLibrary({"libasound.so.2"}).require("snd_lib_error_set_local"));
-  if (set_handler)
-    set_handler([](const char*, int, const char*, int, const char*, std::va_list) {});
-}
+// Each member is the function of its own name.
+struct OpenAlFunctions : SharedLibrary {
+  OpenAlFunctions() : SharedLibrary({"libopenal.so.1", "libopenal.1.dylib", "soft_oal.dll"}) {}
+
+  FLIPBOOK_IMPORT(alcOpenDevice);
+  FLIPBOOK_IMPORT(alcCloseDevice);
+  FLIPBOOK_IMPORT(alcCreateContext);
+  FLIPBOOK_IMPORT(alcDestroyContext);
+  FLIPBOOK_IMPORT(alcGetIntegerv);
+  FLIPBOOK_IMPORT(alcGetProcAddress);
+  FLIPBOOK_IMPORT(alcGetString);
+  FLIPBOOK_IMPORT(alIsExtensionPresent);
+  FLIPBOOK_IMPORT(alGenSources);
+  FLIPBOOK_IMPORT(alDeleteSources);
+  FLIPBOOK_IMPORT(alGenBuffers);
+  FLIPBOOK_IMPORT(alDeleteBuffers);
+  FLIPBOOK_IMPORT(alBufferData);
+  FLIPBOOK_IMPORT(alSourcei);
+  FLIPBOOK_IMPORT(alSourcef);
+  FLIPBOOK_IMPORT(alGetSourcei);
+  FLIPBOOK_IMPORT(alSourcePlay);
+  FLIPBOOK_IMPORT(alSourceRewind);
+  FLIPBOOK_IMPORT(alSourceQueueBuffers);
+  FLIPBOOK_IMPORT(alSourceUnqueueBuffers);
+};
+
+// Its context is current on its own thread alone.
+class OpenAlStream final : public DeviceStream, OpenAlFunctions {
+ public:
+  explicit OpenAlStream(int rate) : rate_(rate) {}
+  ~OpenAlStream() override;
+  Status start();  // first
+
+  Progress poll() override;
+  std::int64_t period() const override {
+    return rate_ / std::max(1, device_value(ALC_REFRESH, 50));
+  }
+  void queue(std::span<const float> interleaved) override;
+  void play() override;
+  void clear() override;
+  void mute() override { alSourcef(source_, AL_GAIN, 0); }
+
+ private:
+  struct Queued {
+    ALuint buffer;
+    std::int64_t frames;
+  };
+
+  int source_value(ALenum what) const;
+  int device_value(ALCenum what, ALCint otherwise) const;
+
+  int rate_;
+  PFNALCSETTHREADCONTEXTPROC set_thread_context_ = nullptr;
+  ALCdevice* device_ = nullptr;
+  ALCcontext* context_ = nullptr;
+  ALuint source_ = 0;
+  bool needs_centre_ = false;
+  std::vector<float> surround_;
+  std::vector<Queued> queued_;  // oldest first
+  std::vector<ALuint> spare_;
+};
 
 // Stereo goes straight to the front speakers, untouched by OpenAL's panning. A mono device has only
 // a centre, and an OpenAL that cannot remix drops what has no speaker. There the sound is queued as
@@ -34,28 +92,7 @@ constexpr ALint remix_unmatched = 2;
 constexpr ALCenum output_mode = 0x19AC;
 constexpr ALCint mono_output = 0x1500;
 
-}  // namespace
-
-AudioDevices list_audio_devices() {
-  const OpenAlFunctions al;
-  if (!al.complete) return {};
-  silence_alsa();
-  AudioDevices devices;
-  {
-    // OpenAL has one list for the process, which each call writes afresh.
-    static std::mutex one_list;
-    const std::scoped_lock lock(one_list);
-    const char* name = al.alcGetString(nullptr, ALC_ALL_DEVICES_SPECIFIER);
-    if (name) devices.preferred = name;
-    for (; name && *name != '\0'; name += std::strlen(name) + 1) (devices.names += name) += '\n';
-  }
-  // Devices of one name are numbered from the default on, so the list hides a change among them.
-  if (devices.names.find(devices.preferred + " #2\n") != std::string::npos)
-    devices.preferred += pulse_default_sink();
-  return devices;
-}
-
-Status OpenAlStream::open() {
+Status OpenAlStream::start() {
   if (complete) {
     set_thread_context_ = reinterpret_cast<PFNALCSETTHREADCONTEXTPROC>(
         alcGetProcAddress(nullptr, "alcSetThreadContext"));
@@ -70,8 +107,7 @@ Status OpenAlStream::open() {
   if (device_) context_ = alcCreateContext(device_, attributes.data());
   if (!context_) {
     if (device_) alcCloseDevice(device_);
-    return Error{ErrorCode::unsupported, "", "",
-                 "no audio device could be opened, so playback is silent until there is one"};
+    return no_audio_device();
   }
   set_thread_context_(context_);
   alGenSources(1, &source_);
@@ -144,6 +180,33 @@ void OpenAlStream::clear() {
   alSourcei(source_, AL_BUFFER, 0);
   for (const Queued& each : queued_) spare_.push_back(each.buffer);
   queued_.clear();
+}
+
+}  // namespace
+
+AudioDevices list_audio_devices() {
+  const OpenAlFunctions al;
+  if (!al.complete) return {};
+  silence_alsa();
+  AudioDevices devices;
+  {
+    // OpenAL has one list for the process, which each call writes afresh.
+    static std::mutex one_list;
+    const std::scoped_lock lock(one_list);
+    const char* name = al.alcGetString(nullptr, ALC_ALL_DEVICES_SPECIFIER);
+    if (name) devices.preferred = name;
+    for (; name && *name != '\0'; name += std::strlen(name) + 1) (devices.names += name) += '\n';
+  }
+  // Devices of one name are numbered from the default on, so the list hides a change among them.
+  if (devices.names.find(devices.preferred + " #2\n") != std::string::npos)
+    devices.preferred += pulse_default_sink();
+  return devices;
+}
+
+Result<std::unique_ptr<DeviceStream>> DeviceStream::open(int rate) {
+  auto stream = std::make_unique<OpenAlStream>(rate);
+  if (const Status started = stream->start(); !started) return started.error();
+  return {std::move(stream)};
 }
 
 }  // namespace flipbook::core
