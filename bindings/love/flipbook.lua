@@ -188,7 +188,7 @@ local FACING = { [0] = "down", "up", "left", "right" }
 local BUS = { [0] = "music", "effects", "voice" }
 local FLAG = { "boolean", "number", "string" }
 local AUDIO = { [0] = "device", "off", "love" }
-local NOT_FOUND, IO_ERROR = 1, 2
+local NOT_FOUND = 1
 local SECOND = 705600000
 
 local IS_WINDOWS = ffi.os == "Windows"
@@ -402,9 +402,10 @@ local function findLibrary()
   local folders = {
     files.getSourceBaseDirectory() .. "/",
     source .. "/../", -- the same, unless the game was run as "love ."
+    ---@diagnostic disable-next-line: undefined-field
     folderOf(files.getExecutablePath()), -- luacheck: ignore 143
   }
-  if here:match("^%a?:?[/\\]") then -- this file came by package.path, perhaps from a bundle
+  if here ~= "" and not files.getInfo(here) then -- it came by package.path, perhaps from a bundle
     table.insert(folders, 1, here)
     table.insert(folders, here .. (IS_WINDOWS and "../../../bin/" or "../../../lib/"))
   end
@@ -905,13 +906,16 @@ local function rootsOf(path)
   path = path:gsub("^%./", ""):gsub("/+$", ""):gsub("^%.$", "")
   local real = files.getRealDirectory(path .. "/flipbook.json") or files.getRealDirectory(path)
   if not real then
-    return { files.getSourceBaseDirectory() .. "/" .. path, files.getSource() .. "/../" .. path }
+    return {
+      files.getSourceBaseDirectory() .. "/" .. path, files.getSource() .. "/../" .. path,
+      files.getWorkingDirectory() .. "/" .. path,
+    }
   end
   local roots = { real .. "/" .. path }
   if real ~= files.getSource() and real ~= files.getSaveDirectory() then
     -- It is mounted, and LÖVE does not say at which of the path's folders.
     for after in (path .. "/"):gmatch("/()") do
-      roots[#roots + 1] = real .. "/" .. path:sub(after)
+      roots[#roots + 1] = real .. "/" .. path:sub(after --[[@as integer]])
     end
   end
   return roots
@@ -926,7 +930,7 @@ end
 ---@field standIns boolean? # draws a cutscene's backdrop and actors too
 
 ---Opens a pack or a project's folder, and raises an error if it cannot.
----@param path string # in love.filesystem, beside the game, or absolute
+---@param path string # in love.filesystem, beside the game, or elsewhere on disk
 ---@param options flipbook.Options?
 ---@return flipbook.Player
 function flipbook.open(path, options)
@@ -948,13 +952,14 @@ function flipbook.open(path, options)
     if status ~= 0 then fail("these options cannot be used: %s", explain(nil, status)) end
     status = C.flipbook_open_root(made[0])
     if status == 0 then break end
-    if not why or (status ~= NOT_FOUND and status ~= IO_ERROR) then
-      why = explain(made[0], status)
-    end
+    local said = explain(made[0], status)
+    if status ~= NOT_FOUND and not said:find("no such file$") then why = why or said end
     C.flipbook_destroy(made[0])
     made[0] = nil
   end
-  if made[0] == nil then fail('cannot open "%s": %s', path, why) end
+  if made[0] == nil then
+    fail('cannot open "%s": %s', path, why or "there is no such pack or project")
+  end
 
   local parts = { handle = made[0], speaker = audio == "love" and startSpeaker(made[0]) or nil }
   -- Userdata is collected newest first, so this goes before the LÖVE objects that it needs.

@@ -139,6 +139,8 @@ class GameArchive final : public FileSource {
 Result<std::shared_ptr<const FileSource>> open_game_archive(
     std::shared_ptr<const FileSource> holder, const std::string& zip, const std::string& path) {
   const auto inside = project_path("", path.substr(zip.size() + 1));
+  if (!inside && path.find("..", zip.size()) != std::string::npos)
+    return Error{ErrorCode::io, path, "", "no such file"};
   const std::string top = inside ? *inside : "";
   const auto found = read_archive_directory(*holder, zip, top);
   if (!found) return found.error();

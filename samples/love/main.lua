@@ -47,11 +47,8 @@ local function load()
 end
 
 function love.load(arguments)
-  local pack = arguments[1] or "sample.fbpack"
-  if not arguments[1] and not love.filesystem.getInfo(pack) then pack = bundle .. pack end
-  if arguments[1] and not pack:match("^%a?:?[/\\]") then
-    pack = love.filesystem.getWorkingDirectory() .. "/" .. pack
-  end
+  local folder = love.filesystem.getInfo("sample.fbpack") and "" or bundle
+  local pack = arguments[1] or folder .. "sample.fbpack"
   world.loadArt(pack)
   world.start()
   player = flipbook.open(pack)
@@ -77,9 +74,8 @@ end
 function love.draw()
   world.draw()
   if player:isBusy() then return player:draw() end
-  local width, height = love.graphics.getDimensions()
   local keys = "Arrows: walk     T: title     C: credits     L: language     F5: save     F9: load"
-  love.graphics.printf(keys, 0, height - 28, width, "center")
+  love.graphics.printf(keys, 0, 12, love.graphics.getWidth(), "center")
 end
 
 function love.keypressed(key)
@@ -87,6 +83,7 @@ function love.keypressed(key)
   if key == "return" then player:input("skipPress") end
   if key == "escape" then player:input("skip") end
   if key == "up" or key == "down" then player:input(key) end
+  if key:match("^%d$") then player:choose(tonumber(key) or 0) end
   if key == "t" then player:play("title") end
   if key == "c" then player:play("credits") end
   if key == "f5" then save() end

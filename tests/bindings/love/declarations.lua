@@ -31,5 +31,4 @@ for _, list in ipairs({ "EVENT", "END", "PHASE", "ACTION", "FACING", "BUS", "FLA
   end
 end
 hold("FLIPBOOK_SECOND == %s", binding:match("local SECOND = (%d+)"))
-hold("FLIPBOOK_ERROR_NOT_FOUND == %s && FLIPBOOK_ERROR_IO == %s",
-  binding:match("local NOT_FOUND, IO_ERROR = (%d+), (%d+)"))
+hold("FLIPBOOK_ERROR_NOT_FOUND == %s", binding:match("local NOT_FOUND = (%d+)"))

@@ -78,6 +78,7 @@ TEST_CASE_METHOD(Shipped, "root leads into a game's ZIP") {
     CHECK(frames_at_250ms(player) == Frames{2});
   }
   CHECK_FALSE(player_of((out / "game.love/data/other.fbpack").string()).open_root());
+  CHECK_FALSE(player_of((out / "game.love").string() + "/../none/game.fbpack").open_root());
   CHECK_FALSE(player_of((out / "game.love/dat").string()).open_root());
 }
 

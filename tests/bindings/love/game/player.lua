@@ -40,6 +40,23 @@ test("input skips, and pausing holds", function()
   same(select(2, kinds(player))["end"].reason, "skipped")
 end)
 
+test("it starts part way, hurries, reloads and rewinds", function()
+  local player = open()
+  player:play("blend", { from = 1 })
+  player:update(0)
+  player:setFastForward(4)
+  player:update(0.25)
+  assert(player:reload() and player:reload({ "art" }))
+  player:update(0)
+  same(player:getState().time, 2)
+  assert(kinds(player):find("reloaded"))
+  player:stop()
+  assert(not player:seek(1))
+  player:play("blend", { rewindSpeed = 2 })
+  player:update(0)
+  assert(player:getState().rewinding)
+end)
+
 test("flags", function()
   local player, flags = open(), { no = false, zero = 0, name = "Ёж", empty = "" }
   for name, value in pairs(flags) do player:setFlag(name, value) end
