@@ -23,7 +23,8 @@ struct G721Float {
 
   int times(int weight) const {
     const G721Float other = of(weight < 0, std::abs(weight >> 2) & 0x1fff);
-    const std::int64_t digits = (mantissa * other.mantissa + 48) >> 4;
+    // The standard rounds here. libsndfile, which writes such WAVs, does not, and the two diverge.
+    const std::int64_t digits = mantissa * other.mantissa >> 4;
     const auto size = static_cast<int>(digits << (exponent + other.exponent) >> 19 & 0x7fff);
     return negative == other.negative ? size : -size;
   }
