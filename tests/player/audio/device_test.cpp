@@ -1,4 +1,4 @@
-// Real output through OpenAL: to its file writer, and to a PulseAudio server of the test's own.
+// Real output: to OpenAL's file writer, and to a PulseAudio server of the test's own.
 #include <cstdlib>
 #include <thread>
 
@@ -7,6 +7,8 @@
 
 namespace flipbook::test {
 namespace {
+
+constexpr bool has_wave_driver = WITH_MINIAUDIO == 0;
 
 // OpenAL reads its settings once in a process, so each test of the device runs in one of its own.
 void run_child(const std::string& name, const std::string& settings, std::vector<std::string> env) {
@@ -107,9 +109,10 @@ class PulseServer {
   }
 
   // Returns its module.
-  static std::string plug_in(const std::string& sink, const std::string& description) {
+  static std::string plug_in(const std::string& sink, const std::string& description,
+                             const std::string& channels = "2") {
     return control({"load-module", "module-null-sink", "sink_name=" + sink, "format=float32le",
-                    "rate=48000", "norewinds=1",
+                    "rate=48000", "channels=" + channels, "norewinds=1",
                     "sink_properties=device.description=" + description});
   }
 
@@ -140,12 +143,37 @@ void run_with_pulse(const std::string& name) {
   run_child(name, "",
             {"ALSOFT_DRIVERS=pulse", "PULSE_SERVER=unix:" + folder + "/socket", "HOME=" + folder,
              "XDG_RUNTIME_DIR=" + folder, "XDG_CONFIG_HOME=" + folder, "DISPLAY", "PULSE_SINK",
-             "DBUS_SESSION_BUS_ADDRESS=unix:path=" + folder + "/no-bus"});
+             "DBUS_SESSION_BUS_ADDRESS=unix:path=" + folder + "/no-bus", "FLIPBOOK_RECORDING",
+             "ALSA_CONFIG_PATH=" + folder + "/no-cards"});
+}
+
+// What the default device plays: the wave driver's file, or else a new server's sink.
+class Recording {
+ public:
+  Recording() {
+    if (has_wave_driver) return;
+    server_.emplace();
+    PulseServer::plug_in("a", "Speakers");
+    recorder_.emplace("a");
+  }
+  Samples operator()() const {
+    return recorder_ ? (*recorder_)() : read_recording(std::getenv("FLIPBOOK_RECORDING"));
+  }
+
+ private:
+  std::optional<PulseServer> server_;
+  std::optional<SinkRecorder> recorder_;
+};
+
+std::shared_ptr<const Sound> two_levels() {
+  return sound_in(run_ffmpeg({"-f", "lavfi", "-i", "aevalsrc=0.5|0.125:s=48000:d=8", "-c:a",
+                              "pcm_f32le", "-f", "wav", "-"}));
 }
 
 }  // namespace
 
 TEST_CASE("with no device there is one warning") {
+  if (!has_wave_driver) return run_with_pulse("child: no device");
   run_with_wave_driver("child: no device", "");
 }
 
@@ -166,6 +194,7 @@ TEST_CASE("child: no device", "[.]") {
 }
 
 TEST_CASE("live playback is back in step after a stalled frame") {
+  if (!has_wave_driver) return run_with_pulse("child: stalled frame");
   const TempDir dir;
   run_with_wave_driver("child: stalled frame", dir / "live.wav");
 }
@@ -175,6 +204,7 @@ TEST_CASE("live playback is back in step after a stalled frame") {
 TEST_CASE("child: stalled frame", "[.]") {
   using Clock = std::chrono::steady_clock;
   const auto sound = sound_of(counter, 600'000);
+  const Recording recorded;
   Clock::duration stall{};
   {
     Executor executor{1};
@@ -195,7 +225,7 @@ TEST_CASE("child: stalled frame", "[.]") {
     }
     CHECK_FALSE(output.take_warning());
   }
-  const Samples recording = left_of(read_recording(std::getenv("FLIPBOOK_RECORDING")));
+  const Samples recording = left_of(recorded());
   // The median, because a busy machine may leave a gap anywhere.
   const auto offset_from = [&](std::int64_t first) {
     std::vector<std::int64_t> offsets(9);
@@ -211,6 +241,7 @@ TEST_CASE("child: stalled frame", "[.]") {
 }
 
 TEST_CASE("a mono device plays the mean of both sides, and a stereo one keeps them apart") {
+  if (!has_wave_driver) return run_with_pulse("child: two sinks");
   const auto [channels, expected] =
       GENERATE(table<std::string, Samples>({{"mono", {0.3125F}}, {"stereo", {0.5F, 0.125F}}}));
   const TempDir dir;
@@ -225,8 +256,7 @@ TEST_CASE("a mono device plays the mean of both sides, and a stereo one keeps th
 }
 
 TEST_CASE("child: two levels", "[.]") {
-  LiveGame game(sound_in(run_ffmpeg({"-f", "lavfi", "-i", "aevalsrc=0.5|0.125:s=48000:d=8", "-c:a",
-                                     "pcm_f32le", "-f", "wav", "-"})));
+  LiveGame game(two_levels());
   const std::string path = std::getenv("FLIPBOOK_RECORDING");
   game.play_until([&] {
     return std::filesystem::exists(path) &&
@@ -235,7 +265,20 @@ TEST_CASE("child: two levels", "[.]") {
   CHECK(game.warnings == 0);
 }
 
+TEST_CASE("child: two sinks", "[.]") {
+  const auto [channels, left, right] =
+      GENERATE(table<std::string, float, float>({{"1", 0.3125F, 0.3125F}, {"2", 0.5F, 0.125F}}));
+  const PulseServer server;
+  PulseServer::plug_in("a", "Speakers", channels);
+  const SinkRecorder recorder("a");
+  LiveGame game(two_levels());
+  game.play_until([&] { return std::ranges::count(recorder(), right) > 4800; });
+  CHECK(std::ranges::max(left_of(recorder())) == left);
+  CHECK(game.warnings == 0);
+}
+
 TEST_CASE("a device that could not be opened is tried again") {
+  if (!has_wave_driver) SKIP_TEST("it needs OpenAL's wave driver");
   const TempDir dir;
   run_with_wave_driver("child: busy device", dir / "later/live.wav");
 }
