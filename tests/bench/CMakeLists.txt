@@ -1,2 +1,4 @@
 # Benchmarks are programs, never tests: each prints our figure beside its peer's from the same run.
-flipbook_add_folders()
+if(NOT WIN32)
+  flipbook_add_folders()
+endif()

@@ -60,7 +60,7 @@ std::vector<FileKind> file_kinds() {
   };
 }
 
-std::filesystem::path schema_path(const FileKind& kind) {
+Path schema_path(const FileKind& kind) {
   return source_dir() / "schemas" / (kind.name + ".schema.json");
 }
 

@@ -1,11 +1,8 @@
 // The command line: its mistakes, its names and its output.
-#include <arpa/inet.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 #include "formats/scene.hpp"
 #include "player/platform/disk.hpp"
 #include "tests/importer/studio.hpp"
+#include "tests/support/display.hpp"
 
 namespace flipbook::test {
 
@@ -83,21 +80,19 @@ TEST_CASE("any name is only a name") {
 }
 
 TEST_CASE("neither a name nor a playlist opens a network address") {
-  const int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t length = sizeof address;
-  auto* generic = reinterpret_cast<sockaddr*>(&address);
-  REQUIRE((bind(listener, generic, length) == 0 && listen(listener, 8) == 0));
-  REQUIRE(getsockname(listener, generic, &length) == 0);
-  const std::string url = "http://127.0.0.1:" + std::to_string(ntohs(address.sin_port)) + "/v.ts";
+  const Process server({{"python3", "-uc",
+                         "import socket; s = socket.create_server(('127.0.0.1', 0))\n"
+                         "print(s.getsockname()[1]); c = s.accept(); print('called')"}});
+  REQUIRE(eventually([&] { return server.out_so_far().ends_with('\n'); }));
+  const std::string port = std::to_string(std::stoi(server.out_so_far()));
+  const std::string url = "http://127.0.0.1:" + port + "/v.ts";
 
   const Studio studio;
   studio.write("list.m3u8",
                "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n" + url + "\n#EXT-X-ENDLIST\n");
   CHECK(studio.sceneimport(url).status == 1);
   CHECK(studio.sceneimport("list.m3u8").status == 1);
-  CHECK(accept(listener, nullptr, nullptr) == -1);
-  close(listener);
+  CHECK(server.out_so_far() == port + "\n");
 }
 
 TEST_CASE("the clip goes to the project above or to the one named") {

@@ -219,7 +219,7 @@ TEST_CASE_METHOD(Retouched, "a copy whose sound is not FLAC can be made again") 
 
 TEST_CASE_METHOD(Retouched, "a clip is never baked from the frames that it would replace") {
   fs::create_directory(*this / "linked");
-  fs::create_symlink("../clips/v/000001.png", *this / "linked/1.png");
+  make_symlink("../clips/v/000001.png", *this / "linked/1.png");
   const Snapshot before = snapshot();
   for (const std::string input : {"clips/v", "clips/v/%06d.png", "clips/v/000001.png", "linked"}) {
     const Outcome outcome = sceneimport(input + " --id v --force");

@@ -36,7 +36,7 @@ void save_exr(const Studio& studio, std::vector<ExrPart> parts) {
     for (const auto& [name, value] : part.channels) part.header.channels().insert(name, Imf::FLOAT);
     headers.push_back(part.header);
   }
-  Imf::MultiPartOutputFile file((studio / "v.exr").c_str(), headers.data(),
+  Imf::MultiPartOutputFile file((studio / "v.exr").string().c_str(), headers.data(),
                                 static_cast<int>(headers.size()));
   for (int index = 0; ExrPart& part : parts) {
     Imf::FrameBuffer buffer;
@@ -87,7 +87,7 @@ TEST_CASE("an EXR may be grey, or have its colour at half the resolution") {
   save_exr(studio, {{{{"Y", light_128}}}});
   CHECK(baked_colour(studio) == Color{128, 128, 128});
   {
-    Imf::RgbaOutputFile file((studio / "v.exr").c_str(), 16, 16, Imf::WRITE_YC);
+    Imf::RgbaOutputFile file((studio / "v.exr").string().c_str(), 16, 16, Imf::WRITE_YC);
     const std::vector flat(16 * 16, Imf::Rgba(light_128, light_50, light_128));
     file.setFrameBuffer(flat.data(), 1, 16);
     file.writePixels(16);

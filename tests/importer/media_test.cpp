@@ -17,7 +17,7 @@ TEST_CASE("real videos have their known size and length and look as in ffmpeg") 
        table >> file >> width >> height >> pictures >> span >> transparent >> hdr;) {
     INFO(file);
     const Studio studio;
-    fs::create_symlink(*media / file, studio / "video");
+    fs::copy_file(*media / file, studio / "video");
     const Json report = studio.report("video --count 1 --width 96 --no-audio --threads 1");
     const Json& source = *report.find("source");
     CHECK(field(source, "width") == width);
@@ -36,19 +36,20 @@ TEST_CASE("real sheets and subtitles are all read") {
   const auto media = media_dir();
   if (!media) SKIP_TEST("no shared media");
   const Studio studio;
-  fs::create_directory_symlink(*media, studio / "media");
+  for (const char* folder : {"sprites", "subtitles"})
+    fs::copy(*media / folder, studio / folder, fs::copy_options::recursive);
   for (const auto& entry : fs::recursive_directory_iterator(*media / "sprites")) {
     if (entry.path().extension() != ".json") continue;
     const Json frames =
         *parse_json(read_text(entry.path()), "", RepeatedFields::keep)->find("frames");
-    studio.must("media/" + entry.path().lexically_relative(*media).string());
-    CHECK(studio.clip(entry.path().stem()).frames.size() ==
+    studio.must(entry.path().lexically_relative(*media).string());
+    CHECK(studio.clip(entry.path().stem().string()).frames.size() ==
           (frames.array() != nullptr ? frames.array()->size() : frames.object()->size()));
   }
   studio.ffmpeg("-f lavfi -i color=s=16x16:r=1/100:d=1000 v.mp4");
   for (const auto& entry : fs::directory_iterator(*media / "subtitles")) {
     INFO(entry.path());
-    studio.must("v.mp4 --force --subtitles media/subtitles/" + entry.path().filename().string());
+    studio.must("v.mp4 --force --subtitles subtitles/" + entry.path().filename().string());
     const Clip clip = studio.clip("v");
     for (const Caption& caption : clip.captions.at(0).second) {
       CHECK_THAT(caption.text, !has_text("{\\") && !has_text("</") && !has_text("\\N"));

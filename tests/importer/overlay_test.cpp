@@ -1,6 +1,4 @@
 // Clips in a container's image, whose folders cannot be renamed.
-#include <csignal>
-
 #include "importer/store/draft.hpp"
 #include "tests/importer/studio.hpp"
 
@@ -31,12 +29,12 @@ struct Container : Studio {
     const TempDir start;
     fs::copy(path(), start.path(), fs::copy_options::recursive);
     int step = 0;
-    for (Outcome outcome{128 + SIGKILL}; outcome.status != 0;) {
+    for (Outcome outcome{killed_status}; outcome.status != 0;) {
       for (const char* folder : {"clips", ".trash"}) fs::remove_all(*this / folder);
       fs::copy(start.path(), path(), fs::copy_options::recursive | fs::copy_options::skip_existing);
       outcome = inside(line, ++step);
       INFO("step " << step << "\n" << outcome.err);
-      REQUIRE((outcome.status == 0 || outcome.status == 128 + SIGKILL));
+      REQUIRE((outcome.status == 0 || outcome.status == killed_status));
       importer::clear_abandoned_drafts(path());
       for (const auto& [name, content] : snapshot()) REQUIRE_THAT(name, !has_text(".import-"));
       judge();
@@ -55,6 +53,7 @@ struct Container : Studio {
 }  // namespace
 
 TEST_CASE_METHOD(Container, "a lower clip is replaced and a kill leaves the old one or the new") {
+  SKIP_ON_WINDOWS("it needs LD_PRELOAD to act out an overlay, which Windows does not have");
   kill_at_each_step("v --force", [&] {
     if (holds_old_clip("clips/v")) return;
     CHECK(clip("v").frames.size() == 3);
@@ -66,6 +65,7 @@ TEST_CASE_METHOD(Container, "a lower clip is replaced and a kill leaves the old 
 }
 
 TEST_CASE_METHOD(Container, "a lower clip is swept and restored and a kill leaves it whole") {
+  SKIP_ON_WINDOWS("it needs LD_PRELOAD to act out an overlay, which Windows does not have");
   const auto whole_in_one_place = [&] {
     CHECK(fs::exists(*this / "clips/v") != fs::exists(*this / ".trash/v"));
     CHECK((holds_old_clip("clips/v") || holds_old_clip(".trash/v")));
@@ -77,6 +77,7 @@ TEST_CASE_METHOD(Container, "a lower clip is swept and restored and a kill leave
 }
 
 TEST_CASE_METHOD(Container, "the trash may be on another drive") {
+  SKIP_ON_WINDOWS("it needs LD_PRELOAD to act out an overlay, which Windows does not have");
   far_trash = true;
   kill_at_each_step("gc", [&] {
     CHECK((fs::exists(*this / "clips/v") || fs::exists(*this / ".trash/v")));
@@ -90,6 +91,7 @@ TEST_CASE_METHOD(Container, "the trash may be on another drive") {
 }
 
 TEST_CASE_METHOD(Container, "a lower clip in the trash is set aside for a newer one") {
+  SKIP_ON_WINDOWS("it needs LD_PRELOAD to act out an overlay, which Windows does not have");
   must("gc");
   must("v");
   CHECK(inside("gc").status == 0);

@@ -1,6 +1,5 @@
 // Whatever happens, a clip is wholly the old one or wholly the new.
 #include <atomic>
-#include <csignal>
 #include <thread>
 
 #include "importer/importer.hpp"
@@ -56,7 +55,7 @@ TEST_CASE("a kill at any moment leaves the old clip or the new and the next run 
     Process import(studio.command("v.mp4 --force"));
     studio.wait_for_draft();
     std::this_thread::sleep_for(whole * (round == 0 ? 0 : random() % 100) / 100);
-    import.signal(SIGKILL);
+    import.kill();
     import.wait();
     const Snapshot now = studio.snapshot("clips/v");
     REQUIRE((now == studio.old_clip || now == studio.new_clip));
@@ -71,8 +70,8 @@ TEST_CASE("Ctrl-C keeps the old clip and leaves nothing behind") {
   Rebake studio;
   Process import(studio.command("v.mp4 --force --scale 6 --fps 200 --stream"));
   studio.wait_for_draft();
-  import.signal(SIGINT);
-  CHECK(import.wait().status == 128 + SIGINT);
+  import.interrupt();
+  CHECK(import.wait().status == interrupted_status);
   CHECK(studio.snapshot("clips/v") == studio.old_clip);
   CHECK(studio.folders() == 1);
 }

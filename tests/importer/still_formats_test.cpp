@@ -41,7 +41,7 @@ void save_adobe_rgb_profile(const fs::path& file) {
   cmsToneCurve* curve = cmsBuildGamma(nullptr, 563.0 / 256);
   cmsHPROFILE profile =
       cmsCreateRGBProfile(&white, &primaries, std::array{curve, curve, curve}.data());
-  CHECK(cmsSaveProfileToFile(profile, file.c_str()) != 0);
+  CHECK(cmsSaveProfileToFile(profile, file.string().c_str()) != 0);
   cmsCloseProfile(profile);
   cmsFreeToneCurve(curve);
 }

@@ -93,7 +93,7 @@ Snapshot Studio::snapshot(const std::string& folder) const {
   for (const auto& entry : fs::recursive_directory_iterator(*this / folder)) {
     // A digest, so that a failure prints something readable.
     const std::string content = entry.is_regular_file() ? read_text(entry.path()) : "";
-    files[entry.path().lexically_relative(*this / folder)] =
+    files[entry.path().lexically_relative(*this / folder).generic_string()] =
         fmt::format("{:x}", std::hash<std::string>()(content));
   }
   return files;

@@ -1,7 +1,9 @@
 # The consumer is built by the scripts, outside this build. This copy is for lint.
-add_subdirectory(game EXCLUDE_FROM_ALL)
-flipbook_defaults(own_game)
-add_dependencies(flipbook_generated own_glad)
+if(NOT WIN32)
+  add_subdirectory(game EXCLUDE_FROM_ALL)
+  flipbook_defaults(own_game)
+  add_dependencies(flipbook_generated own_glad)
+endif()
 
 # These build and install as a user does, so a sanitizer's flags would not reach them.
 if(FLIPBOOK_SANITIZE OR NOT FLIPBOOK_INSTALL)
@@ -9,6 +11,10 @@ if(FLIPBOOK_SANITIZE OR NOT FLIPBOOK_INSTALL)
 endif()
 
 function(package_test script name cost)
+  if(WIN32)
+    flipbook_skip_test("package: ${name}" "it builds with the system's own tools, and Wine has none")
+    return()
+  endif()
   add_test(NAME "package: ${name}" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}
                                            ${flipbook_SOURCE_DIR} ${flipbook_BINARY_DIR})
   set_tests_properties("package: ${name}" PROPERTIES COST ${cost} LABELS package TIMEOUT 1200)

@@ -9,7 +9,7 @@ namespace fs = std::filesystem;
 namespace {
 
 struct OldProject {
-  const fs::path release = source_dir() / "tests/releases/0.1.0";
+  const Path release = source_dir() / "tests/releases/0.1.0";
   TempDir copy;
 
   OldProject() { fs::copy(release / "project", copy.path(), fs::copy_options::recursive); }
@@ -22,9 +22,9 @@ struct OldProject {
   }
 
   std::string game(const std::string& build, const std::string& snapshot = "") const {
-    Command command{{build_dir() / "tests/releases" / ("game_" + build), copy.path()}};
+    Command command{{program("game_" + build), copy.path()}};
     if (!snapshot.empty()) command.args.push_back(release / "snapshots" / (snapshot + ".json"));
-    return output_of(command);
+    return without_returns(output_of(command));
   }
 
   std::string transcript(const std::string& name) const {

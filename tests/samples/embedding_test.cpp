@@ -6,6 +6,9 @@ using namespace flipbook::test;
 
 namespace {
 
+constexpr const char* no_physfs =
+    "this sample needs PhysFS, which is not among the libraries that we build for it";
+
 // Its clip has no clip.json, so it is found by listing. Its sound is long enough to stream.
 void make_project(const TempDir& root) {
   root.write("flipbook.json", R"({"width": 320, "height": 180})");
@@ -19,7 +22,7 @@ void make_project(const TempDir& root) {
 void watch_and_skip(SampleWindow& sample) {
   CHECK(eventually([&] { return frame_number(sample.display.screenshot().row(90) + 40) == 111; }));
   sample.press("Escape");
-  const Outcome outcome = sample.process->wait();
+  const Outcome outcome = sample.wait();
   CHECK_THAT(outcome.out, has_text("\nBYE\n"));
   CHECK_THAT(outcome.err, !has_text("hum.wav"));
   CHECK(outcome.status == 0);
@@ -38,6 +41,7 @@ TEST_CASE_METHOD(SampleWindow, "the SDL2 sample plays and skips and names a miss
 }
 
 TEST_CASE_METHOD(SampleWindow, "the zip sample plays a project that is only in a zip") {
+  SKIP_ON_WINDOWS(no_physfs);
   {
     const TempDir project;
     make_project(project);
@@ -56,6 +60,7 @@ TEST_CASE_METHOD(SampleWindow, "the zip sample plays a project that is only in a
 }
 
 TEST_CASE_METHOD(SampleWindow, "the zip sample plays a pack that is one file of its archive") {
+  SKIP_ON_WINDOWS(no_physfs);
   {
     const TempDir project;
     make_project(project);
@@ -75,7 +80,7 @@ TEST_CASE_METHOD(SampleWindow, "the coroutine gets its answer and runs to its en
   press("Return");
   await("The boat is yours for 4 coins.");
   press("Escape");
-  const Outcome outcome = process->wait();
+  const Outcome outcome = wait();
   CHECK_THAT(outcome.out, has_text("\nDone.\n6 coins left\n"));
   CHECK(outcome.status == 0);
 }

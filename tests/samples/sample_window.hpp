@@ -21,16 +21,24 @@ class SampleWindow {
                      "windowmove", window, "0", "0", "windowfocus", window});
   }
 
+  std::string printed() const { return without_returns(process->out_so_far()); }
+
+  Outcome wait() {
+    Outcome outcome = process->wait();
+    outcome.out = printed();
+    return outcome;
+  }
+
   void press(const char* key) const { display.xdotool({"key", key}); }
 
   // Waits for a line that comes after the last one that was waited for.
   void await(const std::string& line) {
     std::size_t found = 0;
-    const bool printed = eventually([&] {
-      found = process->out_so_far().find(line + "\n", read_);
+    const bool came = eventually([&] {
+      found = printed().find(line + "\n", read_);
       return found != std::string::npos;
     });
-    if (!printed) FAIL("no " << line << " in:\n" << process->out_so_far() << process->err_so_far());
+    if (!came) FAIL("no " << line << " in:\n" << process->out_so_far() << process->err_so_far());
     read_ = found + line.size();
   }
 
@@ -38,7 +46,7 @@ class SampleWindow {
   void press_until(const char* key, const std::string& line) {
     eventually([&] {
       press(key);
-      return process->out_so_far().find(line + "\n", read_) != std::string::npos;
+      return printed().find(line + "\n", read_) != std::string::npos;
     });
     await(line);
   }

@@ -5,10 +5,16 @@ function(flipbook_test_defaults target)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
   target_compile_definitions(${target} PRIVATE FLIPBOOK_SOURCE_DIR="${flipbook_SOURCE_DIR}"
                                                FLIPBOOK_BUILD_DIR="${flipbook_BINARY_DIR}")
+  if(WIN32)
+    # Beside flipbook.dll.
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${flipbook_BINARY_DIR}/bin)
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+  endif()
 endfunction()
 
-add_library(test_support STATIC assets.cpp display.cpp made_fonts.cpp memory_files.cpp process.cpp
-                                workspace.cpp)
+flipbook_sources(sources *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(test_support STATIC ${sources})
 flipbook_test_defaults(test_support)
 target_link_libraries(test_support PUBLIC flipbook_write flipbook_platform Catch2::Catch2
                                           Threads::Threads)
@@ -18,3 +24,6 @@ target_precompile_headers(test_support PRIVATE
 add_library(test_main STATIC main.cpp)
 flipbook_test_defaults(test_main)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
+if(WIN32)
+  target_link_options(test_main INTERFACE -municode)
+endif()

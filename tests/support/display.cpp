@@ -1,6 +1,5 @@
 #include "tests/support/display.hpp"
 
-#include <csignal>
 #include <cstring>
 #include <stdexcept>
 #include <thread>
@@ -8,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
+#include "tests/support/system.hpp"
 
 namespace flipbook::test {
 
@@ -30,16 +30,22 @@ Display::Display(core::Size screen)
     throw std::runtime_error("Xvfb did not start: " + server_.err_so_far());
   }
   name_ = fmt::format(":{}", core::trim(server_.out_so_far()));
+  // A Wine server has one display, so programs get another server for this one.
+  if (on_windows) run({{source_dir() / "tests/support/wine/prefix", scratch_ / "wine"}});
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a server that cannot be reaped should end the test
 Display::~Display() {
-  server_.signal(SIGTERM);  // so that it removes its socket
+  if (on_windows) run(command({"wineserver", "--kill"}));
+  server_.interrupt();  // so that it removes its socket
   server_.wait();
 }
 
-Command Display::command(std::vector<std::string> args, const std::filesystem::path& folder) const {
-  return {std::move(args), folder, {"DISPLAY=" + name_, "WAYLAND_DISPLAY", "ALSOFT_DRIVERS=null"}};
+Command Display::command(std::vector<std::string> args, const Path& folder) const {
+  return {std::move(args),
+          folder,
+          {"DISPLAY=" + name_, "WAYLAND_DISPLAY", "ALSOFT_DRIVERS=null",
+           "WINEPREFIX=" + (scratch_ / "wine").string()}};
 }
 
 std::string Display::xdotool(std::vector<std::string> args) const {

@@ -20,7 +20,7 @@ class Display {
   explicit Display(core::Size screen);
   ~Display();
 
-  Command command(std::vector<std::string> args, const std::filesystem::path& folder = {}) const;
+  Command command(std::vector<std::string> args, const Path& folder = {}) const;
   std::string xdotool(std::vector<std::string> args) const;     // returns its output
   std::string wait_for_window(const std::string& title) const;  // returns its id
   core::Image screenshot() const;

@@ -1,6 +1,7 @@
 // Every test includes this in place of Catch2's header, so that versions 2 and 3 both work.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -8,6 +9,8 @@
 #include <random>
 #include <string>
 #include <vector>
+
+#include "tests/support/system.hpp"
 
 #if __has_include(<catch2/catch_all.hpp>)
 #include <catch2/catch_all.hpp>
@@ -30,8 +33,13 @@ inline auto has_text(const std::string& text) {
   } while (false)
 
 // Ends the test, and has CTest list it as skipped.
-#define SKIP_TEST(reason)          \
-  do {                             \
-    WARN("SKIPPED: " << (reason)); \
-    return;                        \
+#define SKIP_TEST(reason)                 \
+  do {                                    \
+    std::printf("SKIPPED: %s\n", reason); \
+    return;                               \
+  } while (false)
+
+#define SKIP_ON_WINDOWS(reason)                        \
+  do {                                                 \
+    if (flipbook::test::on_windows) SKIP_TEST(reason); \
   } while (false)

@@ -1,54 +1,66 @@
 #include "tests/support/workspace.hpp"
 
-#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <stdexcept>
+
+#include <fmt/core.h>
 
 namespace flipbook::test {
 
 namespace fs = std::filesystem;
 
-fs::path source_dir() {
-  return FLIPBOOK_SOURCE_DIR;
+namespace {
+
+fs::path new_folder() {
+  for (std::random_device random;;) {
+    fs::path folder = fs::temp_directory_path() / fmt::format("flipbook-test-{:08x}", random());
+    if (fs::create_directory(folder)) return folder;
+  }
 }
 
-fs::path build_dir() {
-  return FLIPBOOK_BUILD_DIR;
+}  // namespace
+
+Path source_dir() {
+  return fs::absolute(FLIPBOOK_SOURCE_DIR);
+}
+
+Path build_dir() {
+  return fs::absolute(FLIPBOOK_BUILD_DIR);
 }
 
 std::string program(std::string_view name) {
-  return build_dir() / "bin" / name;
+  return (build_dir() / "bin" / name).string() + (on_windows ? ".exe" : "");
 }
 
-std::optional<fs::path> media_dir() {
+Path shell_programs() {
+  return build_dir() / (on_windows ? "wine/bin" : "bin");
+}
+
+std::optional<Path> media_dir() {
   fs::path media = source_dir().parent_path() / "shared" / "media";
   if (!fs::is_directory(media)) return std::nullopt;
   return media;
 }
 
-std::string read_text(const fs::path& file) {
-  const std::ifstream in(file, std::ios::binary);
+std::string read_text(const Path& file) {
+  const std::ifstream in(file.c_str(), std::ios::binary);
   if (!in) throw std::runtime_error("cannot read " + file.string());
   std::ostringstream text;
   text << in.rdbuf();
   return text.str();
 }
 
-TempDir::TempDir() {
-  std::string pattern = fs::temp_directory_path() / "flipbook-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
-  path_ = pattern;
-}
+TempDir::TempDir() : path_(new_folder()) {}
 
 TempDir::~TempDir() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  remove_folder(path_);
 }
 
 void TempDir::write(std::string_view name, std::string_view content) const {
   fs::create_directories((path_ / name).parent_path());
-  std::ofstream(path_ / name, std::ios::binary) << content;
+  std::ofstream((path_ / name).c_str(), std::ios::binary) << content;
 }
 
 }  // namespace flipbook::test

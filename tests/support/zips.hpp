@@ -13,8 +13,7 @@ namespace flipbook::test {
 inline constexpr const char* plain_manifest = R"({"version": 1, "quality": "exact"})";
 
 // What `command`, run in `folder`, writes to the file that is given as its last argument.
-inline std::string zip_made_by(std::vector<std::string> command,
-                               const std::filesystem::path& folder = {}) {
+inline std::string zip_made_by(std::vector<std::string> command, const Path& folder = {}) {
   const TempDir out;
   command.push_back(out / "made.zip");
   if (command[0] == "zip") command.emplace_back(".");
@@ -24,7 +23,7 @@ inline std::string zip_made_by(std::vector<std::string> command,
   return read_text(out / "made.zip");
 }
 
-inline std::string zip_of(const std::filesystem::path& folder) {
+inline std::string zip_of(const Path& folder) {
   return zip_made_by({"zip", "-0", "-r"}, folder);
 }
 

@@ -157,9 +157,10 @@ int distance(Rgba a, Rgba b) {
 }
 
 Bytes deflated(ByteView bytes) {
-  uLongf length = compressBound(bytes.size());
+  const auto size = static_cast<uLong>(bytes.size());
+  uLongf length = compressBound(size);
   Bytes packed(length);
-  REQUIRE(compress2(packed.data(), &length, bytes.data(), bytes.size(), 9) == Z_OK);
+  REQUIRE(compress2(packed.data(), &length, bytes.data(), size, 9) == Z_OK);
   packed.resize(length);
   return packed;
 }

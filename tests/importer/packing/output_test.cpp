@@ -94,7 +94,7 @@ TEST_CASE_METHOD(OneScene, "a loose pack is replaced whole, and no other folder 
 
 TEST_CASE_METHOD(OneScene, "a pack replaces nothing of the project") {
   write("notes.txt", "mine");
-  fs::create_symlink(root / "a.mp4", out / "link.fbpack");
+  make_symlink(root / "a.mp4", out / "link.fbpack");
   const Contents before = files_under(root.path());
   for (const std::string& place : std::vector<std::string>{
            "flipbook.json", "triggers.json", "scenes/ü.json", "scenes/new.json", "clips/a/0.png",

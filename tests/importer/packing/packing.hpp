@@ -26,7 +26,7 @@ inline Contents files_under(const fs::path& folder) {
   Contents files;
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
     if (entry.is_regular_file())
-      files[entry.path().lexically_relative(folder).string()] = read_text(entry);
+      files[entry.path().lexically_relative(folder).generic_string()] = read_text(entry);
   }
   return files;
 }

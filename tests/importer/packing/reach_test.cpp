@@ -71,8 +71,8 @@ TEST_CASE_METHOD(Packing, "no glob ships footage, tests, trash, backups or an ea
   for (const auto& [path, reason] : barred) write(path.ends_with('/') ? path + "x.txt" : path, "x");
   write("renamed.bin", std::string("\0\0\0\x18", 4) + "ftypisom");
   write("code.ts", "Good code");
-  fs::create_symlink("tests/x.txt", root / "link.txt");
-  fs::create_directory_symlink(".", root / "loop");
+  make_symlink("tests/x.txt", root / "link.txt");
+  make_symlink(".", root / "loop");
   sceneimport(0, "pack -o dist/");
   sceneimport(0, "pack -o game.zip");
 

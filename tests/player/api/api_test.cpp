@@ -170,9 +170,8 @@ TEST_CASE("two players run at once on two threads") {
 
 TEST_CASE_METHOD(Game, "a locale with a decimal comma changes nothing") {
   const TempDir locales;
-  REQUIRE(run({{"localedef", "-i", "de_DE", "-f", "ISO-8859-1", locales / "de_DE"}}).status == 0);
-  setenv("LOCPATH", locales.path().c_str(), 1);
-  const std::locale before = std::locale::global(std::locale("de_DE"));
+  const std::locale before;
+  use_german_locale(locales.path());
   CHECK(std::string(std::localeconv()->decimal_point) == ",");
 
   pack->memory.put("a.wav", steady_wav(10, 1));

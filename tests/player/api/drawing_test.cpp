@@ -1,6 +1,4 @@
 // The public Renderer on a real context.
-#include <malloc.h>
-
 #include "tests/player/api/game.hpp"
 #include "tools/offscreen/offscreen.hpp"
 
@@ -26,10 +24,6 @@ struct Screen {
     return frame_number(image.row(3) + 4 * x);
   }
 };
-
-std::ptrdiff_t thread_count() {
-  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
-}
 
 // Drivers hand out small numbers, either the lowest free one or the next in turn.
 int live_gl_objects() {
@@ -165,7 +159,7 @@ TEST_CASE_METHOD(
   // Mesa's software renderer keeps part of every shader that it compiles until its context goes.
   const auto heap_without_context = [&] {
     context.reset();
-    const std::size_t bytes = mallinfo2().uordblks;
+    const std::size_t bytes = heap_bytes();
     context = std::move(*core::Offscreen::create({32, 8}));
     return bytes;
   };

@@ -82,10 +82,6 @@ std::vector<std::string> play_at_random(const Options& options, unsigned seed) {
   return story;
 }
 
-std::ptrdiff_t thread_count() {
-  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
-}
-
 }  // namespace
 
 TEST_CASE("events and pictures and samples are the same with no threads and one and four") {
@@ -105,7 +101,7 @@ TEST_CASE("events and pictures and samples are the same with no threads and one 
 
 TEST_CASE("with no threads a live player loads and streams pictures and sound in its updates") {
   const auto pack = varied_pack();
-  const std::ptrdiff_t threads_before = thread_count();
+  const int threads_before = thread_count();
   bool is_updating = false;
   int frames_read = 0;
   pack->memory.before_read = [&](const std::string& path) {

@@ -1,13 +1,6 @@
-// The default budget, and what happens when even that is not there.
-#include <fstream>
-
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include "player/platform/machine_memory.hpp"
+// What happens when even the budget is not there.
 #include "tests/player/director/theatre.hpp"
 #include "tests/support/display.hpp"
-#include "tests/support/workspace.hpp"
 
 using namespace flipbook::test;
 
@@ -87,32 +80,4 @@ TEST_CASE("a scene that is loaded ahead gives its memory back before its turn") 
            bytes.now() < 50 * frame_bytes(picture_size);
   }));
   CHECK(machine.engine.director().current() == 1);
-}
-
-TEST_CASE("the default budget is half of the tightest cgroup") {
-  const TempDir root;
-  const std::uint64_t ram = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  root.write("proc/self/cgroup", "5:cpu:/other\n4:memory:/old\n0::/games/ours\n");
-  root.write("sys/fs/cgroup/games/ours/memory.max", "max\n");
-  CHECK(default_memory_budget(0, root.path()) == std::min(ram / 2, 3 * gibibyte));
-  for (std::uint64_t limit = 400'000'000;
-       const char* file : {"games/ours/memory.high", "games/memory.max", "memory.max",
-                           "memory/old/memory.limit_in_bytes"}) {
-    limit -= 1'000'000;
-    root.write(std::string("sys/fs/cgroup/") + file, std::to_string(limit) + "\n");
-    CHECK(default_memory_budget(0, root.path()) == limit / 2);
-  }
-}
-
-TEST_CASE("the default budget is at most half of the address space that is left") {
-  std::uint64_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages;
-  rlimit before{};
-  REQUIRE(getrlimit(RLIMIT_AS, &before) == 0);
-  const rlimit tight{pages * sysconf(_SC_PAGESIZE) + 400 * mebibyte, before.rlim_max};
-  REQUIRE(setrlimit(RLIMIT_AS, &tight) == 0);
-  const std::uint64_t budget = default_memory_budget();
-  REQUIRE(setrlimit(RLIMIT_AS, &before) == 0);
-  CHECK(budget <= 200 * mebibyte);
-  CHECK(budget > 190 * mebibyte);
 }

@@ -46,8 +46,8 @@ TEST_CASE("the bar shows the time left and fits the terminal") {
 
 TEST_CASE("a file gets no colour and no bar and --quiet keeps results and errors") {
   const TempDir dir;
-  std::FILE* out = std::fopen((dir / "out").c_str(), "w");
-  std::FILE* err = std::fopen((dir / "err").c_str(), "w");
+  std::FILE* out = std::fopen((dir / "out").string().c_str(), "wb");
+  std::FILE* err = std::fopen((dir / "err").string().c_str(), "wb");
   {
     Console console("tool", out, err);
     console.progress("work", 1, 2);

@@ -1,7 +1,6 @@
 #include "tests/tools/editor/artist.hpp"
 
 #include <cmath>
-#include <csignal>
 
 #include "formats/base/paths.hpp"
 #include "player/platform/disk.hpp"
@@ -35,7 +34,7 @@ void Artist::open(std::vector<std::string> args) {
 }
 
 void Artist::crash() {
-  editor_->signal(SIGKILL);
+  editor_->kill();
   editor_->wait();
 }
 

@@ -46,7 +46,7 @@ TEST_CASE_METHOD(Packed, "what cannot be done with a pack says what can") {
 
 TEST_CASE_METHOD(Packed, "no output replaces the pack") {
   const std::string before = read_text(root / "game.fbpack");
-  fs::create_symlink("game.fbpack", root / "link.png");
+  make_symlink("game.fbpack", root / "link.png");
   CHECK_THAT(sceneplay(1, {"render", "a", "--project", "game.fbpack", "-o", "link.png"}),
              has_text("the pack that is being played"));
   CHECK_THAT(sceneplay(1, {"render", "a", "--project", "loose", "-o", "loose/extra.png"}),

@@ -1,6 +1,5 @@
 // Video export. What it writes is read back by ffprobe, ffmpeg and sceneimport.
 #include <cmath>
-#include <csignal>
 #include <cstring>
 
 #include <fmt/core.h>
@@ -177,8 +176,8 @@ TEST_CASE_METHOD(Exported, "an export that fails or is interrupted leaves the ol
     Process render({{program("sceneplay"), "render", "a", "-o", "out/v.mp4", "--until", "3600s"},
                     root.path()});
     REQUIRE(eventually([&] { return entries() > 1; }));
-    render.signal(SIGINT);
-    CHECK(render.wait().status == 128 + SIGINT);
+    render.interrupt();
+    CHECK(render.wait().status == interrupted_status);
   }
   CHECK(read_text(root / "out/v.mp4") == "old");
   CHECK(entries() == 1);

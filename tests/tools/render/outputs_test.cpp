@@ -1,8 +1,4 @@
 // What the two programs write never takes the place of what a project is made of.
-#include <csignal>
-
-#include <sys/stat.h>
-
 #include "tests/support/assets.hpp"
 #include "tests/support/display.hpp"
 #include "tests/support/process.hpp"
@@ -23,7 +19,7 @@ struct Workshop : TempDir {
 
   // A line for the shell, with both programs in its path.
   Outcome sh(const std::string& line) const {
-    return run({{"sh", "-c", "PATH=$0:$PATH; " + line, build_dir() / "bin"}, path()});
+    return run({{"sh", "-c", "PATH=$0:$PATH; " + line, shell_programs()}, path()});
   }
 
   void must(const std::string& line) const {
@@ -46,7 +42,8 @@ struct Workshop : TempDir {
     std::map<std::string, std::string> files;
     for (const auto& entry : fs::recursive_directory_iterator(*this / folder)) {
       if (entry.is_regular_file())
-        files[entry.path().lexically_relative(*this / folder)] = read_text(entry.path());
+        files[entry.path().lexically_relative(*this / folder).generic_string()] =
+            read_text(entry.path());
     }
     return files;
   }
@@ -66,9 +63,9 @@ struct Workshop : TempDir {
 
 TEST_CASE_METHOD(Workshop, "no output replaces a clip's footage under any name") {
   bake_intro();
-  fs::create_symlink("intro.mp4", *this / "soft.mp4");
+  make_symlink("intro.mp4", *this / "soft.mp4");
   fs::create_hard_link(*this / "intro.mp4", *this / "hard.wav");
-  fs::create_directory_symlink(".", *this / "here");
+  make_symlink(".", *this / "here");
   refuses("sceneplay render intro -o intro.mp4", "intro.mp4: this is a source of clips/intro");
   for (const std::string name : {"soft.mp4", "hard.wav", "here/intro.mp4", "none/../intro.mp4"})
     refuses("sceneplay render s -o " + name, "intro.mp4");
@@ -126,7 +123,7 @@ TEST_CASE_METHOD(Workshop, "no output replaces a file that the project reads") {
 
 TEST_CASE_METHOD(Workshop, "an output replaces an earlier output") {
   bake_intro();
-  fs::create_directory_symlink("..", *this / "scenes/up");
+  make_symlink("..", *this / "scenes/up");
   const std::string line =
       GENERATE("sceneplay render intro -o out.mp4", "sceneplay render s -o scenes/s.png",
                "sceneimport intro.mp4 --preview first.png",
@@ -137,9 +134,9 @@ TEST_CASE_METHOD(Workshop, "an output replaces an earlier output") {
 }
 
 TEST_CASE_METHOD(Workshop, "an output does not replace a pipe or a device") {
-  REQUIRE(mkfifo((*this / "pipe.wav").c_str(), 0600) == 0);
+  must("mkfifo pipe.wav");
   CHECK(sh("sceneplay render s -o pipe.wav").status == 1);
-  CHECK(fs::is_fifo(*this / "pipe.wav"));
+  must("test -p pipe.wav");
 }
 
 TEST_CASE_METHOD(Workshop, "a shorter render removes the stale frames and nothing else") {
@@ -162,10 +159,10 @@ TEST_CASE_METHOD(Workshop, "a render that is stopped leaves the old frames") {
   write("scenes/s.json", R"({"duration": 3600000, "bg": "#f00"})");
   Process render({{program("sceneplay"), "render", "s", "-o", "out/"}, path()});
   REQUIRE(eventually([&] { return fs::exists(*this / "out/.flipbook-drafts/000002.png"); }));
-  const int signal = GENERATE(SIGINT, SIGKILL);
-  render.signal(signal);
-  CHECK(render.wait().status == 128 + signal);
-  if (signal == SIGKILL) {  // what it could not clear goes with the next render
+  const int status = GENERATE(as<int>(), interrupted_status, killed_status);
+  status == killed_status ? render.kill() : render.interrupt();
+  CHECK(render.wait().status == status);
+  if (status == killed_status) {  // what it could not clear goes with the next render
     CHECK(read_text(*this / "out/000000.png") == before.at("000000.png"));
     write("scenes/s.json", R"({"duration": 500, "bg": "#00f"})");
     must("sceneplay render s -o out/ --fps 4");

@@ -200,7 +200,7 @@ TEST_CASE_METHOD(ProjectFolder,
   root.write("dusk.png", read_text(source_dir() / "tests/golden/art/dusk.png"));
   for (const auto& file : std::filesystem::directory_iterator(source_dir() / "shaders")) {
     if (file.path().extension() != ".frag") continue;
-    const std::string preset = file.path().stem();
+    const std::string preset = file.path().stem().string();
     root.write(
         "scenes/" + preset + ".json",
         R"({"duration": 2000, "tracks": [{"image": "dusk.png"}, {"kind": "fx", "preset": ")" +

@@ -1,6 +1,5 @@
-#include "tests/support/process.hpp"
-
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -9,6 +8,8 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "tests/support/process.hpp"
 
 namespace flipbook::test {
 namespace {
@@ -44,38 +45,47 @@ std::string contents(std::FILE* file) {
 
 }  // namespace
 
-Process::Process(const Command& command)
-    : out_(std::tmpfile()), err_(std::tmpfile()), pid_(fork()) {
-  if (pid_ < 0) throw std::runtime_error("cannot fork");
-  if (pid_ == 0) become(command, out_, err_);
+struct Process::State {
+  std::FILE* out = std::tmpfile();
+  std::FILE* err = std::tmpfile();
+  pid_t pid = fork();
+};
+
+Process::Process(const Command& command) : state_(std::make_unique<State>()) {
+  if (state_->pid < 0) throw std::runtime_error("cannot fork");
+  if (state_->pid == 0) become(command, state_->out, state_->err);
 }
 
 Process::~Process() {
-  if (pid_ > 0) {
-    signal(SIGKILL);
-    waitpid(pid_, nullptr, 0);
+  if (state_->pid > 0) {
+    kill();
+    waitpid(state_->pid, nullptr, 0);
   }
-  std::fclose(out_);
-  std::fclose(err_);
+  std::fclose(state_->out);
+  std::fclose(state_->err);
 }
 
-void Process::signal(int number) const {
-  if (pid_ > 0) kill(pid_, number);
+void Process::interrupt() const {
+  if (state_->pid > 0) ::kill(state_->pid, SIGINT);
+}
+
+void Process::kill() const {
+  if (state_->pid > 0) ::kill(state_->pid, SIGKILL);
 }
 
 std::string Process::out_so_far() const {
-  return contents(out_);
+  return contents(state_->out);
 }
 
 std::string Process::err_so_far() const {
-  return contents(err_);
+  return contents(state_->err);
 }
 
 Outcome Process::wait() {
   int status = 0;
   rusage usage{};
-  wait4(pid_, &status, 0, &usage);
-  pid_ = 0;
+  wait4(state_->pid, &status, 0, &usage);
+  state_->pid = 0;
   const auto seconds = [](timeval time) {
     return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
   };

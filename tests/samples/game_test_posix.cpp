@@ -1,4 +1,5 @@
 // The sample game, played on the sample project.
+// Not on Windows: this sample needs OpenAL, which is not among the libraries that we build for it.
 #include "tests/samples/sample_window.hpp"
 
 using namespace flipbook::test;
