@@ -1,17 +1,23 @@
-if(CMAKE_CROSSCOMPILING OR FLIPBOOK_SANITIZE)
+if(FLIPBOOK_SANITIZE OR (CMAKE_CROSSCOMPILING AND NOT WIN32))
   return()  # LÖVE is the system's own program, and cannot load such a library
 endif()
 
 # LÖVE needs a shared library, whichever kind this build makes.
-get_target_property(objects flipbook_player SOURCES)
-list(FILTER objects INCLUDE REGEX TARGET_OBJECTS)
-add_library(love_library MODULE ${objects})
-target_link_libraries(love_library PRIVATE flipbook_api)
-target_link_options(love_library PRIVATE
-                    LINKER:--version-script=${flipbook_SOURCE_DIR}/player/exports.map)
-set_target_properties(love_library PROPERTIES OUTPUT_NAME flipbook)
+if(NOT WIN32)
+  get_target_property(objects flipbook_player SOURCES)
+  list(FILTER objects INCLUDE REGEX TARGET_OBJECTS)
+  add_library(love_library MODULE ${objects})
+  target_link_libraries(love_library PRIVATE flipbook_api)
+  target_link_options(love_library PRIVATE
+                      LINKER:--version-script=${flipbook_SOURCE_DIR}/player/exports.map)
+  set_target_properties(love_library PROPERTIES OUTPUT_NAME flipbook)
+endif()
 
 function(love_test part name)
+  if(WIN32)
+    flipbook_skip_test("love: ${name}" "Debian has no LÖVE for Windows")
+    return()
+  endif()
   add_test(NAME "love: ${name}"
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${part} ${flipbook_SOURCE_DIR}
                    $<TARGET_FILE:love_library> ${CMAKE_C_COMPILER}

@@ -15,9 +15,8 @@ void run_child(const std::string& name, const std::string& settings, std::vector
   const TempDir dir;
   dir.write("alsoft.conf", "[general]\nsample-type=float32\noutput-limiter=false\n" + settings);
   env.push_back("ALSOFT_CONF=" + (dir / "alsoft.conf").string());
-  const Outcome outcome =
-      run({.args = {std::filesystem::read_symlink("/proc/self/exe"), name, "-w", "NoTests"},
-           .env = env});
+  // Through env(1), so that the settings reach the host's side of Wine too.
+  const Outcome outcome = run({.args = {"env", this_program(), name, "-w", "NoTests"}, .env = env});
   INFO(outcome.out << outcome.err);
   CHECK(outcome.status == 0);
 }
@@ -284,7 +283,7 @@ TEST_CASE("a device that could not be opened is tried again") {
 }
 
 TEST_CASE("child: busy device", "[.]") {
-  const std::filesystem::path path = std::getenv("FLIPBOOK_RECORDING");
+  const Path path = std::getenv("FLIPBOOK_RECORDING");
   LiveGame game;
   game.play_until([&] { return game.warnings > 0; });
   game.play_for(700ms);

@@ -18,8 +18,9 @@ inline std::string run_ffmpeg(std::vector<std::string> args) {
   return outcome.out;
 }
 
-inline std::shared_ptr<const Sound> load_file(const std::filesystem::path& file) {
-  const auto sound = load_sound(std::make_shared<DiskSource>(file.parent_path()), file.filename());
+inline std::shared_ptr<const Sound> load_file(const Path& file) {
+  const auto sound =
+      load_sound(std::make_shared<DiskSource>(file.parent_path()), file.filename().string());
   REQUIRE_OK(sound);
   return *sound;
 }
@@ -34,7 +35,7 @@ inline Samples play_whole(const std::shared_ptr<const Sound>& sound) {
   return stereo;
 }
 
-inline Samples decoded_by_ffmpeg(const std::filesystem::path& file, int rate) {
+inline Samples decoded_by_ffmpeg(const Path& file, int rate) {
   const std::string bytes = run_ffmpeg({"-i", file, "-af", "aresample=rematrix_maxval=1", "-ac",
                                         "2", "-ar", std::to_string(rate), "-f", "f32le", "-"});
   Samples stereo(bytes.size() / sizeof(float));
