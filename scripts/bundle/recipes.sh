@@ -116,7 +116,8 @@ build_isal() {
   licence ISA-L LICENSE
   local system=()
   for_windows && system=(arch=mingw)
-  make -f Makefile.unx lib "${system[@]}" CC="$CC" AR="$AR" units="crc igzip" DEBUG= LDFLAGS=
+  make -f Makefile.unx lib "${system[@]}" CC="$CC -fPIC" AR="$AR" AS=nasm units="crc igzip" \
+    DEBUG= DEBUG_nasm=
   install -m 644 bin/isa-l.a "$prefix/lib/libisal.a"
   headers isa-l include/{crc,crc64,igzip_lib,types}.h
   module libisal 2.30.0 -lisal
