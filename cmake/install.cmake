@@ -12,6 +12,7 @@ if(FLIPBOOK_TOOLS)
           REGEX "/samples/project/(clips|renders|tests/failures|\\.[^/]+)$" EXCLUDE)
 endif()
 install(DIRECTORY schemas shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/flipbook)
+install(FILES bindings/love/flipbook.lua DESTINATION ${CMAKE_INSTALL_DATADIR}/flipbook/love)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
