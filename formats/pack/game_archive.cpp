@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <iterator>
 #include <map>
 #include <mutex>
 #include <new>
@@ -43,10 +44,10 @@ class InflaterPlaces {
  public:
   std::unique_ptr<Inflater> resume(const ZipEntry& entry, std::uint64_t offset) {
     const std::scoped_lock lock(mutex_);
-    auto found = places_.upper_bound({entry.offset, offset});
-    if (found == places_.begin() || (--found)->first.first != entry.offset)
+    const auto after = places_.upper_bound({entry.offset, offset});
+    if (after == places_.begin() || std::prev(after)->first.first != entry.offset)
       return std::make_unique<Inflater>();
-    return std::make_unique<Inflater>(found->second);
+    return std::make_unique<Inflater>(std::prev(after)->second);
   }
 
   void leave(const ZipEntry& entry, const Inflater& inflater, bool is_landmark) {
@@ -85,8 +86,8 @@ class GameArchive final : public FileSource {
     const ZipEntry& entry = **found;
     if (offset > entry.size || into.size() > entry.size - offset)
       return Error{ErrorCode::io, path, "", "cannot read all of it"};
-    const Status read = entry.deflated_size ? read_deflated(path, entry, offset, into)
-                                            : holder_->read(zip_, entry.offset + offset, into);
+    Status read = entry.deflated_size ? read_deflated(path, entry, offset, into)
+                                      : holder_->read(zip_, entry.offset + offset, into);
     if (!read || into.size() < entry.size || packed::checksum_of(into) == entry.crc) return read;
     return damaged_entry(path, zip_, "its content does not match its checksum");
   }

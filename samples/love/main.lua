@@ -72,7 +72,7 @@ function love.update(dt)
 end
 
 function love.draw()
-  world.draw()
+  if player:getFlag("seen_title") then world.draw() end
   if player:isBusy() then return player:draw() end
   local keys = "Arrows: walk     T: title     C: credits     L: language     F5: save     F9: load"
   love.graphics.printf(keys, 0, 12, love.graphics.getWidth(), "center")

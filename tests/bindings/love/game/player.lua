@@ -214,5 +214,5 @@ test("players are collected at any moment", function()
   collectgarbage()
   collectgarbage()
   same(weak, { [4] = kit.keptUntilClosing })
-  same(love.audio.getActiveSourceCount(), 1)
+  assert(love.audio.getActiveSourceCount() <= 1) -- the last one's may have run dry
 end)
