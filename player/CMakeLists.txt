@@ -2,13 +2,13 @@ foreach(part platform timeline clips text cutscene director picture scenery gl a
   add_subdirectory(${part})
 endforeach()
 
-# The library that games link: every part in one file, behind the two public headers.
+# The library that games link: every part in one file, behind the public headers.
 get_target_property(parts flipbook_api FLIPBOOK_PARTS)
 list(TRANSFORM parts REPLACE "(.+)" "$<TARGET_OBJECTS:flipbook_\\1>" OUTPUT_VARIABLE objects)
 add_library(flipbook_player ${objects})
 add_library(flipbook::player ALIAS flipbook_player)
-target_sources(flipbook_player PUBLIC FILE_SET HEADERS BASE_DIRS include
-               FILES include/flipbook/flipbook.h include/flipbook/flipbook.hpp)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h include/*.hpp)
+target_sources(flipbook_player PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${headers})
 target_compile_features(flipbook_player INTERFACE cxx_std_20)
 target_link_libraries(flipbook_player PRIVATE $<BUILD_INTERFACE:flipbook_api>)
 set_target_properties(flipbook_player PROPERTIES OUTPUT_NAME flipbook EXPORT_NAME player

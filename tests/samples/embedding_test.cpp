@@ -40,6 +40,22 @@ TEST_CASE_METHOD(SampleWindow, "the SDL2 sample plays and skips and names a miss
   CHECK(missing.status == 1);
 }
 
+TEST_CASE_METHOD(SampleWindow, "the SDL2 sample's hero walks into a cutscene") {
+  folder.write("flipbook.json", R"({"width": 320, "height": 180})");
+  folder.write("scenes/logo.json", R"({"duration": 100, "tracks": []})");
+  folder.write("scenes/title.json", R"({"duration": 100, "tracks": [], "onEnd": ["WALK"]})");
+  folder.write("triggers.json",
+               R"([{"cutscene": "meet", "on": "zoneEnter", "zone": [350, 0, 1600, 720]}])");
+  folder.write("cutscenes/meet.json", R"({"steps": [
+      {"type": "fade", "color": "#00ff00", "duration": 50}, {"type": "token", "token": "MET"},
+      {"type": "waitForInput"}, {"type": "token", "token": "PARTED"}]})");
+  open({"sample_sdl", "."}, "SDL2");
+  await("WALK");
+  hold_until("Right", "MET");
+  CHECK(comes_to_show(160, 40, 0x00ff00));
+  press_until("Return", "PARTED");
+}
+
 TEST_CASE_METHOD(SampleWindow, "the zip sample plays a project that is only in a zip") {
   SKIP_ON_WINDOWS(no_physfs);
   {

@@ -44,7 +44,7 @@ Display::~Display() {
 Command Display::command(std::vector<std::string> args, const Path& folder) const {
   return {std::move(args),
           folder,
-          {"DISPLAY=" + name_, "WAYLAND_DISPLAY", "ALSOFT_DRIVERS=null",
+          {"DISPLAY=" + name_, "WAYLAND_DISPLAY", "ALSOFT_DRIVERS=null", "SDL_AUDIODRIVER=dummy",
            "WINEPREFIX=" + (scratch_ / "wine").string()}};
 }
 
