@@ -32,6 +32,7 @@ class SoundCodec {
 
   int rate = 0;
   Speakers speakers = "LR";
+  bool doubles_mono = false;               // the file has one channel, which is read as two
   Result<LoopPoints> loop = LoopPoints{};  // as the file states it
 };
 
@@ -50,7 +51,7 @@ class Decoder {
                               std::shared_ptr<const SoundIndex> index = nullptr);
 
   int rate() const { return codec_->rate; }
-  bool is_mono() const { return codec_->speakers.size() == 1; }
+  bool is_mono() const { return codec_->speakers.size() == 1 || codec_->doubles_mono; }
   std::optional<std::int64_t> measure() { return codec_->measure(); }
   const std::shared_ptr<const SoundIndex>& index() const { return index_; }
 

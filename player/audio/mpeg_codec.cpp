@@ -15,6 +15,7 @@ class MpegCodec final : public ChainCodec {
   MpegCodec(FileCursor& file, std::shared_ptr<const MpegIndex> index)
       : file_(file), index_(std::move(index)), frames_(index_->landmarks.front().frames) {
     rate = index_->first.header.rate();
+    doubles_mono = index_->first.header.channels() == 1;
     for (const auto& stretch : index_->stretches)
       add_link(stretch.rate, stretch.end - stretch.begin);
   }
