@@ -1,6 +1,5 @@
 // WASAPI on Windows. On Linux PulseAudio, which PipeWire also serves, or else ALSA.
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cstdlib>
 #include <mutex>
@@ -9,8 +8,8 @@
 #include <vector>
 
 #include "player/audio/device_stream.hpp"
+#include "player/audio/miniaudio/pulse_server.hpp"
 #include "player/audio/samples.hpp"
-#include "player/platform/shared_library.hpp"
 
 #define MA_NO_DECODING
 #define MA_ENABLE_ONLY_SPECIFIC_BACKENDS
@@ -25,22 +24,23 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// The first of the system's sound services that answers.
+ma_backend chosen_backend() {
+  // The way to ask for no device is the same in every build.
+  const char* drivers = std::getenv("ALSOFT_DRIVERS");
+  if (drivers && std::string_view(drivers) == "null") return ma_backend_null;
+#ifdef MA_HAS_PULSEAUDIO
+  return pulse_server_answers() ? ma_backend_pulseaudio : ma_backend_alsa;
+#else
+  return ma_backend_wasapi;
+#endif
+}
+
 class SoundService {
  public:
   SoundService() {
-    constexpr std::array real{ma_backend_wasapi, ma_backend_pulseaudio, ma_backend_alsa};
-    constexpr std::array none{ma_backend_null};
-    // The way to ask for no device is the same in every build.
-    const char* drivers = std::getenv("ALSOFT_DRIVERS");
-    const bool wants_none = drivers && std::string_view(drivers) == "null";
-    const auto backends = wants_none ? std::span<const ma_backend>(none) : real;
-#ifdef __linux__
-    const SharedLibrary stays_loaded({"libpulse.so.0"});  // or each look would load it afresh
-#endif
     silence_alsa();
-    is_open_ = ma_context_init(backends.data(), static_cast<ma_uint32>(backends.size()), nullptr,
-                               &context_) == MA_SUCCESS;
+    const ma_backend backend = chosen_backend();
+    is_open_ = ma_context_init(&backend, 1, nullptr, &context_) == MA_SUCCESS;
   }
   SoundService(const SoundService&) = delete;
   SoundService& operator=(const SoundService&) = delete;
@@ -79,8 +79,12 @@ class MiniaudioStream final : public DeviceStream {
       static_cast<MiniaudioStream*>(device->pUserData)
           ->give({static_cast<float*>(output), std::size_t{2} * frames});
     };
-    is_open_ =
-        service_.context() && ma_device_init(service_.context(), &config, &device_) == MA_SUCCESS;
+    if (!service_.context()) return false;
+    is_open_ = ma_device_init(service_.context(), &config, &device_) == MA_SUCCESS;
+#ifdef MA_HAS_PULSEAUDIO
+    if (!is_open_ && service_.context()->backend == ma_backend_pulseaudio)
+      close_pulse_connection(device_.pulse.pMainLoop, device_.pulse.pPulseContext);
+#endif
     last_asked_ = Clock::now();
     return is_open_ && ma_device_start(&device_) == MA_SUCCESS;
   }

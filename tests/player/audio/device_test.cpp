@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "player/audio/device_stream.hpp"
 #include "tests/player/audio/sound_files.hpp"
 #include "tests/support/display.hpp"
 
@@ -191,6 +192,26 @@ TEST_CASE("child: no device", "[.]") {
   }
   CHECK(warnings == 1);
 }
+
+#ifdef __linux__
+TEST_CASE("trying for a device leaves no file open") {
+  run_with_pulse("child: open files");
+}
+
+TEST_CASE("child: open files", "[.]") {
+  std::optional<PulseServer> server;  // with no sink
+  if (GENERATE(false, true)) server.emplace();
+  const auto open_after_tries = [] {
+    for (int i = 0; i < 5; ++i) {
+      CHECK(list_audio_devices().preferred.empty());
+      CHECK_FALSE(DeviceStream::open(48'000));
+    }
+    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+  };
+  const auto before = open_after_tries();
+  CHECK(open_after_tries() <= before);
+}
+#endif
 
 TEST_CASE("live playback is back in step after a stalled frame") {
   if (!has_wave_driver) return run_with_pulse("child: stalled frame");
