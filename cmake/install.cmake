@@ -71,7 +71,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, which dpkg-shlibdeps cannot see.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopenal1, libegl-mesa0, libgl1, libgl1-mesa-dri")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopenal1, libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri")
 if(player_type STREQUAL STATIC_LIBRARY)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", pkgconf, libfmt-dev, libpng-dev, libdeflate-dev"
     ", libjpeg-dev, liblcms2-dev"

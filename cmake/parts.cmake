@@ -31,7 +31,10 @@ function(flipbook_defaults target)
     target_compile_definitions(${target} PRIVATE _WIN32_WINNT=0x0A00 UNICODE _UNICODE
       WIN32_LEAN_AND_MEAN NOMINMAX=1 _FILE_OFFSET_BITS=64 _CRT_SECURE_NO_WARNINGS)
   endif()
-  if(MSVC)
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC cannot align Windows' stack for the AVX registers that it keeps there.
+    target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+  elseif(MSVC)
     target_compile_options(${target} PRIVATE /utf-8)
   endif()
   if(flipbook_IS_TOP_LEVEL AND NOT MSVC)
@@ -82,7 +85,7 @@ function(flipbook_part name)
 
   # What a game links never uses what it does not link.
   set(tools_only ${folders})
-  list(FILTER tools_only INCLUDE REGEX "^(importer|tools|formats/write)(/|$)")
+  list(FILTER tools_only INCLUDE REGEX "^(importer|tools|system|formats/write)(/|$)")
   list(GET folders 0 folder)
   if(tools_only AND NOT folder IN_LIST tools_only)
     message(FATAL_ERROR "${folder} is part of a game, so it may not use ${tools_only}")

@@ -11,7 +11,7 @@
 
 namespace flipbook::core::importer {
 
-Status admit_job(const Job& job, const std::filesystem::path& root, const Observer& observer) {
+Status admit_job(const Job& job, const fs::path& root, const Observer& observer) {
   // How many frames are distinct shows only in the bake.
   const std::int64_t files = job.options.dedupe ? 1 : job.plan.frames();
   if (ram_bytes(job, files) > ram_limit(job.options)) return ram_refusal(job, files);

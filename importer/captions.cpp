@@ -77,8 +77,7 @@ Result<std::vector<CaptionTrack>> gather_captions(const Footage& footage,
 SubtitleFile parse_subtitle_option(const std::string& text) {
   const std::size_t equals = text.find_first_of("=./\\");
   std::error_code ignored;
-  if (equals == std::string::npos || text[equals] != '=' ||
-      std::filesystem::exists(text, ignored)) {
+  if (equals == std::string::npos || text[equals] != '=' || fs::exists(text, ignored)) {
     return {"", text};
   }
   return {text.substr(0, equals), text.substr(equals + 1)};

@@ -24,7 +24,7 @@ std::string changed_options(const Json& before, const Json& now) {
 }
 
 // Why `stored`, which is baked, is not what `source` would give; nothing when it is.
-std::optional<std::string> difference(const std::filesystem::path& root, const StoredClip& stored,
+std::optional<std::string> difference(const fs::path& root, const StoredClip& stored,
                                       const ClipSource& source) {
   const ClipSource& old = *stored.clip.source;
   if (old.hash != source.hash) {
@@ -43,8 +43,7 @@ std::optional<std::string> difference(const std::filesystem::path& root, const S
 
 }  // namespace
 
-bool is_up_to_date(const std::filesystem::path& root, const StoredClip& stored,
-                   const ClipSource& source) {
+bool is_up_to_date(const fs::path& root, const StoredClip& stored, const ClipSource& source) {
   return stored.state == ClipState::baked && !difference(root, stored, source);
 }
 
@@ -59,10 +58,10 @@ Status check_ours(const StoredClip& stored) {
                                       why)};
 }
 
-Status check_apart(const std::filesystem::path& root, const std::string& id, const Input& input) {
-  const std::filesystem::path folder = real_path(root / clip_folder(id));
-  const auto is_replaced = [&](const std::filesystem::path& file) {
-    const std::filesystem::path real = real_path(file);
+Status check_apart(const fs::path& root, const std::string& id, const Input& input) {
+  const fs::path folder = real_path(root / clip_folder(id));
+  const auto is_replaced = [&](const fs::path& file) {
+    const fs::path real = real_path(file);
     return real.parent_path() == folder && is_baked_name(real.filename().string());
   };
   if (real_path(input.path()) != folder && std::ranges::none_of(input.files(), is_replaced))
@@ -70,8 +69,8 @@ Status check_apart(const std::filesystem::path& root, const std::string& id, con
   return Error{.message = "a clip cannot be baked over its own pictures; choose another --id"};
 }
 
-Status check_replaceable(const std::filesystem::path& root, const StoredClip& stored,
-                         const ClipSource& source, bool force) {
+Status check_replaceable(const fs::path& root, const StoredClip& stored, const ClipSource& source,
+                         bool force) {
   if (stored.state != ClipState::baked || force) return check_ours(stored);
   const auto why = difference(root, stored, source);
   if (!why) return {};

@@ -201,7 +201,7 @@ class ClipImport {
   }
 
   const ImportRequest& request_;
-  const std::filesystem::path& root_;
+  const fs::path& root_;
   const Project& project_;
   Input& input_;
   const Observer& observer_;
@@ -213,7 +213,7 @@ class ClipImport {
 
 Result<std::string> choose_id(const ImportRequest& request) {
   const std::string id = request.id.value_or(default_id(request.input));
-  const Status valid = check_id(id);
+  const Status valid = check_new_id(id);
   if (valid) return id;
   return usage_error(valid.error().message + (request.id ? "" : "; give one with --id"));
 }
@@ -263,7 +263,7 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
   return reports;
 }
 
-ClipSummary summarise(const std::filesystem::path& root, const StoredClip& stored) {
+ClipSummary summarise(const fs::path& root, const StoredClip& stored) {
   const Clip& clip = stored.clip;
   const std::string folder = clip_folder(stored.id);
   Size size{clip.width, clip.height};
@@ -288,7 +288,7 @@ ClipSummary summarise(const std::filesystem::path& root, const StoredClip& store
           .gate = gate_for(ram, red_ram_bytes)};
 }
 
-Result<Project> load_project(const std::filesystem::path& root) {
+Result<Project> load_project(const fs::path& root) {
   Diagnostics diagnostics;
   auto project = read_project(DiskSource(root), diagnostics);
   if (!project) return diagnostics.errors.front();

@@ -9,14 +9,14 @@
 namespace flipbook::core::importer {
 
 struct ImportRequest {
-  std::filesystem::path root;   // of the project
-  std::filesystem::path input;  // a video, a folder or pattern of stills, or a sheet's JSON
+  fs::path root;   // of the project
+  fs::path input;  // a video, a folder or pattern of stills, or a sheet's JSON
   std::optional<std::string> id;
   BakeOptions options;
   bool only_tag = false;  // of a sheet, only `options.tag`, and under `id` itself
   bool force = false;
-  bool estimate = false;          // write nothing but `preview`
-  std::filesystem::path preview;  // for the first frame; may be empty
+  bool estimate = false;  // write nothing but `preview`
+  fs::path preview;       // for the first frame; may be empty
   bool scene = false;
   std::optional<int> threads;
 };
@@ -53,8 +53,8 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
                                                  const Observer& observer);
 
 // `stored` is baked or hand-made.
-ClipSummary summarise(const std::filesystem::path& root, const StoredClip& stored);
+ClipSummary summarise(const fs::path& root, const StoredClip& stored);
 
-Result<Project> load_project(const std::filesystem::path& root);
+Result<Project> load_project(const fs::path& root);
 
 }  // namespace flipbook::core::importer

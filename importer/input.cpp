@@ -15,8 +15,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 // A file that really has such a name comes first.
 std::optional<NamePattern> as_pattern(const fs::path& path) {
   if (std::error_code ignored; fs::exists(path, ignored)) return std::nullopt;

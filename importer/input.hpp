@@ -12,12 +12,12 @@ enum class InputKind { video, picture, stills, sheet, playlist };
 class Input {
  public:
   // Finds its files, and decodes no video. `observer` must outlive it and its footage.
-  static Result<Input> find(const std::filesystem::path& path, const BakeOptions& options,
+  static Result<Input> find(const fs::path& path, const BakeOptions& options,
                             const Observer& observer);
 
   InputKind kind() const { return kind_; }
-  const std::filesystem::path& path() const { return path_; }
-  const std::vector<std::filesystem::path>& files() const { return files_; }
+  const fs::path& path() const { return path_; }
+  const std::vector<fs::path>& files() const { return files_; }
   std::vector<std::string> tags() const;             // "" for the whole, then those of a sheet
   std::optional<SheetCanvas> shared_canvas() const;  // of the tags of a sheet with pivots
   Result<std::string> hash();                        // of its files, which are read once
@@ -26,25 +26,24 @@ class Input {
   Result<std::unique_ptr<Footage>> open(const BakeOptions& options, int threads) const;
 
  private:
-  Input(std::filesystem::path path, const Observer& observer)
-      : path_(std::move(path)), observer_(&observer) {}
+  Input(fs::path path, const Observer& observer) : path_(std::move(path)), observer_(&observer) {}
 
   InputKind kind_ = InputKind::video;
-  std::filesystem::path path_;
+  fs::path path_;
   const Observer* observer_;
-  std::vector<std::filesystem::path> files_;
+  std::vector<fs::path> files_;
   Sequence stills_;
   std::shared_ptr<const Sheet> sheet_;
   std::optional<std::string> hash_;
   // Flipbook 0.1.0 read fewer stills, and one page of a sheet. None where it hashed as we do.
-  std::vector<std::filesystem::path> first_release_files_;
+  std::vector<fs::path> first_release_files_;
   std::optional<std::string> first_release_hash_;
 };
 
 // Those that Input would read, with none of them judged or decoded.
-std::vector<std::filesystem::path> files_of_input(const std::filesystem::path& input);
+std::vector<fs::path> files_of_input(const fs::path& input);
 
 // "intro" for intro.mp4, intro/ and intro_%04d.png.
-std::string default_id(const std::filesystem::path& input);
+std::string default_id(const fs::path& input);
 
 }  // namespace flipbook::core::importer

@@ -234,7 +234,7 @@ Status check_options(const BakeOptions& options) {
   return {};
 }
 
-Result<Json> record_options(const BakeOptions& options, const std::filesystem::path& root,
+Result<Json> record_options(const BakeOptions& options, const fs::path& root,
                             const std::string& id) {
   Json json = Json::Object{};
   for (const OptionSpec& spec : all_options) {
@@ -253,7 +253,7 @@ Result<Json> record_options(const BakeOptions& options, const std::filesystem::p
   return json;
 }
 
-Result<BakeOptions> recorded_options(const Json& json, const std::filesystem::path& root,
+Result<BakeOptions> recorded_options(const Json& json, const fs::path& root,
                                      const std::string& id) {
   BakeOptions options;
   const auto fault = [&](const std::string& place, const std::string& message) {

@@ -19,7 +19,7 @@ inline constexpr BakePreset bake_presets[] = {
 
 struct SubtitleFile {
   std::string language;  // "" for the project's
-  std::filesystem::path file;
+  fs::path file;
 };
 
 struct BakeOptions {
@@ -68,9 +68,8 @@ std::span<const OptionSpec> option_specs();  // all but `tag` and `subtitles`
 Status check_options(const BakeOptions& options);
 
 // The `source.options` of clip `id`. Writing reads each subtitle file, to record its hash.
-Result<Json> record_options(const BakeOptions& options, const std::filesystem::path& root,
+Result<Json> record_options(const BakeOptions& options, const fs::path& root,
                             const std::string& id);
-Result<BakeOptions> recorded_options(const Json& json, const std::filesystem::path& root,
-                                     const std::string& id);
+Result<BakeOptions> recorded_options(const Json& json, const fs::path& root, const std::string& id);
 
 }  // namespace flipbook::core::importer

@@ -20,8 +20,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 // The outputs are few, so they are held, and each original is compared as it is met.
 class OutputWatch {
  public:

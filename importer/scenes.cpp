@@ -156,10 +156,10 @@ class SceneReview {
 
 }  // namespace
 
-Status write_starter_scene(const std::filesystem::path& root, const std::string& id,
-                           const Clip& clip, const Observer& observer) {
+Status write_starter_scene(const fs::path& root, const std::string& id, const Clip& clip,
+                           const Observer& observer) {
   const std::string file = scene_file(id);
-  if (std::error_code ignored; std::filesystem::exists(root / file, ignored)) {
+  if (std::error_code ignored; fs::exists(root / file, ignored)) {
     observer.note(file + " is there already, and is left as it is");
     return {};
   }
@@ -177,7 +177,7 @@ Status write_starter_scene(const std::filesystem::path& root, const std::string&
   return saved;
 }
 
-void review_scenes(const std::filesystem::path& root, const std::string& id, const Clip& before,
+void review_scenes(const fs::path& root, const std::string& id, const Clip& before,
                    const Clip& after, const Observer& observer) {
   const Uses uses = find_uses(root);
   const std::vector<std::string> files = uses.of(id);

@@ -10,7 +10,7 @@ add_subdirectory(window)
 add_subdirectory(preview)
 add_subdirectory(editor)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+flipbook_sources(sources *.cpp)
 flipbook_program(sceneplay SOURCES ${sources} LINKS flipbook_testing flipbook_preview flipbook_editor
                  CLI11::CLI11)
 # CLI11 takes long to optimise, and runs once.

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <filesystem>
-
+#include "system/filesystem.hpp"
 #include "tools/render/render.hpp"
 
 namespace flipbook::core {
@@ -13,7 +12,7 @@ struct PlayArguments {
   std::string text;  // to print: the help or the version
   bool quiet = false;
   bool json = false;
-  std::optional<std::filesystem::path> project;
+  std::optional<fs::path> project;
 
   RunOptions run;  // its target is as typed, and it has no files yet
   RenderOptions render;
@@ -27,7 +26,7 @@ struct PlayArguments {
   bool flashes = false;
   bool strict = false;
   bool update = false;
-  std::optional<std::filesystem::path> pack;
+  std::optional<fs::path> pack;
   std::string report;
   std::string junit;
 

@@ -16,8 +16,6 @@
 namespace flipbook::core {
 namespace {
 
-namespace fs = std::filesystem;
-
 bool is_project_folder(const fs::path& path) {
   std::error_code unknown;
   return fs::exists(path / project_file, unknown) || fs::is_directory(path / "scenes", unknown) ||
@@ -38,6 +36,10 @@ Result<CheckOptions> check_options(const PlayArguments& arguments) {
   CheckOptions options{.files = files_at(first->root),
                        .language = arguments.run.language,
                        .memory_budget = arguments.run.memory_budget.value_or(red_ram_bytes)};
+  options.is_link = [folder = first->root](const std::string& path) {
+    std::error_code unknown;
+    return fs::is_symlink(folder / path, unknown);
+  };
   // Nothing else can be said of a pack that does not open.
   const auto manifest = read_manifest(*options.files);
   if (!manifest && is_pack(first->root)) return manifest.error();

@@ -11,8 +11,6 @@
 
 namespace flipbook::core {
 
-namespace fs = std::filesystem;
-
 namespace {
 
 Error pack_is_no_target(const std::string& pack) {
@@ -47,17 +45,18 @@ Status refuse_pack(const fs::path& root, std::string_view command) {
 
 Result<Located> locate_target(const std::string& typed, const std::optional<fs::path>& project) {
   std::error_code unknown;
-  if (project && is_pack_file(*project)) return Located{*project, typed};
+  if (project && is_pack_file(*project)) return Located{*project, fs::path(typed).generic_string()};
   if (project && !fs::is_directory(*project, unknown)) {
     return Error{ErrorCode::not_found, project->string(), "",
                  fs::exists(*project, unknown)            ? "this is neither a folder nor a pack"
                  : project->extension() == pack_extension ? "no such pack"
                                                           : "no such folder"};
   }
-  const fs::path usual_root =
-      project ? fs::weakly_canonical(fs::absolute(*project)) : find_project_root();
+  const fs::path usual_root = project
+                                  ? fs::weakly_canonical(fs::absolute(*project, unknown), unknown)
+                                  : find_project_root();
   const bool looks_like_path =
-      typed.find('/') != std::string::npos || typed.ends_with(".json") || typed == ".";
+      fs::path(typed).has_parent_path() || typed.ends_with(".json") || typed == ".";
   // A bare name is an id if the project has it, even where a folder here has that name too.
   const bool is_id =
       !looks_like_path && (fs::exists(usual_root / "scenes" / (typed + ".json"), unknown) ||
@@ -66,7 +65,7 @@ Result<Located> locate_target(const std::string& typed, const std::optional<fs::
   if (is_id || !fs::exists(typed, unknown)) {
     if (looks_like_path && !fs::exists(usual_root / typed, unknown))
       return Error{ErrorCode::not_found, typed, "", "no such file or folder"};
-    return Located{usual_root, typed};
+    return Located{usual_root, fs::path(typed).generic_string()};
   }
   if (is_pack(typed)) return pack_is_no_target(typed);
   if (!fs::is_directory(typed, unknown) &&
@@ -75,7 +74,7 @@ Result<Located> locate_target(const std::string& typed, const std::optional<fs::
                  "this is not a scene, a cutscene or a clip; bake a video with sceneimport first"};
   }
 
-  fs::path path = fs::absolute(typed).lexically_normal();
+  fs::path path = fs::absolute(typed, unknown).lexically_normal();
   if (!path.has_filename() || path.filename() == "clip.json") path = path.parent_path();
   const fs::path root = project ? usual_root : find_project_root(path);
   fs::path inside = path.lexically_relative(root);

@@ -2,6 +2,8 @@
 
 #include "player/engine/project_files.hpp"
 #include "player/platform/machine_memory.hpp"
+#include "system/process.hpp"
+#include "system/wildcards.hpp"
 #include "tools/arguments.hpp"
 #include "tools/common/program.hpp"
 #include "tools/editor/editor.hpp"
@@ -13,8 +15,7 @@
 namespace flipbook::core {
 namespace {
 
-int preview_command(const PlayArguments& arguments, const std::filesystem::path& root,
-                    Console& console) {
+int preview_command(const PlayArguments& arguments, const fs::path& root, Console& console) {
   const RunOptions& run = arguments.run;
   const bool is_file = is_pack_file(root);
   preview::Settings options{is_file ? root.parent_path() : root,
@@ -35,8 +36,7 @@ int preview_command(const PlayArguments& arguments, const std::filesystem::path&
   return preview::run(options, console);
 }
 
-int edit_command(const PlayArguments& arguments, const std::filesystem::path& root,
-                 Console& console) {
+int edit_command(const PlayArguments& arguments, const fs::path& root, Console& console) {
   const RunOptions& run = arguments.run;
   if (const Status editable = refuse_pack(root, "edit"); !editable)
     return console.fail(editable.error());
@@ -83,6 +83,7 @@ int run_sceneplay(std::vector<std::string> words, Console& console) {
     return 0;
   }
   console.quiet = arguments->quiet;
+  expand_wildcards(arguments->names);
   if (arguments->command == Verb::check) return check_command(*arguments, console);
   if (arguments->command == Verb::test) return test_command(*arguments, console);
   if (arguments->command == Verb::strings) return strings_command(*arguments, console);
@@ -114,6 +115,6 @@ int run_sceneplay(std::vector<std::string> words, Console& console) {
 int main(int argc, char** argv) {
   using namespace flipbook::core;
   return run_program("sceneplay", [&](Console& console) {
-    return run_sceneplay({argv + 1, argv + argc}, console);
+    return run_sceneplay(command_line(argc, argv), console);
   });
 }

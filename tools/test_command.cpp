@@ -15,15 +15,13 @@
 namespace flipbook::core {
 namespace {
 
-namespace fs = std::filesystem;
-
 // A test may be named by its path, which a shell completes. That path then finds the project.
 Result<fs::path> root_of_tests(const PlayArguments& arguments) {
   std::optional<fs::path> root = arguments.project;
   std::error_code unknown;
   if (!root && !arguments.names.empty() && arguments.names[0].ends_with(".json") &&
       fs::is_regular_file(arguments.names[0], unknown))
-    root = fs::absolute(arguments.names[0]).lexically_normal().parent_path().parent_path();
+    root = fs::absolute(arguments.names[0], unknown).lexically_normal().parent_path().parent_path();
   const auto located = locate_target("", root);
   if (!located) return located.error();
   if (!is_pack(located->root)) return located->root;
@@ -56,7 +54,7 @@ Result<std::vector<std::string>> names_of_tests(const std::vector<std::string>& 
   std::vector<std::string> names;
   for (const std::string& each : typed) {
     const bool is_path = each.ends_with(".json") && std::ranges::find(all, each) == all.end();
-    names.emplace_back(is_path ? file_stem(each) : each);
+    names.emplace_back(is_path ? fs::path(each).stem().string() : each);
     if (std::ranges::find(all, names.back()) != all.end()) continue;
     return Error{
         ErrorCode::not_found, "", "",

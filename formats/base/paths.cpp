@@ -5,16 +5,21 @@
 #include <fmt/core.h>
 
 namespace flipbook::core {
+namespace {
+
+bool has_drive(std::string_view path) {
+  return path.size() > 2 && path[1] == ':' && (path[2] == '/' || path[2] == '\\');
+}
+
+}  // namespace
 
 Result<std::string> project_path(std::string_view folder, std::string_view path) {
   const auto refuse = [&](std::string_view why) {
     return Error{.message = fmt::format("the path \"{}\" {}", path, why)};
   };
   if (path.find('\0') != std::string_view::npos) return Error{.message = "a path cannot hold NUL"};
-  const bool has_drive = path.size() > 2 && path[1] == ':' && (path[2] == '/' || path[2] == '\\');
-  if (path.starts_with('/') || path.starts_with('\\') || has_drive) {
-    return refuse("is absolute; write it relative to the project");
-  }
+  constexpr std::string_view absolute = "is absolute; write it relative to the project";
+  if (path.starts_with('/') || path.starts_with('\\') || has_drive(path)) return refuse(absolute);
   std::string result(folder);
   for (std::size_t start = 0; start < path.size();) {
     const std::size_t end = std::min(path.find_first_of("/\\", start), path.size());
@@ -28,6 +33,7 @@ Result<std::string> project_path(std::string_view folder, std::string_view path)
       result += part;
     }
   }
+  if (has_drive(result)) return refuse(absolute);  // as from "./C:/x"
   if (result == folder) return refuse("names no file");
   return result;
 }

@@ -1,7 +1,9 @@
 #include "formats/base/time.hpp"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -13,6 +15,29 @@ namespace {
 constexpr double flicks_per_ms = flicks_per_second / 1000.0;
 constexpr double slowest_rate = 0.001;
 constexpr double fastest_rate = 1000;
+
+std::pair<std::uint64_t, std::uint64_t> divide_floor(std::int64_t value, std::int64_t by) {
+  const std::int64_t rest = value % by;
+  return {value / by - (rest < 0 ? 1 : 0), rest < 0 ? rest + by : rest};
+}
+
+// a * b / c, where both are less than c.
+std::uint64_t mul_div_rests(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
+  if (std::countl_zero(a) + std::countl_zero(b) >= 64) return a * b / c;
+  std::uint64_t wholes = 0, rest = 0;
+  const auto add = [&](std::uint64_t more) {
+    rest += more;
+    if (rest < c) return;
+    rest -= c;
+    ++wholes;
+  };
+  for (int bit = 63 - std::countl_zero(b); bit >= 0; --bit) {
+    wholes *= 2;
+    add(rest);
+    if ((b >> bit & 1) != 0) add(a);
+  }
+  return wholes;
+}
 
 }  // namespace
 
@@ -36,9 +61,11 @@ std::string format_ms(Time time) {
 }
 
 std::int64_t mul_div_floor(std::int64_t a, std::int64_t b, std::int64_t c) {
-  __extension__ using Wide = __int128;
-  const Wide product = static_cast<Wide>(a) * b;
-  return static_cast<std::int64_t>((product < 0 ? product - (c - 1) : product) / c);
+  const auto [a_wholes, a_rest] = divide_floor(a, c);
+  const auto [b_wholes, b_rest] = divide_floor(b, c);
+  // Unsigned, since a term may overflow where the sum does not.
+  return static_cast<std::int64_t>(a_wholes * b + a_rest * b_wholes +
+                                   mul_div_rests(a_rest, b_rest, c));
 }
 
 Time FrameRate::start_of(std::int64_t index) const {

@@ -3,8 +3,9 @@
 #include <cstdlib>
 #include <cstring>
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#define FLIPBOOK_SSSE3 1
+#include "formats/base/processor.hpp"
+
+#ifdef FLIPBOOK_SSSE3
 #include <tmmintrin.h>
 #endif
 
@@ -61,9 +62,8 @@ bool unfilter(PngFilter filter, const std::uint8_t* __restrict above, std::uint8
 
 #ifdef FLIPBOOK_SSSE3
 // Returns how many pixels it did. It leaves the last few, since each load reads 4 bytes too many.
-__attribute__((target("ssse3"))) std::size_t expand_rgb_ssse3(const std::uint8_t* rgb,
-                                                              std::uint8_t* rgba,
-                                                              std::size_t width) {
+[[FLIPBOOK_SSSE3]] std::size_t expand_rgb_ssse3(const std::uint8_t* rgb, std::uint8_t* rgba,
+                                                std::size_t width) {
   const __m128i spread = _mm_setr_epi8(0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1);
   const __m128i alpha = _mm_slli_epi32(_mm_set1_epi32(0xff), 24);
   std::size_t x = 0;
@@ -88,7 +88,7 @@ bool unfilter_row(PngFilter filter, int channels, const std::uint8_t* above, std
 void expand_rgb_row(const std::uint8_t* rgb, std::uint8_t* rgba, std::size_t width) {
   std::size_t x = 0;
 #ifdef FLIPBOOK_SSSE3
-  if (__builtin_cpu_supports("ssse3")) x = expand_rgb_ssse3(rgb, rgba, width);
+  if (has_ssse3()) x = expand_rgb_ssse3(rgb, rgba, width);
 #endif
   for (; x < width; ++x) {
     std::memcpy(rgba + 4 * x, rgb + 3 * x, 3);

@@ -1,2 +1,2 @@
 add_subdirectory(png)
-flipbook_part(write SMALL USES png_writer pack script)
+flipbook_part(write SMALL USES png_writer pack script system)

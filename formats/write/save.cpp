@@ -2,52 +2,41 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <fstream>
 #include <random>
 
 #include <fmt/core.h>
 
-#if __has_include(<unistd.h>)
-#include <unistd.h>
-#endif
+#include "player/platform/disk.hpp"
+#include "system/files.hpp"
 
 namespace flipbook::core {
 namespace {
 
-namespace fs = std::filesystem;
-
 bool already_holds(const fs::path& path, std::span<const std::uint8_t> content) {
-  std::error_code missing;
-  if (fs::file_size(path, missing) != content.size()) return false;
+  const DiskSource disk({});
+  const auto size = disk.size(path.string());
+  if (!size || *size != content.size()) return false;
   Bytes present(content.size());
-  return std::ifstream(path, std::ios::binary)
-             .read(reinterpret_cast<char*>(present.data()), std::ssize(present)) &&
-         std::ranges::equal(present, content);
-}
-
-// Without this, a power cut could make the rename durable before the content is.
-bool flush_to_disk(std::FILE* file) {
-#if __has_include(<unistd.h>)
-  return std::fflush(file) == 0 && fsync(fileno(file)) == 0;
-#else
-  return std::fflush(file) == 0;
-#endif
+  return disk.read(path.string(), 0, present) && std::ranges::equal(present, content);
 }
 
 std::error_code write_new_file(const fs::path& path, std::span<const std::uint8_t> content) {
-  std::FILE* file = std::fopen(path.string().c_str(), "wbx");
-  if (file == nullptr) return last_system_error();
   std::error_code failure;
-  const bool written = content.empty() || std::fwrite(content.data(), content.size(), 1, file) == 1;
-  if (!written || !flush_to_disk(file)) failure = last_system_error();
-  if (std::fclose(file) != 0 && !failure) failure = last_system_error();
-  return failure;
+  OpenFile file = create_file(path, IfPresent::fail, failure);
+  if (!file) return failure;
+  if (!content.empty() && std::fwrite(content.data(), content.size(), 1, file.get()) != 1)
+    return last_system_error();
+  if (std::fclose(file.release()) != 0) return last_system_error();
+  // Without this, a power cut could make the rename durable before the content is.
+  return flush_file(path);
 }
 
 }  // namespace
 
 Status replace_file(const fs::path& path,
                     const std::function<Status(const fs::path& draft)>& write) {
+  if (const Status named = check_new_name(path.filename().string()); !named)
+    return of_file(path.string(), named.error());
   std::error_code failure;
   // Resolved, so that saving through a symbolic link changes the file and keeps the link.
   const fs::path target = fs::weakly_canonical(path, failure);
@@ -61,9 +50,7 @@ Status replace_file(const fs::path& path,
   const fs::path draft =
       target.parent_path() / fmt::format(".saving-{:08x}", std::random_device()());
   Status written = write(draft);
-  if (const fs::file_status old = fs::status(target, ignored); fs::is_regular_file(old)) {
-    fs::permissions(draft, old.permissions(), ignored);
-  }
+  copy_permissions(target, draft);
   if (written) fs::rename(draft, target, failure);
   if (failure) written = system_failure(path.string(), "write it", failure);
   if (!written) fs::remove(draft, ignored);

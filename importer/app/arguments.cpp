@@ -9,6 +9,7 @@
 #include "importer/input.hpp"
 #include "importer/pack/project_tree.hpp"
 #include "importer/store/system.hpp"
+#include "system/wildcards.hpp"
 #include "tools/common/project_root.hpp"
 
 namespace flipbook::core::importer {
@@ -161,6 +162,7 @@ class Parser {
       return usage_error(std::string(error.what()) + "; see " + app_.get_name() + " --help");
     }
     if (fault_) return *fault_;
+    expand_wildcards(arguments_.names);
     if (const Status valid = check_inputs(); !valid) return valid.error();
     if (arguments_.verb == Verb::update) {
       for (std::string& name : arguments_.names) take_clip_path(name);
@@ -207,7 +209,7 @@ class Parser {
 
   Status set_root(const std::string& text) {
     std::error_code ignored;
-    const auto status = std::filesystem::status(text, ignored);
+    const auto status = fs::status(text, ignored);
     // A bake may start a new project; for anything else a missing folder is a slip.
     const bool may_be_new = arguments_.verb == Verb::bake && !text.empty() && !exists(status);
     if (is_regular_file(status) && is_pack_file(text)) return is_a_pack(text);
@@ -218,7 +220,7 @@ class Parser {
 
   // A shell completes an id to "clips/intro/", which also tells the project.
   void take_clip_path(std::string& name) {
-    std::filesystem::path path = name;
+    fs::path path = name;
     if (path.has_parent_path() && (!path.has_filename() || path.filename() == "clip.json")) {
       path = path.parent_path();
     }
@@ -334,8 +336,7 @@ class Parser {
     const ImportRequest& request = arguments_.import;
     const std::vector<std::string>& inputs = arguments_.names;
     if (inputs.empty()) return usage_error("name a video to bake; see sceneimport --help");
-    if (std::error_code ignored;
-        is_word(inputs[0]) && !std::filesystem::exists(inputs[0], ignored)) {
+    if (std::error_code ignored; is_word(inputs[0]) && !fs::exists(inputs[0], ignored)) {
       std::vector<std::string> names;
       for (const VerbHelp& verb : verbs) names.emplace_back(verb.name);
       const std::string hint =

@@ -11,7 +11,7 @@ struct Arguments {
   Verb verb = Verb::bake;
   std::string text;                // for `print`: the help or the version
   std::vector<std::string> names;  // the inputs of `bake`, or the ids of `update`
-  std::filesystem::path root;
+  fs::path root;
   bool quiet = false;
   bool json = false;
   std::optional<int> threads;

@@ -7,7 +7,9 @@
 #include "importer/app/arguments.hpp"
 #include "importer/app/reports.hpp"
 #include "importer/stills/sequence.hpp"
+#include "importer/store/draft.hpp"
 #include "importer/upkeep/update.hpp"
+#include "system/process.hpp"
 #include "tools/common/program.hpp"
 
 namespace flipbook::core::importer {
@@ -95,6 +97,7 @@ class Command {
   }
 
   void list() {
+    finish_broken_swaps(arguments_.root);
     const Inventory inventory = take_inventory(arguments_.root);
     for (Error error : inventory.unreadable) {
       error.message += "; what this file uses may be left out";
@@ -187,6 +190,6 @@ int run_sceneimport(const std::vector<std::string>& words, Console& console) {
 int main(int argc, char** argv) {
   using namespace flipbook::core;
   return run_program("sceneimport", [&](Console& console) {
-    return importer::run_sceneimport({argv + 1, argv + argc}, console);
+    return importer::run_sceneimport(command_line(argc, argv), console);
   });
 }

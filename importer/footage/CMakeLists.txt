@@ -1,3 +1,1 @@
-find_package(Iconv REQUIRED)
-
-flipbook_part(footage USES pixels units LINKS PkgConfig::AVUTIL Iconv::Iconv)
+flipbook_part(footage USES pixels units LINKS PkgConfig::AVUTIL)

@@ -52,19 +52,18 @@ std::string hash_bytes(std::span<const std::uint8_t> bytes) {
   return hasher.finish_as_text();
 }
 
-Result<std::string> hash_files(std::span<const std::filesystem::path> files,
-                               const Observer& observer) {
+Result<std::string> hash_files(std::span<const fs::path> files, const Observer& observer) {
   Hasher hasher;
   const Status read = read_in_blocks(files, observer, std::bind_front(&Hasher::add, &hasher));
   if (!read) return read.error();
   return hasher.finish_as_text();
 }
 
-Status read_in_blocks(std::span<const std::filesystem::path> files, const Observer& observer,
+Status read_in_blocks(std::span<const fs::path> files, const Observer& observer,
                       const std::function<void(std::span<const std::uint8_t>)>& take) {
   const DiskSource disk({});
   Bytes block;
-  for (const std::filesystem::path& file : files) {
+  for (const fs::path& file : files) {
     const auto size = disk.size(file.string());
     if (!size) return size.error();
     for (std::uint64_t offset = 0; offset < *size; offset += block.size()) {

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <functional>
 #include <span>
 #include <string>
 
 #include "formats/write/png/planes.hpp"
 #include "importer/footage/observer.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::importer {
 
@@ -21,11 +21,10 @@ inline constexpr std::string_view hash_prefix = "murmur3:";
 
 std::string hash_bytes(std::span<const std::uint8_t> bytes);
 // Of the files' content, in this order.
-Result<std::string> hash_files(std::span<const std::filesystem::path> files,
-                               const Observer& observer);
+Result<std::string> hash_files(std::span<const fs::path> files, const Observer& observer);
 
 // For a hash to be made of files of any size.
-Status read_in_blocks(std::span<const std::filesystem::path> files, const Observer& observer,
+Status read_in_blocks(std::span<const fs::path> files, const Observer& observer,
                       const std::function<void(std::span<const std::uint8_t>)>& take);
 
 }  // namespace flipbook::core::importer

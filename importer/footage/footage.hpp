@@ -1,7 +1,6 @@
 // What a bake needs from its input, be it a video, a run of stills or a sprite sheet.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <vector>
 
@@ -9,6 +8,7 @@
 #include "importer/footage/cadence.hpp"
 #include "importer/footage/observer.hpp"
 #include "importer/pixels/framer.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::importer {
 
@@ -44,7 +44,7 @@ class Footage {
   virtual void report_damage(const Observer& /*observer*/) const {}
 
   // Writes exactly `stretch` as FLAC. It may run beside the renderers. Only for footage with sound.
-  virtual Status write_sound(Stretch /*stretch*/, const std::filesystem::path& /*file*/,
+  virtual Status write_sound(Stretch /*stretch*/, const fs::path& /*file*/,
                              const std::function<bool()>& /*cancelled*/) {
     return {};
   }

@@ -1,13 +1,10 @@
 #include "importer/footage/text_encoding.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstdint>
-#include <memory>
 
 #include <fmt/core.h>
-#include <iconv.h>
+
+#include "system/encodings.hpp"
 
 namespace flipbook::core::importer {
 
@@ -25,30 +22,14 @@ std::optional<std::string> marked_encoding(std::string_view bytes) {
 }
 
 Result<std::string> to_utf8(std::string_view bytes, const std::string& encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    return usage_error(fmt::format(
-        "\"{}\" is not an encoding, such as windows-1252; iconv -l lists them", encoding));
+  auto text = decode_text(bytes, encoding);
+  if (!text) {
+    return usage_error(fmt::format("\"{}\" is not an encoding, such as windows-1252; {}", encoding,
+                                   encodings_hint()));
   }
-  const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> owner(converter,
-                                                                                iconv_close);
-  std::string text;
-  char* in = const_cast<char*>(bytes.data());  // iconv only reads it
-  std::size_t left = bytes.size();
-  for (bool last = false; !last;) {
-    last = left == 0;  // some encodings hold a letter back, in case an accent follows
-    std::array<char, 4096> chunk;
-    char* out = chunk.data();
-    std::size_t room = chunk.size();
-    const bool stopped = iconv(converter, last ? nullptr : &in, &left, &out, &room) == SIZE_MAX;
-    const bool invalid = stopped && errno != E2BIG;
-    text.append(chunk.data(), out);
-    if (invalid) {
-      return Error{.place = fmt::format("line {}", split_lines(text + "?").size()),
-                   .message = "this text is not " + encoding};
-    }
-  }
-  return text;
+  if (text->is_whole) return std::move(text->utf8);
+  return Error{.place = fmt::format("line {}", split_lines(text->utf8 + "?").size()),
+               .message = "this text is not " + encoding};
 }
 
 std::vector<std::string_view> split_lines(std::string_view text) {

@@ -13,7 +13,7 @@ namespace flipbook::core::importer {
 // The encoding that a byte order mark at the start states, or an XML declaration in place of one.
 std::optional<std::string> marked_encoding(std::string_view bytes);
 
-// An error names the line, or says that iconv knows no such encoding. It names no file.
+// An error names the line, or says that the system knows no such encoding. It names no file.
 Result<std::string> to_utf8(std::string_view bytes, const std::string& encoding);
 
 // At any system's line ends.

@@ -162,7 +162,7 @@ Result<std::optional<Assembly>> Assembler::assemble(Quality quality,
 
 Result<Assembler::Part> Assembler::file_part(const std::string& path, Quality quality) {
   const ReachedFile& file = reach_.files.at(path);
-  const std::filesystem::path on_disk = tree_.root / path;
+  const fs::path on_disk = tree_.root / path;
   const auto size = tree_.files.size(path);
   if (!size) return size.error();
   PackedEntry entry{.path = path, .kind = kind_name(file.kind), .source_bytes = *size};

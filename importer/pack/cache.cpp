@@ -11,8 +11,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view entry_extension = ".fbcache";
 
 // It follows the content. A machine with another byte order finds it damaged, and encodes anew.
@@ -81,7 +79,7 @@ std::optional<Encoded> PackCache::find(const std::string& recipe) {
   if (!fs::is_regular_file(folder_ / name, ignored) || duplicate(folder_ / name, own)) return {};
   const auto encoded = read_entry(own, name, observer_);
   if (!encoded) return {};
-  fs::last_write_time(folder_ / name, fs::file_time_type::clock::now(), ignored);
+  mark_as_just_written(folder_ / name);
   return hold(name, *encoded);
 }
 
@@ -98,6 +96,7 @@ Result<Encoded> PackCache::make(const std::string& recipe, const Encode& encode)
   EntryTrailer trailer{.crc = *content.crc};
   std::error_code ignored;
   if (!fidelity) {
+    std::ignore = file->close();
     fs::remove(content.file, ignored);
     return fidelity.error();
   }

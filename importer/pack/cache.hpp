@@ -24,12 +24,11 @@ class PackCache {
  public:
   using Encode = std::function<Result<ClipFidelity>(const ByteSink&)>;
 
-  PackCache(std::filesystem::path folder, ScratchFolder scratch, const Observer& observer)
+  PackCache(fs::path folder, ScratchFolder scratch, const Observer& observer)
       : folder_(std::move(folder)), scratch_(std::move(scratch)), observer_(observer) {}
 
   // `folder` may be empty, for the project's own. Where that cannot be written, nothing is kept.
-  static Result<std::unique_ptr<PackCache>> open(const std::filesystem::path& folder,
-                                                 const std::filesystem::path& root,
+  static Result<std::unique_ptr<PackCache>> open(const fs::path& folder, const fs::path& root,
                                                  const Observer& observer);
 
   // `recipe` is any text that tells the content apart. A damaged entry is not found.
@@ -42,10 +41,10 @@ class PackCache {
   static bool is_entry_name(std::string_view name);
 
  private:
-  std::filesystem::path new_scratch_file();
+  fs::path new_scratch_file();
   Encoded hold(const std::string& name, const Encoded& encoded);
 
-  const std::filesystem::path folder_;
+  const fs::path folder_;
   const ScratchFolder scratch_;
   const Observer& observer_;
   std::mutex mutex_;

@@ -31,13 +31,13 @@ Result<std::uint32_t> pour(const Content& content, const Observer& observer,
   return crc;
 }
 
-Result<NewFile> NewFile::create(const std::filesystem::path& path, std::string name) {
+Result<NewFile> NewFile::create(const fs::path& path, std::string name) {
   std::error_code failure;
-  std::filesystem::create_directories(path.parent_path(), failure);
+  fs::create_directories(path.parent_path(), failure);
   if (failure) return system_error(name, "write it", failure);
-  std::FILE* file = std::fopen(path.string().c_str(), "wbx");
-  if (file == nullptr) return system_error(name, "write it", last_system_error());
-  return NewFile(file, path, std::move(name));
+  OpenFile file = create_file(path, IfPresent::fail, failure);
+  if (!file) return system_error(name, "write it", failure);
+  return NewFile(std::move(file), path, std::move(name));
 }
 
 Status NewFile::write(ByteView bytes) {

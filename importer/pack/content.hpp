@@ -1,20 +1,18 @@
 // The bytes of a pack's entries, wherever they wait, and the files that they are written to.
 #pragma once
 
-#include <cstdio>
-#include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 
 #include "importer/pack/media/media.hpp"
+#include "system/files.hpp"
 
 namespace flipbook::core::importer {
 
 // A text, or else the start of a file.
 struct Content {
   std::string text;
-  std::filesystem::path file;
+  fs::path file;
   std::uint64_t bytes = 0;
   std::optional<std::uint32_t> crc;  // what the file must still have
 
@@ -39,22 +37,19 @@ inline Error changed_meanwhile(const std::string& path) {
 // A file that is being written. Errors call it `name`.
 class NewFile {
  public:
-  static Result<NewFile> create(const std::filesystem::path& path, std::string name);
+  static Result<NewFile> create(const fs::path& path, std::string name);
 
   Status write(ByteView bytes);
   Status close();
   Status close_flushed();  // waits until the drive has it
 
  private:
-  NewFile(std::FILE* file, std::filesystem::path path, std::string name)
-      : file_(file), path_(std::move(path)), name_(std::move(name)) {}
+  NewFile(OpenFile file, fs::path path, std::string name)
+      : file_(std::move(file)), path_(std::move(path)), name_(std::move(name)) {}
   Error last_failure() const;
 
-  struct Close {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-  std::unique_ptr<std::FILE, Close> file_;
-  std::filesystem::path path_;
+  OpenFile file_;
+  fs::path path_;
   std::string name_;
 };
 

@@ -71,7 +71,7 @@ class Leavings {
     std::error_code ignored;
     if (reason.empty()) return {};
     // A repository's history, or a drive full of footage, is not worth the wait.
-    if (why == Barred::hidden || std::filesystem::is_symlink(tree_.root / folder, ignored))
+    if (why == Barred::hidden || fs::is_symlink(tree_.root / folder, ignored))
       return {{folder + '/', reason}};
     std::vector<LeftOut> items = in(folder);
     if (items.empty()) return {};

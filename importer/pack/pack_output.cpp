@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/pack/manifest.hpp"
 #include "formats/script/triggers.hpp"
@@ -17,10 +18,14 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 bool lies_within(const fs::path& path, const fs::path& folder) {
   return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+// What a file manager leaves in any folder that it shows.
+bool is_desktop_litter(std::string_view path) {
+  const std::string name = to_lower(file_name(path));
+  return name == ".ds_store" || name == "thumbs.db" || name == "desktop.ini";
 }
 
 // Writes to `file`, and counts it in `done`.
@@ -45,6 +50,8 @@ PackOutput::PackOutput(const fs::path& path)
 Result<PackOutput> PackOutput::at(const fs::path& path, const fs::path& root) {
   if (path.empty()) return usage_error("name the pack, as in -o game.fbpack");
   PackOutput output(path);
+  if (const Status named = check_new_name(output.path_.filename().string()); !named)
+    return of_file(output.name_, named.error());
   if (const Status free = output.check_place(root); !free) return free.error();
 
   // Better now than after the encoding.
@@ -100,13 +107,8 @@ Status PackOutput::check_old_folder() const {
   std::set<std::string> own;
   if (manifest) own = {manifest->files.begin(), manifest->files.end()};
   std::error_code failure;
-  for (fs::recursive_directory_iterator entry(path_, failure), end; !failure && entry != end;
-       entry.increment(failure)) {
-    const std::string name = entry->path().lexically_relative(path_).generic_string();
-    std::error_code ignored;
-    if (fs::is_directory(entry->symlink_status(ignored)) || own.contains(name) ||
-        name == manifest_file || file_name(name) == ".DS_Store")
-      continue;
+  for (const std::string& name : files_under(path_, failure)) {
+    if (own.contains(name) || name == manifest_file || is_desktop_litter(name)) continue;
     return refusal(fmt::format("a pack replaces its folder whole, and {} is not a pack's", name));
   }
   return failure ? system_error(name_, "read it", failure) : Status();
@@ -135,7 +137,7 @@ Status PackOutput::write_folder(std::span<const NamedContent> entries,
                                 const Observer& observer) const {
   const auto scratch = ScratchFolder::make_in(path_.parent_path());
   if (!scratch) return of_file(name_, scratch.error());
-  const fs::path fresh = scratch->path() / "new";
+  const fs::path fresh = scratch->fresh();
   const std::uint64_t total = bytes_of(entries);
   std::uint64_t done = 0;
   for (const auto& [path, content] : entries) {
@@ -147,15 +149,9 @@ Status PackOutput::write_folder(std::span<const NamedContent> entries,
   }
 
   const FolderLock turn = FolderLock::wait_for(path_.parent_path());
-  const fs::path old = scratch->path() / "old";
-  std::error_code failure;
-  if (is_present(path_)) {
-    if (Status free = check_old_folder(); !free) return free;  // encoding may have taken long
-    if (exchange_names(fresh, path_)) return {};
-    fs::rename(path_, old, failure);
-  }
-  if (!failure) fs::rename(fresh, path_, failure);
-  if (std::error_code ignored; failure) fs::rename(old, path_, ignored);
+  // Again, since encoding may have taken long.
+  if (Status free = is_present(path_) ? check_old_folder() : Status(); !free) return free;
+  const std::error_code failure = scratch->put_in_place(path_);
   return failure ? system_error(name_, "replace it", failure) : Status();
 }
 

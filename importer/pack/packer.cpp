@@ -10,6 +10,7 @@
 #include "importer/pack/assembler.hpp"
 #include "importer/pack/left_out.hpp"
 #include "importer/pack/pack_output.hpp"
+#include "importer/store/draft.hpp"
 #include "tools/common/units/units.hpp"
 
 namespace flipbook::core::importer {
@@ -62,12 +63,12 @@ Result<Choice> best_that_fits(const PackRequest& request, const Reach& reach, As
   }
 }
 
-Status check_root(const std::filesystem::path& root) {
+Status check_root(const fs::path& root) {
   if (is_present(root / manifest_file) || is_pack_file(root)) {
     return Error{ErrorCode::usage, root.string(), "",
                  "this is a pack already; pack the project that it was made from"};
   }
-  if (std::error_code ignored; std::filesystem::is_directory(root, ignored)) return {};
+  if (std::error_code ignored; fs::is_directory(root, ignored)) return {};
   return Error{ErrorCode::not_found, root.string(), "", "no such project"};
 }
 
@@ -75,6 +76,7 @@ Status check_root(const std::filesystem::path& root) {
 
 Result<PackReport> pack_project(const PackRequest& request, const Observer& observer) {
   if (const Status valid = check_root(request.root); !valid) return valid.error();
+  finish_broken_swaps(request.root);
   const auto output = PackOutput::at(request.output, request.root);
   if (!output) return output.error();
   const ProjectTree tree(request.root);

@@ -2,23 +2,23 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "formats/project.hpp"
 #include "importer/footage/observer.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::importer {
 
 struct PackRequest {
-  std::filesystem::path root;
-  std::filesystem::path output;    // a folder, or a path that ends in a slash, takes loose files
+  fs::path root;
+  fs::path output;                 // a folder, or a path that ends in a slash, takes loose files
   std::optional<Quality> quality;  // else high, or with max_bytes the best that fits
   std::optional<std::uint64_t> max_bytes;
   std::optional<int> threads;
-  std::filesystem::path cache;  // empty for the project's own
+  fs::path cache;  // empty for the project's own
 };
 
 struct PackedEntry {
@@ -46,7 +46,7 @@ struct LeftOut {
 };
 
 struct PackReport {
-  std::filesystem::path output;
+  fs::path output;
   bool loose = false;
   Quality quality = Quality::high;
   std::uint64_t bytes = 0;  // of the file, or of all the loose files

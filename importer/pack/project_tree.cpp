@@ -10,11 +10,10 @@
 #include "importer/store/catalog.hpp"
 #include "importer/store/checksums.hpp"
 #include "importer/store/trash.hpp"
+#include "system/wildcards.hpp"
 
 namespace flipbook::core::importer {
 namespace {
-
-namespace fs = std::filesystem;
 
 bool matches_any(std::string_view patterns, std::string_view path) {
   const std::string name = to_lower(file_name(path));
@@ -69,7 +68,9 @@ bool is_pack_file(const fs::path& file) {
 }
 
 ProjectTree::ProjectTree(const fs::path& project_root)
-    : root(project_root), files(project_root), real_root_(real_path(project_root)) {
+    : root(project_root),
+      files(std::make_shared<DiskSource>(project_root)),
+      real_root_(real_path(project_root)) {
   for (const std::string& id : list_folders(root / "clips")) find_footage(clip_folder(id));
   for (const std::string& id : list_swept(root)) find_footage(join_path(trash_folder, id));
 }
@@ -92,12 +93,12 @@ void ProjectTree::find_footage(const std::string& folder) {
 
 bool ProjectTree::is_file(const std::string& path) const {
   std::error_code ignored;
-  return fs::is_regular_file(root / path, ignored);
+  return fs::is_regular_file(root / path, ignored) && !files.is_miscased(path);
 }
 
 bool ProjectTree::is_folder(const std::string& path) const {
   std::error_code ignored;
-  return fs::is_directory(root / path, ignored);
+  return fs::is_directory(root / path, ignored) && !files.is_miscased(path);
 }
 
 std::vector<std::string> ProjectTree::children(const std::string& folder) const {

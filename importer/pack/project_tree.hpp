@@ -1,16 +1,17 @@
 // A project's files and folders, and which of them no pack may hold.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "formats/base/exact_case.hpp"
 #include "importer/store/glob.hpp"
 #include "importer/store/system.hpp"
 #include "player/platform/disk.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::importer {
 
@@ -18,13 +19,13 @@ enum class Barred { no, footage, tests, trash, backup, hidden, checksums, pack, 
 
 const char* barred_name(Barred why);
 
-bool is_pack_file(const std::filesystem::path& file);  // by its name, or by how it starts
+bool is_pack_file(const fs::path& file);  // by its name, or by how it starts
 
 // Other threads may use only its `files`.
 class ProjectTree {
  public:
   // Reads each clip.json, to learn what is footage.
-  explicit ProjectTree(const std::filesystem::path& project_root);
+  explicit ProjectTree(const fs::path& project_root);
 
   bool is_file(const std::string& path) const;
   bool is_folder(const std::string& path) const;
@@ -37,14 +38,14 @@ class ProjectTree {
   void expand(const Glob& glob, const std::function<void(const std::string&)>& visit,
               const std::string& folder = "") const;
 
-  const std::filesystem::path root;
-  const DiskSource files;
+  const fs::path root;
+  const ExactCase files;
 
  private:
   void find_footage(const std::string& folder);
   Barred barred_by_name(const std::string& path) const;
 
-  std::filesystem::path real_root_;
+  fs::path real_root_;
   std::set<FileIdentity> footage_;
   mutable std::map<std::string, Barred> barred_folders_;  // of those that were asked about
 };

@@ -13,6 +13,7 @@
 #include "importer/pack/bare_text.hpp"
 #include "importer/pack/reacher.hpp"
 #include "importer/store/catalog.hpp"
+#include "player/platform/files.hpp"
 #include "tools/common/units/units.hpp"
 
 namespace flipbook::core::importer {
@@ -82,7 +83,7 @@ void Reacher::settings() {
 
 void Reacher::scripts_in(const std::string& folder) {
   std::error_code failure;
-  const std::filesystem::directory_iterator readable(tree_.root / folder, failure);
+  names_in(tree_.root / folder, failure);
   if (failure && tree_.is_folder(folder)) fail(system_error(folder, "read it", failure));
   for (const std::string& path : tree_.children(folder)) {
     if (observer_.cancelled() || tree_.barred(path) != Barred::no) continue;

@@ -8,7 +8,22 @@
 
 namespace flipbook::core::importer {
 
-namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* fresh_name = "new";
+constexpr const char* parked_name = "old";
+
+void clear_scratch(const fs::path& scratch) {
+  std::error_code failure;
+  for (const std::string& name : DiskSource(scratch).list(parked_name)) {
+    const fs::path place = scratch.parent_path() / name;
+    if (is_present(scratch / fresh_name) && !is_present(place))
+      fs::rename(scratch / parked_name / name, place, failure);
+  }
+  if (!failure) fs::remove_all(scratch, failure);
+}
+
+}  // namespace
 
 Result<ScratchFolder> ScratchFolder::make_in(const fs::path& parent) {
   constexpr std::string_view prefix = ".flipbook-packing-";
@@ -19,8 +34,7 @@ Result<ScratchFolder> ScratchFolder::make_in(const fs::path& parent) {
   for (const std::string& name : DiskSource(parent).list("")) {
     // An empty one may be so new that it is not locked yet.
     if (!name.starts_with(prefix) || fs::is_empty(parent / name, failure)) continue;
-    if (const auto unused = FolderLock::try_for(parent / name))
-      fs::remove_all(parent / name, failure);
+    if (const auto unused = FolderLock::try_for(parent / name)) clear_scratch(parent / name);
   }
   std::random_device random;
   const fs::path path = parent / fmt::format("{}{:08x}{:08x}", prefix, random(), random());
@@ -32,7 +46,22 @@ Result<ScratchFolder> ScratchFolder::make_in(const fs::path& parent) {
 }
 
 ScratchFolder::~ScratchFolder() {
-  if (std::error_code ignored; !path_.empty()) fs::remove_all(path_, ignored);
+  if (!path_.empty()) clear_scratch(path_);
+}
+
+std::error_code ScratchFolder::put_in_place(const fs::path& place) const {
+  std::error_code failure;
+  if (is_present(place)) {
+    if (exchange_names(fresh(), place)) return {};
+    fs::create_directory(path_ / parked_name, failure);
+    if (!failure) fs::rename(place, path_ / parked_name / place.filename(), failure);
+  }
+  if (!failure) fs::rename(fresh(), place, failure);
+  return failure;
+}
+
+fs::path ScratchFolder::fresh() const {
+  return path_ / fresh_name;
 }
 
 }  // namespace flipbook::core::importer

@@ -10,19 +10,24 @@ namespace flipbook::core::importer {
 // made beside it.
 class ScratchFolder {
  public:
-  static Result<ScratchFolder> make_in(const std::filesystem::path& parent);  // and makes that
+  static Result<ScratchFolder> make_in(const fs::path& parent);  // and makes that
 
   ScratchFolder(ScratchFolder&& other) noexcept
       : path_(std::exchange(other.path_, {})), lock_(std::move(other.lock_)) {}
   ~ScratchFolder();
 
-  const std::filesystem::path& path() const { return path_; }
+  const fs::path& path() const { return path_; }
+
+  fs::path fresh() const;  // a folder to fill, which is not made yet
+  // Moves that over `place`, which is beside this. If that fails or is cut short, the old folder
+  // is put back when this goes.
+  std::error_code put_in_place(const fs::path& place) const;
 
  private:
-  explicit ScratchFolder(std::filesystem::path path)
+  explicit ScratchFolder(fs::path path)
       : path_(std::move(path)), lock_(FolderLock::wait_for(path_)) {}
 
-  std::filesystem::path path_;
+  fs::path path_;
   FolderLock lock_;
 };
 

@@ -20,8 +20,7 @@ static_assert(row_alignment % pixels_a_turn == 0);  // so the last turn stays in
 bool zimg_rounds_alike() {
   unsigned major = 0, minor = 0, micro = 0;
   zimg_get_version_info(&major, &minor, &micro);
-  return major == 3 && minor == 0 && best_vectors() == Vectors::avx2 &&
-         !__builtin_cpu_supports("avx512f");
+  return major == 3 && minor == 0 && best_vectors() == Vectors::avx2 && !has_avx512();
 }
 
 bool is_plain(const ZimgPicture& in, const zimg_image_format& to) {

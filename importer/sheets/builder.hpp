@@ -12,7 +12,7 @@ namespace flipbook::core::importer {
 // Keeps the first fault and carries on with a harmless value, so that reading stays linear.
 class SheetBuilder {
  public:
-  explicit SheetBuilder(const std::filesystem::path& named) : file(named) { sheet.files = {named}; }
+  explicit SheetBuilder(const fs::path& named) : file(named) { sheet.files = {named}; }
 
   void fail(std::string place, std::string message, ErrorCode code = ErrorCode::invalid);
   void warn(std::string message);
@@ -34,7 +34,7 @@ class SheetBuilder {
   bool admit_frames(std::int64_t count, const std::string& place);
 
   Sheet sheet;
-  std::filesystem::path file;  // that is being read
+  fs::path file;  // that is being read
   std::optional<Error> fault;
   std::vector<Error> warnings;
   std::vector<std::string> notes;

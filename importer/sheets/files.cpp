@@ -12,8 +12,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 // What an XML declaration says, or "".
 std::string claimed_encoding(std::string_view text) {
   std::string_view rest = text.substr(0, text.find("?>"));
@@ -59,7 +57,7 @@ std::optional<fs::path> locate_picture(const fs::path& sheet, std::string stated
   return found;
 }
 
-Result<std::string> read_sheet_text(const std::filesystem::path& file) {
+Result<std::string> read_sheet_text(const fs::path& file) {
   Bytes content;
   const Status read = read_file(DiskSource({}), file.string(), max_json_bytes, content);
   if (!read) return read.error();

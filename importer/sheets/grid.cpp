@@ -41,8 +41,8 @@ void warn_of_leftovers(const SheetPage& page, const Grid& grid, Region last,
 
 }  // namespace
 
-Result<Sheet> cut_grid(const std::filesystem::path& picture, const Grid& grid,
-                       ColourOptions colours, const Observer& observer) {
+Result<Sheet> cut_grid(const fs::path& picture, const Grid& grid, ColourOptions colours,
+                       const Observer& observer) {
   SheetBuilder builder(picture);
   SheetPage& page = builder.sheet.pages.emplace_back();
   page.file = picture;

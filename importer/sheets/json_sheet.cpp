@@ -14,8 +14,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 // Why `json`, which has no frames of ours, is no sheet.
 std::optional<std::string> why_no_sheet(const fs::path& file, const Json& json) {
   if (file.filename() == "clip.json" && !json.find("meta") && !json.find("textures")) {

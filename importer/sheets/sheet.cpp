@@ -10,11 +10,11 @@
 namespace flipbook::core::importer {
 namespace {
 
-bool has_extension(const std::filesystem::path& file, std::string_view extension) {
+bool has_extension(const fs::path& file, std::string_view extension) {
   return equal_ignoring_case(file.extension().string(), extension);
 }
 
-SheetBuilder describe_sheet(const std::filesystem::path& file) {
+SheetBuilder describe_sheet(const fs::path& file) {
   SheetBuilder builder(file);
   has_extension(file, ".xml") ? read_xml_sheet(builder) : read_json_sheet(builder);
   return builder;
@@ -56,12 +56,11 @@ void check_lengths(SheetBuilder& builder) {
 
 }  // namespace
 
-bool is_sheet_name(const std::filesystem::path& file) {
+bool is_sheet_name(const fs::path& file) {
   return has_extension(file, ".json") || has_extension(file, ".xml");
 }
 
-Result<Sheet> read_sheet(const std::filesystem::path& file, ColourOptions colours,
-                         const Observer& observer) {
+Result<Sheet> read_sheet(const fs::path& file, ColourOptions colours, const Observer& observer) {
   SheetBuilder builder = describe_sheet(file);
   if (builder.fault) return *builder.fault;
   Sheet& sheet = builder.sheet;
@@ -87,7 +86,7 @@ Result<Sheet> read_sheet(const std::filesystem::path& file, ColourOptions colour
   return std::move(sheet);
 }
 
-std::vector<std::filesystem::path> files_of_sheet(const std::filesystem::path& file) {
+std::vector<fs::path> files_of_sheet(const fs::path& file) {
   SheetBuilder builder = describe_sheet(file);
   if (builder.sheet.pages.empty()) builder.add_page("", "");
   return std::move(builder.sheet.files);

@@ -9,7 +9,7 @@
 namespace flipbook::core::importer {
 
 struct SheetPage {
-  std::filesystem::path file;
+  fs::path file;
   std::optional<Size> stated_size;
   Image image;
 };
@@ -52,7 +52,7 @@ struct SheetCanvas {
 };
 
 struct Sheet {
-  std::vector<std::filesystem::path> files;  // all that were read: the named one, its picture, …
+  std::vector<fs::path> files;  // all that were read: the named one, its picture, …
   std::vector<SheetPage> pages;
   std::vector<SheetFrame> frames;
   std::vector<SheetSequence> sequences;  // the whole sheet comes first
@@ -66,16 +66,15 @@ struct Grid {
   int spacing = 0;  // between cells
 };
 
-bool is_sheet_name(const std::filesystem::path& file);  // JSON or XML
+bool is_sheet_name(const fs::path& file);  // JSON or XML
 
-Result<Sheet> read_sheet(const std::filesystem::path& file, ColourOptions colours,
-                         const Observer& observer);
-Result<Sheet> cut_grid(const std::filesystem::path& picture, const Grid& grid,
-                       ColourOptions colours, const Observer& observer);
+Result<Sheet> read_sheet(const fs::path& file, ColourOptions colours, const Observer& observer);
+Result<Sheet> cut_grid(const fs::path& picture, const Grid& grid, ColourOptions colours,
+                       const Observer& observer);
 
 // The `files` of read_sheet, as far as they can be told from a sheet that may be broken. No picture
 // is opened.
-std::vector<std::filesystem::path> files_of_sheet(const std::filesystem::path& file);
+std::vector<fs::path> files_of_sheet(const fs::path& file);
 
 // `rate` is for a sheet that gives no durations.
 Result<std::unique_ptr<Footage>> open_sheet(std::shared_ptr<const Sheet> sheet,

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cstring>
+#include <new>
 
 #include <avif/avif.h>
 
@@ -6,6 +8,7 @@
 #include "formats/base/names.hpp"
 #include "formats/image/profiles.hpp"
 #include "importer/stills/formats.hpp"
+#include "importer/stills/library_file.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -50,14 +53,32 @@ void keep_only(Region kept, Raster& raster) {
   raster.allocate();
 }
 
+struct AvifSource : LibraryFile {
+  static avifResult read(avifIO* io, std::uint32_t flags, std::uint64_t offset, std::size_t wanted,
+                         avifROData* out) try {
+    AvifSource& self = *static_cast<AvifSource*>(io->data);
+    if (flags != 0 || offset > self.size) return AVIF_RESULT_IO_ERROR;
+    self.piece.resize(std::min<std::uint64_t>(wanted, self.size - offset));
+    *out = {self.piece.data(), self.content->read(offset, self.piece)};
+    return AVIF_RESULT_OK;
+  } catch (const std::bad_alloc&) {
+    return AVIF_RESULT_OUT_OF_MEMORY;
+  }
+
+  avifIO callbacks{.read = read, .data = this};
+  Bytes piece;  // that was read last
+};
+
 class AvifFile final : public PictureFile {
  public:
-  Status open(const std::filesystem::path& file) {
+  Status open(const fs::path& file) {
     decoder_->strictFlags = AVIF_STRICT_DISABLED;  // as in browsers, for what older tools wrote
     decoder_->ignoreExif = decoder_->ignoreXMP = AVIF_TRUE;
     decoder_->imageCountLimit = max_clip_frames;
-    avifResult result = avifDecoderSetIOFile(decoder_.get(), file.string().c_str());
-    if (result == AVIF_RESULT_OK) result = avifDecoderParse(decoder_.get());
+    if (Status opened = source_.open(file); !opened) return opened;
+    source_.callbacks.sizeHint = source_.size;
+    avifDecoderSetIO(decoder_.get(), &source_.callbacks);
+    avifResult result = avifDecoderParse(decoder_.get());
     // Some files leave their colour space to the first frame.
     if (result == AVIF_RESULT_OK) result = avifDecoderNthImage(decoder_.get(), 0);
     if (result != AVIF_RESULT_OK) return failure(result);
@@ -133,6 +154,7 @@ class AvifFile final : public PictureFile {
     return unsupported_error("libavif cannot read this kind of AVIF (" + to_lower(cause) + ")");
   }
 
+  AvifSource source_;
   std::unique_ptr<avifDecoder, void (*)(avifDecoder*)> decoder_{avifDecoderCreate(),
                                                                 avifDecoderDestroy};
 };
@@ -144,7 +166,7 @@ bool starts_as_avif(std::span<const std::uint8_t> head) {
   return avifPeekCompatibleFileType(&data) != 0;
 }
 
-OpenedPicture open_avif(const std::filesystem::path& file) {
+OpenedPicture open_avif(const fs::path& file) {
   return open_as<AvifFile>(file);
 }
 

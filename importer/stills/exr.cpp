@@ -15,6 +15,7 @@
 #include "formats/base/names.hpp"
 #include "formats/image/profiles.hpp"
 #include "importer/stills/formats.hpp"
+#include "system/files.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -109,8 +110,8 @@ Status catching(const Work& work) {
 
 class ExrFile final : public PictureFile {
  public:
-  Status open(const std::filesystem::path& file) {
-    path_ = file.string();
+  Status open(const fs::path& file) {
+    path_ = library_path(file);
     divides_alpha_ = true;  // it was the light that was multiplied, so this precedes the curve
     return catching([&]() -> Status {
       file_ = std::make_unique<Imf::MultiPartInputFile>(path_.c_str(), 0);
@@ -202,7 +203,7 @@ void ExrFile::develop(const std::vector<Imf::Rgba>& light, bool multiplied, Rast
 
 }  // namespace
 
-OpenedPicture open_exr(const std::filesystem::path& file) {
+OpenedPicture open_exr(const fs::path& file) {
   return open_as<ExrFile>(file);
 }
 

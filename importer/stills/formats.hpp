@@ -8,15 +8,15 @@ namespace flipbook::core::importer {
 
 using OpenedPicture = Result<std::unique_ptr<PictureFile>>;
 
-OpenedPicture open_avif(const std::filesystem::path& file);
-OpenedPicture open_exr(const std::filesystem::path& file);
-OpenedPicture open_tiff(const std::filesystem::path& file);
-OpenedPicture open_webp(const std::filesystem::path& file);
+OpenedPicture open_avif(const fs::path& file);
+OpenedPicture open_exr(const fs::path& file);
+OpenedPicture open_tiff(const fs::path& file);
+OpenedPicture open_webp(const fs::path& file);
 
 bool starts_as_avif(std::span<const std::uint8_t> head);
 
 template <class Format>
-OpenedPicture open_as(const std::filesystem::path& file) {
+OpenedPicture open_as(const fs::path& file) {
   auto picture = std::make_unique<Format>();
   if (Status opened = picture->open(file); !opened) return opened.error();
   return std::unique_ptr<PictureFile>(std::move(picture));

@@ -22,7 +22,7 @@ constexpr std::size_t signature_bytes = 256;  // room for an AVIF's list of bran
 // The formats that the player reads too, with its own decoders.
 class PlayerFile final : public PictureFile {
  public:
-  Status open(const std::filesystem::path& file) {
+  Status open(const fs::path& file) {
     Status read = read_file(DiskSource({}), file.string(), max_image_file_bytes, bytes_);
     if (!read) return read;
     const auto outline = outline_image(bytes_, "");
@@ -46,10 +46,10 @@ class PlayerFile final : public PictureFile {
   std::optional<ApngDecoder> animation_;
 };
 
-using Opener = OpenedPicture (*)(const std::filesystem::path&);
+using Opener = OpenedPicture (*)(const fs::path&);
 
 // Null for a file that is no picture.
-Result<Opener> opener_for(const std::filesystem::path& file) {
+Result<Opener> opener_for(const fs::path& file) {
   const DiskSource disk({});
   const auto size = disk.size(file.string());
   if (!size) return size.error();
@@ -92,7 +92,7 @@ Size PictureFile::shown(Size frame) const {
   return {static_cast<int>(std::lround(width)), frame.height};
 }
 
-bool is_picture_file(const std::filesystem::path& file) {
+bool is_picture_file(const fs::path& file) {
   // Motion JPEG starts just as a still does.
   const std::string extension = to_lower(file.extension().string());
   if (extension == ".mjpeg" || extension == ".mjpg") return false;
@@ -100,7 +100,7 @@ bool is_picture_file(const std::filesystem::path& file) {
   return open && *open != nullptr;
 }
 
-Result<std::unique_ptr<PictureFile>> open_picture_file(const std::filesystem::path& file) {
+Result<std::unique_ptr<PictureFile>> open_picture_file(const fs::path& file) {
   const auto open = opener_for(file);
   if (!open) return open.error();
   if (*open != nullptr) return (*open)(file);

@@ -1,13 +1,13 @@
 // One file of any picture format that the importer reads. A still is an animation of one frame.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "formats/base/time.hpp"
 #include "formats/image/raster.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::importer {
 
@@ -40,9 +40,9 @@ class PictureFile {
 };
 
 // By its content, but for TGA, which has no signature.
-bool is_picture_file(const std::filesystem::path& file);
+bool is_picture_file(const fs::path& file);
 
 // Reads the header. The format is told by content.
-Result<std::unique_ptr<PictureFile>> open_picture_file(const std::filesystem::path& file);
+Result<std::unique_ptr<PictureFile>> open_picture_file(const fs::path& file);
 
 }  // namespace flipbook::core::importer

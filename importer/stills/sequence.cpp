@@ -18,8 +18,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 using Names = std::vector<std::string>;
 using FrameNumbers = std::vector<std::int64_t>;
 

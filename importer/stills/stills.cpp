@@ -15,8 +15,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 class Stills final : public Footage {
  public:
   std::unique_ptr<Renderer> make_renderer(const Framing& framing) override;

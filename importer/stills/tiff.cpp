@@ -11,6 +11,7 @@
 #include "formats/base/names.hpp"
 #include "formats/image/samples.hpp"
 #include "importer/stills/formats.hpp"
+#include "importer/stills/library_file.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -59,9 +60,32 @@ void put_sample(Raster& raster, std::uint8_t* row, std::size_t index, std::uint1
   }
 }
 
+struct TiffSource : LibraryFile {
+  static TiffSource& of(thandle_t handle) { return *static_cast<TiffSource*>(handle); }
+
+  static tmsize_t read(thandle_t handle, void* into, tmsize_t wanted) {
+    TiffSource& self = of(handle);
+    const std::size_t given = self.content->read(
+        self.position, {static_cast<std::uint8_t*>(into), static_cast<std::size_t>(wanted)});
+    self.position += given;
+    return static_cast<tmsize_t>(given);
+  }
+  static toff_t seek(thandle_t handle, toff_t offset, int from) {
+    TiffSource& self = of(handle);
+    return self.position = offset + (from == SEEK_CUR   ? self.position
+                                     : from == SEEK_END ? self.size
+                                                        : 0);
+  }
+  static tmsize_t write(thandle_t /*handle*/, void* /*from*/, tmsize_t /*bytes*/) { return -1; }
+  static int close(thandle_t /*handle*/) { return 0; }
+  static toff_t length(thandle_t handle) { return of(handle).size; }
+
+  std::uint64_t position = 0;
+};
+
 class TiffFile final : public PictureFile {
  public:
-  Status open(const std::filesystem::path& file);
+  Status open(const fs::path& file);
   Status decode(std::size_t frame, Decoding& decoding) override;
 
  private:
@@ -81,6 +105,7 @@ class TiffFile final : public PictureFile {
                 Region part, Raster& into) const;
   Status read_ycbcr(Raster& into);
 
+  TiffSource source_;
   std::string complaint_;  // libtiff's first
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
   std::vector<std::uint64_t> pages_;  // where each one's directory is
@@ -96,7 +121,7 @@ Error TiffFile::damage() const {
   return damaged("TIFF", ended ? "the file is cut short" : complaint_);
 }
 
-Status TiffFile::open(const std::filesystem::path& file) {
+Status TiffFile::open(const fs::path& file) {
   const auto listen = [](TIFF*, void* user, const char*, const char* format, std::va_list values) {
     std::array<char, 256> text{};
     std::vsnprintf(text.data(), text.size(), format, values);
@@ -108,8 +133,11 @@ Status TiffFile::open(const std::filesystem::path& file) {
                                                                              TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), listen, &complaint_);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), listen, nullptr);
+  if (Status opened = source_.open(file); !opened) return opened;
   // Not mapped, since a renderer that rewrites the file would then end this program.
-  tiff_.reset(TIFFOpenExt(file.string().c_str(), "rm", options.get()));
+  tiff_.reset(TIFFClientOpenExt(file.string().c_str(), "rm", &source_, TiffSource::read,
+                                TiffSource::write, TiffSource::seek, TiffSource::close,
+                                TiffSource::length, nullptr, nullptr, options.get()));
   if (!tiff_) return damage();
   if (field<const std::uint8_t*>(TIFFTAG_DNGVERSION) != nullptr) {
     return unsupported_error(
@@ -287,7 +315,7 @@ Status TiffFile::read_ycbcr(Raster& into) {
 
 }  // namespace
 
-OpenedPicture open_tiff(const std::filesystem::path& file) {
+OpenedPicture open_tiff(const fs::path& file) {
   return open_as<TiffFile>(file);
 }
 

@@ -13,7 +13,7 @@ constexpr std::chrono::milliseconds untimed_frame{100};  // as browsers show one
 
 class WebpFile final : public PictureFile {
  public:
-  Status open(const std::filesystem::path& file) {
+  Status open(const fs::path& file) {
     Status read = read_file(DiskSource({}), file.string(), max_image_file_bytes, bytes_);
     if (!read) return read;
     WebPBitstreamFeatures features;
@@ -82,7 +82,7 @@ class WebpFile final : public PictureFile {
 
 }  // namespace
 
-OpenedPicture open_webp(const std::filesystem::path& file) {
+OpenedPicture open_webp(const fs::path& file) {
   return open_as<WebpFile>(file);
 }
 

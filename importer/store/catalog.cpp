@@ -15,8 +15,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 // With links resolved, so that ".." means to us what it means to the system.
 fs::path real_clip_folder(const fs::path& root, const std::string& id) {
   return real_path(root / "clips") / id;
@@ -37,6 +35,11 @@ std::optional<std::size_t> frame_index(const std::string& name) {
 
 bool is_baked_name(const std::string& name) {
   return frame_index(name) || name == sound_file || name == clip_file;
+}
+
+Status check_new_id(std::string_view id) {
+  const Status valid = check_id(id);
+  return valid ? check_new_name(id) : valid;
 }
 
 StoredClip inspect_clip(const fs::path& root, const std::string& id) {
@@ -88,10 +91,9 @@ std::optional<std::string> first_missing_file(const fs::path& root, const Stored
 std::uint64_t folder_bytes(const fs::path& folder) {
   std::uint64_t total = 0;
   std::error_code failure;
-  for (fs::recursive_directory_iterator entry(folder, failure), end; !failure && entry != end;
-       entry.increment(failure)) {
+  for (const std::string& file : files_under(folder, failure)) {
     std::error_code not_a_file;
-    const std::uint64_t bytes = entry->file_size(not_a_file);
+    const std::uint64_t bytes = fs::file_size(folder / file, not_a_file);
     if (!not_a_file) total += bytes;
   }
   return total;
@@ -102,11 +104,12 @@ std::string record_path(const fs::path& root, const std::string& id, const fs::p
   const fs::path base = real_clip_folder(root, id);
   const fs::path real = real_path(file);
   const fs::path typed = fs::absolute(file, ignored).lexically_normal();
-  const fs::path by_links = typed.lexically_relative(base);
-  const fs::path resolved = real.lexically_relative(base);
+  const fs::path by_links = typed.lexically_proximate(base);
+  const fs::path resolved = real.lexically_proximate(base);  // absolute on another drive
   // A link inside the project, such as footage/ to a shared drive, is the same on every machine.
-  const bool keep_links = fs::weakly_canonical(typed, ignored) == real &&
-                          std::ranges::count(by_links, "..") <= std::ranges::count(resolved, "..");
+  const bool keep_links = fs::weakly_canonical(typed, ignored) == real && !by_links.is_absolute() &&
+                          (resolved.is_absolute() || std::ranges::count(by_links, "..") <=
+                                                         std::ranges::count(resolved, ".."));
   return (keep_links ? by_links : resolved).generic_string();
 }
 

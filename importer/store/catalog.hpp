@@ -1,10 +1,10 @@
 // What is in a project's clips/ folder.
 #pragma once
 
-#include <filesystem>
 #include <set>
 
 #include "formats/clip.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::importer {
 
@@ -25,21 +25,19 @@ struct StoredClip {
   Error reason;  // when absent or unreadable
 };
 
-StoredClip inspect_clip(const std::filesystem::path& root, const std::string& id);
-std::vector<std::string> list_folders(const std::filesystem::path& parent);  // in natural order
+Status check_new_id(std::string_view id);  // check_id, and that this system can hold the name
+StoredClip inspect_clip(const fs::path& root, const std::string& id);
+std::vector<std::string> list_folders(const fs::path& parent);  // in natural order
 
 // These are relative to the clip's folder.
 std::set<std::string> frame_files(const Clip& clip);
 std::set<std::string> files_of(const Clip& clip);  // with its sound
-std::optional<std::string> first_missing_file(const std::filesystem::path& root,
-                                              const StoredClip& stored);
+std::optional<std::string> first_missing_file(const fs::path& root, const StoredClip& stored);
 
-std::uint64_t folder_bytes(const std::filesystem::path& folder);
+std::uint64_t folder_bytes(const fs::path& folder);
 
 // From a path that opens `file` to the way that clip `id` records it, and back.
-std::string record_path(const std::filesystem::path& root, const std::string& id,
-                        const std::filesystem::path& file);
-std::filesystem::path recorded_path(const std::filesystem::path& root, const std::string& id,
-                                    std::string recorded);
+std::string record_path(const fs::path& root, const std::string& id, const fs::path& file);
+fs::path recorded_path(const fs::path& root, const std::string& id, std::string recorded);
 
 }  // namespace flipbook::core::importer

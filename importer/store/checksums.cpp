@@ -1,18 +1,22 @@
 #include "importer/store/checksums.hpp"
 
 #include <algorithm>
-#include <fstream>
 
 #include <fmt/core.h>
 #include <isa-l/crc64.h>
 
+#include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 #include "formats/write/documents.hpp"
 #include "importer/footage/digest.hpp"
+#include "importer/footage/text_encoding.hpp"
 #include "importer/store/system.hpp"
+#include "player/platform/disk.hpp"
 
 namespace flipbook::core::importer {
 namespace {
+
+constexpr std::uint64_t max_checksums_bytes = 64 * mebibyte;
 
 // Every baked byte goes through it, and processors have instructions for it.
 constexpr std::string_view crc_prefix = "crc64:";
@@ -41,13 +45,14 @@ std::string hash_description(const Clip& clip) {
 
 }  // namespace
 
-Checksums read_checksums(const std::filesystem::path& folder) {
+Checksums read_checksums(const fs::path& folder) {
   Checksums checksums;
-  std::ifstream file(folder / checksums_file);
-  for (std::string line; std::getline(file, line);) {
+  Bytes text;
+  if (!read_file(DiskSource(folder), checksums_file, max_checksums_bytes, text)) return checksums;
+  for (const std::string_view line : split_lines(as_letters(text))) {
     const std::size_t gap = line.find(' ');
     if ((line.starts_with(crc_prefix) || line.starts_with(hash_prefix)) && gap != std::string::npos)
-      checksums.emplace(trim(std::string_view(line).substr(gap)), line.substr(0, gap));
+      checksums.emplace(trim(line.substr(gap)), line.substr(0, gap));
   }
   return checksums;
 }
@@ -72,8 +77,7 @@ bool matches(const Checksums& checksums, const std::string& name, const std::str
   return recorded != checksums.end() && recorded->second == checksum;
 }
 
-bool is_as_baked(const Checksums& checksums, const std::filesystem::path& folder,
-                 const std::string& file) {
+bool is_as_baked(const Checksums& checksums, const fs::path& folder, const std::string& file) {
   if (!checksums.contains(file)) return false;
   const auto checksum = checksum_of_file(folder / file);
   return checksum && matches(checksums, file, *checksum);
@@ -83,7 +87,7 @@ std::string checksum_of_content(std::span<const std::uint8_t> content) {
   return format_crc(crc64_ecma_refl(0, content.data(), content.size()));
 }
 
-Result<std::string> checksum_of_file(const std::filesystem::path& file) {
+Result<std::string> checksum_of_file(const fs::path& file) {
   std::uint64_t crc = 0;
   const Status read = read_in_blocks({&file, 1}, {}, [&](std::span<const std::uint8_t> block) {
     crc = crc64_ecma_refl(crc, block.data(), block.size());

@@ -7,8 +7,6 @@
 
 namespace flipbook::core::importer {
 
-namespace fs = std::filesystem;
-
 Draft::~Draft() {
   room_.reset();
   std::error_code not_empty;
@@ -80,6 +78,10 @@ Status Draft::write_description(const Clip& clip) {
                  .message = "clip.json cannot record a name that is not UTF-8; rename the footage"};
   }
   return write(clip_file, bytes_of(text));
+}
+
+void finish_broken_swaps(const fs::path& root) {
+  if (has_parked_clip(root)) clear_abandoned_drafts(root);
 }
 
 void clear_abandoned_drafts(const fs::path& root) {

@@ -13,11 +13,11 @@ namespace flipbook::core::importer {
 // A clip in the making, in a workroom of its own.
 class Draft {
  public:
-  Draft(std::filesystem::path root, std::string id) : root_(std::move(root)), id_(std::move(id)) {}
+  Draft(fs::path root, std::string id) : root_(std::move(root)), id_(std::move(id)) {}
   ~Draft();
 
   Status open();
-  std::filesystem::path path_of(const std::string& name) const { return room_->fresh() / name; }
+  fs::path path_of(const std::string& name) const { return room_->fresh() / name; }
   Status write(const std::string& name, std::span<const std::uint8_t> content);  // on any thread
 
   // Writes clip.json, with the captions of `tracks`, and swaps the draft in. `allow` judges what is
@@ -29,7 +29,7 @@ class Draft {
   Status write_checksums(const Clip& clip, std::span<const CaptionTrack> tracks);
   Status write_description(const Clip& clip);
 
-  std::filesystem::path root_;
+  fs::path root_;
   std::string id_;
   std::optional<Workroom> room_;
   bool made_clips_folder_ = false;
@@ -38,6 +38,8 @@ class Draft {
 };
 
 // Undoes what imports and sweeps that died had begun, and never touches one that is running.
-void clear_abandoned_drafts(const std::filesystem::path& root);
+void clear_abandoned_drafts(const fs::path& root);
+// For commands that only read clips: that, but only after a kill between the two renames of a swap.
+void finish_broken_swaps(const fs::path& root);
 
 }  // namespace flipbook::core::importer

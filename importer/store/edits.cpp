@@ -15,8 +15,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 // Outside a string, only a comment can hold a slash.
 bool has_comments(const fs::path& root, const StoredClip& stored) {
   Bytes text;

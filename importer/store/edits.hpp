@@ -10,12 +10,12 @@ namespace flipbook::core::importer {
 
 // Carries captions and added fields from `old` into `clip`, and added files into `folder`, which
 // holds the new frames. What has no place there is kept in the trash. `old` is left as it is.
-Status rescue_edits(const std::filesystem::path& root, const StoredClip& old,
-                    std::span<const CaptionTrack> tracks, Clip& clip,
-                    const std::filesystem::path& folder, const Observer& observer);
+Status rescue_edits(const fs::path& root, const StoredClip& old,
+                    std::span<const CaptionTrack> tracks, Clip& clip, const fs::path& folder,
+                    const Observer& observer);
 
 // Gives `old` another source for the same frames and, unless they are null, other captions.
-Status amend_clip(const std::filesystem::path& root, const StoredClip& old, ClipSource source,
+Status amend_clip(const fs::path& root, const StoredClip& old, ClipSource source,
                   const std::vector<CaptionTrack>* tracks, const Observer& observer);
 
 }  // namespace flipbook::core::importer

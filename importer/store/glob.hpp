@@ -9,8 +9,6 @@
 
 namespace flipbook::core::importer {
 
-bool matches_name(std::string_view pattern, std::string_view name);
-
 // A glob, with as much of a path as it has met so far.
 class Glob {
  public:

@@ -9,8 +9,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view replaced_mark = ".replaced-";
 
 }  // namespace

@@ -1,19 +1,19 @@
 // .trash/, where swept clips wait as <id>/, and what a bake has replaced as <id>.replaced-<n>/.
 #pragma once
 
-#include <filesystem>
 #include <span>
 
 #include "importer/footage/observer.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::importer {
 
 inline constexpr const char* trash_folder = ".trash";
 
-std::vector<std::string> list_swept(const std::filesystem::path& root);  // their ids
+std::vector<std::string> list_swept(const fs::path& root);  // their ids
 
 // One that is not taken.
-std::filesystem::path place_for_replaced(const std::filesystem::path& root, const std::string& id);
+fs::path place_for_replaced(const fs::path& root, const std::string& id);
 
 // Work that replacing a clip would destroy.
 struct Loss {
@@ -22,7 +22,7 @@ struct Loss {
 };
 
 // Copies each, and says where. The clip stays as it is.
-Status keep_in_trash(const std::filesystem::path& root, const std::string& id,
-                     std::span<const Loss> losses, const Observer& observer);
+Status keep_in_trash(const fs::path& root, const std::string& id, std::span<const Loss> losses,
+                     const Observer& observer);
 
 }  // namespace flipbook::core::importer

@@ -10,11 +10,10 @@
 #include "importer/store/glob.hpp"
 #include "importer/store/system.hpp"
 #include "player/platform/disk.hpp"
+#include "player/platform/files.hpp"
 
 namespace flipbook::core::importer {
 namespace {
-
-namespace fs = std::filesystem;
 
 // Files and tracks are often named after a clip, but the id in a game's own step may be one.
 void gather_words(const Json& json, bool id_is_own, std::set<std::string>& words) {
@@ -69,11 +68,11 @@ void read_uses(const fs::path& root, const std::string& path, Uses& uses) {
 
 void read_uses_under(const fs::path& root, const std::string& folder, Uses& uses) {
   std::error_code failure;
-  for (fs::directory_iterator entry(root / folder, failure), end; !failure && entry != end;
-       entry.increment(failure)) {
-    const std::string name = entry->path().filename().string();
+  std::vector<std::string> names = names_in(root / folder, failure);
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
     if (name.starts_with('.')) continue;
-    if (std::error_code ignored; entry->is_directory(ignored)) {
+    if (std::error_code ignored; fs::is_directory(root / folder / name, ignored)) {
       if (folder != "tests") read_uses_under(root, join_path(folder, name), uses);
     } else if (to_lower(name).ends_with(".json")) {
       read_uses(root, join_path(folder, name), uses);
@@ -88,7 +87,8 @@ void read_uses_under(const fs::path& root, const std::string& folder, Uses& uses
 
 void Uses::add_path(const std::string& path, const std::string& file) {
   constexpr std::string_view clips = "clips/";
-  if (!path.starts_with(clips)) return;
+  if (fs::path(path.substr(0, clips.size())) != clips || path.find('/') == std::string::npos)
+    return;
   files[path.substr(clips.size(), path.find('/', clips.size()) - clips.size())].insert(file);
 }
 

@@ -1,18 +1,19 @@
 // Which of a project's files name which clips.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <set>
 
 #include "formats/base/json.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::importer {
 
 struct Uses {
   // Paths of files, under every word of theirs that could be a clip's id. It errs towards use: a
-  // game's own verb or field may name a clip in ways that no schema tells.
-  std::map<std::string, std::set<std::string>> files;
+  // game's own verb or field may name a clip in ways that no schema tells. The words are kept as
+  // paths, which ignore letter case where the system does.
+  std::map<fs::path, std::set<std::string>> files;
   std::vector<Error> unreadable;  // files whose uses are unknown
 
   void add_path(const std::string& path, const std::string& file);  // if it leads into a clip
@@ -23,6 +24,6 @@ struct Uses {
 std::set<std::string> words_in(const Json& json);
 
 // Reads scenes, cutscenes, tests, triggers.json and flipbook.json.
-Uses find_uses(const std::filesystem::path& root);
+Uses find_uses(const fs::path& root);
 
 }  // namespace flipbook::core::importer

@@ -13,8 +13,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view workroom_prefix = ".import-";
 constexpr const char* fresh_folder = "new";
 constexpr const char* parked_folder = "old";  // a clip appears here only when it is whole
@@ -37,6 +35,11 @@ std::error_code move_missing_files(const fs::path& from, const fs::path& to) {
     if (!failure) failure = move_missing_files(from / name, to / name);
   }
   return failure;
+}
+
+// An overlay cannot rename a folder of its lower layer, nor Windows one in which a file is open.
+bool can_be_emptied(std::error_code refusal) {
+  return refusal == std::errc::cross_device_link || refusal == std::errc::device_or_resource_busy;
 }
 
 // Whether `place` holds another clip, and not just what is left of `parked`.
@@ -119,9 +122,8 @@ std::error_code Workroom::take_out(const std::string& id) const {
   std::error_code failure;
   fs::create_directory(parked.parent_path(), failure);
   if (!failure) fs::rename(clip, parked, failure);
-  if (failure != std::errc::cross_device_link) return failure;
+  if (!can_be_emptied(failure)) return failure;
 
-  // An overlay cannot rename a folder of its lower layer, but it can empty one.
   failure = duplicate(clip, path_ / "copy");
   if (!failure) fs::rename(path_ / "copy", parked, failure);
   for (auto names = description_first(clip); !failure && !names.empty(); names.pop_back()) {
@@ -135,10 +137,17 @@ std::error_code move_clip(const fs::path& root, const fs::path& from, const fs::
   std::error_code failure;
   fs::create_directories(to.parent_path(), failure);
   if (!failure) fs::rename(from, to, failure);
-  if (failure != std::errc::cross_device_link) return failure;
+  if (!can_be_emptied(failure)) return failure;
   Workroom room(root, from.parent_path());
   failure = room.open();
   return failure ? failure : room.send(from.filename().string(), to);
+}
+
+bool has_parked_clip(const fs::path& root) {
+  const DiskSource clips(root / "clips");
+  return std::ranges::any_of(clips.list(""), [&](const std::string& name) {
+    return name.starts_with(workroom_prefix) && !clips.list(name + '/' + parked_folder).empty();
+  });
 }
 
 void clear_abandoned_workrooms(const fs::path& root) {

@@ -13,33 +13,33 @@ namespace flipbook::core::importer {
 class Workroom {
  public:
   // `parent` is the folder of the clips, in the project at `root`.
-  Workroom(std::filesystem::path root, std::filesystem::path parent)
-      : root_(std::move(root)), parent_(std::move(parent)) {}
+  Workroom(fs::path root, fs::path parent) : root_(std::move(root)), parent_(std::move(parent)) {}
   Workroom(const Workroom&) = delete;
   Workroom& operator=(const Workroom&) = delete;
   ~Workroom();
 
   std::error_code open();
-  std::filesystem::path fresh() const;
+  fs::path fresh() const;
 
   std::error_code put_in_place(const std::string& id) const;  // `fresh`, over any such clip
-  std::error_code send(const std::string& id, const std::filesystem::path& to) const;
+  std::error_code send(const std::string& id, const fs::path& to) const;
 
  private:
   std::error_code take_out(const std::string& id) const;
 
-  std::filesystem::path root_;
-  std::filesystem::path parent_;
-  std::filesystem::path path_;
+  fs::path root_;
+  fs::path parent_;
+  fs::path path_;
   std::optional<FolderLock> lock_;
 };
 
-// A rename that also works between drives and out of an overlay's lower layer. It makes the
-// folders above `to`.
-std::error_code move_clip(const std::filesystem::path& root, const std::filesystem::path& from,
-                          const std::filesystem::path& to);
+// A rename that also works between drives, out of an overlay's lower layer, and while a player has
+// a frame open. It makes the folders above `to`.
+std::error_code move_clip(const fs::path& root, const fs::path& from, const fs::path& to);
+
+bool has_parked_clip(const fs::path& root);  // one that was taken out, and may need putting back
 
 // Those whose process died, and never one that is in use.
-void clear_abandoned_workrooms(const std::filesystem::path& root);
+void clear_abandoned_workrooms(const fs::path& root);
 
 }  // namespace flipbook::core::importer

@@ -10,8 +10,6 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 // A hand-made clip may show another's frames.
 void add_borrowed_files(const StoredClip& stored, Uses& uses) {
   const std::string folder = clip_folder(stored.id);

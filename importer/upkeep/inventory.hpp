@@ -18,15 +18,15 @@ struct Inventory {
   std::vector<Error> unreadable;    // other files, whose uses are unknown
 };
 
-Inventory take_inventory(const std::filesystem::path& root);
+Inventory take_inventory(const fs::path& root);
 
 // Moves baked clips that nothing uses to .trash/<id>, and returns them. It refuses while a file
 // that might use one is unreadable.
-Result<std::vector<ClipSummary>> sweep_unused(const std::filesystem::path& root, bool dry_run,
+Result<std::vector<ClipSummary>> sweep_unused(const fs::path& root, bool dry_run,
                                               const Observer& observer);
 
 // Moves them back, and returns their ids. One whose id is taken stays in the trash, with a warning.
-Result<std::vector<std::string>> restore_swept(const std::filesystem::path& root, bool dry_run,
+Result<std::vector<std::string>> restore_swept(const fs::path& root, bool dry_run,
                                                const Observer& observer);
 
 }  // namespace flipbook::core::importer

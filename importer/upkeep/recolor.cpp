@@ -18,15 +18,13 @@
 namespace flipbook::core::importer {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::string path_in(const StoredClip& stored, const std::string& name) {
   return *project_path(clip_folder(stored.id), name);
 }
 
 Result<StoredClip> find_original(const RecolorRequest& request) {
   for (const std::string& id : {request.original, request.id}) {
-    const Status valid = check_id(id);
+    const Status valid = id == request.id ? check_new_id(id) : check_id(id);
     if (!valid) return usage_error(valid.error().message);
   }
   if (request.id == request.original) return usage_error("the copy needs an --id of its own");

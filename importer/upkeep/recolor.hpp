@@ -18,7 +18,7 @@ struct Recolouring {
 bool recolour(Image& image, const Recolouring& how);
 
 struct RecolorRequest {
-  std::filesystem::path root;
+  fs::path root;
   std::string original;
   std::string id;
   Recolouring recolouring;
@@ -30,7 +30,7 @@ struct RecolorRequest {
 Result<ImportReport> recolor_clip(const RecolorRequest& request, const Observer& observer);
 
 // The request that made `stored`, which is baked; nothing when it is no recoloured copy.
-std::optional<Result<RecolorRequest>> recorded_recolouring(const std::filesystem::path& root,
+std::optional<Result<RecolorRequest>> recorded_recolouring(const fs::path& root,
                                                            const StoredClip& stored);
 // Whether the copy that `request` names is whole, and its original unchanged.
 Result<bool> is_copy_current(const RecolorRequest& request, const Observer& observer);

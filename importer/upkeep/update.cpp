@@ -21,8 +21,8 @@ namespace {
 
 // Whether a file of this baked clip is missing, or a frame would not play. A frame that was painted
 // over is no damage. Only those that differ from their checksums are decoded.
-Result<bool> is_damaged(const std::filesystem::path& root, const StoredClip& stored,
-                        std::optional<int> threads, const Observer& observer) {
+Result<bool> is_damaged(const fs::path& root, const StoredClip& stored, std::optional<int> threads,
+                        const Observer& observer) {
   if (first_missing_file(root, stored)) return true;
   const std::string folder = clip_folder(stored.id);
   const Checksums checksums = read_checksums(root / folder);
@@ -51,7 +51,7 @@ Result<bool> is_damaged(const std::filesystem::path& root, const StoredClip& sto
 
 class Updater {
  public:
-  Updater(const std::filesystem::path& root, const std::vector<std::string>& ids, bool named,
+  Updater(const fs::path& root, const std::vector<std::string>& ids, bool named,
           std::optional<int> threads, const Observer& observer,
           const std::function<void(const ClipUpdate&)>& finished)
       : root_(root),
@@ -190,7 +190,7 @@ class Updater {
     return {stored.id, must_bake || missing ? Refresh::failed : Refresh::skipped, {}, reason};
   }
 
-  const std::filesystem::path& root_;
+  const fs::path& root_;
   std::set<std::string> waiting_;
   std::set<std::string> heard_;
   bool named_;
@@ -201,8 +201,8 @@ class Updater {
 
 }  // namespace
 
-void update_clips(const std::filesystem::path& root, std::vector<std::string> ids,
-                  std::optional<int> threads, const Observer& observer,
+void update_clips(const fs::path& root, std::vector<std::string> ids, std::optional<int> threads,
+                  const Observer& observer,
                   const std::function<void(const ClipUpdate&)>& finished) {
   clear_abandoned_drafts(root);
   const bool named = !ids.empty();

@@ -15,8 +15,7 @@ struct ClipUpdate {
 
 // Bakes again the clips whose footage changed or whose files are damaged: those named, or all that
 // were baked. One that fails does not stop the others; `finished` hears of each in turn.
-void update_clips(const std::filesystem::path& root, std::vector<std::string> ids,
-                  std::optional<int> threads, const Observer& observer,
-                  const std::function<void(const ClipUpdate&)>& finished);
+void update_clips(const fs::path& root, std::vector<std::string> ids, std::optional<int> threads,
+                  const Observer& observer, const std::function<void(const ClipUpdate&)>& finished);
 
 }  // namespace flipbook::core::importer

@@ -1,12 +1,13 @@
 #include "importer/video/aperture.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
-#include <fstream>
 #include <string_view>
 
 #include "formats/base/limits.hpp"
+#include "player/platform/files.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -20,9 +21,9 @@ struct Node {
 // Walks either kind of file. What is not there is an empty Node, and reads as 0.
 class Tree {
  public:
-  Tree(const std::filesystem::path& file, bool matroska)
-      : file_(file, std::ios::binary | std::ios::ate), matroska_(matroska) {
-    if (file_) root_.end = file_.tellg();
+  Tree(const fs::path& file, bool matroska) : file_(file, failure_), matroska_(matroska) {
+    const std::uint64_t size = failure_ ? 0 : fs::file_size(file, failure_);
+    if (!failure_) root_.end = size;
   }
 
   Node root() const { return root_; }
@@ -45,9 +46,10 @@ class Tree {
 
   std::uint64_t number(Node node, std::uint64_t offset, std::uint64_t bytes) {
     if (node.begin + offset + bytes > node.end || bytes > 8) return 0;
-    file_.seekg(static_cast<std::streamoff>(node.begin + offset));
+    std::array<std::uint8_t, 8> digits{};
+    file_.read(node.begin + offset, std::span(digits).last(bytes));
     std::uint64_t value = 0;
-    while (bytes-- > 0) value = value << 8 | static_cast<std::uint8_t>(file_.get());
+    for (const std::uint8_t digit : digits) value = value << 8 | digit;
     return value;
   }
 
@@ -81,7 +83,8 @@ class Tree {
     return {number(rest, 0, name_bytes), {begin, std::min(begin + length, rest.end)}};
   }
 
-  std::ifstream file_;
+  std::error_code failure_;
+  InputFile file_;
   bool matroska_;
   Node root_;
 };
@@ -185,7 +188,7 @@ std::optional<AVRational> Aperture::pixel_aspect(AVRational own) const {
   return of_whole ? own : across(kept.size);
 }
 
-std::optional<Aperture> read_aperture(const std::filesystem::path& file, const Demuxer& demuxer,
+std::optional<Aperture> read_aperture(const fs::path& file, const Demuxer& demuxer,
                                       const AVStream& stream) {
   const bool matroska = demuxer.format_name().starts_with("matroska");
   if (!matroska && !demuxer.format_name().starts_with("mov")) return std::nullopt;

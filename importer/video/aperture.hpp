@@ -23,7 +23,7 @@ struct Aperture {
 };
 
 // Nothing when the whole picture is shown.
-std::optional<Aperture> read_aperture(const std::filesystem::path& file, const Demuxer& demuxer,
+std::optional<Aperture> read_aperture(const fs::path& file, const Demuxer& demuxer,
                                       const AVStream& stream);
 
 }  // namespace flipbook::core::importer

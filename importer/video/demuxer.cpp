@@ -12,7 +12,7 @@ extern "C" {
 namespace flipbook::core::importer {
 namespace {
 
-Error unopenable(const std::filesystem::path& file, int status) {
+Error unopenable(const fs::path& file, int status) {
   if (status == AVERROR(EACCES)) {
     return {.code = ErrorCode::io, .message = "cannot read it: " + av_error_text(status)};
   }
@@ -48,7 +48,7 @@ int Demuxer::open_url(const std::string& url) {
   return status;
 }
 
-Result<Demuxer> Demuxer::open(const std::filesystem::path& file, Joins joins) {
+Result<Demuxer> Demuxer::open(const fs::path& file, Joins joins) {
   if (is_playlist(file)) {
     return Error{.message =
                      "this is a playlist, which only names other files; import one of those, or "

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <span>
 
 #include "importer/video/av.hpp"
 #include "importer/video/joins.hpp"
 #include "importer/video/theora_clock.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::importer {
 
@@ -17,7 +17,7 @@ inline constexpr std::chrono::years latest_stamp{200};  // past it, a Time is ne
 class Demuxer {
  public:
   // Stamps are mended at `joins`. Errors carry only a message.
-  static Result<Demuxer> open(const std::filesystem::path& file, Joins joins = {});
+  static Result<Demuxer> open(const fs::path& file, Joins joins = {});
   // The same for a small file's content.
   static Result<Demuxer> open_text(std::string_view text);
 

@@ -25,7 +25,7 @@ FlacWriter::~FlacWriter() {
   avformat_free_context(muxer_);
 }
 
-int FlacWriter::open(const std::filesystem::path& file) {
+int FlacWriter::open(const fs::path& file) {
   const AVCodec* codec = avcodec_find_encoder(AV_CODEC_ID_FLAC);
   if (codec == nullptr) return AVERROR_ENCODER_NOT_FOUND;
   encoder_.reset(avcodec_alloc_context3(codec));

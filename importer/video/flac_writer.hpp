@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <span>
 #include <vector>
 
 #include "importer/video/av.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::importer {
 
@@ -25,7 +25,7 @@ struct SoundFormat {
 class FlacWriter {
  public:
   // With an empty `file`, it only counts bytes.
-  FlacWriter(const SoundFormat& format, const std::filesystem::path& file) : format_(format) {
+  FlacWriter(const SoundFormat& format, const fs::path& file) : format_(format) {
     status_ = open(file);
   }
   FlacWriter(const FlacWriter&) = delete;
@@ -37,7 +37,7 @@ class FlacWriter {
   Result<std::uint64_t> finish();  // the bytes written
 
  private:
-  int open(const std::filesystem::path& file);
+  int open(const fs::path& file);
   void encode_block();
   void send(const AVFrame* frame);
 

@@ -19,7 +19,7 @@ struct PictureWindow {
 class PictureReader {
  public:
   struct Setup {
-    std::filesystem::path file;
+    fs::path file;
     int stream = 0;
     const AVCodec* codec = nullptr;  // null for FFmpeg's choice
     int threads = 1;

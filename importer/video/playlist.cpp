@@ -32,16 +32,17 @@ bool reads_as_playlist(std::string_view head) {
 
 }  // namespace
 
-bool is_playlist(const std::filesystem::path& file) {
+bool is_playlist(const fs::path& file) {
+  const std::string name = file.string();
   AVIOContext* input = nullptr;
-  if (avio_open(&input, ("file:" + file.string()).c_str(), AVIO_FLAG_READ) < 0) return false;
+  if (avio_open(&input, ("file:" + name).c_str(), AVIO_FLAG_READ) < 0) return false;
   std::string head(probed_bytes + AVPROBE_PADDING_SIZE, '\0');
-  AVProbeData probe{.filename = file.c_str(), .buf = reinterpret_cast<unsigned char*>(head.data())};
+  AVProbeData probe{.filename = name.c_str(), .buf = reinterpret_cast<unsigned char*>(head.data())};
   probe.buf_size = std::max(0, avio_read(input, probe.buf, probed_bytes));
   avio_close(input);
   const AVInputFormat* format = av_probe_input_format(&probe, 1);
   const bool indirect = format != nullptr ? av_match_name(format->name, indirect_formats) != 0
-                                          : av_match_ext(file.c_str(), "ffconcat,m3u,m3u8") != 0;
+                                          : av_match_ext(name.c_str(), "ffconcat,m3u,m3u8") != 0;
   return indirect || reads_as_playlist(head);
 }
 

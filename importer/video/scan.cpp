@@ -169,7 +169,7 @@ Result<Scan> scan_once(Demuxer& demuxer, int stream, const Observer& observer) {
 
 }  // namespace
 
-Result<Scan> scan_packets(const std::filesystem::path& file, Demuxer& demuxer, int stream,
+Result<Scan> scan_packets(const fs::path& file, Demuxer& demuxer, int stream,
                           const Observer& observer) {
   auto scan = scan_once(demuxer, stream, observer);
   if (!scan) return scan;

@@ -35,7 +35,7 @@ struct Scan {
 };
 
 // `demuxer` is newly opened on `file`, and is used up.
-Result<Scan> scan_packets(const std::filesystem::path& file, Demuxer& demuxer, int stream,
+Result<Scan> scan_packets(const fs::path& file, Demuxer& demuxer, int stream,
                           const Observer& observer);
 
 // `starts` are those of the pictures, from 0.

@@ -58,7 +58,7 @@ class Mixdown {
         everything_(source.streams.size()) {}
 
   // Only hearing it all tells whether it must be made differently, which it seldom must.
-  Result<std::uint64_t> write(const std::filesystem::path& flac) {
+  Result<std::uint64_t> write(const fs::path& flac) {
     auto bytes = attempt(flac);
     if (!bytes) return bytes;
     std::ranges::transform(readers_, everything_.begin(),
@@ -107,7 +107,7 @@ class Mixdown {
     return {};
   }
 
-  Result<std::uint64_t> attempt(const std::filesystem::path& flac) {
+  Result<std::uint64_t> attempt(const fs::path& flac) {
     if (const Status opened = open_readers(); !opened) return opened.error();
     const SoundFormat& format = source_.format;
     const std::int64_t total = std::max<std::int64_t>(1, format.samples_in(stretch_.length));
@@ -142,7 +142,7 @@ class Mixdown {
 }  // namespace
 
 Result<std::vector<std::string>> cut_sound(const SoundSource& source, Stretch stretch,
-                                           const std::filesystem::path& flac,
+                                           const fs::path& flac,
                                            const std::function<bool()>& cancelled) {
   Mixdown mixdown(source, stretch, 1, cancelled);
   if (const auto written = mixdown.write(flac); !written) return written.error();

@@ -16,7 +16,7 @@ struct SoundSource {
     std::string name;  // for messages: "its sound", "audio stream 1"
   };
 
-  std::filesystem::path file;
+  fs::path file;
   std::vector<Stream> streams;  // none when there is no sound
   SoundFormat format;           // as it is written
   Joins joins;
@@ -26,7 +26,7 @@ struct SoundSource {
 
 // What the streams do not cover is silence. Gives a warning for each that was not wholly decoded.
 Result<std::vector<std::string>> cut_sound(const SoundSource& source, Stretch stretch,
-                                           const std::filesystem::path& flac,
+                                           const fs::path& flac,
                                            const std::function<bool()>& cancelled);
 // Encodes pieces that are spread over the stretch.
 Result<std::uint64_t> estimate_flac_bytes(const SoundSource& source, Stretch stretch);

@@ -85,7 +85,7 @@ std::vector<SoundTrack> list_sound_tracks(const Demuxer& demuxer) {
   return tracks;
 }
 
-Result<SoundSource> choose_sound(const std::filesystem::path& file, const Demuxer& demuxer,
+Result<SoundSource> choose_sound(const fs::path& file, const Demuxer& demuxer,
                                  std::span<const int> numbers, const Observer& observer) {
   const std::vector<SoundTrack> all = list_sound_tracks(demuxer);
   std::vector<std::optional<int>> asked(numbers.begin(), numbers.end());

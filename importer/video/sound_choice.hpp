@@ -12,7 +12,7 @@ std::vector<SoundTrack> list_sound_tracks(const Demuxer& demuxer);
 
 // `numbers` count from 0 among the audio streams; with none, it is the one that a player would
 // take. `observer` hears of the streams that are left out.
-Result<SoundSource> choose_sound(const std::filesystem::path& file, const Demuxer& demuxer,
+Result<SoundSource> choose_sound(const fs::path& file, const Demuxer& demuxer,
                                  std::span<const int> numbers, const Observer& observer);
 
 }  // namespace flipbook::core::importer

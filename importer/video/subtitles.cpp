@@ -159,13 +159,13 @@ Result<std::string> decode_file(std::string_view bytes,
 
 }  // namespace
 
-Result<Named<std::vector<Caption>>> read_subtitle_streams(const std::filesystem::path& file) {
+Result<Named<std::vector<Caption>>> read_subtitle_streams(const fs::path& file) {
   auto demuxer = Demuxer::open(file);
   if (!demuxer) return demuxer.error();
   return read_tracks(*demuxer);
 }
 
-Result<std::vector<Caption>> read_subtitle_file(const std::filesystem::path& file,
+Result<std::vector<Caption>> read_subtitle_file(const fs::path& file,
                                                 const std::optional<std::string>& encoding) {
   Bytes content;
   const Status read = read_file(DiskSource({}), file.string(), max_json_bytes, content);

@@ -31,7 +31,7 @@ Status check_size(Size size) {
 
 class Video final : public Footage {
  public:
-  Video(std::filesystem::path file, const VideoOptions& options, const Observer& observer)
+  Video(fs::path file, const VideoOptions& options, const Observer& observer)
       : file_(std::move(file)), options_(options), observer_(observer) {}
 
   Status open(int threads);
@@ -51,7 +51,7 @@ class Video final : public Footage {
                                format_seconds(cadence.starts[first - damaged_.begin()])));
   }
 
-  Status write_sound(Stretch stretch, const std::filesystem::path& file,
+  Status write_sound(Stretch stretch, const fs::path& file,
                      const std::function<bool()>& cancelled) override {
     return assign(sound_losses_, cut_sound(sound_, stretch, file, cancelled));
   }
@@ -86,7 +86,7 @@ class Video final : public Footage {
   Status measure(const AVStream& stream);
   void report_lost_pictures(const Observer& observer) const;
 
-  std::filesystem::path file_;
+  fs::path file_;
   VideoOptions options_;
   const Observer& observer_;
   std::optional<PictureReader> reader_;
@@ -289,9 +289,8 @@ Status Video::fetch(std::size_t picture, PictureWindow& window) {
 
 }  // namespace
 
-Result<std::unique_ptr<Footage>> open_video(const std::filesystem::path& file,
-                                            const VideoOptions& options, int threads,
-                                            const Observer& observer) {
+Result<std::unique_ptr<Footage>> open_video(const fs::path& file, const VideoOptions& options,
+                                            int threads, const Observer& observer) {
   auto video = std::make_unique<Video>(file, options, observer);
   if (Status opened = video->open(threads); !opened) return opened.error();
   return std::unique_ptr<Footage>(std::move(video));

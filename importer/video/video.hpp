@@ -16,9 +16,8 @@ struct VideoOptions {
 
 // Reads the file through once, without decoding it, to learn its timing. `observer` must outlive
 // the result. Errors carry only a message.
-Result<std::unique_ptr<Footage>> open_video(const std::filesystem::path& file,
-                                            const VideoOptions& options, int threads,
-                                            const Observer& observer);
+Result<std::unique_ptr<Footage>> open_video(const fs::path& file, const VideoOptions& options,
+                                            int threads, const Observer& observer);
 
 // FFmpeg's log is global and goes to standard error, so it is for the program to turn off.
 void silence_ffmpeg();

@@ -1,10 +1,8 @@
 #include "player/platform/disk.hpp"
 
-#include <fstream>
+#include "player/platform/files.hpp"
 
 namespace flipbook::core {
-
-namespace fs = std::filesystem;
 
 Result<std::uint64_t> DiskSource::size(const std::string& path) const {
   std::error_code failure;
@@ -21,23 +19,18 @@ Result<std::uint64_t> DiskSource::size(const std::string& path) const {
 
 Status DiskSource::read(const std::string& path, std::uint64_t offset,
                         std::span<std::uint8_t> into) const {
-  std::ifstream file(root_ / path, std::ios::binary);
-  if (!file) return system_failure(path, "read it", last_system_error());
-  file.seekg(static_cast<std::streamoff>(offset));
-  if (!file.read(reinterpret_cast<char*>(into.data()), std::ssize(into))) {
+  std::error_code failure;
+  const InputFile file(root_ / path, failure);
+  if (failure) return system_failure(path, "read it", failure);
+  if (file.read(offset, into) < into.size()) {
     return Error{ErrorCode::io, path, "", "cannot read all of it"};
   }
   return {};
 }
 
 std::vector<std::string> DiskSource::list(const std::string& folder) const {
-  std::vector<std::string> names;
-  std::error_code failure;
-  for (fs::directory_iterator entry(root_ / folder / ".", failure);
-       !failure && entry != fs::directory_iterator(); entry.increment(failure)) {
-    names.push_back(entry->path().filename().string());
-  }
-  return names;
+  std::error_code ignored;
+  return names_in(root_ / folder / ".", ignored);
 }
 
 }  // namespace flipbook::core

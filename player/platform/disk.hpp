@@ -1,16 +1,15 @@
 // The real file system.
 #pragma once
 
-#include <filesystem>
-
 #include "formats/base/file_source.hpp"
+#include "player/platform/filesystem.hpp"
 
 namespace flipbook::core {
 
 // Serves a project from the folder `root`.
 class DiskSource final : public FileSource {
  public:
-  explicit DiskSource(std::filesystem::path root) : root_(std::move(root)) {}
+  explicit DiskSource(fs::path root) : root_(std::move(root)) {}
 
   Result<std::uint64_t> size(const std::string& path) const override;
   Status read(const std::string& path, std::uint64_t offset,
@@ -18,7 +17,7 @@ class DiskSource final : public FileSource {
   std::vector<std::string> list(const std::string& folder) const override;
 
  private:
-  std::filesystem::path root_;
+  fs::path root_;
 };
 
 }  // namespace flipbook::core

@@ -4,26 +4,7 @@
 #include <exception>
 #include <utility>
 
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 namespace flipbook::core {
-namespace {
-
-// Asks the system not to interrupt the game's thread when the calling thread wakes up.
-void run_in_background() {
-#ifdef __linux__
-  const sched_param no_priority{};
-  sched_setscheduler(0, SCHED_BATCH, &no_priority);  // a refusal only costs latency
-#endif
-}
-
-}  // namespace
-
-int core_count() {
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
 
 Executor::Executor(int threads) : has_threads_(threads != no_threads) {
   if (has_threads_) queue_of(Lane::parallel).width = threads > 0 ? threads : core_count();

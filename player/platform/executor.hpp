@@ -10,6 +10,8 @@
 #include <thread>
 #include <vector>
 
+#include "player/platform/threads.hpp"
+
 namespace flipbook::core {
 
 // Each lane has threads of its own, so a slow file in one never holds up another.
@@ -84,7 +86,5 @@ class Executor {
   std::uint64_t pieces_ = 0;
   bool closed_ = false;
 };
-
-int core_count();
 
 }  // namespace flipbook::core

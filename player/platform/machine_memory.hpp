@@ -2,14 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+
+#include "player/platform/filesystem.hpp"
 
 namespace flipbook::core {
 
-// Half of the least of the machine's RAM, the process's cgroups and what is left of its address
-// space, and at most 3 GiB. `held` is the bytes of frames that it has already. /proc and /sys are
-// looked for under `root`.
-std::uint64_t default_memory_budget(std::uint64_t held = 0,
-                                    const std::filesystem::path& root = "/");
+// Half of the least of the machine's RAM and what the process's limits leave it (cgroups and
+// address space, or a Windows job), and at most 3 GiB. `held` is the bytes of frames that it has
+// already. /proc and /sys are looked for under `root`.
+std::uint64_t default_memory_budget(std::uint64_t held = 0, const fs::path& root = "/");
 
 }  // namespace flipbook::core

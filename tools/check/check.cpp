@@ -76,6 +76,7 @@ bool inspect_target(Inspection& inspection, const Target& target) {
     inspection.error(target_not_found(inspection.files, target));
     return false;
   }
+  check_spelling(inspection, target.path);
   if (target.kind == Target::Kind::clip) {
     // Clips come last, and one that nothing has used by then is for the game to play as it is.
     const bool named = !inspection.options.targets.empty();
@@ -158,6 +159,8 @@ CheckReport check_project(const CheckOptions& options) {
   if (targets.empty() && !file_exists(*options.files, project_file)) {
     inspection.error({ErrorCode::not_found, project_file, "",
                       "there is no project here, and no scene or clip; name one with --project"});
+  } else if (options.targets.empty()) {
+    check_names_under(inspection, "");
   }
   inspect_fallback_fonts(inspection);
   std::vector<Request> playable;

@@ -17,6 +17,7 @@ struct CheckOptions {
   std::uint64_t memory_budget = red_ram_bytes;
   std::vector<Error> damage;                     // what is already known to be wrong with `files`
   std::function<Status(const Preset&)> compile;  // without it, GLSL is not checked
+  std::function<bool(const std::string& path)> is_link = [](const auto&) { return false; };
   std::function<void(const std::string& label, std::int64_t done, std::int64_t total)> progress =
       [](const auto&, auto, auto) {};
 };

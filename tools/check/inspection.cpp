@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/exact_case.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "player/audio/decoder.hpp"
@@ -11,31 +12,14 @@
 #include "player/clips/clip_reader.hpp"
 #include "player/engine/targets.hpp"
 #include "tools/check/frozen_files.hpp"
+#include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {
 
 CheckOptions frozen(CheckOptions options) {
-  options.files = std::make_shared<FrozenFiles>(options.files);
+  options.files = std::make_shared<FrozenFiles>(std::make_shared<ExactCase>(options.files));
   return options;
-}
-
-// From listings, because asking for the file itself succeeds where the system ignores case.
-std::optional<std::string> spelling_on_disk(const FileSource& files, const std::string& path) {
-  std::string spelt;
-  for (const std::string_view name : split_fields(path, '/')) {
-    const auto listing = files.once(spelt, [&] {
-      std::multimap<std::string, std::string> by_lower_case;
-      for (const std::string& entry : files.list(spelt))
-        by_lower_case.emplace(to_lower(entry), entry);
-      return by_lower_case;
-    });
-    const auto [first, last] = listing->equal_range(to_lower(name));
-    if (first == last) return std::nullopt;
-    const bool exact = std::any_of(first, last, [&](auto& entry) { return entry.second == name; });
-    spelt = join_path(spelt, exact ? name : first->second);
-  }
-  return spelt;
 }
 
 }  // namespace
@@ -88,7 +72,7 @@ bool Inspection::examine_once(const std::string& key, const std::function<void()
 }
 
 bool Inspection::check_case(const std::string& path, const Place& place) {
-  const auto spelt = spelling_on_disk(files, path);
+  const auto spelt = check_spelling(*this, path);
   if (!spelt || *spelt == path) return true;
   error(place.fault(
       fmt::format("{} differs in letter case from {}, so it is not found on Linux or in most packs",

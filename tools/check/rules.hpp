@@ -26,6 +26,11 @@ bool check_font(Inspection& inspection, const std::string& path, const Place& pl
 void check_preset(Inspection& inspection, const Preset& preset);
 void check_assets(Inspection& inspection, const Timeline& timeline);
 
+// name_rules.cpp
+// Warns of what Windows cannot hold on the way to `path`, and returns that as its folders spell it.
+std::optional<std::string> check_spelling(Inspection& inspection, const std::string& path);
+void check_names_under(Inspection& inspection, const std::string& folder);
+
 // token_rules.cpp
 struct PlacedToken {
   const std::string& text;

@@ -2,29 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
-#if __has_include(<sys/ioctl.h>)
-#include <sys/ioctl.h>
-#include <unistd.h>
-#endif
+#include "system/process.hpp"
+#include "system/terminal.hpp"
 
 namespace flipbook::core {
 namespace {
 
-constexpr std::string_view erase_line = "\r\x1b[K";
-constexpr std::string_view bold_red = "\x1b[1;31m";
-constexpr std::string_view bold_yellow = "\x1b[1;33m";
-constexpr std::string_view plain = "\x1b[0m";
+using escape::erase_line, escape::bold_red, escape::bold_yellow, escape::plain;
+
 constexpr std::chrono::milliseconds redraw_interval{100};
 constexpr int widest_bar = 30;
-
-bool put(std::FILE* stream, std::string_view text) {
-  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
-         std::fflush(stream) == 0;
-}
 
 // Bytes are an upper bound on columns, so the line cannot wrap.
 std::string_view shortened(std::string_view text, std::size_t bytes) {
@@ -38,16 +28,10 @@ int exit_status(ErrorCode code) {
   return code == ErrorCode::usage ? 2 : code == ErrorCode::limit ? 3 : 1;
 }
 
-Terminal terminal_of([[maybe_unused]] std::FILE* stream) {
-  Terminal terminal;
-#if __has_include(<sys/ioctl.h>)
-  terminal.present = isatty(fileno(stream)) == 1;
-  if (winsize size{}; ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
-    terminal.columns = size.ws_col;
-  }
-#endif
-  const char* no_colour = std::getenv("NO_COLOR");
-  terminal.colour = terminal.present && (no_colour == nullptr || *no_colour == '\0');
+Terminal terminal_of(std::FILE* stream) {
+  const auto columns = terminal_columns(stream);
+  Terminal terminal{columns.has_value(), columns && !environment("NO_COLOR")};
+  if (columns > 0) terminal.columns = *columns;
   return terminal;
 }
 
@@ -75,8 +59,9 @@ Console::~Console() {
 }
 
 void Console::print(std::string_view line) {
-  if (!printed_ || write_line(out_, line)) return;
-  printed_ = system_failure("standard output", "write to it", last_system_error());
+  if (!printed_) return;
+  if (const std::error_code failure = write_line(out_, line))
+    printed_ = system_failure("standard output", "write to it", failure);
 }
 
 void Console::note(std::string_view line) {
@@ -108,14 +93,15 @@ void Console::progress(std::string_view label, std::int64_t done, std::int64_t t
     return;
   }
   const double fraction = static_cast<double>(done) / static_cast<double>(total);
-  put(err_, fmt::format("{}{}", erase_line,
-                        format_progress(label, fraction, now - started_, terminal_.columns)));
+  write_text(err_,
+             fmt::format("{}{}", erase_line,
+                         format_progress(label, fraction, now - started_, terminal_.columns)));
   bar_shown_ = true;
   drawn_ = now;
 }
 
 void Console::end_progress() {
-  if (bar_shown_) put(err_, erase_line);
+  if (bar_shown_) write_text(err_, erase_line);
   bar_shown_ = false;
 }
 
@@ -124,9 +110,9 @@ void Console::say(std::string_view kind, std::string_view colour, const Error& e
                                terminal_.colour ? plain : "", describe(error)));
 }
 
-bool Console::write_line(std::FILE* stream, std::string_view line) {
+std::error_code Console::write_line(std::FILE* stream, std::string_view line) {
   end_progress();
-  return put(stream, fmt::format("{}{}", line, line.ends_with('\n') ? "" : "\n"));
+  return write_text(stream, fmt::format("{}{}", line, line.ends_with('\n') ? "" : "\n"));
 }
 
 }  // namespace flipbook::core

@@ -51,7 +51,7 @@ class Console {
   using Clock = std::chrono::steady_clock;
 
   void say(std::string_view kind, std::string_view colour, const Error& error);
-  bool write_line(std::FILE* stream, std::string_view line);
+  std::error_code write_line(std::FILE* stream, std::string_view line);
 
   std::string program_;
   std::FILE* out_;

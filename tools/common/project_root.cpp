@@ -4,8 +4,7 @@
 
 namespace flipbook::core {
 
-std::filesystem::path find_project_root(const std::filesystem::path& named) {
-  namespace fs = std::filesystem;
+fs::path find_project_root(const fs::path& named) {
   std::error_code ignored;
   fs::path start = fs::absolute(named.empty() ? "." : named, ignored).lexically_normal();
   if (!start.has_filename()) start = start.parent_path();

@@ -1,6 +1,5 @@
 #pragma once
-
-#include <filesystem>
+#include "system/filesystem.hpp"
 
 namespace flipbook::core {
 
@@ -9,6 +8,6 @@ namespace flipbook::core {
 //
 // The root is the nearest folder above with a flipbook.json; else the one that holds the scenes/,
 // cutscenes/ or clips/ that it is in; else the folder that holds `named`, or the current one.
-std::filesystem::path find_project_root(const std::filesystem::path& named = {});
+fs::path find_project_root(const fs::path& named = {});
 
 }  // namespace flipbook::core

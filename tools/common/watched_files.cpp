@@ -2,8 +2,6 @@
 
 namespace flipbook::core {
 
-namespace fs = std::filesystem;
-
 WatchedFiles::WatchedFiles(const fs::path& root, std::chrono::milliseconds interval) : root_(root) {
   executor_.repeat(Lane::serial, [this, interval] { return look_for_changes(interval); });
 }

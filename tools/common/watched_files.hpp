@@ -13,7 +13,7 @@ namespace flipbook::core {
 // every file that a scene uses, and those that it looked for in vain.
 class WatchedFiles final : public FileSource {
  public:
-  WatchedFiles(const std::filesystem::path& root, std::chrono::milliseconds interval);
+  WatchedFiles(const fs::path& root, std::chrono::milliseconds interval);
   ~WatchedFiles() override;
 
   Result<std::uint64_t> size(const std::string& path) const override;
@@ -29,7 +29,7 @@ class WatchedFiles final : public FileSource {
 
  private:
   struct Stamp {
-    std::filesystem::file_time_type time;
+    fs::file_time_type time;
     std::uintmax_t size = 0;
     bool operator==(const Stamp&) const = default;
   };
@@ -42,7 +42,7 @@ class WatchedFiles final : public FileSource {
   void watch(const std::string& path, bool is_folder) const;
   bool look_for_changes(std::chrono::milliseconds after);
 
-  const std::filesystem::path root_;
+  const fs::path root_;
   const DiskSource disk_{root_};
   mutable std::mutex mutex_;
   mutable std::map<std::string, Watch> watches_;

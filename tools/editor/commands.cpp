@@ -13,8 +13,6 @@
 namespace flipbook::core::editor {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr Time usual_track_length = std::chrono::seconds(3);
 
 void add_and_select(Workbench& bench, const Track& track,

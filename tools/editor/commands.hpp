@@ -15,7 +15,7 @@ void add_cue_track(Workbench& bench);
 
 // A picture or a sound becomes a track, and is copied into the project if it lies outside. Anything
 // else is footage to import.
-void add_file(Workbench& bench, const std::filesystem::path& file);
+void add_file(Workbench& bench, const fs::path& file);
 
 // The items of an open list: the project's clips, then its images.
 struct PictureChoice {

@@ -1,9 +1,9 @@
 // Dialogs lie over the whole window, and only the newest is drawn.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 
+#include "system/filesystem.hpp"
 #include "tools/editor/operations/tokens.hpp"
 #include "tools/editor/ui/ui.hpp"
 #include "tools/editor/ui/worker.hpp"
@@ -45,14 +45,14 @@ void ask(Workbench& bench, std::string title, std::string text,
 
 using NameFilter = std::function<bool(std::string_view)>;
 void pick_file(Workbench& bench, std::string title, NameFilter wanted,
-               std::function<void(const std::filesystem::path&)> then);
+               std::function<void(const fs::path&)> then);
 void pick_token(Workbench& bench, editing::TokenUse use, std::string_view token,
                 std::function<void(const std::string&)> then);
 
 void show_new_scene(Workbench& bench);
 void show_clips(Workbench& bench);
 void choose_footage(Workbench& bench);  // and import it
-void show_import(Workbench& bench, const std::filesystem::path& footage);
+void show_import(Workbench& bench, const fs::path& footage);
 void show_recolor(Workbench& bench, std::string clip);
 void show_sweep(Workbench& bench);
 void show_export(Workbench& bench);

@@ -54,7 +54,7 @@ void Session::take_window_events() {
   if (shell_->take_close_request()) ask_to_quit(bench);
   if (shell_->take_refocus()) bench.rescan();
   // In reverse, so that the first video's dialog is on top.
-  const std::vector<std::filesystem::path> dropped = shell_->take_dropped();
+  const std::vector<fs::path> dropped = shell_->take_dropped();
   std::for_each(dropped.rbegin(), dropped.rend(), [&](const auto& file) { add_file(bench, file); });
   const OpenScene& open = *bench.open;
   shell_->set_title(fmt::format("{}{} - sceneplay edit", file_stem(open.file.path()),

@@ -48,7 +48,7 @@ class ExportDialog final : public Dialog {
   void offer_pack(Workbench& bench) {
     std::error_code unknown;
     const bool replaces = pack_->is_named() && !job.busy() && !pack_->has_report() &&
-                          std::filesystem::exists(bench.root / pack_->output(), unknown);
+                          fs::exists(bench.root / pack_->output(), unknown);
     if (replaces)
       ui::notice(ui::Icon::alert, pack_->output() + " is there already", ui::hue::warning);
     pack_->status(bench, job);
@@ -63,8 +63,7 @@ class ExportDialog final : public Dialog {
   void offer_render(Workbench& bench) {
     std::error_code unknown;
     const bool named = !file_stem(path_.ends_with('/') ? parent_path(path_) : path_).empty();
-    const bool replaces =
-        named && !job.busy() && std::filesystem::exists(bench.root / output(), unknown);
+    const bool replaces = named && !job.busy() && fs::exists(bench.root / output(), unknown);
     if (replaces) ui::notice(ui::Icon::alert, output() + " is there already", ui::hue::warning);
     for (const Error& failure : failures_)
       ui::notice(ui::Icon::alert, describe(failure), ui::hue::error);

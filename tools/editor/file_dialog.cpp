@@ -1,16 +1,16 @@
 // The file chooser.
 #include <algorithm>
-#include <cstdlib>
 
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "player/platform/files.hpp"
+#include "system/process.hpp"
 #include "tools/common/units/units.hpp"
 #include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
 namespace {
 
-namespace fs = std::filesystem;
 using ui::Icon, ui::px;
 
 struct FolderEntry {
@@ -21,12 +21,12 @@ struct FolderEntry {
 Result<std::vector<FolderEntry>> read_folder(const fs::path& folder) {
   std::vector<FolderEntry> entries;
   std::error_code failure, unknown;
-  for (fs::directory_iterator at(folder, failure); !failure && at != fs::directory_iterator();
-       at.increment(failure)) {
-    std::string name = at->path().filename().string();
+  for (const std::string& name : names_in(folder, failure)) {
     if (name.starts_with('.')) continue;
-    if (at->is_directory(unknown)) entries.push_back({name});
-    if (at->is_regular_file(unknown)) entries.push_back({std::move(name), at->file_size(unknown)});
+    const fs::file_status status = fs::status(folder / name, unknown);
+    if (fs::is_directory(status)) entries.push_back({name});
+    if (fs::is_regular_file(status))
+      entries.push_back({name, fs::file_size(folder / name, unknown)});
   }
   if (failure) return Error{.message = failure.message()};
   std::ranges::sort(entries, [](const FolderEntry& a, const FolderEntry& b) {
@@ -47,12 +47,14 @@ class FileChooser final : public Dialog {
 
   void draw(Workbench& bench) override {
     reader_.poll();
-    if (ui::tool(Icon::up, "Up", "The folder above", false, folder_.has_relative_path()))
-      enter(folder_.parent_path());
+    const bool is_top = !folder_.has_relative_path();
+    const bool has_drives_above = !folder_.empty() && !drives().empty();
+    if (ui::tool(Icon::up, "Up", "The folder above", false, !is_top || has_drives_above))
+      is_top ? show_drives() : enter(folder_.parent_path());
     if (ui::tool("Project", {})) enter(bench.root);
-    const char* home = std::getenv("HOME");
-    if (ui::button("Home", {.look = ui::Button::Look::flat, .enabled = home != nullptr}))
-      enter(home);
+    const auto home = home_folder();
+    if (ui::button("Home", {.look = ui::Button::Look::flat, .enabled = home.has_value()}))
+      enter(*home);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
     ui::text_field("path", typed_, ui::Typed::at_once);
@@ -83,6 +85,17 @@ class FileChooser final : public Dialog {
     });
   }
 
+  void show_drives() {
+    folder_ = typed_ = "";
+    entries_.reset();
+    reader_.start([this](const importer::Observer&) -> Worker::Finish {
+      std::vector<FolderEntry> tops;
+      std::ranges::transform(drives(), std::back_inserter(tops),
+                             [](const fs::path& top) { return FolderEntry{top.string()}; });
+      return [this, tops] { entries_ = tops; };
+    });
+  }
+
   // Whether the user has opened an entry: a folder by a click, or a file by two.
   bool entry_list() {
     if (!entries_) return false;
@@ -94,7 +107,7 @@ class FileChooser final : public Dialog {
     for (const FolderEntry& entry : **entries_) {
       if (entry.bytes && !all_files_ && !wanted_(entry.name)) continue;
       any = true;
-      const bool is_chosen = entry.name == file_name(typed_);
+      const bool is_chosen = entry.name == fs::path(typed_).filename().string();
       const bool pressed =
           ui::list_item(entry.name, is_chosen, entry.bytes ? Icon::sheet : Icon::folder,
                         entry.bytes ? format_size(*entry.bytes) : "");
@@ -111,7 +124,7 @@ class FileChooser final : public Dialog {
 
   NameFilter wanted_;
   std::function<void(const fs::path&)> then_;
-  fs::path folder_;
+  fs::path folder_;  // empty for the list of drives
   std::string typed_;
   std::optional<Result<std::vector<FolderEntry>>> entries_;
   bool all_files_ = false;

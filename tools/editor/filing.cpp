@@ -4,6 +4,7 @@
 
 #include "formats/base/paths.hpp"
 #include "player/engine/targets.hpp"
+#include "system/files.hpp"
 #include "tools/editor/commands.hpp"
 #include "tools/editor/operations/recovery.hpp"
 
@@ -110,6 +111,7 @@ class NewScene final : public Dialog {
     ui::text_field("name", id_, ui::Typed::at_once, "intro");
     const bool entered = ui::was_entered();
     Status usable = check_id(id_);
+    if (usable) usable = check_new_name(id_ + ".json");
     if (usable && bench.files.size(scene_file(id_)))
       usable = Error{.message = "there is a scene of that name already"};
     if (!usable && !id_.empty())

@@ -16,7 +16,7 @@ double pixels_in(const importer::Plan& plan) {
 
 }  // namespace
 
-FootageProbe::FootageProbe(std::filesystem::path file, std::filesystem::path root, Gl& gl)
+FootageProbe::FootageProbe(fs::path file, fs::path root, Gl& gl)
     : file_(std::move(file)), root_(std::move(root)), gl_(gl) {
   job_.threads = importer::usable_threads({});
   open({});

@@ -12,7 +12,7 @@ namespace flipbook::core::editor {
 // and some options take opening the footage again: all that runs in the background.
 class FootageProbe {
  public:
-  FootageProbe(std::filesystem::path file, std::filesystem::path root, Gl& gl);
+  FootageProbe(fs::path file, fs::path root, Gl& gl);
   ~FootageProbe() { abandoned_ = true; }
 
   void update(importer::BakeOptions options, const Project& project,
@@ -49,8 +49,8 @@ class FootageProbe {
   Worker::Finish measure(const importer::Observer& observer);
   Worker::Finish fail(const Error& error);
 
-  std::filesystem::path file_;
-  std::filesystem::path root_;
+  fs::path file_;
+  fs::path root_;
   Gl& gl_;
   std::atomic<bool> abandoned_ = false;
   const importer::Observer footage_observer_{.cancelled = [this] { return abandoned_.load(); }};

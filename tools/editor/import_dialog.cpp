@@ -34,7 +34,7 @@ void cost_card(const char* name, const std::string& figure, std::optional<Gate> 
 
 class ImportDialog final : public Dialog {
  public:
-  ImportDialog(const Workbench& bench, const std::filesystem::path& file)
+  ImportDialog(const Workbench& bench, const fs::path& file)
       : Dialog("New clip from " + file.filename().string(), 820),
         id_(importer::default_id(file)),
         probe_(file, bench.root, bench.gl),
@@ -136,7 +136,7 @@ class ImportDialog final : public Dialog {
     replaces_ = stored_ == importer::ClipState::baked;
     if (!replaces_ && stored_ != importer::ClipState::absent)
       return Error{.message = "a clip of that name was not made from video, and is never replaced"};
-    return check_id(id_);
+    return importer::check_new_id(id_);
   }
 
   void bake(Workbench& bench) {
@@ -162,7 +162,7 @@ class ImportDialog final : public Dialog {
   bool adds_track_ = true;
   importer::BakeOptions options_;
   FootageProbe probe_;
-  std::filesystem::path file_;
+  fs::path file_;
   std::optional<Error> failure_;  // of the last bake
 };
 
@@ -175,7 +175,7 @@ bool is_footage_name(std::string_view name) {
 
 }  // namespace
 
-void show_import(Workbench& bench, const std::filesystem::path& footage) {
+void show_import(Workbench& bench, const fs::path& footage) {
   bench.show(std::make_unique<ImportDialog>(bench, footage));
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "formats/base/paths.hpp"
+#include "importer/store/catalog.hpp"
 #include "importer/upkeep/recolor.hpp"
 #include "tools/editor/clip_words.hpp"
 
@@ -37,7 +38,7 @@ class RecolorDialog final : public Dialog {
     ImGui::EndChild();
     ImGui::EndDisabled();
 
-    Status named = check_id(request_.id);
+    Status named = importer::check_new_id(request_.id);
     if (named && std::ranges::count(bench.catalog.clips, request_.id) > 0)
       named = Error{.message = "there is a clip of that name already"};
     if (failure_ || (!named && clip_))

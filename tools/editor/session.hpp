@@ -27,7 +27,7 @@ class Session {
   Gl gl_;
   std::optional<Workbench> bench_;
   Desktop desktop_;
-  std::filesystem::path ui_map_;
+  fs::path ui_map_;
   std::chrono::steady_clock::time_point drawn_at_ = std::chrono::steady_clock::now();
 };
 

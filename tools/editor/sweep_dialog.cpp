@@ -68,7 +68,7 @@ class SweepDialog final : public Dialog {
                                    : fmt::format("In the trash: {}", fmt::join(trashed_, ", ")));
   }
 
-  static Result<std::string> do_chore(const std::filesystem::path& root, Chore chore,
+  static Result<std::string> do_chore(const fs::path& root, Chore chore,
                                       const importer::Observer& observer) {
     if (chore == Chore::look) return std::string();
     if (chore == Chore::restore) {

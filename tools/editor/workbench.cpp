@@ -19,8 +19,8 @@ constexpr std::array<KindLook, 5> kind_looks{{{"Sprite", ui::Icon::picture, ui::
 
 }  // namespace
 
-Workbench::Workbench(std::filesystem::path project_root, Gl& functions,
-                     std::unique_ptr<GlRenderer> renderer, std::uint64_t memory_budget)
+Workbench::Workbench(fs::path project_root, Gl& functions, std::unique_ptr<GlRenderer> renderer,
+                     std::uint64_t memory_budget)
     : root(std::move(project_root)),
       gl(functions),
       catalog(editing::scan_project(files)),

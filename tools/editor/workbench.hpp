@@ -31,7 +31,7 @@ struct OpenScene {
 
 class Workbench {
  public:
-  Workbench(std::filesystem::path project_root, Gl& functions, std::unique_ptr<GlRenderer> renderer,
+  Workbench(fs::path project_root, Gl& functions, std::unique_ptr<GlRenderer> renderer,
             std::uint64_t memory_budget);
 
   // These lag behind an edit until `catch_up`, which runs between panels, so a panel may hold
@@ -61,9 +61,9 @@ class Workbench {
   void fail(const Error& error) { notify(describe(error), Tone::error); }
   void show(std::unique_ptr<Dialog> dialog) { dialogs.push_back(std::move(dialog)); }
 
-  const std::filesystem::path root;
+  const fs::path root;
   const DiskSource files{root};
-  std::filesystem::path last_folder = root;  // that a file was chosen from
+  fs::path last_folder = root;  // that a file was chosen from
   Gl& gl;
   editing::Catalog catalog;
   std::optional<OpenScene> open;  // always, from the first `adopt` on

@@ -1,3 +1,1 @@
-pkg_check_modules(EGL REQUIRED IMPORTED_TARGET GLOBAL egl)
-
-flipbook_part(offscreen USES gl LINKS flipbook_glad PkgConfig::EGL)
+flipbook_part(offscreen USES gl headless LINKS flipbook_glad)

@@ -2,53 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <vector>
 
 #include <fmt/core.h>
 
-// Before glad, whose own copy of khrplatform.h lacks what EGL needs.
-#define EGL_NO_X11
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-
 #include "player/gl/gl.hpp"
+#include "system/gl/headless_context.hpp"
 
 namespace flipbook::core {
 namespace {
 
 constexpr int rows_a_read = 32;  // few enough to stay in the cache
-
-// A display is shared by the whole process, so none is ever terminated.
-std::vector<EGLDisplay> headless_displays() {
-  std::vector displays{
-      eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr)};
-  const auto query_devices =
-      reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-  std::array<EGLDeviceEXT, 16> devices{};
-  EGLint count = 0;
-  if (query_devices) query_devices(devices.size(), devices.data(), &count);
-  for (EGLint i = 0; i < count; ++i) {
-    displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr));
-  }
-  return displays;
-}
-
-// An OpenGL 3.3 core context, which is current; null when this display has none.
-EGLContext enter_core_context(EGLDisplay display) {
-  constexpr EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
-                                   3,
-                                   EGL_CONTEXT_MINOR_VERSION,
-                                   3,
-                                   EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                   EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                   EGL_NONE};
-  if (!eglInitialize(display, nullptr, nullptr) || !eglBindAPI(EGL_OPENGL_API)) return nullptr;
-  EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
-  if (!context || eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) return context;
-  eglDestroyContext(display, context);
-  return nullptr;
-}
 
 // Returns whether every pixel is opaque.
 bool unpremultiply_row(const std::uint16_t* from, std::uint8_t* to, int width) {
@@ -70,29 +34,21 @@ bool unpremultiply_row(const std::uint16_t* from, std::uint8_t* to, int width) {
 }  // namespace
 
 struct Offscreen::Parts {
-  EGLDisplay display;
-  EGLContext context;
+  std::unique_ptr<HeadlessContext> context;
   Surface::Depth depth;
   Gl gl;
   Surface surface;
 };
 
 Result<std::unique_ptr<Offscreen>> Offscreen::create(Size size, Precision precision) {
-  // Mesa warns about each GPU that it cannot open before it falls back to software.
-  setenv("EGL_LOG_LEVEL", "fatal", 0);
   const auto depth = precision == Precision::exact ? Surface::Depth::bits16 : Surface::Depth::bits8;
-  for (EGLDisplay display : headless_displays()) {
-    EGLContext context = enter_core_context(display);
-    if (!context) continue;
-    std::unique_ptr<Offscreen> offscreen(
-        new Offscreen(std::make_unique<Parts>(display, context, depth)));
-    if (const Status loaded = offscreen->parts_->gl.load(loader()); !loaded) return loaded.error();
-    if (const Status sized = offscreen->resize(size); !sized) return sized.error();
-    return offscreen;
-  }
-  return unsupported_error(
-      "no EGL driver offers OpenGL 3.3 without a display; install Mesa's (on Debian, libegl-mesa0 "
-      "and libgl1-mesa-dri)");
+  auto context = HeadlessContext::enter();
+  if (!context) return context.error();
+  std::unique_ptr<Offscreen> offscreen(
+      new Offscreen(std::make_unique<Parts>(std::move(*context), depth)));
+  if (const Status loaded = offscreen->parts_->gl.load(loader()); !loaded) return loaded.error();
+  if (const Status sized = offscreen->resize(size); !sized) return sized.error();
+  return offscreen;
 }
 
 Offscreen::Offscreen(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -100,13 +56,10 @@ Offscreen::Offscreen(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 // The context takes its objects with it, whether or not it is current.
 Offscreen::~Offscreen() {
   parts_->gl.lost = true;
-  if (eglGetCurrentContext() == parts_->context)
-    eglMakeCurrent(parts_->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-  eglDestroyContext(parts_->display, parts_->context);
 }
 
 GlLoader Offscreen::loader() {
-  return [](const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); };
+  return HeadlessContext::find_function;
 }
 
 RenderTarget Offscreen::target() const {

@@ -1,4 +1,4 @@
-// A GL context and a framebuffer for tools that draw with no display, no window and no GPU.
+// A GL context and a framebuffer for tools that draw with no window and no GPU.
 #pragma once
 
 #include <memory>

@@ -201,7 +201,8 @@ class Controls {
     const State state = player_.state();
     const std::string stem = fmt::format("{}-{}ms", state.id, state.time / 1ms);
     std::string name = stem + ".png";
-    for (int copy = 2; std::filesystem::exists(name); ++copy)
+    std::error_code unknown;
+    for (int copy = 2; core::fs::exists(name, unknown); ++copy)
       name = fmt::format("{}-{}.png", stem, copy);
     const auto png = core::encode_png(window_.read_pixels());
     const core::Status saved = png ? core::save_file(name, *png) : png.error();

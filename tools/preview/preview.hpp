@@ -1,16 +1,16 @@
 // `sceneplay play`: a target in a window. It drives the player through the public API alone.
 #pragma once
 
-#include <filesystem>
 #include <variant>
 
 #include "formats/base/time.hpp"
+#include "system/filesystem.hpp"
 #include "tools/common/console.hpp"
 
 namespace flipbook::preview {
 
 struct Settings {
-  std::filesystem::path root;
+  core::fs::path root;
   std::string pack;  // the name of a file in `root` to play from; else `root` is the project
   std::string target;
   std::string language;

@@ -36,7 +36,7 @@ Status Canvas::capture(Run& run, Size size, Image& into) {
   return drawn;
 }
 
-Status save_png(const std::filesystem::path& path, const Image& image) {
+Status save_png(const fs::path& path, const Image& image) {
   const auto png = encode_png(image);
   return png ? save_file(path, *png) : png.error();
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <filesystem>
-
+#include "system/filesystem.hpp"
 #include "tools/offscreen/offscreen.hpp"
 #include "tools/render/run.hpp"
 
@@ -28,6 +27,6 @@ class Canvas {
   std::unique_ptr<GlRenderer> renderer_;
 };
 
-Status save_png(const std::filesystem::path& path, const Image& image);
+Status save_png(const fs::path& path, const Image& image);
 
 }  // namespace flipbook::core

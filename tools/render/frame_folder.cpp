@@ -11,8 +11,6 @@
 namespace flipbook::core {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::uint64_t max_png_bytes = 2 * gibibyte;
 
 // No other program encodes a picture to the very same bytes.

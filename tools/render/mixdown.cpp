@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <cmath>
-#include <fstream>
+#include <cstdio>
 #include <string>
 #include <vector>
 
 #include "formats/write/save.hpp"
+#include "system/files.hpp"
 #include "tools/render/render.hpp"
 
 namespace flipbook::core {
@@ -46,14 +47,19 @@ Status write_mix(Run& run, Time length, const RenderOptions& options) {
   const std::string name = options.output.string();
   if (length > longest_wav)
     return Error{ErrorCode::limit, name, "", "a WAV file is limited to 6 hours; use --until"};
-  return replace_file(options.output, [&](const std::filesystem::path& draft) -> Status {
+  return replace_file(options.output, [&](const fs::path& draft) -> Status {
     const FrameRate samples{mix_rate, 1};
     const std::int64_t total = samples.index_at(length - Time(1)) + 1;
-    std::ofstream file(draft, std::ios::binary);
-    file << wav_header(total);
+    std::error_code failure;
+    OpenFile file = create_file(draft, IfPresent::fail, failure);
+    const auto write = [&](const std::string& bytes) {
+      if (std::fwrite(bytes.data(), bytes.size(), 1, file.get()) != 1)
+        failure = last_system_error();
+    };
+    if (file) write(wav_header(total));
     std::vector<float> mix;
     std::string pcm;
-    for (std::int64_t done = 0; file && done < total;) {
+    for (std::int64_t done = 0; !failure && done < total;) {
       const std::int64_t count = std::min<std::int64_t>(mix_rate / 10, total - done);
       done += count;
       run.advance_to(std::min(samples.start_of(done), length));
@@ -61,11 +67,11 @@ Status write_mix(Run& run, Time length, const RenderOptions& options) {
       run.pull_audio(mix);
       pcm.clear();
       for (const float sample : mix) put(pcm, to_pcm(sample), 2);
-      if (!(file << pcm)) break;
+      write(pcm);
       if (Status going = options.step(done, total); !going) return going;
     }
-    if (file) file.close();
-    return file ? Status() : system_failure(name, "write it", last_system_error());
+    if (!failure && std::fclose(file.release()) != 0) failure = last_system_error();
+    return failure ? system_failure(name, "write it", failure) : Status();
   });
 }
 

@@ -14,8 +14,6 @@
 namespace flipbook::core {
 namespace {
 
-namespace fs = std::filesystem;
-
 enum class OutputKind { picture, sheet, folder, mix, video };
 
 Result<OutputKind> output_kind(const RenderOptions& options) {

@@ -2,9 +2,8 @@
 // video.
 #pragma once
 
-#include <filesystem>
-
 #include "importer/outputs.hpp"
+#include "system/filesystem.hpp"
 #include "tools/render/run.hpp"
 
 namespace flipbook::core {
@@ -12,8 +11,8 @@ namespace flipbook::core {
 inline constexpr int max_sheet_moments = 400;
 
 struct RenderOptions {
-  std::filesystem::path root;  // of the project
-  std::filesystem::path output;
+  fs::path root;  // of the project
+  fs::path output;
   std::optional<TypedTime> at;
   int sheet = 0;             // moments; 0 for none
   std::optional<Size> size;  // else the stage's
@@ -25,7 +24,7 @@ struct RenderOptions {
 };
 
 // What no output of a command on `run` may replace. `run` must outlive it.
-importer::Originals originals_of(const std::filesystem::path& root, const RunOptions& run);
+importer::Originals originals_of(const fs::path& root, const RunOptions& run);
 
 // Chooses by the output's name. When that is one of the project's originals, or the target fails to
 // load, nothing is written. It makes a GL context of its own current, so a program with a window

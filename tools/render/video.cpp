@@ -18,7 +18,7 @@ constexpr FrameRate video_samples{importer::export_sample_rate, 1};
 // Only the pictures can tell whether there is alpha, so at the first that has any, it stops and
 // sets `settings.alpha`, to be called again.
 Status encode_run(const RunOptions& run_options, const RenderOptions& options, Canvas& canvas,
-                  VideoSettings& settings, std::int64_t count, const std::filesystem::path& draft,
+                  VideoSettings& settings, std::int64_t count, const fs::path& draft,
                   std::vector<Error>& warnings) {
   const auto about_output = [&](const Error& error) {
     return in_file(options.output.string(), error);
@@ -84,7 +84,7 @@ Diagnostics export_video(const RunOptions& run_options, const RenderOptions& opt
   canvas->reduced_flashing = options.reduced_flashing;
 
   const RunOptions streaming = in_one_pass(run_options);
-  const Status written = replace_file(options.output, [&](const std::filesystem::path& draft) {
+  const Status written = replace_file(options.output, [&](const fs::path& draft) {
     const auto attempt = [&] {
       return encode_run(streaming, options, *canvas, settings, *count, draft, found.warnings);
     };

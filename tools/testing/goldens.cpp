@@ -13,8 +13,6 @@
 namespace flipbook::core {
 namespace {
 
-namespace fs = std::filesystem;
-
 struct Difference {
   std::int64_t pixels = 0;  // that differ by more than the tolerance
   int worst = 0;            // channel difference

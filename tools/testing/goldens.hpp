@@ -1,13 +1,13 @@
 // The goldens of one test: compares with them, or brings them up to date.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <set>
 
 #include "formats/image/image.hpp"
 #include "formats/scene_test.hpp"
 #include "player/platform/disk.hpp"
+#include "system/filesystem.hpp"
 #include "tools/testing/lossy_pictures.hpp"
 #include "tools/testing/lossy_sound.hpp"
 #include "tools/testing/outcome.hpp"
@@ -18,8 +18,7 @@ namespace flipbook::core {
 // Pictures that differ are left in tests/failures/<name>/, each with a map of the difference.
 class Goldens {
  public:
-  Goldens(const std::filesystem::path& root, Tolerance tolerance, bool update,
-          TestOutcome& outcome);
+  Goldens(const fs::path& root, Tolerance tolerance, bool update, TestOutcome& outcome);
 
   void trace(const std::vector<std::string>& actual);
   void loudness(const Loudness& actual, const std::optional<SoundLoss>& loss);
@@ -33,7 +32,7 @@ class Goldens {
   void mismatch(TestFailure failure, const std::vector<std::string>& lines);
   void write(const std::string& path, std::span<const std::uint8_t> content);
 
-  const std::filesystem::path root_;
+  const fs::path root_;
   const DiskSource files_;
   const Tolerance tolerance_;
   const bool update_;

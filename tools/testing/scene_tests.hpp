@@ -1,16 +1,15 @@
 // `sceneplay test`: plays what a test file names, for its goldens.
 #pragma once
 
-#include <filesystem>
-
 #include "formats/pack/manifest.hpp"
+#include "system/filesystem.hpp"
 #include "tools/render/canvas.hpp"
 #include "tools/testing/outcome.hpp"
 
 namespace flipbook::core {
 
 struct TestSettings {
-  std::filesystem::path root;    // of the project that has the tests and the goldens
+  fs::path root;                 // of the project that has the tests and the goldens
   RunOptions defaults;           // its files are those that play
   bool update = false;           // writes the goldens instead
   std::optional<Manifest> pack;  // when those files are a pack

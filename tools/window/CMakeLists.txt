@@ -1,1 +1,1 @@
-flipbook_part(window USES image LINKS PkgConfig::imgui glfw ${CMAKE_DL_LIBS})
+flipbook_part(window USES image system LINKS PkgConfig::imgui glfw ${CMAKE_DL_LIBS})

@@ -1,11 +1,11 @@
 // The window of the preview or the editor, with an OpenGL 3.3 context and Dear ImGui's.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "formats/image/image.hpp"
+#include "system/filesystem.hpp"
 
 struct GLFWwindow;
 
@@ -48,7 +48,7 @@ class GlWindow {
   // These are set while it waits, for the owner to take.
   bool refocused = false;
   bool exposed = true;  // it must be painted, whatever it showed before
-  std::vector<std::filesystem::path> dropped;
+  std::vector<fs::path> dropped;
 
  private:
   void listen();

@@ -7,14 +7,8 @@
 #include <memory>
 
 #include "formats/base/geometry.hpp"
+#include "formats/base/processor.hpp"
 #include "formats/image/developer.hpp"
-
-// Has a hot loop compiled for AVX2 and BMI2 as well, and chosen when the program starts.
-#if defined(__x86_64__) && defined(__linux__) && defined(NDEBUG) && __GNUC__ >= 12
-#define FLIPBOOK_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
-#else
-#define FLIPBOOK_VECTORISED
-#endif
 
 namespace flipbook::core {
 

@@ -6,8 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#define FLIPBOOK_AVX2 gnu::target("avx2,fma,bmi,bmi2,popcnt")
+#include "formats/base/processor.hpp"
+
+#ifdef FLIPBOOK_AVX2
 #include <immintrin.h>
 #endif
 
@@ -17,10 +18,7 @@ enum class Vectors { portable, avx2 };
 
 inline Vectors best_vectors() {
 #ifdef FLIPBOOK_AVX2
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-      __builtin_cpu_supports("bmi2")) {
-    return Vectors::avx2;
-  }
+  if (has_avx2()) return Vectors::avx2;
 #endif
   return Vectors::portable;
 }
@@ -82,7 +80,7 @@ struct Avx2 {
 };
 
 template <class Work>
-[[FLIPBOOK_AVX2, gnu::flatten]] void run_with_avx2(const Work& work) {
+[[FLIPBOOK_AVX2, FLIPBOOK_INLINE_ALL]] void run_with_avx2(const Work& work) {
   work(Avx2{});
 }
 

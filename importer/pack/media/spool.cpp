@@ -4,18 +4,16 @@
 
 namespace flipbook::core::importer {
 
-Spool::Spool() : file_(std::tmpfile(), std::fclose) {
-  if (!file_) failure_ = last_system_error();
-}
-
-bool Spool::go_to(std::uint64_t offset) const {
-  return std::fseek(file_.get(), static_cast<long>(offset), SEEK_SET) == 0;
+Spool::Spool() {
+  std::error_code failure;
+  file_ = temporary_file(failure);
+  if (failure) failure_ = failure;
 }
 
 void Spool::write(std::uint64_t offset, ByteView bytes) {
   if (failure_ || bytes.empty()) return;
-  if (!go_to(offset) || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1 ||
-      std::fflush(file_.get()) != 0)
+  if (!seek_to(file_.get(), offset) ||
+      std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1 || std::fflush(file_.get()) != 0)
     failure_ = last_system_error();
   size_ = std::max(size_, offset + bytes.size());
 }
@@ -27,7 +25,8 @@ Result<std::uint64_t> Spool::size(const std::string& path) const {
 
 Status Spool::read(const std::string& path, std::uint64_t offset,
                    std::span<std::uint8_t> into) const {
-  if (go_to(offset) && std::fread(into.data(), 1, into.size(), file_.get()) == into.size())
+  if (seek_to(file_.get(), offset) &&
+      std::fread(into.data(), 1, into.size(), file_.get()) == into.size())
     return {};
   return system_failure(path, "read its temporary copy", last_system_error());
 }

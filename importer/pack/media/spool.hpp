@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstdio>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "formats/base/file_source.hpp"
+#include "system/files.hpp"
 
 namespace flipbook::core::importer {
 
@@ -25,9 +24,7 @@ class Spool final : public FileSource {
   std::vector<std::string> list(const std::string& /*folder*/) const override { return {}; }
 
  private:
-  bool go_to(std::uint64_t offset) const;
-
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  OpenFile file_;
   std::uint64_t size_ = 0;
   std::optional<std::error_code> failure_;
 };

@@ -48,7 +48,7 @@ bool SceneFile::changed_on_disk() const {
 Result<std::string> SceneFile::back_up(const std::string& content) const {
   std::string name = path_ + ".bak";
   std::error_code unknown;
-  for (int copy = 2; std::filesystem::exists(root_ / name, unknown); ++copy)
+  for (int copy = 2; fs::exists(root_ / name, unknown); ++copy)
     name = fmt::format("{}.{}.bak", path_, copy);
   if (const Status saved = save_file(root_ / name, content); !saved) return saved.error();
   return name;

@@ -1,9 +1,8 @@
 // A scene's file on disk: opening and saving it without ever losing what it held.
 #pragma once
 
-#include <filesystem>
-
 #include "formats/scene.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::editing {
 
@@ -20,8 +19,7 @@ struct SaveReport {
 
 class SceneFile {
  public:
-  SceneFile(std::filesystem::path root, std::string path)
-      : root_(std::move(root)), path_(std::move(path)) {}
+  SceneFile(fs::path root, std::string path) : root_(std::move(root)), path_(std::move(path)) {}
 
   const std::string& path() const { return path_; }
   bool exists() const { return known_.has_value(); }  // as of the last load or save
@@ -37,7 +35,7 @@ class SceneFile {
   Result<std::optional<std::string>> read() const;  // nothing when there is no file
   Result<std::string> back_up(const std::string& content) const;
 
-  std::filesystem::path root_;
+  fs::path root_;
   std::string path_;
   std::optional<std::string> known_;
 };

@@ -31,7 +31,7 @@ class Shell {
   void set_title(const std::string& title);
   bool take_close_request();
   bool take_refocus() { return std::exchange(window_.refocused, false); }
-  std::vector<std::filesystem::path> take_dropped() { return std::exchange(window_.dropped, {}); }
+  std::vector<fs::path> take_dropped() { return std::exchange(window_.dropped, {}); }
 
  private:
   Shell() = default;

@@ -70,7 +70,7 @@ class AvVideoWriter final : public VideoWriter {
     avformat_free_context(muxer_);
   }
 
-  Status start(const VideoSettings& settings, const std::filesystem::path& file) {
+  Status start(const VideoSettings& settings, const fs::path& file) {
     const VideoFormat& format = settings.format;
     const std::string url = "file:" + file.string();
     if (avformat_alloc_output_context2(&muxer_, nullptr, format.muxer.c_str(), url.c_str()) < 0) {
@@ -236,7 +236,7 @@ class AvVideoWriter final : public VideoWriter {
 }  // namespace
 
 Result<std::unique_ptr<VideoWriter>> VideoWriter::open(const VideoSettings& settings,
-                                                       const std::filesystem::path& file) {
+                                                       const fs::path& file) {
   av_log_set_level(AV_LOG_QUIET);
   auto writer = std::make_unique<AvVideoWriter>();
   if (const Status started = writer->start(settings, file); !started) return started.error();

@@ -2,7 +2,6 @@
 // To export a scene, call render in tools/render/render.hpp, which feeds one of these.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
@@ -10,6 +9,7 @@
 
 #include "formats/base/time.hpp"
 #include "formats/image/image.hpp"
+#include "system/filesystem.hpp"
 
 namespace flipbook::core::importer {
 
@@ -46,7 +46,7 @@ struct VideoSettings {
 class VideoWriter {
  public:
   static Result<std::unique_ptr<VideoWriter>> open(const VideoSettings& settings,
-                                                   const std::filesystem::path& file);
+                                                   const fs::path& file);
   virtual ~VideoWriter() = default;
 
   // Both start at time 0. Keep them roughly in step, or the one that is ahead waits in memory.

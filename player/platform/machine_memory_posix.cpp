@@ -1,5 +1,3 @@
-#include "player/platform/machine_memory.hpp"
-
 #include <algorithm>
 #include <fstream>
 #include <string>
@@ -8,6 +6,7 @@
 #include <unistd.h>
 
 #include "formats/base/limits.hpp"
+#include "player/platform/machine_memory.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -15,21 +14,21 @@ namespace {
 constexpr std::uint64_t unlimited = UINT64_MAX;
 
 // A file that is absent, or says "max", sets no limit.
-std::uint64_t limit_in(const std::filesystem::path& file) {
+std::uint64_t limit_in(const fs::path& file) {
   std::uint64_t bytes = 0;
   return std::ifstream(file) >> bytes ? bytes : unlimited;
 }
 
 // A group's parents limit it too. In a container, only the top one of them may be in view.
-std::uint64_t cgroup_limit(const std::filesystem::path& root) {
+std::uint64_t cgroup_limit(const fs::path& root) {
   std::uint64_t least = unlimited;
   std::ifstream groups(root / "proc/self/cgroup");
   for (std::string id, controllers, path; std::getline(groups, id, ':') &&
                                           std::getline(groups, controllers, ':') &&
                                           std::getline(groups, path);) {
     if (!controllers.empty() && controllers.find("memory") == std::string::npos) continue;
-    std::filesystem::path folder = root / "sys/fs/cgroup" / controllers;
-    for (const std::filesystem::path& name : std::filesystem::path(path)) {
+    fs::path folder = root / "sys/fs/cgroup" / controllers;
+    for (const fs::path& name : fs::path(path)) {
       folder /= name.relative_path();
       for (const char* file : {"memory.max", "memory.high", "memory.limit_in_bytes"})
         least = std::min(least, limit_in(folder / file));
@@ -46,7 +45,7 @@ std::uint64_t room_under(int resource, std::uint64_t used) {
 
 }  // namespace
 
-std::uint64_t default_memory_budget(std::uint64_t held, const std::filesystem::path& root) {
+std::uint64_t default_memory_budget(std::uint64_t held, const fs::path& root) {
   const auto page = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
   std::uint64_t mapped = 0, data = 0, other = 0;  // pages
   std::ifstream(root / "proc/self/statm") >> mapped >> other >> other >> other >> other >> data;
