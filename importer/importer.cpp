@@ -1,6 +1,7 @@
 #include "importer/importer.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -20,6 +21,7 @@
 #include "importer/store/edits.hpp"
 #include "player/clips/clip_reader.hpp"
 #include "player/platform/disk.hpp"
+#include "system/files.hpp"
 
 namespace flipbook::core::importer {
 namespace {
@@ -218,6 +220,17 @@ Result<std::string> choose_id(const ImportRequest& request) {
   return usage_error(valid.error().message + (request.id ? "" : "; give one with --id"));
 }
 
+// The artist's tags may hold what this system's names cannot, or differ only in letter case.
+std::string id_for_tag(const std::string& id, std::string tag, std::set<fs::path>& taken) {
+  std::ranges::replace_if(tag, [](char c) { return !check_new_name(std::string{c, '_'}); }, '_');
+  std::string name = id + "_" + tag;
+  if (!check_new_name(name)) name.back() = '_';
+  std::string unique = name;
+  for (int copy = 2; !taken.insert(unique).second; ++copy)
+    unique = fmt::format("{}_{}", name, copy);
+  return unique;
+}
+
 Status check_preview(const ImportRequest& request) {
   if (request.preview.empty()) return {};
   Originals originals{.root = request.root, .footage = {request.input}};
@@ -242,10 +255,11 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
 
   std::optional<int> shared_width;
   std::vector<ClipImport> clips;
+  std::set<fs::path> taken;
   for (const std::string& tag :
        request.only_tag ? std::vector{request.options.tag} : input->tags()) {
     ClipImport& clip = clips.emplace_back(request, *project, *input, observer);
-    const std::string own_id = tag.empty() || request.only_tag ? *id : *id + "_" + tag;
+    const std::string own_id = tag.empty() || request.only_tag ? *id : id_for_tag(*id, tag, taken);
     const Status ready = clip.prepare(own_id, tag, shared_width);
     if (ready) continue;
     Error error = in_file(request.input.string(), ready.error());

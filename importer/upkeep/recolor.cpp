@@ -27,7 +27,8 @@ Result<StoredClip> find_original(const RecolorRequest& request) {
     const Status valid = id == request.id ? check_new_id(id) : check_id(id);
     if (!valid) return usage_error(valid.error().message);
   }
-  if (request.id == request.original) return usage_error("the copy needs an --id of its own");
+  if (fs::path(request.id) == fs::path(request.original))
+    return usage_error("the copy needs an --id of its own");
   StoredClip original = inspect_clip(request.root, request.original);
   if (original.state == ClipState::absent || original.state == ClipState::unreadable) {
     return original.reason;

@@ -11,7 +11,8 @@ constexpr double least_distance = 1e-6;
 
 // z counts only where nothing else changes, as in a lift.
 double distance_between(Vec3 a, Vec3 b) {
-  const double flat = std::hypot(b.x - a.x, b.y - a.y);
+  // Not std::hypot, whose last bit differs between systems.
+  const double flat = std::sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));
   return flat >= least_distance ? flat : std::abs(b.z - a.z);
 }
 

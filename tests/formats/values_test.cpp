@@ -10,6 +10,15 @@
 using namespace flipbook::core;
 using namespace std::chrono_literals;
 
+// The quotients are from Python's integers.
+TEST_CASE("a product too large for 64 bits is divided exactly") {
+  CHECK(mul_div_floor(-7, 3, 2) == -11);
+  CHECK(mul_div_floor(7, -3, 7) == -3);
+  CHECK(mul_div_floor(INT64_MAX, INT64_MAX - 1, INT64_MAX) == INT64_MAX - 1);
+  CHECK(mul_div_floor(123456789012345, 987654321987, 706305600000) == 172634382690268);
+  CHECK(mul_div_floor(-123456789012345, 987654321987, 706305600000) == -172634382690269);
+}
+
 TEST_CASE("frame starts are exact and never drift") {
   const FrameRate ntsc = *parse_rate("29.97");
   CHECK(ntsc == FrameRate{30000, 1001});
