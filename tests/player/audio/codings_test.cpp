@@ -200,7 +200,7 @@ TEST_CASE("MPEG audio gives FFmpeg's samples and length") {
   const auto [rate, options] = GENERATE(table<int, Words>({
       {44'100, {"-q:a", "2", "-f", "mp3"}},
       {48'000, {"-b:a", "320k", "-write_xing", "0", "-f", "mp3"}},
-      {24'000, {"-b:a", "8k", "-f", "mp3"}},
+      {24'000, {"-b:a", "24k", "-f", "mp3"}},
       {8000, {"-q:a", "5", "-f", "mp3"}},
       {32'000, {"-f", "mp2"}},
       {16'000, {"-b:a", "64k", "-f", "mp2"}},
