@@ -36,8 +36,3 @@ exports_of() {
 libraries_in() {
   awk -v group="$1" '$1 == group { print $2 }' "$sources" | uniq
 }
-
-# Runs a Windows program, in a Wine of our own that offers to download nothing.
-in_wine() {
-  WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" LC_ALL=C.UTF-8 wine "$@"
-}
