@@ -98,13 +98,6 @@ build_flac() {
   module flac 1.4.2 -lFLAC -DFLAC__NO_DLL
 }
 
-build_gsm() {
-  licence libgsm COPYRIGHT
-  rm src/toast*
-  from_files gsm "-Iinc -DSASR -DWAV49 -DNeedFunctionPrototypes=1" src/*.c
-  headers . inc/gsm.h
-}
-
 build_miniaudio() {
   licence miniaudio LICENSE
   headers . miniaudio.h
