@@ -22,7 +22,7 @@ licence() {
 
 with_cmake() {
   env -u CC -u CXX cmake -S . -B .build -G Ninja --toolchain "$toolchain" --install-prefix "$prefix" \
-    -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS_RELEASE= -DCMAKE_INSTALL_LIBDIR=lib \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS_RELEASE= -DCMAKE_INSTALL_LIBDIR:PATH=lib \
     -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF "$@"
   cmake --build .build --parallel "$(nproc)" --target install
 }

@@ -162,7 +162,8 @@ build_webp() {
 build_tiff() {
   licence LibTIFF LICENSE.md
   CFLAGS+=" -DLERC_STATIC -DLZMA_API_STATIC"
-  with_cmake -Dtiff-{tools,tests,contrib,docs}=OFF -Dcxx=OFF -DCMAKE_DISABLE_FIND_PACKAGE_WebP=OFF
+  with_cmake -Dtiff-{tools,tests,contrib,docs}=OFF -Dcxx=OFF \
+    -DCMAKE_REQUIRE_FIND_PACKAGE_{ZLIB,Deflate,JPEG,JBIG,LERC,liblzma,ZSTD,WebP}=ON
   module libtiff-4 4.7.0 "-ltiff -lLerc -ljbig -lwebp -lsharpyuv -lzstd -llzma -ljpeg -ldeflate -lz"
 }
 
