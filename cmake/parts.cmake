@@ -118,7 +118,7 @@ function(flipbook_program name)
   target_compile_definitions(${name} PRIVATE FLIPBOOK_VERSION="${flipbook_VERSION}")
   if(WIN32)
     # The 8 MiB of stack that each thread has on Linux.
-    target_link_options(${name} PRIVATE "LINKER:$<IF:$<BOOL:${MSVC}>,/STACK:,--stack=>8388608")
+    target_link_options(${name} PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:,-Wl$<COMMA>--stack=>8388608)
   endif()
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${flipbook_BINARY_DIR}/bin)
 endfunction()
