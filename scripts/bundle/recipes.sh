@@ -62,7 +62,7 @@ build_icu() {
   licence ICU LICENSE
   cd source/common || return
   from_files icuuc "-I. -DU_COMMON_IMPLEMENTATION -DU_STATIC_IMPLEMENTATION" \
-    ubidi.cpp ubidiln.cpp ubidi_props.cpp cmemory.cpp utf_impl.cpp
+    ubidi{,ln,wrt,_props}.cpp {uchar,ustring,uinvchar,udataswp,utrie2,cmemory,cstring,utf_impl}.cpp
   headers unicode unicode/*.h
   module icu-uc 72.1 -licuuc -DU_STATIC_IMPLEMENTATION
 }
