@@ -1,35 +1,55 @@
-# flipbook_embed(TARGET FUNCTION file...)
+# flipbook_embed(TARGET FUNCTION [GZIPPED] file...)
 #
 # Compiles the files into TARGET, behind `std::span<const EmbeddedFile> FUNCTION()`
-# (formats/base/embedded.hpp). This same file, run as a script, writes that source.
+# (formats/base/embedded.hpp). GZIPPED ones take less of the library, and the first call inflates them.
+# This same file, run as a script, writes that source.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(flipbook_embed target function)
+    cmake_parse_arguments(PARSE_ARGV 2 arg GZIPPED "" "")
+    set(files ${arg_UNPARSED_ARGUMENTS})
     set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/${function}.cpp)
-    add_custom_command(OUTPUT ${output} DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_FILE} VERBATIM
-      COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} "-DFILES=${ARGN}" -DOUTPUT=${output}
-              -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
+    add_custom_command(OUTPUT ${output} DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE} VERBATIM
+      COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} "-DFILES=${files}" -DOUTPUT=${output}
+              -DGZIPPED=${arg_GZIPPED} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
     target_sources(${target} PRIVATE ${output})
     set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    if(MINGW)
+      # Or the empty room for inflated files would be stored too.
+      set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -fno-data-sections)
+    endif()
   endfunction()
   return()
 endif()
 
+set(header formats/base/embedded.hpp)
 set(arrays "")
 set(entries "")
 set(index 0)
 foreach(file IN LISTS FILES)
   get_filename_component(name ${file} NAME)
-  file(READ ${file} hex HEX)
+  set(content file${index})
+  if(GZIPPED)
+    set(header formats/image/gunzip.hpp)
+    file(SIZE ${file} size)
+    string(APPEND arrays "  static std::uint8_t room${index}[${size}];\n")
+    set(content "gunzip(file${index}, room${index})")
+    file(ARCHIVE_CREATE OUTPUT ${OUTPUT}.gz PATHS ${file} FORMAT raw COMPRESSION GZip
+         COMPRESSION_LEVEL 9)
+    file(READ ${OUTPUT}.gz hex HEX OFFSET 8)
+    string(PREPEND hex 1f8b080000000000)  # the same header, without the time of day
+  else()
+    file(READ ${file} hex HEX)
+  endif()
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
   string(APPEND arrays "  static constexpr std::uint8_t file${index}[] = {${bytes}};\n")
-  string(APPEND entries "{\"${name}\", file${index}}, ")
+  string(APPEND entries "{\"${name}\", ${content}}, ")
   math(EXPR index "${index} + 1")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"formats/base/embedded.hpp\"
+file(WRITE ${OUTPUT} "#include \"${header}\"
 namespace flipbook::core {
 std::span<const EmbeddedFile> ${FUNCTION}() {
-${arrays}  static constexpr EmbeddedFile files[] = {${entries}};
+${arrays}  static const EmbeddedFile files[] = {${entries}};
   return files;
 }
 }

@@ -61,7 +61,7 @@ endfunction()
 #
 # Makes the static library flipbook_NAME from the current folder. The build fails when one of its
 # files includes a header from a part that USES does not name, directly or through another part.
-# SMALL is for tables that are built once, where inlining only slows the compiler and adds bulk.
+# SMALL is for tables and glue, where inlining only slows the compiler and adds bulk.
 # ABSENT builds the stand-in player/absent/NAME.cpp in place of the folder's sources, apart from
 # those that it KEEPS.
 function(flipbook_part name)

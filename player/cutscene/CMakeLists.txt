@@ -1,1 +1,1 @@
-flipbook_part(cutscene USES timeline script text)
+flipbook_part(cutscene SMALL USES timeline script text)

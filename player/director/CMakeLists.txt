@@ -1,1 +1,1 @@
-flipbook_part(director USES timeline cutscene)
+flipbook_part(director SMALL USES timeline cutscene)

@@ -28,12 +28,13 @@ const DrawList& Engine::draw_list() {
     draw_backstage(cutscene->runner);
     // Damage past a portrait's header shows only when it is decoded.
     const RunningStep* open = cutscene->runner.dialogue();
-    const auto portrait = open ? open->instruction->line.portrait : std::nullopt;
     const LoadedScene& script = *shown_script();
+    const auto* line = open ? &open->instruction->line : nullptr;
+    const bool has_portrait =
+        line && line->portrait && !(script.frames && script.frames->has_failed(*line->portrait));
     if (has_text) {
       dialogue_box_.draw(cutscene->runner, look_, *(scene ? *shown_scene() : script).fonts,
-                         portrait && !(script.frames && script.frames->has_failed(*portrait)),
-                         draw_list_);
+                         has_portrait, draw_list_);
     }
   }
   overlay_.draw(*director_, draw_list_);

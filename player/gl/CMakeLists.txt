@@ -16,6 +16,6 @@ add_library(flipbook_glad INTERFACE)
 target_include_directories(flipbook_glad SYSTEM INTERFACE ${glad}/include)
 add_dependencies(flipbook_glad flipbook_glad_header)
 
-flipbook_part(gl USES picture LINKS $<BUILD_INTERFACE:flipbook_glad>)
+flipbook_part(gl SMALL USES picture LINKS $<BUILD_INTERFACE:flipbook_glad>)
 file(GLOB shaders CONFIGURE_DEPENDS ${flipbook_SOURCE_DIR}/shaders/renderer/*)
 flipbook_embed(flipbook_gl renderer_shaders ${shaders})

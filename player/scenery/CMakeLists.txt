@@ -1,1 +1,1 @@
-flipbook_part(scenery USES cutscene text)
+flipbook_part(scenery SMALL USES cutscene text)

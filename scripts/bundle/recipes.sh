@@ -34,19 +34,24 @@ build_jpeg() {
 
 build_lcms() {
   licence "Little CMS" COPYING
-  from_files lcms2 -Iinclude src/*.c
+  from_files lcms2 "-Os -Iinclude" src/*.c
   headers . include/*.h
   module lcms2 2.14 -llcms2
 }
 
 build_fmt() {
   licence "{fmt}" LICENSE.rst
+  # Without this it links all of <locale>, half a megabyte, for a format that we never use.
+  CXXFLAGS+=" -Os -DFMT_STATIC_THOUSANDS_SEPARATOR=44"
   with_cmake -DFMT_DOC=OFF -DFMT_TEST=OFF
 }
 
 build_freetype() {
   licence "FreeType. Portions of this software are copyright © 2022 The FreeType Project
 (www.freetype.org). All rights reserved." docs/FTL.TXT
+  CFLAGS+=" -Os"
+  # HarfBuzz shapes only TrueType and OpenType.
+  sed -i -E '/(t1|t1cid|pfr|t42|winfnt|pcf|bdf)_driver|sdf_renderer/d' include/freetype/config/ftmodule.h
   with_cmake -DFT_REQUIRE_{ZLIB,PNG}=ON -DFT_DISABLE_{BZIP2,BROTLI,HARFBUZZ}=ON
 }
 
@@ -131,7 +136,8 @@ build_bzip2() {
 
 build_xz() {
   licence liblzma COPYING
-  with_cmake
+  ./configure --prefix="$prefix" --host="$host" --disable-{shared,nls,threads,maintainer-mode}
+  make -C src/liblzma install
   module liblzma 5.4.1 -llzma -DLZMA_API_STATIC
 }
 
