@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "formats/base/file_source.hpp"
 #include "formats/base/limits.hpp"
 #include "importer/video/cue_text.hpp"
 #include "importer/video/demuxer.hpp"
@@ -115,8 +116,9 @@ void ClosedCaptions::add_from_picture(const AVPacket& coded, const AVStream& str
   constexpr int in_use = 0x40;
   constexpr int count_bits = 0x1F;
   std::span<const std::uint8_t> rest(coded.data, coded.size);
-  while (const void* found = memmem(rest.data(), rest.size(), mark.data(), mark.size())) {
-    rest = rest.subspan(static_cast<const std::uint8_t*>(found) - rest.data() + mark.size());
+  const auto next_mark = [&] { return as_letters(rest).find(mark); };
+  for (std::size_t at = next_mark(); at != std::string_view::npos; at = next_mark()) {
+    rest = rest.subspan(at + mark.size());
     if (rest.size() < 2 || (rest[0] & in_use) == 0) continue;
     add(to_time(coded.pts, stream.time_base),
         rest.subspan(2, std::min<std::size_t>(3 * (rest[0] & count_bits), rest.size() - 2)));
