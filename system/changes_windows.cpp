@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
-#include <thread>
 #include <vector>
 
 #include "player/platform/files.hpp"
@@ -12,11 +11,10 @@
 
 #include "formats/base/portable_names.hpp"
 #include "system/filesystem.hpp"
+#include "system/patience.hpp"
 
 namespace flipbook::core::fs {
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr DWORD link_itself = FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT;
 
@@ -30,18 +28,6 @@ bool check_name(const path& given, std::error_code& failure) {
 // Windows says "access denied" of much that is only in use.
 bool may_pass(std::error_code failure) {
   return failure == std::errc::device_or_resource_busy || failure == std::errc::permission_denied;
-}
-
-// It asks often, since a previewer that streams a clip leaves only short gaps.
-template <class Attempt, class MayPass>
-std::error_code patiently(const Attempt& attempt, const MayPass& is_passing) {
-  const auto end = std::chrono::steady_clock::now() + 2s;
-  std::error_code failure = attempt();
-  while (is_passing(failure) && std::chrono::steady_clock::now() < end) {
-    std::this_thread::sleep_for(2ms);
-    failure = attempt();
-  }
-  return failure;
 }
 
 // Unlike MoveFileEx, it replaces a file that is open. It takes NTFS and Windows 10 1607.
@@ -80,10 +66,6 @@ std::error_code remove_once(const path& given, const win32::Facts& facts) {
     SetFileAttributesW(name.c_str(), FILE_ATTRIBUTE_NORMAL);
   return win32::error_unless(facts.is_folder() ? RemoveDirectoryW(name.c_str())
                                                : DeleteFileW(name.c_str()));
-}
-
-bool is_busy(std::error_code failure) {
-  return failure == std::errc::device_or_resource_busy;
 }
 
 }  // namespace

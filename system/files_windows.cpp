@@ -9,6 +9,7 @@
 #include "formats/base/portable_names.hpp"
 #include "player/platform/win32.hpp"
 #include "system/files.hpp"
+#include "system/patience.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -66,9 +67,12 @@ void reserve_room(std::FILE* file, std::uint64_t bytes) {
 }
 
 std::error_code flush_file(const fs::path& path) {
-  std::error_code failure;
-  const win32::Handle file = win32::open(path, GENERIC_WRITE, failure);
-  return file ? win32::error_unless(FlushFileBuffers(file.get())) : failure;
+  const auto flush = [&] {
+    std::error_code failure;
+    const win32::Handle file = win32::open(path, GENERIC_WRITE, failure);
+    return file ? win32::error_unless(FlushFileBuffers(file.get())) : failure;
+  };
+  return patiently(flush, is_busy);
 }
 
 void mark_as_just_written(const fs::path& path) {

@@ -125,11 +125,11 @@ Facts facts_of(const fs::path& path, Links links, std::error_code& failure) {
   Facts facts = facts_in(own);
   if (failure || (facts.attributes & FILE_ATTRIBUTE_REPARSE_POINT) == 0) return facts;
 
-  // The files of cloud drives are reparse points too, and no links.
+  // The files of cloud drives are reparse points too, and no links. An unknown kind counts as one.
   WIN32_FIND_DATAW entry{};
   if (HANDLE search = FindFirstFileW(name.c_str(), &entry); search != INVALID_HANDLE_VALUE)
     FindClose(search);
-  facts.is_link = IsReparseTagNameSurrogate(entry.dwReserved0) != 0;
+  facts.is_link = entry.dwReserved0 == 0 || IsReparseTagNameSurrogate(entry.dwReserved0) != 0;
   if (!facts.is_link || links == Links::kept) return facts;
   BY_HANDLE_FILE_INFORMATION target{};
   if (const Handle handle = open(path, FILE_READ_ATTRIBUTES, failure))

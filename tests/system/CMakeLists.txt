@@ -1,0 +1,1 @@
+flipbook_tests(LINKS flipbook_store)
