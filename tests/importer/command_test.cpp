@@ -72,7 +72,7 @@ TEST_CASE("one bad input does not stop the others") {
 TEST_CASE("any name is only a name") {
   const Studio studio;
   studio.ffmpeg(numbered("10", 2) + " -f lavfi -i sine=d=0.2 v.mp4");
-  for (const std::string id : {"concat:v", "shot %03d", "l'été [1]; 日本"}) {
+  for (const std::string id : {on_windows ? "&v^" : "concat:v", "shot %03d", "l'été [1]; 日本"}) {
     fs::copy(studio / "v.mp4", studio / (id + ".mp4"));
     CHECK(run({{program("sceneimport"), id + ".mp4"}, studio.path()}).status == 0);
     CHECK(studio.numbers(id) == counting(0, 2));

@@ -25,5 +25,6 @@ add_library(test_main STATIC main.cpp)
 flipbook_test_defaults(test_main)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
 if(WIN32)
-  target_link_options(test_main INTERFACE -municode)
+  target_link_options(test_main INTERFACE -municode -fno-use-linker-plugin
+                      -wrapper ${CMAKE_CURRENT_SOURCE_DIR}/wine/link)
 endif()

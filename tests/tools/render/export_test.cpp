@@ -184,7 +184,7 @@ TEST_CASE_METHOD(Exported, "an export that fails or is interrupted leaves the ol
 }
 
 TEST_CASE_METHOD(Exported, "the output's name is only a name") {
-  const std::string name = "pipe:1 100%d é.MP4";
+  const std::string name = on_windows ? "100%d é.MP4" : "pipe:1 100%d é.MP4";
   sceneplay(0, {"render", "a", "-o", name, "--until", "2f"});
   CHECK(probe("./" + name, "stream=codec_name") == "h264\naac\n");
 }
