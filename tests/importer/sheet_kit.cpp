@@ -28,7 +28,7 @@ Reading read_back(const Studio& studio, const std::string& file) {
   if (!read) return {.error = describe(read.error())};
   reading.remarks += reading.warnings;
   const auto sheet = std::make_shared<const importer::Sheet>(std::move(*read));
-  for (const fs::path& used : sheet->files) reading.files.push_back(used.filename().string());
+  for (const auto& used : sheet->files) reading.files.push_back(used.filename().string());
   for (const importer::SheetSequence& sequence : sheet->sequences) {
     const auto footage = importer::open_sheet(sheet, sequence.name, {10, 1});
     REQUIRE_OK(footage);

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numbers>
 
 #include "tests/player/gl/studio.hpp"
 
@@ -147,7 +148,8 @@ TEST_CASE("an edge covers each pixel by the share that lies inside it") {
   CHECK(pixel_at(studio.draw({place(square, 4.75, 4)}), 4, 10).a == 64);
 
   // The top edge runs from (14, 4) down a slope of one in four.
-  const Image image = studio.draw({place(square, 14, 4, 1, std::atan(0.25) * 180 / M_PI)});
+  const Image image =
+      studio.draw({place(square, 14, 4, 1, std::atan(0.25) * 180 / std::numbers::pi)});
   for (int step = 4; step < 16; ++step) {
     const double inside = 1 - (step % 4 + 0.5) / 4;
     CHECK(+pixel_at(image, 14 + step, 4 + step / 4).a == Approx(255 * inside).margin(6));

@@ -66,12 +66,12 @@ TEST_CASE("a file gets no colour and no bar and --quiet keeps results and errors
 
 TEST_CASE("the root is found from a named file") {
   const TempDir dir;
-  CHECK(find_project_root(dir / "game/scenes/intro.json") == dir / "game");
-  CHECK(find_project_root(dir / "game/clips/storm/") == dir / "game");
-  CHECK(find_project_root(dir / "game/clips/storm/clip.json") == dir / "game");
-  CHECK(find_project_root(dir / "game/loose/intro.json") == dir / "game/loose");
+  CHECK(find_project_root(dir / "game/scenes/intro.json") == fs::path(dir / "game"));
+  CHECK(find_project_root(dir / "game/clips/storm/") == fs::path(dir / "game"));
+  CHECK(find_project_root(dir / "game/clips/storm/clip.json") == fs::path(dir / "game"));
+  CHECK(find_project_root(dir / "game/loose/intro.json") == fs::path(dir / "game/loose"));
   dir.write("flipbook.json", "{}");
-  CHECK(find_project_root(dir / "game/scenes/intro.json") == dir.path());
+  CHECK(find_project_root(dir / "game/scenes/intro.json") == fs::path(dir.path()));
 }
 
 }  // namespace flipbook::test
