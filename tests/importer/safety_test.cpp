@@ -87,7 +87,8 @@ TEST_CASE("a failing write keeps the old clip") {
     command.args.insert(command.args.begin(), {"prlimit", "--fsize=4096"});
     const Outcome outcome = run(command);
     CHECK(outcome.status == 1);
-    CHECK_THAT(outcome.err, has_text(victim) && has_text("file too large"));
+    CHECK_THAT(outcome.err, has_text(victim));
+    if (!on_windows) CHECK_THAT(outcome.err, has_text("file too large"));  // Wine loses the cause
     CHECK(studio.snapshot("clips/v") == studio.old_clip);
     CHECK(studio.folders() == 1);
   }

@@ -12,7 +12,7 @@ struct OldProject {
   const Path release = source_dir() / "tests/releases/0.1.0";
   TempDir copy;
 
-  OldProject() { fs::copy(release / "project", copy.path(), fs::copy_options::recursive); }
+  OldProject() { output_of({{"cp", "-r", release / "project/.", copy.path()}}); }
 
   static std::string output_of(const Command& command) {
     const Outcome outcome = run(command);

@@ -157,13 +157,20 @@ TEST_CASE_METHOD(Shell, "a target is found by id or path from anywhere") {
   CHECK(ok({"trace", root / "clips/c/"}, "..") == ok({"trace", "clip:c"}));
 }
 
+TEST_CASE_METHOD(Shell, "the preview says when there is no display") {
+  SKIP_ON_WINDOWS("Windows always has a display");
+  const Outcome outcome = play({"a"});
+  CHECK_THAT(outcome.err, has_text("there is no display"));
+  CHECK(std::ranges::count(outcome.err, '\n') == 1);
+  CHECK(outcome.status == 1);
+}
+
 TEST_CASE_METHOD(Shell, "mistakes get one clear sentence and the right status") {
   const auto [args, status, sentence] = GENERATE(table<std::vector<std::string>, int, std::string>({
       {{"render", "aa", "-o", "x.png"}, 1, R"(there is no scene "aa"; did you mean "a"?)"},
       {{"render", "scene:c", "-o", "x.png"}, 1, "did you mean clip:c?"},
       {{"render", "gone/a.json", "-o", "x.png"}, 1, "gone/a.json: no such file"},
       {{"a.wav"}, 1, "bake a video with sceneimport"},
-      {{"a"}, 1, "there is no display"},
       {{"render", "a"}, 2, "--output is required"},
       {{"render", "a", "-o", "x.tiff"}, 2, "cannot write .tiff"},
       {{"render", "a", "-o", "x.png", "--at", "soon"}, 2, "--at"},

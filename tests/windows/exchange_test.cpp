@@ -13,7 +13,7 @@ std::string linux_program(std::string_view name) {
 // The project has a clip with sound and captions, music, flags, and a cutscene with a choice.
 struct Exchange : TempDir {
   Exchange() {
-    fs::copy(source_dir() / "tests/releases/0.1.0/project", path(), fs::copy_options::recursive);
+    output_of({{"cp", "-r", source_dir() / "tests/releases/0.1.0/project/.", path()}});
     fs::remove_all(*this / "clips/film");
   }
 

@@ -127,7 +127,8 @@ TEST_CASE_METHOD(OneScene, "a write that fails is an error, and leaves the old p
   limited.args.insert(limited.args.begin(), {"prlimit", "--fsize=1000"});
   const Outcome outcome = run(limited);
   CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.err, has_text("game.fbpack: cannot write it: file too large"));
+  CHECK_THAT(outcome.err, has_text("game.fbpack: cannot write it: "));
+  if (!on_windows) CHECK_THAT(outcome.err, has_text("file too large"));  // Wine loses the cause
   CHECK((files_under(out.path()) == before));
 }
 

@@ -71,7 +71,6 @@ TEST_CASE_METHOD(Packing, "no glob ships footage, tests, trash, backups or an ea
   for (const auto& [path, reason] : barred) write(path.ends_with('/') ? path + "x.txt" : path, "x");
   write("renamed.bin", std::string("\0\0\0\x18", 4) + "ftypisom");
   write("code.ts", "Good code");
-  make_symlink("tests/x.txt", root / "link.txt");
   make_symlink(".", root / "loop");
   sceneimport(0, "pack -o dist/");
   sceneimport(0, "pack -o game.zip");
@@ -82,13 +81,24 @@ TEST_CASE_METHOD(Packing, "no glob ships footage, tests, trash, backups or an ea
   for (const Json& item : said["leftOut"].items())
     reasons[item["path"].text()] = item["reason"].text();
   Contents expected{{"renamed.bin", "footage"},
-                    {"link.txt", "tests"},
                     {"dist/", "pack"},
                     {"game.zip", "pack"},
                     {"clips/a/stale.png", "unused"}};
   expected.insert(barred.begin(), barred.end());
   CHECK(reasons == expected);
   CHECK_THAT(packs().err, has_text(R"("tests" matches only what a pack never holds (tests))"));
+}
+
+TEST_CASE_METHOD(Packing, "no glob ships a link to what may not ship") {
+  SKIP_ON_WINDOWS("Wine cannot tell a link to a file from a file");
+  write("flipbook.json", R"({"pack": {"include": ["**"]}})");
+  write("tests/x.txt", "x");
+  write("code.ts", "Good code");
+  make_symlink("tests/x.txt", root / "link.txt");
+  CHECK(shipped() == Names{"code.ts"});
+  const Json said = report();
+  CHECK(said["leftOut"].items().front()["path"].text() == "link.txt");
+  CHECK(said["leftOut"].items().front()["reason"].text() == "tests");
 }
 
 TEST_CASE_METHOD(Packing, "a clip's sound ships without its pictures, and the pack passes check") {

@@ -170,6 +170,16 @@ std::shared_ptr<const Sound> two_levels() {
                               "pcm_f32le", "-f", "wav", "-"}));
 }
 
+void check_levels_on_sink(const std::string& channels, float left, float right) {
+  const PulseServer server;
+  PulseServer::plug_in("a", "Speakers", channels);
+  const SinkRecorder recorder("a");
+  LiveGame game(two_levels());
+  game.play_until([&] { return std::ranges::count(recorder(), right) > 4800; });
+  CHECK(std::ranges::max(left_of(recorder())) == left);
+  CHECK(game.warnings == 0);
+}
+
 }  // namespace
 
 TEST_CASE("with no device there is one warning") {
@@ -261,7 +271,7 @@ TEST_CASE("child: stalled frame", "[.]") {
 }
 
 TEST_CASE("a mono device plays the mean of both sides, and a stereo one keeps them apart") {
-  if (!has_wave_driver) return run_with_pulse("child: two sinks");
+  if (!has_wave_driver) return run_with_pulse(GENERATE("child: mono sink", "child: stereo sink"));
   const auto [channels, expected] =
       GENERATE(table<std::string, Samples>({{"mono", {0.3125F}}, {"stereo", {0.5F, 0.125F}}}));
   const TempDir dir;
@@ -285,16 +295,12 @@ TEST_CASE("child: two levels", "[.]") {
   CHECK(game.warnings == 0);
 }
 
-TEST_CASE("child: two sinks", "[.]") {
-  const auto [channels, left, right] =
-      GENERATE(table<std::string, float, float>({{"1", 0.3125F, 0.3125F}, {"2", 0.5F, 0.125F}}));
-  const PulseServer server;
-  PulseServer::plug_in("a", "Speakers", channels);
-  const SinkRecorder recorder("a");
-  LiveGame game(two_levels());
-  game.play_until([&] { return std::ranges::count(recorder(), right) > 4800; });
-  CHECK(std::ranges::max(left_of(recorder())) == left);
-  CHECK(game.warnings == 0);
+TEST_CASE("child: mono sink", "[.]") {
+  check_levels_on_sink("1", 0.3125F, 0.3125F);
+}
+
+TEST_CASE("child: stereo sink", "[.]") {
+  check_levels_on_sink("2", 0.5F, 0.125F);
 }
 
 TEST_CASE("a device that could not be opened is tried again") {

@@ -28,7 +28,7 @@ struct Shipped {
   void serve_loose(const std::string& prefix) const {
     for (const auto& file : std::filesystem::recursive_directory_iterator(loose.path())) {
       if (!file.is_regular_file()) continue;
-      archive->memory.put(prefix + file.path().lexically_relative(loose.path()).string(),
+      archive->memory.put(prefix + file.path().lexically_relative(loose.path()).generic_string(),
                           read_text(file));
     }
   }

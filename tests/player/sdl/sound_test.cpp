@@ -33,7 +33,7 @@ TEST_CASE("a scene's sound reaches SDL's device, and is clipped there") {
   CHECK(eventually([&, level = level] {
     const Uint64 now = SDL_GetTicks64();
     game.update(static_cast<flipbook_time>(now - std::exchange(then, now)) * FLIPBOOK_MILLISECOND);
-    const std::string bytes = read_text(heard);
+    const std::string bytes = run({{"cat", heard}}).out;  // on Windows, SDL shares it with nobody
     samples.resize(bytes.size() / sizeof(float));
     std::copy_n(bytes.data(), samples.size() * sizeof(float),
                 reinterpret_cast<char*>(samples.data()));

@@ -30,6 +30,8 @@ void Artist::open(std::vector<std::string> args) {
   args.insert(args.begin(), {program("sceneplay"), "edit", "--ui-map", scratch_ / "map.json"});
   editor_.emplace(display.command(args, root.path()));
   find("toolbar/Save");
+  // Wine leaves room for a title bar.
+  if (on_windows) display.xdotool({"windowmove", display.wait_for_window("sceneplay"), "0", "0"});
   act({"mousemove", "640", "710"});
 }
 
