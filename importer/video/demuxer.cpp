@@ -5,10 +5,6 @@
 #include "importer/video/playlist.hpp"
 #include "player/platform/disk.hpp"
 
-extern "C" {
-#include <libavutil/base64.h>
-}
-
 namespace flipbook::core::importer {
 namespace {
 
@@ -31,18 +27,21 @@ bool is_theora(const AVStream* stream) {
 
 }  // namespace
 
-// The input is opened here, so that the demuxer need be allowed no way to open anything.
-int Demuxer::open_url(const std::string& url) {
-  AVIOContext* input = nullptr;
-  int status = avio_open(&input, url.c_str(), AVIO_FLAG_READ);
-  input_.reset(input);
-  if (status < 0) return status;
+// One that only has a buffer is open_text's.
+void Demuxer::close_input(AVIOContext** input) {
+  if ((*input)->read_packet != nullptr) return void(avio_closep(input));
+  av_free((*input)->buffer);
+  avio_context_free(input);
+}
+
+// We open the input ourselves, so that the demuxer need be allowed no way to open anything.
+int Demuxer::open_input(const std::string& name) {
   AVFormatContext* format = avformat_alloc_context();
-  format->pb = input;
+  format->pb = input_.get();
   AVDictionary* options = nullptr;
   av_dict_set(&options, "protocol_whitelist", "none", 0);
   av_dict_set(&options, "pattern_type", "none", 0);  // a % in a name is just that
-  status = avformat_open_input(&format, url.c_str(), nullptr, &options);
+  const int status = avformat_open_input(&format, name.c_str(), nullptr, &options);
   av_dict_free(&options);
   format_.reset(format);
   return status;
@@ -56,7 +55,11 @@ Result<Demuxer> Demuxer::open(const fs::path& file, Joins joins) {
   }
   Demuxer demuxer;
   demuxer.joins_ = std::move(joins);
-  int status = demuxer.open_url("file:" + file.string());
+  const std::string url = "file:" + file.string();
+  AVIOContext* input = nullptr;
+  int status = avio_open(&input, url.c_str(), AVIO_FLAG_READ);
+  demuxer.input_.reset(input);
+  if (status >= 0) status = demuxer.open_input(url);
   if (status < 0) return unopenable(file, status);
   AVFormatContext& format = demuxer.format();
   // The parser would swallow the empty packets that repeat a picture.
@@ -69,12 +72,13 @@ Result<Demuxer> Demuxer::open(const fs::path& file, Joins joins) {
 }
 
 Result<Demuxer> Demuxer::open_text(std::string_view text) {
-  std::string encoded(AV_BASE64_SIZE(text.size()), '\0');
-  av_base64_encode(encoded.data(), static_cast<int>(encoded.size()),
-                   reinterpret_cast<const std::uint8_t*>(text.data()),
-                   static_cast<int>(text.size()));
+  const int size = static_cast<int>(text.size());
+  auto* copy = static_cast<std::uint8_t*>(av_memdup(text.data(), text.size()));
   Demuxer demuxer;
-  const int status = demuxer.open_url("data:text/plain;base64," + encoded);
+  if (copy)
+    demuxer.input_.reset(avio_alloc_context(copy, size, 0, nullptr, nullptr, nullptr, nullptr));
+  if (!demuxer.input_) av_free(copy);
+  const int status = demuxer.input_ ? demuxer.open_input("") : AVERROR(ENOMEM);
   if (status < 0) return Error{.message = "cannot read it: " + av_error_text(status)};
   return demuxer;
 }

@@ -55,9 +55,9 @@ class Demuxer {
     TheoraClock theora;
   };
   Demuxer() = default;
-  static void close_input(AVIOContext** input) { avio_closep(input); }
+  static void close_input(AVIOContext** input);
   bool is_ogg() const { return format_name() == "ogg"; }
-  int open_url(const std::string& url);
+  int open_input(const std::string& name);
   void mend_clock(AVPacket& packet);
 
   AvOwner<AVIOContext, close_input> input_;

@@ -114,6 +114,8 @@ build_isal() {
   licence ISA-L LICENSE
   local system=()
   for_windows && system=(arch=mingw)
+  # It saves registers of 16 bytes at steps of 8, and so spoils those that Windows has it keep.
+  sed -i -E 's/(xmm_save_mem_offset \+ [0-9])\*8/\1*16/' igzip/encode_df_0[46].asm
   make -f Makefile.unx lib "${system[@]}" CC="$CC -fPIC" AR="$AR" AS=nasm units="crc igzip" \
     DEBUG= DEBUG_nasm=
   install -m 644 bin/isa-l.a "$prefix/lib/libisal.a"

@@ -390,8 +390,8 @@ TEST_CASE("an encoding is never guessed") {
     return outcome.err;
   };
   CHECK_THAT(refusal("", 1), has_text("a.srt: line 4") && has_text("--subtitle-encoding"));
-  CHECK_THAT(refusal(" --subtitle-encoding windows-1252", 1),
-             has_text("a.srt: line 4: this text is not windows-1252"));
+  CHECK_THAT(refusal(" --subtitle-encoding ascii", 1),
+             has_text("a.srt: line 4: this text is not ascii"));
   CHECK_THAT(refusal(" --subtitle-encoding klingon", 2),
              has_text("\"klingon\" is not an encoding"));
   CHECK_FALSE(fs::exists(studio / "clips"));

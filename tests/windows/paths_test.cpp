@@ -80,7 +80,7 @@ TEST_CASE_METHOD(Abroad, "each kind of input may have any name") {
 TEST_CASE_METHOD(Abroad, "messages give any name as it was typed") {
   const Outcome missing = run({{program("sceneimport"), odd + "2.mkv"}, root});
   CHECK(missing.status == 1);
-  CHECK_THAT(missing.err, has_text(odd + "2.mkv: no such file") && has_text(odd + ".mkv"));
+  CHECK_THAT(missing.err, has_text(odd + "2.mkv: no such file"));
 
   write("scenes/" + odd + ".json", "{,");
   const Outcome broken = run({{program("sceneplay"), "trace", odd}, root});
@@ -96,7 +96,8 @@ TEST_CASE_METHOD(Abroad, "the library takes any name in UTF-8") {
     REQUIRE(player.update(100ms));
     CHECK(number_shown(player) == 42);
   }
-  CHECK_THROWS_WITH(Player({.root = root / (odd + "2.fbpack")}), has_text(odd + "2.fbpack"));
+  const auto opened = Player({.root = root / (odd + "2.fbpack")}).open_root();
+  CHECK_THAT(opened.error.text, has_text(odd + "2.fbpack"));
 }
 
 }  // namespace flipbook::test

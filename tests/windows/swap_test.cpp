@@ -22,7 +22,7 @@ struct Streaming : TempDir {
 }  // namespace
 
 TEST_CASE_METHOD(Streaming, "a clip is swapped under the preview which then shows the new one") {
-  const Display display({320, 180});
+  const Display display({640, 360});
   Process preview(display.command({program("sceneplay"), "a"}, path()));
   display.xdotool({"windowmove", display.wait_for_window("sceneplay"), "0", "0"});
   const auto comes_to_show = [&](int number) {

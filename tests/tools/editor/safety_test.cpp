@@ -69,6 +69,7 @@ TEST_CASE_METHOD(Artist, "an export does not replace a picture that only the uns
 }
 
 TEST_CASE("the editor says why it cannot start") {
+  SKIP_ON_WINDOWS("Windows always has a display");
   const TempDir root;
   const Outcome outcome =
       run({{program("sceneplay"), "edit"}, root.path(), {"DISPLAY", "WAYLAND_DISPLAY"}});

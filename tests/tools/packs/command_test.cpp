@@ -84,12 +84,12 @@ TEST_CASE_METHOD(Packed, "a trace of a pack that is cut short has the error and 
 }
 
 TEST_CASE_METHOD(Packed, "the preview reloads when its pack is replaced") {
-  const Display display({96, 54});
+  const Display display({320, 180});
   const Process preview(display.command(
       {program("sceneplay"), "a", "--project", "game.fbpack", "--from", "1:01"}, root.path()));
   display.xdotool({"windowmove", display.wait_for_window("sceneplay"), "0", "0"});
   const auto comes_to_show = [&](int frame) {
-    return eventually([&] { return frame_number(display.screenshot().row(2) + 8) == frame; });
+    return eventually([&] { return frame_number(display.screenshot().row(20) + 200) == frame; });
   };
   REQUIRE(comes_to_show(1));
   root.write("loose/clips/c/000001.png", numbered_png(77, {96, 54}));

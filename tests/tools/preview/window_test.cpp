@@ -85,9 +85,9 @@ TEST_CASE_METHOD(Desk, "the scrubber seeks and holding Enter skips to the end") 
       R"({"onEnd": ["BYE"], "tracks": [{"clip": "c"}, {"kind": "cue", "cues": [{"t": 0, "token": "HELLO"}]}]})");
   open({"a"});
   CHECK(comes_to_print("HELLO"));
-  const int plain = number_at(300, 175);
+  REQUIRE(comes_to_show(0, 300, 175));
   display.xdotool({"mousemove", "130", "154"});
-  REQUIRE(eventually([&] { return number_at(300, 175) != plain; }));  // the bar is there
+  REQUIRE(eventually([&] { return number_at(300, 175) != 0; }));  // the bar is there
   display.xdotool({"click", "1"});
   CHECK(eventually([&] { return number_at(5, 100) >= 2; }));
   display.xdotool({"keydown", "Return"});
@@ -119,7 +119,7 @@ TEST_CASE_METHOD(
   save("oops");
   CHECK(comes_to_print("line 1"));
   CHECK(eventually([&] { return number_at(2, 2) != 3; }));
-  CHECK(number_at(5, 170) == 3);
+  CHECK(comes_to_show(3, 5, 170));
   root.write("clips/c/000001.png", numbered_png(77, {320, 180}));
   save("0");
   CHECK(comes_to_show(77, 2, 2));

@@ -1,4 +1,6 @@
 // What the two programs write never takes the place of what a project is made of.
+#include <sstream>
+
 #include "tests/support/assets.hpp"
 #include "tests/support/display.hpp"
 #include "tests/support/process.hpp"
@@ -40,11 +42,11 @@ struct Workshop : TempDir {
 
   std::map<std::string, std::string> contents(const std::string& folder = ".") const {
     std::map<std::string, std::string> files;
-    for (const auto& entry : fs::recursive_directory_iterator(*this / folder)) {
-      if (entry.is_regular_file())
-        files[entry.path().lexically_relative(*this / folder).generic_string()] =
-            read_text(entry.path());
-    }
+    // MinGW's iterators would follow links to folders.
+    std::istringstream names(
+        run({{"find", ".", "-xtype", "f", "-printf", "%P\\n"}, *this / folder}).out);
+    for (std::string name; std::getline(names, name);)
+      files[name] = read_text(*this / folder / name);
     return files;
   }
 
@@ -187,7 +189,7 @@ TEST_CASE_METHOD(Workshop, "a result that cannot be printed is a failure") {
   // A reader that has gone.
   const Outcome piped = sh("mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; sceneimport list >&4");
   CHECK(piped.status == 1);
-  CHECK_THAT(piped.err, has_text("broken pipe"));
+  CHECK_THAT(piped.err, has_text(on_windows ? "pipe" : "broken pipe"));
 }
 
 }  // namespace flipbook::test

@@ -190,7 +190,7 @@ TEST_CASE_METHOD(Tested, "running no test is no success") {
 
 TEST_CASE_METHOD(Tested, "the reports show each failure, and a scene's text stays text") {
   const std::string markup = "</pre><script>alert('&amp;')</script>]]>";
-  const std::string name = "<img src=x>\"&";
+  const std::string name = on_windows ? "&amp;'" : "<img src=x>\"&";
   root.write("tests/" + name + ".json", R"({"target": "a"})");
   root.write("scenes/b.json", R"({"duration": 9})");
   root.write("tests/b.json", R"({"target": "b"})");
@@ -221,14 +221,15 @@ TEST_CASE_METHOD(Tested, "the reports show each failure, and a scene's text stay
 TEST_CASE_METHOD(Tested, "flipbook_add_scene_tests gives CTest each scene test") {
   root.write("tests/-with space.json", R"({"target": "a"})");
   sceneplay(0, {"test", "--update"});
-  root.write("CMakeLists.txt", fmt::format(R"(cmake_minimum_required(VERSION 3.25)
+  root.write("CMakeLists.txt",
+             fmt::format(R"(cmake_minimum_required(VERSION 3.25)
       project(game NONE)
       add_executable(flipbook::sceneplay IMPORTED)
       set_target_properties(flipbook::sceneplay PROPERTIES IMPORTED_LOCATION "{}")
       include("{}/cmake/flipbook_scene_tests.cmake")
       enable_testing()
       flipbook_add_scene_tests(. REPORT_DIR reports CHECK --strict))",
-                                           program("sceneplay"), source_dir().string()));
+                         host_path(shell_programs() / "sceneplay"), host_path(source_dir())));
   REQUIRE(run({{"cmake", "-B", "build", "-G", "Ninja"}, root.path()}).status == 0);
   const auto ctest = [&] { return run({{"ctest", "-L", "scenes"}, root / "build"}).out; };
   CHECK_THAT(ctest(), has_text("0 tests failed out of 3"));
