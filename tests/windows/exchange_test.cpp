@@ -33,10 +33,12 @@ struct Exchange : TempDir {
 TEST_CASE_METHOD(Exchange, "a pack from either system gives the same trace on both") {
   pack_on(GENERATE(as<System>(), program, linux_program), GENERATE("exact", "high"));
   for (const char* target : {"intro", "gate"}) {
-    const std::string expected = on(linux_program, {"sceneplay", "trace", target});
+    const std::string expected =
+        on(linux_program, {"sceneplay", "trace", target, "--input", "0.9s:skip"});
     CHECK_THAT(expected, has_text(R"("event":"token")") && has_text(R"("event":"end")"));
     for (const System system : {System(program), linux_program})
-      CHECK(on(system, {"sceneplay", "trace", target, "--project", "game.fbpack"}) == expected);
+      CHECK(on(system, {"sceneplay", "trace", target, "--input", "0.9s:skip", "--project",
+                        "game.fbpack"}) == expected);
   }
   for (const System system : {System(program), linux_program}) {
     CHECK_THAT(on(system, {"sceneplay", "test", "--pack", "game.fbpack"}),

@@ -32,7 +32,7 @@ void Artist::open(std::vector<std::string> args) {
   find("toolbar/Save");
   // Wine leaves room for a title bar.
   if (on_windows) display.xdotool({"windowmove", display.wait_for_window("sceneplay"), "0", "0"});
-  act({"mousemove", "640", "710"});
+  act({"mousemove", "640", on_windows ? "690" : "710"});
 }
 
 void Artist::crash() {
