@@ -203,8 +203,8 @@ TEST_CASE("child: no device", "[.]") {
   CHECK(warnings == 1);
 }
 
-#ifdef __linux__
 TEST_CASE("trying for a device leaves no file open") {
+  SKIP_ON_WINDOWS("it counts PulseAudio's files in /proc");
   run_with_pulse("child: open files");
 }
 
@@ -221,7 +221,6 @@ TEST_CASE("child: open files", "[.]") {
   const auto before = open_after_tries();
   CHECK(open_after_tries() <= before);
 }
-#endif
 
 TEST_CASE("live playback is back in step after a stalled frame") {
   if (!has_wave_driver) return run_with_pulse("child: stalled frame");
