@@ -1,6 +1,6 @@
 #include "world.h"
 
-enum { shore_width = 1920, walking_speed = 220 /* pixels a second */ };
+static const double shore_width = 1920, walking_speed = 220; /* pixels, and pixels a second */
 
 typedef struct Block {
   double x, y, width, height;

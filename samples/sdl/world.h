@@ -4,7 +4,7 @@
 
 #include <SDL.h>
 
-enum { view_width = 1280, view_height = 720 };
+static const int view_width = 1280, view_height = 720;
 enum { hero, keeper, person_count };
 
 typedef struct Person {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -65,7 +66,7 @@ void Console::print(std::string_view line) {
 }
 
 void Console::note(std::string_view line) {
-  if (!quiet) write_line(err_, line);
+  if (!quiet) std::ignore = write_line(err_, line);
 }
 
 void Console::warn(const Error& warning) {
@@ -93,21 +94,22 @@ void Console::progress(std::string_view label, std::int64_t done, std::int64_t t
     return;
   }
   const double fraction = static_cast<double>(done) / static_cast<double>(total);
-  write_text(err_,
-             fmt::format("{}{}", erase_line,
-                         format_progress(label, fraction, now - started_, terminal_.columns)));
+  std::ignore = write_text(
+      err_, fmt::format("{}{}", erase_line,
+                        format_progress(label, fraction, now - started_, terminal_.columns)));
   bar_shown_ = true;
   drawn_ = now;
 }
 
 void Console::end_progress() {
-  if (bar_shown_) write_text(err_, erase_line);
+  if (bar_shown_) std::ignore = write_text(err_, erase_line);
   bar_shown_ = false;
 }
 
 void Console::say(std::string_view kind, std::string_view colour, const Error& error) {
-  write_line(err_, fmt::format("{}: {}{}:{} {}", program_, terminal_.colour ? colour : "", kind,
-                               terminal_.colour ? plain : "", describe(error)));
+  std::ignore =
+      write_line(err_, fmt::format("{}: {}{}:{} {}", program_, terminal_.colour ? colour : "", kind,
+                                   terminal_.colour ? plain : "", describe(error)));
 }
 
 std::error_code Console::write_line(std::FILE* stream, std::string_view line) {
