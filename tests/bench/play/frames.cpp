@@ -52,7 +52,7 @@ bool compare_preload(const fs::path& video) {
   double floor = HUGE_VAL;
   std::vector<double> updates;
   for (int round = 0; round < rounds; ++round) {
-    ours = std::min(ours, preload_ms(project.path(), thread_count, updates));
+    ours = std::min(ours, preload_ms(project.path(), all_threads, updates));
     theirs = std::min(theirs, stb_image_ms(frames));
     floor = std::min(floor, inflate_ms(frames));
   }
@@ -61,14 +61,14 @@ bool compare_preload(const fs::path& video) {
   fmt::print(
       "preload, {}, {} frames on {} threads:\n  {:.0f} ms, stb_image {:.0f} ms, inflate alone "
       "{:.0f} ms: {:.2f} times as fast (target 2)\n  update p99 {:.3f} ms meanwhile (target 1)\n",
-      video.filename().string(), frames.size(), thread_count, ours, theirs, floor, theirs / ours,
+      video.filename().string(), frames.size(), all_threads, ours, theirs, floor, theirs / ours,
       p99);
 
   updates.clear();
   for (int round = 0; round < rounds; ++round) preload_ms(project.path(), -1, updates);
   std::ranges::sort(updates);
   const double alone = updates[updates.size() * 99 / 100];
-  const double peer_frame = theirs * thread_count / static_cast<double>(frames.size());
+  const double peer_frame = theirs * all_threads / static_cast<double>(frames.size());
   fmt::print(
       "  with no threads, update takes {:.1f} ms, and {:.1f} ms at p99 (target 4, or one frame in "
       "stb_image: {:.1f})\n",

@@ -23,7 +23,7 @@ using Files = std::vector<fs::path>;
 
 inline constexpr int rounds = 5;
 inline constexpr double mebibyte = 1 << 20;
-inline const int thread_count = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+inline const int all_threads = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 
 inline double ms_since(Clock::time_point start) {
   return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
@@ -65,7 +65,7 @@ inline double preload_ms(const fs::path& root, int threads, std::vector<double>&
 inline double on_all_threads_ms(std::size_t count, const std::function<void(std::size_t)>& work) {
   std::atomic<std::size_t> next = 0;
   const auto start = Clock::now();
-  std::vector<std::thread> threads(thread_count);
+  std::vector<std::thread> threads(all_threads);
   for (std::thread& thread : threads) {
     thread = std::thread([&] {
       for (std::size_t i = next++; i < count; i = next++) work(i);

@@ -131,7 +131,7 @@ bool compare_preload(const TempDir& project, const core::ClipReader& clip, const
   double ours = HUGE_VAL, theirs = HUGE_VAL, floor = HUGE_VAL;
   std::vector<double> updates;
   for (int round = 0; round < rounds; ++round) {
-    ours = std::min(ours, preload_ms(project / "game.fbpack", thread_count, updates));
+    ours = std::min(ours, preload_ms(project / "game.fbpack", all_threads, updates));
     theirs = std::min(theirs, stb_image_ms(frames));
     floor = std::min(floor, new_memory_ms(clip));
   }
