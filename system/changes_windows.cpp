@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <tuple>
 #include <vector>
 
 #include "player/platform/files.hpp"
@@ -123,7 +124,7 @@ void copy_symlink(const path& from, const path& to, std::error_code& failure) {
   failure = win32::error_unless(DeviceIoControl(copy.get(), FSCTL_SET_REPARSE_POINT, record.data(),
                                                 size, nullptr, 0, &size, nullptr));
   copy.reset();
-  if (failure) remove_once(to, facts);
+  if (failure) std::ignore = remove_once(to, facts);
 }
 
 void rename(const path& from, const path& to, std::error_code& failure) {

@@ -94,7 +94,7 @@ path canonical(const path& given, std::error_code& failure) {
 }
 
 path weakly_canonical(const path& given, std::error_code& failure) {
-  const path whole = absolute(given, failure).lexically_normal();
+  path whole = absolute(given, failure).lexically_normal();
   if (failure) return {};
   if (exists(whole, failure)) return canonical(whole, failure);
   if (failure || !whole.has_relative_path()) return whole;

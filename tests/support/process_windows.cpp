@@ -71,8 +71,7 @@ HANDLE start_ours(const Command& command, const TempDir& files) {
   CreateProcessW(nullptr, command_line(command.args).data(), nullptr, nullptr, TRUE,
                  CREATE_UNICODE_ENVIRONMENT, environment_block(command.env).data(),
                  command.folder.empty() ? nullptr : command.folder.c_str(), &startup, &started);
-  for (const HANDLE used :
-       {startup.hStdInput, startup.hStdOutput, startup.hStdError, started.hThread})
+  for (HANDLE used : {startup.hStdInput, startup.hStdOutput, startup.hStdError, started.hThread})
     CloseHandle(used);
   if (started.hProcess == nullptr) throw std::runtime_error("cannot start " + command.args[0]);
   return started.hProcess;
@@ -149,6 +148,7 @@ Process::Process(const Command& command) : state_(std::make_unique<State>()) {
   }
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a program that cannot be stopped should end the test
 Process::~Process() {
   if (!state_->has_ended) {
     kill();
@@ -161,7 +161,7 @@ Process::~Process() {
 void Process::interrupt() const {
   if (state_->process == nullptr) return state_->signal_on_host("INT");
   const auto deliver = reinterpret_cast<LPTHREAD_START_ROUTINE>(
-      reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"kernelbase"), "CtrlRoutine")));
+      reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"kernelbase"), "CtrlRoutine")));
   CloseHandle(CreateRemoteThread(state_->process, nullptr, 0, deliver,
                                  reinterpret_cast<void*>(CTRL_C_EVENT), 0, nullptr));
 }
@@ -181,7 +181,7 @@ std::string Process::err_so_far() const {
 
 Outcome Process::wait() {
   Outcome outcome;
-  if (const HANDLE process = state_->process) {
+  if (HANDLE process = state_->process) {
     // Wine forgets the peak when the program ends.
     do {
       PROCESS_MEMORY_COUNTERS memory{};

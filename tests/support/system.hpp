@@ -20,6 +20,7 @@ struct Path : std::filesystem::path {
   Path(const std::string& text) : Path(std::string_view(text)) {}
   Path(const char* text) : Path(std::string_view(text)) {}
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): that one gives wide text
   operator std::string() const { return string(); }
   Path operator/(const auto& name) const { return path(*this) /= Path(name); }
 };

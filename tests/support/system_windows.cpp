@@ -19,6 +19,7 @@ void make_symlink(const Path& target, const Path& link) {
 }
 
 // MinGW's remove_all follows links, so a folder is removed by the host.
+// NOLINTNEXTLINE(bugprone-exception-escape): its name was converted when it was made
 void remove_folder(const Path& folder) noexcept {
   std::wstring line = L"rm -rf -- \"" + Path(host_path(folder)).native() + L'"';
   STARTUPINFOW startup{.cb = sizeof startup};
@@ -44,7 +45,7 @@ Path this_program() {
 }
 
 int thread_count() {
-  const HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0);
+  HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0);
   THREADENTRY32 thread{.dwSize = sizeof thread};
   int count = 0;
   for (bool more = Thread32First(snapshot, &thread); more; more = Thread32Next(snapshot, &thread))
