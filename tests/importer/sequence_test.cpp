@@ -117,8 +117,8 @@ TEST_CASE("a clip that 0.1.0 baked from stills stays as it is until they change"
   const Studio studio;
   save_stills(studio, {"f-2.png", "f-1.png", "f0.png", "f5.png", "f6.tif"});
   // It took the PNGs alone, in this order, and hashed their content.
-  const std::vector<core::fs::path> taken{studio / "r/f-1.png", studio / "r/f-2.png", studio / "r/f0.png",
-                                    studio / "r/f5.png"};
+  const std::vector<core::fs::path> taken{studio / "r/f-1.png", studio / "r/f-2.png",
+                                          studio / "r/f0.png", studio / "r/f5.png"};
   for (std::size_t n = 0; n < taken.size(); ++n)
     studio.write(fmt::format("clips/r/{:06}.png", n), read_text(taken[n].string()));
   studio.write("clips/r/clip.json",
