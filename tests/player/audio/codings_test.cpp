@@ -232,7 +232,7 @@ TEST_CASE("an MP3's length is that of its frames, less what its first says") {
   CHECK(frames_of(file + ape) == 48'000);
   for (const std::string& gap :
        {std::string(), ape, "TAG" + std::string(125, 0), std::string(1023, 0)})
-    CHECK(frames_of(file + gap + file) == 48'000 + 1152 * count);
+    CHECK(frames_of((file + gap).append(file)) == 48'000 + 1152 * count);
   CHECK(frames_of(file + std::string(5000, 0) + file) == 48'000);
 
   // Frames of 576 samples in 96 bytes, at half the rate.
