@@ -1,4 +1,4 @@
-foreach(part platform timeline clips text cutscene director picture scenery gl audio engine api)
+foreach(part platform timeline clips text cutscene director picture scenery glsl gl audio engine api)
   add_subdirectory(${part})
 endforeach()
 
