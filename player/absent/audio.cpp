@@ -33,6 +33,10 @@ void AudioOutput::pull(std::span<float> interleaved) {
   std::ranges::fill(interleaved, 0.0F);
 }
 
+bool AudioOutput::revise(std::size_t /*queued*/, std::size_t /*delay*/) {
+  return false;
+}
+
 std::optional<Error> AudioOutput::take_warning() {
   return std::nullopt;
 }

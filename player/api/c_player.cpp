@@ -302,3 +302,11 @@ flipbook_status flipbook_pull_audio(flipbook_player* player, float* samples, siz
     return FLIPBOOK_ERROR_LIMIT;
   }
 }
+
+bool flipbook_revise_audio(flipbook_player* player, size_t queued, size_t delay) {
+  try {
+    return player && player->engine.revise_audio(queued, delay);
+  } catch (const std::exception&) {
+    return true;
+  }
+}

@@ -1,6 +1,7 @@
 #include "player/audio/audio_output.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <thread>
 #include <utility>
 
@@ -19,6 +20,7 @@ struct AudioOutput::State {
   std::optional<LiveMix> live;
   std::optional<Mixer> offline;
   std::int64_t last_pulled = 0, position = 0;  // frames: one for each of those two
+  std::optional<std::int64_t> queued;          // frames, once the game revises its queue
 
   void render_offline(std::span<float> interleaved) {
     MixUpdate update;
@@ -65,9 +67,25 @@ void AudioOutput::pull(std::span<float> interleaved) {
   if (state_->offline) {
     state_->render_offline(interleaved);
   } else if (state_->live) {
-    state_->live->listen({}, std::exchange(state_->last_pulled, frames));
+    if (state_->queued) {
+      *state_->queued += frames;
+    } else {
+      state_->live->listen({}, std::exchange(state_->last_pulled, frames));
+    }
     state_->live->render(interleaved);
   }
+}
+
+bool AudioOutput::revise(std::size_t queued, std::size_t delay) {
+  if (!state_->live) return false;
+  const auto frames = [](std::size_t count) -> std::int64_t {
+    return std::min<std::size_t>(count, INT32_MAX);
+  };
+  const std::int64_t played = state_->queued.value_or(0) - frames(queued);
+  const bool outdated =
+      state_->live->revise(frames(queued), frames(delay), std::max<std::int64_t>(played, 0));
+  state_->queued = frames(outdated ? delay : queued);
+  return outdated;
 }
 
 std::optional<Error> AudioOutput::take_warning() {

@@ -24,8 +24,8 @@ struct SetVolume {
 
 using MixCommand = std::variant<StartSound, StopVoice, SetVolume>;
 
-// Every method belongs to the game's thread, except `pull`, which one other thread may call
-// meanwhile. None of the others waits for it or reads a file.
+// Every method belongs to the game's thread, except `pull` and `revise`, which one other thread may
+// call meanwhile. None of the others waits for it or reads a file.
 class AudioOutput {
  public:
   enum class Mode {
@@ -50,6 +50,8 @@ class AudioOutput {
 
   // Overwrites `interleaved` with stereo frames, unclipped. Silence in device mode.
   void pull(std::span<float> interleaved);
+  // As flipbook_revise_audio. Always false but in pull mode.
+  bool revise(std::size_t queued, std::size_t delay);
 
   // Each is given once: there is no device, or a streamed file could not be read.
   std::optional<Error> take_warning();

@@ -19,8 +19,11 @@ class LiveMix {
   // Takes the game's commands and clock. `elapsed` is the time since the last call. Returns true
   // when the queue, which then holds only silence, should be thrown away.
   bool listen(Queue queue, std::int64_t elapsed);
+  // In place of that, for a queue that can be replaced from `delay` on. Returns true when it should
+  // be: the output then fades it out, while what is rendered next fades in.
+  bool revise(std::int64_t queued, std::int64_t delay, std::int64_t elapsed);
   void render(std::span<float> interleaved);
-  // In place of those two, while there is no output. What is rendered next starts from the clock.
+  // In place of those, while there is no output. What is rendered next starts from the clock.
   void go_unheard();
 
   // The output ran dry, so that what is rendered next will be heard at once.
@@ -30,8 +33,12 @@ class LiveMix {
   bool silent_for(std::int64_t frames) const { return mixer_.silent_frames() > frames; }
 
  private:
+  std::int64_t read_clock();
+  bool should_run() const;
   std::optional<std::int64_t> first_missed_onset() const;
-  void correct_drift(std::int64_t lead, std::int64_t doubt);
+  bool has_strayed(std::int64_t lead, std::int64_t limit);
+  std::int64_t limit_for(std::int64_t step, std::int64_t elapsed) const;
+  void keep_attacks();
 
   Mailbox& mailbox_;
   Mixer mixer_;

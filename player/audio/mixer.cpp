@@ -25,11 +25,7 @@ void Mixer::start(const StartVoice& command, const std::shared_ptr<const Sound>&
   if (!is_new) return;
   Voice& voice = found->second;
   if (next_ && *next_ > voice.begin()) {
-    if (command.played == Time{} &&
-        *next_ - voice.begin() <= frames_in(latest_whole_start, rate_) &&
-        voice.end() - voice.begin() <= frames_in(longest_short_sound, rate_)) {
-      voice.delay(*next_ - voice.begin());
-    }
+    if (command.played == Time{}) delay_if_short(voice, *next_);
     voice.join_at(*next_);
   }
   booked_.emplace(voice.begin(), &voice);
@@ -97,6 +93,26 @@ void Mixer::skip_to(std::int64_t frame) {
   tail_.clear();
   silent_frames_ = never;
   wake_and_retire(frame);
+}
+
+void Mixer::keep_whole(VoiceId id, std::int64_t frame) {
+  wake_and_retire(frame);  // since a booking goes by the start
+  if (const auto found = voices_.find(id); found != voices_.end())
+    delay_if_short(found->second, frame);
+}
+
+bool Mixer::plays_through(std::int64_t frame) const {
+  return std::ranges::any_of(active_, [&](const Voice* voice) {
+    return voice->begin() < frame && voice->end() > frame + declick_frames(rate_);
+  });
+}
+
+void Mixer::delay_if_short(Voice& voice, std::int64_t frame) const {
+  const std::int64_t late = frame - voice.begin();
+  if (late > 0 && late <= frames_in(latest_whole_start, rate_) &&
+      voice.end() - voice.begin() <= frames_in(longest_short_sound, rate_)) {
+    voice.delay(late);
+  }
 }
 
 // Mixes a little more from where it was, fading out, into the tail.

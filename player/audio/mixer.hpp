@@ -37,11 +37,18 @@ class Mixer {
   // The mix has got to `frame` with nobody listening.
   void skip_to(std::int64_t frame);
 
+  // Moves a short sound that began just before `frame` to there.
+  void keep_whole(VoiceId id, std::int64_t frame);
+  void wait_for_streams() { context_.streaming.waits = true; }
+
+  // Whether a sound that began before `frame` goes on for more than a quick fade.
+  bool plays_through(std::int64_t frame) const;
   bool empty() const { return voices_.empty(); }
   std::int64_t silent_frames() const { return silent_frames_; }  // at the end of the output so far
   std::vector<Error> take_failures() { return std::exchange(context_.failures, {}); }
 
  private:
+  void delay_if_short(Voice& voice, std::int64_t frame) const;
   void leave();
   void join_at(std::int64_t frame);
   void wake_and_retire(std::int64_t frame);

@@ -45,6 +45,7 @@ bool SoundStream::decode() {
   if (spare != slots_.end()) {
     spare->index = *index;
     spare->stereo.swap(decoded_);
+    std::rotate(spare, spare + 1, slots_.end());
   }
   return true;
 }

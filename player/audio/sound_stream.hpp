@@ -64,7 +64,7 @@ class SoundStream : public std::enable_shared_from_this<SoundStream> {
 
   mutable std::mutex mutex_;
   Chunks wanted_;
-  std::array<Slot, most_chunks> slots_;
+  std::array<Slot, most_chunks> slots_;  // the oldest first: the mix may go back a little
   std::optional<Error> failure_;
 };
 

@@ -61,7 +61,10 @@ class Engine {
 
   Status set_volume(Bus bus, double volume);
   void set_silent(bool silent);  // cuts all that sounds, and starts nothing meanwhile
-  Status pull_audio(std::span<float> interleaved);  // from any one thread
+  Status pull_audio(std::span<float> interleaved);            // from any one thread
+  bool revise_audio(std::size_t queued, std::size_t delay) {  // from that thread
+    return audio_ && audio_->revise(queued, delay);
+  }
   LoadedSound load_sound(const std::string& path) { return loader_.stores.sounds.load(path); }
 
   // ---- engine_controls.cpp: what a game asks for, and when it may

@@ -549,6 +549,12 @@ FLIPBOOK_API flipbook_status flipbook_set_volume(flipbook_player* player, flipbo
  * Call it from one thread, which may be your audio thread. It does not set flipbook_last_error. */
 FLIPBOOK_API flipbook_status flipbook_pull_audio(flipbook_player* player, float* samples,
                                                  size_t frames);
+/* For a mixer that pulls up to a second ahead, and can take sound back. Call it on the thread that
+ * pulls, before each round of pulls. `queued` frames are pulled and still to be played, and sound
+ * that you queue now could start in `delay` frames. True means that the queue is out of date: from
+ * `delay` on, fade it out in a straight line over 5 ms, and add there what you pull next. While you
+ * cannot play, give 0 and 0, and pull nothing. Once you use it, pulls wait for streamed sounds. */
+FLIPBOOK_API bool flipbook_revise_audio(flipbook_player* player, size_t queued, size_t delay);
 
 /* ---- Drawing with OpenGL -------------------------------------------------------------------- */
 

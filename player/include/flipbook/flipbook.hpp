@@ -435,6 +435,10 @@ class Player {
   bool pull_audio(std::span<float> stereo) {
     return flipbook_pull_audio(handle(), stereo.data(), stereo.size() / 2) == FLIPBOOK_OK;
   }
+  // Whether a long queue of those is out of date; see flipbook_revise_audio.
+  bool revise_audio(std::size_t queued, std::size_t delay) {
+    return flipbook_revise_audio(handle(), queued, delay);
+  }
 
   // The picture as textured quads, for another graphics API. Null when the size is wrong.
   const Picture* compose(int width, int height) {
