@@ -37,9 +37,9 @@ export declare class Flipbook {
   readonly markers: T.Marker[];
   /** The project's own first. */
   readonly languages: string[];
-  readonly hasCaptions: boolean;
-  /** That is due now, whether or not captions are shown; empty for none. */
-  readonly caption: string;
+  readonly scenes: string[];
+  readonly cutscenes: string[];
+  readFile(path: string): Promise<Uint8Array<ArrayBuffer>>;
   readonly download: { loaded: number; total: number | undefined };
 
   readonly flags: Record<string, T.FlagValue>;

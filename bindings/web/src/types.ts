@@ -51,7 +51,11 @@ export interface State {
   duration: number;
   stageWidth: number;
   stageHeight: number;
+  hasCaptions: boolean;
+  /** The captions that are due now, whether or not they are shown; empty for none. */
+  caption: string;
 
+  skippable: boolean;
   paused: boolean;
   rewinding: boolean;
   /** Between "lock" and "unlock": a cutscene has control. */
