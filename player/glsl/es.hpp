@@ -12,5 +12,6 @@ std::string to_glsl_es(std::string_view shader);
 
 // What a name of the shader is called in the result: itself, unless ES reserves it.
 std::string glsl_es_name(std::string_view name);
+inline constexpr std::string_view glsl_es_prefix = "fb_es_";  // what such a name is given
 
 }  // namespace flipbook::core
