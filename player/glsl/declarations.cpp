@@ -30,7 +30,8 @@ bool Rewriter::starts_declaration() const {
 
 bool Rewriter::declaration() {
   const Qualifiers given = qualifiers();
-  if (is("precision") || (tokens_[given.first].text == "invariant" && peek(1).text == ";")) {
+  if ((is("precision") && peek(2).text == ";") ||
+      (tokens_[given.first].text == "invariant" && peek(1).text == ";")) {
     skip_to(";");
     replace(given.first, at_);
     return true;

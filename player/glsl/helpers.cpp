@@ -21,7 +21,7 @@ constexpr std::array<Formula, 3> formulas{{
     // Compilers multiply for a whole exponent up to 4. For others, a negative base ends up black.
     {"pow", 2,
      "return pow(max(a, -a * step(fract(b) + max(b - 4.0, 0.0), b * 0.0)), b) * "
-     "(1.0 - 2.0 * mod(floor(b), 2.0) * step(a, b * 0.0));"},
+     "(1.0 + 2.0 * mod(floor(b), 2.0) * min(sign(a), 0.0));"},
     // Falling edges.
     {"smoothstep", 3, "c = clamp((c - a) / (b - a), 0.0, 1.0); return c * (c * (3.0 - 2.0 * c));"},
     // Some GPUs divide one infinity by another.
