@@ -7,6 +7,8 @@ option(FLIPBOOK_GL "Build the OpenGL renderer" ON)
 option(FLIPBOOK_TEXT "Build the drawing of text" ON)
 option(FLIPBOOK_AUDIO "Build the decoding and mixing of sound" ON)
 option(FLIPBOOK_MINIAUDIO "Use miniaudio.h in place of OpenAL Soft and mpg123" OFF)
+option(FLIPBOOK_EMBED_FONT "Compile the built-in font in. Only the npm package turns it off" ON)
+mark_as_advanced(FLIPBOOK_EMBED_FONT)
 cmake_dependent_option(FLIPBOOK_TOOLS "Build sceneimport and sceneplay" ${PROJECT_IS_TOP_LEVEL}
                        "FLIPBOOK_GL;FLIPBOOK_TEXT;FLIPBOOK_AUDIO" OFF)
 cmake_dependent_option(FLIPBOOK_TESTS "Build the tests, benchmarks and samples" ON FLIPBOOK_TOOLS OFF)

@@ -18,6 +18,7 @@ enum class ErrorCode {
   limit,        // past a stated limit, or out of space
   usage,        // a wrong argument, option or order of calls
   cancelled,
+  pending,  // a remote file has yet to arrive
 };
 
 struct Error {

@@ -21,6 +21,12 @@ inline std::string_view as_letters(ByteView bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+struct FilePart {
+  std::uint64_t offset = 0;
+  std::uint64_t count = INT64_MAX;  // may reach past the end
+  bool keep = true;                 // it is read later on without being asked for again
+};
+
 // Paths are as in paths.hpp, and errors name them. Any thread may call any method at any time.
 class FileSource {
  public:
@@ -35,6 +41,11 @@ class FileSource {
   virtual std::vector<std::string> list(const std::string& folder) const = 0;
   // Drops what it remembers of the files, which may have changed. True when all may differ now.
   virtual bool refresh() const { return false; }
+
+  // Remote files come in parts, as they are asked for, and a read of what has not come fails.
+  virtual bool is_remote() const { return false; }
+  // Asks for it. True once a read would give its bytes, or fail for good.
+  virtual bool has_arrived(const std::string& /*path*/, FilePart /*part*/) const { return true; }
 
   // What `make` works out from these files. A source whose files never change remembers it for the
   // next call from the same place, so `key` must tell apart all else that it depends on.
@@ -52,6 +63,10 @@ class FileSource {
     return make();
   }
 };
+
+inline Error not_arrived(const std::string& path) {
+  return {ErrorCode::pending, path, "", "it has yet to arrive"};
+}
 
 // Reads a whole file, reusing the capacity of `into`. One over `max_bytes` is refused unread.
 Status read_file(const FileSource& files, const std::string& path, std::uint64_t max_bytes,

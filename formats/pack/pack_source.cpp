@@ -68,6 +68,9 @@ class Listed final : public FileSource {
       names.insert(path->substr(0, path->find('/', prefix.size())).substr(prefix.size()));
     return {names.begin(), names.end()};
   }
+  bool has_arrived(const std::string& path, FilePart part) const override {
+    return files_->has_arrived(path, part);
+  }
 
  private:
   const SharedFiles files_;
@@ -96,6 +99,10 @@ class LazySource final : public FileSource {
   std::vector<std::string> list(const std::string& folder) const override {
     const auto root = opened();
     return root ? root->files->list(folder) : std::vector<std::string>();
+  }
+  bool has_arrived(const std::string& path, FilePart part) const override {
+    const auto root = opened();
+    return root ? root->files->has_arrived(path, part) : root.error().code != ErrorCode::pending;
   }
 
   bool refresh() const override {

@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::size_t header_bytes = 24, entry_bytes = 16, trailer_bytes = 8;
 constexpr std::uint64_t most_layers_a_picture = 256;
+constexpr std::uint64_t usual_index_bytes = 8 * kibibyte;
 
 void paint_colour(const std::uint8_t* from, std::size_t stride, TileGrid::Area area, Image& into) {
   for (int y = 0; y < area.height; ++y, from += stride) {
@@ -103,6 +104,8 @@ Status PackedClip::read_index() {
   const auto file_bytes = files_->size(path_);
   if (!file_bytes) return file_bytes.error();
   if (*file_bytes < header_bytes + trailer_bytes) return damaged("it is cut short");
+  // A remote pack then sends both ends at once.
+  files_->has_arrived(path_, {*file_bytes - std::min(*file_bytes, usual_index_bytes)});
   std::array<std::uint8_t, header_bytes> header{};
   if (Status read = files_->read(path_, 0, header); !read) return read;
   if (!as_letters(header).starts_with(clip_signature)) return damaged("its signature is wrong");
@@ -144,6 +147,24 @@ Status PackedClip::read_index() {
     offset += layer.bytes;
   }
   return offset == index_offset ? Status() : damaged("its layers do not fill it");
+}
+
+bool PackedClip::has_arrived(std::uint32_t first, std::uint32_t last) const {
+  bool all = true;
+  FilePart run{.count = 0, .keep = false};  // of layers that follow each other in the file
+  const auto ask = [&] { all &= run.count == 0 || files_->has_arrived(path_, run); };
+  const std::uint32_t earliest = first - std::min(first, longest_layer - 1);
+  for (auto layer = std::ranges::lower_bound(layers_, earliest, {}, &Layer::first);
+       layer != layers_.end() && layer->first <= last; ++layer) {
+    if (layer->first + layer->pictures <= first) continue;
+    if (layer->offset != run.offset + run.count) {
+      ask();
+      run = {layer->offset, 0, false};
+    }
+    run.count += layer->bytes;
+  }
+  ask();
+  return all;
 }
 
 Status PackedClip::decode(std::uint32_t picture, Image& into, Neighbour neighbour) const {

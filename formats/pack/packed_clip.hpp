@@ -44,6 +44,8 @@ class PackedClip {
   std::uint32_t pictures() const { return pictures_; }
 
   Status decode(std::uint32_t picture, Image& into, Neighbour neighbour = {}) const;
+  // Asks a remote pack for all that the pictures from `first` to `last` are decoded from.
+  bool has_arrived(std::uint32_t first, std::uint32_t last) const;
 
  private:
   PackedClip(const FileSource& files, std::string path) : files_(&files), path_(std::move(path)) {}

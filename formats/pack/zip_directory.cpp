@@ -33,6 +33,7 @@ constexpr ZipRecord end64_record{"PK\6\6", 56};
 constexpr ZipRecord locator64_record{"PK\6\7", 20};
 
 constexpr std::uint64_t longest_zip_comment = 0xFFFF;
+constexpr std::uint64_t usual_tail = 8 * kibibyte;  // holds the end record, and a small directory
 constexpr std::uint32_t deflate_method = 8;
 constexpr std::uint32_t encrypted_flag = 1;
 constexpr std::uint32_t sizes_follow_flag = 8;  // so that the local header need not have them
@@ -125,7 +126,8 @@ class ZipReader {
     count = std::min(count, size_ - at);
     if (at < window_start_ || at + count > window_start_ + window_.size()) {
       window_start_ = at;
-      window_.resize(std::min(std::max(count, 4 * kibibyte), size_ - at));
+      const std::uint64_t least = holder_.is_remote() ? 0 : 4 * kibibyte;
+      window_.resize(std::min(std::max(count, least), size_ - at));
       if (const Status read = holder_.read(path_, at, window_); !read) failure_ = read.error();
     }
     return failure_ ? ByteView() : part_of(window_, at - window_start_, count);
@@ -175,8 +177,8 @@ class ZipReader {
     }
   }
 
-  std::optional<std::uint64_t> find_end_record() {
-    const std::uint64_t start = size_ - std::min(size_, end_record.size + longest_zip_comment);
+  std::optional<std::uint64_t> find_end_record(std::uint64_t within) {
+    const std::uint64_t start = size_ - std::min(size_, within);
     const ByteView tail = bytes_at(start, size_ - start);
     for (std::size_t at = tail.size(); at-- > 0;) {
       const ByteView rest = tail.subspan(at);
@@ -188,7 +190,8 @@ class ZipReader {
   }
 
   Result<Extent> find_directory() {
-    const auto found = find_end_record();
+    auto found = find_end_record(usual_tail);
+    if (!found) found = find_end_record(end_record.size + longest_zip_comment);
     if (!found) return explain_missing_end();
     ByteView end = bytes_at(*found, end_record.size);
     Extent extent{little_endian_at(end, 16, 4), *found, little_endian_at(end, 10, 2)};
@@ -212,6 +215,7 @@ class ZipReader {
 
   // In the order of their contents.
   Result<std::vector<ZipHeader>> read_list(const Extent& extent) {
+    if (!holder_.has_arrived(path_, {extent.start})) return not_arrived(path_);
     std::vector<ZipHeader> list;
     for (std::uint64_t at = extent.start; at < extent.end; at += list.back().length) {
       auto header = header_at(central_record, at, extent.end);
@@ -226,6 +230,20 @@ class ZipReader {
     }
     std::ranges::stable_sort(list, {}, &ZipHeader::offset);
     return list;
+  }
+
+  // The header before an entry's content, whose room ends at `end`.
+  std::optional<ZipHeader> local_header(ZipHeader listed, std::uint64_t end) {
+    if (!holder_.is_remote()) return header_at(local_record, listed.offset, end);
+    const std::uint64_t least = local_record.size + listed.name.size();
+    if (listed.offset > end || listed.stored_size > end - listed.offset) return std::nullopt;
+    listed.length = end - listed.offset - listed.stored_size;
+    if (listed.length < least) return std::nullopt;
+    if ((listed.flags & sizes_follow_flag) == 0) return listed;
+    // Nothing but the header says how much of the spare room is after the content.
+    if (!holder_.has_arrived(path_, {listed.offset, listed.length})) awaits_headers_ = true;
+    if (awaits_headers_) return std::nullopt;
+    return header_at(local_record, listed.offset, listed.offset + listed.length);
   }
 
   std::optional<Error> fault_of(const ZipHeader& listed,
@@ -275,7 +293,7 @@ class ZipReader {
       if (!path)
         return damaged_entry(listed.name, path_, "its name is not a plain path inside the pack");
       const std::uint64_t next = i + 1 < list->size() ? (*list)[i + 1].offset : extent->start;
-      const auto local = header_at(local_record, listed.offset, std::min(next, extent->start));
+      const auto local = local_header(listed, std::min(next, extent->start));
       if (local) end_previous_by(listed.offset);
       if (const auto other = local && local->name != listed.name ? entry_path(local->name) : "";
           other && !other->empty()) {
@@ -290,6 +308,7 @@ class ZipReader {
       if (!is_new) return damaged_entry(listed.name, path_, "two entries have this name");
       if (!added->second.fault) previous = &*added;
     }
+    if (awaits_headers_) return not_arrived(path_);
     end_previous_by(extent->start);
     directory.merge(other_names);
     return directory;
@@ -333,6 +352,7 @@ class ZipReader {
   const std::string& path_;
   const std::uint64_t size_;
   bool is_pack_ = true;
+  bool awaits_headers_ = false;
   Bytes window_;
   std::uint64_t window_start_ = 0;
   std::optional<Error> failure_;  // of a read, after which the file seems empty

@@ -26,6 +26,8 @@ using ZipDirectory = std::map<std::string, ZipEntry>;  // files, by their paths
 
 // Holds each entry to its own header, and reads no content. Entries without a fault lie within the
 // file and apart from each other. It fails when the list itself cannot be trusted.
+// A remote pack's headers would cost a request each, so its entries are held only to their
+// checksums.
 Result<ZipDirectory> read_zip_directory(const FileSource& holder, const std::string& path);
 
 // The entries at or under `top` ("" for all) of a ZIP that other tools made. They may be deflated,

@@ -29,11 +29,13 @@ Status ZipSource::read(const std::string& path, std::uint64_t offset,
   const ZipEntry& entry = **found;
   if (offset > entry.size || into.size() > entry.size - offset)
     return Error{ErrorCode::io, path, "", "cannot read all of it"};
+  const bool is_clip = path.ends_with(".fbclip");
+  if (!is_clip && !has_arrived(path, {})) return not_arrived(path);
   if (into.size() == entry.size) {
     if (Status read = read_unchecked(path, entry.offset, into); !read) return read;
     return packed::checksum_of(into) == entry.crc ? Status() : mismatch(path);
   }
-  if (path.ends_with(".fbclip")) return read_unchecked(path, entry.offset + offset, into);
+  if (is_clip) return read_unchecked(path, entry.offset + offset, into);
 
   const auto sums = checksums_of(path, entry);
   if (!sums) return sums.error();
@@ -49,6 +51,15 @@ Status ZipSource::read(const std::string& path, std::uint64_t offset,
 
 std::vector<std::string> ZipSource::list(const std::string& folder) const {
   return list_entries(entries, folder);
+}
+
+bool ZipSource::has_arrived(const std::string& path, FilePart part) const {
+  if (!holder_->is_remote()) return true;
+  const auto entry = find_entry(entries, path);
+  if (!entry || part.offset >= (*entry)->size) return true;
+  return holder_->has_arrived(
+      path_, {(*entry)->offset + part.offset, std::min(part.count, (*entry)->size - part.offset),
+              part.keep});
 }
 
 Status ZipSource::verify(const std::string& path) const {

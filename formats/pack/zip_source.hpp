@@ -22,6 +22,7 @@ class ZipSource final : public FileSource {
   Status read(const std::string& path, std::uint64_t offset,
               std::span<std::uint8_t> into) const override;
   std::vector<std::string> list(const std::string& folder) const override;
+  bool has_arrived(const std::string& path, FilePart part) const override;
 
   Status verify(const std::string& path) const;  // reads all of it, in blocks
 

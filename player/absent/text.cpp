@@ -12,6 +12,25 @@ const FontChain& FontSet::chain_for(const TextStyle& /*style*/) const {
   return built_in_.regular;
 }
 
+bool FontSet::is_partial() const {
+  return false;
+}
+
+std::optional<BuiltInFont> FontSet::lacks(const TextStyle& /*style*/,
+                                          std::string_view /*text*/) const {
+  return std::nullopt;
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+FontSet FontSet::with(BuiltInFont /*which*/, std::shared_ptr<const Font> /*font*/) const {
+  return *this;
+}
+
+Result<std::shared_ptr<const Font>> read_font(const FileSource& /*files*/,
+                                              const std::string& /*path*/) {
+  return std::shared_ptr<const Font>();
+}
+
 Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& /*files*/,
                                                   std::span<const std::string> /*style_fonts*/,
                                                   std::span<const std::string> /*fallbacks*/) {

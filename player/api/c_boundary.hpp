@@ -91,10 +91,8 @@ std::optional<T> copy_in(const T* given) {
 }  // namespace flipbook::core
 
 struct flipbook_player {
-  explicit flipbook_player(flipbook::core::EngineOptions options)
-      : files(options.files), engine(std::move(options)) {}
+  explicit flipbook_player(flipbook::core::EngineOptions options) : engine(std::move(options)) {}
 
-  std::shared_ptr<const flipbook::core::FileSource> files;
   flipbook::core::Engine engine;
   bool in_callback = false;  // of one of the game's own steps
 

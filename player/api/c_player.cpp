@@ -2,7 +2,6 @@
 #include <array>
 
 #include "formats/base/paths.hpp"
-#include "formats/project.hpp"
 #include "player/api/c_boundary.hpp"
 #include "player/engine/project_files.hpp"
 
@@ -35,19 +34,40 @@ class CallbackSource final : public FileSource {
     return names;
   }
 
+  bool has_arrived(const std::string& path, FilePart part) const override {
+    return !files_.has_arrived ||
+           files_.has_arrived(files_.user, path.c_str(), part.offset, part.count, part.keep);
+  }
+
  private:
   flipbook_files files_;
 };
 
-std::shared_ptr<const FileSource> source_of(const flipbook_options& options) {
+// It leaves `out.files` null when the options are wrong.
+void choose_files(const flipbook_options& options, EngineOptions& out) {
   const std::string root = text_of(options.root);
-  if (!options.files) return files_at(root);
+  if (!options.files) {
+    out.files = files_at(root);
+    return;
+  }
   const auto files = copy_in(options.files);
-  if (!files || !files->file_size || !files->read || !files->list) return nullptr;
-  const auto served = std::make_shared<CallbackSource>(*files);
+  if (!files || !files->file_size || !files->read || !files->list) return;
+  std::shared_ptr<const FileSource> served = std::make_shared<CallbackSource>(*files);
+  if (files->has_arrived) {
+    if (options.threads != Executor::no_threads || options.offline ||
+        !root.ends_with(pack_extension))
+      return;
+    served = out.remote = std::make_shared<RemoteFiles>(served);
+  }
   // A `root` that is set beside `files` may be a place on disk, which they must not be asked for.
   const auto inside = project_path("", root);
-  return open_root(served, inside ? *inside : root.ends_with(pack_extension) ? root : "", served);
+  out.files = out.remote ? open_pack(served, root)
+                         : open_root(served,
+                                     inside                           ? *inside
+                                     : root.ends_with(pack_extension) ? root
+                                                                      : "",
+                                     served);
+  out.font_files = served;
 }
 
 std::optional<std::uint64_t> budget_of(std::uint64_t bytes) {
@@ -55,12 +75,13 @@ std::optional<std::uint64_t> budget_of(std::uint64_t bytes) {
 }
 
 std::optional<EngineOptions> engine_options(const flipbook_options& options) {
-  EngineOptions out{source_of(options),
+  EngineOptions out{nullptr,
                     {.language = text_of(options.language),
                      .memory_budget = budget_of(options.memory_budget),
                      .offline = options.offline,
                      .stand_ins = options.stand_ins},
                     options.threads};
+  choose_files(options, out);
   if (options.sample_rate != 0) out.sample_rate = options.sample_rate;
   if (options.audio == FLIPBOOK_AUDIO_DEVICE) out.audio = AudioOutput::Mode::device;
   if (options.audio == FLIPBOOK_AUDIO_PULL) {
@@ -125,7 +146,8 @@ const char* flipbook_status_text(flipbook_status status) {
                              "this is not supported here",
                              "past a limit, or out of memory",
                              "a null or wrong argument, or a call out of order",
-                             "cancelled"};
+                             "cancelled",
+                             "a file has yet to arrive"};
   return status >= 0 && status < std::ssize(texts) ? texts[status] : "an unknown status";
 }
 
@@ -144,12 +166,7 @@ flipbook_status flipbook_create(const flipbook_options* options, flipbook_player
 }
 
 flipbook_status flipbook_open_root(flipbook_player* player) {
-  return guard(player, [&](Engine&) -> Status {
-    const auto found = player->files->size(project_file);
-    if (!found && found.error().code != ErrorCode::not_found) return found.error();
-    if (found || !player->files->list("").empty()) return {};
-    return Error{ErrorCode::not_found, "", "", "there is no pack or project there"};
-  });
+  return guard(player, [&](Engine& engine) { return engine.open_root(); });
 }
 
 void flipbook_destroy(flipbook_player* player) {

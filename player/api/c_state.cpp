@@ -116,7 +116,9 @@ const flipbook_state* flipbook_get_state(const flipbook_player* player) {
             .late_frames = engine.late_frames(),
             .frame_bytes = engine.resident_bytes().now(),
             .peak_frame_bytes = engine.resident_bytes().peak(),
-            .locked = director.locked()};
+            .locked = director.locked(),
+            .buffering = engine.buffering(),
+            .has_work = engine.has_work()};
     if (shown) {
       const Playback* scene = director.shown();
       view.time = (scene ? scene->time() : director.cutscene()->runner.state().clock).count();

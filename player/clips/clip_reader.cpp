@@ -26,6 +26,11 @@ class FolderReader final : public ClipReader {
     const auto bytes = files_.size(paths_[index]);
     return bytes ? Status() : bytes.error();
   }
+  bool has_arrived(std::size_t first, std::size_t last) const override {
+    bool all = true;
+    for (std::size_t i = first; i <= last; ++i) all &= files_.has_arrived(paths_[i], {});
+    return all;
+  }
   std::string name(std::size_t index) const override { return paths_[index]; }
 
  private:
@@ -45,6 +50,9 @@ class PackedReader final : public ClipReader {
       : ClipReader(clip.size(), clip.pictures()), clip_(std::move(clip)) {}
 
   Status find(std::size_t /*index*/) const override { return {}; }
+  bool has_arrived(std::size_t first, std::size_t last) const override {
+    return clip_.has_arrived(static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last));
+  }
   std::string name(std::size_t index) const override {
     return join_path(clip_.path(), std::to_string(index));
   }

@@ -20,6 +20,8 @@ class ClipReader {
   // A picture that is not of the clip's size is an error. `scratch` is left with its flaws.
   Status read(std::size_t index, ImageReader& scratch, Image& into, Neighbour neighbour = {}) const;
   virtual Status find(std::size_t index) const = 0;  // whether it is there, without decoding it
+  // Asks a remote pack for these pictures and those between. None can be read before it has come.
+  virtual bool has_arrived(std::size_t first, std::size_t last) const = 0;
   // What messages and reloads call it. Pictures of one name are the same, in any clip.
   virtual std::string name(std::size_t index) const = 0;
   virtual std::uint64_t window_bytes() const { return stream_window_bytes; }  // when it streams

@@ -28,6 +28,8 @@ bool HeldFrame::decode(FrameDecoder& decoder, const HeldFrame* earlier) {
 Preload::Turn Preload::take_next() {
   constexpr std::size_t farthest = 64;  // past all that other threads are decoding
   const std::scoped_lock lock(mutex_);
+  if (const std::size_t due = next_; due < frames_.size() && frames_[due]->is_on_its_way())
+    return {};
   const std::size_t next = next_++;
   if (next >= frames_.size()) return {};
   for (std::size_t back = 1; back <= std::min(next, farthest); ++back) {
@@ -57,6 +59,12 @@ bool Preload::finished() {
 
 double Preload::progress() const {
   return frames_.empty() ? 1 : static_cast<double>(done_) / static_cast<double>(frames_.size());
+}
+
+void Preload::wish(WishList& list) const {
+  constexpr std::size_t most = 128;
+  for (std::size_t i = next_; i < std::min(frames_.size(), next_ + most); ++i)
+    frames_[i]->wish(list);
 }
 
 void Preload::let_go() {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "player/clips/chore.hpp"
+#include "player/clips/wish_list.hpp"
 
 namespace flipbook::core {
 
@@ -17,6 +18,12 @@ class HeldFrame {
   const Frame* frame() const { return state_ == State::ready ? &frame_ : nullptr; }
   const Error* error() const { return state_ == State::failed ? &error_ : nullptr; }
   Size size() const { return clip_->size; }
+  bool is_on_its_way() const {
+    return state_ == State::empty && !clip_->has_arrived(index_, index_);
+  }
+  void wish(WishList& list) const {
+    if (state_ == State::empty) list.add(*clip_, index_);
+  }
 
   // False when another thread has decoded it, or is doing so. `earlier` is ready, or null.
   bool decode(FrameDecoder& decoder, const HeldFrame* earlier);
@@ -49,6 +56,7 @@ class Preload final : public Chore {
   bool finished();  // every frame is ready or has failed, or a failure has stopped it
   const std::vector<Error>& errors() const { return errors_; }  // as of the last finished()
   double progress() const;
+  void wish(WishList& list) const;  // for the frames that are next
   void let_go();  // of its frames, now rather than when the decoders have let go of it
 
  private:

@@ -13,6 +13,11 @@ constexpr Time near_future = std::chrono::milliseconds(600);
 
 constexpr std::uint64_t stills_in_sight = 4;  // a backdrop, and the portraits of three lines
 
+// Of a stream from a remote pack: how much is asked for, and how much it takes to go on.
+constexpr std::size_t most_frames_fetched = 240;
+constexpr Time fetched_ahead = std::chrono::seconds(4);
+constexpr Time safe_lead = std::chrono::milliseconds(750);
+
 }  // namespace
 
 SceneFrames::SceneFrames(Scheduler& scheduler, std::shared_ptr<const Timeline> timeline,
@@ -145,7 +150,8 @@ bool SceneFrames::loaded() {
   do {
     if (!preload_->finished()) return false;
   } while (recover());
-  if ((!terms_.is_cutscene && !load_errors().empty()) || has_current_frames()) return true;
+  if (!terms_.is_cutscene && !load_errors().empty()) return true;
+  if (has_current_frames()) return !buffering_;
   plan_streams();  // one that has run short of memory has to place its frames again
   return false;
 }
@@ -211,6 +217,27 @@ void SceneFrames::plan_streams(ClipLeads leads) {
   }
   unseen.clear();
   if (has_work) scheduler_.wake();
+}
+
+void SceneFrames::fetch_ahead() {
+  std::vector<std::pair<const ClipReader*, StreamNeed>> wanted;
+  for (std::size_t i = 0; i < clips_.size(); ++i) {
+    ClipFrames& clip = clips_[i];
+    if (!clip.stream) continue;
+    std::vector<StreamNeed> aimed_at = std::move(clip.needs);
+    forecast_needs(i, most_frames_fetched);
+    for (const StreamNeed& need : std::exchange(clip.needs, std::move(aimed_at))) {
+      if (need.in <= fetched_ahead) wanted.emplace_back(clip.sequence->reader.get(), need);
+    }
+  }
+  // Clips that play together take turns.
+  std::ranges::stable_sort(wanted, {}, [](const auto& one) { return one.second.in / safe_lead; });
+  WishList list;
+  for (const auto& [reader, need] : wanted) list.add(*reader, need.picture, need.in);
+  buffering_ = list.send() <= (buffering_ ? safe_lead : Time::zero());
+  preload_->wish(list);
+  list.send();
+  scheduler_.wake();
 }
 
 bool SceneFrames::has_current_frames() const {

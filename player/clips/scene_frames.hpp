@@ -37,6 +37,7 @@ class SceneFrames {
     std::uint64_t budget = 0;  // bytes, for all of the player's frames
     // A cutscene plays on without a picture that fails, and has few of its stills in sight at once.
     bool is_cutscene = false;
+    bool is_remote = false;  // its pack is, so that it must `fetch_ahead` in each update
   };
 
   SceneFrames(Scheduler& scheduler, std::shared_ptr<const Timeline> timeline, Terms terms,
@@ -56,6 +57,10 @@ class SceneFrames {
   // Points the streams at what is to be shown. `now` is the player's clock.
   void aim(const Outlook& outlook, Time now, ClipLeads leads = {});
   bool has_current_frames() const;  // as of the last aim
+
+  void fetch_ahead();
+  // Its streams have run dry, or have yet to gather enough to go on with. As of `fetch_ahead`.
+  bool buffering() const { return buffering_; }
 
   // Valid until the next aim. A frame that is late gives the one before it, and is counted.
   const Frame* frame(const SpriteItem& sprite, std::uint64_t& late_frames);
@@ -90,6 +95,7 @@ class SceneFrames {
   std::vector<ClipFrames> clips_;  // as timeline_->sequences, and then added_
   std::shared_ptr<Preload> preload_;
   bool settled_ = false;
+  bool buffering_ = terms_.is_remote;
 
   Outlook outlook_;                  // of the last aim
   Time now_ = Time::min() / 2;       // likewise

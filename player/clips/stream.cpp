@@ -138,7 +138,7 @@ bool Stream::decode_one(FrameDecoder& decoder) {
   std::unique_lock lock(mutex_);
   Cell& cell = *std::ranges::min_element(
       cells_, {}, [](const Cell& c) { return std::pair(c.state != State::queued, c.due); });
-  if (cell.state != State::queued) return false;
+  if (cell.state != State::queued || !clip_->has_arrived(cell.picture, cell.picture)) return false;
   cell.state = State::decoding;
   const std::uint64_t bytes = frame_bytes(clip_->size);
   if (!cell.buffer.promised) cell.buffer.promised = Charge(ledger_.promised, bytes);

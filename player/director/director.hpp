@@ -26,6 +26,9 @@ class Director final : private Venue {
   void update(Time step, Time unscaled);
 
   void stop();
+  void fail_scene() {  // the one that plays cannot go on
+    if (playing()) end_scene(EndReason::failed);
+  }
   void reload();
   // An error or a warning, about what is current.
   void notify(EventKind kind, Error error) {

@@ -9,6 +9,8 @@ Engine::Engine(EngineOptions options)
       loader_(std::move(options.files), executor_, std::move(options.load)),
       director_(loader_),
       is_pulled_(options.audio && options.audio != AudioOutput::Mode::device) {
+  loader_.stores.remote = std::move(options.remote);
+  loader_.stores.late_fonts.files = std::move(options.font_files);
   if (options.audio) audio_.emplace(executor_, *options.audio, options.sample_rate);
 }
 
@@ -20,15 +22,17 @@ Status Engine::update(Time step, Time unscaled) {
   // A chain does not wait, since a gap would be worse than a slow frame.
   loader_.waits_for_effects =
       std::exchange(drawn_, false) && !loader_.settings.offline && !director_->playing();
+  if (buffering()) step = {};
   director_->update(step, unscaled);
   loader_.waits_for_effects = false;
   loader_.recover_memory();
   follow(step);
   loader_.free_dropped();
+  loader_.fetch_ahead();
   // Last, so that it is the frames of this very moment that are decoded first.
   executor_.work_for(work_per_update);
   if (audio_) {
-    audio_->sync(director_->clock(), director_->paused);
+    audio_->sync(director_->clock(), director_->paused || buffering());
     if (auto warning = audio_->take_warning())
       director_->notify(EventKind::warning, std::move(*warning));
   }
@@ -79,7 +83,11 @@ void Engine::follow_frames() {
   if (!loader_.settings.offline) aim_frames();
   for (LoadedScene* load : {scene, shown_script()}) {
     while (auto error = load && load->frames ? load->frames->take_stream_error() : std::nullopt) {
+      // Its download has broken off, and so every later frame would fail too.
+      const bool is_cut_off =
+          loader_.stores.remote && error->code == ErrorCode::io && load == scene;
       if (!load->outdated) director_->notify(EventKind::error, std::move(*error));
+      if (is_cut_off) return director_->fail_scene();
     }
   }
 }
@@ -115,6 +123,11 @@ Phase Engine::phase() const {
   const Playback* playing = director_->playing();
   if (director_->loading() || (!playing && !director_->performing())) return Phase::loading;
   return playing && playing->holding() ? Phase::holding : Phase::playing;
+}
+
+bool Engine::buffering() const {
+  const LoadedScene* scene = director_->playing() ? shown_scene() : nullptr;
+  return scene && scene->frames && scene->frames->buffering();
 }
 
 double Engine::load_progress() const {

@@ -22,6 +22,8 @@ struct EngineOptions {
   int threads = 0;                         // see Executor
   std::optional<AudioOutput::Mode> audio;  // none for silence
   int sample_rate = 48'000;
+  std::shared_ptr<const RemoteFiles> remote;     // what holds `files`, if they download
+  std::shared_ptr<const FileSource> font_files;  // see LateFonts
 };
 
 enum class Phase { idle, loading, playing, holding };
@@ -52,6 +54,8 @@ class Engine {
 
   Phase phase() const;
   double load_progress() const;  // 0 to 1
+  bool buffering() const;
+  bool has_work() const { return executor_.has_work(); }
   std::uint64_t late_frames() const { return late_frames_; }
   const Tally& resident_bytes() const { return loader_.stores.scheduler.ledger.resident; }
   LoadedScene* shown_scene() const;
@@ -68,7 +72,8 @@ class Engine {
   LoadedSound load_sound(const std::string& path) { return loader_.stores.sounds.load(path); }
 
   // ---- engine_controls.cpp: what a game asks for, and when it may
-  Result<Target> find(std::string_view name) const { return find_target(files(), name); }
+  Status open_root() const;
+  Result<Target> find(std::string_view name) const;
   Result<PlaybackId> play(Request request);
   Status fire(std::string_view token);
   Status seek(Time position);
@@ -119,14 +124,17 @@ class Engine {
 
  private:
   const FileSource& files() const { return *loader_.stores.files; }
+  Attempt attempt() const { return Attempt(loader_.stores.remote.get()); }
   void load_again(std::span<const std::string> changed = {});
   void report(Diagnostics found);
+  void report_once(const Error& error);  // that each picture would have
   bool game_is_behind() const;
   void follow(Time step = {});
   void follow_sound();
   void follow_frames();
   void aim_frames();
   LoadedScene* shown_script() const;
+  void fill_draw_list();
   void draw_backstage(const ScriptRunner& runner);
 
   Executor executor_;

@@ -1,5 +1,6 @@
 // What a game may ask of the engine, and when.
 #include "formats/base/names.hpp"
+#include "formats/project.hpp"
 #include "player/engine/engine.hpp"
 
 namespace flipbook::core {
@@ -21,6 +22,22 @@ auto& entry_of(Map& map, std::string_view name) {
 
 }  // namespace
 
+Status Engine::open_root() const {
+  const Attempt opening = attempt();
+  const auto found = files().size(project_file);
+  if (Status arrived = opening.status(); !arrived) return arrived;
+  if (!found && found.error().code != ErrorCode::not_found) return found.error();
+  if (found || !files().list("").empty()) return {};
+  return Error{ErrorCode::not_found, "", "", "there is no pack or project there"};
+}
+
+Result<Target> Engine::find(std::string_view name) const {
+  const Attempt finding = attempt();
+  auto target = find_target(files(), name);
+  if (const Status arrived = finding.status(); !arrived) return arrived.error();
+  return target;
+}
+
 Result<PlaybackId> Engine::play(Request request) {
   if (const auto speed = request.rewind_speed) {
     if (!(*speed >= min_rewind_speed && *speed <= max_rewind_speed))
@@ -35,6 +52,7 @@ Status Engine::fire(std::string_view token) {
   if (!command) return usage_error(command.error().message);
   std::shared_ptr<const Sound> held;  // until the mixer has it
   if (const SoundSpec* spec = command->sound(); spec && audio_) {
+    if (!files().has_arrived(spec->src, {})) return not_arrived(spec->src);
     const auto sound = load_sound(spec->src);
     if (!sound) return sound.error();
     held = *sound;
@@ -157,6 +175,7 @@ Status Engine::run_step(std::string_view json) {
 }
 
 Status Engine::load_triggers() {
+  if (!files().has_arrived(triggers_file, {})) return not_arrived(triggers_file);
   Diagnostics found;
   auto triggers = read_triggers(files(), found);
   report(found);
@@ -181,6 +200,14 @@ Result<std::string> Engine::save() const {
 Status Engine::restore(std::string_view snapshot) {
   auto saved = read_snapshot(snapshot);
   if (!saved) return saved.error();
+  bool has_arrived = true;
+  if (saved->cutscene && !saved->queue.empty())
+    has_arrived &= loader_.can_resolve(saved->queue[0].request);
+  if (saved->scene && !saved->queue.empty())
+    has_arrived &= loader_.can_resolve(saved->innermost().request);
+  for (const OngoingSound& ongoing : saved->sounds)
+    has_arrived &= !audio_ || files().has_arrived(ongoing.sound.src, {});
+  if (!has_arrived) return not_arrived("");
   // Held until the mixer has them. One that has gone since is no reason to lose a saved game.
   std::vector<std::shared_ptr<const Sound>> held;
   Diagnostics lost;

@@ -18,10 +18,33 @@ void Engine::draw_backstage(const ScriptRunner& runner) {
 }
 
 const DrawList& Engine::draw_list() {
+  fill_draw_list();
+  LoadedScene* owner = shown_scene() ? shown_scene() : shown_script();
+  if (!owner || !owner->fonts->is_partial()) return draw_list_;
+  // Some text, such as the skip hint, cannot be foreseen. It shows once its font has come.
+  const std::shared_ptr<const FontSet> before = owner->fonts;
+  for (const DrawItem& item : draw_list_.items) {
+    const auto* text = std::get_if<TextItem>(&item);
+    const Status had =
+        text ? loader_.stores.late_fonts.supply(owner->fonts, *text->style, text->text) : Status();
+    if (!had && had.error().code != ErrorCode::pending) report_once(had.error());
+  }
+  if (owner->fonts != before) fill_draw_list();
+  std::erase_if(draw_list_.items, [&](const DrawItem& item) {
+    const auto* text = std::get_if<TextItem>(&item);
+    return text && owner->fonts->lacks(*text->style, text->text);
+  });
+  return draw_list_;
+}
+
+void Engine::fill_draw_list() {
   const Playback* scene = director_->shown();
   const Performance* cutscene = director_->shown_cutscene();
   dialogue_box_.clear();
-  if (!scene && !cutscene) return draw_list_ = {};
+  if (!scene && !cutscene) {
+    draw_list_ = {};
+    return;
+  }
   evaluate(*director_->shown_timeline(), scene ? scene->position() : Time(), captions, draw_list_,
            pacer_.leads());
   if (cutscene) {
@@ -38,7 +61,6 @@ const DrawList& Engine::draw_list() {
     }
   }
   overlay_.draw(*director_, draw_list_);
-  return draw_list_;
 }
 
 const Picture& Engine::picture(Size target) {
@@ -56,8 +78,9 @@ const Picture& Engine::picture(Size target) {
     std::optional<SceneFrames>& frames = owner_of(sprite).frames;
     return frames ? frames->frame(sprite, late_frames_) : nullptr;
   };
+  const DrawList& list = draw_list();
   const Picture& picture =
-      composer_.compose(draw_list(), *(scene ? scene : script)->fonts, frame_of, target);
+      composer_.compose(list, *(scene ? scene : script)->fonts, frame_of, target);
   fit_ = picture.fit;
   return picture;
 }
@@ -83,8 +106,12 @@ void Engine::prepare_effects(GlRenderer& renderer, const RenderTarget& target) {
 Status Engine::draw(GlRenderer& renderer, const RenderTarget& target) {
   prepare_effects(renderer, target);
   Status drawn = renderer.draw(picture(target.size), target);
-  if (!drawn && draw_errors_.insert(describe(drawn.error())).second) report({{drawn.error()}});
+  if (!drawn) report_once(drawn.error());
   return drawn;
+}
+
+void Engine::report_once(const Error& error) {
+  if (draw_errors_.insert(describe(error)).second) report({{error}});
 }
 
 int Engine::option_at(Vec2 pixel) const {

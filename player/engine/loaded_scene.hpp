@@ -6,6 +6,7 @@
 #include "player/audio/sound.hpp"
 #include "player/clips/scene_frames.hpp"
 #include "player/director/scene_load.hpp"
+#include "player/engine/remote_files.hpp"
 #include "player/picture/picture.hpp"
 #include "player/text/fonts.hpp"
 
@@ -42,6 +43,7 @@ struct LoadedScene {
   std::atomic<SceneLoad::Stage> stage = SceneLoad::Stage::opening;
   std::atomic<bool> cancelled = false;
 
+  Missed missed;  // of a remote pack, which its loading waits for
   bool ducks = true;
   std::uint64_t fingerprint = 0;
   Diagnostics diagnostics;

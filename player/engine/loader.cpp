@@ -8,6 +8,22 @@ namespace flipbook::core {
 
 using Stage = SceneLoad::Stage;
 
+namespace {
+
+// Asks for all that it names.
+bool files_have_arrived(const FileSource& files, const ScriptStep& step) {
+  bool all = files.has_arrived(step.portrait, {});
+  all &= files.has_arrived(step.voice, {});
+  if (const auto command = make_command(step.token, Project()); command && command->sound())
+    all &= files.has_arrived(command->sound()->src, {});
+  for (const auto& track : step.tracks) {
+    for (const ScriptStep& action : track.actions) all &= files_have_arrived(files, action);
+  }
+  return all;
+}
+
+}  // namespace
+
 // The game's thread's end of a load.
 class Loader::Handle final : public SceneLoad {
  public:
@@ -70,10 +86,37 @@ std::shared_ptr<SceneLoad> Loader::load(const Request& request, bool open_now) {
   const auto load = std::make_shared<LoadedScene>(request, settings);
   const auto loading = std::make_shared<Loading>(stores, load, std::exchange(dropped_, {}));
   if (open_now) loading->open();
-  stores.executor.repeat(Lane::serial, [loading] { return loading->go_on(); });
+  go_on_with(loading);
   auto handle = std::make_shared<Handle>(*this, load);
   if (settings.rehearses) kept_.emplace(request.target.path, handle);
   return handle;
+}
+
+void Loader::go_on_with(std::shared_ptr<Loading> loading) {
+  stores.executor.repeat(Lane::serial, [this, loading = std::move(loading)] {
+    if (loading->go_on()) return true;
+    if (loading->waits()) waiting_.push_back(loading);
+    return false;
+  });
+}
+
+void Loader::fetch_ahead() {
+  if (!stores.remote) return;
+  for (LoadedScene* load : resolved()) load->frames->fetch_ahead();
+  std::erase_if(waiting_, [&](const std::shared_ptr<Loading>& loading) {
+    if (!loading->stop_waiting()) return false;
+    go_on_with(loading);
+    return true;
+  });
+}
+
+bool Loader::can_resolve(const Request& request) {
+  if (!stores.remote) return true;
+  const auto trial = std::make_shared<LoadedScene>(request, settings);
+  trial->settings.frames = FramePolicy::none;
+  for (Loading loading(stores, trial, {}); loading.go_on();) {
+  }
+  return trial->missed.empty();
 }
 
 std::shared_ptr<const Instruction> Loader::load_step(LoadedScene& load, std::string_view json,
@@ -87,6 +130,10 @@ std::shared_ptr<const Instruction> Loader::load_step(LoadedScene& load, std::str
   auto step =
       read_step(std::move(*parsed), load.script->source, name, diagnostics, settings.step_types);
   if (!step) return nullptr;
+  if (!files_have_arrived(*stores.files, *step)) {
+    diagnostics.errors.push_back(not_arrived(name));
+    return nullptr;
+  }
   auto instruction = load.resolver->resolve(std::move(*step));
   diagnostics.take(load.resolver->diagnostics);
   warn_of_absent_parts(load, {instruction.get()}, diagnostics);

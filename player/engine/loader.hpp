@@ -29,6 +29,11 @@ class Loader final : public SceneLoader {
   // One that is loaded ahead must not keep the game short of memory until its turn.
   void recover_memory();
 
+  // With a remote pack: asks for what each load needs next, and goes on with those that have it.
+  void fetch_ahead();
+  // Whether all has arrived that it takes to resolve this. If not, it is asked for.
+  bool can_resolve(const Request& request);
+
   // Oldest first.
   auto resolved() const { return live_ | std::views::filter(&LoadedScene::is_resolved); }
 
@@ -39,7 +44,10 @@ class Loader final : public SceneLoader {
  private:
   class Handle;
 
-  std::list<LoadedScene*> live_;  // that have a handle
+  void go_on_with(std::shared_ptr<Loading> loading);
+
+  std::list<LoadedScene*> live_;                   // that have a handle
+  std::vector<std::shared_ptr<Loading>> waiting_;  // for a remote pack
   LoadedScenes dropped_;
   Litter dropped_sounds_;
   std::multimap<std::string, std::shared_ptr<SceneLoad>> kept_;  // by their targets' paths

@@ -51,6 +51,7 @@ Litter take_apart(LoadedScenes dropped) try {
 }
 
 bool Loading::go_on() {
+  Attempt attempt(stores_.remote.get());
   try {
     if (do_next()) next_ = static_cast<Next>(static_cast<int>(next_) + 1);
   } catch (const std::exception& failure) {
@@ -59,7 +60,14 @@ bool Loading::go_on() {
          std::string("the system ran short while loading it: ") + failure.what()});
     next_ = Next::done;
   }
-  if (next_ != Next::done) return true;
+  if (next_ != Next::done) {
+    std::ranges::move(attempt.missed, std::back_inserter(load_->missed));
+    // All that the survey found is asked for together.
+    if (!waits() || next_ == Next::fetch) return true;
+    start_over();
+    return false;
+  }
+  load_->missed.clear();
   // Every read of a pack that cannot be opened fails for the same reason.
   std::vector<Error>& errors = load_->diagnostics.errors;
   errors.erase(std::ranges::unique(errors).begin(), errors.end());
@@ -68,12 +76,36 @@ bool Loading::go_on() {
   return false;
 }
 
+// It keeps its sounds, which are slow to load, and can only have come out right.
+void Loading::start_over() {
+  LoadedScene& load = *load_;
+  next_ = Next::open;
+  is_open_ = false;
+  scene_.reset();
+  cutscene_.reset();
+  fetched_->clear();
+  wanted_sequences_.clear();
+  wanted_sounds_.clear();
+  load.resolver.reset();
+  load.timeline.reset();
+  load.script.reset();
+  load.fonts.reset();
+  load.absent_parts.clear();
+  load.diagnostics = {};
+}
+
+bool Loading::stop_waiting() {
+  if (!load_->cancelled && !stores_.remote->have_arrived(load_->missed)) return false;
+  load_->missed.clear();
+  return true;
+}
+
 // True when that part of the work is over.
 bool Loading::do_next() {
   if (load_->cancelled && next_ < Next::inherit) return true;
   switch (next_) {
     case Next::open:
-      if (load_->stage == SceneLoad::Stage::opening) open();
+      if (!is_open_) open();
       project_ = read_project(*stores_.files, load_->diagnostics).value_or(Project());
       break;
     case Next::survey:
@@ -106,6 +138,7 @@ bool Loading::can_play() const {
 
 void Loading::open() {
   LoadedScene& load = *load_;
+  Attempt attempt(stores_.remote.get());
   const Target& target = load.request.target;
   if (target.kind == Target::Kind::scene && target.path == load.settings.draft.file) {
     scene_ = load.settings.draft.scene;
@@ -122,11 +155,15 @@ void Loading::open() {
       scene_ = std::make_shared<const Scene>(std::move(*scene));
     }
   }
+  load.missed = std::move(attempt.missed);
+  if (waits()) return start_over();
+  is_open_ = true;
   load.ducks = !scene_ || scene_->duck;
   load.stage = SceneLoad::Stage::opened;
 }
 
-// Resolves it without its clips, images and sounds, to learn which those are.
+// Resolves it without its clips, images and sounds, to learn which those are, and asks for its
+// fonts.
 void Loading::survey() {
   const Target& target = load_->request.target;
   const ResolveContext context{
@@ -140,7 +177,12 @@ void Loading::survey() {
         return Time();
       }};
   Diagnostics ignored;
-  if (scene_) resolve_scene(*scene_, target.path, context, ignored);
+  std::vector<std::string> fonts = project_.fonts;
+  if (scene_) {
+    const Timeline timeline = resolve_scene(*scene_, target.path, context, ignored);
+    fonts.insert(fonts.end(), timeline.fonts.begin(), timeline.fonts.end());
+  }
+  for (const std::string& font : fonts) stores_.files->has_arrived(font, {});
   if (cutscene_)
     ScriptResolver(context, target.path).resolve(*cutscene_, "", load_->settings.stand_ins);
   if (target.kind == Target::Kind::clip) wanted_sequences_.emplace_back(target.path, true);
@@ -239,6 +281,8 @@ void Loading::load_fonts() {
     if (fonts) stores_.fonts = {all, *fonts};
     if (!fonts) load.diagnostics.errors.push_back(fonts.error());
   }
+  if (const Status had = stores_.late_fonts.supply(load); !had)
+    load.diagnostics.errors.push_back(had.error());
   for (const Error& warning : load.fonts->warnings()) load.diagnostics.warnings.push_back(warning);
   if (load.settings.forgiving) load.diagnostics = {};
 }
@@ -267,7 +311,8 @@ void Loading::book_frames() {
   if (load.script) sight_opening(*load.script, start.sightings);
   const SceneFrames::Terms terms{
       load.script ? FramePolicy::preload : load.settings.frames,
-      budget ? *budget : default_memory_budget(scheduler.ledger.resident.now()), bool(load.script)};
+      budget ? *budget : default_memory_budget(scheduler.ledger.resident.now()), bool(load.script),
+      bool(stores_.remote)};
   load.frames.emplace(scheduler, load.timeline, terms, std::move(start));
 }
 

@@ -1,7 +1,9 @@
 // One scene or cutscene on its way from its file into memory, a short piece of work at a time.
 #pragma once
 
+#include "player/engine/late_fonts.hpp"
 #include "player/engine/loaded_scene.hpp"
+#include "player/engine/remote_files.hpp"
 #include "player/engine/sound_bank.hpp"
 
 namespace flipbook::core {
@@ -10,6 +12,8 @@ namespace flipbook::core {
 struct Stores {
   std::shared_ptr<const FileSource> files;
   Executor& executor;
+  std::shared_ptr<const RemoteFiles> remote;  // that `files` come from; null when they are at hand
+  LateFonts late_fonts;
   Scheduler scheduler{executor};
   SoundBank sounds{files};
   // The last that were loaded, with the paths of styles and of fallbacks. For the serial lane
@@ -26,7 +30,10 @@ class Loading {
       : stores_(stores), load_(std::move(load)), dropped_(std::move(dropped)) {}
 
   void open();   // reads its own file, which the first `go_on` does otherwise
-  bool go_on();  // false once its stage is `resolved` or `failed`
+  bool go_on();  // false once its stage is `resolved` or `failed`, or when it `waits`
+
+  bool waits() const { return !load_->missed.empty(); }
+  bool stop_waiting();  // false while what it missed is still on its way
 
  private:
   enum class Next { open, survey, fetch, resolve, fonts, inherit, make_room, frames, done };
@@ -34,6 +41,7 @@ class Loading {
   using Fetched = std::map<Wanted, std::pair<std::optional<Sequence>, Diagnostics>>;
 
   bool do_next();
+  void start_over();
   void survey();
   bool fetch();
   void resolve();
@@ -47,6 +55,7 @@ class Loading {
   const std::shared_ptr<LoadedScene> load_;
   LoadedScenes dropped_;
   Next next_ = Next::open;
+  bool is_open_ = false;
 
   std::shared_ptr<const Scene> scene_;  // as written
   std::optional<Cutscene> cutscene_;

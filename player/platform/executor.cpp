@@ -100,6 +100,12 @@ void Executor::work_for(std::chrono::nanoseconds time) {
     run_piece(*next, lock);
 }
 
+bool Executor::has_work() const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(
+      queues_, [](const Queue& queue) { return queue.threads.empty() && queue.is_ready(); });
+}
+
 void Executor::wait_until(const std::function<bool()>& done) {
   std::unique_lock lock(mutex_);
   while (true) {
@@ -107,7 +113,9 @@ void Executor::wait_until(const std::function<bool()>& done) {
     lock.unlock();
     if (done()) return;
     lock.lock();
-    if (Queue* next = longest_unserved()) run_piece(*next, lock);
+    Queue* next = longest_unserved();
+    if (!next && !has_threads_) return;
+    if (next) run_piece(*next, lock);
     piece_done_.wait(lock, [&] { return pieces_ != seen; });
   }
 }

@@ -52,7 +52,9 @@ class Executor {
 
   // Does one piece of the work that has no thread, and then as many more as should fit in `time`.
   void work_for(std::chrono::nanoseconds time);
-  void wait_until(const std::function<bool()>& done);  // asks again after each piece
+  bool has_work() const;  // for `work_for`
+  // Asks again after each piece. With no threads, it gives up when no work is left.
+  void wait_until(const std::function<bool()>& done);
   void wait_until_idle(Lane lane);  // and helps, which is quicker than waking a thread
   // Runs `job` on this thread and up to `times` - 1 others at once. It must not throw.
   static void run_together(std::size_t times, const std::function<void()>& job);
@@ -80,7 +82,7 @@ class Executor {
   void serve(Lane lane);
 
   const bool has_threads_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable piece_done_;
   std::array<Queue, 3> queues_;
   std::uint64_t pieces_ = 0;

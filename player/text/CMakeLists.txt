@@ -15,4 +15,7 @@ find_file(FLIPBOOK_BOLD_FONT DejaVuSans-Bold.ttf PATHS ${font_folders}
           DOC "The built-in bold font")
 
 flipbook_part(text USES formats image LINKS PkgConfig::flipbook_text_libs)
-flipbook_embed(flipbook_text built_in_fonts GZIPPED ${FLIPBOOK_FONT} ${FLIPBOOK_BOLD_FONT})
+target_compile_definitions(flipbook_text PRIVATE FLIPBOOK_EMBED_FONT=$<BOOL:${FLIPBOOK_EMBED_FONT}>)
+if(FLIPBOOK_EMBED_FONT)
+  flipbook_embed(flipbook_text built_in_fonts GZIPPED ${FLIPBOOK_FONT} ${FLIPBOOK_BOLD_FONT})
+endif()

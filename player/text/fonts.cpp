@@ -8,6 +8,7 @@
 #include "formats/base/limits.hpp"
 #include "player/text/font.hpp"
 #include "player/text/hash.hpp"
+#include "player/text/paragraph.hpp"
 
 namespace flipbook::core {
 
@@ -16,6 +17,14 @@ std::span<const EmbeddedFile> built_in_fonts();  // regular, then bold
 namespace {
 
 constexpr std::uint64_t max_font_bytes = 256 * mebibyte;
+
+std::shared_ptr<const Font> embedded_font([[maybe_unused]] std::size_t index) {
+#if FLIPBOOK_EMBED_FONT
+  return std::make_shared<Font>(built_in_fonts()[index].bytes);
+#else
+  return std::make_shared<Font>(ByteView());
+#endif
+}
 
 FontChain join_fonts(std::initializer_list<FontSet::Fonts> groups) {
   FontChain chain;
@@ -31,14 +40,10 @@ FontChain join_fonts(std::initializer_list<FontSet::Fonts> groups) {
 }  // namespace
 
 FontSet::FontSet(const std::map<std::string, std::shared_ptr<const Font>>& by_path,
-                 const Fonts& fallbacks) {
-  const Fonts regular{std::make_shared<Font>(built_in_fonts()[0].bytes)};
-  // The bold file has fewer characters.
-  const Fonts bold{std::make_shared<Font>(built_in_fonts()[1].bytes), regular[0]};
-  built_in_ = {join_fonts({regular, fallbacks}), join_fonts({bold, fallbacks})};
+                 const Fonts& fallbacks)
+    : built_in_fonts_{embedded_font(0), embedded_font(1)}, own_(by_path), fallbacks_(fallbacks) {
+  make_chains();
   for (const auto& [path, font] : by_path) {
-    by_path_[path] = {join_fonts({{font}, fallbacks, regular}),
-                      join_fonts({{font}, fallbacks, bold})};
     if (!font->has_pictures() || font->has_color()) continue;
     warnings_.push_back({ErrorCode::unsupported, path, "",
                          fmt::format("its colour glyphs are in {}, which cannot be drawn; use the "
@@ -47,10 +52,50 @@ FontSet::FontSet(const std::map<std::string, std::shared_ptr<const Font>>& by_pa
   }
 }
 
+void FontSet::make_chains() {
+  const Fonts regular{built_in_fonts_[0]};
+  const Fonts bold{built_in_fonts_[1], built_in_fonts_[0]};  // the bold file has fewer characters
+  built_in_ = {join_fonts({regular, fallbacks_}), join_fonts({bold, fallbacks_})};
+  for (const auto& [path, font] : own_) {
+    by_path_[path] = {join_fonts({{font}, fallbacks_, regular}),
+                      join_fonts({{font}, fallbacks_, bold})};
+  }
+}
+
+bool FontSet::is_partial() const {
+  return built_in_fonts_[0]->file().empty() || built_in_fonts_[1]->file().empty();
+}
+
+std::optional<BuiltInFont> FontSet::lacks(const TextStyle& style, std::string_view text) const {
+  const Fonts& chain = chain_for(style).fonts;
+  const auto absent = std::ranges::find_if(chain, [](auto& font) { return font->file().empty(); });
+  if (absent == chain.end()) return std::nullopt;
+  for (const std::uint32_t c : decode_utf8(text)) {
+    // Where text is wanted, a plain font is tried before one of pictures.
+    const auto serves = [c](const auto& font) { return font->has(c) && !font->has_color(); };
+    if (c >= ' ' && std::none_of(chain.begin(), absent, serves))
+      return *absent == built_in_fonts_[0] ? BuiltInFont::regular : BuiltInFont::bold;
+  }
+  return std::nullopt;
+}
+
+FontSet FontSet::with(BuiltInFont which, std::shared_ptr<const Font> font) const {
+  FontSet set = *this;
+  set.built_in_fonts_[static_cast<std::size_t>(which)] = std::move(font);
+  set.make_chains();
+  return set;
+}
+
 const FontChain& FontSet::chain_for(const TextStyle& style) const {
   const auto found = by_path_.find(style.font);
   const Weights& weights = found == by_path_.end() ? built_in_ : found->second;
   return style.wanted_weight() >= lightest_bold_weight ? weights.bold : weights.regular;
+}
+
+Result<std::shared_ptr<const Font>> read_font(const FileSource& files, const std::string& path) {
+  Bytes file;
+  const Status read = read_file(files, path, max_font_bytes, file);
+  return read ? Font::open(std::move(file), path) : read.error();
 }
 
 Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& files,
@@ -60,11 +105,7 @@ Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& files,
   for (const auto& paths : {style_fonts, fallbacks}) {
     for (const std::string& path : paths) {
       if (path.empty() || by_path.contains(path)) continue;
-      const auto open = [&] {
-        Bytes file;
-        const Status read = read_file(files, path, max_font_bytes, file);
-        return read ? Font::open(std::move(file), path) : read.error();
-      };
+      const auto open = [&] { return read_font(files, path); };
       // Every scene has the fallbacks, so those are worth keeping.
       const auto font = std::ranges::count(fallbacks, path) > 0 ? *files.once(path, open) : open();
       if (!font) return font.error();

@@ -1,8 +1,10 @@
 // The fonts that a scene may use, held in memory.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,6 +22,8 @@ struct FontChain {
   std::uint64_t hash = 0;  // of their content
 };
 
+enum class BuiltInFont { regular, bold };
+
 // Immutable, so any number of threads may share one.
 class FontSet {
  public:
@@ -33,6 +37,11 @@ class FontSet {
   // names no font, or one that was not loaded.
   const FontChain& chain_for(const TextStyle& style) const;
 
+  // A library may be built without its font, which then has no glyphs until it is supplied.
+  bool is_partial() const;
+  std::optional<BuiltInFont> lacks(const TextStyle& style, std::string_view text) const;
+  FontSet with(BuiltInFont which, std::shared_ptr<const Font> font) const;
+
   // Of fonts whose colours cannot be drawn.
   const std::vector<Error>& warnings() const { return warnings_; }
 
@@ -41,10 +50,17 @@ class FontSet {
     FontChain regular;
     FontChain bold;
   };
+  void make_chains();
+
+  std::array<std::shared_ptr<const Font>, 2> built_in_fonts_;
+  std::map<std::string, std::shared_ptr<const Font>> own_;
+  Fonts fallbacks_;
   Weights built_in_;
   std::map<std::string, Weights> by_path_;
   std::vector<Error> warnings_;
 };
+
+Result<std::shared_ptr<const Font>> read_font(const FileSource& files, const std::string& path);
 
 // Reads and checks the files; nothing reads them again. Empty and repeated paths are passed over.
 Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& files,

@@ -14,17 +14,6 @@ namespace {
 
 using CodePoints = std::vector<std::uint32_t>;
 
-CodePoints decode_utf8(std::string_view utf8) {
-  hb_buffer_t* buffer = hb_buffer_create();
-  hb_buffer_add_utf8(buffer, utf8.data(), static_cast<int>(utf8.size()), 0, -1);
-  unsigned count = 0;
-  const hb_glyph_info_t* infos = hb_buffer_get_glyph_infos(buffer, &count);
-  CodePoints text(count);
-  for (unsigned i = 0; i < count; ++i) text[i] = infos[i].codepoint;
-  hb_buffer_destroy(buffer);
-  return text;
-}
-
 bool ends_line(std::uint32_t c) {
   return (c >= '\n' && c <= '\r') || c == 0x85 || c == 0x2028 || c == 0x2029;
 }
@@ -62,6 +51,17 @@ void mark_emoji(Paragraph& paragraph) {
 }
 
 }  // namespace
+
+CodePoints decode_utf8(std::string_view utf8) {
+  hb_buffer_t* buffer = hb_buffer_create();
+  hb_buffer_add_utf8(buffer, utf8.data(), static_cast<int>(utf8.size()), 0, -1);
+  unsigned count = 0;
+  const hb_glyph_info_t* infos = hb_buffer_get_glyph_infos(buffer, &count);
+  CodePoints text(count);
+  for (unsigned i = 0; i < count; ++i) text[i] = infos[i].codepoint;
+  hb_buffer_destroy(buffer);
+  return text;
+}
 
 std::vector<Paragraph> split_paragraphs(std::string_view utf8, const std::string& language) {
   std::vector<Paragraph> paragraphs(1);

@@ -27,4 +27,6 @@ struct Paragraph {
 // very end of `utf8` starts no paragraph.
 std::vector<Paragraph> split_paragraphs(std::string_view utf8, const std::string& language);
 
+std::vector<std::uint32_t> decode_utf8(std::string_view utf8);
+
 }  // namespace flipbook::core

@@ -69,7 +69,8 @@ enum {
   FLIPBOOK_ERROR_UNSUPPORTED = 4, /* a newer file, or something that this machine lacks */
   FLIPBOOK_ERROR_LIMIT = 5,       /* past a stated limit, or out of memory */
   FLIPBOOK_ERROR_USAGE = 6,       /* a null or wrong argument, or a call out of order */
-  FLIPBOOK_ERROR_CANCELLED = 7
+  FLIPBOOK_ERROR_CANCELLED = 7,
+  FLIPBOOK_ERROR_PENDING = 8 /* see flipbook_files.has_arrived */
 };
 
 typedef struct flipbook_error {
@@ -101,6 +102,13 @@ typedef struct flipbook_files {
   /* Calls `add` with the name of each file and folder directly in `folder` ("" for the root). */
   void (*list)(void* user, const char* folder, void (*add)(void* list, const char* name),
                void* list);
+  /* For a pack that you download in parts, else NULL. It needs `threads` at -1, no `offline`, and a
+   * `root` that ends in ".fbpack". Return true when `read` would give these bytes, or has no hope
+   * of them; else fetch them, those asked for first soonest. `count` may reach past the end. Unless
+   * you must `keep` them, they are asked for again before they are read. Loading waits for them,
+   * and so does the clock. A call that reads a file itself may fail with FLIPBOOK_ERROR_PENDING,
+   * having changed nothing: make it again when more has arrived. */
+  bool (*has_arrived)(void* user, const char* path, uint64_t offset, uint64_t count, bool keep);
 } flipbook_files;
 
 typedef int32_t flipbook_audio;
@@ -300,7 +308,9 @@ typedef struct flipbook_state {
   uint64_t frame_bytes; /* of decoded frames, now */
   uint64_t peak_frame_bytes;
 
-  bool locked; /* between LOCK and UNLOCK */
+  bool locked;    /* between LOCK and UNLOCK */
+  bool buffering; /* the clock stands until more of a streamed clip has arrived */
+  bool has_work;  /* with `threads` at -1: another update, even by 0, would load or decode more */
 } flipbook_state;
 
 FLIPBOOK_API const flipbook_state* flipbook_get_state(const flipbook_player* player);

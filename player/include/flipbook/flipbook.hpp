@@ -77,7 +77,8 @@ enum class ErrorCode : flipbook_status {
   unsupported,
   limit,
   usage,
-  cancelled
+  cancelled,
+  pending
 };
 enum class Audio : flipbook_audio { device, off, pull };
 enum class Bus : flipbook_bus { music, effects, voice };
@@ -140,6 +141,12 @@ class Files {
   virtual bool read(const std::string& path, std::uint64_t offset, std::span<std::byte> into) = 0;
   // The names of the files and folders directly in `folder` ("" for the root).
   virtual std::vector<std::string> list(const std::string& folder) = 0;
+  // For a pack that you download in parts: see flipbook_files.has_arrived.
+  virtual bool is_remote() { return false; }
+  virtual bool has_arrived(const std::string& /*path*/, std::uint64_t /*offset*/,
+                           std::uint64_t /*count*/, bool /*keep*/) {
+    return true;
+  }
 };
 
 struct Options {
@@ -258,7 +265,9 @@ struct State {
   std::uint64_t late_frames = 0;
   std::uint64_t frame_bytes = 0;
   std::uint64_t peak_frame_bytes = 0;
-  bool locked = false;  // between lock and unlock
+  bool locked = false;     // between lock and unlock
+  bool buffering = false;  // the clock stands until more of a streamed clip has arrived
+  bool has_work = false;   // with no threads: another update would load or decode more
 };
 
 struct Marker {
@@ -573,7 +582,12 @@ inline flipbook_step_type callbacks_of(const char* name, StepCallee* callee) {
 }
 
 inline flipbook_files callbacks_of(Files* files) {
-  return {sizeof(flipbook_files), files,
+  const auto has_arrived = [](void* user, const char* path, std::uint64_t offset,
+                              std::uint64_t count, bool keep) {
+    return static_cast<Files*>(user)->has_arrived(path, offset, count, keep);
+  };
+  return {sizeof(flipbook_files),
+          files,
           [](void* user, const char* path) {
             const auto size = static_cast<Files*>(user)->size(path);
             return size ? static_cast<std::int64_t>(*size) : std::int64_t{-1};
@@ -585,7 +599,8 @@ inline flipbook_files callbacks_of(Files* files) {
           [](void* user, const char* folder, void (*add)(void*, const char*), void* list) {
             for (const std::string& name : static_cast<Files*>(user)->list(folder))
               add(list, name.c_str());
-          }};
+          },
+          files && files->is_remote() ? +has_arrived : nullptr};
 }
 
 }  // namespace detail
@@ -679,7 +694,9 @@ inline State Player::state() const {
           s->late_frames,
           s->frame_bytes,
           s->peak_frame_bytes,
-          s->locked};
+          s->locked,
+          s->buffering,
+          s->has_work};
 }
 
 inline std::vector<Marker> Player::markers() const {
