@@ -104,7 +104,7 @@ using namespace flipbook::core;
 flipbook_status flipbook_renderer_create(flipbook_gl_loader loader, void* user,
                                          flipbook_renderer** out) {
   if (out) *out = nullptr;
-  if (!loader || !out) return FLIPBOOK_ERROR_USAGE;
+  if (!(loader || is_webgl) || !out) return FLIPBOOK_ERROR_USAGE;
   try {
     auto made = GlRenderer::create([&](const char* name) { return loader(user, name); });
     if (!made) return status_of(made.error().code);

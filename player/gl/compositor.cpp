@@ -4,11 +4,16 @@
 #include <cmath>
 #include <utility>
 
+#include <fmt/core.h>
+
 namespace flipbook::core {
 namespace {
 
 constexpr int draws_before_surfaces_go = 240;
 constexpr Size rehearsal_size{3, 3};  // Mesa compiles other code for a power of two
+
+// A browser reports progress only between its tasks, which a game's loop need never leave.
+constexpr int max_polls = 240;
 
 // `x` and `y` count from the target's top left.
 Canvas part_of_target(const RenderTarget& target, int x, int y, Size size) {
@@ -16,9 +21,21 @@ Canvas part_of_target(const RenderTarget& target, int x, int y, Size size) {
           false};
 }
 
+Status check_surface_size(const Gl& gl, Size size) {
+  if (std::max(size.width, size.height) <= gl.max_texture_side) return {};
+  return limit_error(fmt::format("a picture of {}x{} is over this GPU's limit of {} pixels a side",
+                                 size.width, size.height, gl.max_texture_side));
+}
+
 }  // namespace
 
 void Compositor::warm_up() {
+  if (is_webgl) {
+    // A browser compiles in another process, so there it costs nothing to ask for all of them.
+    quads_.start_compiling();
+    for (const auto* shader : {"gaussian.glsl", "reduce.glsl"}) device_.program(shader);
+    return;
+  }
   constexpr Size size = rehearsal_size;
   Frame frame{.image = Image(size)};
   std::ranges::fill(frame.image.bytes(), 0xff);
@@ -31,6 +48,14 @@ void Compositor::warm_up() {
                     .paint({.frame = &frame, .source = {0, 0, size.width, size.height}},
                            {.area = as_vec2(size)}, canvas_on(surface, size));
   device_.gl.counters = {};
+}
+
+bool Compositor::is_compiling(const Preset& preset) {
+  if (effects_.start_compiling(preset)) {
+    compiled_.place();
+    polls_ = 0;
+  }
+  return ++polls_ <= max_polls && (!compiled_.is_passed() || effects_.is_compiling(preset));
 }
 
 // Drivers finish compiling at the first draw, for the target's format and the blend. So this draws
@@ -49,6 +74,7 @@ void Compositor::prepare(const EffectUse& use, GLuint framebuffer) {
                                 .input = {input.texture()},
                                 .blend = use.blend},
                                {framebuffer, -size.width, -size.height, size});
+  if (is_webgl) compiled_.place();
 }
 
 Status Compositor::draw(const Picture& picture, const RenderTarget& target) {
@@ -74,8 +100,27 @@ Status Compositor::draw(const Picture& picture, const RenderTarget& target) {
   return first_error_;
 }
 
+Status Compositor::draw_as_linear(const Picture& picture, const RenderTarget& target) {
+  const Size size = target.size;
+  if (Status fits = check_surface_size(device_.gl, size); !fits) return fits;
+  device_.begin();
+  if (staging_.size() != size) staging_ = Surface(device_.gl, size, Surface::Depth::bits8);
+  device_.clear(canvas_on(staging_, size), {});
+  Status drawn = draw(picture, {staging_.framebuffer(), 0, 0, size, target.reduced_flashing});
+
+  const Result<Program*> program = device_.use("quad.glsl", "#define TO_LINEAR\n");
+  if (!program) return program.error();
+  const Patch patch{.area = as_vec2(size)};
+  device_.bind({staging_.texture(), {Vec2{1, 1} / patch.area}, Filter::nearest}, **program);
+  // Both have the bottom row first, so nothing is turned over.
+  device_.draw(**program, {target.framebuffer, target.x, target.y, size}, patch, patch.whole(),
+               Blend::normal);
+  return drawn;
+}
+
 std::uint64_t Compositor::texture_bytes() const {
-  return textures_.bytes() + effects_.bytes() + surfaces_[0].bytes() + surfaces_[1].bytes();
+  return textures_.bytes() + effects_.bytes() + surfaces_[0].bytes() + surfaces_[1].bytes() +
+         staging_.bytes();
 }
 
 void Compositor::plan() {
@@ -85,7 +130,9 @@ void Compositor::plan() {
   for (const Layer& layer : picture_->layers) {
     if (const Effect* effect = std::get_if<Effect>(&layer)) {
       const Patch stage = Patch::filling({{}, as_vec2(picture_->stage)}, canvas);
-      if (usable(*effect)) steps_.push_back({nullptr, effect, stage});
+      const Status fits = check_surface_size(device_.gl, canvas);
+      note(fits);
+      if (fits && usable(*effect)) steps_.push_back({nullptr, effect, stage});
       continue;
     }
     const Quad& quad = std::get<Quad>(layer);
@@ -94,7 +141,7 @@ void Compositor::plan() {
     const Step step{&quad, usable(quad.effect), *patch};
     if (!step.effect && patch->whole().grown({1, 1}).within(patch->visible(canvas)).empty())
       continue;
-    if (!step.effect && quads_.hides_canvas(quad, *patch, canvas)) {
+    if (!step.effect && hides_canvas(quad, *patch, canvas)) {
       steps_.clear();
       background_hidden_ = true;
     }
@@ -174,13 +221,16 @@ const Surface* Compositor::lone_frame() {
                              patch.x_axis.x > std::abs(patch.x_axis.y) && patch.y_axis.y > 0 &&
                              quad.source[0] == 0 && quad.source[1] == 0;
   if (!fills_exactly || quad.color != white) return nullptr;
-  const Result<Surface*> surface = textures_.original(*quad.frame);
-  return surface ? *surface : nullptr;
+  return &textures_.original(*quad.frame);
 }
 
 Canvas Compositor::next_surface(bool opaque) {
   const Size size = picture_->fit.size;
-  const auto depth = opaque ? Surface::Depth::bits8 : Surface::Depth::bits16;
+  // In floats, light that is added would go past white, and spoil what is blended over it.
+  const auto adds = [](const Step& step) { return step.quad && step.quad->blend == Blend::add; };
+  const bool overflows =
+      device_.gl.deep_format == DeepFormat::floating && std::ranges::any_of(steps_, adds);
+  const auto depth = opaque || overflows ? Surface::Depth::bits8 : Surface::Depth::bits16;
   std::swap(surfaces_[0], surfaces_[1]);
   if (surfaces_[0].size() != size || surfaces_[0].depth() != depth) {
     surfaces_[0] = Surface(device_.gl, size, depth);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "player/gl/effect_painter.hpp"
+#include "player/gl/fence.hpp"
 #include "player/gl/quad_painter.hpp"
 
 namespace flipbook::core {
@@ -19,7 +20,11 @@ class Compositor {
   // Drivers compile at the first draw. This draws a tiny clip, so that no scene has to wait.
   void warm_up();
   Status draw(const Picture& picture, const RenderTarget& target);
+  // For a target that encodes as sRGB whatever it is given. The picture is so already.
+  Status draw_as_linear(const Picture& picture, const RenderTarget& target);
   Status compile(const Preset& preset) { return effects_.compile(preset); }
+  // Starts the preset compiling, and tells whether `prepare` would have to wait for it.
+  bool is_compiling(const Preset& preset);
   void prepare(const EffectUse& use, GLuint framebuffer);
   bool is_prepared(const EffectUse& use) const {
     return prepared_.contains({use.preset->hash, use.blend});
@@ -48,8 +53,11 @@ class Compositor {
   QuadPainter quads_{device_, textures_};
   EffectPainter effects_{device_};
   std::array<Surface, 2> surfaces_;  // the first is the one last painted
+  Surface staging_;                  // of draw_as_linear
   std::set<std::pair<std::uint64_t, std::optional<Blend>>> prepared_;  // by the preset's hash
   int draws_without_effects_ = 0;
+  Fence compiled_{device_.gl};  // after the last work that makes the driver compile
+  int polls_ = 0;               // of that fence
 
   // Of the draw in progress.
   const Picture* picture_ = nullptr;

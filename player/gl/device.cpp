@@ -41,18 +41,22 @@ void Device::begin() const {
   gl.Enable(GL_SCISSOR_TEST);
 }
 
-Result<Program*> Device::use(std::string_view shader, std::string_view defines,
-                             std::string_view more_defines) {
+Program& Device::program(std::string_view shader, std::string_view defines,
+                         std::string_view more_defines) {
   const std::array key{shader, defines, more_defines};
   auto found = programs_.find(key);
   if (found == programs_.end()) {
-    const std::string joined = std::string(defines).append(more_defines);
-    found = programs_.emplace(key, Program::build(gl, shader, joined)).first;
+    found = programs_.try_emplace(key, gl, shader, std::string(defines).append(more_defines)).first;
   }
-  Result<Program>& program = found->second;
-  if (!program) return program.error();
-  program->use();
-  return &*program;
+  return found->second;
+}
+
+Result<Program*> Device::use(std::string_view shader, std::string_view defines,
+                             std::string_view more_defines) {
+  Program& own = program(shader, defines, more_defines);
+  if (const Status& finished = own.finish(); !finished) return finished.error();
+  own.use();
+  return &own;
 }
 
 void Device::bind(const Sampling& sampling, Program& program) const {

@@ -39,8 +39,11 @@ class Device {
   explicit Device(Gl& functions);
 
   void begin() const;
-  // One of the renderer's own programs, built on first use and put to use. `shader` and `defines`
-  // must be literals.
+  // One of the renderer's own programs, which starts to compile the first time that it is asked
+  // for. `shader` and `defines` must be literals.
+  Program& program(std::string_view shader, std::string_view defines = "",
+                   std::string_view more_defines = "");
+  // The same, finished and put to use.
   Result<Program*> use(std::string_view shader, std::string_view defines = "",
                        std::string_view more_defines = "");
 
@@ -60,7 +63,7 @@ class Device {
   GlObject vertex_array_;
   GlObject linear_;
   GlObject nearest_;
-  std::map<std::array<std::string_view, 3>, Result<Program>> programs_;
+  std::map<std::array<std::string_view, 3>, Program> programs_;
 };
 
 }  // namespace flipbook::core

@@ -53,24 +53,32 @@ void set_gaussian(Program& program, double sigma) {
 
 }  // namespace
 
-Status EffectPainter::compile(const Preset& preset) {
-  auto found = programs_.find(preset.hash);
-  if (found == programs_.end()) {
-    std::string defines;
-    if (preset.blur_param) defines += "#define FB_BLURS\n";
-    if (preset.blur_param || preset.spill_param) defines += "#define FB_SPILLS\n";
-    if (preset.has_before_blur) defines += "#define FB_BEFORE_BLUR\n";
-    Programs built{Program::build(device_.gl, "effect.glsl", defines, &preset)};
-    if (built.effect && preset.blur_param) {
-      built.gather =
-          Program::build(device_.gl, "effect.glsl", defines + "#define FB_GATHER\n", &preset);
-    }
-    found = programs_.emplace(preset.hash, std::move(built)).first;
+bool EffectPainter::start_compiling(const Preset& preset) {
+  if (programs_.contains(preset.hash)) return false;
+  std::string defines;
+  if (preset.blur_param) defines += "#define FB_BLURS\n";
+  if (preset.blur_param || preset.spill_param) defines += "#define FB_SPILLS\n";
+  if (preset.has_before_blur) defines += "#define FB_BEFORE_BLUR\n";
+  Programs started{Program(device_.gl, "effect.glsl", defines, &preset)};
+  if (preset.blur_param) {
+    started.gather.emplace(device_.gl, "effect.glsl", defines + "#define FB_GATHER\n", &preset);
   }
-  const Programs& programs = found->second;
-  const Result<Program>& last = programs.gather ? *programs.gather : programs.effect;
-  if (last) return {};
-  return of_file(preset.file, last.error());  // two files may hold the same source
+  programs_.emplace(preset.hash, std::move(started));
+  return true;
+}
+
+bool EffectPainter::is_compiling(const Preset& preset) const {
+  const auto& [effect, gather] = programs_.at(preset.hash);
+  return effect.is_compiling() || (gather && gather->is_compiling());
+}
+
+Status EffectPainter::compile(const Preset& preset) {
+  start_compiling(preset);
+  auto& [effect, gather] = programs_.at(preset.hash);
+  Status finished = effect.finish(&preset);
+  if (finished && gather) finished = gather->finish(&preset);
+  if (finished) return {};
+  return of_file(preset.file, finished.error());  // two files may hold the same source
 }
 
 void EffectPainter::begin() {
@@ -97,10 +105,10 @@ Status EffectPainter::paint(const EffectJob& job, const Canvas& canvas) {
                            .within(job.patch.visible(canvas.size));
   if (shown.empty()) return {};
 
-  Program& program = *programs.effect;
+  Program& program = programs.effect;
   if (programs.gather) {
     const BlurGrid grid = plan_blur(job, radius, shown);
-    const Result<const Surface*> result = blur(job, **programs.gather, grid);
+    const Result<const Surface*> result = blur(job, *programs.gather, grid);
     if (!result) return result.error();
     const Surface& blurred = **result;
     program.use();

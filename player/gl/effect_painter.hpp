@@ -30,6 +30,9 @@ class EffectPainter {
 
   // Compiles once for each distinct source, and remembers a failure too.
   Status compile(const Preset& preset);
+  // The part of that which does not wait for the driver. False when it has been done before.
+  bool start_compiling(const Preset& preset);
+  bool is_compiling(const Preset& preset) const;  // after that
   // The preset must have compiled.
   Status paint(const EffectJob& job, const Canvas& canvas);
 
@@ -38,8 +41,8 @@ class EffectPainter {
 
  private:
   struct Programs {
-    Result<Program> effect;
-    std::optional<Result<Program>> gather;  // feeds the blur
+    Program effect;
+    std::optional<Program> gather;  // feeds the blur
   };
 
   // The part of the area that is blurred, and how many texels hold it.

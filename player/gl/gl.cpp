@@ -1,31 +1,23 @@
 #include "player/gl/gl.hpp"
 
-#include <fmt/core.h>
-
-#define GLAD_GL_IMPLEMENTATION
-#include <glad/gl.h>
-#undef GLAD_GL_IMPLEMENTATION
-
 namespace flipbook::core {
+namespace {
 
-Status Gl::load(const GlLoader& loader) {
-  if (!loader) return usage_error("the GL loader is null");
-  const auto find = [](void* user, const char* name) {
-    return reinterpret_cast<GLADapiproc>((*static_cast<const GlLoader*>(user))(name));
-  };
-  if (!gladLoadGLContextUserPtr(this, find, const_cast<GlLoader*>(&loader))) {
-    return unsupported_error("no OpenGL context is current on this thread");
+struct TexelFormat {
+  GLint internal;
+  GLenum type;
+  unsigned bytes;
+};
+
+TexelFormat texel_format(const Gl& gl, Surface::Depth depth) {
+  if (depth == Surface::Depth::bits8 || gl.deep_format == DeepFormat::none) {
+    return {GL_RGBA8, GL_UNSIGNED_BYTE, 4};
   }
-  if (!VERSION_3_3) {
-    return unsupported_error(fmt::format("drawing needs OpenGL 3.3, but the context is \"{}\"",
-                                         reinterpret_cast<const char*>(GetString(GL_VERSION))));
-  }
-  GLint profile = 0;
-  GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
-  compatibility_profile = (profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
-  GetIntegerv(GL_MAX_TEXTURE_SIZE, &max_texture_side);
-  return {};
+  if (gl.deep_format == DeepFormat::floating) return {GL_RGBA16F, GL_HALF_FLOAT, 8};
+  return {GL_RGBA16, GL_UNSIGNED_SHORT, 8};
 }
+
+}  // namespace
 
 GlObject::GlObject(const Gl& gl, Kind kind) : gl_(&gl), kind_(kind) {
   if (kind == Kind::texture) gl.GenTextures(1, &name_);
@@ -33,6 +25,8 @@ GlObject::GlObject(const Gl& gl, Kind kind) : gl_(&gl), kind_(kind) {
   if (kind == Kind::sampler) gl.GenSamplers(1, &name_);
   if (kind == Kind::vertex_array) gl.GenVertexArrays(1, &name_);
   if (kind == Kind::program) name_ = gl.CreateProgram();
+  if (kind == Kind::vertex_shader) name_ = gl.CreateShader(GL_VERTEX_SHADER);
+  if (kind == Kind::fragment_shader) name_ = gl.CreateShader(GL_FRAGMENT_SHADER);
 }
 
 GlObject& GlObject::operator=(GlObject&& other) noexcept {
@@ -49,15 +43,16 @@ GlObject::~GlObject() {
   if (kind_ == Kind::sampler) gl_->DeleteSamplers(1, &name_);
   if (kind_ == Kind::vertex_array) gl_->DeleteVertexArrays(1, &name_);
   if (kind_ == Kind::program) gl_->DeleteProgram(name_);
+  if (kind_ == Kind::vertex_shader || kind_ == Kind::fragment_shader) gl_->DeleteShader(name_);
 }
 
 Surface::Surface(Gl& gl, Size size, Depth depth)
     : gl_(&gl), size_(size), depth_(depth), texture_(gl, GlObject::Kind::texture) {
   gl.BindTexture(GL_TEXTURE_2D, texture());
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
-  gl.TexImage2D(GL_TEXTURE_2D, 0, depth == Depth::bits8 ? GL_RGBA8 : GL_RGBA16, size.width,
-                size.height, 0, GL_RGBA,
-                depth == Depth::bits8 ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT, nullptr);
+  const TexelFormat format = texel_format(gl, depth);
+  gl.TexImage2D(GL_TEXTURE_2D, 0, format.internal, size.width, size.height, 0, GL_RGBA, format.type,
+                nullptr);
 }
 
 GLuint Surface::framebuffer() {
@@ -70,8 +65,8 @@ GLuint Surface::framebuffer() {
   return framebuffer_.name();
 }
 
-std::uint64_t Surface::bytes(Size size, Depth depth) {
-  return std::uint64_t{depth == Depth::bits8 ? 4U : 8U} * size.width * size.height;
+std::uint64_t Surface::bytes(const Gl& gl, Size size, Depth depth) {
+  return std::uint64_t{texel_format(gl, depth).bytes} * size.width * size.height;
 }
 
 void Surface::upload(const Image& image) {

@@ -1,6 +1,7 @@
 // The GL functions of one context, and ownership of its objects.
 #pragma once
 
+#include <cstdint>
 #include <utility>
 
 // Renamed, so that a game can link its own glad.
@@ -13,20 +14,49 @@
 
 namespace flipbook::core {
 
+inline constexpr GLint max_draw_buffers = 8;  // as many as GL 3.3 promises
+
+// What a context offers to draw in with 16 bits a channel. ES 3.0 itself has nothing.
+enum class DeepFormat { fixed, floating, none };
+
 struct Gl : GladGLContext {
   Gl() : GladGLContext{} {}
 
-  Status load(const GlLoader& loader);
+  Status load(const GlLoader& loader);  // WebGL needs no loader
+
+  GLint integer(GLenum name) const {
+    GLint value = 0;
+    GetIntegerv(name, &value);
+    return value;
+  }
 
   bool lost = false;  // objects are then dropped, not deleted
-  bool compatibility_profile = false;
-  GLint max_texture_side = 0;
   GlCounters counters;
+
+  // What the context has.
+  bool desktop = false;  // else it is OpenGL ES or WebGL
+  bool compatibility_profile = false;
+  bool sample_mask = false;
+  bool srgb_switch = false;  // without it, an sRGB target always encodes what is drawn
+  bool clip_distances = false;
+  bool indexed_blending = false;  // each draw buffer has its own switch and mask
+  bool parallel_compile = false;
+  DeepFormat deep_format = DeepFormat::fixed;
+  GLint max_texture_side = 0;
+  GLint draw_buffer_count = 0;
 };
 
 class GlObject {
  public:
-  enum class Kind { texture, framebuffer, sampler, vertex_array, program };
+  enum class Kind {
+    texture,
+    framebuffer,
+    sampler,
+    vertex_array,
+    program,
+    vertex_shader,
+    fragment_shader
+  };
 
   GlObject() = default;
   GlObject(const Gl& gl, Kind kind);
@@ -45,7 +75,8 @@ class GlObject {
 // A texture whose first row is the top one. Making or filling one changes bindings.
 class Surface {
  public:
-  // Premultiplied translucent colour needs 16 bits to come back as the same straight 8.
+  // Premultiplied translucent colour needs 16 bits to come back as the same straight 8. They
+  // are the context's DeepFormat: floats do not stop at 1, and with none there are only 8.
   enum class Depth { bits8, bits16 };
 
   Surface() = default;
@@ -55,8 +86,8 @@ class Surface {
   GLuint framebuffer();  // made on first use
   Size size() const { return size_; }
   Depth depth() const { return depth_; }
-  std::uint64_t bytes() const { return bytes(size_, depth_); }
-  static std::uint64_t bytes(Size size, Depth depth);
+  std::uint64_t bytes() const { return gl_ ? bytes(*gl_, size_, depth_) : 0; }
+  static std::uint64_t bytes(const Gl& gl, Size size, Depth depth);
 
   void upload(const Image& image);
 

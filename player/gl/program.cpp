@@ -8,12 +8,15 @@
 #include "formats/base/embedded.hpp"
 #include "formats/base/file_source.hpp"
 #include "formats/base/names.hpp"
+#include "player/glsl/es.hpp"
 
 namespace flipbook::core {
 
 std::span<const EmbeddedFile> renderer_shaders();
 
 namespace {
+
+constexpr GLenum completion_status = 0x91B1;  // of KHR_parallel_shader_compile
 
 std::string_view renderer_shader(std::string_view name) {
   const auto files = renderer_shaders();
@@ -28,21 +31,14 @@ std::string info_log(PFNGLGETSHADERINFOLOGPROC get, GLuint object) {
   return log;
 }
 
-// Returns the log when compiling fails.
-std::optional<std::string> attach_shader(const Gl& gl, GLuint program, GLenum stage,
-                                         std::string_view text) {
-  const GLuint shader = gl.CreateShader(stage);
-  const std::string source = fmt::format("#version 330 core\n{}", text);
+GlObject compile_stage(const Gl& gl, GlObject::Kind stage, std::string_view text) {
+  GlObject shader(gl, stage);
+  const std::string source =
+      gl.desktop ? fmt::format("#version 330 core\n{}", text) : to_glsl_es(text);
   const char* pointer = source.c_str();
-  gl.ShaderSource(shader, 1, &pointer, nullptr);
-  gl.CompileShader(shader);
-  GLint compiled = GL_FALSE;
-  gl.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-  std::optional<std::string> log;
-  if (!compiled) log = info_log(gl.GetShaderInfoLog, shader);
-  gl.AttachShader(program, shader);
-  gl.DeleteShader(shader);  // it goes with the program
-  return log;
+  gl.ShaderSource(shader.name(), 1, &pointer, nullptr);
+  gl.CompileShader(shader.name());
+  return shader;
 }
 
 std::string_view first_error_line(std::string_view log) {
@@ -75,36 +71,60 @@ Error shader_error(std::string_view log, const Preset& preset) {
   return error;
 }
 
-Result<Program> Program::build(const Gl& gl, std::string_view shader, std::string_view defines,
-                               const Preset* preset) {
-  Program program(gl);
-  const GLuint name = program.object_.name();
+Program::Program(const Gl& gl, std::string_view shader, std::string_view defines,
+                 const Preset* preset)
+    : gl_(&gl), shader_(shader), object_(gl, GlObject::Kind::program) {
   const std::string fragment =
       fmt::format("{}{}{}\n#line 1\n{}", defines, renderer_shader("common.glsl"),
                   renderer_shader(shader), preset ? preset->source : "");
-  auto log = attach_shader(gl, name, GL_VERTEX_SHADER, renderer_shader("patch.vert"));
-  if (!log) log = attach_shader(gl, name, GL_FRAGMENT_SHADER, fragment);
-  if (!log) {
-    gl.LinkProgram(name);
+  stages_ = {compile_stage(gl, GlObject::Kind::vertex_shader, renderer_shader("patch.vert")),
+             compile_stage(gl, GlObject::Kind::fragment_shader, fragment)};
+  for (const GlObject& stage : stages_) gl.AttachShader(object_.name(), stage.name());
+  gl.LinkProgram(object_.name());
+}
+
+bool Program::is_compiling() const {
+  GLint complete = GL_TRUE;
+  if (gl_->parallel_compile) gl_->GetProgramiv(object_.name(), completion_status, &complete);
+  return complete == GL_FALSE;
+}
+
+const Status& Program::finish(const Preset* preset) {
+  if (!outcome_) {
     GLint linked = GL_FALSE;
-    gl.GetProgramiv(name, GL_LINK_STATUS, &linked);
-    if (linked) return program;
-    log = info_log(gl.GetProgramInfoLog, name);
-    if (preset && log->find("effect") != std::string::npos) {
-      return Error{.file = preset->file,
-                   .message = "the shader must define the function \"vec4 effect(vec2 p)\""};
-    }
+    gl_->GetProgramiv(object_.name(), GL_LINK_STATUS, &linked);
+    outcome_ = linked ? Status() : failure(preset);
+    stages_ = {};  // they go with the program
   }
-  if (preset) return shader_error(*log, *preset);
-  return unsupported_error(
-      fmt::format("the GL driver rejects {}: {}", shader, first_error_line(*log)));
+  return *outcome_;
+}
+
+Error Program::failure(const Preset* preset) const {
+  const auto rejected = std::ranges::find_if(stages_, [&](const GlObject& stage) {
+    GLint compiled = GL_FALSE;
+    gl_->GetShaderiv(stage.name(), GL_COMPILE_STATUS, &compiled);
+    return compiled == GL_FALSE;
+  });
+  const bool compiled = rejected == stages_.end();
+  const std::string log = compiled ? info_log(gl_->GetProgramInfoLog, object_.name())
+                                   : info_log(gl_->GetShaderInfoLog, rejected->name());
+  if (!preset) {
+    return unsupported_error(
+        fmt::format("the GL driver rejects {}: {}", shader_, first_error_line(log)));
+  }
+  if (compiled && log.find("effect") != std::string::npos) {
+    return {.file = preset->file,
+            .message = "the shader must define the function \"vec4 effect(vec2 p)\""};
+  }
+  return shader_error(log, *preset);
 }
 
 GLint Program::location(std::string_view uniform) {
   auto found = locations_.find(uniform);
   if (found == locations_.end()) {
-    const std::string name(uniform);
-    found = locations_.emplace(name, gl_->GetUniformLocation(object_.name(), name.c_str())).first;
+    const std::string name = gl_->desktop ? std::string(uniform) : glsl_es_name(uniform);
+    found =
+        locations_.emplace(uniform, gl_->GetUniformLocation(object_.name(), name.c_str())).first;
   }
   return found->second;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,10 +12,14 @@ namespace flipbook::core {
 
 class Program {
  public:
-  // Joins `defines`, shaders/renderer/`shader` and then the preset, if any, whose own file and
-  // line an error names.
-  static Result<Program> build(const Gl& gl, std::string_view shader, std::string_view defines = "",
-                               const Preset* preset = nullptr);
+  // Starts to compile `defines`, shaders/renderer/`shader` and then the preset, if any. `shader`
+  // must be a literal.
+  Program(const Gl& gl, std::string_view shader, std::string_view defines,
+          const Preset* preset = nullptr);
+
+  bool is_compiling() const;  // false if the driver cannot tell
+  // Waits for the driver the first time. An error names the line of the preset that it was made of.
+  const Status& finish(const Preset* preset = nullptr);
 
   void use() const { gl_->UseProgram(object_.name()); }
 
@@ -25,10 +31,13 @@ class Program {
   void set(std::string_view uniform, const Uniform& xyzw);
 
  private:
-  explicit Program(const Gl& gl) : gl_(&gl), object_(gl, GlObject::Kind::program) {}
+  Error failure(const Preset* preset) const;
 
   const Gl* gl_;
+  std::string_view shader_;
   GlObject object_;
+  std::array<GlObject, 2> stages_;  // kept for their logs, until it is finished
+  std::optional<Status> outcome_;
   std::map<std::string, GLint, std::less<>> locations_;
 };
 

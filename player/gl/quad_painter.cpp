@@ -2,11 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
 
 namespace flipbook::core {
 namespace {
 
 constexpr Uniform no_tint{1, 1, 1, 1};
+
+// The defines of quad.glsl: one way to read the frame, and one to shape what was read.
+constexpr std::string_view as_it_is;
+constexpr std::string_view supersampled = "#define SUPERSAMPLED\n";
+constexpr std::string_view straight_linear = "#define STRAIGHT_LINEAR\n";
+constexpr std::string_view straight_nearest = "#define STRAIGHT_NEAREST\n";
+constexpr std::string_view tinted = "#define TINTED\n";
+constexpr std::string_view smooth_edged = "#define TINTED\n#define SMOOTH_EDGES\n";
 
 Extent source_of(const Quad& quad) {
   return {{quad.source[0], quad.source[1]}, {quad.source[2], quad.source[3]}};
@@ -46,6 +55,14 @@ bool is_one_to_one(const Quad& quad, const Patch& patch) {
          std::ranges::all_of(quad.source, [](double edge) { return edge == std::floor(edge); });
 }
 
+void QuadPainter::start_compiling() {
+  for (const auto reading : {as_it_is, supersampled, straight_linear, straight_nearest}) {
+    for (const auto shaping : {as_it_is, tinted, smooth_edged}) {
+      device_.program("quad.glsl", reading, shaping);
+    }
+  }
+}
+
 Result<Sampling> QuadPainter::sample(const Quad& quad, const Patch& patch,
                                      std::optional<Size> block) {
   if (!quad.frame) {
@@ -58,10 +75,11 @@ Result<Sampling> QuadPainter::sample(const Quad& quad, const Patch& patch,
 
   const Frame& frame = *quad.frame;
   const Result<Surface*> surface =
-      block ? textures_.reduced(frame, *block) : textures_.original(frame);
+      block ? textures_.reduced(frame, *block) : &textures_.original(frame);
   if (!surface) return surface.error();
   // Of the texture, in the frame's pixels.
-  const Vec2 span = as_vec2((*surface)->size()) * as_vec2(block.value_or(Size{1, 1}));
+  const Vec2 span =
+      as_vec2((*surface)->size()) * as_vec2(textures_.block_of(frame, block.value_or(Size{1, 1})));
   Sampling sampling{(*surface)->texture(), map_to_texels(patch.whole(), source_of(quad), span),
                     quad.filter, frame.image.opaque};
   if (quad.filter == Filter::nearest) {
@@ -83,22 +101,23 @@ Status QuadPainter::paint(const Quad& quad, const Patch& patch, const Canvas& ca
   Result<Sampling> sampling = sample(quad, patch, block);
   if (!sampling) return sampling.error();
   // The filter of some GPUs is not exact even at a texel's centre.
-  if (is_one_to_one(quad, patch)) sampling->filter = Filter::nearest;
+  if (is_one_to_one(quad, patch) && (!quad.frame || textures_.fits(*quad.frame))) {
+    sampling->filter = Filter::nearest;
+  }
 
   const Uniform tint = premultiplied(quad.color, quad.alpha);
   const bool smooth = needs_smooth_edges(quad, patch, canvas.size);
-  std::string_view reading;
+  std::string_view reading = as_it_is;
   if (block) {
-    reading = "#define SUPERSAMPLED\n";
+    reading = supersampled;
   } else if (!sampling->opaque) {
-    reading = sampling->filter == Filter::linear ? "#define STRAIGHT_LINEAR\n"
-                                                 : "#define STRAIGHT_NEAREST\n";
+    reading = sampling->filter == Filter::linear ? straight_linear : straight_nearest;
   }
-  std::string_view shaping;
+  std::string_view shaping = as_it_is;
   if (smooth) {
-    shaping = "#define TINTED\n#define SMOOTH_EDGES\n";
+    shaping = smooth_edged;
   } else if (tint != no_tint) {
-    shaping = "#define TINTED\n";
+    shaping = tinted;
   }
   const Result<Program*> program = device_.use("quad.glsl", reading, shaping);
   if (!program) return program.error();
@@ -124,12 +143,8 @@ Status QuadPainter::fill(const Canvas& canvas, Color color) {
   return {};
 }
 
-bool QuadPainter::hides_canvas(const Quad& quad, const Patch& patch, Size canvas) const {
-  if (quad.frame) {
-    const Image& image = quad.frame->image;
-    const int side = std::max(image.size().width, image.size().height);
-    if (!image.opaque || side > device_.gl.max_texture_side) return false;
-  }
+bool hides_canvas(const Quad& quad, const Patch& patch, Size canvas) {
+  if (quad.frame && !quad.frame->image.opaque) return false;
   return quad.alpha >= 1 && quad.color.a == 255 && quad.blend == Blend::normal &&
          patch.covers(canvas);
 }

@@ -34,7 +34,8 @@ Status GlRenderer::draw(const Picture& picture, const RenderTarget& target) {
   if (target.framebuffer != 0 && !parts_->gl.IsFramebuffer(target.framebuffer)) {
     return usage_error("the target is not a framebuffer of this GL context");
   }
-  const StateGuard guard(parts_->gl);
+  const StateGuard guard(parts_->gl, target.framebuffer);
+  if (guard.target_encodes_srgb()) return parts_->compositor->draw_as_linear(picture, target);
   return parts_->compositor->draw(picture, target);
 }
 
@@ -46,7 +47,8 @@ Status GlRenderer::compile(const Preset& preset) {
 bool GlRenderer::prepare(const EffectUse& use, const RenderTarget& target) {
   if (!parts_->compositor || parts_->compositor->is_prepared(use)) return false;
   if (target.framebuffer != 0 && !parts_->gl.IsFramebuffer(target.framebuffer)) return false;
-  const StateGuard guard(parts_->gl);
+  if (is_webgl && parts_->compositor->is_compiling(*use.preset)) return true;
+  const StateGuard guard(parts_->gl, target.framebuffer);
   parts_->compositor->prepare(use, target.framebuffer);
   return true;
 }

@@ -1,4 +1,4 @@
-// Draws pictures with OpenGL 3.3 core, in the caller's context.
+// Draws pictures with OpenGL 3.3, OpenGL ES 3.0 or WebGL 2, in the caller's context.
 //
 // Every call, and the destructor, needs that context to be current. Calls work from any GL state
 // and leave it as it was.
@@ -13,6 +13,12 @@
 #include "player/picture/picture.hpp"
 
 namespace flipbook::core {
+
+#ifdef __EMSCRIPTEN__
+inline constexpr bool is_webgl = true;
+#else
+inline constexpr bool is_webgl = false;
+#endif
 
 using GlLoader = std::function<void*(const char* name)>;
 
@@ -37,17 +43,18 @@ inline constexpr std::uint64_t frame_texture_budget = 256 * mebibyte;
 
 class GlRenderer {
  public:
-  // The loader is not kept.
+  // The loader is not kept, and WebGL needs none.
   static Result<std::unique_ptr<GlRenderer>> create(const GlLoader& loader);
   ~GlRenderer();
 
-  // Draws all that it can and returns the first error: an effect that doesn't compile is left out,
-  // and so is a frame too large for the GPU. Picture::fit must be made for the target's size.
+  // Draws all that it can and returns the first error: an effect that doesn't compile is left out.
+  // Picture::fit must be made for the target's size.
   Status draw(const Picture& picture, const RenderTarget& target);
 
   Status compile(const Preset& preset);  // to learn whether it does
   // Spares an effect's first frame the wait for its shader, and changes no pixel. False when that
-  // has been done before. A failure is left for the draw to report.
+  // has been done before. A failure is left for the draw to report. WebGL compiles in the
+  // background, so there it takes a call in each of several frames.
   bool prepare(const EffectUse& use, const RenderTarget& target);
 
   // For a lost context: forgets every object without calling GL. Later draws are errors.

@@ -1,77 +1,121 @@
 #include "player/gl/state_guard.hpp"
 
 #include <span>
+#include <utility>
 
 namespace flipbook::core {
 namespace {
 
 constexpr GLenum legacy_alpha_test = 0x0BC0;
 constexpr GLenum legacy_polygon_stipple = 0x0B42;
+constexpr GLenum feedback_paused = 0x8E23;  // these two are in ES 3.0, and not in GL 3.3
+constexpr GLenum feedback_active = 0x8E24;
 
-// All are turned off. The last two exist only in a compatibility profile.
-constexpr auto all_switches =
-    std::to_array<GLenum>({GL_DEPTH_TEST,          GL_STENCIL_TEST,
-                           GL_SCISSOR_TEST,        GL_CULL_FACE,
-                           GL_FRAMEBUFFER_SRGB,    GL_RASTERIZER_DISCARD,
-                           GL_COLOR_LOGIC_OP,      GL_DITHER,
-                           GL_POLYGON_SMOOTH,      GL_SAMPLE_ALPHA_TO_COVERAGE,
-                           GL_SAMPLE_ALPHA_TO_ONE, GL_SAMPLE_COVERAGE,
-                           GL_SAMPLE_MASK,         GL_CLIP_DISTANCE0,
-                           GL_CLIP_DISTANCE1,      GL_CLIP_DISTANCE2,
-                           GL_CLIP_DISTANCE3,      GL_CLIP_DISTANCE4,
-                           GL_CLIP_DISTANCE5,      GL_CLIP_DISTANCE6,
-                           GL_CLIP_DISTANCE7,      legacy_alpha_test,
-                           legacy_polygon_stipple});
+struct Switch {
+  GLenum name;
+  bool Gl::* needs = nullptr;
 
-std::span<const GLenum> switches_of(const Gl& gl) {
-  return std::span(all_switches).first(all_switches.size() - (gl.compatibility_profile ? 0 : 2));
+  bool exists(const Gl& gl) const { return !needs || gl.*needs; }
+};
+
+// All are turned off.
+constexpr auto switches = std::to_array<Switch>({
+    {GL_DEPTH_TEST},
+    {GL_STENCIL_TEST},
+    {GL_SCISSOR_TEST},
+    {GL_CULL_FACE},
+    {GL_RASTERIZER_DISCARD},
+    {GL_DITHER},
+    {GL_SAMPLE_ALPHA_TO_COVERAGE},
+    {GL_SAMPLE_COVERAGE},
+    {GL_SAMPLE_MASK, &Gl::sample_mask},
+    {GL_FRAMEBUFFER_SRGB, &Gl::srgb_switch},
+    {GL_CLIP_DISTANCE0, &Gl::clip_distances},
+    {GL_CLIP_DISTANCE1, &Gl::clip_distances},
+    {GL_CLIP_DISTANCE2, &Gl::clip_distances},
+    {GL_CLIP_DISTANCE3, &Gl::clip_distances},
+    {GL_CLIP_DISTANCE4, &Gl::clip_distances},
+    {GL_CLIP_DISTANCE5, &Gl::clip_distances},
+    {GL_CLIP_DISTANCE6, &Gl::clip_distances},
+    {GL_CLIP_DISTANCE7, &Gl::clip_distances},
+    {GL_COLOR_LOGIC_OP, &Gl::desktop},
+    {GL_POLYGON_SMOOTH, &Gl::desktop},
+    {GL_SAMPLE_ALPHA_TO_ONE, &Gl::desktop},
+    {legacy_alpha_test, &Gl::compatibility_profile},
+    {legacy_polygon_stipple, &Gl::compatibility_profile},
+});
+
+using UnpackSetting = std::pair<GLenum, GLint>;
+
+// The first four are everywhere.
+constexpr auto plain_unpack = std::to_array<UnpackSetting>({
+    {GL_UNPACK_ALIGNMENT, 4},
+    {GL_UNPACK_ROW_LENGTH, 0},
+    {GL_UNPACK_SKIP_ROWS, 0},
+    {GL_UNPACK_SKIP_PIXELS, 0},
+#ifdef __EMSCRIPTEN__
+    {0x9240, 0},  // UNPACK_FLIP_Y_WEBGL
+    {0x9241, 0},  // UNPACK_PREMULTIPLY_ALPHA_WEBGL
+#else
+    {GL_UNPACK_SWAP_BYTES, 0},
+#endif
+});
+
+std::span<const UnpackSetting> unpack_settings_of(const Gl& gl) {
+  return std::span(plain_unpack).first(gl.desktop || is_webgl ? plain_unpack.size() : 4);
 }
-
-constexpr std::array<std::pair<GLenum, GLint>, 5> plain_unpack{{{GL_UNPACK_ALIGNMENT, 4},
-                                                                {GL_UNPACK_ROW_LENGTH, 0},
-                                                                {GL_UNPACK_SKIP_ROWS, 0},
-                                                                {GL_UNPACK_SKIP_PIXELS, 0},
-                                                                {GL_UNPACK_SWAP_BYTES, 0}}};
 
 constexpr std::array<GLenum, 6> blend_queries{GL_BLEND_SRC_RGB,      GL_BLEND_DST_RGB,
                                               GL_BLEND_SRC_ALPHA,    GL_BLEND_DST_ALPHA,
                                               GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
 
+GLuint blend_state_count(const Gl& gl) {
+  return gl.indexed_blending ? gl.draw_buffer_count : 1;
+}
+
 }  // namespace
 
-StateGuard::StateGuard(const Gl& gl) : gl_(gl) {
-  const auto switches = switches_of(gl);
+StateGuard::StateGuard(const Gl& gl, std::optional<GLuint> target) : gl_(gl) {
   for (std::size_t i = 0; i < switches.size(); ++i) {
-    was_enabled_[i] = gl.IsEnabled(switches[i]);
-    if (was_enabled_[i]) gl.Disable(switches[i]);
+    was_enabled_[i] = switches[i].exists(gl) && gl.IsEnabled(switches[i].name);
+    if (was_enabled_[i]) gl.Disable(switches[i].name);
   }
-  for (std::size_t i = 0; i < plain_unpack.size(); ++i) {
-    unpack_[i] = integer(plain_unpack[i].first);
-    gl.PixelStorei(plain_unpack[i].first, plain_unpack[i].second);
+  const auto unpack = unpack_settings_of(gl);
+  for (std::size_t i = 0; i < unpack.size(); ++i) {
+    unpack_[i] = gl.integer(unpack[i].first);
+    gl.PixelStorei(unpack[i].first, unpack[i].second);
   }
   gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   for (auto unit = static_cast<GLenum>(units_.size()); unit-- > 0;) {  // ends on unit 0
     gl.ActiveTexture(GL_TEXTURE0 + unit);
-    units_[unit] = {integer(GL_TEXTURE_BINDING_2D), integer(GL_SAMPLER_BINDING)};
+    units_[unit] = {gl.integer(GL_TEXTURE_BINDING_2D), gl.integer(GL_SAMPLER_BINDING)};
   }
   take_draw_buffers();
   gl.GetIntegerv(GL_VIEWPORT, viewport_.data());
   gl.GetIntegerv(GL_SCISSOR_BOX, scissor_.data());
   gl.GetFloatv(GL_COLOR_CLEAR_VALUE, clear_color_.data());
-  gl.GetIntegerv(GL_POLYGON_MODE, polygon_mode_.data());
-  gl.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-  if (gl.ARB_clip_control) clip_origin_ = integer(GL_CLIP_ORIGIN);
-  if (clip_origin_ != GL_LOWER_LEFT) gl.ClipControl(GL_LOWER_LEFT, integer(GL_CLIP_DEPTH_MODE));
+  if (gl.ARB_clip_control) clip_origin_ = gl.integer(GL_CLIP_ORIGIN);
+  if (clip_origin_ != GL_LOWER_LEFT) gl.ClipControl(GL_LOWER_LEFT, gl.integer(GL_CLIP_DEPTH_MODE));
+  if (gl.desktop) {
+    gl.GetIntegerv(GL_POLYGON_MODE, polygon_mode_.data());
+    gl.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+  } else {
+    paused_feedback_ = gl.integer(feedback_active) && !gl.integer(feedback_paused);
+    if (paused_feedback_) gl.PauseTransformFeedback();
+    if (target) take_es_target(*target);
+  }
+  // A program that the caller deleted while it was in use goes away when ours replaces it.
+  GLint deleted = GL_FALSE;
+  if (program_ != 0) gl.GetProgramiv(program_, GL_DELETE_STATUS, &deleted);
+  if (deleted) program_ = 0;
 }
 
 StateGuard::~StateGuard() {
-  const auto switches = switches_of(gl_);
   for (std::size_t i = 0; i < switches.size(); ++i) {
-    (was_enabled_[i] ? gl_.Enable : gl_.Disable)(switches[i]);
+    if (switches[i].exists(gl_)) (was_enabled_[i] ? gl_.Enable : gl_.Disable)(switches[i].name);
   }
-  for (std::size_t i = 0; i < plain_unpack.size(); ++i) {
-    gl_.PixelStorei(plain_unpack[i].first, unpack_[i]);
-  }
+  const auto unpack = unpack_settings_of(gl_);
+  for (std::size_t i = 0; i < unpack.size(); ++i) gl_.PixelStorei(unpack[i].first, unpack_[i]);
   gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, unpack_buffer_);
   for (GLuint unit = 0; unit < units_.size(); ++unit) {
     gl_.ActiveTexture(GL_TEXTURE0 + unit);
@@ -86,53 +130,83 @@ StateGuard::~StateGuard() {
   if (gl_.compatibility_profile) {
     gl_.PolygonMode(GL_FRONT, polygon_mode_[0]);
     gl_.PolygonMode(GL_BACK, polygon_mode_[1]);
-  } else {
+  } else if (gl_.desktop) {
     gl_.PolygonMode(GL_FRONT_AND_BACK, polygon_mode_[0]);
   }
-  if (clip_origin_ != GL_LOWER_LEFT) gl_.ClipControl(clip_origin_, integer(GL_CLIP_DEPTH_MODE));
-  // A program that the caller deleted while it was in use went away when ours replaced it.
-  gl_.UseProgram(gl_.IsProgram(program_) ? program_ : 0);
+  if (clip_origin_ != GL_LOWER_LEFT) {
+    gl_.ClipControl(clip_origin_, gl_.integer(GL_CLIP_DEPTH_MODE));
+  }
+  gl_.UseProgram(program_);
+  if (paused_feedback_) gl_.ResumeTransformFeedback();
   gl_.BindVertexArray(vertex_array_);
+  if (narrowed_target_ != 0) {
+    gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, narrowed_target_);
+    gl_.DrawBuffers(gl_.draw_buffer_count, attachments_.data());
+  }
   gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_);
-}
-
-GLint StateGuard::integer(GLenum name) const {
-  GLint value = 0;
-  gl_.GetIntegerv(name, &value);
-  return value;
 }
 
 // Only the first draw buffer is written: the others may be a game's normals or ids.
 void StateGuard::take_draw_buffers() {
-  for (GLuint i = 0; i < draw_buffers_.size(); ++i) {
+  for (GLuint i = 0; i < blend_state_count(gl_); ++i) {
     DrawBuffer& saved = draw_buffers_[i];
-    saved.blends = gl_.IsEnabledi(GL_BLEND, i);
-    gl_.GetBooleani_v(GL_COLOR_WRITEMASK, i, saved.mask.data());
     for (std::size_t part = 0; part < blend_queries.size(); ++part) {
       if (gl_.ARB_draw_buffers_blend) {
         gl_.GetIntegeri_v(blend_queries[part], i, &saved.blend[part]);
       } else {
-        saved.blend[part] = integer(blend_queries[part]);
+        saved.blend[part] = gl_.integer(blend_queries[part]);
       }
     }
-    const GLboolean write = i == 0;
-    gl_.ColorMaski(i, write, write, write, write);
+    if (gl_.indexed_blending) {
+      saved.blends = gl_.IsEnabledi(GL_BLEND, i);
+      gl_.GetIntegeri_v(GL_COLOR_WRITEMASK, i, saved.mask.data());
+      const GLboolean write = i == 0;
+      gl_.ColorMaski(i, write, write, write, write);
+    } else {
+      saved.blends = gl_.IsEnabled(GL_BLEND);
+      gl_.GetIntegerv(GL_COLOR_WRITEMASK, saved.mask.data());
+      gl_.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    }
   }
-  gl_.BlendEquation(GL_FUNC_ADD);
+  gl_.BlendEquationSeparate(GL_FUNC_ADD, GL_FUNC_ADD);
 }
 
 void StateGuard::restore_draw_buffers() const {
   const auto& first = draw_buffers_[0].blend;
   gl_.BlendFuncSeparate(first[0], first[1], first[2], first[3]);
   gl_.BlendEquationSeparate(first[4], first[5]);
-  for (GLuint i = 0; i < draw_buffers_.size(); ++i) {
+  for (GLuint i = 0; i < blend_state_count(gl_); ++i) {
     const auto& [blends, mask, blend] = draw_buffers_[i];
-    (blends ? gl_.Enablei : gl_.Disablei)(GL_BLEND, i);
-    gl_.ColorMaski(i, mask[0], mask[1], mask[2], mask[3]);
+    if (gl_.indexed_blending) {
+      (blends ? gl_.Enablei : gl_.Disablei)(GL_BLEND, i);
+      gl_.ColorMaski(i, mask[0] != 0, mask[1] != 0, mask[2] != 0, mask[3] != 0);
+    } else {
+      (blends ? gl_.Enable : gl_.Disable)(GL_BLEND);
+      gl_.ColorMask(mask[0] != 0, mask[1] != 0, mask[2] != 0, mask[3] != 0);
+    }
     if (blend == first) continue;
     gl_.BlendFuncSeparateiARB(i, blend[0], blend[1], blend[2], blend[3]);
     gl_.BlendEquationSeparateiARB(i, blend[4], blend[5]);
   }
+}
+
+// ES may be unable to mask the other draw buffers, and WebGL refuses to draw while they are on.
+void StateGuard::take_es_target(GLuint target) {
+  gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, target);
+  for (GLint i = 0; i < (target == 0 ? 1 : gl_.draw_buffer_count); ++i) {
+    attachments_[i] = gl_.integer(GL_DRAW_BUFFER0 + i);
+    if (i > 0 && attachments_[i] != GL_NONE) narrowed_target_ = target;
+  }
+  if (narrowed_target_ != 0) gl_.DrawBuffers(1, attachments_.data());
+
+  const auto of_first = [&](GLenum name) {
+    GLint value = GL_NONE;
+    gl_.GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, attachments_[0], name, &value);
+    return value;
+  };
+  target_encodes_srgb_ = !gl_.srgb_switch && attachments_[0] != GL_NONE &&
+                         of_first(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE &&
+                         of_first(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB;
 }
 
 }  // namespace flipbook::core

@@ -16,10 +16,14 @@ class TextureCache {
   // Starts a draw: keeps the picture's frames, and frees those that have long been out of sight.
   void begin(const Picture& picture);
 
-  // The frame as it is, with straight alpha.
-  Result<Surface*> original(const Frame& frame);
-  // Premultiplied, with each `block` of pixels averaged into one. The size is rounded up.
-  Result<Surface*> reduced(const Frame& frame, Size block);
+  // The frame as it is, with straight alpha. One that does not fit the GPU is shrunk until it does.
+  Surface& original(const Frame& frame) { return entry_for(frame).original; }
+  // Premultiplied, with each block of pixels averaged into one. The size is rounded up.
+  Result<Surface*> reduced(const Frame& frame, Size asked);
+
+  // The frame's pixels to a texel: those `asked` for, or more if it would not fit the GPU.
+  Size block_of(const Frame& frame, Size asked = {1, 1}) const;
+  bool fits(const Frame& frame) const { return block_of(frame) == Size{1, 1}; }
 
   std::uint64_t bytes() const;
 

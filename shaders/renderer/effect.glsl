@@ -123,7 +123,7 @@ void main() {
   for (float y = 0.0; y < fb_mix.w; ++y) {
     for (float x = 0.0; x < fb_mix.w; ++x) sum += FB_READ(first + vec2(x, y) * stride);
   }
-  fb_color = sum / (fb_mix.w * fb_mix.w);
+  fb_color = clamp(sum / (fb_mix.w * fb_mix.w), 0.0, 1.0);  // a surface of floats would not
 }
 #else
 vec4 effect(vec2 p);

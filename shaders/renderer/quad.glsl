@@ -30,5 +30,10 @@ void main() {
 #ifdef SMOOTH_EDGES
   color *= fb_coverage(fb_point);
 #endif
+#ifdef TO_LINEAR
+  vec3 srgb = color.rgb / max(color.a, 1e-5);
+  vec3 curved = pow((srgb + 0.055) / 1.055, vec3(2.4));
+  color.rgb = color.a * mix(srgb / 12.92, curved, step(0.04045, srgb));
+#endif
   fb_color = color;
 }

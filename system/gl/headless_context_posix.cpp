@@ -58,17 +58,18 @@ class EglContext final : public HeadlessContext {
     egl().eglDestroyContext(display_, context_);
   }
 
-  bool start() {
-    constexpr EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
-                                     3,
-                                     EGL_CONTEXT_MINOR_VERSION,
-                                     3,
-                                     EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                     EGL_NONE};
-    if (!egl().eglInitialize(display_, nullptr, nullptr) || !egl().eglBindAPI(EGL_OPENGL_API))
-      return false;
-    context_ = egl().eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+  bool start(EGLenum api) {
+    constexpr EGLint es[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    constexpr EGLint desktop[] = {EGL_CONTEXT_MAJOR_VERSION,
+                                  3,
+                                  EGL_CONTEXT_MINOR_VERSION,
+                                  3,
+                                  EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                  EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                  EGL_NONE};
+    if (!egl().eglInitialize(display_, nullptr, nullptr) || !egl().eglBindAPI(api)) return false;
+    context_ = egl().eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT,
+                                      api == EGL_OPENGL_API ? desktop : es);
     return context_ && make_current(context_);
   }
 
@@ -83,12 +84,16 @@ class EglContext final : public HeadlessContext {
 
 }  // namespace
 
-Result<std::unique_ptr<HeadlessContext>> HeadlessContext::enter() {
+Result<std::unique_ptr<HeadlessContext>> HeadlessContext::enter(GlApi api) {
   // Mesa warns about each GPU that it cannot open before it falls back to software.
   setenv("EGL_LOG_LEVEL", "fatal", 0);
-  for (EGLDisplay display : egl().complete ? headless_displays() : std::vector<EGLDisplay>()) {
-    auto context = std::make_unique<EglContext>(display);
-    if (context->start()) return std::unique_ptr<HeadlessContext>(std::move(context));
+  const auto displays = egl().complete ? headless_displays() : std::vector<EGLDisplay>();
+  for (const EGLenum kind : {EGL_OPENGL_API, EGL_OPENGL_ES_API}) {
+    if (api == GlApi::es && kind != EGL_OPENGL_ES_API) continue;
+    for (EGLDisplay display : displays) {
+      auto context = std::make_unique<EglContext>(display);
+      if (context->start(kind)) return std::unique_ptr<HeadlessContext>(std::move(context));
+    }
   }
   return unsupported_error(
       "no EGL driver offers OpenGL 3.3 without a display; install Mesa's (on Debian, libegl1, "

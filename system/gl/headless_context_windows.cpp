@@ -65,7 +65,8 @@ class WglContext final : public HeadlessContext {
 
 }  // namespace
 
-Result<std::unique_ptr<HeadlessContext>> HeadlessContext::enter() {
+Result<std::unique_ptr<HeadlessContext>> HeadlessContext::enter(GlApi api) {
+  if (api == GlApi::es) return unsupported_error("Windows has no OpenGL ES of its own");
   auto context = std::make_unique<WglContext>();
   if (context->start()) return std::unique_ptr<HeadlessContext>(std::move(context));
   return unsupported_error(

@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "player/gl/gl.hpp"
-#include "system/gl/headless_context.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -31,6 +30,17 @@ bool unpremultiply_row(const std::uint16_t* from, std::uint8_t* to, int width) {
   return opaque;
 }
 
+// ES reads a framebuffer only in the type that it holds.
+void read_rows(const Gl& gl, Surface::Depth depth, int bottom, Size size, std::uint16_t* to) {
+  if (gl.desktop || depth == Surface::Depth::bits16) {
+    return gl.ReadPixels(0, bottom, size.width, size.height, GL_RGBA, GL_UNSIGNED_SHORT, to);
+  }
+  std::vector<std::uint8_t> bytes(std::size_t{4} * size.width * size.height);
+  gl.ReadPixels(0, bottom, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, bytes.data());
+  std::ranges::transform(bytes, to,
+                         [](int byte) { return static_cast<std::uint16_t>(byte * 257); });
+}
+
 }  // namespace
 
 struct Offscreen::Parts {
@@ -40,13 +50,17 @@ struct Offscreen::Parts {
   Surface surface;
 };
 
-Result<std::unique_ptr<Offscreen>> Offscreen::create(Size size, Precision precision) {
+Result<std::unique_ptr<Offscreen>> Offscreen::create(Size size, Precision precision, GlApi api) {
   const auto depth = precision == Precision::exact ? Surface::Depth::bits16 : Surface::Depth::bits8;
-  auto context = HeadlessContext::enter();
+  auto context = HeadlessContext::enter(api);
   if (!context) return context.error();
   std::unique_ptr<Offscreen> offscreen(
       new Offscreen(std::make_unique<Parts>(std::move(*context), depth)));
   if (const Status loaded = offscreen->parts_->gl.load(loader()); !loaded) return loaded.error();
+  // Floats would let added light go past white.
+  if (offscreen->parts_->gl.deep_format != DeepFormat::fixed) {
+    offscreen->parts_->depth = Surface::Depth::bits8;
+  }
   if (const Status sized = offscreen->resize(size); !sized) return sized.error();
   return offscreen;
 }
@@ -106,7 +120,7 @@ void Offscreen::read(Image& into) {
   std::vector<std::uint16_t> strip(std::size_t{4} * width * rows_a_read);
   for (int bottom = 0; bottom < height; bottom += rows_a_read) {
     const int rows = std::min(rows_a_read, height - bottom);
-    gl.ReadPixels(0, bottom, width, rows, GL_RGBA, GL_UNSIGNED_SHORT, strip.data());
+    read_rows(gl, parts_->depth, bottom, {width, rows}, strip.data());
     for (int row = 0; row < rows; ++row) {
       into.opaque &= unpremultiply_row(&strip[std::size_t{4} * width * row],
                                        into.row(height - 1 - bottom - row), width);

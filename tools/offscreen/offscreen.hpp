@@ -5,6 +5,7 @@
 
 #include "formats/image/image.hpp"
 #include "player/gl/renderer.hpp"
+#include "system/gl/headless_context.hpp"
 
 namespace flipbook::core {
 
@@ -12,12 +13,13 @@ namespace flipbook::core {
 class Offscreen {
  public:
   enum class Precision {
-    exact,   // 16 bits, so that translucent pixels read back as they were drawn
+    exact,   // 16 bits if the driver can, so that translucent pixels read back as they were drawn
     window,  // 8 bits, which costs what drawing in a game does
   };
 
   static Result<std::unique_ptr<Offscreen>> create(Size size,
-                                                   Precision precision = Precision::exact);
+                                                   Precision precision = Precision::exact,
+                                                   GlApi api = GlApi::any);
   ~Offscreen();
 
   static GlLoader loader();

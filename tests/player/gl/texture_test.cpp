@@ -44,16 +44,21 @@ TEST_CASE("textures stay within their budget and are freed once out of sight") {
   CHECK(studio.renderer->counters().texture_bytes == 0);
 }
 
-TEST_CASE("a frame too large for the GPU is an error and the rest is drawn") {
-  Studio studio({4, 1});
-  const Frame huge = solid_frame({studio.gl.max_texture_side + 1, 1}, white);
-  const Frame small = solid_frame({1, 1}, white);
+TEST_CASE("a frame too large for the GPU is shrunk to fit and stays in its place") {
+  Studio studio({8, 1});
+  const int width = studio.gl.max_texture_side + 8;
+  const Color blue = rgba(0, 0, 255);
+  // Stripes of white and of hidden red, then four pixels of blue.
+  const Frame huge = make_frame({width, 1}, [&](int x, int) {
+    if (x >= width - 4) return blue;
+    return x % 2 == 0 ? white : rgba(255, 0, 0, 0);
+  });
   studio.background = black;
-  const Status status = studio.renderer->draw(studio.picture({place(huge), place(small)}),
-                                              studio.offscreen->target());
-  REQUIRE_FALSE(status);
-  CHECK(status.error().code == ErrorCode::limit);
-  const Image image = studio.read();
-  CHECK(pixel_at(image, 0, 0) == white);
-  CHECK(pixel_at(image, 1, 0) == black);
+  const Image end = studio.draw({place(huge, 8 - width)});
+  CHECK(largest_difference(pixel_at(end, 1, 0), rgba(128, 128, 128)) <= 1);
+  CHECK(largest_difference(pixel_at(end, 6, 0), blue) <= 1);
+
+  Quad squeezed = place(huge);
+  squeezed.corners[1].x = squeezed.corners[2].x = 8;
+  CHECK(largest_difference(pixel_at(studio.draw({squeezed}), 3, 0), rgba(128, 128, 128)) <= 1);
 }
