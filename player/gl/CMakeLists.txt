@@ -7,7 +7,8 @@ find_program(FLIPBOOK_GLAD glad REQUIRED DOC "The glad 2 generator (python3-glad
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/generated/glad)
 add_custom_command(OUTPUT ${glad}/include/glad/gl.h VERBATIM COMMENT "Generating the GL loader"
   COMMAND ${FLIPBOOK_GLAD} --quiet --reproducible --out-path ${glad} --api gl:core=3.3
-          --extensions GL_ARB_clip_control,GL_ARB_draw_buffers_blend c --mx --header-only)
+          --extensions GL_ARB_clip_control,GL_ARB_draw_buffers_blend,GL_ARB_transform_feedback2
+          c --mx --header-only)
 add_custom_target(flipbook_glad_header DEPENDS ${glad}/include/glad/gl.h)
 add_dependencies(flipbook_generated flipbook_glad_header)
 

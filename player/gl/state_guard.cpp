@@ -8,8 +8,6 @@ namespace {
 
 constexpr GLenum legacy_alpha_test = 0x0BC0;
 constexpr GLenum legacy_polygon_stipple = 0x0B42;
-constexpr GLenum feedback_paused = 0x8E23;  // these two are in ES 3.0, and not in GL 3.3
-constexpr GLenum feedback_active = 0x8E24;
 
 struct Switch {
   GLenum name;
@@ -99,11 +97,13 @@ StateGuard::StateGuard(const Gl& gl, std::optional<GLuint> target) : gl_(gl) {
   if (gl.desktop) {
     gl.GetIntegerv(GL_POLYGON_MODE, polygon_mode_.data());
     gl.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-  } else {
-    paused_feedback_ = gl.integer(feedback_active) && !gl.integer(feedback_paused);
-    if (paused_feedback_) gl.PauseTransformFeedback();
-    if (target) take_es_target(*target);
+  } else if (target) {
+    take_es_target(*target);
   }
+  paused_feedback_ = (!gl.desktop || gl.ARB_transform_feedback2) &&
+                     gl.integer(GL_TRANSFORM_FEEDBACK_BUFFER_ACTIVE) &&
+                     !gl.integer(GL_TRANSFORM_FEEDBACK_BUFFER_PAUSED);
+  if (paused_feedback_) gl.PauseTransformFeedback();
   // A program that the caller deleted while it was in use goes away when ours replaces it.
   GLint deleted = GL_FALSE;
   if (program_ != 0) gl.GetProgramiv(program_, GL_DELETE_STATUS, &deleted);

@@ -6,9 +6,8 @@ using namespace flipbook::test;
 namespace {
 
 constexpr auto hostile_switches = std::to_array<GLenum>(
-    {GL_BLEND, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SCISSOR_TEST, GL_CULL_FACE, GL_FRAMEBUFFER_SRGB,
-     GL_RASTERIZER_DISCARD, GL_COLOR_LOGIC_OP, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_MASK,
-     GL_CLIP_DISTANCE0, GL_POLYGON_SMOOTH, GL_PRIMITIVE_RESTART, GL_DITHER});
+    {GL_BLEND, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SCISSOR_TEST, GL_CULL_FACE, GL_RASTERIZER_DISCARD,
+     GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_DITHER});
 
 // Uses every kind of pass: uploads, reductions, a plain colour, both kinds of effect.
 struct BusyPicture {
@@ -34,45 +33,65 @@ GLuint generated(PFNGLGENTEXTURESPROC generate) {
   return name;
 }
 
-// An sRGB framebuffer with depth and stencil, so that every hostile setting has something to spoil.
+// In sRGB, with a second draw buffer, depth and stencil: every hostile setting has something to
+// spoil.
 GLuint game_framebuffer(const Gl& gl, Size size) {
   const GLuint framebuffer = generated(gl.GenFramebuffers);
   gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
   for (const auto& [format, attachment] : {std::pair{GL_SRGB8_ALPHA8, GL_COLOR_ATTACHMENT0},
+                                           {GL_RGBA8, GL_COLOR_ATTACHMENT1},
                                            {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL_ATTACHMENT}}) {
     const GLuint buffer = generated(gl.GenRenderbuffers);
     gl.BindRenderbuffer(GL_RENDERBUFFER, buffer);
     gl.RenderbufferStorage(GL_RENDERBUFFER, format, size.width, size.height);
     gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
   }
+  gl.DrawBuffers(2, std::array<GLenum, 2>{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1}.data());
+  gl.ClearBufferfv(GL_COLOR, 1, Uniform{0, 0, 1, 1}.data());
   return framebuffer;
 }
 
 GLuint game_program(const Gl& gl) {
   const GLuint program = gl.CreateProgram();
-  const GLuint shader = gl.CreateShader(GL_VERTEX_SHADER);
-  const char* source = "#version 330 core\nvoid main() { gl_Position = vec4(0); }";
-  gl.ShaderSource(shader, 1, &source, nullptr);
-  gl.CompileShader(shader);
-  gl.AttachShader(program, shader);
+  for (const auto& [stage, text] :
+       {std::pair{GL_VERTEX_SHADER, "void main() { gl_Position = vec4(0); }"},
+        {GL_FRAGMENT_SHADER, "void main() {}"}}) {
+    const GLuint shader = gl.CreateShader(stage);
+    const std::array source{gl.desktop ? "#version 330 core\n" : "#version 300 es\n", text};
+    gl.ShaderSource(shader, 2, source.data(), nullptr);
+    gl.CompileShader(shader);
+    gl.AttachShader(program, shader);
+  }
+  const char* recorded = "gl_Position";
+  gl.TransformFeedbackVaryings(program, 1, &recorded, GL_INTERLEAVED_ATTRIBS);
   gl.LinkProgram(program);
   return program;
 }
 
 void set_hostile_state(const Gl& gl) {
   for (const GLenum name : hostile_switches) gl.Enable(name);
-  gl.Disablei(GL_BLEND, 1);
+  if (gl.srgb_switch) gl.Enable(GL_FRAMEBUFFER_SRGB);
+  if (gl.sample_mask) gl.Enable(GL_SAMPLE_MASK);
+  if (gl.clip_distances) gl.Enable(GL_CLIP_DISTANCE0);
   gl.BlendFuncSeparate(GL_ZERO, GL_SRC_COLOR, GL_DST_ALPHA, GL_ZERO);
   gl.BlendEquationSeparate(GL_FUNC_REVERSE_SUBTRACT, GL_MIN);
-  if (gl.ARB_draw_buffers_blend) gl.BlendFunciARB(1, GL_ONE, GL_DST_COLOR);
+  gl.ColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_FALSE);
+  if (gl.indexed_blending) {
+    gl.Disablei(GL_BLEND, 1);
+    gl.ColorMaski(1, GL_TRUE, GL_FALSE, GL_TRUE, GL_FALSE);
+  }
+  if (gl.ARB_draw_buffers_blend) gl.BlendFuncSeparateiARB(1, GL_ONE, GL_DST_COLOR, GL_ONE, GL_ONE);
   if (gl.ARB_clip_control) gl.ClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
+  if (gl.desktop) {
+    for (const GLenum name : {GL_COLOR_LOGIC_OP, GL_POLYGON_SMOOTH, GL_PRIMITIVE_RESTART}) {
+      gl.Enable(name);
+    }
+    gl.LogicOp(GL_INVERT);
+    gl.PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+  }
   gl.DepthFunc(GL_NEVER);
   gl.StencilFunc(GL_NEVER, 0, 0);
   gl.CullFace(GL_FRONT_AND_BACK);
-  gl.LogicOp(GL_INVERT);
-  gl.PolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-  gl.ColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_FALSE);
-  gl.ColorMaski(1, GL_TRUE, GL_FALSE, GL_TRUE, GL_FALSE);
   gl.ClearColor(1, 0, 1, 0);
   gl.Viewport(1, 2, 3, 4);
   gl.Scissor(4, 3, 2, 1);
@@ -85,6 +104,11 @@ void set_hostile_state(const Gl& gl) {
   gl.BindVertexArray(generated(gl.GenVertexArrays));
   gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, generated(gl.GenFramebuffers));
   gl.UseProgram(game_program(gl));
+  if (!gl.desktop || gl.ARB_transform_feedback2) {
+    gl.BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, generated(gl.GenBuffers));
+    gl.BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, 64, nullptr, GL_STATIC_DRAW);
+    gl.BeginTransformFeedback(GL_POINTS);
+  }
   for (GLuint unit = 0; unit < 3; ++unit) {
     gl.ActiveTexture(GL_TEXTURE0 + unit);
     gl.BindTexture(GL_TEXTURE_2D, generated(gl.GenTextures));
@@ -121,14 +145,25 @@ std::map<GLenum, std::vector<GLint>> all_state(const Gl& gl) {
 }
 
 int live_objects(const Gl& gl) {
+  // Gl loads only what the renderer calls, on ES.
+  const auto is_sampler = reinterpret_cast<PFNGLISSAMPLERPROC>(Offscreen::loader()("glIsSampler"));
   int count = 0;
   for (GLuint name = 1; name < 500; ++name) {
-    for (const auto is : {gl.IsTexture, gl.IsFramebuffer, gl.IsSampler, gl.IsVertexArray,
+    for (const auto is : {gl.IsTexture, gl.IsFramebuffer, is_sampler, gl.IsVertexArray,
                           gl.IsProgram, gl.IsShader, gl.IsBuffer}) {
       count += is(name);
     }
   }
   return count;
+}
+
+// Of the framebuffer that is bound, as it is stored.
+Image read_attachment(const Gl& gl, GLenum attachment, Size size) {
+  Image image(size);
+  gl.ReadBuffer(attachment);
+  gl.ReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, image.row(0));
+  REQUIRE(gl.GetError() == GL_NO_ERROR);
+  return image;
 }
 
 }  // namespace
@@ -140,10 +175,7 @@ TEST_CASE("drawing works from hostile state and leaves it as it was") {
   const auto draw_fresh = [&](GLuint framebuffer) {
     const auto renderer = GlRenderer::create(Offscreen::loader());
     REQUIRE_OK((*renderer)->draw(busy.picture, {framebuffer, 0, 0, studio.stage}));
-    Image image(studio.stage);
-    gl.ReadPixels(0, 0, 64, 48, GL_RGBA, GL_UNSIGNED_BYTE, image.row(0));
-    REQUIRE(gl.GetError() == GL_NO_ERROR);
-    return image;
+    return read_attachment(gl, GL_COLOR_ATTACHMENT0, studio.stage);
   };
   const Image expected = draw_fresh(game_framebuffer(gl, studio.stage));
 
@@ -151,12 +183,27 @@ TEST_CASE("drawing works from hostile state and leaves it as it was") {
   set_hostile_state(gl);
   REQUIRE(gl.GetError() == GL_NO_ERROR);
   const auto before = all_state(gl);
-  REQUIRE(before.size() > 150);
+  REQUIRE(before.size() > (gl.desktop ? 150 : 120));
   CHECK(largest_difference(draw_fresh(framebuffer), expected) == 0);
   for (const auto& [name, values] : all_state(gl)) {
     CAPTURE(name);
     CHECK(values == before.at(name));
   }
+}
+
+TEST_CASE("an sRGB target gets the same bytes as any other and only in its first draw buffer") {
+  Studio studio({64, 48});
+  const Gl& gl = studio.gl;
+  const BusyPicture busy(studio);
+  REQUIRE_OK(studio.renderer->draw(busy.picture, studio.offscreen->target()));
+  const Image plain = read_attachment(gl, GL_COLOR_ATTACHMENT0, studio.stage);
+
+  const GLuint framebuffer = game_framebuffer(gl, studio.stage);
+  REQUIRE_OK(studio.renderer->draw(busy.picture, {framebuffer, 0, 0, studio.stage}));
+  CHECK(largest_difference(read_attachment(gl, GL_COLOR_ATTACHMENT0, studio.stage), plain) <= 1);
+  CHECK(largest_difference(read_attachment(gl, GL_COLOR_ATTACHMENT1, studio.stage),
+                           solid_frame(studio.stage, rgba(0, 0, 255)).image) == 0);
+  CHECK(gl.integer(GL_DRAW_BUFFER1) == GL_COLOR_ATTACHMENT1);
 }
 
 TEST_CASE("an error that the game has not yet collected is still there after drawing") {
