@@ -107,7 +107,7 @@ struct flipbook_player {
     flipbook_event view;
   } event{};
   mutable struct {
-    std::string id, music;
+    std::string id, music, caption;
     flipbook_state view;
   } state{};
   mutable struct {
@@ -120,6 +120,11 @@ struct flipbook_player {
   } flag{};
   mutable flipbook::core::StageView stage;
   std::string snapshot;
+  struct {
+    std::vector<std::string> names;
+    std::vector<const char*> view;
+  } listing;
+  flipbook::core::Bytes file;
 };
 
 namespace flipbook::core {

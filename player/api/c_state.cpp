@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "player/api/c_boundary.hpp"
+#include "player/timeline/evaluate.hpp"
 
 namespace flipbook::core {
 
@@ -100,7 +101,9 @@ const flipbook_state* flipbook_get_state(const flipbook_player* player) {
     const Engine& engine = player->engine;
     const Director& director = engine.director();
     const Timeline* shown = director.shown_timeline();
-    auto& [id, music, view] = player->state;
+    auto& [id, music, caption, view] = player->state;
+    const Playback* scene = director.shown();
+    caption = scene ? captions_at(scene->timeline(), scene->position()) : "";
     id = shown ? std::string_view(shown->id) : "";
     music = director.soundtrack.music() ? std::string_view(director.soundtrack.music()->src) : "";
     view = {.size = sizeof view,
@@ -118,9 +121,11 @@ const flipbook_state* flipbook_get_state(const flipbook_player* player) {
             .peak_frame_bytes = engine.resident_bytes().peak(),
             .locked = director.locked(),
             .buffering = engine.buffering(),
-            .has_work = engine.has_work()};
+            .has_work = engine.has_work(),
+            .skippable = director.skippable(),
+            .has_captions = scene && has_captions(scene->timeline()),
+            .caption = caption.c_str()};
     if (shown) {
-      const Playback* scene = director.shown();
       view.time = (scene ? scene->time() : director.cutscene()->runner.state().clock).count();
       view.duration = shown->duration.count();
       view.stage_width = shown->stage.width;

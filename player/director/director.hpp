@@ -70,6 +70,7 @@ class Director final : private Venue {
 
   Time clock() const { return step_clock.now(); }  // the sum of all steps while not paused
   int fast_forward() const { return step_clock.fast_forward; }
+  bool skippable() const { return screen_.skippable(); }
   bool hint_visible() const;
   double skip_progress() const { return skip_input.progress(); }  // 0 to 1
   // Until something happens after which only an input might move things on. Nothing when only an

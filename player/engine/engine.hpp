@@ -72,6 +72,7 @@ class Engine {
   LoadedSound load_sound(const std::string& path) { return loader_.stores.sounds.load(path); }
 
   // ---- engine_controls.cpp: what a game asks for, and when it may
+  const FileSource& files() const { return *loader_.stores.files; }
   Status open_root() const;
   Result<Target> find(std::string_view name) const;
   Result<PlaybackId> play(Request request);
@@ -123,7 +124,6 @@ class Engine {
   bool reduced_flashing = false;
 
  private:
-  const FileSource& files() const { return *loader_.stores.files; }
   Attempt attempt() const { return Attempt(loader_.stores.remote.get()); }
   void load_again(std::span<const std::string> changed = {});
   void report(Diagnostics found);

@@ -6,6 +6,18 @@
 namespace flipbook::core {
 namespace {
 
+const CaptionFeed* feed_of(const TimelineLayer& layer) {
+  const auto* text = std::get_if<TextLayer>(&layer.content);
+  return text ? std::get_if<CaptionFeed>(&text->content) : nullptr;
+}
+
+std::string_view caption_of(const Timeline& timeline, const CaptionFeed& feed, Moment moment) {
+  if (!feed.clock.window.contains(moment.keyed)) return {};
+  const Time time = locate(timeline, feed.clock, moment).time;
+  const auto next = std::ranges::upper_bound(feed.spans, time, {}, &CaptionFeed::Span::start);
+  return next == feed.spans.begin() ? std::string_view() : next[-1].text;
+}
+
 // Adds to the list what one layer shows.
 struct LayerPainter {
   const Timeline& timeline;
@@ -29,10 +41,7 @@ struct LayerPainter {
   std::string_view text(const TextLayer& layer) const {
     const auto* feed = std::get_if<CaptionFeed>(&layer.content);
     if (!feed) return std::get<std::string>(layer.content);
-    if (!captions || !feed->clock.window.contains(moment.keyed)) return {};
-    const Time time = locate(timeline, feed->clock, moment).time;
-    const auto next = std::ranges::upper_bound(feed->spans, time, {}, &CaptionFeed::Span::start);
-    return next == feed->spans.begin() ? std::string_view() : next[-1].text;
+    return captions ? caption_of(timeline, *feed, moment) : std::string_view();
   }
 
   void operator()(const SpriteLayer& layer) const {
@@ -86,6 +95,22 @@ ClipPosition locate(const Timeline& timeline, const ClipClock& clock, Moment mom
   Time run = (clock.loop == Loop::none ? moment.keyed : moment.running) - clock.window.in;
   if (clock.speed != 1) run = Time(std::llround(static_cast<double>(run.count()) * clock.speed));
   return locate(timeline.sequences[clock.sequence], clock.loop, clock.offset + run);
+}
+
+bool has_captions(const Timeline& timeline) {
+  return std::ranges::any_of(timeline.layers, feed_of);
+}
+
+std::string captions_at(const Timeline& timeline, Time position) {
+  const Moment moment = moment_at(timeline, position);
+  std::string lines;
+  for (const TimelineLayer& layer : timeline.layers) {
+    const CaptionFeed* feed = feed_of(layer);
+    if (!feed || !std::get<TextLayer>(layer.content).window.contains(moment.keyed)) continue;
+    const std::string_view text = caption_of(timeline, *feed, moment);
+    lines.append(lines.empty() || text.empty() ? "" : "\n").append(text);
+  }
+  return lines;
 }
 
 void evaluate(const Timeline& timeline, Time position, bool captions, DrawList& out,

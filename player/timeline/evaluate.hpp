@@ -20,6 +20,9 @@ Moment moment_at(const Timeline& timeline, Time position);
 
 ClipPosition locate(const Timeline& timeline, const ClipClock& clock, Moment moment);
 
+bool has_captions(const Timeline& timeline);
+std::string captions_at(const Timeline& timeline, Time position);  // of all its tracks, as lines
+
 // Replaces the content of `out`, and allocates only when that has to grow.
 void evaluate(const Timeline& timeline, Time position, bool captions, DrawList& out,
               ClipLeads leads = {});

@@ -311,6 +311,10 @@ typedef struct flipbook_state {
   bool locked;    /* between LOCK and UNLOCK */
   bool buffering; /* the clock stands until more of a streamed clip has arrived */
   bool has_work;  /* with `threads` at -1: another update, even by 0, would load or decode more */
+
+  bool skippable;      /* now */
+  bool has_captions;   /* the scene on screen */
+  const char* caption; /* the lines that are due now, shown or not; empty for none */
 } flipbook_state;
 
 FLIPBOOK_API const flipbook_state* flipbook_get_state(const flipbook_player* player);
@@ -324,6 +328,23 @@ typedef struct flipbook_marker {
 
 /* The markers and then the cues of the scene on screen, from index 0; NULL past the last. */
 FLIPBOOK_API const flipbook_marker* flipbook_marker_at(const flipbook_player* player, size_t index);
+
+/* ---- The project's contents ----------------------------------------------------------------- */
+
+typedef int32_t flipbook_listing;
+enum {
+  FLIPBOOK_LIST_SCENES = 1, /* this and the next give ids */
+  FLIPBOOK_LIST_CUTSCENES = 2,
+  /* The project's own, then those that have strings, or captions in the scene on screen. */
+  FLIPBOOK_LIST_LANGUAGES = 3
+};
+
+/* For a menu. Both of these read the project during the call. */
+FLIPBOOK_API flipbook_status flipbook_list(flipbook_player* player, flipbook_listing listing,
+                                           const char* const** names, size_t* count);
+/* A file of up to 256 MiB, such as the portrait or the voice of a line that you show yourself. */
+FLIPBOOK_API flipbook_status flipbook_read_file(flipbook_player* player, const char* path,
+                                                const uint8_t** bytes, size_t* count);
 
 /* ---- Flags ---------------------------------------------------------------------------------- */
 

@@ -81,6 +81,7 @@ enum class ErrorCode : flipbook_status {
   pending
 };
 enum class Audio : flipbook_audio { device, off, pull };
+enum class Listing : flipbook_listing { scenes = 1, cutscenes, languages };
 enum class Bus : flipbook_bus { music, effects, voice };
 enum class Action : flipbook_action { advance = 1, skip, skip_press, skip_release, up, down };
 enum class Phase : flipbook_phase { idle, loading, playing, holding };
@@ -268,6 +269,9 @@ struct State {
   bool locked = false;     // between lock and unlock
   bool buffering = false;  // the clock stands until more of a streamed clip has arrived
   bool has_work = false;   // with no threads: another update would load or decode more
+  bool skippable = false;
+  bool has_captions = false;
+  std::string caption{};  // the lines that are due now, shown or not
 };
 
 struct Marker {
@@ -369,6 +373,10 @@ class Player {
   bool busy() const { return state().phase != Phase::idle; }
   State state() const;
   std::vector<Marker> markers() const;
+
+  // These read the project. Each replaces what `into` holds.
+  Status list(Listing listing, std::vector<std::string>& into);
+  Status read_file(const std::string& path, std::vector<std::uint8_t>& into);
 
   Status set_flag(const std::string& name, const FlagValue& value = true);
   Status clear_flag(const std::string& name) {
@@ -696,7 +704,10 @@ inline State Player::state() const {
           s->peak_frame_bytes,
           s->locked,
           s->buffering,
-          s->has_work};
+          s->has_work,
+          s->skippable,
+          s->has_captions,
+          s->caption};
 }
 
 inline std::vector<Marker> Player::markers() const {
@@ -705,6 +716,23 @@ inline std::vector<Marker> Player::markers() const {
     all.push_back({Time(mark->time), mark->text, mark->is_cue});
   }
   return all;
+}
+
+inline Status Player::list(Listing listing, std::vector<std::string>& into) {
+  const char* const* names = nullptr;
+  std::size_t count = 0;
+  const auto status =
+      flipbook_list(handle(), static_cast<flipbook_listing>(listing), &names, &count);
+  into.assign(names, names + count);
+  return check(status);
+}
+
+inline Status Player::read_file(const std::string& path, std::vector<std::uint8_t>& into) {
+  const std::uint8_t* bytes = nullptr;
+  std::size_t count = 0;
+  const auto status = flipbook_read_file(handle(), path.c_str(), &bytes, &count);
+  into.assign(bytes, bytes + count);
+  return check(status);
 }
 
 inline Status Player::set_flag(const std::string& name, const FlagValue& value) {

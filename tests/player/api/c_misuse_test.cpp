@@ -58,6 +58,8 @@ TEST_CASE("every call survives a null player") {
                                        with_zeros(flipbook_forget_played),
                                        with_zeros(flipbook_save),
                                        with_zeros(flipbook_restore),
+                                       with_zeros(flipbook_list),
+                                       with_zeros(flipbook_read_file),
                                        with_zeros(flipbook_set_cutscene_style),
                                        with_zeros(flipbook_compose)}) {
     CHECK(status == FLIPBOOK_ERROR_USAGE);
