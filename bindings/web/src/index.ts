@@ -1,5 +1,5 @@
 export { FlipbookError, type ErrorCode } from "./error.js";
 export type * from "./events.js";
-export type { Flipbook } from "./flipbook.js";
+export { Flipbook } from "./flipbook.js";
 export type * from "./options.js";
 export type * from "./types.js";

@@ -1,7 +1,9 @@
 // The script that Emscripten writes beside flipbook.wasm. The bundler resolves this name to it.
 declare module "flipbook-glue" {
+  type GlModule = import("../gl/emscripten.js").GlModule;
+
   /** One instance of the engine. It also has each C function, under its name after a "_". */
-  export interface Glue {
+  export interface Glue extends GlModule {
     HEAPU8: Uint8Array<ArrayBuffer>;
     addFunction(callback: (...values: never[]) => unknown, signature: string): number;
     _malloc(bytes: number): number;

@@ -1,0 +1,56 @@
+// Where a player draws: its own canvas, or the game's context.
+import type { Glue } from "flipbook-glue";
+import { CanvasFit } from "./canvas-fit.js";
+import { Renderer } from "./gl/renderer.js";
+import { finite } from "./native/c-types.js";
+import type { Viewport } from "./types.js";
+
+export class Screen {
+  readonly ready: Promise<void>;
+  /** The picture must be drawn again. */
+  onStale: (() => void) | undefined;
+
+  readonly #gl: WebGL2RenderingContext;
+  readonly #renderer: Renderer;
+  readonly #fit: CanvasFit | undefined;
+  /** Of the last picture, from the canvas's top left; none if it went to a framebuffer. */
+  #corner: { x: number; y: number } | undefined;
+
+  constructor(glue: Glue, gl: WebGL2RenderingContext, shared: boolean) {
+    this.#gl = gl;
+    this.#renderer = new Renderer(glue, gl, { shared });
+    this.ready = this.#renderer.ready;
+    const onStale = (): void => this.onStale?.();
+    this.#renderer.onRestored = onStale;
+    if (!shared && "style" in gl.canvas) this.#fit = new CanvasFit(gl.canvas, onStale);
+  }
+
+  /** Gives a function that draws, and that gives a flipbook_status. */
+  aim(player: number, viewport: Viewport): () => number {
+    this.#fit?.apply();
+    const { drawingBufferWidth, drawingBufferHeight } = this.#gl;
+    const whole = (value: number): number => Math.round(finite(value));
+    const [x, y] = [whole(viewport.x ?? 0), whole(viewport.y ?? 0)];
+    const width = whole(viewport.width ?? drawingBufferWidth);
+    const height = whole(viewport.height ?? drawingBufferHeight);
+    const framebuffer = viewport.framebuffer ?? null;
+    this.#corner = framebuffer ? undefined : { x, y: drawingBufferHeight - y - height };
+    return () => this.#renderer.draw(player, { x, y, width, height }, framebuffer);
+  }
+
+  /** From CSS pixels of the canvas to pixels of the last picture. */
+  toPicture(x: number, y: number): [number, number] {
+    if (!this.#corner) return [x, y];
+    const { canvas, drawingBufferWidth: width, drawingBufferHeight: height } = this.#gl;
+    const { clientWidth, clientHeight } = canvas as Partial<HTMLCanvasElement>;
+    return [
+      (clientWidth ? (x * width) / clientWidth : x) - this.#corner.x,
+      (clientHeight ? (y * height) / clientHeight : y) - this.#corner.y,
+    ];
+  }
+
+  close(): void {
+    this.#fit?.close();
+    this.#renderer.destroy();
+  }
+}
