@@ -1,0 +1,1 @@
+flipbook_tests(LINKS flipbook::player NEEDS sceneimport)
