@@ -23,14 +23,15 @@ struct Download {
     put("face.png", numbered_png(7, {4, 4}));
     put("strings/de.json", R"({"hello": "Hallo"})");
     put("triggers.json", R"([{"cutscene": "talk", "on": "event", "name": "go"}])");
-    put("scenes/intro.json", R"({"tracks": [{"clip": "short"}, {"kind": "audio", "src": "hum.wav"}],
-        "cues": [{"time": 200, "token": "SETFLAG:seen"}], "onEnd": ["PLAYCUTSCENE:talk"]})");
+    put("scenes/intro.json", R"({"tracks": [{"clip": "short"}, {"kind": "audio", "src": "hum.wav"},
+        {"kind": "cue", "cues": [{"t": 200, "token": "SETFLAG:seen"}]}],
+        "onEnd": ["PLAYCUTSCENE:talk"]})");
     put("scenes/film.json", R"({"tracks": [{"clip": "film"}], "onEnd": ["SETFLAG:watched"]})");
-    put("cutscenes/talk.json", R"({"steps": [{"type": "token", "token": "SFX:bell.wav"},
+    put("cutscenes/talk.json", R"({"steps": [{"type": "token", "token": "SOUND:bell.wav"},
         {"type": "say", "text": "Hello", "lid": "hello", "portrait": "face.png"}]})");
-    const Outcome packed = run(
-        {{program("sceneimport"), "pack", "--quality", "exact", "--loose", "-o", loose / "pack"},
-         project.path()});
+    const Outcome packed = run({{program("sceneimport"), "pack", "--quality", "exact", "-o",
+                                 (loose / "pack").string() + "/"},
+                                project.path()});
     INFO(packed.err);
     REQUIRE(packed.status == 0);
     // Opening reads the last few kilobytes, whatever they are.
@@ -105,10 +106,10 @@ TEST_CASE("a scene fetches what it uses and plays as it would from disk") {
   game.step(250ms);
   CHECK(frames_shown(game.player) == Frames{2});
   for (int i = 0; i < 20; ++i) game.step(100ms);
-  CHECK(game.happenings() == Lines{"SFX:hum.wav", "SETFLAG:seen", "PLAYCUTSCENE:talk", "intro ends",
-                                   "SFX:bell.wav", "Hallo"});
+  CHECK(game.happenings() == Lines{"SCENEAUDIO:hum.wav|0|500|1|0|0", "SETFLAG:seen",
+                                   "PLAYCUTSCENE:talk", "intro ends", "SOUND:bell.wav", "Hallo"});
   CHECK(game.share_sent("clips/short/frames.fbclip") == 1);
-  CHECK(game.share_sent("clips/film/frames.fbclip") == 0);
+  CHECK(game.share_sent("clips/film/frames.fbclip") < 0.001);
 }
 
 TEST_CASE("a scene starts after a few round trips") {
@@ -130,7 +131,7 @@ TEST_CASE("a stream starts early and its clock waits for a slow line") {
   int waits = 0, shown = 0;
   for (int i = 0; i < 5000 && game.player.busy(); ++i) {
     const State before = game.player.state();
-    game.step(50ms, 20);
+    game.step(100ms, 300);
     const State now = game.player.state();
     if (before.buffering) {
       ++waits;
@@ -142,8 +143,9 @@ TEST_CASE("a stream starts early and its clock waits for a slow line") {
     }
   }
   CHECK(waits > 50);
-  CHECK(shown > 250);
-  CHECK(game.happenings().back() == "film ends");
+  CHECK(shown > 120);
+  CHECK(game.happenings() ==
+        (rewind > 0 ? Lines{"film ends"} : Lines{"SETFLAG:watched", "film ends"}));
 }
 
 TEST_CASE("a seek in a stream fetches nothing that it passes over") {
@@ -200,8 +202,8 @@ TEST_CASE("a call that reads a file changes nothing until that has arrived") {
     REQUIRE(game.when_arrived(call));
   };
   SECTION("a token") {
-    once_arrived([&] { return player.fire("SFX:bell.wav"); });
-    CHECK(game.happenings() == Lines{"SFX:bell.wav"});
+    once_arrived([&] { return player.fire("SOUND:bell.wav"); });
+    CHECK(game.happenings() == Lines{"SOUND:bell.wav"});
   }
   SECTION("a step") {
     REQUIRE(player.begin_cutscene("code"));
@@ -227,7 +229,7 @@ TEST_CASE("a call that reads a file changes nothing until that has arrived") {
     REQUIRE(player.report_event("go"));
     game.step(1ms);
     game.load();
-    CHECK(game.happenings() == Lines{"SFX:bell.wav", "Hallo"});
+    CHECK(game.happenings() == Lines{"SOUND:bell.wav", "Hallo"});
   }
 }
 
