@@ -1,0 +1,383 @@
+// Makes a player behave as a video does. A player plays a thing once, and can be sought only
+// meanwhile. So for a poster, or a seek after the end, this plays it paused, and holds its events
+// back until it really runs.
+import { FlipbookError } from "../error.js";
+import type { PlaybackEvent } from "../events.js";
+import { Flipbook } from "../flipbook.js";
+import type { FlagValue, State } from "../types.js";
+import type { Landmark } from "./scrub-bar.js";
+
+interface Wishes {
+  readonly pack: string;
+  readonly scene: string;
+  readonly poster: string;
+  readonly loop: boolean;
+}
+
+interface Owner {
+  /** Gives the player its settings, and the flags to start with. */
+  prepare(player: Flipbook): void;
+  emit(type: string, detail?: object): void;
+  render(): void;
+}
+
+interface Cue {
+  target?: string | undefined;
+  from?: number | undefined;
+  rewindSpeed?: number;
+}
+
+const hush = "STOPMUSIC:fade=300";
+
+function onlyTarget(player: Flipbook): string {
+  const ids = [...player.scenes, ...player.cutscenes];
+  if (ids.length === 1 && ids[0]) return ids[0];
+  const some = ids.slice(0, 12).join(", ") + (ids.length > 12 ? ", …" : "");
+  const offer = some ? `this pack has ${some}` : "this pack has no scene or cutscene";
+  throw new FlipbookError("usage", `the "scene" attribute is missing; ${offer}`);
+}
+
+export class Transport {
+  player: Flipbook | undefined;
+  /** Of the player, once something is on screen. */
+  state: State | undefined;
+  markers: Landmark[] = [];
+  download: { loaded: number; total: number | undefined } | undefined;
+  error: Error | undefined;
+  paused = true;
+  ended = false;
+  isCutscene = false;
+  /** It has run, so the page has heard of it. */
+  begun = false;
+
+  readonly #wishes: Wishes;
+  readonly #owner: Owner;
+  #loading: AbortController | undefined;
+  #next: Cue = {};
+  #target = "";
+  #active = false;
+  #started = false;
+  #onPoster = false;
+  #scrubbing = false;
+  #wantedTime: number | undefined;
+  #held: PlaybackEvent[] = [];
+  #fault: Error | undefined;
+  #hasFailed = false;
+  /** Events of playbacks up to this one belong to what was cued before. */
+  #old = { playback: 0, begun: false };
+  #lastPlayback = 0;
+  #lastTime = NaN;
+  #flagsBefore: Record<string, FlagValue> = {};
+  readonly #flagsChanged = new Set<string>();
+  #waiting: { resolve: () => void; reject: (error: Error) => void }[] = [];
+
+  constructor(wishes: Wishes, owner: Owner) {
+    this.#wishes = wishes;
+    this.#owner = owner;
+  }
+
+  /** Nobody has played it or sought in it. */
+  get isUntouched(): boolean {
+    return this.paused && !this.begun && this.time === 0;
+  }
+
+  get isLoading(): boolean {
+    if (this.error || !this.#loading) return false;
+    const { phase, buffering } = this.state ?? {};
+    return this.#active ? !this.#started || phase === "loading" || !!buffering : !this.player;
+  }
+
+  get time(): number {
+    if (this.#wantedTime !== undefined) return this.#wantedTime;
+    if (this.#onPoster || !this.#started) return 0;
+    return (this.isCutscene ? this.player?.stage?.time : this.state?.time) ?? 0;
+  }
+
+  get duration(): number {
+    return this.isCutscene ? Infinity : (this.state?.duration ?? NaN);
+  }
+
+  /** Keeps what has been asked for so far, such as to play. */
+  async load(canvas: HTMLCanvasElement): Promise<void> {
+    const { signal } = (this.#loading = new AbortController());
+    try {
+      await Promise.resolve(); // a script may be about to change more
+      signal.throwIfAborted();
+      const { pack } = this.#wishes;
+      if (!pack) throw new FlipbookError("usage", 'the "pack" attribute is missing');
+      const player = await Flipbook.create({
+        pack,
+        canvas,
+        signal,
+        standIns: true,
+        onProgress: (progress) => {
+          if (signal.aborted) return;
+          this.download = progress;
+          this.#owner.emit("progress", progress);
+          this.#owner.render();
+        },
+      });
+      if (signal.aborted) {
+        player.destroy();
+        return;
+      }
+      this.player = player;
+      player.skipStyle = { hideHint: true };
+      player.cutsceneStyle = { hideDialogue: true };
+      player.on("event", (event) => {
+        if (!signal.aborted) this.#hear(event);
+      });
+      player.on("update", () => {
+        if (!signal.aborted) this.#follow(player);
+      });
+      this.#cue(this.#next);
+    } catch (error) {
+      if (!signal.aborted) this.#fail(error as Error);
+    }
+  }
+
+  unload(): void {
+    this.reset();
+    this.#loading?.abort();
+    this.player?.destroy();
+    this.player = this.#loading = this.download = undefined;
+    this.#lastPlayback = 0;
+    this.#flagsChanged.clear();
+  }
+
+  /** Goes back to before anything was asked for, with the owner's scene. */
+  reset(): void {
+    this.#stop();
+    this.#next = {};
+    this.#wantedTime = this.state = this.error = undefined;
+    this.markers = [];
+    this.ended = this.isCutscene = this.#scrubbing = false;
+    this.paused = true;
+    this.#settle();
+  }
+
+  /** After a reset. */
+  open(): void {
+    this.#cue({});
+  }
+
+  /** Resolves once it runs, or something else has been asked for. */
+  play(cue?: Cue): Promise<void> {
+    const wasPaused = this.paused;
+    this.paused = false;
+    const atEnd = this.state?.phase === "playing" && this.time >= this.duration;
+    const promise = new Promise<void>((resolve, reject) => this.#waiting.push({ resolve, reject }));
+    if (wasPaused) this.#owner.emit("play");
+    if (cue || this.ended || this.error) {
+      this.#cue(cue ?? {});
+    } else if (this.#onPoster || (wasPaused && atEnd && !this.state?.rewinding)) {
+      this.#seekPlayer(0);
+    }
+    this.#run();
+    return promise;
+  }
+
+  rewind(speed: number): Promise<void> {
+    const from = this.time > 0 ? this.time : undefined;
+    return this.play({ ...this.#shown(), from, rewindSpeed: speed });
+  }
+
+  pause(): void {
+    if (this.paused) return;
+    this.paused = true;
+    this.#settle();
+    this.#run();
+    this.#owner.emit("pause");
+  }
+
+  seek(time: number): void {
+    if (this.isCutscene || this.error) return;
+    time = Math.max(0, time > this.duration ? this.duration : time);
+    if (this.ended) {
+      this.#cue({ ...this.#shown(), from: time });
+    } else if (this.#started) {
+      this.#seekPlayer(time);
+      this.#owner.emit("seeked");
+    } else {
+      this.#wantedTime = this.#next.from = time;
+    }
+    this.#run();
+  }
+
+  stepFrames(count: number): void {
+    this.pause();
+    this.seek(this.time);
+    if (!this.#started || this.isCutscene) return;
+    this.player?.stepFrames(count);
+    this.state = this.player?.state;
+    this.#owner.render();
+  }
+
+  /** Stops the clock under a finger, without pausing. */
+  setScrubbing(scrubbing: boolean): void {
+    this.#scrubbing = scrubbing;
+    this.#run();
+  }
+
+  /** A chain may have led on from the owner's scene. */
+  #shown(): Cue {
+    const id = this.state?.id;
+    return { target: id && !this.#target.includes(id) ? id : undefined };
+  }
+
+  #seekPlayer(time: number): void {
+    this.#onPoster = false;
+    if (!this.player?.busy || this.player.state.locked) return;
+    this.player.seek(time);
+    this.state = this.player.state;
+  }
+
+  #stop(): void {
+    const { player } = this;
+    const playback = Math.max(this.#lastPlayback, player?.state.playback ?? 0);
+    this.#old = { playback, begun: this.begun };
+    this.#active = this.#started = this.begun = this.#onPoster = this.#hasFailed = false;
+    this.#held = [];
+    this.#fault = undefined;
+    if (player?.busy) player.stop();
+  }
+
+  #cue(cue: Cue, keepMusic = false): void {
+    const { player } = this;
+    this.#next = cue;
+    this.#wantedTime = cue.from;
+    if (!player) return;
+    this.#stop();
+    this.ended = false;
+    this.error = undefined;
+    try {
+      // Each playing starts as the first did.
+      for (const name of this.#flagsChanged) player.setFlag(name, this.#flagsBefore[name]);
+      this.#flagsChanged.clear();
+      this.#owner.prepare(player);
+      this.#flagsBefore = player.flags;
+      if (!keepMusic) this.#hush();
+      this.#target = this.#wishes.scene || onlyTarget(player);
+      this.#active = true;
+      this.#run();
+      const { target = this.#target, from, rewindSpeed: speed } = cue;
+      const result = speed ? player.rewind(target, { from, speed }) : player.play(target, { from });
+      void result.then(({ error }) => {
+        if (error && cue === this.#next && !this.error) this.#fail(error);
+      });
+    } catch (error) {
+      this.#fail(error as Error);
+    }
+  }
+
+  #hush(): void {
+    this.player?.fire(hush).catch(() => undefined); // it fails only once the player is destroyed
+  }
+
+  /** Has the player's clock agree with ours. */
+  #run(): void {
+    const { player } = this;
+    if (player && this.#active) {
+      player.paused = this.paused || this.#scrubbing || this.#wantedTime !== undefined;
+      if (!this.paused) {
+        this.begun = true;
+        for (const event of this.#held.splice(0)) this.#owner.emit(event.kind, event);
+        if (this.#started) this.#settle();
+      }
+    }
+    this.#owner.render();
+  }
+
+  #settle(error?: Error): void {
+    for (const { resolve, reject } of this.#waiting.splice(0)) {
+      if (error) reject(error);
+      else resolve();
+    }
+  }
+
+  #hear(event: PlaybackEvent): void {
+    this.#lastPlayback = Math.max(this.#lastPlayback, event.playback);
+    if (event.playback > 0 && event.playback <= this.#old.playback) {
+      if (this.#old.begun) this.#owner.emit(event.kind, event);
+      return;
+    }
+    if (event.kind === "token") {
+      if (event.playback === 0 && event.token === hush) return;
+      if (/^(SET|CLEAR)FLAG$/.test(event.verb)) this.#flagsChanged.add(event.args[0] ?? "");
+    }
+    if (event.kind === "error") this.#fault = event.error;
+    if (event.kind === "end") this.#hasFailed = event.reason === "failed";
+    if (event.kind === "start") this.#start();
+    const isFault = event.kind === "error" || event.kind === "warning";
+    if (this.begun || isFault || !this.#active) this.#owner.emit(event.kind, event);
+    else this.#held.push(event);
+  }
+
+  #start(): void {
+    const { player } = this;
+    if (!player) return;
+    const { duration, locked } = (this.state = player.state);
+    const from = this.#wantedTime;
+    this.isCutscene = locked;
+    this.#started = true;
+    this.#wantedTime = undefined;
+    this.markers = player.markers
+      .filter((marker) => !marker.isCue && !locked && marker.time <= duration)
+      .map(({ time, text }) => ({ time, name: text }))
+      .sort((a, b) => a.time - b.time);
+    if (from !== undefined) {
+      this.#seekPlayer(from);
+    } else if (!this.begun && this.#active && !locked) {
+      // Most scenes open on black.
+      const { poster } = this.#wishes;
+      const time = this.markers.find(({ name }) => name === poster)?.time ?? parseFloat(poster);
+      this.#seekPlayer(Number.isFinite(time) ? time : duration / 2);
+      this.#onPoster = true;
+    }
+    this.#owner.emit("loadedmetadata");
+    if (from !== undefined) this.#owner.emit("seeked");
+    this.#run();
+  }
+
+  #follow(player: Flipbook): void {
+    const { state } = player;
+    if (this.#started) this.state = state;
+    if (player.busy && !this.#active) {
+      // The page has started something through the player itself.
+      this.#active = true;
+      this.ended = false;
+      this.error = undefined;
+      void this.play().catch(() => undefined); // nobody asked; the error is shown
+    }
+    if (this.#active && !player.busy) this.#finish();
+    else if (state.phase === "holding" && this.#wishes.loop) this.#cue({}, true);
+    if (this.#lastTime !== (this.#lastTime = this.time)) this.#owner.emit("timeupdate");
+    this.#owner.render();
+  }
+
+  #finish(): void {
+    if (this.#hasFailed && this.#fault) {
+      this.#fail(this.#fault);
+    } else if (this.#wishes.loop && this.#started && !this.paused) {
+      this.#cue({}, true);
+    } else if (this.#started) {
+      this.#active = false;
+      this.ended = true;
+      this.#hush();
+      this.pause();
+      this.#owner.emit("ended");
+    }
+  }
+
+  #fail(error: Error): void {
+    const isNews = error !== this.#fault;
+    this.error = error;
+    this.#active = false;
+    this.#wantedTime = undefined;
+    this.#hush();
+    this.#settle(error);
+    this.pause();
+    this.#owner.render();
+    if (isNews) this.#owner.emit("error", { kind: "error", error, message: error.message });
+  }
+}
