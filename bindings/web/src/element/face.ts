@@ -15,8 +15,10 @@ const noticeLasts = 8000;
 function loadingText({ player, state, download }: Transport): string {
   if (state?.buffering) return "Buffering";
   if (player) return `Loading ${Math.floor(100 * player.state.loadProgress)}%`;
-  if (download?.total) return `Downloading ${Math.floor((100 * download.loaded) / download.total)}%`;
-  return download ? `Downloading ${(download.loaded / 1e6).toFixed(1)} MB` : "Loading";
+  if (!download) return "Loading";
+  const { loaded, total } = download;
+  if (!total) return `Downloading ${(loaded / 1e6).toFixed(1)} MB`;
+  return `Downloading ${Math.floor((100 * loaded) / total)}%`;
 }
 
 export class Face {
@@ -82,7 +84,7 @@ export class Face {
     this.disconnect();
   }
 
-  /** Gives a new canvas, so that each player has a WebGL context of its own. */
+  /** Gives the canvas, which is a new one for each player. */
   connect(): HTMLCanvasElement {
     this.#resizes.observe(this.frame);
     return this.#canvas;
@@ -161,7 +163,7 @@ export class Face {
     show(this.#bar.node, controls && !error);
     if (controls) this.#bar.render();
     this.#renderCaption();
-    show(this.#start, controls && paused && !error && !isLoading && (ended || transport.time === 0));
+    show(this.#start, controls && !error && !isLoading && (ended || transport.isUntouched));
     relabel(this.#start, ended ? "replay" : "play", ended ? "Replay" : "Play");
     show(this.#soundCue, controls && !paused && !muted && !isLoading && !!player?.soundBlocked);
     show(this.#loading, isLoading);

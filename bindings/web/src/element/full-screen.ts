@@ -25,7 +25,8 @@ export class FullScreen {
 
   async toggle(): Promise<void> {
     if (this.#isNative) {
-      await (this.isOn ? this.#host.ownerDocument.exitFullscreen() : this.#host.requestFullscreen());
+      const host = this.#host;
+      await (this.isOn ? host.ownerDocument.exitFullscreen() : host.requestFullscreen());
     } else {
       this.#frame.popover = "auto";
       this.#frame.togglePopover();

@@ -2,14 +2,17 @@ import type { Remote } from "./control-bar.js";
 import type { Face } from "./face.js";
 import type { Transport } from "./transport.js";
 
-type Keys = Record<string, (() => unknown) | false | undefined>;
+type Keys = Record<string, (() => unknown) | undefined>;
+
+const sideways: Record<string, string> = { ArrowUp: "ArrowRight", ArrowDown: "ArrowLeft" };
 
 function cutsceneKeys(face: Face, key: string, focused: Element): Keys {
   const { options } = face.dialogue;
   const advance = face.advance.bind(face);
   const move = (by: number) => {
     const index = options.findIndex((option) => option === focused);
-    return options.length > 0 && (() => options.at(index < 0 ? 0 : (index + by) % options.length)?.focus());
+    const next = options.at(index < 0 ? 0 : (index + by) % options.length);
+    return next?.focus.bind(next);
   };
   return {
     " ": advance,
@@ -46,7 +49,7 @@ function controlKeys(remote: Remote, face: Face): Keys {
     s: face.skip.bind(face),
     m: () => (remote.muted = !remote.muted),
     c: () => (remote.captions = !remote.captions),
-    f: face.fullScreen.isAllowed && (() => face.fullScreen.toggle()),
+    f: () => face.fullScreen.isAllowed && face.fullScreen.toggle(),
     ArrowUp: turn(0.1),
     ArrowDown: turn(-0.1),
   };
@@ -68,12 +71,13 @@ export function actOnKey(
   if (presses ? focused.matches("button") : key.length > 1 && focused.matches(".volume *")) {
     return false;
   }
-  if (focused.matches(".scrub *")) key = key.replace("wUp", "wRight").replace("wDown", "wLeft");
-  const act = [
-    transport.isCutscene && cutsceneKeys(face, key, focused),
-    remote.controls && Number.isFinite(transport.duration) && sceneKeys(transport),
-    remote.controls && controlKeys(remote, face),
-  ].reduce<Keys[string]>((found, keys) => found || (keys && keys[key]), undefined);
-  if (act) act();
-  return !!act;
+  if (focused.matches(".scrub *")) key = sideways[key] ?? key;
+  const tables = [
+    transport.isCutscene ? cutsceneKeys(face, key, focused) : {},
+    remote.controls && Number.isFinite(transport.duration) ? sceneKeys(transport) : {},
+    remote.controls ? controlKeys(remote, face) : {},
+  ];
+  const act = tables.find((keys) => keys[key])?.[key];
+  act?.();
+  return act !== undefined;
 }

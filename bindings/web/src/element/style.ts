@@ -149,8 +149,8 @@ select, option { color: var(--text); background: var(--panel); }
 }
 
 .dialogue {
-  position: absolute; left: 12.5%; right: 12.5%; bottom: max(54px, 7%); max-height: calc(96% - 54px);
-  display: flex; gap: .9em; padding: .8em; overflow: hidden auto;
+  position: absolute; left: 12.5%; right: 12.5%; bottom: max(54px, 7%);
+  max-height: calc(93% - 54px); display: flex; gap: .9em; padding: .8em; overflow: hidden auto;
   border-radius: .7em; background: var(--glass);
   box-shadow: 0 0 0 1px var(--faint), 0 .4em 1.6em #0007;
   font-size: max(16px, 1.9cqw); font-weight: 400; overflow-wrap: anywhere; cursor: pointer;
@@ -211,7 +211,7 @@ select, option { color: var(--text); background: var(--panel); }
 @keyframes spin { to { rotate: 1turn; } }
 @keyframes bob { 50% { translate: 0 3px; } }
 @media (prefers-reduced-motion: reduce) {
-  *, ::before, ::after { animation: none !important; transition: none !important; }
+  :not(.loading), ::before, ::after { animation: none !important; transition: none !important; }
 }
 @media (forced-colors: active) {
   .frame { --accent: Highlight; --text: CanvasText; --panel: Canvas; }

@@ -22,7 +22,7 @@ interface Owner {
 }
 
 interface Cue {
-  target?: string | undefined;
+  target?: string;
   from?: number | undefined;
   rewindSpeed?: number;
 }
@@ -54,7 +54,8 @@ export class Transport {
   readonly #owner: Owner;
   #loading: AbortController | undefined;
   #next: Cue = {};
-  #target = "";
+  /** What the state calls the wished scene, which may be named by a path. */
+  #ownId: string | undefined;
   #active = false;
   #started = false;
   #onPoster = false;
@@ -149,7 +150,7 @@ export class Transport {
   reset(): void {
     this.#stop();
     this.#next = {};
-    this.#wantedTime = this.state = this.error = undefined;
+    this.#wantedTime = this.#ownId = this.state = this.error = undefined;
     this.markers = [];
     this.ended = this.isCutscene = this.#scrubbing = false;
     this.paused = true;
@@ -219,10 +220,14 @@ export class Transport {
     this.#run();
   }
 
+  get #standsStill(): boolean {
+    return this.paused || this.#scrubbing || this.#wantedTime !== undefined;
+  }
+
   /** A chain may have led on from the owner's scene. */
   #shown(): Cue {
     const id = this.state?.id;
-    return { target: id && !this.#target.includes(id) ? id : undefined };
+    return id && id !== this.#ownId ? { target: `scene:${id}` } : {};
   }
 
   #seekPlayer(time: number): void {
@@ -257,10 +262,9 @@ export class Transport {
       this.#owner.prepare(player);
       this.#flagsBefore = player.flags;
       if (!keepMusic) this.#hush();
-      this.#target = this.#wishes.scene || onlyTarget(player);
+      const { target = this.#wishes.scene || onlyTarget(player), from, rewindSpeed: speed } = cue;
       this.#active = true;
       this.#run();
-      const { target = this.#target, from, rewindSpeed: speed } = cue;
       const result = speed ? player.rewind(target, { from, speed }) : player.play(target, { from });
       void result.then(({ error }) => {
         if (error && cue === this.#next && !this.error) this.#fail(error);
@@ -278,7 +282,7 @@ export class Transport {
   #run(): void {
     const { player } = this;
     if (player && this.#active) {
-      player.paused = this.paused || this.#scrubbing || this.#wantedTime !== undefined;
+      player.paused = this.#standsStill;
       if (!this.paused) {
         this.begun = true;
         for (const event of this.#held.splice(0)) this.#owner.emit(event.kind, event);
@@ -316,8 +320,9 @@ export class Transport {
   #start(): void {
     const { player } = this;
     if (!player) return;
-    const { duration, locked } = (this.state = player.state);
+    const { id, duration, locked } = (this.state = player.state);
     const from = this.#wantedTime;
+    this.#ownId ??= id;
     this.isCutscene = locked;
     this.#started = true;
     this.#wantedTime = undefined;
@@ -342,17 +347,24 @@ export class Transport {
   #follow(player: Flipbook): void {
     const { state } = player;
     if (this.#started) this.state = state;
-    if (player.busy && !this.#active) {
-      // The page has started something through the player itself.
-      this.#active = true;
-      this.ended = false;
-      this.error = undefined;
-      void this.play().catch(() => undefined); // nobody asked; the error is shown
-    }
+    this.#followPage(player);
     if (this.#active && !player.busy) this.#finish();
     else if (state.phase === "holding" && this.#wishes.loop) this.#cue({}, true);
     if (this.#lastTime !== (this.#lastTime = this.time)) this.#owner.emit("timeupdate");
     this.#owner.render();
+  }
+
+  /** The page may start, pause and resume things through the player itself. */
+  #followPage(player: Flipbook): void {
+    if (!player.busy || (this.#active && player.paused === this.#standsStill)) return;
+    if (this.#active && player.paused) {
+      this.pause();
+      return;
+    }
+    this.#active = true;
+    this.ended = false;
+    this.error = undefined;
+    this.play().catch(() => undefined); // the error is shown
   }
 
   #finish(): void {

@@ -1,0 +1,399 @@
+// Clicks, types and taps through <flipbook-player>, under the strictest content security policy.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { open, screenshot } from "./support/browser.js";
+import { bakeClip, makeProject, pack, png, wav } from "./support/project.js";
+
+const hostile = (word) => `<img src=x onerror="window.hacked=1">${word}`;
+const [red, green, blue, yellow] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 0]];
+const plain = (color, width = 160, height = 90) => png(width, height, () => [...color, 255]);
+
+function makePack() {
+  const project = makeProject({
+    "flipbook.json": { width: 160, height: 90, language: "en" },
+    "strings/de.json": { hello: "Guten Tag" },
+    "strings/he.json": { hello: "שלום" },
+    "images/dot.png": plain(yellow, 20, 20),
+    "audio/tone.wav": wav(1, (time) => 0.2 * Math.sin(2 * Math.PI * 440 * time)),
+    // Red, green and blue, for ten seconds each.
+    "scenes/long.json": {
+      duration: 30000,
+      markers: { [hostile("Marker")]: 15000, last: 24000 },
+      onEnd: ["DONE"],
+      tracks: [
+        { id: "film", clip: "colors" },
+        { kind: "text", captions: "film", style: { size: 8 } },
+        { kind: "audio", src: "audio/tone.wav", loop: true },
+        { kind: "cue", cues: [{ t: 0, token: "FIRST" }] },
+      ],
+    },
+    "scenes/short.json": { duration: 200, bg: "#00000000", tracks: [{ image: "images/dot.png" }] },
+    "scenes/chain.json": { duration: 100, onEnd: ["PLAYSCENE:short"] },
+    "scenes/held.json": { duration: 100, endMode: "hold" },
+    "scenes/tall.json": { duration: 1000, width: 90, height: 120 },
+    "cutscenes/talk.json": {
+      steps: [
+        { type: "if", flag: "met", goto: "ask" },
+        { type: "say", speaker: "Ann", lid: "hello", text: "Good day", portrait: "images/dot.png" },
+        { type: "say", speaker: hostile("Speaker"), text: hostile("Line") },
+        { type: "label", name: "ask" },
+        { type: "token", token: "SETFLAG:met" },
+        {
+          type: "choice",
+          text: "Well?",
+          skipBranch: 1,
+          options: [
+            { text: "Leave", goto: "done" },
+            { text: hostile("Option") },
+            { text: "Third" },
+            { text: "Fourth" },
+          ],
+        },
+        { type: "dialog", id: "shop" },
+        { type: "waitForInput" },
+        { type: "label", name: "done" },
+      ],
+    },
+  });
+  bakeClip(project, "colors", [red, green, blue].map((color) => plain(color)), "--fps", "1");
+  const file = path.join(project, "clips/colors/manifest.json");
+  const clip = JSON.parse(readFileSync(file, "utf8"));
+  clip.frames.forEach((frame, index) => (frame.t = 10000 * index));
+  clip.duration = 30000;
+  clip.captions = { en: [{ in: 0, out: 20000, text: hostile("Caption") }] };
+  writeFileSync(file, JSON.stringify(clip));
+  return pack(project);
+}
+
+const game = makePack();
+const policy =
+  "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; require-trusted-types-for 'script'";
+const heard = ["duck", "unduck", "start", "token", "end", "lock", "chosen", "error", "ended"];
+const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+/** The page has the element as `element`, and lists its events in `log`. */
+async function show(t, attributes, { context, ...settings } = {}) {
+  const files = {
+    "game.fbpack": game,
+    "page.css": "body { margin: 0; background: #f0f }",
+    "page.js": `import "./flipbook.js";
+      window.log = [];
+      for (const type of ${JSON.stringify(heard)}) {
+        element.addEventListener(type, ({ detail }) => {
+          log.push([type, detail?.token ?? detail?.reason ?? detail?.option].join(" ").trim());
+        });
+      }`,
+    "page.html": `<!doctype html><meta charset="utf-8">
+      <meta name="viewport" content="width=device-width"><link rel="stylesheet" href="page.css">
+      <meta http-equiv="Content-Security-Policy" content="${policy}">
+      <flipbook-player id="element" ${attributes}></flipbook-player><div id="other"></div>
+      <script type="module" src="page.js"></script>`,
+  };
+  context = { viewport: { width: 640, height: 400 }, ...context };
+  const { page, site } = await open(t, { path: "page.html", files, context, ...settings });
+  const run = (code) => page.evaluate(code);
+  return {
+    page,
+    site,
+    run,
+    async until(code) {
+      for (let tries = 0; !(await run(code)); ++tries) {
+        assert.ok(tries < 1200, `never true: ${code}`);
+        await page.waitForTimeout(25);
+      }
+    },
+    async sees(color, x = 20, y = 60) {
+      let seen;
+      for (let tries = 0; tries < 40 && String(seen) !== String(color); ++tries) {
+        seen = (await screenshot(page)).at(x, y).slice(0, 3);
+      }
+      assert.deepEqual(seen, color);
+    },
+    button: (name) => page.getByRole("button", { name, exact: true }),
+    part: (name) => page.locator(`[part~=${name}]`),
+    said: (text) => page.getByRole("log").filter({ hasText: text }).waitFor({ state: "attached" }),
+    async isClean() {
+      assert.equal(await page.locator("img").count(), 0);
+      assert.equal(await run("window.hacked"), undefined);
+    },
+  };
+}
+
+const near = (actual, expected, margin) =>
+  assert.ok(Math.abs(actual - expected) <= margin, `${actual} is not near ${expected}`);
+
+test("the mouse scrubs before the first play and after the end, firing nothing", async (t) => {
+  const { page, run, until, sees, button, part, isClean } = await show(
+    t,
+    'pack="game.fbpack" scene="long" controls',
+  );
+  await until("element.duration === 30");
+  await sees(green); // the poster is the middle
+  assert.deepEqual(await run("[element.paused, element.currentTime]"), [true, 0]);
+  assert.equal(await part("marker").count(), 2);
+
+  const { x, y, width, height } = await page.getByRole("slider", { name: "Seek" }).boundingBox();
+  const moveTo = (share) => page.mouse.move(x + 10 + share * (width - 20), y + height / 2);
+  await moveTo(0.5);
+  await page.getByText(hostile("Marker")).waitFor();
+  await page.mouse.down();
+  assert.equal(await run("element.currentTime"), 15);
+  await moveTo(0.9);
+  await page.mouse.up();
+  await sees(blue);
+  near(await run("element.currentTime"), 27, 0.1);
+  assert.deepEqual(await run("log"), []);
+
+  await run("element.currentTime = 29.9");
+  await button("Play").click();
+  await button("Replay").waitFor();
+  const whole = ["duck", "start", "token DONE", "end finished", "unduck", "ended"];
+  assert.deepEqual(await run("log.splice(0)"), whole);
+
+  await moveTo(0.1);
+  await page.mouse.down();
+  await page.mouse.up();
+  await sees(red);
+  assert.deepEqual(await run("[element.paused, element.ended, log]"), [true, false, []]);
+  await isClean();
+});
+
+test("a poster plays from the start, and the bar's settings reach the player", async (t) => {
+  const { page, run, until, sees, button, part, said, isClean } = await show(
+    t,
+    'pack="game.fbpack" scene="long" poster="last" controls',
+  );
+  await sees(blue);
+  await part("start").click();
+  await until("log.includes('token FIRST')");
+  await said(hostile("Caption"));
+  await button("Pause").click();
+  await sees(red);
+  assert.equal(await part("caption").innerText(), hostile("Caption"));
+  await button("Captions").click();
+  assert.equal(await button("Captions").getAttribute("aria-pressed"), "false");
+  assert.equal(await part("caption").isVisible(), false);
+  assert.equal(await run("element.player.captions"), false);
+
+  await button("Mute").click();
+  assert.deepEqual(await run("[element.muted, element.player.muted]"), [true, true]);
+  await page.getByRole("slider", { name: "Volume" }).fill("0.25");
+  assert.deepEqual(await run("[element.player.volume, element.player.muted]"), [0.25, false]);
+
+  const menu = page.getByRole("combobox", { name: "Language" });
+  assert.deepEqual(await menu.locator("option").allTextContents(), ["English", "Deutsch", "עברית"]);
+  await menu.selectOption({ label: "Deutsch" });
+  assert.equal(await run("element.player.language"), "de");
+
+  await button("Full screen").click();
+  await until("document.fullscreenElement === element");
+  await button("Exit full screen").click();
+  await until("!document.fullscreenElement");
+
+  for (const reducedMotion of ["reduce", "no-preference"]) {
+    await page.emulateMedia({ reducedMotion });
+    await until(`element.player.reducedFlashing === ${reducedMotion === "reduce"}`);
+  }
+  await isClean();
+});
+
+test("the keyboard reaches every control of a scene", async (t) => {
+  const { page, run, until } = await show(t, 'pack="game.fbpack" scene="long" controls');
+  await until("element.duration === 30");
+  const order = [];
+  for (let stop = 0; stop < 8; ++stop) {
+    await page.keyboard.press("Tab");
+    order.push(await run("element.shadowRoot.activeElement.ariaLabel"));
+  }
+  const bar = ["Seek", "Play", "Mute", "Volume", "Captions", "Language", "Full screen"];
+  assert.deepEqual(order, ["Scene player", ...bar]);
+
+  await run("element.shadowRoot.querySelector('input').focus()");
+  const times = { ArrowRight: 1, PageUp: 15, ArrowLeft: 14, ".": 20, End: 30, PageDown: 24, Home: 0 };
+  for (const [key, time] of Object.entries(times)) {
+    await page.keyboard.press(key);
+    assert.equal(await run("element.currentTime"), time, key);
+  }
+  const changes = { " ": "!paused", k: "paused", m: "muted", c: "!captions" };
+  for (const [key, change] of Object.entries(changes)) {
+    await page.keyboard.press(key);
+    assert.equal(await run(change.replace(/\w+/, "element.$&")), true, key);
+  }
+});
+
+test("a cutscene is played by keys, and a replay starts with the first one's flags", async (t) => {
+  const { page, run, until, button, part, said, isClean } = await show(
+    t,
+    'pack="game.fbpack" scene="talk" controls',
+  );
+  const finishLine = async (text) => {
+    await said(text);
+    await until("element.player.stage.awaitsAdvance");
+    await page.keyboard.press("Enter");
+  };
+  await until("element.duration === Infinity");
+  assert.deepEqual(await run("log"), []);
+  assert.equal(await page.getByRole("slider", { name: "Seek" }).count(), 0);
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Space");
+  await finishLine("Ann: Good day");
+  await finishLine(`${hostile("Speaker")}: ${hostile("Line")}`);
+  await said(`Well? 1. Leave 2. ${hostile("Option")} 3. Third 4. Fourth`);
+  await button("Leave").waitFor();
+  await isClean();
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await finishLine("shop: The game's own dialogue runs here.");
+  await finishLine("Continue");
+  await until("element.ended");
+  assert.ok((await run("log.splice(0)")).includes("chosen 2"));
+
+  await run("element.lang = 'he'");
+  await button("Replay").click();
+  await said("Ann: שלום");
+  assert.equal(await part("dialogue").getAttribute("dir"), "rtl");
+  await button("Skip").click();
+  await until("log.includes('end skipped')");
+
+  await run(`element.setAttribute("flags", '{"met": true}'); element.play()`);
+  await button("Third").waitFor();
+  await page.keyboard.press("3");
+  await until("log.includes('chosen 3')");
+});
+
+test("at 360 pixels, a finger can hit everything, and read every line", async (t) => {
+  const { page, run, until, sees, button, part, said } = await show(
+    t,
+    'pack="game.fbpack" scene="talk" controls autoplay muted',
+    { context: phone },
+  );
+  const checkTargets = async (count) => {
+    const targets = await page.locator("button:visible, select:visible, input:visible").all();
+    assert.equal(targets.length, count);
+    for (const target of targets) {
+      const { x, width, height } = await target.boundingBox();
+      assert.ok(x >= 0 && x + width <= 360 && width >= 44 && height >= 44, `${width} x ${height}`);
+    }
+    assert.equal(await run("document.documentElement.scrollWidth"), 360);
+  };
+  for (const text of ["Good day", "Line"]) {
+    await said(text);
+    await until("element.player.stage.awaitsAdvance");
+    const size = await part("line").evaluate((line) => getComputedStyle(line).fontSize);
+    assert.equal(size, "16px");
+    if (text === "Good day") await sees(yellow, 40, 240); // the portrait
+    await part("line").tap();
+  }
+  await button("Fourth").waitFor();
+  await checkTargets(4 + 5);
+  await button("Leave").tap();
+  await until("element.ended");
+
+  await run("element.scene = 'long'");
+  await page.locator(".resting").waitFor();
+  await part("picture").tap(); // brings the bar back, and no more
+  assert.equal(await run("element.paused"), false);
+  await button("Pause").tap();
+  await checkTargets(6);
+  await page.getByRole("slider", { name: "Seek" }).tap();
+  await sees(green);
+});
+
+test("it takes the stage's shape, shows the page through, chains, holds and loops", async (t) => {
+  const { run, until, sees, button } = await show(t, 'pack="game.fbpack" scene="short"');
+  await sees(yellow, 320, 180);
+  await sees([255, 0, 255]);
+  assert.equal(await run("element.offsetHeight"), 360);
+  await run("element.scene = 'tall'");
+  await until("element.offsetHeight === 853");
+
+  await run("element.scene = 'chain'; element.play()");
+  await until("element.ended");
+  assert.equal(await run("log.filter((entry) => entry === 'end finished').length"), 2);
+  await run("element.currentTime = 0.15");
+  await until("element.player.state.time === 0.15 && element.player.state.id === 'short'");
+
+  await run("element.rewind()");
+  await until("log.includes('end rewound') && element.ended && element.currentTime === 0");
+
+  await run("element.controls = true; element.scene = 'held'; element.play()");
+  await until("element.player.state.phase === 'holding'");
+  await button("Skip").click();
+  await until("element.ended");
+
+  await run("log.length = 0; element.loop = true; element.scene = 'short'; element.play()");
+  await until("log.filter((entry) => entry === 'start').length > 2");
+  assert.equal(await run("log.includes('ended')"), false);
+});
+
+test("it copes with changes while it loads, a move, and its removal", async (t) => {
+  const { page, run, until, sees } = await show(t, 'pack="slow.fbpack" scene="x" controls', {
+    intercept: ({ name }) => (name === "slow.fbpack" ? new Promise(() => {}) : undefined),
+  });
+  await page.getByRole("progressbar").waitFor();
+  await run("element.pack = 'game.fbpack'; element.scene = 'tall'; element.scene = 'long'");
+  await run("element.currentTime = 25; element.play()");
+  await sees(blue);
+
+  await run("window.first = element.player; other.append(element)");
+  assert.deepEqual(await run("[element.player === first, element.paused]"), [true, false]);
+  await run("window.kept = element; element.remove()");
+  await until("first.destroyed && !kept.player");
+  assert.deepEqual(await run("log"), ["duck", "start", "end stopped", "unduck"]);
+  await run("other.append(kept)");
+  await sees(green);
+});
+
+test("errors are shown as text, and a retry recovers", async (t) => {
+  const { page, site, run, until, sees, button, part, isClean } = await show(t, "controls", {
+    allow: /404/,
+  });
+  const tells = (text) => page.getByRole("alert").filter({ hasText: text }).waitFor();
+  await tells('the "pack" attribute is missing');
+  await run("element.pack = 'late.fbpack'");
+  await tells(/late\.fbpack.*404/);
+  assert.equal(await run("element.play().catch((error) => error.code)"), "not-found");
+  site.files["late.fbpack"] = game;
+  await button("Try again").click();
+  await tells('the "scene" attribute is missing; this pack has chain, held, long, short, tall, talk');
+
+  await run(`log.length = 0; element.scene = ${JSON.stringify(hostile("Scene"))}`);
+  await tells(hostile("Scene"));
+  assert.deepEqual(await run("log"), ["error"]);
+  await isClean();
+  await run("element.scene = 'long'");
+  await sees(green);
+  await run("element.language = 'fr'; element.scene = 'talk'; element.play()");
+  await until("log.includes('lock')");
+  assert.match(await part("notice").innerText(), /fr/);
+});
+
+test("sound that waits for a gesture says so, and the gesture does not pause", async (t) => {
+  // Playwright's own calls count as gestures, so none is made until the cue has been seen.
+  const { page, run, until, part } = await show(
+    t,
+    'pack="game.fbpack" scene="long" controls autoplay',
+  );
+  const session = await page.context().newCDPSession(page);
+  const expression = `new Promise(function check(resolve) {
+    const cue = element.shadowRoot.querySelector("[part=sound-cue]");
+    cue.hidden ? setTimeout(check, 25, resolve) : resolve(cue.textContent);
+  })`;
+  const { result } = await session.send("Runtime.evaluate", { expression, awaitPromise: true });
+  assert.equal(result.value, "Turn on sound");
+  await page.mouse.click(320, 100);
+  await until("!element.player.soundBlocked");
+  await part("sound-cue").waitFor({ state: "hidden" });
+  assert.deepEqual(await run("[element.paused, element.muted]"), [false, false]);
+});
+
+test("the demo page plays what it offers", async (t) => {
+  const { page } = await open(t, { path: "index.html", context: phone });
+  await page.getByRole("button", { name: "Keeper" }).tap();
+  await page.getByRole("log").getByText("Keeper: Forty years").waitFor({ state: "attached" });
+  await page.getByRole("button", { name: "Rewind" }).tap();
+  await page.waitForFunction(() => document.querySelector("#main").player.state.rewinding);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});
