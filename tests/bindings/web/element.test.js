@@ -1,10 +1,8 @@
 // Clicks, types and taps through <flipbook-player>, under the strictest content security policy.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
 import { open, screenshot } from "./support/browser.js";
-import { bakeClip, makeProject, pack, png, wav } from "./support/project.js";
+import { makeProject, pack, png, wav } from "./support/project.js";
 
 const hostile = (word) => `<img src=x onerror="window.hacked=1">${word}`;
 const [red, green, blue, yellow] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 0]];
@@ -17,7 +15,13 @@ function makePack() {
     "strings/he.json": { hello: "שלום" },
     "images/dot.png": plain(yellow, 20, 20),
     "audio/tone.wav": wav(1, (time) => 0.2 * Math.sin(2 * Math.PI * 440 * time)),
-    // Red, green and blue, for ten seconds each.
+    "clips/colors/0.png": plain(red),
+    "clips/colors/1.png": plain(green),
+    "clips/colors/2.png": plain(blue),
+    "clips/colors/clip.json": {
+      frames: [0, 1, 2].map((index) => ({ sprite: `${index}.png`, ms: 10000 })),
+      captions: { en: [{ in: 0, out: 20000, text: hostile("Caption") }] },
+    },
     "scenes/long.json": {
       duration: 30000,
       markers: { [hostile("Marker")]: 15000, last: 24000 },
@@ -57,13 +61,6 @@ function makePack() {
       ],
     },
   });
-  bakeClip(project, "colors", [red, green, blue].map((color) => plain(color)), "--fps", "1");
-  const file = path.join(project, "clips/colors/manifest.json");
-  const clip = JSON.parse(readFileSync(file, "utf8"));
-  clip.frames.forEach((frame, index) => (frame.t = 10000 * index));
-  clip.duration = 30000;
-  clip.captions = { en: [{ in: 0, out: 20000, text: hostile("Caption") }] };
-  writeFileSync(file, JSON.stringify(clip));
   return pack(project);
 }
 

@@ -38,7 +38,6 @@ function onlyTarget(player: Flipbook): string {
 }
 
 export class Transport {
-  player: Flipbook | undefined;
   /** Of the player, once something is on screen. */
   state: State | undefined;
   markers: Landmark[] = [];
@@ -52,6 +51,7 @@ export class Transport {
 
   readonly #wishes: Wishes;
   readonly #owner: Owner;
+  #player: Flipbook | undefined;
   #loading: AbortController | undefined;
   #next: Cue = {};
   /** What the state calls the wished scene, which may be named by a path. */
@@ -63,9 +63,8 @@ export class Transport {
   #wantedTime: number | undefined;
   #held: PlaybackEvent[] = [];
   #fault: Error | undefined;
-  #hasFailed = false;
-  /** Events of playbacks up to this one belong to what was cued before. */
-  #old = { playback: 0, begun: false };
+  /** What was cued before, and has yet to report its end: each is the playbacks up to `last`. */
+  #stopped: { last: number; begun: boolean }[] = [];
   #lastPlayback = 0;
   #lastTime = NaN;
   #flagsBefore: Record<string, FlagValue> = {};
@@ -75,6 +74,11 @@ export class Transport {
   constructor(wishes: Wishes, owner: Owner) {
     this.#wishes = wishes;
     this.#owner = owner;
+  }
+
+  /** A crash, or the page, may have destroyed it. */
+  get player(): Flipbook | undefined {
+    return this.#player?.destroyed ? undefined : this.#player;
   }
 
   /** Nobody has played it or sought in it. */
@@ -122,15 +126,11 @@ export class Transport {
         player.destroy();
         return;
       }
-      this.player = player;
+      this.#player = player;
       player.skipStyle = { hideHint: true };
       player.cutsceneStyle = { hideDialogue: true };
-      player.on("event", (event) => {
-        if (!signal.aborted) this.#hear(event);
-      });
-      player.on("update", () => {
-        if (!signal.aborted) this.#follow(player);
-      });
+      player.on("event", this.#hear.bind(this));
+      player.on("update", this.#follow.bind(this, player));
       this.#cue(this.#next);
     } catch (error) {
       if (!signal.aborted) this.#fail(error as Error);
@@ -141,7 +141,8 @@ export class Transport {
     this.reset();
     this.#loading?.abort();
     this.player?.destroy();
-    this.player = this.#loading = this.download = undefined;
+    this.#player = this.#loading = this.download = undefined;
+    this.#stopped = [];
     this.#lastPlayback = 0;
     this.#flagsChanged.clear();
   }
@@ -239,9 +240,9 @@ export class Transport {
 
   #stop(): void {
     const { player } = this;
-    const playback = Math.max(this.#lastPlayback, player?.state.playback ?? 0);
-    this.#old = { playback, begun: this.begun };
-    this.#active = this.#started = this.begun = this.#onPoster = this.#hasFailed = false;
+    const last = Math.max(this.#lastPlayback, player?.state.playback ?? 0);
+    this.#stopped.push({ last, begun: this.begun });
+    this.#active = this.#started = this.begun = this.#onPoster = false;
     this.#held = [];
     this.#fault = undefined;
     if (player?.busy) player.stop();
@@ -266,8 +267,11 @@ export class Transport {
       this.#active = true;
       this.#run();
       const result = speed ? player.rewind(target, { from, speed }) : player.play(target, { from });
+      // A crash, or a file that never came, may have no "end" to be noticed by.
       void result.then(({ error }) => {
-        if (error && cue === this.#next && !this.error) this.#fail(error);
+        if (cue !== this.#next || this.error) return;
+        if (player.destroyed) error ??= new FlipbookError("cancelled", "the player was destroyed");
+        if (error && !this.player?.busy) this.#fail(error);
       });
     } catch (error) {
       this.#fail(error as Error);
@@ -301,8 +305,9 @@ export class Transport {
 
   #hear(event: PlaybackEvent): void {
     this.#lastPlayback = Math.max(this.#lastPlayback, event.playback);
-    if (event.playback > 0 && event.playback <= this.#old.playback) {
-      if (this.#old.begun) this.#owner.emit(event.kind, event);
+    const stopped = this.#stopped.find(({ last }) => event.playback > 0 && event.playback <= last);
+    if (stopped) {
+      if (stopped.begun) this.#owner.emit(event.kind, event);
       return;
     }
     if (event.kind === "token") {
@@ -310,11 +315,12 @@ export class Transport {
       if (/^(SET|CLEAR)FLAG$/.test(event.verb)) this.#flagsChanged.add(event.args[0] ?? "");
     }
     if (event.kind === "error") this.#fault = event.error;
-    if (event.kind === "end") this.#hasFailed = event.reason === "failed";
     if (event.kind === "start") this.#start();
     const isFault = event.kind === "error" || event.kind === "warning";
-    if (this.begun || isFault || !this.#active) this.#owner.emit(event.kind, event);
+    if (this.begun || isFault || event.playback === 0) this.#owner.emit(event.kind, event);
     else this.#held.push(event);
+    const hasFailed = event.kind === "end" && event.reason === "failed";
+    if (hasFailed && this.#fault && !this.player?.busy) this.#fail(this.#fault);
   }
 
   #start(): void {
@@ -345,7 +351,9 @@ export class Transport {
   }
 
   #follow(player: Flipbook): void {
+    if (player.destroyed) return; // by an earlier listener
     const { state } = player;
+    this.#stopped = [];
     if (this.#started) this.state = state;
     this.#followPage(player);
     if (this.#active && !player.busy) this.#finish();
@@ -368,11 +376,9 @@ export class Transport {
   }
 
   #finish(): void {
-    if (this.#hasFailed && this.#fault) {
-      this.#fail(this.#fault);
-    } else if (this.#wishes.loop && this.#started && !this.paused) {
+    if (this.#wishes.loop && this.#started && !this.paused) {
       this.#cue({}, true);
-    } else if (this.#started) {
+    } else {
       this.#active = false;
       this.ended = true;
       this.#hush();
