@@ -1,3 +1,4 @@
+export { FlipbookPlayerElement, type FlipbookPlayerEventMap } from "./element/index.js";
 export { FlipbookError, type ErrorCode } from "./error.js";
 export type * from "./events.js";
 export { Flipbook } from "./flipbook.js";

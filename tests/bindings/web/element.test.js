@@ -208,11 +208,13 @@ test("the keyboard reaches every control of a scene", async (t) => {
   assert.deepEqual(order, ["Scene player", ...bar]);
 
   await run("element.shadowRoot.querySelector('input').focus()");
-  const times = { ArrowRight: 1, PageUp: 15, ArrowLeft: 14, ".": 20, End: 30, PageDown: 24, Home: 0 };
+  const times = { ArrowRight: 1, PageUp: 15, ArrowLeft: 14, End: 30, PageDown: 24, Home: 0 };
   for (const [key, time] of Object.entries(times)) {
     await page.keyboard.press(key);
     assert.equal(await run("element.currentTime"), time, key);
   }
+  await page.keyboard.press(".");
+  assert.equal(await run("element.currentTime"), 10); // the clip's next frame
   const changes = { " ": "!paused", k: "paused", m: "muted", c: "!captions" };
   for (const [key, change] of Object.entries(changes)) {
     await page.keyboard.press(key);
@@ -354,7 +356,7 @@ test("errors are shown as text, and a retry recovers", async (t) => {
   assert.equal(await run("element.play().catch((error) => error.code)"), "not-found");
   site.files["late.fbpack"] = game;
   await button("Try again").click();
-  await tells('the "scene" attribute is missing; this pack has chain, held, long, short, tall, talk');
+  await tells('"scene" attribute is missing; this pack has chain, held, long, short, tall, talk');
 
   await run(`log.length = 0; element.scene = ${JSON.stringify(hostile("Scene"))}`);
   await tells(hostile("Scene"));

@@ -100,7 +100,7 @@ export class ControlBar {
     this.#volume.set(level, 1, `${Math.round(100 * level)}%`);
     this.#offer(this.#captions, !!state?.hasCaptions);
     setAttribute(this.#captions, "aria-pressed", String(captions));
-    this.#renderLanguages(player?.languages ?? [], player?.language ?? "");
+    this.#renderLanguages(this.#transport.languages, player?.language ?? "");
     this.#offer(this.#full, fullScreen.isAllowed);
     if (fullScreen.isOn) relabel(this.#full, "shrink", "Exit full screen");
     else relabel(this.#full, "expand", "Full screen");

@@ -156,7 +156,7 @@ export class Face {
     setAttribute(frame, "lang", "en");
 
     this.dialogue.render(transport.begun && isCutscene && !error ? player : undefined);
-    const language = player?.language || (player?.languages[0] ?? "");
+    const language = player?.language || (transport.languages[0] ?? "");
     for (const node of [this.dialogue.node, this.#caption, this.#live]) {
       setAttribute(node, "lang", language);
     }

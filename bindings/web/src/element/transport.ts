@@ -41,6 +41,8 @@ export class Transport {
   /** Of the player, once something is on screen. */
   state: State | undefined;
   markers: Landmark[] = [];
+  /** The project's own first. */
+  languages: string[] = [];
   download: { loaded: number; total: number | undefined } | undefined;
   error: Error | undefined;
   paused = true;
@@ -127,6 +129,7 @@ export class Transport {
         return;
       }
       this.#player = player;
+      this.languages = player.languages;
       player.skipStyle = { hideHint: true };
       player.cutsceneStyle = { hideDialogue: true };
       player.on("event", this.#hear.bind(this));
@@ -143,6 +146,7 @@ export class Transport {
     this.player?.destroy();
     this.#player = this.#loading = this.download = undefined;
     this.#stopped = [];
+    this.languages = [];
     this.#lastPlayback = 0;
     this.#flagsChanged.clear();
   }
@@ -332,6 +336,7 @@ export class Transport {
     this.isCutscene = locked;
     this.#started = true;
     this.#wantedTime = undefined;
+    this.languages = player.languages; // its captions may add to them
     this.markers = player.markers
       .filter((marker) => !marker.isCue && !locked && marker.time <= duration)
       .map(({ time, text }) => ({ time, name: text }))
