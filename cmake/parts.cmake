@@ -8,13 +8,22 @@ if(FLIPBOOK_SANITIZE)
 endif()
 
 # Sets VARIABLE to the current folder's files that match the patterns. *_windows.cpp is built only
-# for Windows, and *_posix.cpp only elsewhere.
+# for Windows, and *_posix.cpp only elsewhere. *_web.cpp is built only by Emscripten, in place of
+# any *_posix.cpp of the same name.
 function(flipbook_sources variable)
   file(GLOB files CONFIGURE_DEPENDS ${ARGN})
   if(WIN32)
     list(FILTER files EXCLUDE REGEX "_posix\\.cpp$")
   else()
     list(FILTER files EXCLUDE REGEX "_windows\\.cpp$")
+  endif()
+  if(EMSCRIPTEN)
+    set(replaced ${files})
+    list(FILTER replaced INCLUDE REGEX "_web\\.cpp$")
+    list(TRANSFORM replaced REPLACE "_web\\.cpp$" _posix.cpp)
+    list(REMOVE_ITEM files ${replaced})
+  else()
+    list(FILTER files EXCLUDE REGEX "_web\\.cpp$")
   endif()
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
@@ -31,7 +40,10 @@ function(flipbook_defaults target)
     target_compile_definitions(${target} PRIVATE _WIN32_WINNT=0x0A00 UNICODE _UNICODE
       WIN32_LEAN_AND_MEAN NOMINMAX=1 _FILE_OFFSET_BITS=64 _CRT_SECURE_NO_WARNINGS)
   endif()
-  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  if(EMSCRIPTEN)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${target} PRIVATE ${flipbook_wasm_features})
+  elseif(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # GCC cannot align Windows' stack for the AVX registers that it keeps there.
     target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
   elseif(MSVC)
@@ -41,6 +53,10 @@ function(flipbook_defaults target)
     # Designated initialisers leave fields at their defaults on purpose.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
       -Wno-sign-conversion -Wno-missing-field-initializers $<$<BOOL:${FLIPBOOK_WERROR}>:-Werror>)
+    if(EMSCRIPTEN)
+      # Positions are 64 bits everywhere, and index memory once they are known to lie within it.
+      target_compile_options(${target} PRIVATE -Wno-shorten-64-to-32)
+    endif()
   endif()
   if(NOT flipbook_IS_TOP_LEVEL AND NOT DEFINED CMAKE_UNITY_BUILD)
     # A game builds these once, and one unit for each is much quicker.
@@ -100,7 +116,8 @@ function(flipbook_part name)
   add_library(flipbook_${name} STATIC ${files} ${stamp})
   flipbook_defaults(flipbook_${name})
   if(arg_SMALL AND NOT MSVC)
-    target_compile_options(flipbook_${name} PRIVATE $<$<CONFIG:Release>:-Os>)
+    target_compile_options(flipbook_${name} PRIVATE
+                           $<$<CONFIG:Release>:$<IF:$<BOOL:${EMSCRIPTEN}>,-Oz,-Os>>)
   endif()
   list(TRANSFORM arg_USES PREPEND flipbook_)
   target_link_libraries(flipbook_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})

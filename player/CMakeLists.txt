@@ -13,6 +13,9 @@ target_compile_features(flipbook_player INTERFACE cxx_std_20)
 target_link_libraries(flipbook_player PRIVATE $<BUILD_INTERFACE:flipbook_api>)
 set_target_properties(flipbook_player PROPERTIES OUTPUT_NAME flipbook EXPORT_NAME player
                       VERSION ${flipbook_VERSION} SOVERSION ${flipbook_VERSION_MAJOR})
+if(EMSCRIPTEN)
+  flipbook_pass_emscripten_flags(flipbook_player)
+endif()
 if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   # Hidden visibility alone still exports the standard library's templates.
   target_link_options(flipbook_player PRIVATE

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <charconv>
+#include <clocale>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <utility>
 
 namespace flipbook::core {
@@ -58,7 +61,7 @@ class EditCounter {
     const std::uint64_t more = (row.falls | ~(level | row.rises)) << 1 | 1;
     const std::uint64_t less = (level & row.rises) << 1;
     const std::size_t rest = word.size() - i;
-    return {row.edits + (rest <= length_ ? ~level >> (length_ - rest) & 1 : 0),
+    return {row.edits + (rest <= length_ && (level >> (length_ - rest) & 1) == 0),
             less | ~(level | more), more & level, level, matches};
   }
 
@@ -115,12 +118,24 @@ std::vector<std::string_view> split_fields(std::string_view text, char separator
 }
 
 std::optional<double> parse_number(std::string_view text) {
+#ifdef __cpp_lib_to_chars
   double value = 0;
   const char* begin = text.data();
   const char* end = begin + text.size();
   const auto [stop, error] = std::from_chars(begin, end, value);
-  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
-  return value;
+  if (error != std::errc() || stop != end) return std::nullopt;
+#else
+  // libc++ has no from_chars for doubles, so strtod is held to the same spellings.
+  if (text.empty() || text[0] == '+' || text.find_first_not_of("0123456789.eE+-") != text.npos)
+    return std::nullopt;
+  std::string digits(text);
+  std::ranges::replace(digits, '.', *std::localeconv()->decimal_point);
+  char* stop = nullptr;
+  errno = 0;
+  const double value = std::strtod(digits.c_str(), &stop);
+  if (*stop != '\0' || (value == 0 && errno == ERANGE)) return std::nullopt;
+#endif
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 bool natural_less(std::string_view a, std::string_view b) {

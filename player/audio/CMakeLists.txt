@@ -12,6 +12,10 @@ if(FLIPBOOK_MINIAUDIO)
   find_path(FLIPBOOK_MINIAUDIO_INCLUDE_DIR miniaudio.h PATH_SUFFIXES miniaudio REQUIRED)
   target_include_directories(flipbook_audio SYSTEM PRIVATE ${FLIPBOOK_MINIAUDIO_INCLUDE_DIR})
   flipbook_sources(sources miniaudio/*.cpp)
+  if(EMSCRIPTEN)
+    set(sources miniaudio/minimp3_decoder.cpp)  # device_web.cpp is the device
+    set_source_files_properties(device_thread.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  endif()
   # Each compiles its own part of miniaudio.
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 else()

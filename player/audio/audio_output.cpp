@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <thread>
 #include <utility>
 
 #include "player/audio/live_mix.hpp"
+#include "player/audio/sound_device.hpp"
 
 namespace flipbook::core {
 
@@ -16,7 +16,7 @@ struct AudioOutput::State {
   Mailbox mailbox{/*exact=*/mode == Mode::offline};
   std::vector<MixCommand> unposted;
 
-  std::thread device;
+  std::unique_ptr<SoundDevice> device;
   std::optional<LiveMix> live;
   std::optional<Mixer> offline;
   std::int64_t last_pulled = 0, position = 0;  // frames: one for each of those two
@@ -39,15 +39,11 @@ AudioOutput::AudioOutput(Executor& executor, Mode mode, int rate)
     state_->live.emplace(state_->mailbox, rate, Streaming{&executor, /*waits=*/false});
 }
 
-AudioOutput::~AudioOutput() {
-  state_->mailbox.close();
-  if (state_->device.joinable()) state_->device.join();
-}
+AudioOutput::~AudioOutput() = default;
 
 void AudioOutput::prepare() {
-  if (state_->mode != Mode::device || state_->device.joinable()) return;
-  state_->device = std::thread(play_on_device, std::ref(state_->mailbox), state_->rate,
-                               std::ref(state_->executor));
+  if (state_->mode != Mode::device || state_->device) return;
+  state_->device = SoundDevice::start(state_->mailbox, state_->rate, state_->executor);
 }
 
 void AudioOutput::send(MixCommand command) {
@@ -58,6 +54,7 @@ void AudioOutput::send(MixCommand command) {
 
 void AudioOutput::sync(Time clock, bool paused) {
   state_->mailbox.post(state_->unposted, {clock, paused});
+  if (state_->device) state_->device->update();
 }
 
 void AudioOutput::pull(std::span<float> interleaved) {

@@ -29,7 +29,7 @@ using MixCommand = std::variant<StartSound, StopVoice, SetVolume>;
 class AudioOutput {
  public:
   enum class Mode {
-    device,   // plays on the default device from a thread of its own
+    device,   // plays on the default device
     pull,     // the game's audio thread takes the samples, which follow the clock
     offline,  // `pull` gives every sample from time 0 on, and waits for files
   };

@@ -69,7 +69,7 @@ class BlockCodec final : public SoundCodec {
 
   std::int64_t offset_of(std::int64_t block) const {
     const auto& starts = layout_.block_starts;
-    if (!starts.empty()) return starts[std::min(block, std::ssize(starts) - 1)];
+    if (!starts.empty()) return starts[std::min<std::int64_t>(block, std::ssize(starts) - 1)];
     return std::min(layout_.data.body + block * layout_.block_bytes, layout_.data.end());
   }
 

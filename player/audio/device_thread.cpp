@@ -5,8 +5,8 @@
 #include <thread>
 #include <utility>
 
-#include "player/audio/device_stream.hpp"
-#include "player/audio/live_mix.hpp"
+#include "player/audio/device_feeder.hpp"
+#include "player/audio/sound_device.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -18,8 +18,6 @@ using Clock = std::chrono::steady_clock;
 constexpr auto feeding_interval = 4ms;
 constexpr auto looking_interval = 500ms;  // for a change of devices
 constexpr auto idle_interval = 24h;       // a command wakes it
-constexpr Time buffer_time = 5ms;
-constexpr Time longest_queue = 250ms;
 
 // Looks on a thread of its own, since a look may take longer than the queue lasts.
 struct DefaultDeviceWatch {
@@ -39,81 +37,19 @@ struct DefaultDeviceWatch {
   std::future<AudioDevices> look;
 };
 
-class DeviceFeeder {
- public:
-  DeviceFeeder(Mailbox& mailbox, LiveMix& mix, DeviceStream& stream, int rate)
-      : mailbox_(mailbox),
-        mix_(mix),
-        stream_(stream),
-        rate_(rate),
-        buffer_(2 * frames_in(buffer_time, rate)),
-        period_(stream.period()),
-        depth_(2 * period_ + std::ssize(buffer_)) {}
-
-  // Until the mailbox closes, the device goes, or another becomes the default.
-  void run(DefaultDeviceWatch watch) {
-    while (!mailbox_.closed() && !watch.has_changed()) {
-      if (!feed()) return;
-      if (mix_.idle()) {
-        stream_.clear();
-        waiting_ = 0;
-      }
-      mailbox_.wait(mix_.idle() ? idle_interval : feeding_interval);
-    }
-    if (!mix_.silent_for(waiting_)) {  // closing would cut the sound with a click
-      stream_.mute();
-      std::this_thread::sleep_for(FrameRate{rate_, 1}.start_of(2 * period_));
-    }
+// Until the mailbox closes, the device goes, or another becomes the default.
+void feed_device(Mailbox& mailbox, LiveMix& mix, DeviceStream& stream, int rate,
+                 DefaultDeviceWatch watch) {
+  DeviceFeeder feeder(mix, stream, rate);
+  while (!mailbox.closed() && !watch.has_changed()) {
+    if (!feeder.feed()) return;
+    mailbox.wait(mix.idle() ? idle_interval : feeding_interval);
   }
-
- private:
-  std::int64_t frames_since(Clock::time_point then, Clock::time_point now) const {
-    return frames_in(std::chrono::duration_cast<Time>(std::min<Clock::duration>(now - then, 1s)),
-                     rate_);
+  if (feeder.is_sounding()) {  // closing would cut the sound with a click
+    stream.mute();
+    std::this_thread::sleep_for(FrameRate{rate, 1}.start_of(2 * stream.period()));
   }
-
-  bool feed() {
-    const Clock::time_point now = Clock::now();
-    const DeviceStream::Progress progress = stream_.poll();
-    if (!progress.connected) return false;
-    if (progress.ran_dry) {
-      if (!mix_.silent_for(waiting_)) {
-        depth_ = std::max(depth_, std::min(depth_ + period_, frames_in(longest_queue, rate_)));
-      }
-      mix_.restart();
-    }
-    if (progress.waiting != waiting_) last_taken_ = now;
-    waiting_ = progress.waiting;
-
-    // The device takes a period at a time. In between, its position is reckoned by the clock.
-    const std::int64_t played = std::min(frames_since(last_taken_, now), period_);
-    const std::int64_t lead = waiting_ == 0 ? 0 : waiting_ + period_ / 2 - played;
-    if (mix_.listen({waiting_, lead}, frames_since(last_fed_, now))) {
-      stream_.clear();
-      waiting_ = 0;
-    }
-    last_fed_ = now;
-    if (waiting_ == 0) last_taken_ = now;
-
-    for (; waiting_ < depth_; waiting_ += std::ssize(buffer_) / 2) {
-      mix_.render(buffer_);
-      stream_.queue(buffer_);
-    }
-    stream_.play();
-    return true;
-  }
-
-  Mailbox& mailbox_;
-  LiveMix& mix_;
-  DeviceStream& stream_;
-  int rate_;
-  std::vector<float> buffer_;
-  std::int64_t period_;
-  std::int64_t depth_;  // frames to keep queued; it grows each time that proves too few
-  std::int64_t waiting_ = 0;
-  Clock::time_point last_fed_ = Clock::now();
-  Clock::time_point last_taken_ = last_fed_;
-};
+}
 
 // Keeps the mix up with the game until `time`, or until the devices are no longer `known`.
 void wait_for_device(Mailbox& mailbox, LiveMix& mix, const AudioDevices& known,
@@ -128,8 +64,6 @@ void wait_for_device(Mailbox& mailbox, LiveMix& mix, const AudioDevices& known,
   }
 }
 
-}  // namespace
-
 void play_on_device(Mailbox& mailbox, int rate, Executor& executor) {
   LiveMix mix(mailbox, rate, {&executor});
   // A device may be only busy, which no list shows. But OpenAL prints a line at each failure, so
@@ -140,7 +74,7 @@ void play_on_device(Mailbox& mailbox, int rate, Executor& executor) {
     const AudioDevices devices = list_audio_devices();
     const Clock::time_point tried = Clock::now();
     if (const auto opened = DeviceStream::open(rate)) {
-      DeviceFeeder(mailbox, mix, **opened, rate).run({devices.preferred});
+      feed_device(mailbox, mix, **opened, rate, {devices.preferred});
       mix.go_unheard();
       if (Clock::now() - tried > looking_interval) {  // else it fails as soon as it is opened
         patience = looking_interval;
@@ -153,6 +87,27 @@ void play_on_device(Mailbox& mailbox, int rate, Executor& executor) {
     wait_for_device(mailbox, mix, devices, tried + patience);
     patience = std::min<Clock::duration>(2 * patience, 1min);
   }
+}
+
+class DeviceThread final : public SoundDevice {
+ public:
+  DeviceThread(Mailbox& mailbox, int rate, Executor& executor)
+      : mailbox_(mailbox), thread_(play_on_device, std::ref(mailbox), rate, std::ref(executor)) {}
+
+  ~DeviceThread() override {
+    mailbox_.close();
+    thread_.join();
+  }
+
+ private:
+  Mailbox& mailbox_;
+  std::thread thread_;
+};
+
+}  // namespace
+
+std::unique_ptr<SoundDevice> SoundDevice::start(Mailbox& mailbox, int rate, Executor& executor) {
+  return std::make_unique<DeviceThread>(mailbox, rate, executor);
 }
 
 }  // namespace flipbook::core

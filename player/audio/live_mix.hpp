@@ -53,7 +53,4 @@ class LiveMix {
   bool was_ahead_ = false;
 };
 
-// Plays what is posted on whichever device is the default, until `mailbox` is closed.
-void play_on_device(Mailbox& mailbox, int rate, Executor& executor);
-
 }  // namespace flipbook::core

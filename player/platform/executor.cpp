@@ -6,7 +6,7 @@
 
 namespace flipbook::core {
 
-Executor::Executor(int threads) : has_threads_(threads != no_threads) {
+Executor::Executor(int threads) : has_threads_(threads != no_threads && can_start_threads()) {
   if (has_threads_) queue_of(Lane::parallel).width = threads > 0 ? threads : core_count();
 }
 

@@ -3,6 +3,7 @@
 
 namespace flipbook::core {
 
+bool can_start_threads();
 int core_count();  // that this process may use
 
 // Asks the system not to interrupt the game's thread when the calling thread wakes up. A refusal

@@ -7,6 +7,10 @@
 
 namespace flipbook::core {
 
+bool can_start_threads() {
+  return true;
+}
+
 int core_count() {
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }

@@ -7,6 +7,10 @@
 
 namespace flipbook::core {
 
+bool can_start_threads() {
+  return true;
+}
+
 int core_count() {
   DWORD_PTR allowed = 0, all = 0;  // both stay 0 for a process that spans groups of processors
   GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all);

@@ -3,10 +3,15 @@
 # library in $prefix.
 
 set_build_environment() {
-  export CC="${CMAKE_C_COMPILER_LAUNCHER:+$CMAKE_C_COMPILER_LAUNCHER }${binutils}gcc$variant"
-  export CXX="${CMAKE_CXX_COMPILER_LAUNCHER:+$CMAKE_CXX_COMPILER_LAUNCHER }${binutils}g++$variant"
+  export CC="${CMAKE_C_COMPILER_LAUNCHER:+$CMAKE_C_COMPILER_LAUNCHER }$cc"
+  export CXX="${CMAKE_CXX_COMPILER_LAUNCHER:+$CMAKE_CXX_COMPILER_LAUNCHER }$cxx"
   export AR=${binutils}ar RANLIB=${binutils}ranlib
-  export CFLAGS="-O2 -DNDEBUG -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections"
+  export CFLAGS="-O2 -DNDEBUG -fvisibility=hidden -ffunction-sections -fdata-sections"
+  if [[ $target == web ]]; then
+    CFLAGS+=" -msimd128 -mbulk-memory -mnontrapping-fptoint -fwasm-exceptions"
+  else
+    CFLAGS+=" -fPIC"
+  fi
   CFLAGS+=" -I$prefix/include -ffile-prefix-map=$cache/="
   export CXXFLAGS=$CFLAGS LDFLAGS=-L$prefix/lib
   export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig PKG_CONFIG_PATH=""

@@ -19,8 +19,14 @@ choose_target() {
   case $target in
     windows) host=x86_64-w64-mingw32 binutils=$host- variant=-posix ;;
     linux) host=x86_64-conda-linux-gnu binutils=$cache/compiler/bin/$host- variant="" ;;
+    web) host=wasm32-unknown-emscripten binutils=$cache/compiler/bin/em ;;
     *) sed -n '2s/^# //p' "$0" >&2 && exit 2 ;;
   esac
+  if [[ $target == web ]]; then
+    cc=${binutils}cc cxx=${binutils}++
+  else
+    cc=${binutils}gcc$variant cxx=${binutils}g++$variant
+  fi
 }
 
 # The names that a library exports, in order.
