@@ -1,25 +1,11 @@
 // Opens pages in a real browser. A file's tests share one, which closes after the last.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
+import { isFirefox, launch, launchFirefox, viewport } from "./launch.js";
 import { serve } from "./server.js";
 
-const chromiumFlags = [
-  "--use-angle=swiftshader",
-  "--enable-unsafe-swiftshader",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-  "--disable-quic",
-];
-
-/** A browser of its own, for a test that needs other flags. The caller closes it. */
-export function launch(...flags) {
-  const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: [...chromiumFlags, ...flags] });
-}
+export { isFirefox, launch };
 
 let shared;
 after(async () => (await shared)?.close());
@@ -35,11 +21,11 @@ after(async () => (await shared)?.close());
  * | the rest | as for `serve` |
  */
 export async function open(t, { path = "test.html", context, browser, allow, ...settings } = {}) {
-  browser ??= await (shared ??= launch());
+  browser ??= await (shared ??= isFirefox ? launchFirefox() : launch());
   const site = await serve(settings);
-  const page = await browser.newPage({ viewport: { width: 400, height: 300 }, ...context });
+  const page = await browser.newPage(isFirefox ? {} : { viewport, ...context });
   const problems = [];
-  page.on("pageerror", (error) => problems.push(error.stack || String(error)));
+  page.on("pageerror", (error) => problems.push(`${error.message}\n${error.stack}`));
   page.on("console", (message) => {
     const isGlError = /INVALID_(ENUM|VALUE|OPERATION|FRAMEBUFFER)/.test(message.text());
     if (message.type() === "error" || isGlError) problems.push(message.text());
@@ -56,7 +42,7 @@ export async function open(t, { path = "test.html", context, browser, allow, ...
 
 /** What the page shows, with `width`, `height`, `data` and `at(x, y)`, which gives [r, g, b, a]. */
 export async function screenshot(page) {
-  const image = PNG.sync.read(await page.screenshot());
+  const image = PNG.sync.read(Buffer.from(await page.screenshot()));
   image.at = (x, y) => [...image.data.subarray(4 * (y * image.width + x)).subarray(0, 4)];
   return image;
 }

@@ -1,6 +1,6 @@
-// Where the tests find what was built. scripts/test sets both variables.
+// Where the tests find what was built. The variables name other places than scripts/test uses.
 import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -12,6 +12,11 @@ const given = (name, otherwise) => path.resolve(repository, process.env[name] ??
 export const packageFolder = given("FLIPBOOK_PACKAGE", "build/package/web");
 /** Has the native sceneimport and sceneplay. */
 export const toolsFolder = given("FLIPBOOK_TOOLS", "build/release/bin");
+/** Emscripten's, where scripts/libraries installs it. */
+export const compiler = path.join(
+  process.env.XDG_CACHE_HOME || path.join(homedir(), ".cache"),
+  "flipbook/bundle/web/compiler/bin/em++",
+);
 
 let scratch;
 

@@ -5,10 +5,10 @@ import path from "node:path";
 import { PNG } from "pngjs";
 import { newFolder, packageFolder, toolsFolder } from "./paths.js";
 
-const tool = (name) => (folder, ...words) =>
+/** A native program. It takes the folder to run in and the arguments, and gives what it printed. */
+export const tool = (name) => (folder, ...words) =>
   execFileSync(path.join(toolsFolder, name), words, { cwd: folder, encoding: "utf8" });
 
-/** Each takes the folder to run in and the arguments, and gives what was printed. */
 export const sceneimport = tool("sceneimport");
 export const sceneplay = tool("sceneplay");
 
