@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # Where a bundle's things are. Scripts read this from the top of the checkout.
 
+version=$(sed -n 's/^project(flipbook VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt)
 sources=$PWD/scripts/bundle/sources.txt
 snapshot=20261230T000000Z # the day on which sources.txt was last renewed
 

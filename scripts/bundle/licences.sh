@@ -18,6 +18,14 @@ group_terms() {
   done < <(libraries_in "$1")
 }
 
+emscripten_terms() {
+  local root
+  root=$(dirname "$(realpath "$cc")")
+  divider && printf 'Emscripten\n\n' && cat "$root/LICENSE"
+  divider && printf 'musl\n\n' && cat "$root/system/lib/libc/musl/COPYRIGHT"
+  divider && printf 'libc++ and the LLVM runtime\n\n' && cat "$root/system/lib/libcxx/LICENSE.TXT"
+}
+
 game_credits() {
   echo "This program plays its cinematics with Flipbook, which holds the works below."
   divider && printf 'Flipbook\n\n' && cat LICENSE
@@ -26,7 +34,10 @@ game_credits() {
   divider && debian_terms "glad's OpenGL loader" python3-glad
   divider && cat /usr/share/common-licenses/Apache-2.0
   divider && debian_terms "DejaVu Sans" fonts-dejavu-core
-  [[ $target == linux ]] || { divider && debian_terms "The MinGW-w64 runtime" mingw-w64-common; }
+  case $target in
+    windows) divider && debian_terms "The MinGW-w64 runtime" mingw-w64-common ;;
+    web) emscripten_terms ;;
+  esac
 }
 
 tool_terms() {
