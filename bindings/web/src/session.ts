@@ -159,11 +159,11 @@ export class Session {
     return samples;
   }
 
-  /** What plays is stopped, and its listeners hear of that first. */
+  /** Listeners first hear that what plays has stopped. From inside one, it waits its turn. */
   close(): void {
     const { engine, emitter, files, sound, screen } = this.parts;
     this.closing = true;
-    if (engine.inCallback) {
+    if (engine.inCallback || this.#delivering) {
       queueMicrotask(() => {
         this.close();
       });
@@ -175,7 +175,6 @@ export class Session {
     if (!engine.crash) {
       engine.call("stop");
       this.#deliver();
-      if (this.#isClosed()) return;
     }
     this.#closed.abort();
     if (engine.crash) this.#report(engine.crash);
@@ -264,7 +263,7 @@ export class Session {
     const { engine, offline } = this.parts;
     if (this.#resume()) this.#loop?.wake();
     if (!this.#delivering) this.#deliver();
-    if (!offline && !this.#isClosed() && engine.ask("getState").hasWork) this.#workSoon();
+    if (!offline && engine.ask("getState").hasWork) this.#workSoon();
   }
 
   #resume(): boolean {
@@ -281,7 +280,7 @@ export class Session {
     const { engine } = this.parts;
     this.#delivering = true;
     try {
-      for (let polled; !this.#isClosed() && (polled = engine.ask("poll")); ) {
+      for (let polled; (polled = engine.ask("poll")); ) {
         const event = eventOf(polled, engine);
         if (event.kind === "token") this.#silentFor = 0; // it may start a sound
         this.#playbacks.hear(event);

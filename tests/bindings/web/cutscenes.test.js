@@ -25,7 +25,8 @@ test("a cutscene moves the game's actors, and takes its answers", async (t) => {
     const { reason } = await played;
     const all = Object.fromEntries(events.map((event) => [event.kind, event]));
     const { flags } = player;
-    return { actors, camera, line, choice: [options, selected], reason, all, flags, order: kinds() };
+    const choice = [options, selected];
+    return { actors, camera, line, choice, reason, all, flags, order: kinds() };
   });
   deepEqual(seen.actors.hero, {
     ...{ x: 60, y: 20, z: 4, facing: "right", animation: "walk", animationTime: 0.5 },
@@ -39,7 +40,8 @@ test("a cutscene moves the game's actors, and takes its answers", async (t) => {
   deepEqual(seen.choice, [["Stay", "Go"], 2]);
   equal(seen.order, "lock start spawn say choice chosen token despawn end unlock");
   const { spawn, chosen, unlock } = seen.all;
-  deepEqual([spawn.actor, spawn.prefab, chosen.option, chosen.text], ["guard", "soldier", 1, "Stay"]);
+  deepEqual([spawn.actor, spawn.prefab], ["guard", "soldier"]);
+  deepEqual([chosen.option, chosen.text], [1, "Stay"]);
   deepEqual([unlock.stage.actors.hero.x, unlock.stage.ended], [110, true]);
   deepEqual([seen.reason, seen.flags], ["finished", { stayed: true }]);
 });

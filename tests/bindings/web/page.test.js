@@ -89,7 +89,8 @@ test("a hidden tab holds the scene, and it goes on from there", async (t) => {
 
 test("the canvas follows its CSS size and the pixel ratio, while paused too", async (t) => {
   const { page } = await openGame(t, {}, { context: { deviceScaleFactor: 2 } });
-  const sized = (size) => page.waitForFunction((s) => `${canvas.width}x${canvas.height}` === s, size);
+  const sized = (size) =>
+    page.waitForFunction((s) => `${canvas.width}x${canvas.height}` === s, size);
   await page.evaluate(() => void ((player.paused = true), player.play("green")));
   await sized("320x180");
   await page.evaluate(() => Object.assign(canvas.style, { width: "200px", height: "100px" }));

@@ -126,7 +126,7 @@ test("calls that wait for a file take effect in their order, and stop drops a pl
   const released = new Promise((resolve) => (release = resolve));
   site.intercept = () => released;
   const waiting = await page.evaluate(async () => {
-    const sound = player.fire("SOUND:audio/hum.wav");
+    const sound = player.fire("SOUND:audio/hiss.wav");
     const dropped = player.play("intro");
     const { busy } = player;
     player.stop();
@@ -143,6 +143,7 @@ test("calls that wait for a file take effect in their order, and stop drops a pl
 test("seeking, stepping, pausing and fast-forward show the right frame", async (t) => {
   const { page } = await openGame(t, stepped);
   const frames = await page.evaluate(() => {
+    player.captions = false;
     function frameAfter(act, step = 0) {
       act();
       player.update(step);
@@ -216,7 +217,7 @@ test("flags hold any text, and refuse what is no value", async (t) => {
 
 test("settings change the picture, which compose gives as quads", async (t) => {
   const { page } = await openGame(t, stepped);
-  const seen = await page.evaluate(() => {
+  const seen = await page.evaluate(async () => {
     const layers = () => player.compose(160, 90).layers;
     player.play("count", { from: 0.3 });
     player.update(0);
@@ -237,17 +238,18 @@ test("settings change the picture, which compose gives as quads", async (t) => {
     player.update(0);
     const { preset, calm } = layers().find(({ kind }) => kind === "effect").effect;
 
-    player.stop();
-    player.memoryBudget = 1;
-    player.play("intro");
-    player.update(0);
-    return { clip, captions, bar, effect: [preset, calm], frameBytes: player.state.frameBytes };
+    const other = await create({ manual: true, offline: true });
+    other.memoryBudget = 1;
+    other.play("intro");
+    other.update(0);
+    other.draw();
+    return { clip, captions, bar, effect: [preset, calm], frameBytes: other.state.frameBytes };
   });
   deepEqual(seen.clip, [16, [60, 0, 200, 255], { x: 160, y: 90, u: 1, v: 1 }, "string"]);
   deepEqual(seen.captions, [true, 0, "Salut"]);
   deepEqual(seen.bar, [255, 0, 0, 0x88]);
   deepEqual(seen.effect, ["grain", 1]);
-  assert.ok(seen.frameBytes < 10 * 16 * 9 * 4, "past its budget, the clip streams");
+  assert.ok(seen.frameBytes > 0 && seen.frameBytes <= 4 * 16 * 9 * 4, "the clip streams");
 });
 
 test("volumes multiply, in the sound that a game pulls", async (t) => {

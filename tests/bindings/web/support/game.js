@@ -6,11 +6,13 @@ const cues = (...list) => ({ kind: "cue", cues: list.map(([t, token]) => ({ t, t
 
 /** Frame n of the clip "count" is due at n × 100 ms, and its red is 20 n. */
 function make() {
+  const portrait = "portraits/guard.png";
   const project = makeProject({
-    "flipbook.json": { width: 160, height: 90, language: "en" },
+    "flipbook.json": { width: 160, height: 90, pack: { include: ["audio/*"] } },
     "strings/de.json": { hello: "Grüße 👋" },
     "audio/hum.wav": wav(1, () => 0.5),
-    "portraits/guard.png": png(2, 2, () => [1, 2, 3, 255]),
+    "audio/hiss.wav": wav(1, (time) => Math.sin(1e9 * time ** 2) / 10),
+    [portrait]: png(2, 2, () => [1, 2, 3, 255]),
     "scenes/intro.json": {
       duration: 1000,
       markers: { boom: 400 },
@@ -38,7 +40,7 @@ function make() {
       steps: [
         { type: "move", actor: "hero", to: "gate", duration: 1000, ease: "linear" },
         { type: "spawn", actor: "guard", at: [5, 6], prefab: "soldier" },
-        { type: "say", speaker: "Guard", text: "Hi", lid: "hello", portrait: "portraits/guard.png" },
+        { type: "say", speaker: "Guard", text: "Hi", lid: "hello", portrait },
         { type: "choice", text: "Well?", options: [{ text: "Stay" }, { text: "Go", goto: "go" }] },
         { type: "token", token: "SETFLAG:stayed" },
         { type: "label", name: "go" },
@@ -73,7 +75,9 @@ function addHelpers() {
       return player;
     },
     async until(condition) {
-      while (!condition()) await frame();
+      for (let frames = 0; !condition(); await frame()) {
+        if (++frames > 1000) throw new Error(`it never came that ${condition}`);
+      }
     },
     /** The middle of a canvas, premultiplied. */
     pixel(canvas = window.canvas) {
@@ -88,7 +92,8 @@ function addHelpers() {
         await call();
         return "it went through";
       } catch (error) {
-        return error instanceof window.FlipbookError ? `${error.code}: ${error.message}` : `${error}`;
+        const isOurs = error instanceof window.FlipbookError;
+        return isOurs ? `${error.code}: ${error.message}` : `${error}`;
       }
     },
   });
