@@ -21,6 +21,7 @@ void fuzz_triggers(std::string_view input);
 void fuzz_snapshot(std::string_view input);
 void fuzz_zip(std::string_view input);
 void fuzz_packed_clip(std::string_view input);
+void fuzz_shader(std::string_view input);
 
 bool restores_and_plays(std::string_view snapshot);  // fuzz_snapshot, which is false when refused
 
@@ -29,7 +30,7 @@ struct FuzzTarget {
   void (*run)(std::string_view input);
 };
 
-inline constexpr std::array<FuzzTarget, 14> fuzz_targets{{{"png", fuzz_png},
+inline constexpr std::array<FuzzTarget, 15> fuzz_targets{{{"png", fuzz_png},
                                                           {"still", fuzz_still},
                                                           {"token", fuzz_token},
                                                           {"time", fuzz_time},
@@ -42,7 +43,8 @@ inline constexpr std::array<FuzzTarget, 14> fuzz_targets{{{"png", fuzz_png},
                                                           {"triggers", fuzz_triggers},
                                                           {"snapshot", fuzz_snapshot},
                                                           {"zip", fuzz_zip},
-                                                          {"packed_clip", fuzz_packed_clip}}};
+                                                          {"packed_clip", fuzz_packed_clip},
+                                                          {"shader", fuzz_shader}}};
 
 inline void expect(bool kept, const char* promise) {
   if (!kept) throw std::logic_error(promise);

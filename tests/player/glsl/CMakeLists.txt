@@ -1,0 +1,1 @@
+flipbook_tests(LINKS flipbook_offscreen flipbook_preset flipbook_glsl)
