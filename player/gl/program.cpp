@@ -68,6 +68,9 @@ Error shader_error(std::string_view log, const Preset& preset) {
     text.remove_prefix(colon + 2);
   }
   error.message = fmt::format("the shader does not compile: {}", text);
+  while (error.message.find(glsl_es_prefix) != text.npos) {
+    error.message.erase(error.message.find(glsl_es_prefix), glsl_es_prefix.size());
+  }
   return error;
 }
 

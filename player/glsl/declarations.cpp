@@ -1,5 +1,6 @@
 // Declarations and statements.
 #include <algorithm>
+#include <utility>
 
 #include "player/glsl/es.hpp"
 #include "player/glsl/rewriter.hpp"
@@ -29,7 +30,7 @@ bool Rewriter::starts_declaration() const {
 }
 
 bool Rewriter::declaration() {
-  const Qualifiers given = qualifiers();
+  Qualifiers given = qualifiers();
   if ((is("precision") && peek(2).text == ";") ||
       (tokens_[given.first].text == "invariant" && peek(1).text == ";")) {
     skip_to(";");
@@ -124,7 +125,7 @@ Type Rewriter::record() {
   return made;
 }
 
-void Rewriter::variable(Type type, const Qualifiers& given) {
+void Rewriter::variable(Type type, Qualifiers& given) {
   const Place name = take_name();
   type = with_length(type);
   const bool is_unsized = type.length == Type::unsized;
@@ -155,7 +156,7 @@ void Rewriter::variable(Type type, const Qualifiers& given) {
   if (is_unsized && type.length != Type::uncounted) set_length(symbol, std::max(type.length, 1));
   if (given.is_uniform) return replace(equals, at_);
   if (is_constant) return;
-  if (given.is_const) replace(given.first, given.end);
+  if (given.is_const) replace(std::exchange(given.first, given.end), given.end);
   if (!result_) {
     tokens_[equals].text = join({symbol.es_name, " ="});
     move_to(startup_, equals, at_);

@@ -105,7 +105,7 @@ class Rewriter {
   Type type();
   Type with_length(Type type);
   Type record();
-  void variable(Type type, const Qualifiers& given);
+  void variable(Type type, Qualifiers& given);
   void set_length(Symbol& array, std::int64_t length);
   bool function(Type result);
   void statement();
