@@ -91,7 +91,7 @@ TEST_CASE("a mistake has the same line on ES") {
       "vec3 f() { return pow(area.xyx, 2); }", "void f() { int n = 1; n *= .5; }",
       "void f(S s) { struct T { float a; } t; t = true ? t : s; }", "struct T { missing x; };",
       "float a = TWICE(1, 2);", "#define TWICE 2", "#include \"noise.glsl\"", "#error stop",
-      "#if 1 +\n#endif", "#endif", "precision float;");
+      "#if 1 +\n#endif", "#endif", "precision highp;");
   INFO(mistake);
   const std::string text = before + mistake + "\nvec4 effect(vec2 p) {\n  return vec4(early);\n}\n";
   CHECK(failure(GlApi::es, text).place == "line 8");

@@ -42,7 +42,7 @@ TEST_CASE("only reserved names change, and no two become one") {
 TEST_CASE("macros that would expand without end are refused") {
   const std::string text =
       GENERATE(macro_tower("", "@ @") + "M60", "#define M0\n" + macro_tower("", "@ @") + "M60",
-               "#define M0(a) a##a\n" + macro_tower("(a)", "@(@(a))") + "M60(x)",
+               "#define P(a) a##a\n#define M0(a) P(a)\n" + macro_tower("(a)", "@(@(a))") + "M60(x)",
                macro_tower("", "@ + @") + "#if M60\n#endif");
   const std::string es = to_glsl_es(text);
   CHECK_THAT(es.substr(es.rfind('#')), has_text("#error the macros expand to too much text"));
