@@ -64,6 +64,7 @@ Error shader_error(std::string_view log, const Preset& preset) {
     text.remove_prefix(std::min(text.find(": "), text.size() - 1) + 1);
   }
   text = trim(text);
+  if (text.starts_with("'' :")) text = trim(text.substr(4));  // ANGLE, with no token to name
   if (const std::size_t colon = text.find(": "); text.starts_with("error") && colon != text.npos) {
     text.remove_prefix(colon + 2);
   }

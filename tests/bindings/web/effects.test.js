@@ -8,64 +8,80 @@ import { open, screenshot } from "./support/browser.js";
 import { repository } from "./support/paths.js";
 import { makeProject, pack, png, sceneplay } from "./support/project.js";
 
-const corpus = path.join(repository, "tests/player/glsl/effects");
+const stage = { width: 48, height: 32 };
 const wave = (angle) => 128 + 110 * Math.sin(angle);
 
-function projectWith(effect) {
-  return makeProject({
-    "flipbook.json": { width: 48, height: 32 },
-    "fx/own.frag": effect,
+/** Makes a scene of each effect. `show(name)` draws one at 1.25 s, and gives the errors. */
+async function openEffects(t, effects) {
+  const files = {
+    "flipbook.json": stage,
     "art.png": png(48, 32, (x, y) => [wave(x / 3), wave(y / 4), wave((x + y) / 7), 255]),
-    "scenes/own.json": {
-      duration: 2000,
-      background: "#000000",
-      tracks: [{ image: "art.png" }, { kind: "fx", preset: "own" }],
-    },
-  });
-}
-
-/** Draws the scene at 1.25 s. Gives the errors, and what the page then shows. */
-async function show(t, project) {
-  const files = { "game.fbpack": pack(project) };
-  const context = { viewport: { width: 48, height: 32 } };
-  const { page } = await open(t, { files, context });
-  const errors = await page.evaluate(async () => {
+  };
+  for (const [preset, text] of effects) {
+    const tracks = [{ image: "art.png" }, { kind: "fx", preset }];
+    files[`fx/${preset}.frag`] = text;
+    files[`scenes/${preset}.json`] = { duration: 2000, tracks };
+  }
+  const project = makeProject(files);
+  const site = { files: { "game.fbpack": pack(project) }, context: { viewport: stage } };
+  const { page } = await open(t, site);
+  await page.evaluate(async () => {
     const { Flipbook, canvas } = window;
     Object.assign(canvas.style, { width: "48px", height: "32px" });
     const options = { canvas, pack: "game.fbpack", manual: true, offline: true };
-    const player = await Flipbook.create(options);
-    const messages = [];
-    player.on("error", ({ message }) => messages.push(message));
-    player.skipStyle = { hideHint: true };
-    player.play("own");
-    for (const seconds of [0, 1.25, 0]) {
-      player.update(seconds);
+    window.player = await Flipbook.create(options);
+    window.errors = [];
+    window.player.on("error", ({ message }) => window.errors.push(message));
+  });
+  const show = (name) =>
+    page.evaluate((scene) => {
+      const { player, errors } = window;
+      player.stop();
+      player.play(scene);
+      player.update(0);
+      player.seek(1.25);
+      player.update(0);
       player.draw();
-    }
-    return messages;
-  });
-  return { errors, image: await screenshot(page) };
+      player.update(0);
+      return errors.splice(0);
+    }, name);
+  return { project, page, show };
 }
 
-for (const file of readdirSync(corpus)) {
-  test(`${file} draws as on a desktop`, async (t) => {
-    const project = projectWith(readFileSync(path.join(corpus, file)));
-    sceneplay(project, "render", "own", "--at", "1250", "-o", "native.png");
-    const native = PNG.sync.read(readFileSync(path.join(project, "native.png")));
-    const { errors, image } = await show(t, project);
-    assert.deepEqual(errors, []);
-    assert.equal(image.data.length, native.data.length);
-    const worst = Math.max(...native.data.map((value, i) => Math.abs(value - image.data[i])));
-    assert.ok(worst <= 3, `a channel is ${worst} off`);
-  });
-}
+test("effects in many styles draw as on a desktop", async (t) => {
+  const corpus = path.join(repository, "tests/player/glsl/effects");
+  const read = (file) => [path.basename(file, ".frag"), readFileSync(path.join(corpus, file))];
+  const effects = readdirSync(corpus).map(read);
+  assert.ok(effects.length >= 7);
+  const { project, page, show } = await openEffects(t, effects);
+  for (const [name] of effects) {
+    await t.test(name, async () => {
+      sceneplay(project, "render", name, "--at", "1.25s", "-o", `${name}.png`);
+      const native = PNG.sync.read(readFileSync(path.join(project, `${name}.png`))).data;
+      assert.deepEqual(await show(name), []);
+      const { data } = await screenshot(page);
+      assert.equal(data.length, native.length);
+      const worst = Math.max(...Array.from(native, (value, i) => Math.abs(value - data[i])));
+      assert.ok(worst <= 3, `a channel is ${worst} off`);
+    });
+  }
+});
 
-for (const mistake of ["float a = area;", "float a = (1;", "#error stop"]) {
-  test(`"${mistake}" is reported with its file and line`, async (t) => {
-    const lines = ["float early = time * 2;", "", mistake, "vec4 effect(vec2 p) {"];
-    const { errors } = await show(t, projectWith(`${lines.join("\n")}\n  return vec4(early);\n}`));
+test("a mistake is reported with its file and line", async (t) => {
+  const mistakes = [
+    ["type", "float a = area;", /dimension mismatch/],
+    ["syntax", "float a = (1;", /syntax error/],
+    ["name", "float sample, sample;", /'sample' : redefinition/],
+    ["directive", "#error stop here", /compile: stop here$/],
+  ];
+  const around = (line) =>
+    `float early = time * 2;\n\n${line}\nvec4 effect(vec2 p) {\n  return vec4(early);\n}`;
+  const effects = mistakes.map(([name, line]) => [name, around(line)]);
+  const { show } = await openEffects(t, effects);
+  for (const [name, , cause] of mistakes) {
+    const errors = await show(name);
     assert.equal(errors.length, 1);
-    assert.match(errors[0], /fx\/own\.frag.*line 3\b.*does not compile/);
-    t.diagnostic(errors[0]);
-  });
-}
+    assert.ok(errors[0].startsWith(`fx/${name}.frag: line 3: `), errors[0]);
+    assert.match(errors[0], cause);
+  }
+});
