@@ -1,10 +1,26 @@
 # shellcheck shell=bash disable=SC2154
 # What takes the place of a recipe in recipes.sh for the web, where each visitor fetches every byte.
 
+# Only the decoder, at full size and with its exact transform. jpeg_simd.c has its vector loops.
 build_jpeg() {
   licence "libjpeg-turbo. This software is based in part on the work of the Independent JPEG Group." \
     LICENSE.md README.ijg
-  with_cmake -DENABLE_SHARED=OFF -DWITH_{TURBOJPEG,SIMD}=OFF
+  sed -E 's/@JPEG_LIB_VERSION@/62/; s/@VERSION@/2.1.5/; s/@LIBJPEG_TURBO_VERSION_NUMBER@/2001005/
+    s/@BITS_IN_JSAMPLE@/8/; /RIGHT_SHIFT_IS_UNSIGNED|C_ARITH/d; s/cmakedefine/define/' \
+    jconfig.h.in >jconfig.h
+  sed 's/@INLINE@/inline/; s/@SIZE_T@/4/; /cmakedefine/d' jconfigint.h.in >jconfigint.h
+  cp jversion.h.in jversion.h
+  cp "${sources%/*}/jpeg_simd.c" .
+  sed -i -E '/^#define (DCT_IFAST|DCT_FLOAT|IDCT_SCALING|QUANT_.PASS)_SUPPORTED/d' jmorecfg.h
+  sed -i -E 's/jsimd_can_(idct_islow|ycc_rgb|h2v2_(merged|fancy)_upsample)\(\)/1/
+    s/jsimd_can_\w+\(\)/0/' jd*.c
+  # It takes Huffman codes from 64 bits at a time only where it knows that to be quick.
+  sed -i 's/defined(__x86_64__) && defined(__ILP32__)/defined(__wasm__)/' jdhuff.[ch]
+  from_files jpeg "-I. -msse2" j{aricom,comapi,error,memmgr,memnobs,peg_simd,utils}.c \
+    jd{apimin,apistd,arith,atasrc,coefct,color,dctmgr,huff,icc,input,mainct,marker,master}.c \
+    jd{merge,phuff,postct,sample}.c
+  headers . j{config,error,morecfg,peglib}.h
+  module libjpeg 2.1.5 -ljpeg
 }
 
 build_lcms() {
