@@ -1,6 +1,6 @@
 // The class Flipbook with cutscenes: the world, answers, a game's steps, triggers and snapshots.
 // Also in Firefox.
-/* global player, events, kinds, create, until, refusal */
+/* global canvas, player, events, kinds, create, until, refusal */
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openGame, stepped } from "./support/game.js";
@@ -63,21 +63,24 @@ test("the language changes under a paused line, and a replay goes back", async (
   deepEqual(seen, ["Hi", "Grüße 👋", 25]);
 });
 
-test("optionAt finds each option, and a style moves the box", async (t) => {
-  const { page } = await openGame(t, stepped);
-  const [low, high] = await page.evaluate(() => {
+test("optionAt takes CSS pixels, wherever the viewport is", async (t) => {
+  const { page } = await openGame(t, null);
+  const found = await page.evaluate(async () => {
+    Object.assign(canvas, { width: 640, height: 360 }); // four for each CSS pixel
+    const player = await create({ gl: canvas.getContext("webgl2"), offline: true });
     const options = [{ text: "One" }, { text: "Two" }];
-    player.playJson("cutscene:ask", { steps: [{ type: "choice", text: "", options }] });
-    return [false, true].map((boxAtTop) => {
-      player.cutsceneStyle = { boxAtTop };
-      player.update(1);
-      player.draw();
-      const column = Array.from({ length: 90 }, (_, y) => player.optionAt(80, y));
-      return [column.indexOf(1), column.indexOf(2)];
-    });
+    player.playJson("cutscene:ask", { steps: [{ type: "choice", options }] });
+    player.update(0);
+    // On this stage, the options lie at 26 and 40 pixels from the top.
+    player.draw();
+    const whole = [10, 26, 40].map((y) => player.optionAt(80, y));
+    player.draw({ x: 320, y: 0, width: 320, height: 180 });
+    const corner = [[120, 58], [120, 65], [40, 65]].map((at) => player.optionAt(...at));
+    player.cutsceneStyle = { hideDialogue: true };
+    player.draw();
+    return [whole, corner, player.optionAt(80, 26)];
   });
-  assert.ok(45 < low[0] && low[0] < low[1], `${low}`);
-  assert.ok(0 < high[0] && high[0] < high[1] && high[1] < 45, `${high}`);
+  deepEqual(found, [[0, 1, 2], [1, 2, 0], 0]);
 });
 
 test("a dialog step waits for the game's own dialogue", async (t) => {
