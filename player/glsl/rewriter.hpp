@@ -130,7 +130,7 @@ class Rewriter {
   Value construction();
   Value call();
   int find_overload(int newest, std::span<const Value> given) const;
-  Type call_builtin(Place name, std::span<Value> given);
+  Type call_builtin(Place place, std::span<Value> given);
 
   // helpers.cpp: functions that are added to the shader, to say what ES or WebGL cannot
   void add_helper(std::initializer_list<std::string_view> parts);
