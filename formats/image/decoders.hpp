@@ -7,7 +7,7 @@
 namespace flipbook::core {
 
 Result<Size> jpeg_size(ByteView file);
-Status decode_jpeg(ByteView file, Raster& into);
+Pieces begin_jpeg(ByteView file, Raster& into);
 
 Result<Size> bmp_size(ByteView file);
 Status decode_bmp(ByteView file, Raster& into);

@@ -126,6 +126,28 @@ void place_row(const std::vector<Sample>& rgba, int y, Orientation orientation,
   }
 }
 
+template <class Sample>
+Pieces develop_in_bands(const Raster& raster, const ColourTransform* transform,
+                        BasicImage<Sample>& into) {
+  into.resize(raster.orientation.apply(raster.size));
+  into.opaque = true;
+  auto develop_band = [&, rows = RowDeveloper(raster, transform)](int first, int end) mutable {
+    const Orientation orientation = raster.orientation;
+    const bool keeps_rows = !orientation.transpose && !orientation.flip_x;
+    std::vector<Sample> moved(keeps_rows ? 0 : 4 * raster.size.width);
+    for (int y = first; y < end; ++y) {
+      const int upright = orientation.flip_y ? raster.size.height - 1 - y : y;
+      Sample* rgba = keeps_rows ? into.row(upright) : moved.data();
+      rows.develop(y, rgba);
+      if (raster.alpha != AlphaKind::none)
+        into.opaque = into.opaque && row_is_opaque(rgba, raster.size.width);
+      if (!keeps_rows) place_row(moved, y, orientation, into);
+    }
+    return Status();
+  };
+  return in_bands(raster.size.width, raster.size.height, std::move(develop_band));
+}
+
 }  // namespace
 
 Developer::Developer() = default;
@@ -145,11 +167,10 @@ bool Developer::is_srgb(ByteView profile, ColourModel model) {
 }
 
 template <class Sample>
-Status Developer::develop(const Raster& raster, BasicImage<Sample>& into) {
-  const auto [width, height] = raster.size;
+Pieces Developer::begin(const Raster& raster, BasicImage<Sample>& into) {
   if (raster.size.empty() || (raster.sample_bytes != 1 && raster.sample_bytes != 2) ||
-      raster.samples.size() < raster.row_bytes() * height) {
-    return usage_error("the picture's samples do not fill its size");
+      raster.samples.size() < raster.row_bytes() * raster.size.height) {
+    return ended(usage_error("the picture's samples do not fill its size"));
   }
   flaws_ = raster.flaws;
   if (raster.hdr)
@@ -161,22 +182,10 @@ Status Developer::develop(const Raster& raster, BasicImage<Sample>& into) {
     if (!found.flaw().empty()) flaws_.push_back(found.flaw());
   }
 
-  const Orientation orientation = raster.orientation;
-  const bool keeps_rows = !orientation.transpose && !orientation.flip_x;
-  std::vector<Sample> moved(keeps_rows ? 0 : 4 * width);
-  RowDeveloper rows(raster, transform);
-  into.resize(orientation.apply(raster.size));
-  into.opaque = true;
-  for (int y = 0; y < height; ++y) {
-    Sample* rgba = keeps_rows ? into.row(orientation.flip_y ? height - 1 - y : y) : moved.data();
-    rows.develop(y, rgba);
-    if (raster.alpha != AlphaKind::none) into.opaque = into.opaque && row_is_opaque(rgba, width);
-    if (!keeps_rows) place_row(moved, y, orientation, into);
-  }
-  return {};
+  return develop_in_bands(raster, transform, into);
 }
 
-template Status Developer::develop(const Raster&, Image&);
-template Status Developer::develop(const Raster&, DeepImage&);
+template Pieces Developer::begin(const Raster&, Image&);
+template Pieces Developer::begin(const Raster&, DeepImage&);
 
 }  // namespace flipbook::core

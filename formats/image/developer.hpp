@@ -18,7 +18,11 @@ class Developer {
   // Divides out premultiplied alpha, converts to sRGB and stands the picture upright. Fails only
   // for a Raster whose samples do not match its size. Errors name no file.
   template <class Sample>
-  Status develop(const Raster& raster, BasicImage<Sample>& into);
+  Status develop(const Raster& raster, BasicImage<Sample>& into) {
+    return finish(begin(raster, into));
+  }
+  template <class Sample>
+  Pieces begin(const Raster& raster, BasicImage<Sample>& into);
 
   // Those of the last Raster, and then that of its profile, if it had to be passed over.
   const Flaws& flaws() const { return flaws_; }

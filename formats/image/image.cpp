@@ -47,7 +47,7 @@ Status decode_any(ByteView file, FastPngDecoder& fast, Raster& into) {
     return png ? decode_png(*png, fast, into) : png.error();
   }
   into.reset();
-  if (*format == ImageFormat::jpeg) return decode_jpeg(file, into);
+  if (*format == ImageFormat::jpeg) return finish(begin_jpeg(file, into));
   return *format == ImageFormat::bmp ? decode_bmp(file, into) : decode_tga(file, into);
 }
 
@@ -60,13 +60,32 @@ struct ImageReader::Scratch {
   Developer developer;
   Flaws flaws;
 
-  // Straight into the Image, for a PNG that needs no developing.
-  bool decode_fast(const PngFile& png, Image& into) {
+  // Whether a PNG needs no developing, and so can go straight into the Image.
+  bool is_plain(const PngFile& png) {
     if (!png.still_is_first || png.orientation != Orientation{}) return false;
     flaws = png.flaws;
     const PngColours colours = png_colours(png, flaws);
     return !colours.narrow_range && !colours.hdr &&
-           developer.is_srgb(colours.profile, png.header.model()) && fast.decode(png, into);
+           developer.is_srgb(colours.profile, png.header.model());
+  }
+
+  // Of `file`. It fails at once, with no message, for the rare kinds that cannot pause.
+  Pieces begin_decoding(Image& into) {
+    raster.reset();
+    if (format_by_signature(file) == ImageFormat::jpeg)
+      return then(begin_jpeg(file, raster), [&] { return developer.begin(raster, into); });
+    if (format_by_signature(file) != ImageFormat::png) return ended(Error());
+    const Result<PngFile> png = read_png_chunks(file);
+    if (!png || !png->still_is_first || !check_png_frame(*png, png->still)) return ended(Error());
+    if (Pieces quick = is_plain(*png) ? fast.begin(*png, into) : nullptr) return quick;
+    return then(begin_any_png(*png, png->still, raster), [this, png, &into] {
+      describe_png_raster(*png, png_colours(*png, flaws), raster);
+      return developer.begin(raster, into);
+    });
+  }
+
+  void trim() {
+    if (raster.samples.capacity() > most_kept_raster_bytes) raster = {};
   }
 };
 
@@ -83,13 +102,26 @@ Status ImageReader::decode(ByteView file, const std::string& path, Image& into) 
   Scratch& scratch = *scratch_;
   if (format_by_signature(file) == ImageFormat::png) {
     const Result<PngFile> png = read_png_chunks(file);
-    if (png && scratch.decode_fast(*png, into)) return {};
+    if (png && scratch.is_plain(*png) && scratch.fast.decode(*png, into)) return {};
   }
   if (Status decoded = decode_raster(file, path, scratch.raster); !decoded) return decoded;
   const Status developed = scratch.developer.develop(scratch.raster, into);
   scratch.flaws = scratch.developer.flaws();
-  if (scratch.raster.samples.capacity() > most_kept_raster_bytes) scratch.raster = {};
+  scratch.trim();
   return developed ? developed : of_file(path, developed.error());
+}
+
+Pieces ImageReader::begin_reading(const FileSource& files, const std::string& path, Image& into) {
+  const auto begin_decoding = [this, path, &into]() -> Pieces {
+    return [this, path, &into, work = scratch_->begin_decoding(into)] {
+      std::optional<Status> result = work();
+      if (result) scratch_->trim();
+      // That reads every kind, forgives what can be, and else says what is wrong.
+      if (result && !*result) result = decode(scratch_->file, path, into);
+      return result;
+    };
+  };
+  return then(ended(read_file(files, path, max_image_file_bytes, scratch_->file)), begin_decoding);
 }
 
 const Flaws& ImageReader::flaws() const {

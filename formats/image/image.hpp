@@ -11,6 +11,7 @@
 #include "formats/base/error.hpp"
 #include "formats/base/file_source.hpp"
 #include "formats/base/geometry.hpp"
+#include "formats/image/pieces.hpp"
 
 namespace flipbook::core {
 
@@ -68,6 +69,10 @@ class ImageReader {
   Status read(const FileSource& files, const std::string& path, Image& into);
   Status decode(ByteView file, const std::string& path, Image& into);
   const Flaws& flaws() const;  // of the last Image that was read
+
+  // The same pixels or error as `read`, a little more slowly, and with no flaws noted. Use this
+  // reader for nothing else meanwhile.
+  Pieces begin_reading(const FileSource& files, const std::string& path, Image& into);
 
   // The picture as it is stored, for a Developer. It carries its own flaws.
   Status decode_raster(ByteView file, const std::string& path, Raster& into);

@@ -77,7 +77,7 @@ class JpegReader {
     return read;
   }
 
-  Status read_pixels(Raster& into) {
+  Status start(Raster& into) {
     const int components = jpeg_.num_components;
     if (components == 2 || components > 4) {
       return unsupported_jpeg(fmt::format("has {} channels", components));
@@ -86,19 +86,40 @@ class JpegReader {
                  : components == 3 ? ColourModel::rgb
                                    : ColourModel::cmyk;
     if (!could_hold_pixels()) return cut_short();
-    jpeg_.progress = &progress_;
-    if (Status started = guarded([&] { jpeg_start_decompress(&jpeg_); }); !started) return started;
-    if (!has_every_scan()) return cut_short();
-    into.allocate();
+    return guarded([&] {
+      // Else it would read every scan in this one call.
+      jpeg_.buffered_image = jpeg_has_multiple_scans(&jpeg_);
+      jpeg_start_decompress(&jpeg_);
+    });
+  }
+
+  // Several scans must all be read before the first row can be.
+  std::optional<Status> read_scans() {
+    constexpr int block_rows_a_piece = 16;
+    bool reads_on = jpeg_.buffered_image;
     Status read = guarded([&] {
-      for (int y = 0; y < into.size.height; ++y) {
+      for (int i = 0; i < block_rows_a_piece && reads_on; ++i) {
+        reads_on = jpeg_consume_input(&jpeg_) != JPEG_REACHED_EOI;
+        on_progress(reinterpret_cast<j_common_ptr>(&jpeg_));
+      }
+      if (jpeg_.buffered_image && !reads_on) jpeg_start_output(&jpeg_, jpeg_.input_scan_number);
+    });
+    if (!read) return read;
+    if (reads_on) return std::nullopt;
+    return has_every_scan() ? Status() : cut_short();
+  }
+
+  Status read_rows(int first, int end, Raster& into) {
+    into.allocate_rows(end);
+    Status read = guarded([&] {
+      for (int y = first; y < end; ++y) {
         JSAMPROW row = into.row(y);
         jpeg_read_scanlines(&jpeg_, &row, 1);
       }
     });
     // Photoshop stores 255 for no ink, and every other program has followed it.
     if (into.model == ColourModel::cmyk) {
-      for (std::uint8_t& sample : into.samples) sample ^= 0xff;
+      for (std::uint8_t& sample : std::span(into.row(first), into.row(end))) sample ^= 0xff;
     }
     return read;
   }
@@ -235,14 +256,19 @@ Result<Size> jpeg_size(ByteView file) {
   return size;
 }
 
-Status decode_jpeg(ByteView file, Raster& into) {
-  JpegReader reader;
-  const Result<Size> size = reader.read_header(file);
-  if (!size) return size.error();
+Pieces begin_jpeg(ByteView file, Raster& into) {
+  const auto reader = std::make_shared<JpegReader>();
+  const Result<Size> size = reader->read_header(file);
+  if (!size) return ended(size.error());
   into.size = *size;
-  into.orientation = reader.orientation();
-  if (Status read = reader.read_profile(into); !read) return read;
-  return reader.read_pixels(into);
+  into.orientation = reader->orientation();
+  if (Status read = reader->read_profile(into); !read) return ended(std::move(read));
+  if (Status started = reader->start(into); !started) return ended(std::move(started));
+  const auto read_rows = [reader, &into](int y, int end) {
+    return reader->read_rows(y, end, into);
+  };
+  return then([reader] { return reader->read_scans(); },
+              [=] { return in_bands(size->width, size->height, read_rows); });
 }
 
 Status decode_jpeg_bands(ByteView file, Size size, const std::function<void(const Image&)>& take) {

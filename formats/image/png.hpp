@@ -31,10 +31,16 @@ class FastPngDecoder {
   // says why not.
   bool decode(const PngFile& png, Image& into);
   bool decode(const PngFile& png, const PngFrame& frame, Raster& into);
+  // The first of those, by zlib, which is slower than libdeflate but can pause. It is empty for any
+  // other PNG, and its errors have no message.
+  Pieces begin(const PngFile& png, Image& into);
 
  private:
+  bool take_on(const PngFile& png, const PngFrame& frame);
   bool inflate(const PngFile& png, const PngFrame& frame);
   const std::uint8_t* unfiltered_row(int y);
+  bool place_rows(int first, int end, Image& into);
+  std::size_t stride() const { return 1 + width_ * channels_; }
 
   std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater_;
   Bytes joined_;  // the data of several chunks
@@ -45,7 +51,10 @@ class FastPngDecoder {
 };
 
 // Stored values, with a palette and tRNS spelled out, at 8 or 16 bits.
-Status decode_any_png(const PngFile& png, const PngFrame& frame, Raster& into);
+Pieces begin_any_png(const PngFile& png, const PngFrame& frame, Raster& into);
+inline Status decode_any_png(const PngFile& png, const PngFrame& frame, Raster& into) {
+  return finish(begin_any_png(png, frame, into));
+}
 
 // A frame by itself, by whichever of the two can read it.
 Status decode_png_frame(const PngFile& png, const PngFrame& frame, FastPngDecoder& fast,

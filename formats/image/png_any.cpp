@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <bit>
 #include <csetjmp>
 #include <cstring>
+#include <memory>
 #include <string>
 
 #include <png.h>
@@ -63,51 +65,75 @@ void on_png_row(png_structp png, png_row_infop row, png_bytep) {
   input_of(png).pixels_left -= row->width;
 }
 
-// libpng leaves this function by longjmp, so nothing in it may have a destructor.
-bool run_libpng(png_structp png, png_infop info, Raster& into) {
-  if (setjmp(png_jmpbuf(png))) return false;
-  png_set_option(png, PNG_MAXIMUM_INFLATE_WINDOW, PNG_OPTION_ON);  // some writers understate it
-  png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
-  png_read_info(png, info);
-  png_set_expand(png);
-  if constexpr (std::endian::native == std::endian::little) png_set_swap(png);
-  png_set_read_user_transform_fn(png, on_png_row);
-  const int passes = png_set_interlace_handling(png);
-  png_read_update_info(png, info);
-  into.alpha = png_get_channels(png, info) % 2 ? AlphaKind::none : AlphaKind::straight;
-  into.sample_bytes = png_get_bit_depth(png, info) / 8;
-  into.allocate();
-  for (int pass = 0; pass < passes; ++pass) {
-    for (int y = 0; y < into.size.height; ++y) png_read_row(png, into.row(y), nullptr);
+// libpng leaves `start` and `read_rows` by longjmp, so nothing in them may have a destructor.
+class Libpng {
+ public:
+  Libpng(const PngFile& png, const PngFrame& frame)
+      : file_(frame_as_png(png, frame)),
+        input_{file_, std::int64_t{frame.size.width} * frame.size.height},
+        has_end_(png.ended),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, &input_, on_png_error,
+                                    [](png_structp, png_const_charp) {})),
+        info_(png_create_info_struct(png_)) {}
+  Libpng(const Libpng&) = delete;
+  Libpng& operator=(const Libpng&) = delete;
+  ~Libpng() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  // Gives the number of passes over the rows, or 0.
+  int start(Raster& into) {
+    if (!info_) return 0;
+    if (setjmp(png_jmpbuf(png_))) return 0;
+    png_set_read_fn(png_, &input_, on_png_read);
+    png_set_option(png_, PNG_MAXIMUM_INFLATE_WINDOW, PNG_OPTION_ON);  // some writers understate it
+    png_set_crc_action(png_, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
+    png_read_info(png_, info_);
+    png_set_expand(png_);
+    if constexpr (std::endian::native == std::endian::little) png_set_swap(png_);
+    png_set_read_user_transform_fn(png_, on_png_row);
+    const int passes = png_set_interlace_handling(png_);
+    png_read_update_info(png_, info_);
+    into.alpha = png_get_channels(png_, info_) % 2 ? AlphaKind::none : AlphaKind::straight;
+    into.sample_bytes = png_get_bit_depth(png_, info_) / 8;
+    return passes;
   }
-  return true;
-}
 
-struct Libpng {
-  png_structp png = nullptr;
-  png_infop info = nullptr;
+  // They are counted on from pass to pass.
+  bool read_rows(int first, int end, Raster& into) {
+    into.allocate_rows(std::min(end, into.size.height));
+    if (lacks_only_its_ending()) return true;
+    if (setjmp(png_jmpbuf(png_))) return lacks_only_its_ending();
+    for (int y = first; y < end; ++y) png_read_row(png_, into.row(y % into.size.height), nullptr);
+    return true;
+  }
 
-  ~Libpng() { png_destroy_read_struct(&png, &info, nullptr); }
+  Error failure() const {
+    return damaged_png(input_.ran_out && !has_end_ ? "the file is cut short" : input_.failure);
+  }
+
+ private:
+  bool lacks_only_its_ending() const { return input_.ran_out && input_.pixels_left == 0; }
+
+  Bytes file_;
+  PngInput input_;
+  bool has_end_;
+  png_structp png_;
+  png_infop info_;
 };
 
 }  // namespace
 
-Status decode_any_png(const PngFile& png, const PngFrame& frame, Raster& into) {
+Pieces begin_any_png(const PngFile& png, const PngFrame& frame, Raster& into) {
   if (png.header.type == PngType::palette && png.palette.empty()) {
-    return damaged_png("it has no palette");
+    return ended(damaged_png("it has no palette"));
   }
   into.size = frame.size;
   into.model = png.header.model();
-  const Bytes file = frame_as_png(png, frame);
-  PngInput input{file, std::int64_t{frame.size.width} * frame.size.height};
-  Libpng libpng;
-  libpng.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &input, on_png_error,
-                                      [](png_structp, png_const_charp) {});
-  libpng.info = png_create_info_struct(libpng.png);
-  png_set_read_fn(libpng.png, &input, on_png_read);
-  if (libpng.info && run_libpng(libpng.png, libpng.info, into)) return {};
-  if (input.ran_out && input.pixels_left == 0) return {};  // only zlib's ending is missing
-  return damaged_png(input.ran_out && !png.ended ? "the file is cut short" : input.failure);
+  const auto libpng = std::make_shared<Libpng>(png, frame);
+  const int passes = libpng->start(into);
+  if (passes == 0) return ended(libpng->failure());
+  return in_bands(frame.size.width, passes * frame.size.height, [libpng, &into](int y, int end) {
+    return libpng->read_rows(y, end, into) ? Status() : libpng->failure();
+  });
 }
 
 }  // namespace flipbook::core

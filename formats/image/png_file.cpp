@@ -5,9 +5,9 @@
 #include <optional>
 
 #include <fmt/core.h>
-#include <libdeflate.h>
 
 #include "formats/image/bytes.hpp"
+#include "formats/image/crc.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -31,7 +31,7 @@ std::optional<PngChunk> take_chunk(ByteView& rest) {
   if (!std::ranges::all_of(chunk.type, is_letter)) return {};
   if (length + 12 > rest.size()) {
     chunk.state = PngChunk::State::cut;
-  } else if (libdeflate_crc32(0, &rest[4], 4 + length) != big_endian_32(&rest[8 + length])) {
+  } else if (crc32_of(part_of(rest, 4, 4 + length)) != big_endian_32(&rest[8 + length])) {
     chunk.state = PngChunk::State::corrupt;
   }
   rest = part_of(rest, length + 12);

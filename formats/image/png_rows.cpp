@@ -90,7 +90,12 @@ void expand_rgb_row(const std::uint8_t* rgb, std::uint8_t* rgba, std::size_t wid
 #ifdef FLIPBOOK_SSSE3
   if (has_ssse3()) x = expand_rgb_ssse3(rgb, rgba, width);
 #endif
-  for (; x < width; ++x) {
+  // Four bytes are one move, where three are two.
+  for (; x + 1 < width; ++x) {
+    std::memcpy(rgba + 4 * x, rgb + 3 * x, 4);
+    rgba[4 * x + 3] = 0xff;
+  }
+  if (x < width) {
     std::memcpy(rgba + 4 * x, rgb + 3 * x, 3);
     rgba[4 * x + 3] = 0xff;
   }

@@ -51,6 +51,12 @@ struct Raster {
   std::uint8_t* row(int y) { return samples.data() + row_bytes() * y; }
   const std::uint8_t* row(int y) const { return samples.data() + row_bytes() * y; }
   void allocate() { samples.resize(row_bytes() * size.height); }
+  // For rows that come in bands, since new memory is slow to touch. What is there stays.
+  void allocate_rows(int rows) {
+    samples.reserve(row_bytes() * size.height);
+    if (rows == size.height || samples.size() < row_bytes() * rows)
+      samples.resize(row_bytes() * rows);
+  }
 
   // Back to the defaults, but keeps the memory of the samples.
   void reset() { *this = {.samples = std::move(samples)}; }

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <memory>
 
 #include <fmt/core.h>
-#include <libdeflate.h>
 
 #include "formats/base/limits.hpp"
 #include "formats/image/bytes.hpp"
+#include "formats/image/crc.hpp"
 
 namespace flipbook::core::packed {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 constexpr std::size_t header_bytes = 24, entry_bytes = 16, trailer_bytes = 8;
 constexpr std::uint64_t most_layers_a_picture = 256;
 constexpr std::uint64_t usual_index_bytes = 8 * kibibyte;
+constexpr std::size_t tiles_a_piece = 2048;  // or more, since a sheet is not divided
 
 void paint_colour(const std::uint8_t* from, std::size_t stride, TileGrid::Area area, Image& into) {
   for (int y = 0; y < area.height; ++y, from += stride) {
@@ -44,49 +46,85 @@ struct Part {
   bool is_there = false;  // already, from a neighbour
 };
 
-// Copying the whole neighbour takes about as long as decoding a fifth of it.
-void borrow(Neighbour neighbour, const TileGrid& grid, std::vector<Part>& parts, Image& into) {
-  std::size_t shared = 0;
-  for (const Part& part : parts) shared += part.is_there ? part.sheet.tiles.size() : 0;
-  if (5 * shared > grid.count) {
-    std::ranges::copy(neighbour.image->bytes(), into.bytes().begin());
-  } else {
-    for (Part& part : parts) part.is_there = false;
-  }
-}
+// Puts a picture together: the ground, a row of tiles at a time, then colour, then alpha.
+class Painting {
+ public:
+  Painting(Size size, Image& into) : grid_(size), into_(into), coloured_(grid_.count) {}
 
-// Colour first. A tile that has none is transparent, and one that has no alpha is opaque.
-Status paint(const std::vector<Part>& parts, const TileGrid& grid, Image& into) {
-  into.opaque = true;
-  for (const bool alpha : {false, true}) {
-    std::vector<bool> painted(grid.count);
+  std::vector<Bytes> layers;  // which the sheets point into
+  std::vector<Part> parts;
+
+  Status start(const Image* neighbour) {
+    std::vector<bool> masked(grid_.count);
+    std::size_t shared = 0;
     for (const auto& [sheet, is_there] : parts) {
-      if (holds_alpha(sheet.coding) != alpha) continue;
+      std::vector<bool>& held = holds_alpha(sheet.coding) ? masked : coloured_;
       for (const std::uint32_t tile : sheet.tiles) {
-        if (painted[tile]) return Error{.message = "two sheets hold one tile"};
-        painted[tile] = true;
+        if (held[tile]) return Error{.message = "two sheets hold one tile"};
+        held[tile] = true;
       }
-      if (is_there) continue;
-      into.opaque &= !alpha;
-      Status done = decode_sheet(sheet, [&](auto tile, const std::uint8_t* from, auto stride) {
-        if (!alpha) return paint_colour(from, stride, grid.area_of(tile), into);
-        paint_alpha(from, sheet.coding == Coding::cutout, grid.area_of(tile), into);
-      });
-      if (!done) return done;
+      shared += is_there ? sheet.tiles.size() : 0;
     }
-    static constexpr std::array<std::uint8_t, 4 * tile_side> clear{};
-    for (std::uint32_t tile = 0; tile < grid.count && !alpha; ++tile) {
-      if (!painted[tile]) paint_colour(clear.data(), 0, grid.area_of(tile), into);
-      into.opaque &= painted[tile];
+    // Copying the whole neighbour takes about as long as decoding a fifth of it.
+    if (neighbour != &into_ && 5 * shared > grid_.count) ground_ = neighbour;
+    if (neighbour == &into_ || ground_) std::erase_if(parts, std::mem_fn(&Part::is_there));
+    for (const bool alpha : {true, false}) {
+      for (const Part& part : parts) {
+        if (holds_alpha(part.sheet.coding) == alpha) left_.push_back(&part.sheet);
+      }
     }
+    into_.resize(grid_.size);
+    into_.opaque = left_.empty() || !holds_alpha(left_.front()->coding);
+    return {};
   }
-  return {};
-}
+
+  std::optional<Status> go_on() {
+    std::size_t tiles = 0;
+    while (tiles < tiles_a_piece && next_tile_ < grid_.count) tiles += lay_ground();
+    for (; tiles < tiles_a_piece && !left_.empty(); left_.pop_back()) {
+      if (Status painted = paint(*left_.back()); !painted) return painted;
+      tiles += left_.back()->tiles.size();
+    }
+    if (next_tile_ < grid_.count || !left_.empty()) return std::nullopt;
+    return Status();
+  }
+
+ private:
+  // A tile that has no colour is transparent. Returns how many tiles it wrote.
+  std::size_t lay_ground() {
+    static constexpr std::array<std::uint8_t, 4 * tile_side> clear{};
+    const TileGrid::Area first = grid_.area_of(next_tile_);
+    if (ground_)
+      std::copy(ground_->row(first.y), ground_->row(first.y + first.height), into_.row(first.y));
+    std::size_t written = ground_ ? grid_.columns : 0;
+    for (const std::uint32_t end = next_tile_ + grid_.columns; next_tile_ < end; ++next_tile_) {
+      if (coloured_[next_tile_]) continue;
+      paint_colour(clear.data(), 0, grid_.area_of(next_tile_), into_);
+      into_.opaque = false;
+      ++written;
+    }
+    return written;
+  }
+
+  Status paint(const Sheet& sheet) {
+    return decode_sheet(sheet, [&](auto tile, const std::uint8_t* from, auto stride) {
+      if (!holds_alpha(sheet.coding)) return paint_colour(from, stride, grid_.area_of(tile), into_);
+      paint_alpha(from, sheet.coding == Coding::cutout, grid_.area_of(tile), into_);
+    });
+  }
+
+  const TileGrid grid_;
+  Image& into_;
+  std::vector<bool> coloured_;      // by tile
+  const Image* ground_ = nullptr;   // the neighbour, if it is worth copying
+  std::uint32_t next_tile_ = 0;     // of the ground
+  std::vector<const Sheet*> left_;  // the next one last
+};
 
 }  // namespace
 
 std::uint32_t checksum_of(ByteView bytes, std::uint32_t so_far) {
-  return bytes.empty() ? so_far : libdeflate_crc32(so_far, bytes.data(), bytes.size());
+  return crc32_of(bytes, so_far);
 }
 
 Error PackedClip::damaged(std::string_view cause, std::string place) const {
@@ -167,13 +205,13 @@ bool PackedClip::has_arrived(std::uint32_t first, std::uint32_t last) const {
   return all;
 }
 
-Status PackedClip::decode(std::uint32_t picture, Image& into, Neighbour neighbour) const {
-  const auto fault = [&](std::string_view cause) {
+Pieces PackedClip::begin_decoding(std::uint32_t picture, Image& into, Neighbour neighbour) const {
+  const auto fault = [this, picture](std::string_view cause) {
     return damaged(cause, fmt::format("picture {}", picture));
   };
   const TileGrid grid(size_);
-  std::vector<Bytes> layers;  // which the sheets point into
-  std::vector<Part> parts;
+  const auto painting = std::make_shared<Painting>(size_, into);
+  std::vector<Bytes>& layers = painting->layers;
   // Alpha would have changed its colours.
   const bool can_borrow = neighbour.image && neighbour.image->opaque;
   std::uint64_t tiles = 0;
@@ -181,22 +219,26 @@ Status PackedClip::decode(std::uint32_t picture, Image& into, Neighbour neighbou
   for (auto layer = std::ranges::lower_bound(layers_, earliest, {}, &Layer::first);
        layer != layers_.end() && layer->first <= picture; ++layer) {
     if (!layer->lies_over(picture)) continue;
-    if (layers.size() == most_layers_a_picture) return fault("it has too many layers");
+    if (layers.size() == most_layers_a_picture) return ended(fault("it has too many layers"));
     Bytes& bytes = layers.emplace_back(layer->bytes);
-    if (Status read = files_->read(path_, layer->offset, bytes); !read) return read;
-    if (checksum_of(bytes) != layer->checksum) return fault("a checksum does not match");
+    if (Status read = files_->read(path_, layer->offset, bytes); !read) return ended(read);
+    if (checksum_of(bytes) != layer->checksum) return ended(fault("a checksum does not match"));
     for (ByteView rest = bytes; !rest.empty();) {
       auto sheet = take_sheet(rest, grid);
-      if (!sheet) return fault(sheet.error().message);
+      if (!sheet) return ended(fault(sheet.error().message));
       tiles += sheet->tiles.size();
-      if (tiles > 2 * std::uint64_t{grid.count}) return fault("it has too many tiles");
-      parts.push_back({std::move(*sheet), can_borrow && layer->lies_over(neighbour.picture)});
+      if (tiles > 2 * std::uint64_t{grid.count}) return ended(fault("it has too many tiles"));
+      painting->parts.push_back(
+          {std::move(*sheet), can_borrow && layer->lies_over(neighbour.picture)});
     }
   }
-  into.resize(size_);
-  if (neighbour.image != &into) borrow(neighbour, grid, parts, into);
-  const Status painted = paint(parts, grid, into);
-  return painted ? painted : fault(painted.error().message);
+  if (const Status started = painting->start(neighbour.image); !started)
+    return ended(fault(started.error().message));
+  return [painting, fault]() -> std::optional<Status> {
+    std::optional<Status> result = painting->go_on();
+    if (result && !*result) return fault(result->error().message);
+    return result;
+  };
 }
 
 }  // namespace flipbook::core::packed

@@ -43,7 +43,11 @@ class PackedClip {
   Size size() const { return size_; }
   std::uint32_t pictures() const { return pictures_; }
 
-  Status decode(std::uint32_t picture, Image& into, Neighbour neighbour = {}) const;
+  Status decode(std::uint32_t picture, Image& into, Neighbour neighbour = {}) const {
+    return finish(begin_decoding(picture, into, neighbour));
+  }
+  // Reads all that it needs from the file during this call.
+  Pieces begin_decoding(std::uint32_t picture, Image& into, Neighbour neighbour = {}) const;
   // Asks a remote pack for all that the pictures from `first` to `last` are decoded from.
   bool has_arrived(std::uint32_t first, std::uint32_t last) const;
 

@@ -1,7 +1,11 @@
 // What the scheduler hands to the executor.
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <memory>
+#include <new>
+#include <utility>
 #include <vector>
 
 #include "player/clips/clip_reader.hpp"
@@ -11,20 +15,50 @@
 namespace flipbook::core {
 
 // One for each frame that may be decoding at once.
-struct FrameDecoder {
-  Status decode(const ClipReader& clip, std::size_t index, Frame& into, Neighbour neighbour) {
+class FrameDecoder {
+ public:
+  // Gives `done` the result, in this call or in a later `go_on`. It must keep the others alive.
+  template <class Done>
+  void decode(const ClipReader& clip, std::size_t index, Frame& into, Neighbour neighbour,
+              const Done& done) {
     into.id = next_id++;
-    return clip.read(index, scratch, into.image, neighbour);
+    try {
+      if (may_pause) {
+        done_ = done;
+        work_ = clip.begin_reading(index, scratch_, into.image, neighbour);
+      }
+    } catch (const std::bad_alloc&) {
+      done_ = nullptr;  // and `read` makes an error of it
+    }
+    is_paused() ? go_on() : done(clip.read(index, scratch_, into.image, neighbour));
+  }
+
+  bool is_paused() const { return work_ != nullptr; }
+  void go_on() {
+    const auto end = std::chrono::steady_clock::now() + time_to_pause;
+    std::optional<Status> result = work_();
+    while (!result && std::chrono::steady_clock::now() < end) result = work_();
+    if (!result) return;
+    work_ = nullptr;
+    std::exchange(done_, nullptr)(*result);
   }
 
   std::uint64_t next_id = 0;
-  ImageReader scratch;
+  bool may_pause = false;  // where it is the game's own thread that decodes
+
+ private:
+  // Time for a frame of 1080p, so that a stream gets a whole one in each update.
+  static constexpr std::chrono::milliseconds time_to_pause{12};
+
+  ImageReader scratch_;
+  std::function<void(const Status&)> done_;
+  Pieces work_;
 };
 
 class Chore {
  public:
   virtual ~Chore() = default;
-  // Decodes one frame, or returns false when none is wanted now. Called from several threads.
+  // Gives `decoder` a frame, or returns false when none is wanted now. Called from several threads.
   virtual bool decode_one(FrameDecoder& decoder) = 0;
 };
 

@@ -14,6 +14,9 @@ namespace {
 // Packed pictures are quick to read and to decode, so a shorter look ahead is as safe.
 constexpr std::uint64_t packed_window_bytes = stream_window_bytes / 2;
 
+// A still that pauses takes longer in all, and one of this size is soon done.
+constexpr int most_pixels_at_once = 1 << 19;
+
 constexpr const char* out_of_memory = "there is not enough memory to decode it";
 
 // A file for each picture.
@@ -37,6 +40,13 @@ class FolderReader final : public ClipReader {
   Status decode(std::size_t index, ImageReader& scratch, Image& into,
                 Neighbour /*neighbour*/) const override {
     return scratch.read(files_, paths_[index], into);
+  }
+  // A clip's frames must keep up with it, so they take the quickest way.
+  Pieces begin_decoding(std::size_t index, ImageReader& scratch, Image& into,
+                        Neighbour neighbour) const override {
+    if (count > 1 || size.width * size.height <= most_pixels_at_once)
+      return ended(decode(index, scratch, into, neighbour));
+    return scratch.begin_reading(files_, paths_[index], into);
   }
 
   const FileSource& files_;
@@ -62,6 +72,10 @@ class PackedReader final : public ClipReader {
   Status decode(std::size_t index, ImageReader& /*scratch*/, Image& into,
                 Neighbour neighbour) const override {
     return clip_.decode(static_cast<std::uint32_t>(index), into, neighbour);
+  }
+  Pieces begin_decoding(std::size_t index, ImageReader& /*scratch*/, Image& into,
+                        Neighbour neighbour) const override {
+    return clip_.begin_decoding(static_cast<std::uint32_t>(index), into, neighbour);
   }
 
   packed::PackedClip clip_;
@@ -108,20 +122,37 @@ std::optional<Sequence> with_pictures(Sequence sequence, const FileSource& files
 
 }  // namespace
 
-Status ClipReader::read(std::size_t index, ImageReader& scratch, Image& into,
-                        Neighbour neighbour) const {
+// Gives nothing while `decode` does.
+template <class Decode>
+std::optional<Status> ClipReader::judge(std::size_t index, Image& into,
+                                        const Decode& decode) const {
   try {
-    if (Status decoded = decode(index, scratch, into, neighbour); !decoded) return decoded;
+    if (std::optional<Status> result = decode(); !result || !*result) return result;
   } catch (const std::bad_alloc&) {
     into = {};
     return Error{ErrorCode::limit, name(index), "", out_of_memory};
   }
   const Size found = into.size();
-  if (found == size) return {};
+  if (found == size) return Status();
   into = {};
   return Error{ErrorCode::invalid, name(index), "",
                fmt::format("the frame is {}x{}, but its clip is {}x{}", found.width, found.height,
                            size.width, size.height)};
+}
+
+Status ClipReader::read(std::size_t index, ImageReader& scratch, Image& into,
+                        Neighbour neighbour) const {
+  return *judge(index, into, [&] { return decode(index, scratch, into, neighbour); });
+}
+
+Pieces ClipReader::begin_reading(std::size_t index, ImageReader& scratch, Image& into,
+                                 Neighbour neighbour) const {
+  return [this, index, &scratch, &into, neighbour, work = Pieces()]() mutable {
+    return judge(index, into, [&] {
+      if (!work) work = begin_decoding(index, scratch, into, neighbour);
+      return work();
+    });
+  };
 }
 
 bool is_out_of_memory(const Error& error) {

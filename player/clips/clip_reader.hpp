@@ -19,6 +19,10 @@ class ClipReader {
 
   // A picture that is not of the clip's size is an error. `scratch` is left with its flaws.
   Status read(std::size_t index, ImageReader& scratch, Image& into, Neighbour neighbour = {}) const;
+  // The same, but a large picture can pause, and then notes no flaws. The first piece reads its
+  // file.
+  Pieces begin_reading(std::size_t index, ImageReader& scratch, Image& into,
+                       Neighbour neighbour) const;
   virtual Status find(std::size_t index) const = 0;  // whether it is there, without decoding it
   // Asks a remote pack for these pictures and those between. None can be read before it has come.
   virtual bool has_arrived(std::size_t first, std::size_t last) const = 0;
@@ -32,6 +36,12 @@ class ClipReader {
  private:
   virtual Status decode(std::size_t index, ImageReader& scratch, Image& into,
                         Neighbour neighbour) const = 0;
+  virtual Pieces begin_decoding(std::size_t index, ImageReader& scratch, Image& into,
+                                Neighbour neighbour) const {
+    return ended(decode(index, scratch, into, neighbour));
+  }
+  template <class Decode>
+  std::optional<Status> judge(std::size_t index, Image& into, const Decode& decode) const;
 };
 
 bool is_out_of_memory(const Error& error);  // one that `read` gave

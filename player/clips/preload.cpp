@@ -10,18 +10,21 @@ HeldFrame::HeldFrame(std::shared_ptr<const ClipReader> clip, std::size_t index, 
       ledger_(ledger),
       promised_(ledger.promised, frame_bytes(size())) {}
 
-bool HeldFrame::decode(FrameDecoder& decoder, const HeldFrame* earlier) {
+template <class Done>
+bool HeldFrame::decode(FrameDecoder& decoder, const HeldFrame* earlier, const Done& done) {
   State expected = State::empty;
   if (!state_.compare_exchange_strong(expected, State::decoding)) return false;
   resident_ = Charge(ledger_.resident, frame_bytes(size()));
   Neighbour neighbour;
   if (earlier && earlier->clip_ == clip_) neighbour = {earlier->index_, &earlier->frame_.image};
-  const Status decoded = decoder.decode(*clip_, index_, frame_, neighbour);
-  if (!decoded) {
-    error_ = decoded.error();
-    resident_ = {};
-  }
-  state_ = decoded ? State::ready : State::failed;
+  decoder.decode(*clip_, index_, frame_, neighbour, [this, done](const Status& decoded) {
+    if (!decoded) {
+      error_ = decoded.error();
+      resident_ = {};
+    }
+    state_ = decoded ? State::ready : State::failed;
+    done();
+  });
   return true;
 }
 
@@ -40,9 +43,10 @@ Preload::Turn Preload::take_next() {
 
 bool Preload::decode_one(FrameDecoder& decoder) {
   for (Turn turn = take_next(); turn.frame; turn = take_next()) {
-    if (!turn.frame->decode(decoder, turn.earlier.get())) continue;
-    if (turn.frame->error() && stops_at_error_) cancel();
-    return true;
+    const auto done = [this, turn] {
+      if (turn.frame->error() && stops_at_error_) cancel();
+    };
+    if (turn.frame->decode(decoder, turn.earlier.get(), done)) return true;
   }
   return false;
 }

@@ -25,8 +25,10 @@ class HeldFrame {
     if (state_ == State::empty) list.add(*clip_, index_);
   }
 
-  // False when another thread has decoded it, or is doing so. `earlier` is ready, or null.
-  bool decode(FrameDecoder& decoder, const HeldFrame* earlier);
+  // False when another thread has decoded it, or is doing so. `earlier` is ready, or null, and
+  // `done` keeps both alive.
+  template <class Done>
+  bool decode(FrameDecoder& decoder, const HeldFrame* earlier, const Done& done);
 
  private:
   enum class State { empty, decoding, ready, failed };

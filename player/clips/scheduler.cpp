@@ -58,8 +58,9 @@ void Scheduler::wake() {
   while (workers_.size() < executor_.width()) {
     // One renderer may draw several players, so each decoder counts its ids from somewhere else.
     std::random_device source;
-    workers_.emplace_back().decoder.next_id =
-        std::uniform_int_distribution<std::uint64_t>()(source);
+    FrameDecoder& decoder = workers_.emplace_back().decoder;
+    decoder.next_id = std::uniform_int_distribution<std::uint64_t>()(source);
+    decoder.may_pause = !executor_.has_threads();
   }
   for (Worker& worker : workers_) {
     if (worker.busy) continue;
@@ -69,6 +70,11 @@ void Scheduler::wake() {
 }
 
 bool Scheduler::decode_next(Worker& worker) {
+  if (worker.decoder.is_paused()) {
+    worker.decoder.go_on();
+    if (!worker.decoder.is_paused()) worker.unfinished = nullptr;
+    return true;
+  }
   auto& chores = worker.chores;
   std::unique_lock lock(mutex_);
   const std::uint64_t seen = wakes_;
@@ -80,7 +86,9 @@ bool Scheduler::decode_next(Worker& worker) {
   lock.unlock();
   const bool worked = std::ranges::any_of(chores, [&](const auto& weak) {
     const auto chore = weak.lock();
-    return chore && chore->decode_one(worker.decoder);
+    if (!chore || !chore->decode_one(worker.decoder)) return false;
+    if (worker.decoder.is_paused()) worker.unfinished = chore;
+    return true;
   });
   lock.lock();
   return worker.busy = worked || wakes_ != seen;

@@ -36,6 +36,7 @@ class Scheduler {
 
  private:
   struct Worker {
+    std::shared_ptr<Chore> unfinished;  // whose frame the decoder has paused in
     FrameDecoder decoder;
     std::vector<std::weak_ptr<Chore>> chores;  // scratch
     bool busy = false;

@@ -149,23 +149,26 @@ bool Stream::decode_one(FrameDecoder& decoder) {
   Neighbour old;
   if (const auto held = std::exchange(cell.buffer.holds, {}))
     old = {*held, &cell.buffer.frame.image};
-  const Status decoded = decoder.decode(*clip_, cell.picture, cell.buffer.frame, old);
-  if (decoded) cell.buffer.holds = cell.picture;
+  decoder.decode(*clip_, cell.picture, cell.buffer.frame, old,
+                 [this, &cell](const Status& decoded) { take_result(cell, decoded); });
+  return true;
+}
 
-  lock.lock();
+void Stream::take_result(Cell& cell, const Status& decoded) {
+  const std::scoped_lock lock(mutex_);
+  if (decoded) cell.buffer.holds = cell.picture;
   cell.state = decoded ? State::ready : State::failed;
   if (!decoded && is_out_of_memory(decoded.error())) {
     cell.buffer.resident = {};
     if (narrow()) {
       cell.state = State::free;  // the next plan finds its frame another buffer
-      return true;
+      return;
     }
   }
   if (!decoded && !reported_[cell.picture]) {
     reported_[cell.picture] = true;
     errors_.push_back(decoded.error());
   }
-  return true;
 }
 
 }  // namespace flipbook::core

@@ -70,6 +70,7 @@ class Stream final : public Chore {
   std::size_t cell_of(std::uint32_t picture) const;  // cells_.size() for none
   std::size_t stand_in(std::size_t viewer) const;    // likewise
   bool narrow();
+  void take_result(Cell& cell, const Status& decoded);
   void keep_stand_ins(std::span<const StreamNeed> needs);
 
   const std::shared_ptr<const ClipReader> clip_;

@@ -12,6 +12,7 @@
 #include <zlib.h>
 
 #include "formats/image/developer.hpp"
+#include "tests/support/memory_files.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -73,6 +74,16 @@ Rgba Loaded::pixel(int x, int y) const {
   return {at[0], at[1], at[2], at[3]};
 }
 
+InPieces::InPieces(ByteView file) {
+  MemoryFiles files;
+  files.put("clips/a/7", Bytes(file.begin(), file.end()));
+  core::ImageReader reader;
+  result = core::finish([&, work = reader.begin_reading(files, "clips/a/7", image)] {
+    ++pieces;
+    return work();
+  });
+}
+
 Loaded load(ByteView file) {
   core::ImageReader reader;
   core::Image image;
@@ -82,6 +93,11 @@ Loaded load(ByteView file) {
   bool opaque = true;
   for (std::size_t i = 3; i < loaded.rgba.size(); i += 4) opaque = opaque && loaded.rgba[i] == 255;
   CHECK(image.opaque == opaque);
+
+  const InPieces pieced(file);
+  REQUIRE_OK(pieced.result);
+  CHECK(distance(pieced.image.bytes(), loaded.rgba) == 0);
+  CHECK(pieced.image.opaque == opaque);
 
   const auto outline = core::outline_image(file, "a");
   REQUIRE_OK(outline);
@@ -107,6 +123,9 @@ std::string refusal(ByteView file) {
   const core::Status status = core::ImageReader().decode(file, "clips/a/7", image);
   REQUIRE_FALSE(status);
   CHECK(status.error().file == "clips/a/7");
+  const InPieces pieced(file);
+  REQUIRE_FALSE(pieced.result);
+  CHECK(pieced.result.error() == status.error());
   return status.error().message;
 }
 

@@ -28,7 +28,16 @@ struct Loaded {
   Rgba pixel(int x = 0, int y = 0) const;
 };
 
-// Also requires that the file's outline and the route through a Raster agree.
+// A file named "clips/a/7", by ImageReader::begin_reading.
+struct InPieces {
+  explicit InPieces(ByteView file);
+
+  core::Image image;
+  core::Status result;
+  int pieces = 0;
+};
+
+// Also requires that the file's outline, and the routes through a Raster and in pieces, agree.
 Loaded load(ByteView file);
 std::string refusal(ByteView file);  // the message of the error that is required
 

@@ -80,6 +80,23 @@ Rgba flicker(int x, int y, int t) {
 
 }  // namespace
 
+TEST_CASE("a large picture is decoded in pieces, over a neighbour or with none") {
+  const Reel reel({1040, 1030}, 2,
+                  [](int x, int y, int t) { return Rgba{x / 16, y / 16, y > 700 ? t : 0, 255}; });
+  const Packed packed(reel, core::Quality::exact);
+  const auto clip = PackedClip::open(packed.files, Packed::path);
+  REQUIRE_OK(clip);
+  const core::Image earlier = packed.picture(0);
+  for (const core::Image* neighbour : {&earlier, static_cast<const core::Image*>(nullptr)}) {
+    core::Image image;
+    const core::Pieces work = clip->begin_decoding(1, image, {0, neighbour});
+    REQUIRE_FALSE(work().has_value());
+    REQUIRE_OK(core::finish(work));
+    CHECK(std::ranges::equal(image.bytes(), reel.picture(1).bytes()));
+    CHECK(image.opaque);
+  }
+}
+
 TEST_CASE("a packed clip that is made by hand from the manual plays") {
   MemoryFiles files;
   files.put("a.fbclip", ByHand{.layer = png_sheet(1)}.file());

@@ -1,5 +1,7 @@
 #include "player/clips/clip_reader.hpp"
 
+#include <thread>
+
 #include "player/clips/scheduler.hpp"
 #include "tests/support/assets.hpp"
 #include "tests/support/memory_files.hpp"
@@ -48,6 +50,35 @@ TEST_CASE_METHOD(Shelf, "a picture that a clip and an image both name is held on
   CHECK(scheduler.ledger.promised.now() == 4 * 2 * 4);
   scheduler.forget("clips/a");
   CHECK(scheduler.hold(image, 0) != held);
+}
+
+TEST_CASE_METHOD(Shelf, "with no threads a large still pauses, and may be dropped meanwhile") {
+  files.put("large.png", numbered_png(5, {1024, 600}));
+  const auto still = core::open_image(files, "large.png", found)->reader;
+  files.before_read = [](const std::string&) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(15));  // all the time of one piece
+  };
+  core::Executor executor(core::Executor::no_threads);
+  core::Scheduler scheduler(executor);
+  auto held = scheduler.hold(still, 0);
+  auto preload = std::make_shared<core::Preload>(core::HeldFrames{held}, true);
+  scheduler.add(preload, false);
+  executor.work_for({});
+  CHECK(scheduler.ledger.resident.now() == 1024 * 600 * 4);
+  CHECK_FALSE(preload->finished());
+
+  const bool is_dropped = GENERATE(false, true);
+  if (is_dropped) {
+    held = nullptr;
+    preload = nullptr;
+  }
+  executor.wait_until_idle(core::Lane::parallel);
+  if (is_dropped) {
+    CHECK(scheduler.ledger.resident.now() == 0);
+  } else {
+    REQUIRE(held->frame());
+    CHECK(frame_number(held->frame()->image.row(599)) == 5);
+  }
 }
 
 }  // namespace flipbook::test
