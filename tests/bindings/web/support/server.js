@@ -22,7 +22,7 @@ const testPage = `<!doctype html><meta charset="utf-8"><title>Test</title>
 
 function reply(name, content, range) {
   if (content === undefined) return { status: 404, headers: {}, body: Buffer.from("Not found") };
-  const body = Buffer.from(content);
+  const body = Buffer.isBuffer(content) ? content : Buffer.from(content);
   const headers = { "Content-Type": types[path.extname(name)] ?? "application/octet-stream" };
   const [, from, to] = /^bytes=(\d*)-(\d*)$/.exec(range ?? "") ?? [];
   if (from === undefined) return { status: 200, headers, body };
