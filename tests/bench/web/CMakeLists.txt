@@ -1,0 +1,1 @@
+flipbook_program(bench_preload SOURCES preload.cpp LINKS flipbook_api)

@@ -1,0 +1,59 @@
+// What one player holds as it plays three scenes in turn, each with a clip, a still, text, an effect
+// and a sound.
+import { Table, withPage } from "./kit.js";
+
+const checkpoints = [10, 40, 70, 100];
+// A leak of 3 KiB a play would pass this. JavaScript's heap also grows as its code is compiled.
+const slack = { "WebAssembly's memory, KiB": 0, "of that, ever written": 256, "GL objects": 0 };
+Object.assign(slack, { "JavaScript's heap, KiB": 256, "array buffers, KiB": 256 });
+
+// Watches from outside, so that it does not depend on the player's own accounts.
+async function create() {
+  for (const way of ["instantiate", "instantiateStreaming"]) {
+    const instantiate = WebAssembly[way];
+    WebAssembly[way] = async (...given) => {
+      const made = await instantiate(...given);
+      const exported = Object.values((made.instance ?? made).exports);
+      window.memory = exported.find((one) => one instanceof WebAssembly.Memory);
+      return made;
+    };
+  }
+  window.objects = new Set();
+  const gl = WebGL2RenderingContext.prototype;
+  for (const name of Object.keys(gl).filter((key) => /^(create|delete)[A-Z]/.test(key))) {
+    const call = gl[name];
+    gl[name] = function (...given) {
+      const made = call.apply(this, given);
+      if (made) window.objects.add(made);
+      else window.objects.delete(given[0]);
+      return made;
+    };
+  }
+  window.player = await window.Flipbook.create({ canvas: window.canvas, pack: "game.fbpack" });
+}
+
+async function play([from, to]) {
+  for (let i = from; i < to; ++i) await window.mustPlay(window.player.play(`little-${i % 3}`));
+  await new Promise((resolve) => setTimeout(resolve, 300));
+  const words = new Uint32Array(window.memory.buffer);
+  return [words.length / 256, words.findLastIndex(Boolean) / 256, window.objects.size];
+}
+
+export async function memory(browser, footage) {
+  const columns = [];
+  await withPage(browser, { "game.fbpack": footage.pack("mixed") }, async (page) => {
+    const devtools = await page.context().newCDPSession(page);
+    await page.evaluate(create);
+    for (const [i, plays] of checkpoints.entries()) {
+      const inside = await page.evaluate(play, [checkpoints[i - 1] ?? 0, plays]);
+      await devtools.send("HeapProfiler.collectGarbage");
+      const { usedSize, backingStorageSize } = await devtools.send("Runtime.getHeapUsage");
+      columns.push([...inside, usedSize / 1024, backingStorageSize / 1024].map(Math.round));
+    }
+  });
+  const table = new Table("Memory. Target: flat", ...checkpoints.map((plays) => `${plays} plays`));
+  for (const [i, [name, allowed]] of Object.entries(slack).entries()) {
+    const row = columns.map((column) => column[i]);
+    table.row(name, row, row.at(-1) <= row[0] + allowed);
+  }
+}
