@@ -20,8 +20,9 @@ Status Engine::update(Time step, Time unscaled) {
   if (step > max_step || unscaled > max_step)
     return limit_error("a step is longer than the limit of 30 days");
   // A chain does not wait, since a gap would be worse than a slow frame.
-  loader_.waits_for_effects =
-      std::exchange(drawn_, false) && !loader_.settings.offline && !director_->playing();
+  loader_.waits_for_effects = drawn_ && !loader_.settings.offline && !director_->playing();
+  // Updates that only get on with the work come between frames, and no draw is due after them.
+  if (step > Time::zero() || unscaled > Time::zero() || !has_work()) drawn_ = false;
   if (buffering()) step = {};
   director_->update(step, unscaled);
   loader_.waits_for_effects = false;

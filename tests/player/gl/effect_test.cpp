@@ -90,7 +90,7 @@ TEST_CASE("every preset leaves empty parts of the picture empty") {
   }
 }
 
-TEST_CASE("opacity mixes input and result and an effect filters only what is under it") {
+TEST_CASE("opacity mixes input and result and an effect filters only what is under it", "[deep]") {
   const Frame frame = solid_frame({4, 4}, rgba(200, 40, 0, 102));
   Studio studio({8, 4});
   Effect invert = studio.effect(builtin("invert"));

@@ -28,7 +28,7 @@ Color blended(Blend mode, Color top, Color under) {
 
 }  // namespace
 
-TEST_CASE("a frame at 1:1 is bit-exact for every value at every alpha") {
+TEST_CASE("a frame at 1:1 is bit-exact for every value at every alpha", "[deep]") {
   const Frame frame =
       make_frame({256, 255}, [](int x, int y) { return rgba(x, 255 - x, x * 7, y + 1); });
   Studio studio(frame.image.size());
@@ -82,7 +82,7 @@ TEST_CASE("blend modes follow their formulas over opaque and translucent and emp
   }
 }
 
-TEST_CASE("colour and alpha multiply a frame or fill a plain quad") {
+TEST_CASE("colour and alpha multiply a frame or fill a plain quad", "[deep]") {
   const Frame frame = solid_frame({4, 4}, rgba(200, 100, 50));
   Studio studio({4, 4});
   Quad quad = place(frame);
