@@ -17,8 +17,9 @@
  *
  * GL STATE
  *   Only the flipbook_renderer_* functions and flipbook_draw call OpenGL. They need the same
- *   OpenGL 3.3 context (or later, core or compatibility) to be current, work from any state, and
- *   leave it as they found it. Your current OpenAL context is never changed.
+ *   context to be current: OpenGL 3.3 (core or compatibility), OpenGL ES 3.0, a later version of
+ *   either, or WebGL 2. They work from any state, and leave it as they found it. Your current
+ *   OpenAL context is never changed.
  *
  * ERRORS
  *   Nothing is printed, thrown or aborted. A call that cannot be made returns a status, or NULL. A
@@ -592,8 +593,8 @@ FLIPBOOK_API bool flipbook_revise_audio(flipbook_player* player, size_t queued, 
 typedef void* (*flipbook_gl_loader)(void* user, const char* name);
 
 /* A renderer owns every GL object, and can draw any player. `loader` is used only in this call.
- * FLIPBOOK_ERROR_UNSUPPORTED means that no OpenGL 3.3 context is current, or that the library was
- * built with FLIPBOOK_GL off. */
+ * With Emscripten it is not used, and may be NULL. FLIPBOOK_ERROR_UNSUPPORTED means that no context
+ * of those in GL STATE is current, or that the library was built with FLIPBOOK_GL off. */
 FLIPBOOK_API flipbook_status flipbook_renderer_create(flipbook_gl_loader loader, void* user,
                                                       flipbook_renderer** out);
 FLIPBOOK_API void flipbook_renderer_destroy(flipbook_renderer* renderer);

@@ -23,9 +23,9 @@
 //   and Renderers may be destroyed in any order, at any moment but inside a StepType's method.
 //
 // GL STATE
-//   Only Renderer calls OpenGL: to be made, to draw and to be destroyed. It needs the same OpenGL
-//   3.3 context (or later) to be current, works from any state, and leaves it as it found it. Your
-//   current OpenAL context is never changed.
+//   Only Renderer calls OpenGL: to be made, to draw and to be destroyed. It needs the same context
+//   to be current: OpenGL 3.3, OpenGL ES 3.0, a later version of either, or WebGL 2. It works from
+//   any state, and leaves it as it found it. Your current OpenAL context is never changed.
 //
 // ERRORS
 //   Nothing is printed or thrown. A call that cannot be made returns a false Status. A fault in a
@@ -491,7 +491,10 @@ class Renderer {
     flipbook_renderer_create(load, static_cast<void*>(&loader), &made);
     handle_.reset(made);
   }
-  // False when no OpenGL 3.3 context was current, after a move, or after abandon().
+#ifdef __EMSCRIPTEN__
+  Renderer() : Renderer([](const char*) -> void* { return nullptr; }) {}  // WebGL needs no loader
+#endif
+  // False when no suitable context was current, after a move, or after abandon().
   explicit operator bool() const { return handle() != nullptr; }
   flipbook_renderer* handle() const { return handle_.get(); }
 

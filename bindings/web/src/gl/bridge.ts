@@ -1,4 +1,5 @@
 import type { EmscriptenGl, NameTable, TableName } from "./emscripten.js";
+import { spareOtherDrawBuffers } from "./extensions.js";
 
 type Gl = WebGL2RenderingContext;
 
@@ -13,12 +14,30 @@ function tablesOfBindings(gl: Gl): Map<GLenum, TableName> {
   ]);
 }
 
+/** The settings that a browser must ask its GPU process for, as a new context has them. */
+function slowSettings(gl: Gl): Map<GLenum, unknown> {
+  return new Map<GLenum, unknown>([
+    [gl.BLEND_DST_ALPHA, gl.ZERO],
+    [gl.BLEND_DST_RGB, gl.ZERO],
+    [gl.BLEND_EQUATION_ALPHA, gl.FUNC_ADD],
+    [gl.BLEND_EQUATION_RGB, gl.FUNC_ADD],
+    [gl.BLEND_SRC_ALPHA, gl.ONE],
+    [gl.BLEND_SRC_RGB, gl.ONE],
+    [gl.COLOR_CLEAR_VALUE, [0, 0, 0, 0]],
+    [gl.COLOR_WRITEMASK, [true, true, true, true]],
+    [gl.SCISSOR_BOX, [0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight]],
+    [gl.TRANSFORM_FEEDBACK_ACTIVE, false],
+    [gl.UNPACK_ROW_LENGTH, 0],
+  ]);
+}
+
 /** An object of our own that passes every call on to `gl`. */
 function forwardTo(gl: Gl): Gl {
   const methods = gl as unknown as Record<string, (...args: unknown[]) => unknown>;
   const forwarded: typeof methods = {};
   for (const name in gl) {
-    if (typeof methods[name] === "function") forwarded[name] = (...args) => methods[name]?.(...args);
+    if (typeof methods[name] !== "function") continue;
+    forwarded[name] = (...args) => methods[name]?.(...args);
   }
   return forwarded as unknown as Gl;
 }
@@ -29,8 +48,8 @@ function forwardTo(gl: Gl): Gl {
  * keeps its notes on the stand-in, so a game that uses Emscripten too keeps its own.
  */
 export class Bridge {
-  /** Told of each program that the engine links. */
-  onLink: ((program: WebGLProgram) => void) | undefined;
+  /** Every program that the engine has linked, until this is set to none. */
+  linked: WebGLProgram[] | undefined = [];
 
   readonly #emscripten: EmscriptenGl;
   readonly #gl: Gl;
@@ -39,27 +58,25 @@ export class Bridge {
   readonly #loans: [NameTable, number][] = [];
   readonly #encodings = new WeakMap<object, unknown>(); // by texture or renderbuffer
 
-  /** Unless the context is `shared`, only the engine sets its state, and always puts it back. */
-  constructor(emscripten: EmscriptenGl, gl: Gl, shared: boolean) {
+  /** Unless it `keepsState`, the slow settings are not asked for, and are left as when new. */
+  constructor(emscripten: EmscriptenGl, gl: Gl, keepsState: boolean) {
     this.#emscripten = emscripten;
     this.#gl = gl;
     const tables = tablesOfBindings(gl);
-    const known = new Map<GLenum, unknown>();
+    const assumed = keepsState ? undefined : slowSettings(gl);
     const standIn = forwardTo(gl);
+    if (keepsState) spareOtherDrawBuffers(gl, standIn);
     standIn.getParameter = (name) => {
-      const value: unknown = known.get(name) ?? gl.getParameter(name);
+      const value: unknown = assumed?.get(name) ?? gl.getParameter(name);
       const table = tables.get(name);
-      if (table) return value && { name: this.lend(table, value) };
-      const isOfFramebuffer = name >= gl.DRAW_BUFFER0 && name <= gl.DRAW_BUFFER15;
-      if (!shared && !isOfFramebuffer) known.set(name, value);
-      return value;
+      return table && value ? { name: this.lend(table, value) } : value;
     };
     standIn.isFramebuffer = (framebuffer) => this.#canBind(framebuffer);
     standIn.getFramebufferAttachmentParameter = (target, attachment, name) =>
       this.#ofAttachment(target, attachment, name);
     standIn.linkProgram = (program) => {
       gl.linkProgram(program);
-      this.onLink?.(program);
+      this.linked?.push(program);
     };
     this.#handle = emscripten.registerContext(standIn, { majorVersion: 2 });
   }

@@ -2,6 +2,7 @@ import { FlipbookError } from "../error.js";
 import { Bridge } from "./bridge.js";
 import { untilCompiled } from "./compiling.js";
 import type { GlModule } from "./emscripten.js";
+import { upright } from "./extensions.js";
 
 export type { GlModule };
 
@@ -11,6 +12,13 @@ interface Viewport {
   y: number;
   width: number;
   height: number;
+}
+
+export interface RendererOptions {
+  /** The context is a game's own, so the picture goes over what is there. Else it is cleared. */
+  shared: boolean;
+  /** Puts back even the state that is slow to ask for. True in a shared context, unless given. */
+  keepsState?: boolean | undefined;
 }
 
 const OK = 0;
@@ -43,25 +51,24 @@ export class Renderer {
   readonly #module: GlModule;
   readonly #gl: WebGL2RenderingContext;
   readonly #shared: boolean;
-  readonly #bridge: Bridge;
+  readonly #keepsState: boolean;
   readonly #scratch: number;
   readonly #listening = new AbortController();
-  #renderer = 0; // a flipbook_renderer*
-  #losses = 0;
+  /** None while the context is lost. */
+  #made: { bridge: Bridge; renderer: number } | undefined;
   #restoring = false;
 
-  /** In a `shared` context, a game's own, it draws over what is there. Else it clears first. */
-  constructor(module: GlModule, gl: WebGL2RenderingContext, options: { shared: boolean }) {
+  constructor(module: GlModule, gl: WebGL2RenderingContext, options: RendererOptions) {
     if (!("fenceSync" in gl)) {
       throw new FlipbookError("unsupported", "drawing needs a WebGL 2 context");
     }
     this.#module = module;
     this.#gl = gl;
     this.#shared = options.shared;
-    this.#bridge = new Bridge(module.GL, gl, options.shared);
+    this.#keepsState = options.shared && options.keepsState !== false;
     this.#scratch = module._malloc(4 * VIEWPORT_FIELDS);
     this.ready = this.#make();
-    if (this.#renderer === 0 && !gl.isContextLost()) {
+    if (this.#made?.renderer === 0) {
       throw new FlipbookError("limit", "there is no memory for the renderer");
     }
     const { signal } = this.#listening;
@@ -70,29 +77,27 @@ export class Renderer {
   }
 
   get lost(): boolean {
-    return this.#renderer === 0 || this.#restoring || this.#gl.isContextLost();
+    return !this.#made || this.#restoring || this.#gl.isContextLost();
   }
 
   /** Gives a flipbook_status. While the context is lost it draws nothing, which is no error. */
   draw(player: number, viewport: Viewport, framebuffer: WebGLFramebuffer | null): number {
-    if (this.lost) return OK;
+    if (!this.#made || this.lost) return OK;
+    const { bridge, renderer } = this.#made;
     if (!this.#shared && !framebuffer) this.#gl.clear(this.#gl.COLOR_BUFFER_BIT);
-    return this.#bridge.enter(() => {
-      const target = framebuffer ? this.#bridge.lend("framebuffers", framebuffer) : 0;
+    const draw = (): number => {
+      const target = framebuffer ? bridge.lend("framebuffers", framebuffer) : 0;
       const { x, y, width, height } = viewport;
       this.#fields().set([4 * VIEWPORT_FIELDS, width, height, x, y, target]);
-      return this.#module._flipbook_draw(this.#renderer, player, this.#scratch);
-    });
+      return this.#module._flipbook_draw(renderer, player, this.#scratch);
+    };
+    return bridge.enter(this.#keepsState ? () => upright(this.#gl, draw) : draw);
   }
 
   destroy(): void {
     if (this.#listening.signal.aborted) return;
     this.#listening.abort();
-    this.#bridge.enter(() => {
-      this.#module._flipbook_renderer_destroy(this.#renderer);
-    });
-    this.#renderer = 0;
-    this.#bridge.close();
+    this.#unmake("_flipbook_renderer_destroy");
     this.#module._free(this.#scratch);
   }
 
@@ -102,27 +107,36 @@ export class Renderer {
 
   #make(): Promise<void> {
     if (this.#gl.isContextLost()) return Promise.resolve();
-    const programs: WebGLProgram[] = [];
-    this.#bridge.onLink = (program) => programs.push(program);
-    this.#bridge.enter(() => this.#module._flipbook_renderer_create(0, 0, this.#scratch));
-    this.#bridge.onLink = undefined;
-    this.#renderer = this.#fields()[0] ?? 0;
-    const losses = this.#losses;
-    return untilCompiled(this.#gl, programs, () => this.#renderer !== 0 && this.#losses === losses);
+    const bridge = new Bridge(this.#module.GL, this.#gl, this.#keepsState);
+    bridge.enter(() => this.#module._flipbook_renderer_create(0, 0, this.#scratch));
+    const made = { bridge, renderer: this.#fields()[0] ?? 0 };
+    this.#made = made;
+    const programs = bridge.linked ?? [];
+    bridge.linked = undefined;
+    return untilCompiled(this.#gl, programs, () => this.#made === made);
+  }
+
+  #unmake(how: "_flipbook_renderer_destroy" | "_flipbook_renderer_abandon"): void {
+    if (!this.#made) return;
+    const { bridge, renderer } = this.#made;
+    this.#made = undefined;
+    bridge.enter(() => {
+      this.#module[how](renderer);
+    });
+    bridge.close();
   }
 
   readonly #onLost = (event: Event): void => {
     event.preventDefault(); // or the browser never gives it back
-    this.#module._flipbook_renderer_abandon(this.#renderer);
-    this.#renderer = 0;
-    this.#losses += 1;
+    this.#unmake("_flipbook_renderer_abandon");
   };
 
   readonly #onContextRestored = (): void => {
-    const losses = this.#losses;
     this.#restoring = true;
-    void this.#make().then(() => {
-      if (this.#losses !== losses || this.#renderer === 0) return;
+    const compiled = this.#make();
+    const made = this.#made;
+    void compiled.then(() => {
+      if (!made || this.#made !== made) return;
       this.#restoring = false;
       this.onRestored?.();
     });
