@@ -11,7 +11,7 @@ interface ClipControl {
 
 /** Has `standIn` set the blending and mask of the first draw buffer, and leave the others'. */
 export function spareOtherDrawBuffers(gl: Gl, standIn: Gl): void {
-  const indexed = gl.getExtension("OES_draw_buffers_indexed");
+  const indexed = gl.getExtension("OES_draw_buffers_indexed") as OES_draw_buffers_indexed | null;
   if (!indexed) return;
   standIn.enable = (name) => {
     if (name === gl.BLEND) indexed.enableiOES(name, 0);
