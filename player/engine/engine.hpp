@@ -146,7 +146,8 @@ class Engine {
 
   Pacer pacer_;
   Outlook outlook_;     // scratch
-  bool drawn_ = false;  // by a renderer, since the last update
+  // By a renderer, since the last update. A page starts to load before its first frame.
+  bool drawn_ = is_webgl;
   std::set<std::string> draw_errors_;
 
   Overlay overlay_;

@@ -1,6 +1,7 @@
 #include "player/gl/device.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace flipbook::core {
 namespace {
@@ -14,8 +15,23 @@ GlObject make_sampler(const Gl& gl, GLint filter) {
   return sampler;
 }
 
-Uniform strip_corner(const Canvas& canvas, const Patch& patch, Vec2 point) {
-  const Vec2 pixel = patch.to_canvas(point);
+// ES may round a corner to a sixteenth of a pixel, where the desktop keeps a 256th. This gives a
+// sixteenth on the same side of the pixel's centre, or on the lower side for the centre itself.
+double to_sixteenth(double position) {
+  const double pixel = std::floor(position);
+  const double fine = std::round((position - pixel) * 256);
+  const double coarse = std::round(fine / 16);
+  return pixel + (fine <= 128 ? std::min(coarse, 7.0) : std::max(coarse, 9.0)) / 16;
+}
+
+Uniform strip_corner(const Gl& gl, const Canvas& canvas, const Patch& patch, Vec2 point) {
+  Vec2 pixel = patch.to_canvas(point);
+  if (!gl.desktop) {
+    // Left to the GPU, that rounding would drag the picture along with the corner.
+    pixel = {to_sixteenth(pixel.x),
+             canvas.top_row_first ? to_sixteenth(pixel.y) : -to_sixteenth(-pixel.y)};
+    point = patch.to_area(pixel);
+  }
   const double down = 2 * pixel.y / canvas.size.height - 1;
   return {static_cast<float>(2 * pixel.x / canvas.size.width - 1),
           static_cast<float>(canvas.top_row_first ? down : -down), static_cast<float>(point.x),
@@ -88,9 +104,9 @@ void Device::clear(const Canvas& canvas, const Uniform& color) {
 void Device::draw(Program& program, const Canvas& canvas, const Patch& patch, const Extent& part,
                   std::optional<Blend> blend) {
   aim(canvas);
-  const std::array corners{
-      strip_corner(canvas, patch, part.min), strip_corner(canvas, patch, {part.max.x, part.min.y}),
-      strip_corner(canvas, patch, {part.min.x, part.max.y}), strip_corner(canvas, patch, part.max)};
+  const auto at = [&](Vec2 point) { return strip_corner(gl, canvas, patch, point); };
+  const std::array corners{at(part.min), at({part.max.x, part.min.y}), at({part.min.x, part.max.y}),
+                           at(part.max)};
   gl.Uniform4fv(program.location("fb_corners"), 4, corners[0].data());
 
   (blend ? gl.Enable : gl.Disable)(GL_BLEND);

@@ -50,12 +50,13 @@ Vec2 Patch::density() const {
   return {pixels / std::hypot(y_axis.x, y_axis.y), pixels / std::hypot(x_axis.x, x_axis.y)};
 }
 
+Vec2 Patch::to_area(Vec2 pixel) const {
+  const Vec2 step = pixel - origin;
+  return Vec2{cross_product(step, y_axis), cross_product(x_axis, step)} /
+         cross_product(x_axis, y_axis);
+}
+
 Extent Patch::visible(Size canvas) const {
-  const auto to_area = [&](Vec2 pixel) {
-    const Vec2 step = pixel - origin;
-    return Vec2{cross_product(step, y_axis), cross_product(x_axis, step)} /
-           cross_product(x_axis, y_axis);
-  };
   const Vec2 end = as_vec2(canvas);
   const Box box =
       bounds_of(std::array{to_area({}), to_area({end.x, 0}), to_area({0, end.y}), to_area(end)});

@@ -40,6 +40,7 @@ struct Patch {
 
   Extent whole() const { return {{}, area}; }
   Vec2 to_canvas(Vec2 point) const { return origin + x_axis * point.x + y_axis * point.y; }
+  Vec2 to_area(Vec2 pixel) const;
   Vec2 density() const;               // canvas pixels per unit, across each pair of edges
   Extent visible(Size canvas) const;  // the bounds of the canvas, in the area's points
   bool covers(Size canvas) const;

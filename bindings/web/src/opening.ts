@@ -62,10 +62,11 @@ async function assemble(
   const { offline = false, audio = offline ? "off" : "on", fonts } = options;
   oneOf(offline ? ["off", "pull"] : ["on", "off", "pull"], audio);
   const gl = contextFor(options);
+  const drawing = { shared: gl === options.gl, keepsState: options.keepGlState };
   const [files, [glue, screen]] = await Promise.all([
     openFiles(options.pack, { whole: offline, signal, onProgress, fonts }).then(owned),
     newInstance(options.wasm).then(
-      (glue) => [glue, gl && owned(new Screen(glue, gl, gl === options.gl))] as const,
+      (glue) => [glue, gl && owned(new Screen(glue, gl, drawing))] as const,
     ),
   ]);
   const { audioContext: context, audioDestination: destination } = options;

@@ -1,7 +1,7 @@
 // Where a player draws: its own canvas, or the game's context.
 import type { Glue } from "flipbook-glue";
 import { CanvasFit } from "./canvas-fit.js";
-import { Renderer } from "./gl/renderer.js";
+import { Renderer, type RendererOptions } from "./gl/renderer.js";
 import { finite } from "./native/c-types.js";
 import type { Viewport } from "./types.js";
 
@@ -16,13 +16,13 @@ export class Screen {
   /** Of the last picture, from the canvas's top left; none if it went to a framebuffer. */
   #corner: { x: number; y: number } | undefined;
 
-  constructor(glue: Glue, gl: WebGL2RenderingContext, shared: boolean) {
+  constructor(glue: Glue, gl: WebGL2RenderingContext, options: RendererOptions) {
     this.#gl = gl;
-    this.#renderer = new Renderer(glue, gl, { shared });
+    this.#renderer = new Renderer(glue, gl, options);
     this.ready = this.#renderer.ready;
     const onStale = (): void => this.onStale?.();
     this.#renderer.onRestored = onStale;
-    if (!shared && "style" in gl.canvas) this.#fit = new CanvasFit(gl.canvas, onStale);
+    if (!options.shared && "style" in gl.canvas) this.#fit = new CanvasFit(gl.canvas, onStale);
   }
 
   /** Gives a function that draws, and that gives a flipbook_status. */

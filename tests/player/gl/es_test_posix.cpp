@@ -57,6 +57,26 @@ TEST_CASE("a translucent picture is the same on ES with and without its extensio
                            expected) <= 2);
 }
 
+TEST_CASE("hard edges cover the same pixels on ES, also when they run through their centres") {
+  const Frame frame = pattern_frame({3, 3});
+  Studio studio({48, 8});
+  studio.renderer.reset();
+  std::vector<Layer> layers;
+  double x = 0;
+  for (const double offset : {0.02, 0.3, 0.48, 0.5, 0.52, 0.98}) {
+    Quad quad = place(frame, x + offset, offset, 2);
+    quad.filter = Filter::nearest;
+    layers.emplace_back(quad);
+    x += 8;
+  }
+  if (GENERATE(false, true)) layers.emplace_back(studio.effect(builtin("invert")));
+  const Picture picture = studio.picture(layers);
+  const Image expected = draw_on(GlApi::any, Offscreen::loader(), studio.stage, picture);
+  CHECK(pixel_at(expected, 27, 4).a == 255);
+  CHECK(largest_difference(draw_on(GlApi::es, Offscreen::loader(), studio.stage, picture),
+                           expected) == 0);
+}
+
 // CMakeLists.txt runs this with the others, to show that they ran on what it meant them to.
 TEST_CASE("the context is plain ES 3.0", "[.plain_es]") {
   const Studio studio({1, 1});

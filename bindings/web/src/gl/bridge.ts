@@ -78,7 +78,8 @@ export class Bridge {
       gl.linkProgram(program);
       this.linked?.push(program);
     };
-    this.#handle = emscripten.registerContext(standIn, { majorVersion: 2 });
+    const attributes = { majorVersion: 2, enableExtensionsByDefault: false };
+    this.#handle = emscripten.registerContext(standIn, attributes);
   }
 
   /** Runs `call` with the context current. */

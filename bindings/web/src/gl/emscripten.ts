@@ -7,7 +7,10 @@ export type TableName = "buffers" | "framebuffers" | "programs" | "samplers" | "
 
 export interface EmscriptenGl extends Record<TableName, NameTable> {
   getNewId(table: NameTable): number;
-  registerContext(context: object, attributes: { majorVersion: number }): number;
+  registerContext(
+    context: object,
+    attributes: { majorVersion: number; enableExtensionsByDefault: boolean },
+  ): number;
   makeContextCurrent(handle: number): boolean;
   deleteContext(handle: number): void;
 }

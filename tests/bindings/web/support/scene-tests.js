@@ -147,9 +147,11 @@ function comparePicture({ width, height, base64 }, golden, channel) {
  * fails is left in build/web-failures/.
  *
  * `bake()` gives the folder to pack, if that is not `project` as it is. `tolerate(name, tolerance)`
- * may give a wider `{ channel, pixels }`, since the goldens are another driver's.
+ * may give a wider `{ channel, pixels }`, since the goldens are another driver's. `prepare()` runs
+ * in the page first, and `label` tells such tests apart. `only` names those to run.
  */
-export function sceneTests(project, { bake = () => project, tolerate = (_, own) => own } = {}) {
+export function sceneTests(project, settings = {}) {
+  const { bake = () => project, tolerate = (_, own) => own, prepare, label = "", only } = settings;
   const folder = path.resolve(repository, project, "tests");
   const read = (...names) => readFileSync(path.join(folder, ...names));
   const readLines = (...names) => JSON.parse(`[${String(read(...names)).trim().split("\n")}]`);
@@ -157,12 +159,14 @@ export function sceneTests(project, { bake = () => project, tolerate = (_, own) 
 
   for (const file of readdirSync(folder).filter((name) => name.endsWith(".json"))) {
     const name = path.basename(file, ".json");
-    test(`${project}: ${name}`, async (t) => {
+    if (only && !only.includes(name)) continue;
+    test(`${project}: ${name}${label}`, async (t) => {
       const spec = JSON.parse(read(file));
       const own = { channel: 2, pixels: 0, loudness: 0.1, ...spec.tolerance };
       const tolerance = { ...own, ...tolerate(name, own) };
       packed ??= pack(path.resolve(repository, bake()));
       const { page } = await open(t, { files: { "game.fbpack": packed } });
+      if (prepare) await page.evaluate(prepare);
       const { trace, pictures, loudness, errors } = await page.evaluate(playInPage, spec);
 
       assert.deepEqual(errors, []);
