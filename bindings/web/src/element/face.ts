@@ -9,7 +9,7 @@ import { narrowWidth } from "./style.js";
 import type { Transport } from "./transport.js";
 
 // In milliseconds.
-const restAfter = 2500;
+const restAfter = 3000;
 const noticeLasts = 8000;
 
 function loadingText({ player, state, download }: Transport): string {
@@ -193,10 +193,11 @@ export class Face {
     if (caption) this.announce(caption);
   }
 
-  #wake(isAwake: boolean): void {
+  /** Shows the bar for a while, or lets it go. */
+  wake(isAwake: boolean): void {
     this.#isAwake = isAwake;
     clearTimeout(this.#restTimer);
-    if (isAwake) this.#restTimer = setTimeout(this.#wake.bind(this, false), restAfter);
+    if (isAwake) this.#restTimer = setTimeout(this.wake.bind(this, false), restAfter);
     this.render();
   }
 
@@ -220,18 +221,18 @@ export class Face {
         }
       }
       // Not before the click, which would then land on a control that the finger never saw.
-      this.#wake(true);
+      this.wake(true);
     });
     frame.addEventListener("pointermove", (event) => {
-      if (event.pointerType === "mouse" || !frame.classList.contains("resting")) this.#wake(true);
+      if (event.pointerType === "mouse" || !frame.classList.contains("resting")) this.wake(true);
     });
     frame.addEventListener("pointerleave", (event) => {
-      if (event.pointerType === "mouse") this.#wake(false);
+      if (event.pointerType === "mouse") this.wake(false);
     });
     frame.addEventListener("focusin", this.render.bind(this));
     frame.addEventListener("keydown", (event) => {
       if (actOnKey(event, this.#remote, this.#transport, this)) event.preventDefault();
-      this.#wake(true);
+      this.wake(true);
     });
   }
 }

@@ -278,6 +278,7 @@ export class FlipbookPlayerElement extends Base {
 
   // In a microtask, so that a listener which changes the element never finds it half changed.
   #emit(type: string, detail?: object): void {
+    if (type === "play") this.#face.wake(true);
     if (type === "say" || type === "choice") this.#face.dialogue.forget();
     if (type === "error" && !this.error) this.#face.notify((detail as Error).message);
     queueMicrotask(() => this.dispatchEvent(new CustomEvent(type, { detail })));

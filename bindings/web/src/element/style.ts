@@ -15,7 +15,7 @@ export const style = `
   --faint: color-mix(in srgb, var(--text) 16%, transparent);
   position: relative; isolation: isolate; display: flex; flex-direction: column;
   height: 100%; min-height: inherit; max-height: inherit;
-  container-type: inline-size; contain-intrinsic-inline-size: 640px;
+  container-type: inline-size; contain-intrinsic-inline-size: 300px;
   overflow: hidden; border-radius: inherit; outline: 0;
   color: var(--text); color-scheme: dark; direction: ltr; text-align: start;
   font: 500 14px/1.4 var(--flipbook-font, system-ui, sans-serif);
@@ -108,7 +108,6 @@ button { background: none; color: inherit; }
 }
 .controls > * { position: relative; pointer-events: auto; }
 .resting .controls { opacity: 0; }
-.resting .controls > * { pointer-events: none; }
 .row { display: flex; align-items: center; }
 .time {
   flex: auto; min-width: 0; padding: 0 6px; overflow: hidden; white-space: nowrap;
@@ -181,6 +180,7 @@ select, option { color: var(--text); background: var(--panel); }
   .icon:not(.start):hover, .option:hover { background: var(--faint); }
   .start:hover { scale: 1.06; }
 }
+@media (hover: none) { .resting .controls > * { pointer-events: none; } }
 @media (any-pointer: coarse) {
   .scrub { height: 44px; margin-bottom: -12px; }
   .scrub input { top: -12px; }
