@@ -38,7 +38,9 @@ function makePack() {
     "scenes/held.json": { duration: 100, endMode: "hold" },
     "scenes/tall.json": { duration: 1000, width: 90, height: 120 },
     "cutscenes/talk.json": {
+      stepTypes: ["juggle"],
       steps: [
+        { type: "juggle", duration: 20 },
         { type: "if", flag: "met", goto: "ask" },
         { type: "say", speaker: "Ann", lid: "hello", text: "Good day", portrait: "images/dot.png" },
         { type: "say", speaker: hostile("Speaker"), text: hostile("Line") },
@@ -348,6 +350,38 @@ test("it copes with changes while it loads, a move, and its removal", async (t) 
   assert.deepEqual(await run("log"), ["duck", "start", "end stopped", "unduck"]);
   await run("other.append(kept)");
   await sees(green);
+});
+
+test("it follows what the page does through its player, and turns a rewind round", async (t) => {
+  const { run, until, button } = await show(t, 'pack="game.fbpack" scene="long" controls');
+  await until("element.duration === 30");
+  await run("element.rewind(0.1)");
+  assert.equal(await run("element.player.state.rewinding"), true);
+  await run("element.currentTime = 12; element.play()");
+  assert.equal(await run("!element.player.state.rewinding && element.currentTime >= 12"), true);
+  await run("element.player.paused = true");
+  await button("Play").waitFor();
+  await run("element.player.stop(); void element.player.play('held')");
+  await until("element.duration === 0.1");
+  await run("element.player.destroy()");
+  await run("element.play()");
+  assert.equal(await run("element.duration"), 30);
+});
+
+test("it fills the window where there is no full screen, and moves to an iframe", async (t) => {
+  const { page, run, until, button } = await show(t, 'pack="game.fbpack" scene="long" controls');
+  await page.addInitScript(() => delete Element.prototype.requestFullscreen);
+  await page.reload();
+  await until("element.duration === 30");
+  await button("Full screen").click();
+  await until("element.shadowRoot.querySelector('canvas').offsetHeight === 400");
+  await button("Exit full screen").click();
+  await until("element.shadowRoot.querySelector('canvas').offsetHeight === 360");
+  await run(`window.kept = element;
+    const { body } = other.appendChild(document.createElement("iframe")).contentDocument;
+    body.style.margin = 0;
+    body.append(kept)`);
+  await until("kept.offsetWidth === 300 && kept.offsetHeight === 169");
 });
 
 test("errors are shown as text, and a retry recovers", async (t) => {

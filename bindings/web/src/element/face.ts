@@ -67,7 +67,8 @@ export class Face {
     this.#soundCue.append(icon("muted"), "Turn on sound");
     this.#caption.append(this.#captionText);
     this.#notice.append(icon("alert"), this.#noticeText);
-    this.#error.append(icon("alert"), this.#errorText, this.#retry);
+    const heading = make("b", {}, icon("alert"), "This cannot be played");
+    this.#error.append(heading, this.#errorText, this.#retry);
     this.#retry.addEventListener("click", () => {
       frame.focus({ preventScroll: true });
       this.togglePlay();
@@ -147,6 +148,8 @@ export class Face {
       cutscene: isCutscene,
       failed: !!error,
       full: this.fullScreen.isOn,
+      // With no doctype, a height of 100% would be the window's.
+      quirks: frame.ownerDocument.compatMode === "BackCompat",
       resting: controls && !paused && !isInUse && state?.phase !== "holding",
     };
     for (const [name, on] of Object.entries(classes)) frame.classList.toggle(name, on);
@@ -172,7 +175,7 @@ export class Face {
       setAttribute(this.#loading, "aria-valuetext", loadingText(transport));
     }
     show(this.#error, !!error);
-    setText(this.#errorText, error ? `This cannot be played: ${error.message}` : "");
+    setText(this.#errorText, error?.message ?? "");
     show(this.#retry, (error as { code?: string } | undefined)?.code !== "usage");
     if (error) this.notify("");
   }

@@ -136,7 +136,7 @@ export class FlipbookPlayerElement extends Base {
     return this.#transport.duration;
   }
 
-  /** A cutscene cannot be sought. */
+  /** A cutscene cannot be sought, but 0 starts it again. */
   get currentTime(): number {
     return this.#transport.time;
   }
@@ -168,7 +168,7 @@ export class FlipbookPlayerElement extends Base {
     this.setAttribute("captions", shown ? "on" : "off");
   }
 
-  /** Resolves when it starts to play, and rejects if it cannot. */
+  /** Plays forwards. Resolves when it starts, and rejects if it cannot. */
   play(): Promise<void> {
     this.#retryPack();
     return this.#transport.play();
@@ -200,7 +200,8 @@ export class FlipbookPlayerElement extends Base {
       Reflect.deleteProperty(this, name);
       Reflect.set(this, name, value);
     }
-    if (!this.#isLoaded) this.#load();
+    if (this.#isLoaded) this.#configure();
+    else this.#load();
   }
 
   /** @internal */
@@ -217,7 +218,7 @@ export class FlipbookPlayerElement extends Base {
     const transport = this.#transport;
     if (name === "muted" && (before === null || now === null)) this.#emit("volumechange");
     if (!this.#isLoaded) return;
-    if (name === "pack" || (name === "scene" && this.error && !this.player)) {
+    if (name === "pack" || (name === "scene" && transport.needsLoading)) {
       this.#unload();
       this.#load();
     } else if (name === "scene" || (/poster|flags/.test(name) && transport.isUntouched)) {
@@ -247,7 +248,7 @@ export class FlipbookPlayerElement extends Base {
   }
 
   #retryPack(): void {
-    if (!this.error || this.player) return;
+    if (!this.#transport.needsLoading) return;
     this.#unload();
     this.#load();
   }

@@ -26,6 +26,7 @@ export const style = `
   content: ""; position: absolute; inset: 0; border-radius: inherit; pointer-events: none;
   border: 2px solid var(--accent); box-shadow: inset 0 0 0 1px var(--panel);
 }
+.quirks { height: inherit; }
 .blank.with-controls { background: var(--panel); }
 .frame.full { background: #000; border-radius: 0; }
 .frame[popover] {
@@ -83,8 +84,10 @@ button { background: none; color: inherit; }
   justify-content: safe center; gap: 8px; padding: 12px 20px; overflow: auto;
   background: var(--panel); text-align: center; overflow-wrap: anywhere;
 }
-.error svg { width: 32px; height: 32px; }
-.error p { margin: 0 0 4px; max-width: 36em; -webkit-user-select: text; user-select: text; }
+.error b { display: flex; align-items: center; gap: 8px; font-size: 17px; }
+.error p {
+  margin: 0 0 6px; max-width: 44em; opacity: .8; -webkit-user-select: text; user-select: text;
+}
 .error .pill { flex: none; background: var(--faint); box-shadow: none; }
 
 .caption {

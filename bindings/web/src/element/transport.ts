@@ -83,6 +83,11 @@ export class Transport {
     return this.#player?.destroyed ? undefined : this.#player;
   }
 
+  /** Its pack did not open, or its player is gone. */
+  get needsLoading(): boolean {
+    return this.#player ? this.#player.destroyed : this.error !== undefined;
+  }
+
   /** Nobody has played it or sought in it. */
   get isUntouched(): boolean {
     return this.paused && !this.begun && this.time === 0;
@@ -151,7 +156,7 @@ export class Transport {
     this.#flagsChanged.clear();
   }
 
-  /** Goes back to before anything was asked for, with the owner's scene. */
+  /** Goes back to before anything was asked for, for another scene. */
   reset(): void {
     this.#stop();
     this.#next = {};
@@ -176,7 +181,9 @@ export class Transport {
     if (wasPaused) this.#owner.emit("play");
     if (cue || this.ended || this.error) {
       this.#cue(cue ?? {});
-    } else if (this.#onPoster || (wasPaused && atEnd && !this.state?.rewinding)) {
+    } else if (this.#next.rewindSpeed !== undefined) {
+      this.#cue({ ...this.#shown(), from: this.time });
+    } else if (this.#onPoster || (wasPaused && atEnd)) {
       this.#seekPlayer(0);
     }
     this.#run();
@@ -184,6 +191,9 @@ export class Transport {
   }
 
   rewind(speed: number): Promise<void> {
+    if (this.isCutscene) {
+      return Promise.reject(new FlipbookError("usage", "a cutscene cannot be rewound"));
+    }
     const from = this.time > 0 ? this.time : undefined;
     return this.play({ ...this.#shown(), from, rewindSpeed: speed });
   }
@@ -197,6 +207,7 @@ export class Transport {
   }
 
   seek(time: number): void {
+    if (this.isCutscene && this.begun && time <= 0) this.#cue({});
     if (this.isCutscene || this.error) return;
     time = Math.max(0, time > this.duration ? this.duration : time);
     if (this.ended) {
@@ -212,7 +223,7 @@ export class Transport {
 
   stepFrames(count: number): void {
     this.pause();
-    this.seek(this.time);
+    this.seek(this.time); // leaves the poster, or the end
     if (!this.#started || this.isCutscene) return;
     this.player?.stepFrames(count);
     this.state = this.player?.state;
@@ -229,7 +240,7 @@ export class Transport {
     return this.paused || this.#scrubbing || this.#wantedTime !== undefined;
   }
 
-  /** A chain may have led on from the owner's scene. */
+  /** A chain may have led on from the wished scene. */
   #shown(): Cue {
     const id = this.state?.id;
     return id && id !== this.#ownId ? { target: `scene:${id}` } : {};
@@ -270,12 +281,10 @@ export class Transport {
       const { target = this.#wishes.scene || onlyTarget(player), from, rewindSpeed: speed } = cue;
       this.#active = true;
       this.#run();
-      const result = speed ? player.rewind(target, { from, speed }) : player.play(target, { from });
+      const result = player[speed === undefined ? "play" : "rewind"](target, { from, speed });
       // A crash, or a file that never came, may have no "end" to be noticed by.
       void result.then(({ error }) => {
-        if (cue !== this.#next || this.error) return;
-        if (player.destroyed) error ??= new FlipbookError("cancelled", "the player was destroyed");
-        if (error && !this.player?.busy) this.#fail(error);
+        if (error && cue === this.#next && !this.error && !this.player?.busy) this.#fail(error);
       });
     } catch (error) {
       this.#fail(error as Error);
