@@ -290,7 +290,11 @@ test("at 360 pixels, a finger can hit everything, and read every line", async (t
   }
   await button("Fourth").waitFor();
   await checkTargets(4 + 5);
+  await run("element.style.height = '203px'"); // now the choice must scroll
+  const box = await part("dialogue").boundingBox();
+  near(box.y + box.height, 203, 1);
   await button("Leave").tap();
+  await run("element.style.height = ''");
   await until("element.ended");
 
   await run("element.scene = 'long'");

@@ -92,10 +92,10 @@ button { background: none; color: inherit; }
 
 .caption {
   position: absolute; left: 4%; right: 4%; bottom: 5%; text-align: center; white-space: pre-line;
-  font-size: max(15px, 2.3cqw); overflow-wrap: anywhere; pointer-events: none;
+  font-size: max(15px, 2.3cqw); line-height: 1.45; overflow-wrap: anywhere; pointer-events: none;
 }
 .caption span {
-  padding: .1em .4em; border-radius: 4px; background: var(--glass);
+  padding: 0 .4em; border-radius: 4px; background: var(--glass);
   -webkit-box-decoration-break: clone; box-decoration-break: clone;
 }
 .with-controls:not(.resting) .caption { bottom: 76px; }
@@ -195,15 +195,16 @@ select, option { color: var(--text); background: var(--panel); }
   .start { width: 56px; height: 56px; }
   .start svg { width: 30px; height: 30px; }
   .with-controls :is(.start, .loading) { top: calc(50% - 20px); }
-  .cutscene .screen { min-height: 48px; }
+  .cutscene .screen { flex-shrink: 9999; min-height: 48px; }
   .cutscene .screen > canvas { min-height: calc(100cqw / (var(--ratio))); }
   .dialogue, .dialogue.closed, .dialogue.bare {
-    position: relative; inset: auto; translate: none; flex: 0 .001 auto; display: flex; gap: 10px;
+    position: relative; inset: auto; translate: none; display: flex; gap: 10px;
     min-height: 100px; max-height: none; padding: 12px; border-radius: 0;
     background: var(--panel); box-shadow: none;
   }
   .dialogue.closed > * { opacity: .4; }
-  .dialogue.bare { justify-content: end; }
+  .dialogue.bare { justify-content: center; }
+  .bare .advance { align-self: center; }
   .portrait { width: 56px; height: 56px; }
   .options { gap: 4px; }
   .option { min-height: 44px; box-shadow: inset 0 0 0 1px var(--faint); }
