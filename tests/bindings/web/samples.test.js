@@ -2,7 +2,6 @@
 // Also in Firefox.
 import { cpSync, readdirSync } from "node:fs";
 import path from "node:path";
-import { isFirefox } from "./support/browser.js";
 import { newFolder, repository } from "./support/paths.js";
 import { sceneimport } from "./support/project.js";
 import { sceneTests } from "./support/scene-tests.js";
@@ -19,6 +18,4 @@ function bake() {
   return project;
 }
 
-// Firefox draws with Mesa, as the goldens were drawn. Chromium's SwiftShader filters a picture that
-// is scaled down a little differently.
-sceneTests("samples/project", { bake, tolerate: () => (isFirefox ? {} : { channel: 12 }) });
+sceneTests("samples/project", { bake });

@@ -146,12 +146,11 @@ function comparePicture({ width, height, base64 }, golden, channel) {
  * Registers a test for each of `project`'s tests/*.json, played from an exact pack. A picture that
  * fails is left in build/web-failures/.
  *
- * `bake()` gives the folder to pack, if that is not `project` as it is. `tolerate(name, tolerance)`
- * may give a wider `{ channel, pixels }`, since the goldens are another driver's. `prepare()` runs
- * in the page first, and `label` tells such tests apart. `only` names those to run.
+ * `bake()` gives the folder to pack, if that is not `project` as it is. `prepare()` runs in the
+ * page first, and `label` tells such tests apart. `only` names those to run.
  */
 export function sceneTests(project, settings = {}) {
-  const { bake = () => project, tolerate = (_, own) => own, prepare, label = "", only } = settings;
+  const { bake = () => project, prepare, label = "", only } = settings;
   const folder = path.resolve(repository, project, "tests");
   const read = (...names) => readFileSync(path.join(folder, ...names));
   const readLines = (...names) => JSON.parse(`[${String(read(...names)).trim().split("\n")}]`);
@@ -162,8 +161,7 @@ export function sceneTests(project, settings = {}) {
     if (only && !only.includes(name)) continue;
     test(`${project}: ${name}${label}`, async (t) => {
       const spec = JSON.parse(read(file));
-      const own = { channel: 2, pixels: 0, loudness: 0.1, ...spec.tolerance };
-      const tolerance = { ...own, ...tolerate(name, own) };
+      const tolerance = { channel: 2, pixels: 0, loudness: 0.1, ...spec.tolerance };
       packed ??= pack(path.resolve(repository, bake()));
       const { page } = await open(t, { files: { "game.fbpack": packed } });
       if (prepare) await page.evaluate(prepare);
