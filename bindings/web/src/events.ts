@@ -6,7 +6,7 @@ interface Timed<Kind extends string> {
   kind: Kind;
   /** Names one playing of a scene or cutscene; 0 for none. */
   playback: number;
-  /** Of the scene or cutscene; for "dialog" and "closeDialog", of your dialogue. */
+  /** Of what starts or ends; for "dialog" and "closeDialog", of your dialogue. It may be empty. */
   id: string;
   /** When it was due, on its scene's or cutscene's clock. */
   time: number;

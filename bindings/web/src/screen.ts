@@ -2,8 +2,13 @@
 import type { Glue } from "flipbook-glue";
 import { CanvasFit } from "./canvas-fit.js";
 import { Renderer, type RendererOptions } from "./gl/renderer.js";
-import { finite } from "./native/c-types.js";
+import { finite, refuse } from "./native/c-types.js";
 import type { Viewport } from "./types.js";
+
+function pixels(count: number): number {
+  if (Math.abs(finite(count)) > 16384) refuse(count, "within the limit of 16,384 pixels");
+  return Math.round(count);
+}
 
 export class Screen {
   readonly ready: Promise<void>;
@@ -29,11 +34,11 @@ export class Screen {
   aim(player: number, viewport: Viewport): () => number {
     this.#fit?.apply();
     const { drawingBufferWidth, drawingBufferHeight } = this.#gl;
-    const whole = (value: number): number => Math.round(finite(value));
-    const [x, y] = [whole(viewport.x ?? 0), whole(viewport.y ?? 0)];
-    const width = whole(viewport.width ?? drawingBufferWidth);
-    const height = whole(viewport.height ?? drawingBufferHeight);
+    const [x, y] = [pixels(viewport.x ?? 0), pixels(viewport.y ?? 0)];
+    const width = pixels(viewport.width ?? drawingBufferWidth);
+    const height = pixels(viewport.height ?? drawingBufferHeight);
     const framebuffer = viewport.framebuffer ?? null;
+    if (typeof framebuffer !== "object") refuse(framebuffer, "a WebGLFramebuffer");
     this.#corner = framebuffer ? undefined : { x, y: drawingBufferHeight - y - height };
     return () => this.#renderer.draw(player, { x, y, width, height }, framebuffer);
   }

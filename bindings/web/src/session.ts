@@ -5,7 +5,7 @@ import { FlipbookError } from "./error.js";
 import type { PlaybackEvent } from "./events.js";
 import { FrameLoop, type Motion } from "./frame-loop.js";
 import type { Files } from "./loading/files.js";
-import { refuse } from "./native/c-types.js";
+import { finite, refuse } from "./native/c-types.js";
 import type { Engine } from "./native/engine.js";
 import { eventOf } from "./native/values.js";
 import { Playbacks } from "./playbacks.js";
@@ -15,8 +15,14 @@ import type { PlayResult, Viewport } from "./types.js";
 
 /** Seconds of silence after which a sound that outlasts its scene is taken to be over. */
 const LONGEST_SILENCE = 5;
+const SOUND_VERBS = /^(SOUND|PLAYFX|SCENEAUDIO|MUSIC|STOPMUSIC)$/i;
 /** Seconds. A game's first step after its tab was hidden may hold all of that time. */
 const STEP_ON_RETURN = 0.1;
+
+/** A game's first frame may be stamped a little before the performance.now() that it began with. */
+function stepOf(seconds: number): number {
+  return finite(seconds) > -0.1 ? Math.max(seconds, 0) : refuse(seconds, "a step of 0 or more");
+}
 
 export interface Parts {
   engine: Engine;
@@ -123,8 +129,8 @@ export class Session {
     this.changed();
   }
 
-  update(elapsed: number, unscaled: number): void {
-    for (const step of [elapsed, unscaled]) if (!(step >= 0)) refuse(step, "a step of 0 or more");
+  update(givenElapsed: number, givenUnscaled: number): void {
+    const [elapsed, unscaled] = [stepOf(givenElapsed), stepOf(givenUnscaled)];
     const longest = this.#hidden ? 0 : this.#wasHidden ? STEP_ON_RETURN : Infinity;
     const share = Math.min(1, longest / Math.max(elapsed, unscaled) || 0);
     this.#wasHidden = this.#hidden;
@@ -142,7 +148,7 @@ export class Session {
     try {
       engine.check(engine.enter(draw));
     } catch (error) {
-      // A fault in the project's shaders comes as an event.
+      // Any other fault, such as one in the project's shaders, comes as an event.
       if (!(error instanceof FlipbookError) || error.code === "usage") throw error;
     }
   }
@@ -282,7 +288,8 @@ export class Session {
     try {
       for (let polled; (polled = engine.ask("poll")); ) {
         const event = eventOf(polled, engine);
-        if (event.kind === "token") this.#silentFor = 0; // it may start a sound
+        if (event.kind === "token" && SOUND_VERBS.test(event.verb)) this.#silentFor = 0;
+        this.#loop?.wake();
         this.#playbacks.hear(event);
         this.#emit(event);
       }

@@ -160,6 +160,19 @@ test("a lost context comes back with the paused picture", async (t) => {
   equal(reason, "finished");
 });
 
+test("if the engine crashes, its plays fail and it is destroyed", async (t) => {
+  const { page } = await openGame(t, {});
+  const [reason, message, destroyed] = await page.evaluate(async () => {
+    canvas.getContext("webgl2").viewport = () => {
+      throw new RangeError("no stack");
+    };
+    const { reason, error } = await player.play("green");
+    return [reason, error.message, player.destroyed];
+  });
+  deepEqual([reason, destroyed], ["failed", true]);
+  match(message, /^the player has crashed/);
+});
+
 test("in a game's context it draws over the game, into a viewport or a framebuffer", async (t) => {
   const { page } = await openGame(t, null);
   const seen = await page.evaluate(async () => {

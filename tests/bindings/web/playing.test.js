@@ -28,7 +28,7 @@ test("an event is a plain object, with seconds and a token's parts", async (t) =
   const { page } = await openGame(t, stepped);
   const token = await page.evaluate(() => {
     player.play("intro");
-    player.update(0);
+    player.update(-0.004); // as a first frame's can be
     player.update(0.375);
     return JSON.stringify(events.at(-1));
   });

@@ -1,6 +1,6 @@
 // The tarball of `npm pack`, in a new Vite project that holds the examples of docs/web.md.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
@@ -33,11 +33,11 @@ const root = newFolder();
 const run = (program, ...words) => execFileSync(program, words, { cwd: root, encoding: "utf8" });
 
 before(() => {
-  const compilerOptions = { strict: true, noEmit: true, target: "ES2022", types: [] };
+  const compilerOptions = { strict: true, target: "ES2022", module: "preserve", types: [] };
   const files = {
     "package.json": { name: "game", private: true, type: "module" },
-    "tsconfig.json": { compilerOptions: { ...compilerOptions, moduleResolution: "bundler" } },
-    "index.html": `<body style="margin: 0"><canvas></canvas>
+    "tsconfig.json": { compilerOptions },
+    "index.html": `<link rel="icon" href="data:,"><body style="margin: 0"><canvas></canvas>
       <script type="module" src="./main.ts"></script>`,
     "main.ts": examples("ts")[0],
     "public/game.fbpack": game,
@@ -67,7 +67,9 @@ async function expectItToPlay(page, url) {
 }
 
 test("the manual's examples agree with the package's declarations", () => {
-  assert.equal(run("node", createRequire(import.meta.url).resolve("typescript/bin/tsc")), "");
+  const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+  const { status, stdout } = spawnSync("node", [tsc, "--noEmit"], { cwd: root, encoding: "utf8" });
+  assert.deepEqual([stdout, status], ["", 0]);
 });
 
 test("it plays from Vite's development server", async (t) => {
