@@ -33,7 +33,7 @@ export function contextOf(canvas: HTMLCanvasElement | OffscreenCanvas): WebGL2Re
     depth: false,
     preserveDrawingBuffer: true, // a paused picture can still be copied and saved
   };
-  const gl = canvas.getContext("webgl2", attributes);
+  const gl = (canvas as OffscreenCanvas).getContext("webgl2", attributes); // both kinds have it
   if (gl) return gl;
   throw new FlipbookError(
     "unsupported",
