@@ -9,7 +9,7 @@ const media = path.join(repository, "../shared/media/bench");
 const sample = path.join(repository, "samples/project");
 const settings = { width: 1920, height: 1080, keep: ["clip"] };
 
-/** The clip whose frames show their numbers: `bits` cells across the middle, and their opposites. */
+/** A clip whose frames show their numbers: `bits` cells in the middle, over their opposites. */
 export const numbered = { frames: 125, fps: 25, bits: 8 };
 
 // Each has the real video's name, and then a graph that stands in for it.

@@ -1,11 +1,16 @@
-// What one player holds as it plays three scenes in turn, each with a clip, a still, text, an effect
-// and a sound.
+// What one player holds as it plays three scenes in turn, each with a clip, a still, text, an
+// effect and a sound.
 import { Table, withPage } from "./kit.js";
 
 const checkpoints = [10, 40, 70, 100];
-// A leak of 3 KiB a play would pass this. JavaScript's heap also grows as its code is compiled.
-const slack = { "WebAssembly's memory, KiB": 0, "of that, ever written": 256, "GL objects": 0 };
-Object.assign(slack, { "JavaScript's heap, KiB": 256, "array buffers, KiB": 256 });
+// What each may grow by. A leak of 3 KiB a play is more, and compiled JavaScript is less.
+const slack = {
+  "WebAssembly's memory, KiB": 0,
+  "of that, ever written": 256,
+  "GL objects": 0,
+  "JavaScript's heap, KiB": 256,
+  "array buffers, KiB": 256,
+};
 
 // Watches from outside, so that it does not depend on the player's own accounts.
 async function create() {

@@ -87,7 +87,7 @@ async function inThePage({ memoryBudget, seeks, frames, fps, bits }) {
 
 export async function seeking(browser, footage) {
   const table = new Table(
-    `${seeks} seeks in 720p, in ms, and 5 s backwards. Target: exact, and ahead of the first <video>`,
+    `${seeks} seeks in 720p, in ms, and 5 s backwards. Target: exact, and ahead of the first row`,
     ...["exact", "median", "longest", `frames shown of ${numbered.frames}`],
   );
   let peer;
