@@ -6,9 +6,9 @@ export interface FlipbookOptions {
   /** Your own context, in place of `canvas`. `draw` goes over what is there. Implies `manual`. */
   gl?: WebGL2RenderingContext | undefined;
   /**
-   * False saves each `draw` in your `gl` a dozen waits for the browser's GPU process. It then leaves
-   * the blend function and equation, colour mask, clear colour, scissor box and UNPACK_ROW_LENGTH
-   * as in a new context, and puts back the rest.
+   * False saves each `draw` in your `gl` a dozen waits for the browser's GPU process. It then
+   * leaves the blend function and equation, colour mask, clear colour, scissor box and
+   * UNPACK_ROW_LENGTH as in a new context, and puts back the rest.
    */
   keepGlState?: boolean | undefined;
   /** You call `update` and `draw` every frame, in place of the player's own loop. */
