@@ -66,5 +66,5 @@ test("a long film keeps 64 MiB of its frames, and all of its sound", async () =>
   await get(0, mebibyte, true);
   for (let i = 1; i < 100; ++i) await get(i * mebibyte, mebibyte);
   const held = Array.from({ length: 100 }, (_, i) => file.has(i * mebibyte, mebibyte));
-  assert.deepEqual([held[0], held[1], held[30], held[40], held[99]], [true, false, false, true, true]);
+  assert.deepEqual([0, 1, 30, 40, 99].map((i) => held[i]), [true, false, false, true, true]);
 });

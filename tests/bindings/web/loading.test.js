@@ -1,4 +1,5 @@
 // How a pack and the default font come over the network, and how that goes wrong.
+/* global Flipbook, canvas */
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import path from "node:path";
@@ -15,7 +16,7 @@ const frames = (count) =>
     png(160, 90, (x) => (x < 16 ? [i, 0, 0, 255] : [noise(), noise(), noise(), 255])),
   );
 
-const words = (style) => ({ duration: 200, tracks: [{ kind: "text", text: "Hello", ...style }] });
+const words = (style) => ({ duration: 200, tracks: [{ kind: "text", text: "Hello", style }] });
 const project = makeProject({
   "scenes/short.json": { tracks: [{ clip: "short" }] },
   "scenes/film.json": { tracks: [{ clip: "film" }], onEnd: ["SETFLAG:watched"] },
