@@ -175,6 +175,17 @@ test("a whole download that drops is an error", async (t) => {
   assert.match(await create(page), /^io: .*game\.fbpack: the (connection dropped|server cannot)/);
 });
 
+test("a server that falls silent is given up on", async (t) => {
+  const intercept = (answer) => isPack(answer) && new Promise(() => {});
+  const { page, site } = await open(t, { files, allow, intercept });
+  await page.clock.install();
+  let said;
+  void create(page).then((text) => (said = text));
+  while (!site.requests.some(isPack)) await page.waitForTimeout(20);
+  for (let i = 0; i < 100 && !said; ++i) await page.clock.runFor(1000);
+  assert.equal(said, `io: ${site.url}game.fbpack: the server has stopped answering`);
+});
+
 test("a server that goes away fails the scene, and a later play tries again", async (t) => {
   const { page, site } = await open(t, { files, allow });
   await create(page);

@@ -2,7 +2,7 @@
 import { FlipbookError } from "../error.js";
 import type { Range } from "./parts.js";
 
-const longestSilence = 15_000; // milliseconds
+const longestSilence = 15; // seconds
 
 export interface Answer {
   /** It has only the range that was asked for, or the start of that. */
@@ -55,7 +55,11 @@ export async function request(url: URL, signal: AbortSignal, range?: Range): Pro
   if (signal.aborted) hangUp();
 
   async function hear<T>(next: Promise<T>, failure: string): Promise<T> {
-    const timer = setTimeout(hangUp, longestSilence);
+    // Counted one by one, so that time in which the page was frozen is not the server's fault.
+    let seconds = 0;
+    const timer = setInterval(() => {
+      if (++seconds === longestSilence) hangUp();
+    }, 1000);
     try {
       return await next;
     } catch {
@@ -64,7 +68,7 @@ export async function request(url: URL, signal: AbortSignal, range?: Range): Pro
       hangUp();
       throw new Interruption(wasSilent ? "the server has stopped answering" : failure, url);
     } finally {
-      clearTimeout(timer);
+      clearInterval(timer);
     }
   }
 
