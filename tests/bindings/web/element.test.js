@@ -256,11 +256,11 @@ test("a cutscene is played by keys, and a replay starts with the first one's fla
   await button("Replay").click();
   await said("Ann: שלום");
   assert.equal(await part("dialogue").getAttribute("dir"), "rtl");
+  await run(`element.setAttribute("flags", '{"met": true}');
+    element.addEventListener("end", () => element.play(), { once: true })`);
   await button("Skip").click();
-  await until("log.includes('end skipped')");
-
-  await run(`element.setAttribute("flags", '{"met": true}'); element.play()`);
   await button("Third").waitFor();
+  assert.ok((await run("log")).includes("end skipped"));
   await page.keyboard.press("3");
   await until("log.includes('chosen 3')");
 });

@@ -329,6 +329,8 @@ export class Transport {
     }
     if (event.kind === "error") this.#fault = event.error;
     if (event.kind === "start") this.#start();
+    // Before the page hears of it, and after the rest of this update's events.
+    if (event.kind === "end") queueMicrotask(this.#finishIfOver.bind(this));
     const isFault = event.kind === "error" || event.kind === "warning";
     if (this.begun || isFault || event.playback === 0) this.#owner.emit(event.kind, event);
     else this.#held.push(event);
@@ -370,8 +372,8 @@ export class Transport {
     this.#stopped = [];
     if (this.#started) this.state = state;
     this.#followPage(player);
-    if (this.#active && !player.busy) this.#finish();
-    else if (state.phase === "holding" && this.#wishes.loop) this.#cue({}, true);
+    this.#finishIfOver();
+    if (state.phase === "holding" && this.#wishes.loop) this.#cue({}, true);
     if (this.#lastTime !== (this.#lastTime = this.time)) this.#owner.emit("timeupdate");
     this.#owner.render();
   }
@@ -389,7 +391,10 @@ export class Transport {
     this.play().catch(() => undefined); // the error is shown
   }
 
-  #finish(): void {
+  #finishIfOver(): void {
+    const { player } = this;
+    if (!this.#active || !player || player.busy) return;
+    if (this.#started) this.state = player.state;
     if (this.#wishes.loop && this.#started && !this.paused) {
       this.#cue({}, true);
     } else {
