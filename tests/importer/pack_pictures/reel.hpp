@@ -44,6 +44,7 @@ class Reel final : public core::ClipReader {
     return image;
   }
   core::Status find(std::size_t /*index*/) const override { return {}; }
+  bool has_arrived(std::size_t /*first*/, std::size_t /*last*/) const override { return true; }
   std::string name(std::size_t index) const override { return std::to_string(index) + ".png"; }
 
   std::optional<std::size_t> broken;
