@@ -10,6 +10,9 @@ if(FLIPBOOK_TOOLS)
   install(TARGETS sceneimport sceneplay EXPORT flipbook-targets)
   install(DIRECTORY samples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS
           REGEX "/samples/project/(clips|renders|tests/failures|\\.[^/]+)$" EXCLUDE)
+  # What sceneplay puts beside a page, if scripts/package web has made it. The demo stays behind.
+  install(DIRECTORY build/package/web/ DESTINATION ${CMAKE_INSTALL_DATADIR}/flipbook/web OPTIONAL
+          REGEX "/web/(index\\.html|[^/]+\\.(fbpack|tgz))$" EXCLUDE)
 endif()
 install(DIRECTORY schemas shaders DESTINATION ${CMAKE_INSTALL_DATADIR}/flipbook)
 install(FILES bindings/love/flipbook.lua DESTINATION ${CMAKE_INSTALL_DATADIR}/flipbook/love)

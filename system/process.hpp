@@ -13,6 +13,7 @@ std::vector<std::string> command_line(int argc, char** argv);  // without the pr
 bool shell_expands_wildcards();
 std::optional<std::string> environment(const char* name);  // nothing for an empty one too
 
+std::optional<fs::path> program_file();  // where this program lies, past any links
 std::optional<fs::path> home_folder();
 std::vector<fs::path> drives();  // none where all files are in one tree
 

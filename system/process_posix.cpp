@@ -4,6 +4,9 @@
 
 #include <fcntl.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/auxv.h>
+#endif
 
 #include "system/process.hpp"
 
@@ -30,6 +33,19 @@ bool shell_expands_wildcards() {
 std::optional<std::string> environment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr || *value == '\0' ? std::nullopt : std::optional<std::string>(value);
+}
+
+std::optional<fs::path> program_file() {
+#ifdef __linux__
+  // The name that it was started by serves where there is no /proc.
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  for (const char* name : {"/proc/self/exe", reinterpret_cast<const char*>(getauxval(AT_EXECFN))}) {
+    std::error_code failure;
+    fs::path file = fs::canonical(name == nullptr ? "" : name, failure);
+    if (!failure) return file;
+  }
+#endif
+  return std::nullopt;
 }
 
 std::optional<fs::path> home_folder() {

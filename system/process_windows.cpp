@@ -48,6 +48,16 @@ std::optional<std::string> environment(const char* name) {
   return value.empty() ? std::nullopt : std::optional(value);
 }
 
+std::optional<fs::path> program_file() {
+  const std::string name = win32::text_from([](wchar_t* text, DWORD room) {
+    const DWORD length = GetModuleFileNameW(nullptr, text, room);
+    return length == room ? 2 * room : length;  // it was cut short
+  });
+  std::error_code failure;
+  fs::path file = fs::canonical(name, failure);
+  return name.empty() || failure ? std::nullopt : std::optional(std::move(file));
+}
+
 std::optional<fs::path> home_folder() {
   return environment("USERPROFILE");
 }

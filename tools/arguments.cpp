@@ -19,6 +19,7 @@ Examples:
   sceneplay render intro -o shot.png --at 2.5s  one picture, with no display
   sceneplay trace intro --input 2s:skip         what a skip tells the game
   sceneplay render intro -o trailer.mp4         a video, with sound
+  sceneplay render intro -o site/index.html     a web page, ready to upload
   sceneplay intro --project game.fbpack         play it from a pack
   sceneplay check --strict                      what would go wrong in play
   sceneplay render --help                       the options of one command)";
@@ -41,6 +42,7 @@ constexpr const char* render_help = R"(Examples:
   sceneplay render intro -o sheet.png --sheet 12
   sceneplay render intro -o trailer.mp4
   sceneplay render intro -o trailer.gif --fps 20 --size 480x270
+  sceneplay render intro -o site/index.html --lang de
   sceneplay render intro -o frames/ --fps 60 --size 640x360
   sceneplay render intro -o mix.wav --input 2s:skip --until 4s)";
 
@@ -127,10 +129,12 @@ class PlayGrammar {
     play.add_flag("--loop", out_.loop, "Play it over and over");
     play.add_flag("--fullscreen", out_.fullscreen, "Fill the screen");
 
-    CLI::App& render = scripted(
-        command(Verb::render, "render", "Write pictures, video or sound, with no display"));
+    CLI::App& render =
+        scripted(command(Verb::render, "render", "Write pictures, video, sound or a web page"));
     render.footer(render_help);
-    render.add_option("-o,--output", output_, "x.png, x.mp4, x.webm, x.gif, x.wav or a folder/")
+    render
+        .add_option("-o,--output", output_,
+                    "x.png, x.mp4, x.webm, x.gif, x.wav, x.html or a folder/")
         ->required()
         ->type_name("OUT");
     value(render, "--at", "T", "The picture's elapsed time (0)", parse_time, out_.render.at);
@@ -138,6 +142,11 @@ class PlayGrammar {
           out_.render.sheet);
     add_picture_options(render);
     add_reduced_flashing(render);
+    render
+        .add_option_function<std::string>(
+            "--runtime", [this](const std::string& folder) { out_.render.runtime = folder; },
+            "The npm package flipbook-player, for x.html (the one installed with sceneplay)")
+        ->type_name("DIR");
 
     CLI::App& trace = scripted(command(Verb::trace, "trace", "Print each event as a line of JSON"));
     trace.footer(

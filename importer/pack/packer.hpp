@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,7 +19,8 @@ struct PackRequest {
   std::optional<Quality> quality;  // else high, or with max_bytes the best that fits
   std::optional<std::uint64_t> max_bytes;
   std::optional<int> threads;
-  fs::path cache;  // empty for the project's own
+  fs::path cache;                     // empty for the project's own
+  std::optional<std::string> target;  // the path of one scene, cutscene or clip, to pack alone
 };
 
 struct PackedEntry {
@@ -57,5 +59,10 @@ struct PackReport {
 
 // After a failure, whatever was at the output is as it was. Too small a max_bytes is a limit.
 Result<PackReport> pack_project(const PackRequest& request, const Observer& observer);
+
+// The same for a `root` that is a pack, whose entries are `files`: it copies those that the target
+// reaches, and encodes nothing again.
+Status copy_from_pack(const PackRequest& request, std::shared_ptr<const FileSource> files,
+                      const Observer& observer);
 
 }  // namespace flipbook::core::importer

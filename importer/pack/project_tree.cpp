@@ -49,7 +49,7 @@ bool is_video(std::string_view path, const std::string& head) {
           head.find('\0') < packet);
 }
 
-bool is_pack(std::string_view path, const std::string& head) {
+bool starts_as_pack(std::string_view path, const std::string& head) {
   constexpr std::size_t first_name_at = 30;
   return matches_any("*.fbpack", path) ||
          (head.starts_with("PK\3\4") && head.substr(first_name_at).starts_with(manifest_file));
@@ -64,7 +64,7 @@ const char* barred_name(Barred why) {
 }
 
 bool is_pack_file(const fs::path& file) {
-  return is_pack(file.generic_string(), head_of(file));
+  return starts_as_pack(file.generic_string(), head_of(file));
 }
 
 ProjectTree::ProjectTree(const fs::path& project_root)
@@ -92,6 +92,7 @@ void ProjectTree::find_footage(const std::string& folder) {
 }
 
 bool ProjectTree::is_file(const std::string& path) const {
+  if (is_pack_) return static_cast<bool>(files.size(path));
   std::error_code ignored;
   return fs::is_regular_file(root / path, ignored) && !files.is_miscased(path);
 }
@@ -118,7 +119,7 @@ std::vector<std::string> ProjectTree::children(const std::string& folder) const 
 }
 
 Barred ProjectTree::barred(const std::string& path) const {
-  if (path.empty()) return Barred::no;
+  if (path.empty() || is_pack_) return Barred::no;
   const std::string folder(parent_path(path));
   auto above = barred_folders_.find(folder);
   if (above == barred_folders_.end()) above = barred_folders_.emplace(folder, barred(folder)).first;
@@ -135,7 +136,7 @@ Barred ProjectTree::barred(const std::string& path) const {
   }
   if (!is_file(path)) return is_file(join_path(path, manifest_file)) ? Barred::pack : Barred::no;
   const std::string head = head_of(whole);
-  if (is_pack(path, head)) return Barred::pack;
+  if (starts_as_pack(path, head)) return Barred::pack;
   const auto identity = identity_of(whole);
   const bool is_source = identity && footage_.contains(*identity);
   return is_source || is_video(path, head) ? Barred::footage : Barred::no;

@@ -26,7 +26,11 @@ class ProjectTree {
  public:
   // Reads each clip.json, to learn what is footage.
   explicit ProjectTree(const fs::path& project_root);
+  // Of a pack, from which only a target's reach can be found.
+  ProjectTree(fs::path pack_root, std::shared_ptr<const FileSource> entries)
+      : root(std::move(pack_root)), files(std::move(entries)), is_pack_(true) {}
 
+  bool is_pack() const { return is_pack_; }
   bool is_file(const std::string& path) const;
   bool is_folder(const std::string& path) const;
   // As paths, sorted. A link that leads back up is not among them.
@@ -45,6 +49,7 @@ class ProjectTree {
   void find_footage(const std::string& folder);
   Barred barred_by_name(const std::string& path) const;
 
+  bool is_pack_ = false;
   fs::path real_root_;
   std::set<FileIdentity> footage_;
   mutable std::map<std::string, Barred> barred_folders_;  // of those that were asked about

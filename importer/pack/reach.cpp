@@ -34,20 +34,42 @@ void gather_step_types(const Json& json, std::vector<std::string>& types) {
   for (const auto& [name, value] : json.fields()) gather_step_types(value, types);
 }
 
+// A field of a strings file that no script names, but the player reads.
+bool is_players_own(const std::string& field) {
+  return field == "version" || field.starts_with("flipbook.");
+}
+
 }  // namespace
 
 Result<Reach> Reacher::run() {
   settings();
+  target_ ? target_alone(*target_) : whole_project();
+  if (observer_.cancelled()) return cancellation();
+  for (const Error& warning : found_.warnings) observer_.warn(warning);
+  if (!found_.errors.empty()) return summary();
+  return std::move(reach_);
+}
+
+void Reacher::whole_project() {
   for (const char* folder : {"scenes", "cutscenes"}) scripts_in(folder);
   triggers();
   strings();
   for (std::size_t i = 0; i < reach_.project.pack.include.size(); ++i) include(i);
-  for (; !unread_data_.empty(); unread_data_.pop_front()) data(unread_data_.front());
-  if (observer_.cancelled()) return cancellation();
+  read_queued();
   check_clip_settings();
-  for (const Error& warning : found_.warnings) observer_.warn(warning);
-  if (!found_.errors.empty()) return summary();
-  return std::move(reach_);
+}
+
+void Reacher::target_alone(const std::string& path) {
+  has_extension(path, ".json") ? played(path, {}) : clip(path, {});
+  read_queued();
+  strings();
+}
+
+void Reacher::read_queued() {
+  while (!unread_scripts_.empty() || !unread_data_.empty()) {
+    for (; !unread_scripts_.empty(); unread_scripts_.pop_front()) script(unread_scripts_.front());
+    for (; !unread_data_.empty(); unread_data_.pop_front()) data(unread_data_.front());
+  }
 }
 
 Error Reacher::summary() const {
@@ -68,9 +90,11 @@ void Reacher::settings() {
   const Project& read = reach_.project;
   Json bare = read_fields(*read.origin.json, codec::project_shape());
   bare.erase("pack");
+  if (target_) bare.erase("keep");
   text(project_file, FileKind::settings, format_json_line(bare));
   for (std::size_t i = 0; i < read.fonts.size(); ++i)
     file(read.fonts[i], FileKind::font, {project_file, fmt::format("fonts[{}]", i)});
+  if (target_) return;
   for (std::size_t i = 0; i < read.keep.size(); ++i)
     clip(clip_folder(read.keep[i]), {project_file, fmt::format("keep[{}]", i)});
   for (const auto& [verb, declared] : read.tokens) {
@@ -90,10 +114,14 @@ void Reacher::scripts_in(const std::string& folder) {
     if (tree_.is_folder(path)) {
       scripts_in(path);
     } else if (has_extension(path, ".json")) {
-      const auto json = read_json(files_, path);
-      json ? script(path, *json) : fail(json.error());
+      script(path);
     }
   }
+}
+
+void Reacher::script(const std::string& path) {
+  const auto json = read_json(files_, path);
+  json ? script(path, *json) : fail(json.error());
 }
 
 void Reacher::script(const std::string& path, const Json& json) {
@@ -128,8 +156,12 @@ void Reacher::strings() {
     read_strings(files_, language, language, found_);
     const auto json = read_json(files_, path);
     if (!json) fail(json.error());
-    if (found_.errors.size() == faults && json->object())
-      text(path, FileKind::strings, bare_strings(*json));
+    if (found_.errors.size() != faults || !json->object()) continue;
+    Json::Object shipped = *json->object();
+    std::erase_if(shipped, [&](const auto& field) {
+      return target_ && !lids_.contains(field.first) && !is_players_own(field.first);
+    });
+    text(path, FileKind::strings, bare_strings(std::move(shipped)));
   }
 }
 
@@ -213,8 +245,9 @@ const char* kind_name(FileKind kind) {
   return names[static_cast<int>(kind)];
 }
 
-Result<Reach> find_reach(const ProjectTree& tree, const Observer& observer) {
-  return Reacher(tree, observer).run();
+Result<Reach> find_reach(const ProjectTree& tree, const std::optional<std::string>& target,
+                         const Observer& observer) {
+  return Reacher(tree, target, observer).run();
 }
 
 }  // namespace flipbook::core::importer

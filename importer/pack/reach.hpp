@@ -52,7 +52,9 @@ struct Reach {
 };
 
 // Reads and judges every text and font, and of a picture or a sound only that it is there. The
-// error is the first that it met, and names the other files that have one.
-Result<Reach> find_reach(const ProjectTree& tree, const Observer& observer);
+// error is the first that it met, and names the other files that have one. With a `target`, the
+// path of a scene, cutscene or clip, it starts from that alone, and keeps only the strings in use.
+Result<Reach> find_reach(const ProjectTree& tree, const std::optional<std::string>& target,
+                         const Observer& observer);
 
 }  // namespace flipbook::core::importer

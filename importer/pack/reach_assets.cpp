@@ -72,9 +72,10 @@ bool Reacher::is_there(const std::string& path, const Use& use) {
   return false;
 }
 
-// Every scene and cutscene ships, so one that is played only has to exist.
+// In a whole project every scene and cutscene ships, so one that is played only has to exist.
 void Reacher::played(const std::string& path, const Use& use) {
-  if (is_there(path, use)) may_ship(path, use);
+  if (!is_there(path, use) || !may_ship(path, use)) return;
+  if (target_ && seen_scripts_.insert(path).second) unread_scripts_.push_back(path);
 }
 
 void Reacher::file(const std::string& path, FileKind kind, const Use& use) {
@@ -131,7 +132,7 @@ void Reacher::clip(const std::string& folder, const Use& use) {
   Diagnostics reading;
   auto read = read_clip(files_, folder, reading);
   found_.warnings.insert(found_.warnings.end(), reading.warnings.begin(), reading.warnings.end());
-  if (read && read->packed) {
+  if (read && read->packed && !tree_.is_pack()) {
     return fail({.file = folder, .message = "this clip is from a pack; bake it again"}, use);
   }
   auto sequence = read ? open_clip(files_, folder, reading) : std::nullopt;

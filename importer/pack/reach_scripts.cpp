@@ -41,6 +41,7 @@ void Reacher::track(const Track& any, const Use& use) {
     if (sprite->fx) preset(sprite->fx->preset, use);
   } else if (const auto* words = std::get_if<TextTrack>(&any)) {
     file(words->style.font, FileKind::font, use);
+    lids_.insert(words->lid);
   } else if (const auto* fx = std::get_if<FxTrack>(&any)) {
     preset(fx->preset, use);
   } else if (const auto* audio = std::get_if<AudioTrack>(&any)) {
@@ -60,6 +61,8 @@ void Reacher::cutscene(const Cutscene& cutscene, const std::string& path) {
   }
   for_each_step(cutscene, [&](const ScriptStep& step, const std::string& place) {
     const Use use{path, place};
+    lids_.insert({step.lid, step.speaker_lid});
+    for (const ChoiceOption& option : step.options) lids_.insert(option.lid);
     file(step.portrait, FileKind::image, use);
     file(step.voice, FileKind::sound, use);
     if (step.type == StepType::token) token(step.token, use);

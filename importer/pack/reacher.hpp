@@ -16,16 +16,20 @@ FileKind kind_by_name(const std::string& path);  // for a file that only the gam
 
 class Reacher {
  public:
-  Reacher(const ProjectTree& tree, const Observer& observer)
-      : tree_(tree), files_(tree.files), observer_(observer) {}
+  Reacher(const ProjectTree& tree, std::optional<std::string> target, const Observer& observer)
+      : tree_(tree), files_(tree.files), target_(std::move(target)), observer_(observer) {}
 
   Result<Reach> run();
 
  private:
   // ---- reach.cpp: the files that it starts from
+  void whole_project();
+  void target_alone(const std::string& path);
+  void read_queued();
   Error summary() const;
   void settings();
   void scripts_in(const std::string& folder);
+  void script(const std::string& path);
   void script(const std::string& path, const Json& json);
   void triggers();
   void strings();
@@ -59,12 +63,16 @@ class Reacher {
 
   const ProjectTree& tree_;
   const FileSource& files_;
+  const std::optional<std::string> target_;
   const Observer& observer_;
   Reach reach_;
   Diagnostics found_;
   std::set<std::string> seen_clips_;
   std::map<std::string, bool> is_clip_folder_;
   std::deque<std::string> unread_data_;
+  std::set<std::string> seen_scripts_;  // this and the next only for a target
+  std::deque<std::string> unread_scripts_;
+  std::set<std::string> lids_;
 };
 
 }  // namespace flipbook::core::importer

@@ -14,7 +14,7 @@
 namespace flipbook::core {
 namespace {
 
-enum class OutputKind { picture, sheet, folder, mix, video };
+enum class OutputKind { picture, sheet, folder, mix, video, page };
 
 Result<OutputKind> output_kind(const RenderOptions& options) {
   if (options.output.empty()) return usage_error("-o needs the name of a file or a folder");
@@ -26,16 +26,23 @@ Result<OutputKind> output_kind(const RenderOptions& options) {
       kind = options.sheet > 0 ? OutputKind::sheet : OutputKind::picture;
     } else if (extension == ".wav") {
       kind = OutputKind::mix;
+    } else if (extension == ".html") {
+      kind = OutputKind::page;
     } else if (importer::video_format_for(extension)) {
       kind = OutputKind::video;
     } else {
       return usage_error(
-          fmt::format("cannot write {} files; name a .png, .mp4, .webm, .gif or .wav, or a folder/",
+          fmt::format("cannot write {} files; name a .png, .mp4, .webm, .gif, .wav or .html, or a "
+                      "folder/",
                       extension));
     }
   }
   if (options.sheet > 0 && kind != OutputKind::sheet)
     return usage_error("--sheet needs a .png to write");
+  if (options.runtime && kind != OutputKind::page)
+    return usage_error("--runtime needs a .html to write");
+  if (options.at && kind == OutputKind::page)
+    return usage_error("--at is for one picture; a page plays the whole target");
   if (options.at && kind != OutputKind::picture)
     return usage_error("--at is for one picture; to stop early, use --until");
   return kind;
@@ -100,6 +107,7 @@ importer::Originals originals_of(const fs::path& root, const RunOptions& run) {
 Diagnostics render(const RunOptions& run_options, const RenderOptions& options) {
   const auto kind = output_kind(options);
   if (!kind) return {{kind.error()}};
+  if (*kind == OutputKind::page) return export_page(run_options, options);
   const Status apart = importer::check_outputs(originals_of(options.root, run_options),
                                                *kind == OutputKind::folder
                                                    ? FrameFolder(options.output).files_at_risk()

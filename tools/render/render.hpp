@@ -1,5 +1,5 @@
-// `sceneplay render`: a target as a picture, a folder of frames, a contact sheet, a sound or a
-// video.
+// `sceneplay render`: a target as a picture, a folder of frames, a contact sheet, a sound, a
+// video or a web page.
 #pragma once
 
 #include "importer/outputs.hpp"
@@ -19,6 +19,7 @@ struct RenderOptions {
   std::function<void(std::int64_t done, std::int64_t total)> progress = [](auto, auto) {};
   std::function<bool()> cancelled = [] { return false; };  // asked after each step of progress
   bool reduced_flashing = false;
+  std::optional<fs::path> runtime;  // the folder of the web player, for a page
 
   Status step(std::int64_t done, std::int64_t total) const;  // fails once it is cancelled
 };
@@ -42,5 +43,8 @@ Status write_mix(Run& run, Time length, const RenderOptions& options);
 
 // To an output that `video_format_for` knows. Any old file stays as it was unless all goes well.
 Diagnostics export_video(const RunOptions& run, const RenderOptions& options);
+// The page, and beside it the web player and a pack of the target. Any old files stay as they were
+// unless all could be written.
+Diagnostics export_page(const RunOptions& run, const RenderOptions& options);
 
 }  // namespace flipbook::core

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "tools/common/markup.hpp"
 #include "tools/testing/reports.hpp"
 
 namespace flipbook::core {

@@ -11,8 +11,4 @@ std::string test_summary(std::span<const TestOutcome> outcomes);  // "3 passed, 
 std::string html_report(std::span<const TestOutcome> outcomes);
 std::string junit_report(std::span<const TestOutcome> outcomes);
 
-// As text in HTML or XML, attributes included. What neither may hold becomes U+FFFD, and what lies
-// past the first mebibyte is left out.
-std::string escape_markup(std::string_view text);
-
 }  // namespace flipbook::core

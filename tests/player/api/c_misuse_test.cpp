@@ -72,6 +72,7 @@ TEST_CASE("every call survives a null player") {
     CHECK(answer == nullptr);
   }
   CHECK(with_zeros(flipbook_option_at) == 0);
+  CHECK_FALSE(with_zeros(flipbook_revise_audio));
   CHECK(with_zeros(flipbook_times_played) == 0);
   with_zeros(flipbook_destroy);
   with_zeros(flipbook_renderer_destroy);

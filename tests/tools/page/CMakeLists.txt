@@ -1,0 +1,2 @@
+flipbook_tests(LINKS flipbook_engine NEEDS sceneplay sceneimport)
+target_compile_definitions(page_tests PRIVATE FLIPBOOK_VERSION="${flipbook_VERSION}")
