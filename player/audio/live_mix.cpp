@@ -68,7 +68,7 @@ bool LiveMix::revise(std::int64_t queued, std::int64_t delay, std::int64_t elaps
   mixer_.wait_for_streams();
   mixer_.skip_to(clock_);
   for (const MixCommand& command : update_.commands) apply_command(command, mixer_);
-  keep_attacks();
+  keep_attacks(limit_for(step, step));
   return true;
 }
 
@@ -114,19 +114,24 @@ bool LiveMix::has_strayed(std::int64_t lead, std::int64_t limit) {
   return strayed;
 }
 
-// Goes back for the sounds that have just begun, unless that would repeat a piece of an older one.
-void LiveMix::keep_attacks() {
-  std::vector<const StartVoice*> begun;
+// Goes back for the sounds that began up to `latest` ago. Where that would repeat a piece of an
+// older sound, it delays them instead.
+void LiveMix::keep_attacks(std::int64_t latest) {
+  std::vector<VoiceId> begun;
   std::int64_t onset = cursor_;
   for (const MixCommand& command : update_.commands) {
     const auto* start = std::get_if<StartSound>(&command);
     if (!start || start->command.played != Time{}) continue;
-    begun.push_back(&start->command);
     const std::int64_t at = frames_in(start->command.at, mixer_.rate());
-    if (at >= clock_ - drift_limit_) onset = std::min(onset, at);
+    if (at < clock_ - latest || at >= cursor_) continue;
+    begun.push_back(start->command.voice);
+    onset = std::min(onset, at);
   }
-  if (!mixer_.plays_through(onset)) cursor_ = onset;
-  for (const StartVoice* start : begun) mixer_.keep_whole(start->voice, cursor_);
+  if (mixer_.plays_through(onset)) {
+    for (const VoiceId voice : begun) mixer_.keep_whole(voice, cursor_);
+  } else {
+    cursor_ = onset;
+  }
 }
 
 void LiveMix::go_unheard() {

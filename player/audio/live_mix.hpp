@@ -38,7 +38,7 @@ class LiveMix {
   std::optional<std::int64_t> first_missed_onset() const;
   bool has_strayed(std::int64_t lead, std::int64_t limit);
   std::int64_t limit_for(std::int64_t step, std::int64_t elapsed) const;
-  void keep_attacks();
+  void keep_attacks(std::int64_t latest);
 
   Mailbox& mailbox_;
   Mixer mixer_;

@@ -14,6 +14,7 @@ constexpr Time volume_glide_time = 20ms;
 // A hit or a click is mostly its attack, and live output is always mixed a little ahead.
 constexpr Time longest_short_sound = 1s;
 constexpr Time latest_whole_start = 100ms;
+constexpr Time longest_line = 10s;  // of speech, or the ring of a bell
 
 }  // namespace
 
@@ -25,7 +26,11 @@ void Mixer::start(const StartVoice& command, const std::shared_ptr<const Sound>&
   if (!is_new) return;
   Voice& voice = found->second;
   if (next_ && *next_ > voice.begin()) {
-    if (command.played == Time{}) delay_if_short(voice, *next_);
+    if (command.played == Time{} &&
+        *next_ - voice.begin() <= frames_in(latest_whole_start, rate_) &&
+        voice.end() - voice.begin() <= frames_in(longest_short_sound, rate_)) {
+      voice.delay(*next_ - voice.begin());
+    }
     voice.join_at(*next_);
   }
   booked_.emplace(voice.begin(), &voice);
@@ -97,22 +102,18 @@ void Mixer::skip_to(std::int64_t frame) {
 
 void Mixer::keep_whole(VoiceId id, std::int64_t frame) {
   wake_and_retire(frame);  // since a booking goes by the start
-  if (const auto found = voices_.find(id); found != voices_.end())
-    delay_if_short(found->second, frame);
+  const auto found = voices_.find(id);
+  if (found == voices_.end()) return;
+  Voice& voice = found->second;
+  // Pieces of music must meet exactly.
+  const Time longest = voice.bus == Bus::music ? longest_short_sound : longest_line;
+  if (voice.end() - voice.begin() <= frames_in(longest, rate_)) voice.delay(frame - voice.begin());
 }
 
 bool Mixer::plays_through(std::int64_t frame) const {
   return std::ranges::any_of(active_, [&](const Voice* voice) {
     return voice->begin() < frame && voice->end() > frame + declick_frames(rate_);
   });
-}
-
-void Mixer::delay_if_short(Voice& voice, std::int64_t frame) const {
-  const std::int64_t late = frame - voice.begin();
-  if (late > 0 && late <= frames_in(latest_whole_start, rate_) &&
-      voice.end() - voice.begin() <= frames_in(longest_short_sound, rate_)) {
-    voice.delay(late);
-  }
 }
 
 // Mixes a little more from where it was, fading out, into the tail.

@@ -37,7 +37,7 @@ class Mixer {
   // The mix has got to `frame` with nobody listening.
   void skip_to(std::int64_t frame);
 
-  // Moves a short sound that began just before `frame` to there.
+  // Moves a sound that began before `frame` to there, unless it is too long to stay out of step.
   void keep_whole(VoiceId id, std::int64_t frame);
   void wait_for_streams() { context_.streaming.waits = true; }
 
@@ -48,7 +48,6 @@ class Mixer {
   std::vector<Error> take_failures() { return std::exchange(context_.failures, {}); }
 
  private:
-  void delay_if_short(Voice& voice, std::int64_t frame) const;
   void leave();
   void join_at(std::int64_t frame);
   void wake_and_retire(std::int64_t frame);

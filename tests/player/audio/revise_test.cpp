@@ -88,6 +88,18 @@ TEST_CASE("a sound that takes over from another keeps its attack") {
   CHECK(largest_error(game.heard(change), counter, game.fade) == 0);
 }
 
+TEST_CASE("a line that begins in a slow frame keeps its attack, over music too") {
+  QueueingGame game;
+  if (GENERATE(false, true)) game.start(1, sound_of(steady(0), 400'000));
+  game.run(5, 100ms, 100ms);
+  const StartVoice line{.voice = 2, .at = game.clock, .sound = {.bus = Bus::voice}};
+  game.output.send(StartSound{line, sound_of(counter, 100'000)});
+  game.run(1, 100ms, 100ms);
+  const std::int64_t soonest = game.now + game.delay;
+  game.run(10, 100ms, 100ms);
+  CHECK(largest_error(game.heard(soonest), counter) == 0);
+}
+
 TEST_CASE("queued sound waits with the game and goes on in step") {
   QueueingGame game;
   game.start(1, sound_of(counter, 400'000));
