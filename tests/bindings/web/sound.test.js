@@ -18,6 +18,7 @@ const scene = (src) => ({ duration: 60000, tracks: [{ kind: "audio", src }] });
 const files = {
   "game.fbpack": pack(
     makeProject({
+      "flipbook.json": { pack: { include: ["blip.wav"] } },
       "tone.wav": wav(12, tone),
       "ramp.wav": wav(60, ramp),
       "blip.wav": wav(0.05, () => 0.25),
@@ -57,7 +58,7 @@ async function record({ target, frames, state }) {
   const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
   const pack = await (await fetch("game.fbpack")).arrayBuffer();
-  const player = await Flipbook.create({ pack, manual: true, audioContext: context });
+  const player = await window.Flipbook.create({ pack, manual: true, audioContext: context });
   window.player = player;
   void player.play(target);
   while (player.state.phase !== "playing") {
@@ -81,12 +82,14 @@ async function record({ target, frames, state }) {
     log.push({ at: context.currentTime, ...(updates && { time: player.state.time }) });
   }
   await stepOn();
-  return { samples: [...(await rendered).getChannelData(1)], log };
+  const bytes = new Uint8Array((await rendered).getChannelData(1).buffer);
+  return { bytes, log };
 }
 
 async function listen(t, target, script, state = "running") {
   const { page } = await open(t, { files });
-  const { samples, log } = await page.evaluate(record, { target, frames: script.flat(), state });
+  const { bytes, log } = await page.evaluate(record, { target, frames: script.flat(), state });
+  const samples = new Float32Array(Uint8Array.from(bytes).buffer);
   const between = (from, to) => samples.slice(Math.round(RATE * from), Math.round(RATE * to));
   // The frame that ends each part of the script.
   const ends = script.map((_, i) => log[script.slice(0, i + 1).flat().length - 1]);
@@ -137,7 +140,8 @@ test("pause, seek, volume, mute and stop act at once, and none clicks", async (t
     then(`player.setVolume("music", 1); player.setVolume("effects", 1)`),
     then("player.stop()"),
   ]);
-  const [playing, paused, resumed, sought, halved, muted, loud, busDown, busUp, stopped] = heard.ends;
+  const [playing, paused, resumed, sought, halved, muted, loud, busDown, busUp, stopped] =
+    heard.ends;
   assertNoClick(heard.samples);
   assert.ok(sought.time > 30);
   for (const end of [playing, resumed, sought, loud, busUp]) assertInStep(heard, end);
@@ -189,7 +193,8 @@ const livePage = (before = "") => `<!doctype html><body style="height: 100vh"><s
   const taps = [];
   const { connect } = AudioNode.prototype;
   AudioNode.prototype.connect = function (to) {
-    if (to instanceof AudioDestinationNode) taps.push(connect.call(this, new AnalyserNode(to.context)));
+    const isLast = to instanceof AudioDestinationNode;
+    if (isLast) taps.push(connect.call(this, new AnalyserNode(to.context)));
     return connect.call(this, to);
   };
   ${before}
@@ -206,17 +211,17 @@ const livePage = (before = "") => `<!doctype html><body style="height: 100vh"><s
 </script>`;
 
 /** Gives `until(holds)`, which waits for both players. Playwright's own calls count as gestures. */
-async function openLive(t, settings, before) {
-  const html = { "live.html": livePage(before) };
+async function openLive(t, { path = "live.html", before, ...settings }) {
+  const html = { "live.html": livePage(before), "outer.html": `<iframe src="live.html"></iframe>` };
   const { page, site } = await open(t, { files: { ...files, ...html }, path: null, ...settings });
   const messages = [];
   page.on("console", (message) => messages.push(message.text()));
   const session = await page.context().newCDPSession(page);
-  await page.goto(site.url + "live.html");
+  await page.goto(site.url + path);
   async function until(holds) {
     let report;
     for (let tries = 0; tries < 500; ++tries, await sleep(100)) {
-      const asked = { expression: "window.report?.()", returnByValue: true };
+      const asked = { expression: "(frames[0] ?? window).report?.()", returnByValue: true };
       report = (await session.send("Runtime.evaluate", asked)).result.value;
       if (report?.every(holds)) return report;
     }
@@ -240,6 +245,15 @@ test("under the autoplay policy the picture plays, and a click brings sound in s
   assert.deepEqual(messages, []);
 });
 
+test("a click in the page around an iframe brings its sound too", async (t) => {
+  const browser = await launch("--autoplay-policy=document-user-activation-required");
+  const { page, until } = await openLive(t, { browser, path: "outer.html" });
+  t.after(() => browser.close());
+  await until((player, i) => hasPlayed(player, i) && player.blocked);
+  await page.mouse.click(390, 290);
+  await until(isInStep);
+});
+
 test("where autoplay is allowed, sound needs no gesture", async (t) => {
   const browser = await launch("--autoplay-policy=no-user-gesture-required");
   const { until } = await openLive(t, { browser });
@@ -247,12 +261,12 @@ test("where autoplay is allowed, sound needs no gesture", async (t) => {
   await until(isInStep);
 });
 
-for (const [lack, code] of [
+for (const [lack, before] of [
   ["Web Audio", "delete window.AudioContext"],
   ["a device", `window.AudioContext = function () { throw new Error("no device"); }`],
 ]) {
   test(`without ${lack} the picture plays`, async (t) => {
-    const { page, until } = await openLive(t, {}, code);
+    const { page, until } = await openLive(t, { before });
     await until(hasPlayed);
     await page.mouse.click(10, 10);
     await until(({ blocked }) => !blocked);

@@ -10,6 +10,7 @@ const BLOCK = 0.08;
 const LEAST_BURST = 0.015; // that a browser renders at once; not all of them tell
 const SLACK = 0.015; // from reading the context's clock to having scheduled by it
 const VOLUME_TIME_CONSTANT = 0.008;
+const ASKING_INTERVAL = 0.25; // while blocked: a gesture in another frame may count, unseen
 const CLOSING_TIME = 0.5; // for the last fade to reach the speakers
 
 /** flipbook_pull_audio: interleaved stereo, in a view that lasts until the next call. */
@@ -35,6 +36,7 @@ export class SoundOutput {
   #mix: { pull: Pull; revise: Revise } | undefined;
   /** When the engine's clock was last right, by performance.now(), while a feed is due. */
   #updatedAt: number | undefined;
+  #askedAt = 0;
   #hasRun = false;
   #blocked = false;
   #hidden = false;
@@ -147,6 +149,12 @@ export class SoundOutput {
     this.#setBlocked(false);
   }
 
+  #askAgain(): void {
+    if (performance.now() < this.#askedAt + 1000 * ASKING_INTERVAL) return;
+    this.#askedAt = performance.now();
+    if (mayPlay()) this.#unlock();
+  }
+
   #setBlocked(blocked: boolean): void {
     if (blocked === this.#blocked) return;
     this.#blocked = blocked;
@@ -172,6 +180,7 @@ export class SoundOutput {
   #feed(): void {
     const sinceUpdate = (performance.now() - (this.#updatedAt ?? 0)) / 1000;
     this.#updatedAt = undefined;
+    if (this.#blocked) this.#askAgain();
     if (!this.#mix) return;
     if (this.#hidden || this.#graph?.context.state !== "running") {
       this.#mix.revise(0, 0);
