@@ -46,7 +46,7 @@ struct Site : ProjectFolder {
 
   std::map<std::string, std::string> contents(const std::string& folder) const {
     std::map<std::string, std::string> files;
-    for (const Path file : fs::directory_iterator(root / folder))
+    for (const Path& file : fs::directory_iterator(root / folder))
       files[Path(file.filename())] = fs::is_directory(file) ? "" : read_text(file);
     return files;
   }
