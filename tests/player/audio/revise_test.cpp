@@ -105,7 +105,7 @@ TEST_CASE("queued sound waits with the game and goes on in step") {
   game.start(1, sound_of(counter, 400'000));
   game.run(30);
   SECTION("paused") {
-    game.run(3, {}, 16ms, true);
+    game.run(4, {}, 16ms, true);
   }
   SECTION("taking steps of no time") {
     game.run(10, {});
