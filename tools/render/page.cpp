@@ -52,7 +52,7 @@ Status replace_together(const fs::path& folder, std::span<const SiteFile> files,
   if (files.empty()) return finish();
   const fs::path path = folder / files[0].name;
   return replace_file(path, [&](const fs::path& draft) -> Status {
-    auto file = importer::NewFile::create(draft, path.string());
+    auto file = importer::NewFile::create(importer::real_path(draft), path.string());
     if (!file) return file.error();
     Status written = file->write(files[0].content);
     if (written) written = file->close_flushed();

@@ -21,7 +21,6 @@ constexpr std::pair<const char*, const char*> runtime_files[] = {
     {"flipbook.wasm", "flipbook.wasm"},
     {"flipbook-sans.ttf", "flipbook-sans.ttf"},
     {"flipbook-sans-bold.ttf", "flipbook-sans-bold.ttf"},
-    {"LICENSE", "flipbook-licence.txt"},
     {"THIRD-PARTY.txt", "flipbook-credits.txt"}};
 
 Error no_runtime(const fs::path& folder, std::string_view why) {

@@ -10,6 +10,7 @@ import type { FlipbookOptions } from "./options.js";
 import { Screen } from "./screen.js";
 import type { Parts } from "./session.js";
 import { SoundOutput } from "./sound/output.js";
+import { warmUpAudio } from "./sound/warm-up.js";
 
 const MIB = 2 ** 20;
 
@@ -63,13 +64,14 @@ async function assemble(
   oneOf(offline ? ["off", "pull"] : ["on", "off", "pull"], audio);
   const gl = contextFor(options);
   const drawing = { shared: gl === options.gl, keepsState: options.keepGlState };
+  const { audioContext: context, audioDestination: destination } = options;
   const [files, [glue, screen]] = await Promise.all([
     openFiles(options.pack, { whole: offline, signal, onProgress, fonts }).then(owned),
     newInstance(options.wasm).then(
       (glue) => [glue, gl && owned(new Screen(glue, gl, drawing))] as const,
     ),
+    audio === "on" && !context && !destination && warmUpAudio(),
   ]);
-  const { audioContext: context, audioDestination: destination } = options;
   const sound = audio === "on" ? owned(new SoundOutput({ context, destination })) : undefined;
   const engine = new Engine(glue, files, {
     language: options.language,

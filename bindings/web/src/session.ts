@@ -289,6 +289,7 @@ export class Session {
       for (let polled; (polled = engine.ask("poll")); ) {
         const event = eventOf(polled, engine);
         if (event.kind === "token" && SOUND_VERBS.test(event.verb)) this.#silentFor = 0;
+        if (event.kind === "start") this.parts.sound?.pump(); // the next frame may be long coming
         this.#loop?.wake();
         this.#playbacks.hear(event);
         this.#emit(event);

@@ -16,7 +16,7 @@ void make_runtime(const TempDir& where, const std::string& folder,
   where.write(folder + "/package.json",
               R"({"name": "flipbook-player", "version": ")" + version + "\"}");
   for (const char* name : {"/flipbook.js", "/flipbook.wasm", "/flipbook-sans.ttf",
-                           "/flipbook-sans-bold.ttf", "/LICENSE", "/THIRD-PARTY.txt"})
+                           "/flipbook-sans-bold.ttf", "/THIRD-PARTY.txt"})
     where.write(folder + name, name);
 }
 
@@ -63,7 +63,7 @@ struct Site : ProjectFolder {
 TEST_CASE_METHOD(Site, "a page comes with the runtime and a pack of what its target reaches") {
   render(0, "intro", "site/index.html");
   auto site = contents("site");
-  CHECK(site.size() == 8);
+  CHECK(site.size() == 7);
   CHECK(site["flipbook.wasm"] == "/flipbook.wasm");
   CHECK(site["flipbook-credits.txt"] == "/THIRD-PARTY.txt");
   CHECK_THAT(
