@@ -11,6 +11,7 @@
 #include "importer/pack/packer.hpp"
 #include "importer/pack/reach.hpp"
 #include "importer/pack/scratch_folder.hpp"
+#include "importer/store/catalog.hpp"
 
 namespace flipbook::core::importer {
 namespace {
