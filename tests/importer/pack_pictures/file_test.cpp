@@ -81,7 +81,7 @@ Rgba flicker(int x, int y, int t) {
 }  // namespace
 
 TEST_CASE("a large picture is decoded in pieces, over a neighbour or with none") {
-  const Reel reel({1040, 1030}, 2,
+  const Reel reel({1040, 1350}, 2,
                   [](int x, int y, int t) { return Rgba{x / 16, y / 16, y > 700 ? t : 0, 255}; });
   const Packed packed(reel, core::Quality::exact);
   const auto clip = PackedClip::open(packed.files, Packed::path);
