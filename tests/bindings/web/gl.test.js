@@ -228,3 +228,19 @@ for (const where of ["on its own canvas", "in a context whose state it need not 
     assert.deepEqual(slow, where === "on its own canvas" ? [ofCanvas] : []); // also local
   });
 }
+
+test("a scene with effects starts even in a loop that never yields to the browser", async (t) => {
+  const page = await openGame(t);
+  const phase = await page.evaluate(async () => {
+    const pack = await (await fetch("game.fbpack")).arrayBuffer();
+    const gl = window.game.newContext();
+    const player = await window.Flipbook.create({ gl, pack, audio: "off" });
+    void player.play("busy");
+    for (let frame = 0; frame < 1000 && player.state.phase !== "playing"; ++frame) {
+      player.update(1 / 60);
+      player.draw();
+    }
+    return player.state.phase;
+  });
+  assert.equal(phase, "playing");
+});
