@@ -58,7 +58,7 @@ button { background: none; color: inherit; }
 }
 .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 
-.start, .loading { position: absolute; left: 50%; top: 50%; translate: -50% -50%; }
+.start, .loading { position: absolute; z-index: 1; left: 50%; top: 50%; translate: -50% -50%; }
 .start {
   width: 76px; height: 76px; border-radius: 50%; color: var(--panel); background: var(--accent);
   box-shadow: 0 6px 28px #0007;
@@ -144,7 +144,7 @@ select, option { color: var(--text); background: var(--panel); }
 .scrub { --fill: var(--accent); margin: 0 2px -4px; }
 .volume { --fill: var(--text); flex: none; width: 84px; height: 44px; margin-left: -4px; }
 .tip {
-  position: absolute; bottom: 100%; left: var(--at); translate: calc(-1 * var(--at));
+  position: absolute; z-index: 2; bottom: 100%; left: var(--at); translate: calc(-1 * var(--at));
   max-width: 100%; padding: 4px 10px; overflow: hidden; border-radius: 8px;
   background: var(--panel); box-shadow: 0 0 0 1px var(--faint); pointer-events: none;
   font-size: 13px; font-variant-numeric: tabular-nums; white-space: pre; text-overflow: ellipsis;
@@ -192,9 +192,8 @@ select, option { color: var(--text); background: var(--panel); }
 @container (width < ${narrowWidth}px) {
   .controls { padding: 0 2px; }
   .volume { width: 64px; }
-  .start { width: 56px; height: 56px; }
-  .start svg { width: 30px; height: 30px; }
-  .with-controls :is(.start, .loading) { top: calc(50% - 20px); }
+  .start { width: 48px; height: 48px; }
+  .start svg { width: 28px; height: 28px; }
   .cutscene .screen { flex-shrink: 9999; min-height: 48px; }
   .cutscene .screen > canvas { min-height: calc(100cqw / (var(--ratio))); }
   .dialogue, .dialogue.closed, .dialogue.bare {
