@@ -3,11 +3,12 @@
 import { Table, withPage } from "./kit.js";
 
 const checkpoints = [10, 40, 70, 100];
-// What each may grow by. A leak of 3 KiB a play is more, and compiled JavaScript is less.
+// What each may grow by. A leak of 3 KiB a play, or of an object in every third, is more. Compiled
+// JavaScript, and the spare textures that come and go, are less.
 const slack = {
   "WebAssembly's memory, KiB": 0,
   "of that, ever written": 256,
-  "GL objects": 0,
+  "GL objects": 24,
   "JavaScript's heap, KiB": 256,
   "array buffers, KiB": 256,
 };

@@ -1,5 +1,5 @@
-// Seeking and playing backwards, beside a <video> of the same clip. Both are judged by the numbers
-// that their pictures show, which are read back at each animation frame.
+// Seeking and playing backwards, beside a <video> of the same clip. Flipbook is judged by the
+// number that its canvas shows. Reading a <video> back would slow it, so it is taken at its word.
 import { numbered } from "./footage.js";
 import { Table, mebibyte, percentile, withPage } from "./kit.js";
 
@@ -17,7 +17,7 @@ async function inThePage({ memoryBudget, seeks, frames, fps, bits }) {
     await start(() => player.play("clip:clip"));
     player.paused = true;
     return {
-      element: canvas,
+      numberShown: () => numberOn(canvas),
       seek: (time) => player.seek(time),
       async turnBack() {
         player.stop();
@@ -28,7 +28,7 @@ async function inThePage({ memoryBudget, seeks, frames, fps, bits }) {
     };
   }
 
-  // No browser but Safari plays at a negative rate, so it is sought as often as it can be.
+  // Chromium refuses a negative rate, so it is sought as often as it can be.
   async function video() {
     const element = Object.assign(document.createElement("video"), { muted: true, width: 320 });
     window.canvas.replaceWith(element);
@@ -36,20 +36,24 @@ async function inThePage({ memoryBudget, seeks, frames, fps, bits }) {
     element.src = URL.createObjectURL(await (await fetch("source")).blob());
     await until("canplaythrough");
     const seek = (time) => (element.currentTime = time);
+    let presented;
+    element.requestVideoFrameCallback(function note(_, { mediaTime }) {
+      presented = Math.round(mediaTime * fps);
+      element.requestVideoFrameCallback(note);
+    });
     return {
-      element,
+      numberShown: () => presented,
       seek,
       turnBack: () => (seek(middleOf(frames - 1)), until("seeked")),
       follow: (time) => element.seeking || seek(time),
     };
   }
 
-  const subject = await (memoryBudget ? flipbook() : video());
   const copy = new OffscreenCanvas(4 * bits, 16).getContext("2d", { willReadFrequently: true });
-  function numberShown() {
+  function numberOn(canvas) {
     copy.reset();
     copy.imageSmoothingEnabled = false;
-    copy.drawImage(subject.element, 0, 0, 4 * bits, 16);
+    copy.drawImage(canvas, 0, 0, 4 * bits, 16);
     const { data } = copy.getImageData(bits, 6, 2 * bits, 4);
     const isLit = (bit, row) => data[4 * (2 * bits * row + 2 * bit) + 1] > 128;
     let number = 0;
@@ -60,6 +64,7 @@ async function inThePage({ memoryBudget, seeks, frames, fps, bits }) {
     return number;
   }
 
+  const subject = await (memoryBudget ? flipbook() : video());
   const times = [];
   for (let i = 1; i <= seeks; ++i) {
     const wanted = (i * 77 + i * i * 5) % frames;
@@ -69,7 +74,7 @@ async function inThePage({ memoryBudget, seeks, frames, fps, bits }) {
     let isExact = false;
     while (!isExact && performance.now() - began < 3000) {
       await nextFrame();
-      isExact = numberShown() === wanted;
+      isExact = subject.numberShown() === wanted;
     }
     if (isExact) times.push(performance.now() - began);
   }
@@ -78,7 +83,7 @@ async function inThePage({ memoryBudget, seeks, frames, fps, bits }) {
   const shown = new Set();
   for (let end = performance.now() + (1000 * frames) / fps; performance.now() < end; ) {
     await nextFrame();
-    shown.add(numberShown());
+    shown.add(subject.numberShown());
     subject.follow(Math.max(0, end - performance.now()) / 1000);
   }
   shown.delete(undefined);
