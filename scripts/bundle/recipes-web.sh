@@ -1,5 +1,37 @@
 # shellcheck shell=bash disable=SC2154
 # What takes the place of a recipe in recipes.sh for the web, where each visitor fetches every byte.
+# Tables of checksums and cosines do not compress, so they are made when first needed.
+
+build_zlib() {
+  licence zlib LICENSE
+  from_files z "-Os -DHAVE_UNISTD_H -DDYNAMIC_CRC_TABLE" ./*.c
+  headers . zlib.h zconf.h
+  module zlib 1.3.1 -lz
+}
+
+build_deflate() {
+  licence libdeflate COPYING
+  cat >lib/crc32.c <<-END
+	#include <zlib.h>
+	unsigned libdeflate_crc32(unsigned crc, const void* at, size_t n) { return crc32_z(crc, at, n); }
+	END
+  from_files deflate -I. lib/*.c
+  headers . libdeflate.h
+  module libdeflate 1.14 "-ldeflate -lz"
+}
+
+# It is given no chunk that describes colours, and only unpacks pixels.
+build_png() {
+  licence libpng LICENSE
+  local kept='16BIT|BENIGN_(READ_)?ERRORS|EASY_ACCESS|ERROR_TEXT|FIXED_POINT|POINTER_INDEXING|READ'
+  kept+='|READ_(16BIT|EXPAND|FILLER|GRAY_TO_RGB|INTERLACING|INT_FUNCTIONS|OPT_PLTE|PACK|SWAP|tRNS)'
+  kept+='|READ_(STRIP_16_TO_8|TRANSFORMS|USER_TRANSFORM)|SEQUENTIAL_READ|SETJMP|SET_OPTION|tRNS'
+  kept+='|(SET_)?USER_LIMITS|USER_TRANSFORM_PTR|WARNINGS'
+  sed -E "/PNG_($kept)_SUPPORTED/b; /_SUPPORTED/d" scripts/pnglibconf.h.prebuilt >pnglibconf.h
+  from_files png -Os png{,error,get,mem,read,rio,rtran,rutil,set,trans}.c
+  headers . png.h pngconf.h pnglibconf.h
+  module libpng 1.6.48 "-lpng -lz"
+}
 
 # Only the decoder, at full size and with its exact transform. jpeg_simd.c has its vector loops.
 build_jpeg() {
@@ -25,14 +57,14 @@ build_jpeg() {
 
 build_lcms() {
   licence "Little CMS" COPYING
-  from_files lcms2 "-Oz -Iinclude -DCMS_NO_PTHREADS" src/*.c
+  from_files lcms2 "-Oz -Iinclude -DCMS_NO_PTHREADS -DCMS_NO_HALF_SUPPORT" src/*.c
   headers . include/*.h
   module lcms2 2.14 -llcms2
 }
 
 build_fmt() {
   licence "{fmt}" LICENSE.rst
-  CXXFLAGS+=" -Oz -DFMT_STATIC_THOUSANDS_SEPARATOR=44"
+  CXXFLAGS+=" -Oz -DFMT_STATIC_THOUSANDS_SEPARATOR=44 -DFMT_USE_LONG_DOUBLE=0"
   with_cmake -DFMT_DOC=OFF -DFMT_TEST=OFF -DFMT_OS=OFF
 }
 
@@ -43,27 +75,52 @@ build_freetype() {
   local config=include/freetype/config
   sed -i -E '/tt_driver|cff_driver|psaux_module|psnames_module|sfnt_module|smooth_renderer/!d' \
     $config/ftmodule.h
-  sed -i -E '/^#define FT_CONFIG_OPTION_(USE_LZW|USE_ZLIB|ADOBE_GLYPH_LIST|MAC_FONTS|INCREMENTAL)/d' \
-    $config/ftoption.h
-  local flags="-Iinclude -DFT2_BUILD_LIBRARY -DFT_CONFIG_OPTION_USE_PNG"
-  flags+=" -DFT_CONFIG_OPTION_DISABLE_STREAM_SUPPORT"
-  $CC $CFLAGS $flags -c src/smooth/smooth.c -o smooth.o # the one that must be quick
-  from_files freetype "-Oz $flags" src/base/ft{base,bitmap,debug,init,mm,system}.c \
+  sed -i -E '/^#define FT_CONFIG_OPTION_(USE_|ADOBE_GLYPH|MAC_FONTS|INCREMENTAL|SVG|ENVIRONMENT)/d
+    /^#define TT_CONFIG_(CMAP_FORMAT|OPTION_(POSTSCRIPT_NAMES|BDF))/d' $config/ftoption.h
+  sed -i -E 's/^    (&(ps|t1|afm)_\w+_funcs|t1_decrypt|t1_make_subfont|.*&t1_cmap_classes),/0,/' \
+    src/psaux/psauxmod.c
+  CFLAGS+=" -Iinclude -DFT2_BUILD_LIBRARY -DFT_CONFIG_OPTION_USE_PNG"
+  CFLAGS+=" -DFT_CONFIG_OPTION_DISABLE_STREAM_SUPPORT"
+  from_files freetype -Oz src/base/ft{base,bitmap,debug,init,mm,system}.c \
     src/{cff/cff,psaux/psaux,psnames/psnames,sfnt/sfnt,truetype/truetype}.c
-  $AR rs "$prefix/lib/libfreetype.a" smooth.o
+  rm -r .objects
+  from_files freetype_smooth -O2 src/smooth/smooth.c
   cp -r include/. "$prefix/include/freetype2"
-  module freetype2 24.3.18 "-lfreetype -lpng -lz" "-I$prefix/include/freetype2"
+  module freetype2 24.3.18 "-lfreetype -lfreetype_smooth -lpng -lz" "-I$prefix/include/freetype2"
 }
 
 # All of shaping, with variations. It leaves out drawing, names, files and the like.
 build_harfbuzz() {
   licence HarfBuzz COPYING
   local unused=(ATEXIT BUFFER_{MESSAGE,SERIALIZE,VERIFY} DRAW GETENV HINTING MATH META MMAP MT NAME
-    LAYOUT_{COLLECT_GLYPHS,UNUSED} OPEN OT_FONT_GLYPH_NAMES SETLOCALE)
+    LAYOUT_{COLLECT_GLYPHS,UNUSED} OPEN OT_FONT_GLYPH_NAMES SETLOCALE VERTICAL FALLBACK_SHAPE)
   from_files harfbuzz "-Oz -fno-exceptions -fno-rtti -fno-threadsafe-statics ${unused[*]/#/-DHB_NO_}" \
     src/harfbuzz.cc
   headers harfbuzz src/hb*.h
   module harfbuzz 6.0.0 -lharfbuzz "-I$prefix/include/harfbuzz"
+}
+
+# The order that we never ask for takes all of Unicode's properties.
+build_icu() {
+  licence ICU LICENSE
+  cd source/common || return
+  sed -i 's/if(pBiDi->reorderingMode==UBIDI_REORDER_RUNS_ONLY)/if(0)/' ubidi.cpp
+  from_files icuuc "-Oz -I. -DU_COMMON_IMPLEMENTATION -DU_STATIC_IMPLEMENTATION" \
+    ubidi{,ln,_props}.cpp {ustring,utrie2,cmemory}.cpp
+  headers unicode unicode/*.h
+  module icu-uc 72.1 -licuuc -DU_STATIC_IMPLEMENTATION
+}
+
+build_ogg() {
+  licence libogg COPYING
+  sed -i 's/^#if 0/#if 1/; /crctable.h"/d
+    s/^static void _ogg_crc_init/static ogg_uint32_t crc_lookup[8][256]; [[gnu::constructor]] &/' \
+    src/framing.c
+  sed -E 's/@INCLUDE\w+@/1/; s/@SIZE([0-9]+)@/int\1_t/; s/@USIZE([0-9]+)@/uint\1_t/' \
+    include/ogg/config_types.h.in >include/ogg/config_types.h
+  from_files ogg "-Os -Iinclude" src/*.c
+  headers ogg include/ogg/*.h
+  module ogg 1.3.5 -logg
 }
 
 # Its configure script takes minutes under Emscripten.
@@ -81,8 +138,22 @@ build_opus() {
   module opus 1.3.1 -lopus "-I$prefix/include/opus"
 }
 
+# Its tables of functions would bring the encoder too.
 build_vorbis() {
   licence libvorbis COPYING
+  sed -i -E 's/&(mapping0|floor1|res[012])_(pack|forward|class),/0,/g' lib/{mapping0,floor1,res0}.c
+  sed -i 's/if(encp){/if(0){/' lib/block.c
+  cat >lib/window.c <<-END
+	#include <math.h>
+	const float* _vorbis_window_get(int order) {
+	  static float slopes[8192];
+	  const int n = 32 << order;
+	  float* slope = slopes + n;
+	  if (slope[0] == 0)
+	    for (int i = 0; i < n; ++i) slope[i] = sin(M_PI_2 * pow(sin(M_PI_2 * (i + 0.5) / n), 2));
+	  return slope;
+	}
+	END
   from_files vorbis "-Os -Iinclude" \
     lib/{bitrate,block,codebook,envelope,floor0,floor1,info,lpc,lsp,mapping0,mdct,psy,registry}.c \
     lib/{res0,sharedbook,smallft,synthesis,window}.c
