@@ -50,4 +50,4 @@ foreach(part formats preset script timeline cutscene director scenery glsl)
 endforeach()
 
 # Functions that are alike compress better side by side.
-target_link_options(flipbook_web PRIVATE -Oz -sBINARYEN_EXTRA_PASSES=--reorder-functions-by-name)
+target_link_options(flipbook_web PRIVATE -Oz --profiling-funcs)

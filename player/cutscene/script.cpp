@@ -26,7 +26,7 @@ void number_instructions(std::vector<Instruction>& instructions,
 }  // namespace
 
 std::size_t SpokenLine::bytes_revealed(Time read) const {
-  const auto count = std::min<std::size_t>(read / time_per_character, cluster_ends.size());
+  const auto count = std::min<std::uint64_t>(read / time_per_character, cluster_ends.size());
   return count == 0 ? 0 : cluster_ends[count - 1];
 }
 

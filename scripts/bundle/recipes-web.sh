@@ -83,10 +83,10 @@ build_freetype() {
   CFLAGS+=" -DFT_CONFIG_OPTION_DISABLE_STREAM_SUPPORT"
   from_files freetype -Oz src/base/ft{base,bitmap,debug,init,mm,system}.c \
     src/{cff/cff,psaux/psaux,psnames/psnames,sfnt/sfnt,truetype/truetype}.c
-  rm -r .objects
-  from_files freetype_smooth -O2 src/smooth/smooth.c
+  sh -c "$CC ${CFLAGS:?} -c src/smooth/smooth.c" # the rasteriser must be quick
+  $AR rs "$prefix/lib/libfreetype.a" smooth.o
   cp -r include/. "$prefix/include/freetype2"
-  module freetype2 24.3.18 "-lfreetype -lfreetype_smooth -lpng -lz" "-I$prefix/include/freetype2"
+  module freetype2 24.3.18 "-lfreetype -lpng -lz" "-I$prefix/include/freetype2"
 }
 
 # All of shaping, with variations. It leaves out drawing, names, files and the like.
