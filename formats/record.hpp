@@ -1,6 +1,7 @@
 // Codecs for structs and for whole files, from a table of fields.
 #pragma once
 
+#include "formats/base/edition.hpp"
 #include "formats/codec.hpp"
 
 namespace flipbook::core::codec {
@@ -10,7 +11,7 @@ struct Field : FieldInfo {
   template <class Type, class Owner>
   Field(const char* called, Type Owner::* pointer, const Codec<Type>& codec, const char* about,
         Presence need = Presence::optional)
-      : FieldInfo{called, std::make_shared<const Shape>(codec), about, need,
+      : FieldInfo{called, std::make_shared<const Shape>(codec), plays_only_packs ? "" : about, need,
                   [pointer](void* owner) -> void* { return &(as<T>(owner).*pointer); }} {}
   Field(FieldInfo constant) : FieldInfo(std::move(constant)) {}
 };

@@ -27,27 +27,32 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
   return()
 endif()
 
-# What ships must be small. Only the loops over pixels and samples are compiled for speed.
+# What ships must be small.
 get_target_property(parts flipbook_api FLIPBOOK_PARTS)
 foreach(part IN LISTS parts)
+  target_compile_definitions(flipbook_${part} PRIVATE FLIPBOOK_ONLY_PACKS)
   target_compile_options(flipbook_${part} PRIVATE -Oz -flto)
 endforeach()
-function(keep_quick part)
+target_link_options(flipbook_web PRIVATE -Oz --profiling-funcs)
+
+# compile_with(OPTIONS PART FILE...)
+function(compile_with options part)
   get_target_property(folder flipbook_${part} SOURCE_DIR)
   list(TRANSFORM ARGN REPLACE "(.+)" "${folder}/\\1.cpp" OUTPUT_VARIABLE files)
   set_source_files_properties(${files} TARGET_DIRECTORY flipbook_${part}
-                              PROPERTIES COMPILE_OPTIONS -O2)
+                              PROPERTIES COMPILE_OPTIONS "${options}")
 endfunction()
-keep_quick(image developer png_fast png_rows)
-keep_quick(pack packed_clip sheet)
-keep_quick(text mask raster)
-keep_quick(audio resampler voice)
 
-# These parts catch nothing, and hold only small things. Running out of memory in one still gives an
-# error, but what it held at that moment is not freed.
-foreach(part formats preset script timeline cutscene director scenery glsl)
+# Only the loops over pixels and samples are compiled for speed.
+compile_with(-O2 image crc developer png_fast png_rows)
+compile_with(-O2 pack sheet)
+compile_with(-Os pack packed_clip)
+compile_with(-O2 text mask)
+compile_with(-Os text raster)
+compile_with(-Os audio resampler voice)
+
+# The one exception that we expect is for lack of memory. These parts catch none and hold no frames,
+# so they go without the code that unwinds: it is still an error, but their locals are not freed.
+foreach(part formats preset script timeline cutscene director scenery glsl text audio)
   target_compile_options(flipbook_${part} PRIVATE -Xclang -fignore-exceptions)
 endforeach()
-
-# Functions that are alike compress better side by side.
-target_link_options(flipbook_web PRIVATE -Oz --profiling-funcs)

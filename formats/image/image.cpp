@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/edition.hpp"
 #include "formats/base/limits.hpp"
 #include "formats/image/bytes.hpp"
 #include "formats/image/decoders.hpp"
@@ -32,6 +33,7 @@ Result<ImageOutline> outline_of(ByteView file) {
     return ImageOutline{png->orientation.apply(png->header.size),
                         png->claimed_frames > 1 || png->frames.size() > 1, std::move(png->flaws)};
   }
+  if (plays_only_packs && *format != ImageFormat::jpeg) return not_as_packed();
   const Result<Size> size = *format == ImageFormat::jpeg  ? jpeg_size(file)
                             : *format == ImageFormat::bmp ? bmp_size(file)
                                                           : tga_size(file);
@@ -48,6 +50,7 @@ Status decode_any(ByteView file, FastPngDecoder& fast, Raster& into) {
   }
   into.reset();
   if (*format == ImageFormat::jpeg) return finish(begin_jpeg(file, into));
+  if (plays_only_packs) return not_as_packed();
   return *format == ImageFormat::bmp ? decode_bmp(file, into) : decode_tga(file, into);
 }
 

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/edition.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/pack/game_archive.hpp"
@@ -191,7 +192,7 @@ SharedFiles open_root(SharedFiles holder, std::string root, SharedFiles otherwis
       [holder = std::move(holder), root = std::move(root), otherwise = std::move(otherwise)] {
         if (root.empty()) return open_folder(otherwise);
         const auto zip = file_on_the_way(*holder, root);
-        if (!zip) return open_named(holder, root, otherwise);
+        if (plays_only_packs || !zip) return open_named(holder, root, otherwise);
         const auto archive = open_game_archive(holder, *zip, root);
         if (!archive) return Result<OpenedRoot>(archive.error());
         return open_named(*archive, root, std::make_shared<Subfolder>(*archive, root));

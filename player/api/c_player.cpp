@@ -1,6 +1,7 @@
 // flipbook.h: making a player, playing and settings.
 #include <array>
 
+#include "formats/base/edition.hpp"
 #include "formats/base/paths.hpp"
 #include "player/api/c_boundary.hpp"
 #include "player/engine/project_files.hpp"
@@ -47,7 +48,7 @@ class CallbackSource final : public FileSource {
 void choose_files(const flipbook_options& options, EngineOptions& out) {
   const std::string root = text_of(options.root);
   if (!options.files) {
-    out.files = files_at(root);
+    if (!plays_only_packs) out.files = files_at(root);
     return;
   }
   const auto files = copy_in(options.files);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/base/edition.hpp"
 #include "player/audio/block_decoders.hpp"
 #include "player/audio/decoder.hpp"
 
@@ -9,6 +10,7 @@ namespace flipbook::core {
 namespace {
 
 BlockDecoder decoder_for(const SampleLayout& layout) {
+  if (plays_only_packs) return plain_decoder(layout);
   switch (layout.coding) {
     case Coding::ima_adpcm:
       return ima_decoder(layout);

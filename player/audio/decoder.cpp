@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/edition.hpp"
 #include "player/audio/mpeg_index.hpp"
 #include "player/audio/ogg_index.hpp"
 #include "player/audio/sample_layout.hpp"
@@ -92,6 +93,7 @@ OpenedCodec open_codec(FileCursor& file, std::string_view head,
 
   const std::optional<SampleLayout> layout = read_sample_layout(file);
   if (!layout) return {nullptr};
+  if (plays_only_packs && !layout->is_plain()) return not_as_packed(file.path());
   if (layout->coding == Coding::unsupported) {
     return Error{ErrorCode::invalid, file.path(), "",
                  fmt::format("its samples are coded as {}, which cannot be played; convert it to "

@@ -11,6 +11,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/edition.hpp"
 #include "player/audio/bit_reader.hpp"
 
 namespace flipbook::core {
@@ -306,6 +307,7 @@ bool read_header(FileCursor& file, SampleLayout& layout) {
   const Chunks chunks(file);
   const std::string kind = file.bytes_at(8, 4);
   layout.big_endian = chunks.is_big_endian();
+  if (plays_only_packs) return kind == "WAVE" && read_wav(chunks, layout);
   if (chunks.form() == "caff") return read_caf(chunks, layout);
   if (chunks.form() != "FORM")
     return (kind == "WAVE" || chunks.form() == "riff") && read_wav(chunks, layout);
