@@ -7,7 +7,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <typeindex>
 #include <vector>
 
 #include "formats/base/error.hpp"
@@ -52,12 +51,13 @@ class FileSource {
   template <class Make>
   auto once(const std::string& key, const Make& make) const {
     using Made = const decltype(make());
+    static char place;  // only its address counts
     return std::static_pointer_cast<Made>(
-        recall({typeid(Make), key}, [&] { return std::make_shared<Made>(make()); }));
+        recall({&place, key}, [&] { return std::make_shared<Made>(make()); }));
   }
 
  protected:
-  using Question = std::pair<std::type_index, std::string>;
+  using Question = std::pair<const void*, std::string>;
   using Answer = std::shared_ptr<const void>;
   virtual Answer recall(const Question& /*question*/, const std::function<Answer()>& make) const {
     return make();

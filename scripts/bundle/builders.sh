@@ -58,13 +58,19 @@ with_configure() {
 
 # from_files NAME FLAGS FILE... is for a library that needs no configuring. It makes libNAME.a.
 from_files() {
+  rm -f "$prefix/lib/lib$1.a"
+  add_files "$@"
+}
+
+# add_files NAME FLAGS FILE... puts more in it, compiled with other flags.
+add_files() {
   local compiler="$CC $CFLAGS"
   [[ $3 == *.c ]] || compiler="$CXX $CXXFLAGS"
   mkdir .objects
   printf '%s\n' "${@:3}" |
     xargs -P "$(nproc)" -I {} sh -c "$compiler $2 -c {} -o .objects/\$(echo {} | tr ./ _).o"
-  rm -f "$prefix/lib/lib$1.a"
   $AR rcs "$prefix/lib/lib$1.a" .objects/*.o
+  rm -r .objects
 }
 
 # headers FOLDER FILE... installs them in include/FOLDER.

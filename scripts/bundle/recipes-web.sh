@@ -48,9 +48,10 @@ build_jpeg() {
     s/jsimd_can_\w+\(\)/0/' jd*.c
   # It takes Huffman codes from 64 bits at a time only where it knows that to be quick.
   sed -i 's/defined(__x86_64__) && defined(__ILP32__)/defined(__wasm__)/' jdhuff.[ch]
-  from_files jpeg "-I. -msse2" j{aricom,comapi,error,memmgr,memnobs,peg_simd,utils}.c \
-    jd{apimin,apistd,arith,atasrc,coefct,color,dctmgr,huff,icc,input,mainct,marker,master}.c \
-    jd{merge,phuff,postct,sample}.c
+  from_files jpeg "-I. -msse2" jpeg_simd.c jd{coefct,huff,phuff}.c
+  add_files jpeg "-I. -Os" jd{apistd,arith,color,mainct,merge,sample}.c jutils.c
+  add_files jpeg "-I. -Oz" j{aricom,comapi,error,memmgr,memnobs}.c \
+    jd{apimin,atasrc,dctmgr,icc,input,marker,master,postct}.c
   headers . j{config,error,morecfg,peglib}.h
   module libjpeg 2.1.5 -ljpeg
 }
@@ -83,8 +84,7 @@ build_freetype() {
   CFLAGS+=" -DFT_CONFIG_OPTION_DISABLE_STREAM_SUPPORT"
   from_files freetype -Oz src/base/ft{base,bitmap,debug,init,mm,system}.c \
     src/{cff/cff,psaux/psaux,psnames/psnames,sfnt/sfnt,truetype/truetype}.c
-  sh -c "$CC ${CFLAGS:?} -c src/smooth/smooth.c" # the rasteriser must be quick
-  $AR rs "$prefix/lib/libfreetype.a" smooth.o
+  add_files freetype -O2 src/smooth/smooth.c
   cp -r include/. "$prefix/include/freetype2"
   module freetype2 24.3.18 "-lfreetype -lpng -lz" "-I$prefix/include/freetype2"
 }
@@ -154,9 +154,9 @@ build_vorbis() {
 	  return slope;
 	}
 	END
-  from_files vorbis "-Os -Iinclude" \
-    lib/{bitrate,block,codebook,envelope,floor0,floor1,info,lpc,lsp,mapping0,mdct,psy,registry}.c \
-    lib/{res0,sharedbook,smallft,synthesis,window}.c
+  from_files vorbis "-Os -Iinclude" lib/{block,codebook,floor1,mapping0,mdct,res0}.c
+  add_files vorbis "-Oz -Iinclude" \
+    lib/{bitrate,envelope,floor0,info,lpc,lsp,psy,registry,sharedbook,smallft,synthesis,window}.c
   headers vorbis include/vorbis/codec.h
   module vorbis 1.3.7 "-lvorbis -logg"
 }
@@ -164,8 +164,9 @@ build_vorbis() {
 build_flac() {
   licence libFLAC COPYING.Xiph
   printf '#define %s\n' 'PACKAGE_VERSION "1.4.2"' 'FLAC__HAS_OGG 0' HAVE_{LROUND,STDINT_H,FSEEKO} >config.h
-  from_files FLAC "-Os -I. -Iinclude -Isrc/libFLAC/include -DHAVE_CONFIG_H" \
-    src/libFLAC/{bitmath,bitreader,cpu,crc,fixed,format,lpc,md5,memory,stream_decoder}.c
+  CFLAGS+=" -I. -Iinclude -Isrc/libFLAC/include -DHAVE_CONFIG_H"
+  from_files FLAC -Os src/libFLAC/{bitreader,crc,fixed,lpc}.c
+  add_files FLAC -Oz src/libFLAC/{bitmath,cpu,format,md5,memory,stream_decoder}.c
   headers FLAC include/FLAC/*.h
   module flac 1.4.2 -lFLAC -DFLAC__NO_DLL
 }
