@@ -1,8 +1,7 @@
 /* Plays "intro" with every option at its default, and prints its events. */
-#include <stdio.h>
-
 #include <emscripten/html5.h>
 #include <flipbook/flipbook.h>
+#include <stdio.h>
 
 static flipbook_player* player;
 static flipbook_renderer* renderer;
