@@ -3,14 +3,13 @@
 import { Table, withPage } from "./kit.js";
 
 const checkpoints = [10, 40, 70, 100];
-// What each may grow by. A leak of 3 KiB a play, or of an object in every third, is more. Compiled
-// JavaScript, and the spare textures that come and go, are less.
+// What each may grow by in 30 plays. Compiled JavaScript and spare textures come and go.
 const slack = {
   "WebAssembly's memory, KiB": 0,
-  "of that, ever written": 256,
-  "GL objects": 24,
-  "JavaScript's heap, KiB": 256,
-  "array buffers, KiB": 256,
+  "of that, ever written": 32,
+  "GL objects": 8,
+  "JavaScript's heap, KiB": 96,
+  "array buffers, KiB": 96,
 };
 
 // Watches from outside, so that it does not depend on the player's own accounts.
@@ -57,9 +56,12 @@ export async function memory(browser, footage) {
       columns.push([...inside, usedSize / 1024, backingStorageSize / 1024].map(Math.round));
     }
   });
-  const table = new Table("Memory. Target: flat", ...checkpoints.map((plays) => `${plays} plays`));
+  const headings = checkpoints.map((plays) => `${plays} plays`);
+  const table = new Table("Memory. Target: flat, but for one step", ...headings);
   for (const [i, [name, allowed]] of Object.entries(slack).entries()) {
     const row = columns.map((column) => column[i]);
-    table.row(name, row, row.at(-1) <= row[0] + allowed);
+    // A leak grows all the way. A heap may take one step, when a picture fits none of its gaps.
+    const steps = row.slice(1).filter((figure, before) => figure > row[before] + allowed);
+    table.row(name, row, steps.length <= 1);
   }
 }
