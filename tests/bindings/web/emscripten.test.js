@@ -12,6 +12,7 @@ import { makeProject, pack, png, wav } from "./support/project.js";
 const cache = process.env.XDG_CACHE_HOME ?? path.join(homedir(), ".cache");
 const compiler = path.join(cache, "flipbook/bundle/web/compiler/bin");
 const [AMPLITUDE, PITCH] = [0.25, 440];
+const TOKENS = ["SCENEAUDIO:tone.wav|0|60000|1|0|0", "HELLO"];
 
 const assets = makeProject({
   "game.fbpack": pack(
@@ -69,7 +70,7 @@ test("from a package that was moved, it draws, reports events and sounds", async
     destination = (window.heard = new AnalyserNode(this, { fftSize: 16384 }));
   };`;
   const { page, printed } = await play(t, installed, listen);
-  assert.deepEqual(printed, ["HELLO"]);
+  assert.deepEqual(printed, TOKENS);
 
   // Only an unbroken tone has each sample follow from the two before. This spans several updates.
   await page.mouse.click(80, 45);
@@ -85,10 +86,10 @@ test("from a package that was moved, it draws, reports events and sounds", async
 
 test("with no Web Audio it plays on, with one warning", async (t) => {
   const { printed } = await play(t, installed, "delete window.AudioContext;");
-  assert.deepEqual(printed, ["this page has no Web Audio, so playback is silent", "HELLO"]);
+  assert.deepEqual(printed, ["this page has no Web Audio, so playback is silent", ...TOKENS]);
 });
 
 test("from Flipbook's source, it plays the same", async (t) => {
   const { printed } = await play(t, build(`-DFLIPBOOK_SOURCE=${repository}`));
-  assert.deepEqual(printed, ["HELLO"]);
+  assert.deepEqual(printed, TOKENS);
 });
