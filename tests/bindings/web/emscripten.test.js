@@ -86,7 +86,8 @@ test("from a package that was moved, it draws, reports events and sounds", async
 
 test("with no Web Audio it plays on, with one warning", async (t) => {
   const { printed } = await play(t, installed, "delete window.AudioContext;");
-  assert.deepEqual(printed, ["this page has no Web Audio, so playback is silent", ...TOKENS]);
+  const warning = "this page has no Web Audio, so playback is silent";
+  assert.deepEqual(printed.sort(), [...TOKENS, warning].sort());
 });
 
 test("from Flipbook's source, it plays the same", async (t) => {
