@@ -1,3 +1,10 @@
+import type { Viewport } from "./types.js";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
 /** Within what any WebGL 2 device draws to. */
 const LONGEST_SIDE = 8192;
 
@@ -39,6 +46,18 @@ export class CanvasFit {
     const height = pixels(blockSize, this.#exact?.blockSize);
     if (this.#canvas.width !== width) this.#canvas.width = width;
     if (this.#canvas.height !== height) this.#canvas.height = height;
+  }
+
+  /**
+   * A box of the stage's own shape, such as 360 by 202.5, loses that shape in whole pixels. This
+   * viewport overhangs it by a pixel, where fitting the stage would leave a seam.
+   */
+  cover(stage: Size): Viewport | undefined {
+    const { inlineSize, blockSize } = this.#box;
+    if (!(Math.abs((inlineSize * stage.height) / stage.width - blockSize) < 0.1)) return undefined;
+    const { width, height } = this.#canvas;
+    const scale = Math.max(width / stage.width, height / stage.height);
+    return { width: Math.round(stage.width * scale), height: Math.round(stage.height * scale) };
   }
 
   /** Leaves the element as it was found. */

@@ -1,6 +1,6 @@
 // Where a player draws: its own canvas, or the game's context.
 import type { Glue } from "flipbook-glue";
-import { CanvasFit } from "./canvas-fit.js";
+import { CanvasFit, type Size } from "./canvas-fit.js";
 import { Renderer, type RendererOptions } from "./gl/renderer.js";
 import { finite, refuse } from "./native/c-types.js";
 import type { Viewport } from "./types.js";
@@ -30,9 +30,10 @@ export class Screen {
     if (!options.shared && "style" in gl.canvas) this.#fit = new CanvasFit(gl.canvas, onStale);
   }
 
-  /** Gives a function that draws, and that gives a flipbook_status. */
-  aim(player: number, viewport: Viewport): () => number {
+  /** Gives a function that draws, and that gives a flipbook_status. `stage` is 0 by 0 for none. */
+  aim(player: number, stage: Size, given: Viewport): () => number {
     this.#fit?.apply();
+    const viewport = (Object.keys(given).length === 0 ? this.#fit?.cover(stage) : given) ?? {};
     const { drawingBufferWidth, drawingBufferHeight } = this.#gl;
     const [x, y] = [pixels(viewport.x ?? 0), pixels(viewport.y ?? 0)];
     const width = pixels(viewport.width ?? drawingBufferWidth);
@@ -40,7 +41,8 @@ export class Screen {
     const framebuffer = viewport.framebuffer ?? null;
     if (typeof framebuffer !== "object") refuse(framebuffer, "a WebGLFramebuffer");
     this.#corner = framebuffer ? undefined : { x, y: drawingBufferHeight - y - height };
-    return () => this.#renderer.draw(player, { x, y, width, height }, framebuffer);
+    const isEmpty = stage.width === 0;
+    return () => this.#renderer.draw(player, { x, y, width, height }, framebuffer, isEmpty);
   }
 
   /** From CSS pixels of the canvas to pixels of the last picture. */

@@ -143,7 +143,8 @@ export class Session {
   draw(viewport: Viewport): void {
     const { engine, screen } = this.parts;
     if (!screen) throw new FlipbookError("usage", "this player has no canvas or gl to draw with");
-    const draw = screen.aim(engine.player, viewport);
+    const { stageWidth: width, stageHeight: height } = engine.ask("getState");
+    const draw = screen.aim(engine.player, { width, height }, viewport);
     this.#tendSoon();
     try {
       engine.check(engine.enter(draw));

@@ -47,6 +47,25 @@ test("no frame is asked for while nothing changes, but a paused seek is drawn", 
   deepEqual(seen, [0, 0, true, 0]);
 });
 
+test("a canvas of the stage's shape has no seam where pixels round its size", async (t) => {
+  const { page } = await openGame(t, {});
+  const bare = await page.evaluate(async () => {
+    player.play("green");
+    await until(() => player.state.phase === "holding");
+    const gl = canvas.getContext("webgl2");
+    const found = [];
+    for (let width = 355; width <= 365; ++width) {
+      Object.assign(canvas.style, { width: `${width}px`, height: `${(width * 9) / 16}px` });
+      await until(() => canvas.width === width);
+      const bytes = new Uint8Array(4 * width * canvas.height);
+      gl.readPixels(0, 0, width, canvas.height, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+      if (bytes.some((byte, i) => i % 4 === 1 && byte !== 255)) found.push(width);
+    }
+    return found;
+  });
+  deepEqual(bare, []);
+});
+
 test("preloading goes on between frames", async (t) => {
   const project = makeProject({ "scenes/big.json": { tracks: [{ clip: "big" }] } });
   const frames = [...Array(24).keys()].map((n) => png(640, 360, (x, y) => [x * y, x + n, y, 255]));

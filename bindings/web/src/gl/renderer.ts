@@ -57,6 +57,7 @@ export class Renderer {
   /** None while the context is lost. */
   #made: { bridge: Bridge; renderer: number } | undefined;
   #restoring = false;
+  #isBlank = false;
 
   constructor(module: GlModule, gl: WebGL2RenderingContext, options: RendererOptions) {
     if (!("fenceSync" in gl)) {
@@ -81,10 +82,19 @@ export class Renderer {
   }
 
   /** Gives a flipbook_status. While the context is lost it draws nothing, which is no error. */
-  draw(player: number, viewport: Viewport, framebuffer: WebGLFramebuffer | null): number {
+  draw(
+    player: number,
+    viewport: Viewport,
+    framebuffer: WebGLFramebuffer | null,
+    isEmpty: boolean,
+  ): number {
     if (!this.#made || this.lost) return OK;
     const { bridge, renderer } = this.#made;
-    if (!this.#shared && !framebuffer) this.#gl.clear(this.#gl.COLOR_BUFFER_BIT);
+    if (!this.#shared && !framebuffer) {
+      // Each clear has the browser paint the page again, which takes time from loading.
+      if (!isEmpty || !this.#isBlank) this.#gl.clear(this.#gl.COLOR_BUFFER_BIT);
+      this.#isBlank = isEmpty;
+    }
     const draw = (): number => {
       const target = framebuffer ? bridge.lend("framebuffers", framebuffer) : 0;
       const { x, y, width, height } = viewport;
