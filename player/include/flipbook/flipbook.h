@@ -114,7 +114,7 @@ typedef struct flipbook_files {
 
 typedef int32_t flipbook_audio;
 enum {
-  FLIPBOOK_AUDIO_DEVICE = 0, /* through OpenAL; with no device, silence and one warning */
+  FLIPBOOK_AUDIO_DEVICE = 0, /* the default one; with none, silence and one warning */
   FLIPBOOK_AUDIO_OFF = 1,    /* your own mixer acts on the tokens */
   FLIPBOOK_AUDIO_PULL = 2    /* your own mixer takes samples from flipbook_pull_audio */
 };
