@@ -29,7 +29,6 @@ Status Engine::update(Time step, Time unscaled) {
   loader_.recover_memory();
   follow(step);
   loader_.free_dropped();
-  loader_.fetch_ahead();
   // Last, so that it is the frames of this very moment that are decoded first.
   executor_.work_for(work_per_update);
   if (audio_) {
@@ -56,6 +55,7 @@ void Engine::follow(Time step) {
                 step);
   follow_sound();
   follow_frames();
+  loader_.fetch_ahead();
 }
 
 void Engine::follow_sound() {

@@ -156,9 +156,10 @@ TEST_CASE("a seek in a stream fetches nothing that it passes over") {
   REQUIRE(game.player.seek(20s));
   game.step(100ms, 0);
   CHECK(game.player.state().buffering);
+  CHECK(game.player.state().time == 20s);
   for (int i = 0; i < 2; ++i) game.step();
   CHECK_FALSE(game.player.state().buffering);
-  CHECK(frames_shown(game.player) == Frames{static_cast<int>(game.player.state().time / 100ms)});
+  CHECK(frames_shown(game.player) == Frames{200});
   CHECK(game.share_sent("clips/film/frames.fbclip") - before < 0.2);  // 4 seconds of 30
 }
 
