@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t header_bytes = 24, entry_bytes = 16, trailer_bytes = 8;
 constexpr std::uint64_t most_layers_a_picture = 256;
 constexpr std::uint64_t usual_index_bytes = 8 * kibibyte;
-constexpr std::size_t tiles_a_piece = 2048;  // or more, since a sheet is not divided
+constexpr std::size_t tiles_a_piece = 1024;  // or more, since a sheet is not divided
 
 void paint_colour(const std::uint8_t* from, std::size_t stride, TileGrid::Area area, Image& into) {
   for (int y = 0; y < area.height; ++y, from += stride) {

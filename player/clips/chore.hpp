@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "formats/base/edition.hpp"
 #include "player/clips/clip_reader.hpp"
 #include "player/clips/frame.hpp"
 #include "player/clips/ledger.hpp"
@@ -47,8 +48,9 @@ class FrameDecoder {
   bool may_pause = false;  // where it is the game's own thread that decodes
 
  private:
-  // Time for a frame of 1080p, so that a stream gets a whole one in each update.
-  static constexpr std::chrono::milliseconds time_to_pause{12};
+  // Time for a frame of 1080p, so that a stream gets a whole one in each update. The npm package
+  // needs no such time, since it updates between frames too.
+  static constexpr std::chrono::milliseconds time_to_pause{plays_only_packs ? 3 : 12};
 
   ImageReader scratch_;
   std::function<void(const Status&)> done_;

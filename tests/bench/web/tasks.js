@@ -19,7 +19,7 @@ function tasksOf(trace) {
   const events = JSON.parse(trace).traceEvents;
   const began = events.find(({ name }) => name === "began");
   const ours = events.filter(({ pid, tid, dur }) => pid === began.pid && tid === began.tid && dur);
-  const waits = ours.filter(({ name }) => /^CommandBufferProxyImpl::Wait/.test(name));
+  const waits = ours.filter(({ name }) => /^CommandBufferProxyImpl::(Wait|Initialize)/.test(name));
   const tasks = ours.filter(
     ({ name, ts, dur }) => name === "ThreadControllerImpl::RunTask" && ts + dur >= began.ts,
   );
