@@ -145,7 +145,7 @@ class Engine {
   bool silent_ = false;
 
   Pacer pacer_;
-  Outlook outlook_;     // scratch
+  Outlook outlook_;  // scratch
   // By a renderer, since the last update. A page starts to load before its first frame.
   bool drawn_ = is_webgl;
   std::set<std::string> draw_errors_;
