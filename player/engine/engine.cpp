@@ -30,7 +30,7 @@ Status Engine::update(Time step, Time unscaled) {
   follow(step);
   loader_.free_dropped();
   // Last, so that it is the frames of this very moment that are decoded first.
-  executor_.work_for(work_per_update);
+  has_worked_ = executor_.work_for(work_per_update);
   if (audio_) {
     audio_->sync(director_->clock(), director_->paused || buffering());
     if (auto warning = audio_->take_warning())

@@ -55,7 +55,7 @@ class Engine {
   Phase phase() const;
   double load_progress() const;  // 0 to 1
   bool buffering() const;
-  bool has_work() const { return executor_.has_work(); }
+  bool has_work() const { return has_worked_ || executor_.has_work(); }
   std::uint64_t late_frames() const { return late_frames_; }
   const Tally& resident_bytes() const { return loader_.stores.scheduler.ledger.resident; }
   LoadedScene* shown_scene() const;
@@ -143,6 +143,7 @@ class Engine {
   const bool is_pulled_;
   std::optional<AudioOutput> audio_;
   bool silent_ = false;
+  bool has_worked_ = false;  // in the last update, so that the next has something to take in
 
   Pacer pacer_;
   Outlook outlook_;  // scratch

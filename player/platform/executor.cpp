@@ -48,7 +48,7 @@ bool Executor::start_threads(Lane lane, std::size_t wanted) {
   return !threads.empty();
 }
 
-void Executor::run_piece(Queue& queue, std::unique_lock<std::mutex>& lock) {
+bool Executor::run_piece(Queue& queue, std::unique_lock<std::mutex>& lock) {
   std::function<bool()> piece = std::move(queue.jobs.front());
   queue.jobs.erase(queue.jobs.begin());
   ++queue.running;
@@ -62,12 +62,14 @@ void Executor::run_piece(Queue& queue, std::unique_lock<std::mutex>& lock) {
   }
   const Clock::duration taken = Clock::now() - began;
   lock.lock();
-  if (piece) queue.jobs.insert(queue.jobs.begin(), std::move(piece));
+  const bool goes_on = piece != nullptr;
+  if (goes_on) queue.jobs.insert(queue.jobs.begin(), std::move(piece));
   --queue.running;
   queue.piece_time = std::max(taken, queue.piece_time * 3 / 4);
   queue.last_turn = ++pieces_;
   piece_done_.notify_all();
   if (failure) std::rethrow_exception(failure);
+  return goes_on;
 }
 
 void Executor::serve(Lane lane) {
@@ -92,12 +94,14 @@ Executor::Queue* Executor::longest_unserved(Clock::duration fitting) {
   return found;
 }
 
-void Executor::work_for(std::chrono::nanoseconds time) {
+bool Executor::work_for(std::chrono::nanoseconds time) {
   std::unique_lock lock(mutex_);
   Queue* next = longest_unserved();
-  if (!next) return;
+  if (!next) return false;
+  bool went_on = false;
   for (const auto end = Clock::now() + time; next; next = longest_unserved(end - Clock::now()))
-    run_piece(*next, lock);
+    went_on |= run_piece(*next, lock);
+  return went_on;
 }
 
 bool Executor::has_work() const {
@@ -124,7 +128,11 @@ void Executor::wait_until_idle(Lane lane) {
   Queue& queue = queue_of(lane);
   std::unique_lock lock(mutex_);
   while (!queue.jobs.empty() || queue.running > 0) {
-    queue.is_ready() ? run_piece(queue, lock) : piece_done_.wait(lock);
+    if (queue.is_ready()) {
+      run_piece(queue, lock);
+    } else {
+      piece_done_.wait(lock);
+    }
   }
 }
 

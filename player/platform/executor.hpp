@@ -51,7 +51,8 @@ class Executor {
   }
 
   // Does one piece of the work that has no thread, and then as many more as should fit in `time`.
-  void work_for(std::chrono::nanoseconds time);
+  // True when one of them had more to do.
+  bool work_for(std::chrono::nanoseconds time);
   bool has_work() const;  // for `work_for`
   // Asks again after each piece. With no threads, it gives up when no work is left.
   void wait_until(const std::function<bool()>& done);
@@ -77,8 +78,8 @@ class Executor {
   Queue& queue_of(Lane lane) { return queues_[static_cast<std::size_t>(lane)]; }
   const Queue& queue_of(Lane lane) const { return queues_[static_cast<std::size_t>(lane)]; }
   Queue* longest_unserved(Clock::duration fitting = Clock::duration::max());
-  bool start_threads(Lane lane, std::size_t wanted);  // false when it still has none
-  void run_piece(Queue& queue, std::unique_lock<std::mutex>& lock);
+  bool start_threads(Lane lane, std::size_t wanted);                 // false when it still has none
+  bool run_piece(Queue& queue, std::unique_lock<std::mutex>& lock);  // true when it goes on
   void serve(Lane lane);
 
   const bool has_threads_;

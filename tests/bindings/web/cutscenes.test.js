@@ -54,8 +54,10 @@ test("the language changes under a paused line, and a replay goes back", async (
     await until(() => player.stage?.dialogue);
     player.paused = true;
     const before = player.stage.dialogue.text;
-    player.language = "de";
-    await new Promise((resolve) => player.once("reloaded", resolve));
+    for (const language of "de en de en de en de".split(" ")) {
+      player.language = language;
+      await new Promise((resolve) => player.once("reloaded", resolve));
+    }
     const after = player.stage.dialogue.text;
     player.replay(0.25);
     return [before, after, player.stage.actors.hero.x];

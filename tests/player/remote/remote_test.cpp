@@ -182,6 +182,16 @@ TEST_CASE("a line that breaks ends the scene with its lasting tokens") {
   CHECK(frames_shown(game.player) == Frames{0});
 }
 
+TEST_CASE("a game that updates only while there is work sees a reload through") {
+  Download game;
+  REQUIRE(game.player.play("talk"));
+  game.load();
+  game.player.set_language("");
+  game.step();
+  game.step();  // a frame to show it in
+  CHECK(events_of(game.player, EventKind::reloaded).size() == 1);
+}
+
 TEST_CASE("a load that is stopped while it waits asks for no more") {
   Download game;
   REQUIRE(game.player.play("intro"));
