@@ -57,7 +57,9 @@ export class CanvasFit {
     if (!(Math.abs((inlineSize * stage.height) / stage.width - blockSize) < 0.1)) return undefined;
     const { width, height } = this.#canvas;
     const scale = Math.max(width / stage.width, height / stage.height);
-    return { width: Math.round(stage.width * scale), height: Math.round(stage.height * scale) };
+    const covering = (length: number): number => Math.ceil(length * scale - 1e-6);
+    const tall = covering(stage.height);
+    return { y: height - tall, width: covering(stage.width), height: tall }; // from the top left
   }
 
   /** Leaves the element as it was found. */

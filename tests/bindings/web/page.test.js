@@ -180,7 +180,7 @@ test("a lost context comes back with the paused picture", async (t) => {
 });
 
 test("if the engine crashes, its plays fail and it is destroyed", async (t) => {
-  const { page } = await openGame(t, {});
+  const { page } = await openGame(t, {}, { allow: /^Aborted/ });
   const [reason, message, destroyed] = await page.evaluate(async () => {
     canvas.getContext("webgl2").viewport = () => {
       throw new RangeError("no stack");
