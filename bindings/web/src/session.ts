@@ -18,6 +18,8 @@ const LONGEST_SILENCE = 5;
 const SOUND_VERBS = /^(SOUND|PLAYFX|SCENEAUDIO|MUSIC|STOPMUSIC)$/i;
 /** Seconds. A game's first step after its tab was hidden may hold all of that time. */
 const STEP_ON_RETURN = 0.1;
+/** Milliseconds, after which loading lets the page have a turn. */
+const WORK_A_TASK = 10;
 
 /** A game's first frame may be stamped a little before the performance.now() that it began with. */
 function stepOf(seconds: number): number {
@@ -244,9 +246,13 @@ export class Session {
 
   /** Loading goes on between frames, and not only in each frame's few milliseconds. */
   readonly #work = (): void => {
-    if (!this.#hidden && !this.parts.engine.ask("getState").hasWork) return;
+    const { engine } = this.parts;
+    if (!this.#hidden && !engine.ask("getState").hasWork) return;
     this.#loop?.wake();
-    this.#step(0, 0);
+    this.#tendSoon();
+    const end = performance.now() + WORK_A_TASK;
+    do engine.call("updateUnscaled", 0, 0);
+    while (performance.now() < end && engine.ask("getState").hasWork);
   };
 
   #workSoon(): void {
