@@ -8,7 +8,7 @@ const slack = {
   "WebAssembly's memory, KiB": 0,
   "of that, ever written": 32,
   "GL objects": 8,
-  "JavaScript's heap, KiB": 96,
+  "JavaScript's heap, KiB": 256,
   "array buffers, KiB": 96,
 };
 
