@@ -176,6 +176,7 @@ void read_optional(const Json& json, Value value, Reader& reader) {
 }
 
 void read_list(const Json& json, Value value, Reader& reader) {
+  if (!json.array() && value.shape.takes_one) return read_optional(json, value, reader);
   if (!json.array()) return reader.expected("a list", json);
   value.set_state(json.array()->size());
   for (std::size_t i = 0; const Json& item : *json.array()) {

@@ -127,6 +127,13 @@ Codec<List> list(const Codec<T>& item) {
             .part = [](void* at, std::size_t i) -> void* { return &as<List>(at)[i]; }});
 }
 
+template <class T>
+Codec<std::vector<T>> one_or_list(const Codec<T>& item) {
+  auto all = list(item);
+  all.takes_one = true;
+  return all;
+}
+
 // An object whose field names are the user's own.
 template <class T>
 Codec<Named<T>> named(const Codec<T>& item) {

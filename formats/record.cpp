@@ -1,7 +1,5 @@
 #include "formats/record.hpp"
 
-#include <cmath>
-
 #include <fmt/core.h>
 
 #include "formats/base/limits.hpp"
@@ -13,12 +11,20 @@ namespace {
 
 // What other tools, or our other kinds of track, call a field; the likelier meaning first.
 constexpr std::pair<std::string_view, std::string_view> other_names[] = {
-    {"opacity", "alpha"}, {"alpha", "opacity"}, {"rotation", "rot"}, {"angle", "rot"},
-    {"time", "t"},        {"at", "t"},          {"at", "in"},        {"start", "in"},
-    {"start", "at"},      {"in", "at"},         {"end", "out"},      {"fontSize", "size"},
-    {"volume", "vol"},    {"easing", "ease"},   {"type", "kind"},    {"kind", "type"},
-    {"src", "image"},     {"file", "src"},      {"color", "style"},  {"size", "style"},
-    {"font", "style"}};
+    {"opacity", "alpha"}, {"alpha", "opacity"},
+    {"rotation", "rot"},  {"angle", "rot"},
+    {"time", "t"},        {"at", "t"},
+    {"at", "in"},         {"start", "in"},
+    {"start", "at"},      {"in", "at"},
+    {"end", "out"},       {"fontSize", "size"},
+    {"volume", "vol"},    {"easing", "ease"},
+    {"type", "kind"},     {"kind", "type"},
+    {"src", "image"},     {"file", "src"},
+    {"color", "style"},   {"size", "style"},
+    {"font", "style"},    {"children", "tracks"},
+    {"layers", "tracks"}, {"effects", "fx"},
+    {"fill", "color"},    {"cornerRadius", "radius"},
+    {"color", "tint"},    {"scale", "zoom"}};
 
 std::string field_hint(std::string_view name, std::span<const FieldInfo> fields) {
   std::vector<std::string> names(fields.size());
@@ -37,6 +43,18 @@ std::shared_ptr<const Shape> constant(Shape shape) {
   shape.parse = [](const Json&, Value, Reader&) {};
   shape.same = [](void*, void*) { return true; };
   return std::make_shared<const Shape>(std::move(shape));
+}
+
+// Adds it to the `named` values, if it is one.
+bool read_loose(const std::string& name, const Json& json, Value named) {
+  const std::size_t index = named.state();
+  named.set_state(index + 1);
+  named.shape.key(named.address, index) = name;
+  Diagnostics faults;
+  Reader trial(nullptr, "", faults);
+  named.part(index).read(json, trial);
+  if (!faults.errors.empty()) named.set_state(index);
+  return faults.errors.empty();
 }
 
 }  // namespace
@@ -70,9 +88,7 @@ void read_record(const Json& json, Value value, Reader& reader) {
       value.field(*known).read(item, reader);
     } else if (shape.open || name == "$schema" || name.starts_with("x-")) {
       continue;
-    } else if (shape.loose && item.number() && std::abs(*item.number()) <= max_coordinate) {
-      shape.loose(value.address).emplace_back(name, *item.number());
-    } else {
+    } else if (!shape.loose || !read_loose(name, item, value.field(*shape.loose))) {
       reader.warning(fmt::format("unknown field \"{}\"{}", name, field_hint(name, shape.fields)));
     }
   }

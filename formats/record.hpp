@@ -25,6 +25,20 @@ Fields<T> operator+(Fields<T> some, const Fields<T>& more) {
   return some;
 }
 
+// The fields of a base class, as T's.
+template <class T, class Base>
+Fields<T> inherited(const Fields<Base>& fields) {
+  Fields<T> all;
+  all.reserve(fields.size());
+  for (FieldInfo field : fields) {
+    field.member = [member = field.member](void* owner) {
+      return member(static_cast<Base*>(&as<T>(owner)));
+    };
+    all.emplace_back(std::move(field));
+  }
+  return all;
+}
+
 FieldInfo version(Presence presence = Presence::optional);
 // The field that says which table reads an object. This table's has the value `name`.
 FieldInfo tag(const char* field, const char* name, const char* doc,

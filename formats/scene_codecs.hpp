@@ -13,11 +13,16 @@ Codec<Vec2> anchor();
 Codec<FlagValue> flag_value();
 Codec<std::string> token_text(bool in_scene);  // where it cannot wait
 Codec<TextStyle> text_style();
-const Codec<Track>& track();
+Codec<double> coordinate();
+Codec<Crop> crop();
+Codec<Gradient> gradient();
+Codec<Camera> camera();
+Codec<Track> track();  // a reference to track_shape()
 
 }  // namespace codec
 
 // The rules that span fields: names that refer to markers and tracks.
 void check_references(const Scene& scene, Reader& reader);
+void check_nesting(const Scene& scene, Reader& reader);
 
 }  // namespace flipbook::core

@@ -25,7 +25,10 @@ void visit_times(codec::Value value, Reader* reader, const TimeVisitor& visit) {
   if (kind == reference) visit_times({value.shape.target(), value.address}, reader, visit);
   if (kind == either || kind == tagged || (kind == optional && value.state() > 0))
     visit_times(value.part(), reader, visit);
-  for (std::size_t i = 0; kind == list && i < value.state(); ++i) enter(i, value.part(i));
+  for (std::size_t i = 0; kind == list && i < value.state(); ++i) {
+    const bool stands_alone = value.shape.takes_one && value.state() == 1;
+    stands_alone ? visit_times(value.part(), reader, visit) : enter(i, value.part(i));
+  }
   for (std::size_t i = 0; kind == named && i < value.state(); ++i)
     enter(value.shape.key(value.address, i), value.part(i));
   for (const bool own : {true, false}) {
@@ -45,8 +48,8 @@ IndexByName index_markers(const Scene& scene) {
 // Which marker each marker is measured from, if any.
 std::vector<std::optional<std::size_t>> marker_bases(const Scene& scene) {
   std::unordered_map<std::string_view, const TimePoint*> sprite_starts;
-  for (const Track& track : scene.tracks) {
-    if (const auto* sprite = std::get_if<SpriteTrack>(&track)) {
+  for (const FoundTrack& found : all_tracks(scene)) {
+    if (const auto* sprite = std::get_if<SpriteTrack>(found.track)) {
       sprite_starts.emplace(sprite->id, &sprite->in);
     }
   }
@@ -97,8 +100,9 @@ void check_marker_definitions(const Scene& scene, Reader& reader) {
 void check_track_uses(const Scene& scene, Reader& reader) {
   std::unordered_map<std::string_view, int> counts;
   std::vector<std::string> names;
-  for (const Track& track : scene.tracks) {
-    const auto* sprite = std::get_if<SpriteTrack>(&track);
+  const std::vector<FoundTrack> tracks = all_tracks(scene);
+  for (const FoundTrack& found : tracks) {
+    const auto* sprite = std::get_if<SpriteTrack>(found.track);
     if (!sprite || !sprite->image.empty() || sprite->id.empty()) continue;
     if (++counts[sprite->id] == 1) names.push_back(sprite->id);
   }
@@ -113,18 +117,13 @@ void check_track_uses(const Scene& scene, Reader& reader) {
     const auto* source = std::get_if<SourceMarker>(&marker);
     if (source) check(source->track, fmt::format("markers.{}.track", name));
   }
-  for (std::size_t i = 0; i < scene.tracks.size(); ++i) {
-    const auto* text = std::get_if<TextTrack>(&scene.tracks[i]);
-    if (text && !text->captions.empty())
-      check(text->captions, fmt::format("tracks[{}].captions", i));
+  for (const FoundTrack& found : tracks) {
+    const auto* text = std::get_if<TextTrack>(found.track);
+    if (text && !text->captions.empty()) check(text->captions, found.place + ".captions");
   }
 }
 
 }  // namespace
-
-const std::string& track_id(const Track& track) {
-  return std::visit([](const auto& kind) -> const std::string& { return kind.id; }, track);
-}
 
 void for_each_time(Scene& scene, const TimeVisitor& visit) {
   visit_times({codec::scene_shape(), &scene}, nullptr, visit);

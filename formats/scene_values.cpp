@@ -1,4 +1,5 @@
 // How the small values of a scene are read.
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -64,6 +65,78 @@ Codec<Vec2> anchor() {
             if (json.array()) return pair.read(json, value, reader);
             if (auto i = read_name(json, "anchor", names, reader)) value = anchor_point(*i);
           }};
+}
+
+Codec<double> coordinate() {
+  return number(-max_coordinate, max_coordinate);
+}
+
+Codec<Crop> crop() {
+  const auto shares = list(number(0, 1));
+  return {{Kind::crop, 0, 1}, [=](const Json& json, Crop& value, Reader& reader) {
+            if (json.items().size() != 4)
+              return reader.expected("[left, top, right, bottom], each from 0 to 1", json);
+            std::vector<double> sides;
+            shares.read(json, sides, reader);
+            value = {sides[0], sides[1], sides[2], sides[3]};
+          }};
+}
+
+Codec<Gradient> gradient() {
+  using T = Gradient;
+  auto colors = list(color());
+  colors.min = 2;
+  colors.max = 64;
+  const auto fields = shorthand<T>({
+      {"colors", &T::colors, colors, "From its start to its end.", Presence::required},
+      {"stops", &T::stops, list(number(0, 1)), "Where each colour is; else at even steps."},
+      {"type", &T::type, choice<T::Type>("gradient", {"linear", "radial"}),
+       "radial runs from the centre to the edges."},
+      {"angle", &T::angle, coordinate(), "The way it runs, as in CSS: 180 is down, 90 right."},
+  });
+  return checked(fields, [most = colors.max](const T& value, Reader& reader) {
+    if (value.colors.size() < 2 || static_cast<double>(value.colors.size()) > most)
+      return reader.error(fmt::format("a gradient takes 2 to {} colours", most));
+    if (value.stops.empty()) return;
+    const Reader::Step step(reader, "stops");
+    if (value.stops.size() != value.colors.size() || !std::ranges::is_sorted(value.stops))
+      reader.error("give one stop for each colour, in rising order");
+  });
+}
+
+const Shape& transition_shape() {
+  using T = Transition;
+  static const auto instance = shorthand<T>({
+      {"type", &T::type,
+       choice<T::Type>("transition", {"fade", "wipe", "slide", "iris", "dissolve", "zoom"}),
+       "What it does.", Presence::required},
+      {"duration", &T::duration, milliseconds(), "From the track's in, or up to its out."},
+      {"direction", &T::direction,
+       choice<T::Direction>("direction", {"right", "left", "up", "down"}),
+       "The way that a wipe or a slide moves."},
+      {"ease", &T::ease, ease(), "Shapes its progress."},
+  });
+  return instance;
+}
+
+Codec<Camera> camera() {
+  using K = CameraKeyframe;
+  const auto zoom = number(0.01, 100);
+  const auto keyframe = record<K>({
+      {"t", &K::t, time_point(), "In the scene's time.", Presence::required},
+      {"x", &K::x, optional(coordinate()), "Stage pixels from the left."},
+      {"y", &K::y, optional(coordinate()), "Stage pixels from the top."},
+      {"zoom", &K::zoom, optional(zoom), "2 shows things twice as large."},
+      {"rot", &K::rot, optional(coordinate()), "Degrees that the camera turns clockwise."},
+      {"ease", &K::ease, ease(), "Shapes the segments that leave this keyframe."},
+  });
+  return record<Camera>({
+      {"x", &Camera::x, optional(coordinate()), "Of the point at the stage's centre."},
+      {"y", &Camera::y, optional(coordinate()), "Of the point at the stage's centre."},
+      {"zoom", &Camera::zoom, zoom, "2 shows things twice as large."},
+      {"rot", &Camera::rot, coordinate(), "Degrees that the camera turns clockwise."},
+      {"keyframes", &Camera::keyframes, list(keyframe), "In any order."},
+  });
 }
 
 Codec<FlagValue> flag_value() {

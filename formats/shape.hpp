@@ -34,6 +34,7 @@ enum class Kind {
   rate,
   object,
   ease,
+  crop,
   loop,
   spot,
   spot_point,
@@ -78,7 +79,8 @@ struct Shape {
   std::vector<std::string> names;  // that may stand for it, or that tell its `parts` apart
   std::vector<Shape> parts;        // what it holds, or each thing that it may be
   std::vector<FieldInfo> fields;
-  bool open = false;  // a record's other fields are the game's own
+  bool open = false;       // a record's other fields are the game's own
+  bool takes_one = false;  // a list's only item may stand for it
   const Shape& (*target)() = nullptr;
 
   std::function<void(const Json&, Value, Reader&)> parse;  // after a fault, the value is harmless
@@ -90,10 +92,10 @@ struct Shape {
   void* (*part)(void*, std::size_t) = nullptr;
   std::string& (*key)(void*, std::size_t) = nullptr;  // of a named part
 
-  // Of a record. Its loose numbers stand among its fields, under names of the user's own.
+  // Of a record. Its loose values stand among its fields, under names of the user's own.
   std::shared_ptr<void> (*make)() = nullptr;
   Origin& (*origin)(void*) = nullptr;
-  Named<double>& (*loose)(void*) = nullptr;
+  std::shared_ptr<const FieldInfo> loose;
 
   const Shape& inner() const { return kind == Kind::optional ? parts[0] : *this; }
 };
@@ -124,6 +126,8 @@ const Shape& clip_shape();
 const Shape& manifest_shape();
 const Shape& scene_shape();
 const Shape& track_shape();
+const Shape& fx_shape();
+const Shape& transition_shape();
 const Shape& scene_test_shape();
 
 }  // namespace codec

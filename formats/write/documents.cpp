@@ -35,6 +35,10 @@ Json write_ease(const Ease& ease) {
   return Json::Array(ease.bezier.begin(), ease.bezier.end());
 }
 
+Json write_crop(const Crop& crop) {
+  return Json::Array{crop.left, crop.top, crop.right, crop.bottom};
+}
+
 Json write_spot(const Spot& spot) {
   if (!spot.name.empty()) return spot.name;
   return spot.z ? Json::Array{spot.point.x, spot.point.y, *spot.z} : write_point(spot.point, {});
@@ -43,6 +47,7 @@ Json write_spot(const Spot& spot) {
 Json write_list(Value value) {
   Json::Array items(value.state());
   for (std::size_t i = 0; i < items.size(); ++i) items[i] = write(value.part(i));
+  if (value.shape.takes_one && items.size() < 2) return items.empty() ? Json() : items[0];
   return items;
 }
 
@@ -71,11 +76,13 @@ Json write_record(Value value) {
     written.is_null() ? json.erase(field.name) : json.set(field.name, std::move(written));
   }
   if (!shape.loose) return json;
-  const Named<double>& loose = shape.loose(value.address);
-  for (const auto& [name, old] : shape.loose(before.address)) {
-    if (std::ranges::count(loose, name, &Named<double>::value_type::first) == 0) json.erase(name);
+  const Json old = write(before.field(*shape.loose)), loose = write(value.field(*shape.loose));
+  for (const auto& [name, item] : old.fields()) {
+    if (!loose.find(name)) json.erase(name);
   }
-  for (const auto& [name, number] : loose) json.set(name, number);
+  for (const auto& [name, item] : loose.fields()) {
+    if (item != old[name]) json.set(name, item);
+  }
   return json;
 }
 
@@ -119,6 +126,8 @@ Json write(Value value) {
       return write_time_point(as<TimePoint>(at));
     case Kind::ease:
       return write_ease(as<Ease>(at));
+    case Kind::crop:
+      return write_crop(as<Crop>(at));
     case Kind::loop:
       return as<Loop>(at) == Loop::pingpong ? shape.names[0] : Json(as<Loop>(at) == Loop::repeat);
     case Kind::spot:

@@ -123,6 +123,8 @@ Json schema_of(const Shape& shape) {
       return any_of({in_range(shape), matching("^[^+.-]+([+-] *[0-9.]+ *)?$")});
     case Kind::ease:
       return any_of({one_of(shape.names), list_of(in_range(shape), 4, 4)});
+    case Kind::crop:
+      return list_of(in_range(shape), 4, 4);
     case Kind::anchor:
       return any_of({one_of(shape.names), list_of(in_range(shape), 2, 2)});
     case Kind::loop:
@@ -137,6 +139,7 @@ Json schema_of(const Shape& shape) {
     case Kind::optional:
       return parts[0];
     case Kind::list:
+      if (shape.takes_one) return any_of({parts[0], list_of(parts[0], 0, 0)});
       return list_of(parts[0], shape.min, shape.max);
     case Kind::named:
       return typed("object", {{"additionalProperties", parts[0]}});
@@ -172,13 +175,16 @@ Named<Json> all_schemas() {
   const Object steps{{"if", Object{{"required", Json::Array{"stepTypes"}}}},
                      {"else", with_property("steps", Object{{"items", built_in}})},
                      {"definitions", Object{{"step", schema_of(step_shape())}}}};
+  const Object tracks{{"definitions", Object{{"track", schema_of(track_shape())},
+                                             {"effect", schema_of(fx_shape())},
+                                             {"transition", schema_of(transition_shape())}}}};
   const Shape versioned{.kind = Kind::record, .fields = {version(Presence::stated)}};
   const Object lids{{"patternProperties", Object{{"^x-", true}}},
                     {"additionalProperties", typed("string")}};
   return {{"project", document("project", project_shape())},
           {"clip", document("clip", clip_shape())},
           {"pack", document("pack", manifest_shape())},
-          {"scene", document("scene", scene_shape())},
+          {"scene", document("scene", scene_shape(), tracks)},
           {"strings", document("strings", versioned, lids)},
           {"test", document("scene test", scene_test_shape())},
           {"cutscene", document("cutscene", cutscene_shape(), steps)},

@@ -7,6 +7,7 @@
 
 #include "formats/base/names.hpp"
 #include "formats/codec.hpp"
+#include "formats/write/documents.hpp"
 #include "player/cutscene/file_fingerprint.hpp"
 
 namespace flipbook::core::importer {
@@ -26,11 +27,11 @@ void find_unread(codec::Value value, std::set<const Json*>& unread) {
   for (const codec::FieldInfo& field : shape.fields) find_unread(value.field(field), unread);
   const Json* written = shape.origin(value.address).json.get();
   if (written == nullptr || shape.open) return;
+  const Json loose = shape.loose ? codec::write(value.field(*shape.loose)) : Json();
   for (const auto& [name, item] : written->fields()) {
     const bool is_read =
         std::ranges::count(shape.fields, std::string_view(name), &codec::FieldInfo::name) > 0 ||
-        (shape.loose &&
-         std::ranges::count(shape.loose(value.address), name, &Named<double>::value_type::first));
+        loose.find(name) != nullptr;
     if (!is_read) unread.insert(&item);
   }
 }

@@ -13,8 +13,7 @@
 namespace flipbook::core::importer {
 
 void Reacher::scene(const Scene& scene, const std::string& path) {
-  for (std::size_t i = 0; i < scene.tracks.size(); ++i)
-    track(scene.tracks[i], {path, fmt::format("tracks[{}]", i)});
+  for (const FoundTrack& found : all_tracks(scene)) track(*found.track, {path, found.place});
   for (std::size_t i = 0; i < scene.on_end.size(); ++i)
     token(scene.on_end[i], {path, fmt::format("onEnd[{}]", i)});
   if (!found_.errors.empty() || observer_.cancelled()) return;
@@ -35,10 +34,12 @@ void Reacher::scene(const Scene& scene, const std::string& path) {
 }
 
 void Reacher::track(const Track& any, const Use& use) {
+  if (const VisualTrack* visual = as_visual(any)) {
+    for (const Fx& fx : visual->fx) preset(fx.preset, use);
+  }
   if (const auto* sprite = std::get_if<SpriteTrack>(&any)) {
     if (!sprite->clip.empty()) clip(clip_folder(sprite->clip), use);
     file(sprite->image, FileKind::image, use);
-    if (sprite->fx) preset(sprite->fx->preset, use);
   } else if (const auto* words = std::get_if<TextTrack>(&any)) {
     file(words->style.font, FileKind::font, use);
     lids_.insert(words->lid);
@@ -46,8 +47,8 @@ void Reacher::track(const Track& any, const Use& use) {
     preset(fx->preset, use);
   } else if (const auto* audio = std::get_if<AudioTrack>(&any)) {
     file(audio->src, FileKind::sound, use);
-  } else {
-    const std::vector<Cue>& cues = std::get<CueTrack>(any).cues;
+  } else if (const auto* cue_track = std::get_if<CueTrack>(&any)) {
+    const std::vector<Cue>& cues = cue_track->cues;
     for (std::size_t i = 0; i < cues.size(); ++i)
       token(cues[i].token, {use.file, fmt::format("{}.cues[{}]", use.place, i)});
   }

@@ -103,7 +103,7 @@ const flipbook_state* flipbook_get_state(const flipbook_player* player) {
     const Timeline* shown = director.shown_timeline();
     auto& [id, music, caption, view] = player->state;
     const Playback* scene = director.shown();
-    caption = scene ? captions_at(scene->timeline(), scene->position()) : "";
+    caption = scene ? captions_at(scene->timeline(), scene->playhead()) : "";
     id = shown ? std::string_view(shown->id) : "";
     music = director.soundtrack.music() ? std::string_view(director.soundtrack.music()->src) : "";
     view = {.size = sizeof view,
@@ -123,7 +123,7 @@ const flipbook_state* flipbook_get_state(const flipbook_player* player) {
             .buffering = engine.buffering(),
             .has_work = engine.has_work(),
             .skippable = director.skippable(),
-            .has_captions = scene && has_captions(scene->timeline()),
+            .has_captions = scene && scene->timeline().has_captions,
             .caption = caption.c_str()};
     if (shown) {
       view.time = (scene ? scene->time() : director.cutscene()->runner.state().clock).count();

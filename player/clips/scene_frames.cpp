@@ -27,10 +27,8 @@ SceneFrames::SceneFrames(Scheduler& scheduler, std::shared_ptr<const Timeline> t
       terms_(terms),
       outlook_(std::move(start)) {
   for (const Sequence& sequence : timeline_->sequences) clips_.push_back({&sequence});
-  for (std::size_t i = 0; i < timeline_->layers.size(); ++i) {
-    const auto* sprite = std::get_if<SpriteLayer>(&timeline_->layers[i].content);
-    if (sprite) clips_[sprite->clock.sequence].layers.push_back(i);
-  }
+  for (std::size_t i = 0; i < timeline_->viewers.size(); ++i)
+    clips_[timeline_->viewers[i].clock.sequence].viewers.push_back(i);
 
   const bool inherits = terms_.policy == FramePolicy::stream;
   const Scheduler::Streams earlier =
@@ -64,7 +62,7 @@ std::vector<ClipCost> SceneFrames::fit(std::uint64_t available, bool counts_held
     const bool streams =
         clip.stream || clip.sequence->stream || terms_.policy != FramePolicy::preload;
     ClipCost& cost =
-        costs.emplace_back(ClipCost{frame_bytes(reader.size), reader.count, 0, clip.layers.size(),
+        costs.emplace_back(ClipCost{frame_bytes(reader.size), reader.count, 0, clip.viewers.size(),
                                     streams, reader.window_bytes()});
     for (std::size_t i = 0; i < reader.count && !streams; ++i)
       cost.new_pictures += counts_held || !scheduler_.find(reader, i) ? 1 : 0;
@@ -178,18 +176,18 @@ void SceneFrames::forecast_needs(std::size_t index, std::size_t most, ClipLeads 
     forecast_.clear();
   };
   clip.needs.clear();
-  for (const std::size_t i : clip.layers) {
-    const TimelineLayer& layer = timeline_->layers[i];
-    forecast(*timeline_, with_lead(std::get<SpriteLayer>(layer.content).clock, leads, i),
-             outlook_.playhead, most, forecast_);
-    note(layer.track);
+  for (const std::size_t i : clip.viewers) {
+    const Viewer& viewer = timeline_->viewers[i];
+    forecast(*timeline_, {with_lead(viewer.clock, leads, i), viewer.nest}, outlook_.playhead, most,
+             forecast_);
+    note(i);
   }
   for (const Sighting& seen : outlook_.sightings) {
     if (seen.sequence == index) forecast_repeats(sequence, {seen.in, seen.frame}, most, forecast_);
   }
   // An actor may take up any of its animations at any moment.
   if (terms_.is_cutscene && forecast_.empty() && !sequence.is_still()) forecast_.emplace_back();
-  note(script_track);
+  note(script_viewer);
   std::ranges::sort(clip.needs, {}, &StreamNeed::in);
 }
 
@@ -254,7 +252,7 @@ const Frame* SceneFrames::frame(const SpriteItem& sprite, std::uint64_t& late_fr
   ClipFrames& clip = clips_[sprite.sequence];
   const std::uint32_t picture = clip.sequence->picture_of[sprite.frame];
   if (!clip.stream) return clip.held[picture]->frame();
-  const Stream::Shown shown = clip.stream->show(picture, sprite.track);
+  const Stream::Shown shown = clip.stream->show(picture, sprite.viewer);
   if (shown.late && std::exchange(clip.last_late, sprite.frame) != sprite.frame) ++late_frames;
   return shown.frame;
 }
@@ -262,7 +260,7 @@ const Frame* SceneFrames::frame(const SpriteItem& sprite, std::uint64_t& late_fr
 bool SceneFrames::has_failed(std::uint32_t still) const {
   const ClipFrames& clip = clips_[still];
   if (!clip.stream) return clip.held[0]->error() != nullptr;
-  const Stream::Shown shown = clip.stream->show(0, script_track);
+  const Stream::Shown shown = clip.stream->show(0, script_viewer);
   return !shown.frame && !shown.late;
 }
 
@@ -273,10 +271,10 @@ std::optional<Error> SceneFrames::take_stream_error() {
   return std::nullopt;
 }
 
-void SceneFrames::settle(Time position, Time now) {
+void SceneFrames::settle(const Playhead& end, Time now) {
   if (std::exchange(settled_, true) || terms_.policy == FramePolicy::stream) return;
   preload_->cancel();
-  outlook_ = {{position, 0}};
+  outlook_ = {{end.position, 0, end.laps}};
   if (terms_.policy != FramePolicy::on_demand) aim(outlook_, now);
   Litter litter;
   HeldFrames kept;

@@ -67,15 +67,16 @@ class SceneFrames {
   bool has_failed(std::uint32_t still) const;
   std::optional<Error> take_stream_error();
 
-  void settle(Time position, Time now);  // keeps the closing picture's frames alone; once is enough
-  void take_apart(Litter& litter);       // after `cancel`, to be freed piece by piece
+  // Keeps the closing picture's frames alone. Once is enough.
+  void settle(const Playhead& end, Time now);
+  void take_apart(Litter& litter);  // after `cancel`, to be freed piece by piece
 
  private:
   struct ClipFrames {
     const Sequence* sequence = nullptr;
     HeldFrames held;  // by picture; empty when it streams
     std::shared_ptr<Stream> stream;
-    std::vector<std::size_t> layers;  // that show it
+    std::vector<std::size_t> viewers;  // that show it
     std::vector<StreamNeed> needs;
     std::optional<std::uint32_t> last_late;
   };

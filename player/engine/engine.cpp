@@ -51,7 +51,7 @@ void Engine::report(Diagnostics found) {
 
 void Engine::follow(Time step) {
   const Playback* paced = loader_.settings.offline ? nullptr : director_->playing();
-  pacer_.follow(paced ? paced->load()->timeline() : nullptr, paced ? paced->position() : Time(),
+  pacer_.follow(paced ? paced->load()->timeline() : nullptr, paced ? paced->playhead() : Playhead(),
                 step);
   follow_sound();
   follow_frames();
@@ -79,7 +79,7 @@ void Engine::follow_sound() {
 void Engine::follow_frames() {
   LoadedScene* scene = shown_scene();
   if (scene && scene->frames && !director_->playing())
-    scene->frames->settle(director_->shown()->position(), director_->clock());
+    scene->frames->settle(director_->shown()->playhead(), director_->clock());
   // Offline, many updates may pass between two pictures, so it is the picture that asks.
   if (!loader_.settings.offline) aim_frames();
   for (LoadedScene* load : {scene, shown_script()}) {

@@ -60,7 +60,7 @@ class Engine {
   const Tally& resident_bytes() const { return loader_.stores.scheduler.ledger.resident; }
   LoadedScene* shown_scene() const;
   LoadedScene& owner_of(const SpriteItem& sprite) const {  // one of the last draw list
-    return *(sprite.track == script_track ? shown_script() : shown_scene());
+    return *(sprite.viewer == script_viewer ? shown_script() : shown_scene());
   }
 
   Status set_volume(Bus bus, double volume);

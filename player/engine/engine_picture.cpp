@@ -45,8 +45,8 @@ void Engine::fill_draw_list() {
     draw_list_ = {};
     return;
   }
-  evaluate(*director_->shown_timeline(), scene ? scene->position() : Time(), captions, draw_list_,
-           pacer_.leads());
+  evaluate(*director_->shown_timeline(), scene ? scene->playhead() : Playhead(), captions,
+           draw_list_, pacer_.leads());
   if (cutscene) {
     draw_backstage(cutscene->runner);
     // Damage past a portrait's header shows only when it is decoded.

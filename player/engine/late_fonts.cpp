@@ -31,8 +31,8 @@ Status LateFonts::supply(LoadedScene& load) {
   const auto need = [&](const TextStyle& style, std::string_view text) {
     if (Status had = supply(load.fonts, style, text); !had) outcome = std::move(had);
   };
-  for (const TimelineLayer& layer : load.timeline->layers) {
-    const auto* words = std::get_if<TextLayer>(&layer.content);
+  for (const TimelineLayer* layer : load.timeline->all_layers()) {
+    const auto* words = std::get_if<TextLayer>(&layer->content);
     if (!words) continue;
     if (const auto* captions = std::get_if<CaptionFeed>(&words->content)) {
       for (const CaptionFeed::Span& span : captions->spans) need(words->style, span.text);

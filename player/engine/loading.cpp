@@ -17,11 +17,12 @@ std::vector<EffectUse> effects_of(const Timeline& timeline, const Request& reque
   const auto over_stage =
       timeline.background.a == 255 ? std::nullopt : std::optional(Blend::normal);
   std::vector<EffectUse> uses;
-  for (const TimelineLayer& layer : timeline.layers) {
-    const auto* sprite = std::get_if<SpriteLayer>(&layer.content);
-    if (sprite && sprite->effect.preset) uses.push_back({sprite->effect.preset, sprite->blend});
-    if (const auto* fx = std::get_if<FxLayer>(&layer.content))
-      uses.push_back({fx->effect.preset, over_stage});
+  for (const TimelineLayer* layer : timeline.all_layers()) {
+    const Visual* visual = layer->visual();
+    if (!visual) uses.push_back({std::get<FxLayer>(layer->content).effect.preset, over_stage});
+    if (!visual || !visual->finish) continue;
+    for (const EffectLook& effect : visual->finish->effects)
+      uses.push_back({effect.preset, visual->blend});
   }
   if (request.rewind_speed) uses.push_back({rewind_preset(), over_stage});
   return uses;

@@ -8,8 +8,8 @@ const bool has_text = FLIPBOOK_TEXT;
 
 namespace {
 
-bool shows_text(const TimelineLayer& layer) {
-  const auto* text = std::get_if<TextLayer>(&layer.content);
+bool shows_text(const TimelineLayer* layer) {
+  const auto* text = std::get_if<TextLayer>(&layer->content);
   const auto* captions = text ? std::get_if<CaptionFeed>(&text->content) : nullptr;
   return text && (!captions || std::ranges::any_of(captions->spans, [](const auto& span) {
            return !span.text.empty();
@@ -30,7 +30,7 @@ void warn_of_absent_parts(LoadedScene& load, const Instructions& steps, Diagnost
   };
   if (!FLIPBOOK_GL && !load.effects.empty())
     warn("FLIPBOOK_GL", "effects are drawn only if the game draws them");
-  if (!has_text && (std::ranges::any_of(load.timeline->layers, shows_text) ||
+  if (!has_text && (std::ranges::any_of(load.timeline->all_layers(), shows_text) ||
                     (load.settings.draws_dialogue && std::ranges::any_of(steps, is_a_line)))) {
     warn("FLIPBOOK_TEXT", "no text is drawn");
   }

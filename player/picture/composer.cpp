@@ -34,8 +34,10 @@ struct ItemComposer {
                                      .source = {0, 0, 1.0 * size.width, 1.0 * size.height},
                                      .alpha = sprite.placement.alpha,
                                      .filter = sprite.filter,
-                                     .blend = sprite.blend,
-                                     .effect = sprite.effect});
+                                     .blend = sprite.look.blend,
+                                     .effect = sprite.look.effect_count > 0
+                                                   ? list.effects[sprite.look.first_effect]
+                                                   : Effect()});
   }
 
   void operator()(const RectItem& rect) const {
@@ -47,6 +49,7 @@ struct ItemComposer {
   void operator()(const TextItem& item) const { text.add(item, fonts, list.pixel_art, picture); }
   void operator()(const PanelItem& panel) const { panels.add(panel, list.pixel_art, picture); }
   void operator()(const Effect& effect) const { picture.layers.emplace_back(effect); }
+  void operator()(const auto& /*group*/) const {}
 };
 
 }  // namespace

@@ -40,7 +40,22 @@ struct Quad {
   Effect effect;
 };
 
-using Layer = std::variant<Quad, Effect>;
+// The layers that follow it, painted as one picture: on a transparent surface, then through its
+// effects in order, then cut by its mask, and last laid on what is under it as a quad is.
+struct Group {
+  std::uint32_t layer_count = 0;  // those of the groups within it included
+  std::uint32_t mask_count = 0;   // the layers after those, whose alpha cuts it; 0 for no mask
+  // As a quad's: the area that its effects, and the effects among its layers, take for the picture.
+  // Its layers are in stage pixels like any other, and are not cut to this.
+  std::array<Vec2, 4> corners;
+  std::span<const Effect> effects;
+  Color color = white;
+  double alpha = 1;
+  Blend blend = Blend::normal;
+};
+
+// An Effect filters all that was painted before it in its group, or else on the stage.
+using Layer = std::variant<Quad, Effect, Group>;
 
 // How a scene is going to draw an effect, for a renderer to get ready.
 struct EffectUse {

@@ -102,7 +102,7 @@ void Backstage::draw_stand_ins(const ScriptRunner& runner, DrawList& out) {
                                       .size = as_vec2(sequence.size),
                                       .placement = placement,
                                       .filter = out.pixel_art ? Filter::nearest : Filter::linear,
-                                      .track = script_track});
+                                      .viewer = script_viewer});
     return placement.position.y - placement.anchor.y * sequence.size.height * placement.scale;
   };
   if (script.backdrop) add_sprite(*script.backdrop, {}, {view.origin, {0, 0}, zoom});

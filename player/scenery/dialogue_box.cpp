@@ -196,7 +196,7 @@ void DialogueBox::draw_portrait(const SpokenLine& line, DrawList& out) const {
                  .size = size,
                  .placement = {{frame.left + side / 2, frame.bottom}, {0.5, 1}, scale},
                  .filter = out.pixel_art && scale >= 1 ? Filter::nearest : Filter::linear,
-                 .track = script_track});
+                 .viewer = script_viewer});
 }
 
 // A long list goes by pages, so that a row stays under a mouse that has selected it.

@@ -4,6 +4,7 @@
 // scene that was evaluated, which must outlive the list.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <variant>
@@ -15,18 +16,9 @@
 #include "formats/preset/preset.hpp"
 #include "formats/scene.hpp"
 #include "formats/text_style.hpp"
+#include "player/timeline/placement.hpp"
 
 namespace flipbook::core {
-
-struct Placement {
-  Vec2 position;          // where the anchor sits
-  Vec2 anchor{0.5, 0.5};  // 0 to 1 across the picture; it turns and scales about this point
-  double scale = 1;       // negative turns it half round
-  double rotation = 0;    // degrees clockwise
-  double alpha = 1;       // 0 to 1
-
-  bool operator==(const Placement&) const = default;
-};
 
 struct Effect {
   const Preset* preset = nullptr;  // null for none
@@ -37,6 +29,33 @@ struct Effect {
   bool operator==(const Effect&) const = default;
 };
 
+// A transition under way.
+struct Passage {
+  Transition::Type type = Transition::Type::fade;
+  Transition::Direction direction = Transition::Direction::right;
+  double shown = 1;  // above 0, and 1 when it is over; an ease may overshoot that
+
+  bool operator==(const Passage&) const = default;
+
+  // What it does to alpha. A zoom's scale is in the placement already.
+  double fade() const {
+    const bool fades = type == Transition::Type::fade || type == Transition::Type::zoom;
+    return fades ? std::min(shown, 1.0) : 1;
+  }
+};
+
+// What is done to a picture, in this order.
+struct Look {
+  std::uint32_t first_effect = 0;  // in DrawList::effects
+  std::uint32_t effect_count = 0;
+  Crop crop;
+  Passage coming, going;
+  Color tint = white;
+  Blend blend = Blend::normal;
+
+  bool operator==(const Look&) const = default;
+};
+
 struct SpriteItem {
   std::uint32_t sequence = 0;  // which of the scene's clips and images
   std::uint32_t frame = 0;
@@ -45,15 +64,14 @@ struct SpriteItem {
   bool flip_x = false;  // mirrors the picture within its rectangle
   bool flip_y = false;
   Filter filter = Filter::linear;
-  Blend blend = Blend::normal;
-  Effect effect;
-  std::size_t track = 0;  // its place in the file
+  Look look;
+  std::size_t viewer = 0;  // in Timeline::viewers
 
   bool operator==(const SpriteItem&) const = default;
 };
 
-// The SpriteItem::track of a picture that is a cutscene's own, and not its scene's.
-inline constexpr std::size_t script_track = SIZE_MAX;
+// The SpriteItem::viewer of a picture that is a cutscene's own, and not its scene's.
+inline constexpr std::size_t script_viewer = SIZE_MAX;
 
 struct TextItem {
   std::string_view text;      // UTF-8, never markup
@@ -61,6 +79,8 @@ struct TextItem {
   const TextStyle* style = nullptr;
   Placement placement;
   std::size_t revealed = std::string_view::npos;  // bytes; the rest takes its room, but is not seen
+  double reveal = 1;                              // the same, as a share of its letters
+  Look look;
 
   bool operator==(const TextItem&) const = default;
 };
@@ -69,6 +89,9 @@ struct RectItem {
   Vec2 size;
   Placement placement;
   Color color;
+  const Gradient* gradient = nullptr;  // which `color` multiplies
+  double radius = 0;
+  Look look;
 
   bool operator==(const RectItem&) const = default;
 };
@@ -87,14 +110,37 @@ struct PanelItem {
   bool operator==(const PanelItem&) const = default;
 };
 
-// An Effect on its own filters all that was painted before it, the background included.
-using DrawItem = std::variant<SpriteItem, TextItem, RectItem, PanelItem, Effect>;
+// Opens a group or a nested scene: the items up to its GroupEnd make one picture. Their placements
+// already lead to the stage.
+struct GroupItem {
+  Vec2 size;  // of its frame, which crops and effects refer to
+  Placement placement;
+  Look look;
+  bool is_stage = false;  // a nested scene's, outside of which nothing shows
+
+  bool operator==(const GroupItem&) const = default;
+};
+
+// The rest of the group's items are its mask. With none, nothing of it shows.
+struct MaskStart {
+  bool operator==(const MaskStart&) const = default;
+};
+
+struct GroupEnd {
+  bool operator==(const GroupEnd&) const = default;
+};
+
+// An Effect on its own filters all that was painted before it in its group; outside of any, the
+// background included.
+using DrawItem =
+    std::variant<SpriteItem, TextItem, RectItem, PanelItem, Effect, GroupItem, MaskStart, GroupEnd>;
 
 struct DrawList {
   Size stage;  // empty when there is nothing to show
   Color background = transparent;
   bool pixel_art = false;       // fit the stage by whole multiples, and snap corners to its pixels
   std::vector<DrawItem> items;  // bottom first
+  std::vector<Effect> effects;  // of their looks
   std::vector<Uniform> params;
 };
 

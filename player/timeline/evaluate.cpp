@@ -3,70 +3,161 @@
 #include <algorithm>
 #include <cmath>
 
+#include "player/timeline/look.hpp"
+
 namespace flipbook::core {
 namespace {
 
-const CaptionFeed* feed_of(const TimelineLayer& layer) {
-  const auto* text = std::get_if<TextLayer>(&layer.content);
-  return text ? std::get_if<CaptionFeed>(&text->content) : nullptr;
-}
+constexpr double least_zoom = 0.001;  // an ease may overshoot, and 0 has no powers
 
-std::string_view caption_of(const Timeline& timeline, const CaptionFeed& feed, Moment moment) {
+std::string_view caption_of(const Timeline& timeline, const CaptionFeed& feed,
+                            const Moment& moment) {
   if (!feed.clock.window.contains(moment.keyed)) return {};
   const Time time = locate(timeline, feed.clock, moment).time;
   const auto next = std::ranges::upper_bound(feed.spans, time, {}, &CaptionFeed::Span::start);
   return next == feed.spans.begin() ? std::string_view() : next[-1].text;
 }
 
-// Adds to the list what one layer shows.
-struct LayerPainter {
-  const Timeline& timeline;
-  Moment moment;
-  bool captions;
-  DrawList& out;
-  ClipLeads leads;
-  std::size_t index = 0;  // of the layer
-
-  Effect effect(const EffectLook& look, Window window) const {
-    if (!look.preset) return {};
-    const std::size_t first = out.params.size();
-    out.params.insert(out.params.end(), look.params.begin(), look.params.end());
-    for (const auto& [param, curve] : look.animated) {
-      out.params[first + param][0] = static_cast<float>(curve.at(moment.keyed));
+void add_captions(const Timeline& timeline, const std::vector<TimelineLayer>& layers,
+                  const Moment& moment, std::string& lines) {
+  for (const TimelineLayer& layer : layers) {
+    if (!layer.visual() || !layer.visual()->window.contains(moment.keyed)) continue;
+    if (const auto* group = std::get_if<GroupLayer>(&layer.content)) {
+      add_captions(timeline, group->layers, moment, lines);
+    } else if (const auto* nest = std::get_if<SceneLayer>(&layer.content)) {
+      add_captions(timeline, nest->clock.scene->layers, moment_within(nest->clock, moment), lines);
+    } else if (const auto* words = std::get_if<TextLayer>(&layer.content)) {
+      const auto* feed = std::get_if<CaptionFeed>(&words->content);
+      const std::string_view text = feed ? caption_of(timeline, *feed, moment) : "";
+      lines.append(lines.empty() || text.empty() ? "" : "\n").append(text);
     }
-    return {look.preset.get(), static_cast<std::uint32_t>(first), moment.running - window.in,
-            std::clamp(look.opacity.at(moment.keyed), 0.0, 1.0)};
+  }
+}
+
+// What one evaluation keeps throughout.
+struct Evaluation {
+  const Timeline& timeline;
+  bool captions;
+  ClipLeads leads;
+  DrawList& out;
+};
+
+// Adds to the list what the layers of one scene, or of a group in it, show.
+class LayerPainter {
+ public:
+  LayerPainter(const Evaluation& all, const Timeline& scene, const Moment& moment,
+               const Affine& to_stage, std::size_t first_viewer)
+      : all_(all),
+        scene_(scene),
+        moment_(moment),
+        outer_(to_stage),
+        frame_(to_stage),
+        first_viewer_(first_viewer) {}
+
+  void paint(const std::vector<TimelineLayer>& layers) const {
+    for (const TimelineLayer& layer : layers) {
+      std::visit(
+          [&](const auto& content) {
+            if (content.window.contains(moment_.keyed)) add(content);
+          },
+          layer.content);
+    }
+  }
+
+ private:
+  // False when it cannot be seen.
+  bool place(const Visual& layer, Placement& placement, Look& look) const {
+    placement = placement_at(layer.motion, moment_.keyed);
+    if (!placement.is_visible()) return false;
+    // Each track looks through the camera for itself, so that those of one group can part.
+    placement.frame =
+        scene_.camera ? outer_ * view_at(scene_, moment_.keyed, layer.parallax) * inner_ : frame_;
+    look.blend = layer.blend;
+    return !layer.finish ||
+           apply_finish(*layer.finish, layer.window, moment_, placement, look, all_.out);
+  }
+
+  void add(const SpriteLayer& layer) const {
+    SpriteItem item{.sequence = layer.clock.sequence,
+                    .size = layer.size,
+                    .flip_x = layer.flip_x,
+                    .flip_y = layer.flip_y,
+                    .filter = layer.filter,
+                    .viewer = first_viewer_ + layer.viewer};
+    if (!place(layer, item.placement, item.look)) return;
+    item.frame =
+        locate(all_.timeline, with_lead(layer.clock, all_.leads, item.viewer), moment_).frame;
+    all_.out.items.emplace_back(item);
   }
 
   std::string_view text(const TextLayer& layer) const {
     const auto* feed = std::get_if<CaptionFeed>(&layer.content);
     if (!feed) return std::get<std::string>(layer.content);
-    return captions ? caption_of(timeline, *feed, moment) : std::string_view();
+    return all_.captions ? caption_of(all_.timeline, *feed, moment_) : std::string_view();
   }
 
-  void operator()(const SpriteLayer& layer) const {
-    const ClipClock clock = with_lead(layer.clock, leads, index);
-    if (!clock.window.contains(moment.keyed)) return;
-    const Placement placement = placement_at(layer.motion, moment.keyed);
-    if (!is_visible(placement)) return;
-    out.items.emplace_back(SpriteItem{clock.sequence, locate(timeline, clock, moment).frame,
-                                      layer.size, placement, layer.flip_x, layer.flip_y,
-                                      layer.filter, layer.blend, effect(layer.effect, clock.window),
-                                      timeline.layers[index].track});
+  void add(const TextLayer& layer) const {
+    TextItem item{text(layer), layer.language, &layer.style};
+    item.reveal = std::clamp(layer.reveal.at(moment_.keyed), 0.0, 1.0);
+    if (!item.text.empty() && item.reveal > 0 && place(layer, item.placement, item.look))
+      all_.out.items.emplace_back(item);
   }
 
-  void operator()(const TextLayer& layer) const {
-    if (!layer.window.contains(moment.keyed)) return;
-    const TextItem item{text(layer), layer.language, &layer.style,
-                        placement_at(layer.motion, moment.keyed)};
-    if (!item.text.empty() && is_visible(item.placement)) out.items.emplace_back(item);
+  void add(const RectLayer& layer) const {
+    Curve::Reader read(moment_.keyed);
+    RectItem item{.size = {read(layer.width), read(layer.height)},
+                  .color = color_at(layer.color, moment_.keyed),
+                  .gradient = layer.gradient ? &*layer.gradient : nullptr,
+                  .radius = std::max(read(layer.radius), 0.0)};
+    if (item.size.x > 0 && item.size.y > 0 && place(layer, item.placement, item.look))
+      all_.out.items.emplace_back(item);
   }
 
-  void operator()(const FxLayer& layer) const {
-    if (!layer.window.contains(moment.keyed)) return;
-    const Effect item = effect(layer.effect, layer.window);
-    if (item.opacity > 0) out.items.emplace_back(item);
+  void add(const FxLayer& layer) const {
+    const Effect item = effect_at(layer, moment_, all_.out);
+    if (item.opacity > 0) all_.out.items.emplace_back(item);
   }
+
+  void add(const GroupLayer& layer) const {
+    GroupItem item{as_vec2(scene_.stage)};
+    if (!place(layer, item.placement, item.look)) return;
+    LayerPainter within = *this;
+    within.inner_ = inner_ * item.placement.to_frame(item.size);
+    within.frame_ = outer_ * within.inner_;
+    all_.out.items.emplace_back(item);
+    within.paint(layer.layers);
+    if (layer.mask) {
+      all_.out.items.emplace_back(MaskStart());
+      within.paint(*layer.mask);
+    }
+    all_.out.items.emplace_back(GroupEnd());
+  }
+
+  void add(const SceneLayer& layer) const {
+    const Timeline& scene = *layer.clock.scene;
+    GroupItem item{.size = layer.size, .is_stage = true};
+    if (item.size.x == 0 || item.size.y == 0 || !place(layer, item.placement, item.look)) return;
+    const Vec2 stage = as_vec2(scene.stage);
+    const Affine fitted{{item.size.x / stage.x, 0}, {0, item.size.y / stage.y}};
+    const Affine to_stage = item.placement.to_stage(item.size) * fitted;
+    all_.out.items.emplace_back(item);
+    if (scene.background.a > 0) {
+      all_.out.items.emplace_back(
+          RectItem{stage, {.anchor = {0, 0}, .frame = to_stage}, scene.background});
+    }
+    LayerPainter(all_, scene, moment_within(layer.clock, moment_), to_stage,
+                 first_viewer_ + layer.first_viewer)
+        .paint(scene.layers);
+    all_.out.items.emplace_back(GroupEnd());
+  }
+
+  const Evaluation& all_;
+  const Timeline& scene_;
+  Moment moment_;
+  Affine outer_;  // from this scene's stage to the outermost
+  Affine inner_;  // from this group's frame to this scene, as it is before any camera
+  Affine frame_;  // both
+  std::size_t first_viewer_;
 };
 
 }  // namespace
@@ -77,52 +168,42 @@ Placement placement_at(const Motion& motion, Time time) {
           .anchor = {read(motion.anchor_u), read(motion.anchor_v)},
           .scale = read(motion.scale),
           .rotation = read(motion.rot),
-          .alpha = std::clamp(read(motion.alpha), 0.0, 1.0)};
+          .alpha = std::clamp(read(motion.alpha), 0.0, 1.0),
+          .stretch = {read(motion.scale_x), read(motion.scale_y)}};
 }
 
-bool is_visible(const Placement& placement) {
-  return placement.alpha > 0 && placement.scale != 0;
+Affine view_at(const Timeline& scene, Time time, double parallax) {
+  if (!scene.camera || parallax == 0) return {};
+  const CameraMotion& camera = *scene.camera;
+  Curve::Reader read(time);
+  const Vec2 centre = as_vec2(scene.stage) / 2;
+  const Vec2 target = centre + (Vec2{read(camera.x), read(camera.y)} - centre) * parallax;
+  // A power, so that the zoom stays above 0 for any parallax.
+  const double zoom = std::pow(std::max(read(camera.zoom), least_zoom), parallax);
+  return Placement{centre, target, zoom, -read(camera.rot) * parallax}.to_frame({1, 1});
 }
 
-Moment moment_at(const Timeline& timeline, Time position) {
-  if (position <= timeline.duration) return {position, position};
-  if (!timeline.loop_from) return {timeline.duration, position};
-  const Time period = timeline.duration - *timeline.loop_from;
-  return {*timeline.loop_from + (position - timeline.duration) % period, position};
+ClipPosition locate(const Timeline& timeline, const ClipClock& clock, const Moment& moment) {
+  return locate(timeline.sequences[clock.sequence], clock.loop, clock.read(moment));
 }
 
-ClipPosition locate(const Timeline& timeline, const ClipClock& clock, Moment moment) {
-  Time run = (clock.loop == Loop::none ? moment.keyed : moment.running) - clock.window.in;
-  if (clock.speed != 1) run = Time(std::llround(static_cast<double>(run.count()) * clock.speed));
-  return locate(timeline.sequences[clock.sequence], clock.loop, clock.offset + run);
-}
-
-bool has_captions(const Timeline& timeline) {
-  return std::ranges::any_of(timeline.layers, feed_of);
-}
-
-std::string captions_at(const Timeline& timeline, Time position) {
-  const Moment moment = moment_at(timeline, position);
+std::string captions_at(const Timeline& timeline, const Playhead& playhead) {
   std::string lines;
-  for (const TimelineLayer& layer : timeline.layers) {
-    const CaptionFeed* feed = feed_of(layer);
-    if (!feed || !std::get<TextLayer>(layer.content).window.contains(moment.keyed)) continue;
-    const std::string_view text = caption_of(timeline, *feed, moment);
-    lines.append(lines.empty() || text.empty() ? "" : "\n").append(text);
-  }
+  if (timeline.has_captions)
+    add_captions(timeline, timeline.layers, moment_at(timeline, playhead), lines);
   return lines;
 }
 
-void evaluate(const Timeline& timeline, Time position, bool captions, DrawList& out,
+void evaluate(const Timeline& timeline, const Playhead& playhead, bool captions, DrawList& out,
               ClipLeads leads) {
   out.stage = timeline.stage;
   out.background = timeline.background;
   out.pixel_art = timeline.pixel_art;
   out.items.clear();
+  out.effects.clear();
   out.params.clear();
-  LayerPainter painter{timeline, moment_at(timeline, position), captions, out, leads};
-  for (; painter.index < timeline.layers.size(); ++painter.index)
-    std::visit(painter, timeline.layers[painter.index].content);
+  const Evaluation all{timeline, captions, leads, out};
+  LayerPainter(all, timeline, moment_at(timeline, playhead), {}, 0).paint(timeline.layers);
 }
 
 }  // namespace flipbook::core

@@ -1,4 +1,4 @@
-// A picture is a pure function of a timeline and a time.
+// A picture is a pure function of a timeline and a playhead.
 #pragma once
 
 #include "player/timeline/draw_list.hpp"
@@ -6,25 +6,18 @@
 
 namespace flipbook::core {
 
-// A scene has two clocks, which part only in a hold.
-struct Moment {
-  Time keyed{};    // for windows, keyframes and clips that don't loop: it stays, or repeats
-  Time running{};  // for looping clips and FX: it runs on
-};
+Placement placement_at(const Motion& motion, Time time);  // within its frame
 
-Placement placement_at(const Motion& motion, Time time);
-bool is_visible(const Placement& placement);
+// From a scene's own pixels to its stage, for a track that follows the camera so far.
+Affine view_at(const Timeline& scene, Time time, double parallax);
 
-// `position` is the time since the scene's start, and passes its duration in a hold.
-Moment moment_at(const Timeline& timeline, Time position);
+// `timeline` is the outermost, and `moment` is of the scene that has the clock.
+ClipPosition locate(const Timeline& timeline, const ClipClock& clock, const Moment& moment);
 
-ClipPosition locate(const Timeline& timeline, const ClipClock& clock, Moment moment);
-
-bool has_captions(const Timeline& timeline);
-std::string captions_at(const Timeline& timeline, Time position);  // of all its tracks, as lines
+std::string captions_at(const Timeline& timeline, const Playhead& playhead);  // all, as lines
 
 // Replaces the content of `out`, and allocates only when that has to grow.
-void evaluate(const Timeline& timeline, Time position, bool captions, DrawList& out,
+void evaluate(const Timeline& timeline, const Playhead& playhead, bool captions, DrawList& out,
               ClipLeads leads = {});
 
 }  // namespace flipbook::core

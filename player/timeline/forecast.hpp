@@ -7,20 +7,14 @@
 
 namespace flipbook::core {
 
-struct Playhead {
-  Time position{};
-  double rate =
-      1;  // scene time per unit of the player's; negative in a rewind, 0 when it has ended
-};
-
 struct FrameNeed {
   Time in{};  // from now, on the player's clock
   std::uint32_t frame = 0;
 };
 
-// Appends the next `most` frames of one sprite track in the order that they show: through gaps,
-// loops, ping-pong, a hold and its `loopFrom`.
-void forecast(const Timeline& timeline, const ClipClock& clock, Playhead playhead, std::size_t most,
+// Appends the next `most` frames of one viewer in the order that they show: through gaps, loops,
+// ping-pong, holds and nested scenes.
+void forecast(const Timeline& timeline, const Viewer& viewer, Playhead playhead, std::size_t most,
               std::vector<FrameNeed>& needs);
 
 // The same for a clip that repeats at its own speed, from its `first` frame on.

@@ -1,7 +1,6 @@
 #include "player/timeline/pacer.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "player/timeline/evaluate.hpp"
@@ -23,12 +22,18 @@ Time push_from_edges(const ClipPosition& at, Time margin) {
   return {};
 }
 
-Time next_lead(const Timeline& timeline, const ClipClock& clock, Time lead, Time from, Time to) {
-  const Moment before = moment_at(timeline, from), now = moment_at(timeline, to);
-  if (!clock.window.contains(now.keyed)) return {};
-  const Time step(std::llround(std::abs(static_cast<double>((to - from).count()) * clock.speed)));
+// A step of the playhead, as one nest sees it.
+struct NestStep {
+  Course before, now;
+  Time length{};
+};
+
+Time next_lead(const Timeline& timeline, const ClipClock& clock, Time lead, const NestStep& seen) {
+  const Moment &before = seen.before.moment, &now = seen.now.moment;
+  if (!seen.now.shown || !clock.window.contains(now.keyed)) return {};
+  const Time step = std::chrono::abs(clock.scaled(seen.length));
   const Time margin = step / margins_in_a_step;
-  const auto clear = [&](Moment moment) {
+  const auto clear = [&](const Moment& moment) {
     lead += push_from_edges(locate(timeline, with_lead(clock, {&lead, 1}, 0), moment), margin);
   };
   // A scene starts on the very edge of a frame, before any step is known.
@@ -40,19 +45,28 @@ Time next_lead(const Timeline& timeline, const ClipClock& clock, Time lead, Time
 
 }  // namespace
 
-void Pacer::follow(const std::shared_ptr<const Timeline>& timeline, Time position, Time step) {
+void Pacer::follow(const std::shared_ptr<const Timeline>& timeline, const Playhead& playhead,
+                   Time step) {
+  const Time position = playhead.position;
   const bool same_scene = std::exchange(timeline_, timeline).lock() == timeline;
   const Time from = std::exchange(position_, position);
   if (timeline && same_scene && from == position) return;
   const Time moved = std::chrono::abs(position - from);
   if (!timeline || !same_scene || step == Time::zero() || std::max(step, moved) > longest_refresh) {
-    leads_.assign(timeline ? timeline->layers.size() : 0, Time());
+    leads_.assign(timeline ? timeline->viewers.size() : 0, Time());
     return;
   }
+  NestStep seen;
+  std::optional<std::uint32_t> nest;  // that it is for
   for (std::size_t i = 0; i < leads_.size(); ++i) {
-    const auto* sprite = std::get_if<SpriteLayer>(&timeline->layers[i].content);
-    if (sprite && timeline->sequences[sprite->clock.sequence].picture_of.size() > 1)
-      leads_[i] = next_lead(*timeline, sprite->clock, leads_[i], from, position);
+    const Viewer& viewer = timeline->viewers[i];
+    if (timeline->sequences[viewer.clock.sequence].picture_of.size() < 2) continue;
+    if (std::exchange(nest, viewer.nest) != viewer.nest) {
+      seen.before = course_at(*timeline, {from, playhead.rate, playhead.laps}, viewer.nest);
+      seen.now = course_at(*timeline, playhead, viewer.nest);
+      seen.length = TrackClock{.speed = seen.now.running_rate}.scaled(moved);
+    }
+    leads_[i] = next_lead(*timeline, viewer.clock, leads_[i], seen);
   }
 }
 

@@ -11,11 +11,11 @@
 
 namespace flipbook::core {
 
-// For each layer, what to add to its clip's time; or none at all.
+// For each viewer, what to add to its clip's time; or none at all.
 using ClipLeads = std::span<const Time>;
 
-inline ClipClock with_lead(ClipClock clock, ClipLeads leads, std::size_t layer) {
-  if (!leads.empty()) clock.offset += leads[layer];
+inline ClipClock with_lead(ClipClock clock, ClipLeads leads, std::size_t viewer) {
+  if (!leads.empty()) clock.offset += leads[viewer];
   return clock;
 }
 
@@ -23,7 +23,7 @@ class Pacer {
  public:
   // After every change. `step` is the game's, or 0 when something other than time has moved the
   // scene, which then shows exactly. Null is for nothing playing.
-  void follow(const std::shared_ptr<const Timeline>& timeline, Time position, Time step);
+  void follow(const std::shared_ptr<const Timeline>& timeline, const Playhead& playhead, Time step);
   ClipLeads leads() const { return leads_; }
 
  private:

@@ -7,9 +7,9 @@
 
 namespace flipbook::core {
 
-// Reads clip.json files, image headers, presets and strings, and decodes no frame. A missing or
-// damaged asset is an error, but still gives a timeline: to play, if the error is minor, and else
-// so that its tokens can fire.
+// Reads nested scenes, clip.json files, image headers, presets and strings, and decodes no frame. A
+// missing or damaged asset is an error, but still gives a timeline: to play, if the error is minor,
+// and else so that its tokens can fire.
 Timeline resolve_scene(const Scene& scene, const std::string& file, const ResolveContext& context,
                        Diagnostics& diagnostics);
 

@@ -52,40 +52,42 @@ std::optional<std::size_t> find_param(const Preset& preset, const std::string& n
 
 }  // namespace
 
-EffectLook resolve_effect(std::shared_ptr<const Preset> preset, const Named<ParamValue>& params,
-                          const Place& place, Diagnostics& diagnostics) {
+EffectLook resolve_effect(std::shared_ptr<const Preset> preset, const Fx& fx,
+                          const SceneTimes& times, const Place& place, Diagnostics& diagnostics) {
   EffectLook look{std::move(preset)};
-  if (!look.preset) return look;
+  const auto for_each_param = [&](const Named<ParamValue>& params, const Place& where,
+                                  const auto& take) {
+    for (const auto& [name, value] : params) {
+      const TypedUniform uniform = to_uniform(value);
+      if (const auto index = find_param(*look.preset, name, uniform.type, where, diagnostics))
+        take(*index, uniform.value);
+    }
+  };
   for (const PresetParam& param : look.preset->params) look.params.push_back(param.initial);
-  for (const auto& [name, value] : params) {
-    const TypedUniform uniform = to_uniform(value);
-    const auto index = find_param(*look.preset, name, uniform.type, place / "params", diagnostics);
-    if (index) look.params[*index] = uniform.value;
-  }
-  return look;
-}
+  for_each_param(fx.params, place / "params",
+                 [&](std::size_t index, const Uniform& value) { look.params[index] = value; });
 
-void animate_effect(EffectLook& look, const FxTrack& track, const SceneTimes& times,
-                    const Place& place, Diagnostics& diagnostics) {
   std::vector<Curve::Key> opacity;
-  std::map<std::size_t, std::vector<Curve::Key>> params;
-  for (std::size_t k = 0; k < track.keyframes.size(); ++k) {
-    const FxKeyframe& keyframe = track.keyframes[k];
+  std::map<std::size_t, std::array<std::vector<Curve::Key>, 4>> keyed;
+  for (std::size_t k = 0; k < fx.keyframes.size(); ++k) {
+    const FxKeyframe& keyframe = fx.keyframes[k];
     const Time time = times(keyframe.t);
-    const auto add = [&](const Named<double>& values, const Place& where) {
-      for (const auto& [name, value] : values) {
-        const auto index =
-            find_param(*look.preset, name, PresetParam::Type::number, where, diagnostics);
-        if (index) params[*index].push_back({time, value, keyframe.ease});
-      }
+    const auto add_keys = [&](std::size_t index, const Uniform& value) {
+      const auto parts = 1U << static_cast<int>(look.preset->params[index].type);  // 1, 2 or 4
+      for (std::size_t i = 0; i < parts; ++i)
+        keyed[index][i].push_back({time, value[i], keyframe.ease});
     };
     if (keyframe.opacity) opacity.push_back({time, *keyframe.opacity, keyframe.ease});
     const Place keyframe_place = place / fmt::format("keyframes[{}]", k);
-    add(keyframe.loose_params, keyframe_place);
-    add(keyframe.params, keyframe_place / "params");
+    for_each_param(keyframe.loose_params, keyframe_place, add_keys);
+    for_each_param(keyframe.params, keyframe_place / "params", add_keys);
   }
-  look.opacity = Curve(track.opacity, std::move(opacity));
-  for (auto& [index, keys] : params) look.animated.emplace_back(index, Curve(0, std::move(keys)));
+  look.opacity = Curve(fx.opacity, std::move(opacity));
+  for (auto& [index, keys] : keyed) {
+    Curves& curves = look.animated.emplace_back(index, Curves()).second;
+    for (std::size_t i = 0; i < curves.size(); ++i) curves[i] = Curve(0, std::move(keys[i]));
+  }
+  return look;
 }
 
 }  // namespace flipbook::core

@@ -7,7 +7,11 @@
 
 namespace flipbook::core {
 
-// A missing file is the fault of the line that names it; a damaged one is its own.
+const Timeline* SceneAssets::scene(std::string_view id) const {
+  const auto found = scenes.find(scene_file(id));
+  return found == scenes.end() ? nullptr : found->second.get();
+}
+
 void SceneAssets::report(Error error, const Place& place) {
   if (error.code == ErrorCode::not_found) {
     if (!error.file.empty()) {

@@ -10,6 +10,8 @@
 
 namespace flipbook::core {
 
+struct Timeline;
+
 struct ResolveContext {
   const FileSource& files;
   const Project& project;
@@ -23,7 +25,9 @@ struct Place {
   const std::string& file;
   std::string path;  // "tracks[2]"
 
-  Place operator/(std::string_view field) const { return {file, path + "." + std::string(field)}; }
+  Place operator/(std::string_view field) const {
+    return {file, path + (path.empty() ? "" : ".") + std::string(field)};
+  }
   Error fault(std::string message, ErrorCode code = ErrorCode::invalid) const {
     return {code, file, path, std::move(message)};
   }
@@ -43,14 +47,20 @@ class SceneAssets {
   std::optional<Time> sound(const std::string& path, const Place& place);
   std::shared_ptr<const Preset> preset(const std::string& name, const Place& place);
 
+  // Null for one that could not be read, which has been reported.
+  const Timeline* scene(std::string_view id) const;
+
+  // A missing file is the fault of the line that names it; a damaged one is its own.
+  void report(Error error, const Place& place);
+
   // Makes the clip id `id` mean this clip, wherever its folder is.
   void add_clip(std::string_view id, Sequence clip);
 
   std::vector<Sequence> sequences;
+  std::map<std::string, std::shared_ptr<const Timeline>> scenes;  // that are nested, by file
 
  private:
   std::optional<std::uint32_t> open(const std::string& path, bool is_clip, const Place& place);
-  void report(Error error, const Place& place);
 
   ResolveContext context_;
   Diagnostics& diagnostics_;

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/limits.hpp"
+#include "player/timeline/timeline.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -20,8 +21,8 @@ Time at_speed(Time distance, double speed) {
   return Time(std::llround(std::clamp(flicks, 0.0, static_cast<double>(farthest.count()))));
 }
 
-Time one_pass(const SpriteTrack& track, const Sequence& clip) {
-  return at_speed((track.speed < 0 ? Time() : clip.length()) - track.offset, track.speed);
+Time one_pass(const MediaTrack& track, Time length) {
+  return at_speed((track.speed < 0 ? Time() : length) - track.offset, track.speed);
 }
 
 // How far the clip's clock moves from `offset` until it first shows `wanted`; nothing for never.
@@ -59,7 +60,7 @@ Time time_to_source(const SpriteTrack& track, const Sequence& clip, Time source,
         clip.path, format_ms(clip.source_from), format_ms(clip.source_from + clip.length()),
         format_ms(source), wanted == Time::zero() ? "start" : "end")));
   }
-  if (wanted == clip.length() && track.speed > 0) return one_pass(track, clip);
+  if (wanted == clip.length() && track.speed > 0) return one_pass(track, clip.length());
   if (const auto distance = distance_to(track, clip, wanted))
     return at_speed(*distance, track.speed);
   diagnostics.warnings.push_back(
@@ -75,11 +76,12 @@ Place track_place(const std::string& file, std::size_t index) {
   return {file, fmt::format("tracks[{}]", index)};
 }
 
-std::map<std::string_view, std::size_t> index_sprites(const Scene& scene) {
-  std::map<std::string_view, std::size_t> index;
-  for (std::size_t i = 0; i < scene.tracks.size(); ++i) {
-    const auto* sprite = std::get_if<SpriteTrack>(&scene.tracks[i]);
-    if (sprite && !sprite->clip.empty()) index.emplace(sprite->id, i);
+std::map<std::string_view, FoundSprite> index_sprites(const Scene& scene) {
+  std::map<std::string_view, FoundSprite> index;
+  for (FoundTrack& found : all_tracks(scene)) {
+    const auto* sprite = std::get_if<SpriteTrack>(found.track);
+    if (sprite && !sprite->clip.empty())
+      index.emplace(sprite->id, FoundSprite{sprite, std::move(found.place)});
   }
   return index;
 }
@@ -88,6 +90,95 @@ Time trimmed_length(const AudioTrack& track, Time file_length) {
   const Time end = std::min(track.trim_end.value_or(file_length), file_length);
   return std::max(end - track.trim_start, Time());
 }
+
+// The latest time that a scene names, leaving out those that count from its end.
+class SceneTimes::Reach {
+ public:
+  Reach(const SceneTimes& times, SceneAssets& assets) : times_(times), assets_(assets) {}
+
+  Time of(const Scene& scene, const std::string& file) && {
+    if (scene.loop_to) reach(*scene.loop_to);
+    if (scene.camera) reach_each(scene.camera->keyframes);
+    add(scene.tracks, {file, ""}, scene.origin, "tracks", false);
+    return latest_;
+  }
+
+ private:
+  void reach(const TimePoint& point, Time more = {}) {
+    const Relative time = times_.relative(point);
+    if (!time.from_end) latest_ = std::max(latest_, time.offset + more);
+  }
+
+  void reach_each(const auto& items) {
+    for (const auto& item : items) reach(item.t);
+  }
+
+  void reach_ends(const Appearance& track) {
+    if (track.out) reach(*track.out);
+    if (track.transition_in) reach(track.in, track.transition_in->duration);
+  }
+
+  bool has_own_out(const Appearance& track) const {
+    return track.out && !times_.relative(*track.out).from_end;
+  }
+
+  // What an `out` cuts short, its own or its group's, has no later end to wait for.
+  void add(const std::vector<Track>& tracks, const Place& within, const Origin& owner,
+           std::string_view list, bool is_cut) {
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+      const Place place = within / entry_place(owner, list, i);
+      const VisualTrack* visual = as_visual(tracks[i]);
+      if (visual) {
+        reach_ends(*visual);
+        reach_each(visual->keyframes);
+        for (const Fx& fx : visual->fx) reach_each(fx.keyframes);
+      }
+      const bool cut = is_cut || (visual && has_own_out(*visual));
+      std::visit([&](const auto& track) { add_own(track, place, cut); }, tracks[i]);
+    }
+  }
+
+  void add_own(const SpriteTrack& track, const Place& place, bool is_cut) {
+    if (track.clip.empty() || is_cut) return;
+    if (const auto clip = assets_.sequence(track, place))
+      reach(track.in, one_pass(track, assets_.sequences[*clip].length()));
+  }
+
+  void add_own(const SceneTrack& track, const Place& /*place*/, bool is_cut) {
+    const Timeline* scene = assets_.scene(track.scene);
+    if (scene && !is_cut) reach(track.in, one_pass(track, scene->duration));
+  }
+
+  void add_own(const GroupTrack& group, const Place& place, bool is_cut) {
+    add(group.tracks, place, group.origin, "tracks", is_cut);
+    add(group.mask, place, group.origin, "mask", is_cut);
+  }
+
+  void add_own(const TextTrack& track, const Place& /*place*/, bool /*is_cut*/) {
+    for (const TimedLine& line : track.lines) reach(line.out.value_or(line.in));
+  }
+
+  void add_own(const FxTrack& track, const Place& /*place*/, bool /*is_cut*/) {
+    reach_ends(track);
+    reach_each(track.keyframes);
+  }
+
+  void add_own(const AudioTrack& track, const Place& place, bool /*is_cut*/) {
+    const auto length = assets_.sound(track.src, place / "src");
+    reach(track.at, trimmed_length(track, length.value_or(Time())));
+    reach_each(track.keyframes);
+  }
+
+  void add_own(const CueTrack& track, const Place& /*place*/, bool /*is_cut*/) {
+    reach_each(track.cues);
+  }
+
+  void add_own(const RectTrack& /*track*/, const Place& /*place*/, bool /*is_cut*/) {}
+
+  const SceneTimes& times_;
+  SceneAssets& assets_;
+  Time latest_{};
+};
 
 SceneTimes::SceneTimes(const Scene& scene, const std::string& file, SceneAssets& assets,
                        Diagnostics& diagnostics) {
@@ -100,18 +191,18 @@ SceneTimes::SceneTimes(const Scene& scene, const std::string& file, SceneAssets&
       markers_[name] = relative(std::get<TimePoint>(marker));
       continue;
     }
-    const std::size_t index = sprites.at(source->track);
-    const auto& track = std::get<SpriteTrack>(scene.tracks[index]);
+    const FoundSprite& found = sprites.at(source->track);
+    const SpriteTrack& track = *found.track;
     // Without the clip the scene fails, but its cues must still fire in a sensible order.
     Time after_in = source->source;
-    if (const auto clip = assets.sequence(track, track_place(file, index))) {
+    if (const auto clip = assets.sequence(track, {file, found.place})) {
       after_in = time_to_source(track, assets.sequences[*clip], source->source,
                                 {file, "markers." + name}, diagnostics);
     }
     markers_[name] = relative({track.in.marker, track.in.offset + after_in});
   }
 
-  duration_ = scene.duration ? *scene.duration : latest_time(scene, file, assets);
+  duration_ = scene.duration ? *scene.duration : Reach(*this, assets).of(scene, file);
   if (duration_ > max_scene_duration) {
     diagnostics.errors.push_back(
         {ErrorCode::limit, file, "", "the scene is longer than the limit of 24 hours"});
@@ -127,40 +218,6 @@ SceneTimes::Relative SceneTimes::relative(const TimePoint& point) const {
 Time SceneTimes::operator()(const TimePoint& point) const {
   const Relative time = relative(point);
   return time.from_end ? duration_ + time.offset : time.offset;
-}
-
-Time SceneTimes::latest_time(const Scene& scene, const std::string& file,
-                             SceneAssets& assets) const {
-  Time latest{};
-  const auto reach = [&](const TimePoint& point, Time more = {}) {
-    const Relative time = relative(point);
-    if (!time.from_end) latest = std::max(latest, time.offset + more);
-  };
-  for (std::size_t i = 0; i < scene.tracks.size(); ++i) {
-    const Place place = track_place(file, i);
-    std::visit(
-        [&]<class Kind>(const Kind& track) {
-          if constexpr (std::is_same_v<Kind, CueTrack>) {
-            for (const Cue& cue : track.cues) reach(cue.t);
-          } else if constexpr (std::is_same_v<Kind, AudioTrack>) {
-            const auto length = assets.sound(track.src, place / "src");
-            reach(track.at, trimmed_length(track, length.value_or(Time())));
-          } else {
-            if (track.out) reach(*track.out);
-            for (const auto& keyframe : track.keyframes) reach(keyframe.t);
-          }
-        },
-        scene.tracks[i]);
-
-    // A clip that its track's `out` cuts short has no later end to wait for.
-    const auto* sprite = std::get_if<SpriteTrack>(&scene.tracks[i]);
-    if (!sprite || sprite->clip.empty() || (sprite->out && !relative(*sprite->out).from_end))
-      continue;
-    if (const auto clip = assets.sequence(*sprite, place)) {
-      reach(sprite->in, one_pass(*sprite, assets.sequences[*clip]));
-    }
-  }
-  return latest;
 }
 
 }  // namespace flipbook::core

@@ -23,7 +23,7 @@ class SceneTimes {
   };
 
   Relative relative(const TimePoint& point) const;
-  Time latest_time(const Scene& scene, const std::string& file, SceneAssets& assets) const;
+  class Reach;
 
   std::map<std::string, Relative, std::less<>> markers_;
   Time duration_{};
@@ -34,7 +34,12 @@ Time trimmed_length(const AudioTrack& track, Time file_length);
 
 Place track_place(const std::string& file, std::size_t index);
 
-// The index of each sprite track that has an id.
-std::map<std::string_view, std::size_t> index_sprites(const Scene& scene);
+struct FoundSprite {
+  const SpriteTrack* track = nullptr;
+  std::string place;
+};
+
+// The tracks that have a clip, by their ids, in groups too.
+std::map<std::string_view, FoundSprite> index_sprites(const Scene& scene);
 
 }  // namespace flipbook::core

@@ -3,6 +3,34 @@
 #include <algorithm>
 
 namespace flipbook::core {
+namespace {
+
+void add_layers(const std::vector<TimelineLayer>& layers, std::vector<const TimelineLayer*>& all) {
+  for (const TimelineLayer& layer : layers) {
+    all.push_back(&layer);
+    const auto* group = std::get_if<GroupLayer>(&layer.content);
+    if (group) add_layers(group->layers, all);
+    if (group && group->mask) add_layers(*group->mask, all);
+  }
+}
+
+}  // namespace
+
+const Visual* TimelineLayer::visual() const {
+  return std::visit(
+      []<class Kind>(const Kind& layer) -> const Visual* {
+        if constexpr (std::is_base_of_v<Visual, Kind>) return &layer;
+        return nullptr;
+      },
+      content);
+}
+
+std::vector<const TimelineLayer*> Timeline::all_layers() const {
+  std::vector<const TimelineLayer*> all;
+  add_layers(layers, all);
+  for (const auto& scene : nested) add_layers(scene->layers, all);
+  return all;
+}
 
 std::size_t Timeline::first_cue_from(Time time) const {
   return std::ranges::lower_bound(cues, time, {}, &TimedCommand::time) - cues.begin();

@@ -5,82 +5,24 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "formats/preset/preset.hpp"
-#include "formats/scene.hpp"
 #include "player/timeline/command.hpp"
-#include "player/timeline/curve.hpp"
+#include "player/timeline/layers.hpp"
 #include "player/timeline/sequence.hpp"
 
 namespace flipbook::core {
 
-struct Window {
-  Time in{};
-  Time out_inclusive{};
-
-  bool contains(Time time) const { return time >= in && time <= out_inclusive; }
+// One playing of a nested scene, however deep.
+struct Nest {
+  SceneClock clock;
+  std::uint32_t parent = 0;  // the nest whose time that clock reads
 };
 
-struct Motion {
-  Curve x, y, scale, rot, alpha, anchor_u, anchor_v;
-};
-
-struct EffectLook {
-  std::shared_ptr<const Preset> preset;                 // null for none
-  std::vector<Uniform> params;                          // one for each of the preset's
-  std::vector<std::pair<std::size_t, Curve>> animated;  // by index into `params`
-  Curve opacity{1, {}};
-};
-
-// How a sprite track runs through its clip.
-struct ClipClock {
-  std::uint32_t sequence = 0;
-  Window window;
-  Loop loop = Loop::none;
-  double speed = 1;
-  Time offset{};
-};
-
-struct SpriteLayer {
+// One showing of a clip or an image, however deep.
+struct Viewer {
   ClipClock clock;
-  Motion motion;
-  Vec2 size;
-  bool flip_x = false;
-  bool flip_y = false;
-  Filter filter = Filter::linear;
-  Blend blend = Blend::normal;
-  EffectLook effect;
-};
-
-// The captions of a clip, with those that overlap already stacked.
-struct CaptionFeed {
-  struct Span {
-    Time start{};      // in the clip's time; it lasts until the next one
-    std::string text;  // empty between captions
-  };
-  ClipClock clock;
-  std::vector<Span> spans;
-};
-
-struct TextLayer {
-  Window window;
-  Motion motion;
-  std::variant<std::string, CaptionFeed> content;
-  std::string language;
-  TextStyle style;
-};
-
-struct FxLayer {
-  Window window;
-  EffectLook effect;
-};
-
-struct TimelineLayer {
-  std::size_t track = 0;  // its place in the file
-  double z = 0;
-  std::variant<SpriteLayer, TextLayer, FxLayer> content;
+  std::uint32_t nest = 0;
 };
 
 // A cue, or the start of an audio track.
@@ -98,7 +40,8 @@ struct Timeline {
   Color background = black;
   bool pixel_art = false;
   EndMode end_mode = EndMode::end;
-  std::optional<Time> loop_from;  // before `duration`
+  std::optional<Time> loop_from;  // of its hold; before `duration`
+  std::optional<Lap> loop;        // never with that; it ends by `duration`
   bool keep_music = false;
   bool skippable = true;
   bool skip_hint = true;
@@ -107,11 +50,23 @@ struct Timeline {
   std::string language;
   std::string hint_text;  // the skip hint in that language
   Named<Time> markers;
-  std::vector<Sequence> sequences;
-  std::vector<std::string> fonts;     // that styles name, each once
+  std::optional<CameraMotion> camera;
   std::vector<TimelineLayer> layers;  // bottom first
-  std::vector<TimedCommand> cues;     // by time, then in file order; none past `duration`
   std::vector<Command> on_end;
+
+  // These take in the scenes that it nests.
+  std::vector<TimedCommand> cues;  // by time, then in file order; none past `duration`
+  std::vector<Nest> nests{1};      // the first stands for itself
+  std::vector<Viewer> viewers;
+  bool has_captions = false;
+
+  // Only the outermost has these, for all.
+  std::vector<Sequence> sequences;
+  std::vector<std::string> fonts;                       // that styles name, each once
+  std::vector<std::shared_ptr<const Timeline>> nested;  // each file once
+
+  // With those in its groups and masks, and those of each nested file, once.
+  std::vector<const TimelineLayer*> all_layers() const;
 
   // The index of the first cue at or after `time`: cues in (a, b] are those from
   // first_cue_from(a + 1 flick) up to first_cue_from(b + 1 flick).

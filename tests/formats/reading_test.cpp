@@ -134,7 +134,7 @@ TEST_CASE("saving keeps order and spelling and unknown fields and adds no defaul
   auto& sprite = std::get<SpriteTrack>(scene.tracks[0]);
   sprite.z = 2;
   sprite.keyframes.push_back({.t = {"m", -5ms}, .alpha = 0.5});
-  std::get<FxTrack>(scene.tracks[1]).keyframes[0].loose_params[0].second = 3;
+  std::get<FxTrack>(scene.tracks[1]).keyframes[0].loose_params[0].second = 3.0;
   scene.tracks.emplace_back(AudioTrack{.src = "a.ogg"});
   CHECK(
       saved(scene) ==

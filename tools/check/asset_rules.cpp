@@ -158,9 +158,14 @@ void check_assets(Inspection& inspection, const Timeline& timeline) {
         [&](const auto& content) {
           if constexpr (requires { content.effect; }) {
             if (content.effect.preset) check_preset(inspection, *content.effect.preset);
-          } else if (!content.style.font.empty()) {
-            check_font(inspection, content.style.font,
-                       track_place(timeline.file, layer.track) / "style.font");
+          } else if (content.finish) {
+            for (const EffectLook& effect : content.finish->effects)
+              check_preset(inspection, *effect.preset);
+          }
+          if constexpr (requires { content.style; }) {
+            if (!content.style.font.empty())
+              check_font(inspection, content.style.font,
+                         track_place(timeline.file, layer.track) / "style.font");
           }
         },
         layer.content);

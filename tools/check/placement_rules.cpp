@@ -71,7 +71,7 @@ struct VisibilityRules {
   }
 
   bool is_drawn(const Motion& motion, const std::vector<Time>& times) const {
-    const auto drawn = [&](Time time) { return is_visible(placement_at(motion, time)); };
+    const auto drawn = [&](Time time) { return placement_at(motion, time).is_visible(); };
     if (times.empty() || std::ranges::any_of(times, drawn)) return !times.empty();
     const bool clear = std::ranges::all_of(times, [&](Time t) { return motion.alpha.at(t) <= 0; });
     never_shows(clear ? "its alpha is always 0" : "its scale is 0 whenever its alpha is not");
@@ -80,13 +80,13 @@ struct VisibilityRules {
 
   void operator()(const SpriteLayer& layer) const {
     const auto times = times_in(layer.clock.window);
-    if (!is_drawn(layer.motion, times) || layer.effect.preset) return;  // an effect may reach in
+    if (!is_drawn(layer.motion, times) || layer.finish) return;  // an effect may reach in
     const Box whole{0, 0, layer.size.x, layer.size.y};
     if (!swept_box(layer.motion, times, whole, layer.size).overlaps(box_of(view.timeline.stage)))
       never_shows("it is always off the stage");
   }
 
-  void operator()(const TextLayer& layer) const { is_drawn(layer.motion, times_in(layer.window)); }
+  void operator()(const Visual& layer) const { is_drawn(layer.motion, times_in(layer.window)); }
 
   void operator()(const FxLayer& layer) const {
     const auto times = times_in(layer.window);
@@ -133,7 +133,10 @@ void check_visibility(Inspection& inspection, const SceneView& view) {
     const auto* text = std::get_if<TextTrack>(&view.scene.tracks[i]);
     if (!text || resolved.contains(i)) continue;
     const auto sprite = sprites.find(text->captions);
-    if (sprite == sprites.end() || !resolved.contains(sprite->second)) continue;
+    if (sprite == sprites.end() ||
+        !resolved.contains(std::ranges::find(view.scene.tracks, text->captions, track_id) -
+                           view.scene.tracks.begin()))
+      continue;
     inspection.warning(
         (view.place(i) / "captions")
             .fault(fmt::format(R"(the clip of "{}" has no captions, so the track never shows)",

@@ -4,9 +4,9 @@ namespace flipbook::core {
 namespace {
 
 // Someone who sits through a cutscene by a plan, and takes notes.
-class Viewer {
+class Spectator {
  public:
-  Viewer(Engine& engine, const RehearsalPlan& plan) : engine_(engine), plan_(plan) {}
+  Spectator(Engine& engine, const RehearsalPlan& plan) : engine_(engine), plan_(plan) {}
 
   Rehearsal watch(const Target& cutscene) {
     engine_.direct([&](Director& director) {
@@ -99,7 +99,7 @@ Rehearser::Rehearser(std::shared_ptr<const FileSource> files, std::string langua
 
 Rehearsal Rehearser::rehearse(const Target& cutscene, const RehearsalPlan& plan) {
   engine_.start_afresh();
-  return Viewer(engine_, plan).watch(cutscene);
+  return Spectator(engine_, plan).watch(cutscene);
 }
 
 }  // namespace flipbook::core

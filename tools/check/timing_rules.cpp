@@ -50,7 +50,7 @@ void check_source_markers(Inspection& inspection, const SceneView& view) {
   for (const auto& [name, marker] : view.scene.markers) {
     const auto* source = std::get_if<SourceMarker>(&marker);
     if (!source) continue;
-    const auto& out = std::get<SpriteTrack>(view.scene.tracks[sprites.at(source->track)]).out;
+    const auto& out = sprites.at(source->track).track->out;
     const Time time = view.times({name});
     if (!out || time <= view.times(*out)) continue;
     inspection.warning(

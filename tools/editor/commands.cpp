@@ -102,7 +102,7 @@ void add_audio_track(Workbench& bench, const std::string& path) {
 }
 
 void add_fx_track(Workbench& bench, const std::string& preset) {
-  add_and_select(bench, placed(FxTrack{.id = preset, .preset = preset}, bench));
+  add_and_select(bench, placed(FxTrack{{preset}, {}, preset}, bench));
 }
 
 void add_text_track(Workbench& bench) {
@@ -162,8 +162,11 @@ void add_item(Workbench& bench, std::size_t track, Time at) {
   } else {
     const EffectLook& look = std::get<FxLayer>(layer->content).effect;
     values = {{"opacity", share(look.opacity)}};
-    for (const auto& [param, curve] : look.animated)
-      values.emplace_back(look.preset->params[param].name, curve.at(at));
+    for (const auto& [index, curves] : look.animated) {
+      const PresetParam& param = look.preset->params[index];
+      if (param.type == PresetParam::Type::number)
+        values.emplace_back(param.name, curves[0].at(at));
+    }
   }
   // What is constant stays so, unless all is.
   const auto is_still = [&](const auto& value) {

@@ -28,13 +28,13 @@ void item_rows(Form& form, Keyframe& key, const VisualTrack& visual, std::size_t
 void param_row(Form& form, FxKeyframe& key, const std::string& name, double otherwise,
                const ui::Range& range) {
   const bool is_loose = editing::find_named(key.loose_params, name) != nullptr;
-  Named<double>& params = is_loose ? key.loose_params : key.params;
-  const double* given = editing::find_named(params, name);
-  double value = given ? *given : otherwise;
-  const double* kept = &value;
+  Named<ParamValue>& params = is_loose ? key.loose_params : key.params;
+  const double* given = std::get_if<double>(editing::find_named(params, name));
+  ParamValue value = given ? *given : otherwise;
+  const ParamValue* kept = &value;
   const auto control = [&] {
     const ui::Dimmed dimmed(!given);
-    return ui::number("", value, range);
+    return ui::number("", std::get<double>(value), range);
   };
   const auto reset = given ? std::function<void()>([&] { kept = nullptr; }) : nullptr;
   if (form.row({is_loose ? name : "params." + name, name, control, reset}))
@@ -53,7 +53,7 @@ void item_rows(Form& form, FxKeyframe& key, const FxTrack& /*fx*/, std::size_t t
     const auto curve =
         std::ranges::find_if(look->animated, [&](const auto& each) { return each.first == i; });
     const double passing =
-        curve == look->animated.end() ? look->params[i][0] : curve->second.at(time);
+        curve == look->animated.end() ? look->params[i][0] : curve->second[0].at(time);
     param_row(form, key, params[i].name, editing::rounded(passing), param_range(params[i]));
   }
   form.stray_params("params.", *look->preset, key.params);

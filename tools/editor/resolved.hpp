@@ -26,11 +26,10 @@ struct Resolved {
     const TimelineLayer* found = layer(track);
     return found ? std::get_if<Content>(&found->content) : nullptr;
   }
-  // Of a sprite or a text.
+  // Null for an FX track too.
   const Motion* motion(std::size_t track) const {
-    if (const auto* sprite = layer_as<SpriteLayer>(track)) return &sprite->motion;
-    const auto* text = layer_as<TextLayer>(track);
-    return text ? &text->motion : nullptr;
+    const TimelineLayer* found = layer(track);
+    return found && found->visual() ? &found->visual()->motion : nullptr;
   }
 };
 

@@ -18,7 +18,7 @@ void stage_rows(Form& form, Scene& scene) {
   form.optional(scene.duration, timeline.duration);
   form.optional(scene.width, timeline.stage.width);
   form.optional(scene.height, timeline.stage.height);
-  form.field(scene.bg);
+  form.optional(scene.bg, black);
   if (scene.id.empty()) return form.omit(scene.id);
   form.row({"id", "Id", [&] { return ui::text_field("", scene.id, ui::Typed::when_done); },
             [&] { scene.id.clear(); }});
@@ -94,8 +94,8 @@ void marker_list(Workbench& bench) {
 
 // The time of the source video that a sprite track shows at `at`.
 Time source_time(const Workbench& bench, const std::string& id, Time at) {
-  const SpriteLayer* layer =
-      bench.resolved()->layer_as<SpriteLayer>(index_sprites(bench.scene()).at(id));
+  const SpriteLayer* layer = bench.resolved()->layer_as<SpriteLayer>(
+      std::ranges::find(bench.scene().tracks, id, track_id) - bench.scene().tracks.begin());
   if (!layer) return {};
   const Time in_clip = locate(bench.timeline(), layer->clock, {at, at}).time;
   return bench.timeline().sequences[layer->clock.sequence].source_from + std::max(in_clip, Time());

@@ -76,13 +76,20 @@ class TrackForm {
     form_.fields(sprite.flip_x, sprite.flip_y);
     form_.optional(sprite.filter, layer ? layer->filter : Filter::linear);
     form_.field(sprite.blend);
-    std::string preset = sprite.fx ? sprite.fx->preset : "";
+    std::string preset = sprite.fx.empty() ? "" : sprite.fx[0].preset;
     const auto choose = [&] { return ui::choose("", preset, bench_.catalog.presets, "None"); };
     if (form_.row({"fx", "FX", choose})) {
-      sprite.fx = preset.empty() ? std::nullopt : std::optional(SpriteFx{preset});
-    } else if (sprite.fx && layer && layer->effect.preset) {
-      param_rows("fx.params.", *layer->effect.preset, sprite.fx->params);
+      if (!sprite.fx.empty()) sprite.fx.erase(sprite.fx.begin());
+      if (!preset.empty()) sprite.fx.insert(sprite.fx.begin(), Fx{preset});
+    } else if (!sprite.fx.empty() && layer && layer->finish && !layer->finish->effects.empty()) {
+      param_rows("fx.params.", *layer->finish->effects[0].preset, sprite.fx[0].params);
     }
+  }
+
+  void rows(VisualTrack& visual) {
+    window_rows(visual);
+    motion_rows(visual);
+    keyframe_list(visual.keyframes);
   }
 
   void rows(TextTrack& text) {

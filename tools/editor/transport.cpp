@@ -95,7 +95,7 @@ void Transport::update(Time step) {
   }
   if (!playing()) return;
   if (const Playback* playback = engine.director().playing()) {
-    playhead_ = moment_at(timeline(), playback->position()).keyed;
+    playhead_ = moment_at(timeline(), playback->playhead()).keyed;
     return;
   }
   const Time end = rewind_speed_ ? Time() : timeline().duration;

@@ -11,11 +11,14 @@ namespace {
 constexpr const char* refusal = "Not changed: ";
 
 // In the order of Track's alternatives.
-constexpr std::array<KindLook, 5> kind_looks{{{"Sprite", ui::Icon::picture, ui::rgb(0x5b8fe0)},
+constexpr std::array<KindLook, 8> kind_looks{{{"Sprite", ui::Icon::picture, ui::rgb(0x5b8fe0)},
                                               {"Text", ui::Icon::letter, ui::rgb(0xdb9552)},
                                               {"FX", ui::Icon::spark, ui::rgb(0xa57ce6)},
                                               {"Audio", ui::Icon::note, ui::rgb(0x4cbb8a)},
-                                              {"Cue", ui::Icon::bolt, ui::rgb(0xe8718d)}}};
+                                              {"Cue", ui::Icon::bolt, ui::rgb(0xe8718d)},
+                                              {"Rect", ui::Icon::stop, ui::rgb(0x58b6c9)},
+                                              {"Group", ui::Icon::folder, ui::rgb(0x9aa4b8)},
+                                              {"Scene", ui::Icon::copy, ui::rgb(0xc9b458)}}};
 
 }  // namespace
 

@@ -48,7 +48,7 @@ Time hold_cycle(const Timeline& timeline) {
 
 std::vector<DrawItem> items_at(const Timeline& timeline, Time position) {
   DrawList list;
-  evaluate(timeline, position, /*captions=*/true, list);
+  evaluate(timeline, {position}, /*captions=*/true, list);
   return std::move(list.items);
 }
 

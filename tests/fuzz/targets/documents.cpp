@@ -23,7 +23,7 @@ void evaluate_throughout(const Timeline& timeline) {
   DrawList list;
   const Time end = timeline.duration;
   for (const Time time : {Time(), end / 3, end, end + Time(1), end + Time(100h)}) {
-    evaluate(timeline, time, true, list);
+    evaluate(timeline, {time}, true, list);
     for (const DrawItem& item : list.items) {
       const auto* sprite = std::get_if<SpriteItem>(&item);
       if (!sprite) continue;

@@ -95,7 +95,7 @@ std::string sprites_of(Theatre& theatre) {
   for (const DrawItem& item : theatre.engine.draw_list().items) {
     const auto* sprite = std::get_if<SpriteItem>(&item);
     if (sprite)
-      text += fmt::format("{}:{}@{} ", sprite->track, sprite->frame, sprite->placement.position.x);
+      text += fmt::format("{}:{}@{} ", sprite->viewer, sprite->frame, sprite->placement.position.x);
   }
   return text;
 }

@@ -52,7 +52,7 @@ struct Workbench {
 
   DrawList list(Time time) const {
     DrawList out;
-    evaluate(timeline, time, true, out);
+    evaluate(timeline, {time}, true, out);
     return out;
   }
 
@@ -201,7 +201,7 @@ TEST_CASE_METHOD(Workbench, "text is translated and captions follow their clip")
   CHECK(snapshot(1300ms) == "'dois'" + bottom);
   CHECK(snapshot(1400ms).empty());
   DrawList hidden;
-  evaluate(timeline, 1200ms, /*captions=*/false, hidden);
+  evaluate(timeline, {1200ms}, /*captions=*/false, hidden);
   CHECK(hidden.items.empty());
 }
 
@@ -242,7 +242,7 @@ TEST_CASE_METHOD(Workbench, "the forecast lists the frames to come in the direct
   const auto coming = [&](const std::string& scene, const std::string& track, Playhead playhead) {
     load("{" + scene + R"(, "tracks": [{"clip": "c", )" + track + "}]}");
     std::vector<FrameNeed> needs;
-    forecast(timeline, std::get<SpriteLayer>(timeline.layers[0].content).clock, playhead, 5, needs);
+    forecast(timeline, timeline.viewers[0], playhead, 5, needs);
     std::string text;
     for (const FrameNeed& need : needs)
       text += fmt::format("{}@{} ", need.frame, format_ms(need.in));

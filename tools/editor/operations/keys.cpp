@@ -19,8 +19,12 @@ Values values_of(const Keyframe& key) {
 }
 
 Values values_of(const FxKeyframe& key) {
-  Values values(key.params.begin(), key.params.end());
-  values.insert(values.end(), key.loose_params.begin(), key.loose_params.end());
+  Values values;
+  for (const auto* params : {&key.params, &key.loose_params}) {
+    for (const auto& [name, value] : *params)
+      values.emplace_back(name,
+                          std::holds_alternative<double>(value) ? std::get<double>(value) : 0);
+  }
   if (key.opacity) values.emplace_back("opacity", *key.opacity);
   return values;
 }
@@ -44,8 +48,9 @@ void write_value(FxKeyframe& key, std::string_view channel, std::optional<double
   if (channel == "opacity") {
     key.opacity = value;
   } else {
-    Named<double>& params = find_named(key.loose_params, channel) ? key.loose_params : key.params;
-    set_param(params, channel, value ? &*value : nullptr);
+    auto& params = find_named(key.loose_params, channel) ? key.loose_params : key.params;
+    const ParamValue number = value.value_or(0);
+    set_param(params, channel, value ? &number : nullptr);
   }
 }
 

@@ -30,7 +30,7 @@ void move_marker(Scene& scene, std::size_t index, Time to, const Timing& timing)
     return;
   }
   auto& source = std::get<SourceMarker>(marker);
-  const auto& track = std::get<SpriteTrack>(scene.tracks[index_sprites(scene).at(source.track)]);
+  const SpriteTrack& track = *index_sprites(scene).at(source.track).track;
   source.source =
       tidy(std::max(source.source + from_ms(to_ms(to - timing({name})) * track.speed), Time()));
 }

@@ -42,7 +42,7 @@ std::optional<Time> nearest_edge(Time time, std::span<const Time> edges, Time re
 Time nearest_frame(Time time, FrameRate rate);  // tidied
 
 template <class Kind>
-concept Windowed = requires(Kind track) { track.keyframes; };  // sprite, text and FX tracks
+concept Windowed = std::is_base_of_v<Appearance, Kind>;  // all but audio and cue tracks
 
 // Calls `visit` with a track that is one of those, as its own kind.
 void if_windowed(auto& track, const auto& visit) {

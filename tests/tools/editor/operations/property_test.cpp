@@ -145,7 +145,7 @@ TEST_CASE("saving and then loading an edited scene changes nothing") {
 
 std::vector<std::array<double, 7>> sprites_at(const Timeline& timeline, Time time) {
   DrawList list;
-  evaluate(timeline, time, true, list);
+  evaluate(timeline, {time}, true, list);
   std::vector<std::array<double, 7>> shown;
   for (const DrawItem& item : list.items) {
     const auto* sprite = std::get_if<SpriteItem>(&item);
@@ -175,7 +175,7 @@ TEST_CASE("a cut anywhere leaves the motion unchanged and every moment shows one
         FAIL("it differs at " << to_ms(time));
     }
     DrawList list;
-    evaluate(after, at, true, list);
+    evaluate(after, {at}, true, list);
     CHECK(std::get<SpriteItem>(list.items[0]).frame == 0);
   }
 }
