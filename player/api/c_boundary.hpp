@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include <flipbook/flipbook.h>
 
@@ -29,12 +30,16 @@ class PictureView {
 
  private:
   const flipbook_effect* add_effect(const Effect& effect, const Picture& picture);
-  void add_quad(const Quad& quad, const Picture& picture);
+  flipbook_layer view_of(const Quad& quad, const Picture& picture);
+  // Lists those that no group among them holds.
+  std::span<const flipbook_layer* const> add_layers(std::span<const Layer> layers,
+                                                    const Picture& picture);
 
   std::vector<flipbook_layer> layers_;
   std::vector<const flipbook_layer*> layer_pointers_;
   std::vector<flipbook_image> images_;
   std::vector<flipbook_effect> effects_;
+  std::vector<const flipbook_effect*> effect_pointers_;
   std::vector<flipbook_param> params_;
   std::vector<const flipbook_param*> param_pointers_;
   bool calm_ = false;

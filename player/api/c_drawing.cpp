@@ -14,6 +14,25 @@ Status check_target_size(int width, int height) {
   return limit_error("the size is past the limit of 16,384 pixels a side");
 }
 
+std::span<const Effect> effects_in(const Layer& layer) {
+  if (const auto* group = std::get_if<Group>(&layer)) return group->effects;
+  const auto* quad = std::get_if<Quad>(&layer);
+  const Effect* effect = quad ? &quad->effect : std::get_if<Effect>(&layer);
+  return {effect, effect->preset ? 1U : 0U};
+}
+
+flipbook_status compose_as(Grouping grouping, flipbook_player* player, Size size,
+                           const flipbook_picture** out) {
+  if (out) *out = nullptr;
+  return guard(player, [&](Engine& engine) -> Status {
+    if (!out || size.width == 0 || size.height == 0)
+      return usage_error("composing needs a size and a place for the result");
+    if (Status fits = check_target_size(size.width, size.height); !fits) return fits;
+    *out = player->picture.set(engine.picture(size, grouping), engine.reduced_flashing);
+    return {};
+  });
+}
+
 }  // namespace
 
 void set_rgba(float (&rgba)[4], Color color, double alpha) {
@@ -39,12 +58,13 @@ const flipbook_effect* PictureView::add_effect(const Effect& effect, const Pictu
                       declared.size(), param_pointers_.data() + first, calm_ ? 1.0 : 0.0});
 }
 
-void PictureView::add_quad(const Quad& quad, const Picture& picture) {
+flipbook_layer PictureView::view_of(const Quad& quad, const Picture& picture) {
   flipbook_layer layer{.size = sizeof layer,
                        .kind = FLIPBOOK_LAYER_QUAD,
                        .effect = add_effect(quad.effect, picture),
                        .blend = static_cast<flipbook_blend>(quad.blend),
-                       .nearest = quad.filter == Filter::nearest};
+                       .nearest = quad.filter == Filter::nearest,
+                       .hard_edges = !quad.smooth_edges};
   Size pixels{1, 1};
   if (quad.frame) {
     const Image& image = quad.frame->image;
@@ -64,35 +84,75 @@ void PictureView::add_quad(const Quad& quad, const Picture& picture) {
         static_cast<float>(source[i].x / pixels.width),
         static_cast<float>(source[i].y / pixels.height)};
   }
-  layers_.push_back(layer);
+  return layer;
+}
+
+std::span<const flipbook_layer* const> PictureView::add_layers(std::span<const Layer> layers,
+                                                               const Picture& picture) {
+  const auto extent = [&](std::size_t at) -> std::size_t {
+    const auto* group = std::get_if<Group>(&layers[at]);
+    return group ? 1 + group->layer_count + group->mask_count : 1;
+  };
+  // This list's pointers lie together, before those of the groups in it.
+  const std::size_t first = layer_pointers_.size();
+  for (std::size_t at = 0; at < layers.size(); at += extent(at)) layer_pointers_.push_back(nullptr);
+  std::size_t next = first;
+  for (std::size_t at = 0; at < layers.size(); at += extent(at)) {
+    flipbook_layer layer{sizeof layer, FLIPBOOK_LAYER_EFFECT};
+    if (const auto* quad = std::get_if<Quad>(&layers[at])) {
+      layer = view_of(*quad, picture);
+    } else if (const auto* effect = std::get_if<Effect>(&layers[at])) {
+      layer.effect = add_effect(*effect, picture);
+    } else if (const auto* group = std::get_if<Group>(&layers[at])) {
+      layer = view_of({.corners = group->corners,
+                       .source = {0, 0, 1, 1},
+                       .color = group->color,
+                       .alpha = group->alpha,
+                       .blend = group->blend},
+                      picture);
+      layer.kind = FLIPBOOK_LAYER_GROUP;
+      layer.effect_count = group->effects.size();
+      layer.effects = effect_pointers_.data() + effect_pointers_.size();
+      for (const Effect& each : group->effects)
+        effect_pointers_.push_back(add_effect(each, picture));
+      const auto held = layers.subspan(at + 1, extent(at) - 1);
+      const auto children = add_layers(held.first(group->layer_count), picture);
+      const auto mask = add_layers(held.last(group->mask_count), picture);
+      layer.child_count = children.size();
+      layer.children = children.data();
+      layer.mask_count = mask.size();
+      layer.mask = mask.data();
+    }
+    layer_pointers_[next++] = &layers_.emplace_back(layer);
+  }
+  return {layer_pointers_.data() + first, next - first};
 }
 
 const flipbook_picture* PictureView::set(const Picture& picture, bool calm) {
   calm_ = calm;
-  // Reserved first, because the structs point at one another.
+  // Reserved first, because the structs point at one another. An effect may be on many quads.
+  std::size_t effects = 0, params = 0;
+  for (const Layer& layer : picture.layers) {
+    for (const Effect& effect : effects_in(layer)) {
+      ++effects;
+      params += effect.preset->params.size();
+    }
+  }
   const auto restart = [](auto& items, std::size_t most) {
     items.clear();
     items.reserve(most);
   };
-  const std::size_t count = picture.layers.size();
-  restart(layers_, count);
-  restart(layer_pointers_, count);
-  restart(images_, count);
-  restart(effects_, count);
-  restart(params_, picture.params.size());
-  restart(param_pointers_, picture.params.size());
-  for (const Layer& layer : picture.layers) {
-    if (const auto* quad = std::get_if<Quad>(&layer)) {
-      add_quad(*quad, picture);
-    } else {
-      layers_.push_back({sizeof(flipbook_layer), FLIPBOOK_LAYER_EFFECT,
-                         add_effect(std::get<Effect>(layer), picture)});
-    }
-    layer_pointers_.push_back(&layers_.back());
-  }
+  restart(layers_, picture.layers.size());
+  restart(layer_pointers_, picture.layers.size());
+  restart(images_, picture.layers.size());
+  restart(effects_, effects);
+  restart(effect_pointers_, effects);
+  restart(params_, params);
+  restart(param_pointers_, params);
+  const auto layers = add_layers(picture.layers, picture);
   view_ = {sizeof view_,  picture.stage.width,    picture.stage.height,    picture.fit.x,
            picture.fit.y, picture.fit.size.width, picture.fit.size.height, {},
-           count,         layer_pointers_.data()};
+           layers.size(), layers.data()};
   set_rgba(view_.background, picture.background, 1);
   return &view_;
 }
@@ -140,12 +200,10 @@ flipbook_status flipbook_draw(flipbook_renderer* renderer, flipbook_player* play
 
 flipbook_status flipbook_compose(flipbook_player* player, int32_t width, int32_t height,
                                  const flipbook_picture** out) {
-  if (out) *out = nullptr;
-  return guard(player, [&](Engine& engine) -> Status {
-    if (!out || width == 0 || height == 0)
-      return usage_error("composing needs a size and a place for the result");
-    if (Status size = check_target_size(width, height); !size) return size;
-    *out = player->picture.set(engine.picture({width, height}), engine.reduced_flashing);
-    return {};
-  });
+  return compose_as(Grouping::flat, player, {width, height}, out);
+}
+
+flipbook_status flipbook_compose_groups(flipbook_player* player, int32_t width, int32_t height,
+                                        const flipbook_picture** out) {
+  return compose_as(Grouping::exact, player, {width, height}, out);
 }

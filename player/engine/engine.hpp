@@ -113,7 +113,7 @@ class Engine {
   // ---- engine_picture.cpp. Each result is valid until the next call to the engine.
   const DrawList& draw_list();
   const DrawList& last_draw_list() const { return draw_list_; }
-  const Picture& picture(Size target);
+  const Picture& picture(Size target, Grouping grouping = Grouping::exact);
   bool has_current_frames() const;  // none of the picture's is late
   // Has the renderer prepare the effects of what is loaded or loading, which then waits for that.
   void prepare_effects(GlRenderer& renderer, const RenderTarget& target);

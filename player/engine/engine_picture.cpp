@@ -63,7 +63,7 @@ void Engine::fill_draw_list() {
   overlay_.draw(*director_, draw_list_);
 }
 
-const Picture& Engine::picture(Size target) {
+const Picture& Engine::picture(Size target, Grouping grouping) {
   LoadedScene *scene = shown_scene(), *script = shown_script();
   if (!scene && !script) return nothing_;
   if (loader_.settings.offline) {
@@ -80,7 +80,7 @@ const Picture& Engine::picture(Size target) {
   };
   const DrawList& list = draw_list();
   const Picture& picture =
-      composer_.compose(list, *(scene ? scene : script)->fonts, frame_of, target);
+      composer_.compose(list, *(scene ? scene : script)->fonts, frame_of, target, grouping);
   fit_ = picture.fit;
   return picture;
 }

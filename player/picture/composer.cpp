@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "player/picture/panels.hpp"
+#include "player/picture/text_tiles.hpp"
 #include "player/picture/transform.hpp"
 
 namespace flipbook::core {
@@ -54,19 +56,33 @@ struct ItemComposer {
 
 }  // namespace
 
+struct Composer::Parts {
+  Picture picture;
+  TextTiles text;
+  Panels panels;
+};
+
+Composer::Composer() : parts_(std::make_unique<Parts>()) {}
+Composer::~Composer() = default;
+
 const Picture& Composer::compose(const DrawList& list, const FontSet& fonts,
-                                 const FrameOf& frame_of, Size target) {
-  text_.begin_picture();
-  panels_.begin_picture();
-  picture_.stage = list.stage;
-  picture_.fit = fit_stage(list.stage, target, list.pixel_art);
-  picture_.background = list.background;
-  picture_.params = list.params;
-  picture_.layers.clear();
-  if (picture_.fit.size == Size{}) return picture_;
-  const ItemComposer composer{list, fonts, frame_of, text_, panels_, picture_};
+                                 const FrameOf& frame_of, Size target, Grouping /*grouping*/) {
+  auto& [picture, text, panels] = *parts_;
+  text.begin_picture();
+  panels.begin_picture();
+  picture.stage = list.stage;
+  picture.fit = fit_stage(list.stage, target, list.pixel_art);
+  picture.background = list.background;
+  picture.params = list.params;
+  picture.layers.clear();
+  if (picture.fit.size == Size{}) return picture;
+  const ItemComposer composer{list, fonts, frame_of, text, panels, picture};
   for (const DrawItem& item : list.items) std::visit(composer, item);
-  return picture_;
+  return picture;
+}
+
+std::size_t Composer::text_bytes() const {
+  return parts_->text.bytes();
 }
 
 }  // namespace flipbook::core

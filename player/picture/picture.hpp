@@ -57,6 +57,9 @@ struct Group {
 // An Effect filters all that was painted before it in its group, or else on the stage.
 using Layer = std::variant<Quad, Effect, Group>;
 
+// Whether a picture may hold a Group. A flat one comes as near as quads can.
+enum class Grouping { exact, flat };
+
 // How a scene is going to draw an effect, for a renderer to get ready.
 struct EffectUse {
   std::shared_ptr<const Preset> preset;

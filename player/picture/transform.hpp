@@ -8,6 +8,12 @@
 
 namespace flipbook::core {
 
+// A parallelogram: where a box's top left, top right, bottom right and bottom left land.
+using Corners = std::array<Vec2, 4>;
+
+Corners corners_of(const Box& box, const Affine& map);
+Affine inverse_of(const Affine& map);  // not finite when `map` flattens
+
 class Transform {
  public:
   // For a picture that measures `size` in its own pixels, of which `density` make a stage pixel.
@@ -21,15 +27,12 @@ class Transform {
   // it is stretched a little; this undoes that.
   void match_aspect(double factor, double centre_x);
 
-  std::array<Vec2, 4> corners(const Box& box) const;
+  const Affine& to_stage() const { return map_; }
+  Corners corners(const Box& box) const { return corners_of(box, map_); }
   Box unproject(const Box& on_stage) const;  // holds all that lands there
 
  private:
-  Vec2 apply(Vec2 point) const;
-
-  Vec2 axis_;  // where a step along the picture's x leads
-  Vec2 origin_;
-  double widening_ = 1;
+  Affine map_;
 };
 
 }  // namespace flipbook::core

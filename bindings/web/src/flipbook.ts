@@ -226,9 +226,22 @@ export class Flipbook {
 
   /** What `draw` would draw at this size, as textured quads, for another graphics API. */
   compose(width: number, height: number): T.Picture {
+    return this.#compose("compose", width, height) as T.Picture;
+  }
+
+  /** The same exactly, with a group wherever quads cannot say it. */
+  composeGroups(width: number, height: number): T.Picture<T.Layer | T.Group> {
+    return this.#compose("composeGroups", width, height);
+  }
+
+  #compose(
+    how: "compose" | "composeGroups",
+    width: number,
+    height: number,
+  ): T.Picture<T.Layer | T.Group> {
     const engine = this.#engine;
     const composed = engine.receive(pointer(picture), (out) => {
-      engine.call("compose", width, height, out);
+      engine.call(how, width, height, out);
     });
     return pictureOf(composed, engine.heap);
   }

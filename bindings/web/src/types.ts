@@ -278,9 +278,22 @@ export interface Quad {
   blend: "normal" | "add" | "multiply" | "screen";
   nearest: boolean;
   effect: Effect | undefined;
+  /** A tile, which meets others without a seam: do not antialias its edges. */
+  hardEdges: boolean;
 }
 
-export interface Picture {
+/** Its children as one picture: through `effects` in order, times the alpha of `mask`, if any. */
+export interface Group extends Pick<Quad, "corners" | "color" | "blend"> {
+  kind: "group";
+  children: (Layer | Group)[];
+  mask: (Layer | Group)[];
+  effects: Effect[];
+}
+
+/** An effect filters all that was painted before it; in a group, only that. */
+export type Layer = Quad | { kind: "effect"; effect: Effect };
+
+export interface Picture<Layers = Layer> {
   /** 0 when nothing is on screen. */
   stageWidth: number;
   stageHeight: number;
@@ -290,6 +303,6 @@ export interface Picture {
   width: number;
   height: number;
   background: Rgba;
-  /** Bottom first. An effect filters all that was painted before it. */
-  layers: (Quad | { kind: "effect"; effect: Effect })[];
+  /** Bottom first. */
+  layers: Layers[];
 }

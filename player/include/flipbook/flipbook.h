@@ -644,8 +644,9 @@ typedef struct flipbook_effect {
 
 typedef int32_t flipbook_layer_kind;
 enum {
-  FLIPBOOK_LAYER_QUAD = 1,  /* a sprite, a piece of text or a plain rectangle */
-  FLIPBOOK_LAYER_EFFECT = 2 /* filters all that was painted before it */
+  FLIPBOOK_LAYER_QUAD = 1,   /* a sprite, or a piece of a text or of a rectangle */
+  FLIPBOOK_LAYER_EFFECT = 2, /* filters all that was painted before it; in a group, only that */
+  FLIPBOOK_LAYER_GROUP = 3   /* only from flipbook_compose_groups */
 };
 
 typedef int32_t flipbook_blend;
@@ -670,6 +671,18 @@ typedef struct flipbook_layer {
   float color[4];                /* straight RGBA that multiplies the image; it holds the alpha */
   flipbook_blend blend;
   bool nearest; /* else filter linearly */
+  /* The lists of a group; else 0. Paint its children on a transparent surface, pass that through
+   * its effects in order, multiply it by the alpha of its mask, and lay it down with `color` and
+   * `blend`. Children and mask are layers of any kind, in pixels of the target. `corners` do not
+   * cut them: they are what the group's effects, and those among its children, take for the
+   * picture. `image` and `effect` are NULL. */
+  size_t child_count;
+  const struct flipbook_layer* const* children;
+  size_t mask_count; /* 0 for no mask */
+  const struct flipbook_layer* const* mask;
+  size_t effect_count;
+  const flipbook_effect* const* effects;
+  bool hard_edges; /* a tile, which meets others without a seam: do not antialias its edges */
 } flipbook_layer;
 
 typedef struct flipbook_picture {
@@ -681,9 +694,13 @@ typedef struct flipbook_picture {
   const flipbook_layer* const* layers; /* bottom first */
 } flipbook_picture;
 
-/* What flipbook_draw would draw into a target of this size, text included, as textured quads. */
+/* What flipbook_draw would draw into a target of this size, text included, as textured quads. It
+ * has no groups: where one is needed, the quads come as near as they can. */
 FLIPBOOK_API flipbook_status flipbook_compose(flipbook_player* player, int32_t width,
                                               int32_t height, const flipbook_picture** out);
+/* The same exactly, with a group wherever quads cannot say it, for a game with render targets. */
+FLIPBOOK_API flipbook_status flipbook_compose_groups(flipbook_player* player, int32_t width,
+                                                     int32_t height, const flipbook_picture** out);
 
 #ifdef __cplusplus
 }

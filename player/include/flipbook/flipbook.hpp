@@ -463,6 +463,12 @@ class Player {
     flipbook_compose(handle(), width, height, &picture);
     return picture;
   }
+  // The same, with a group wherever quads cannot say it; see flipbook_layer.
+  const Picture* compose_groups(int width, int height) {
+    const Picture* picture = nullptr;
+    flipbook_compose_groups(handle(), width, height, &picture);
+    return picture;
+  }
 
  private:
   friend class Renderer;

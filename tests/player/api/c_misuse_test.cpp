@@ -61,7 +61,8 @@ TEST_CASE("every call survives a null player") {
                                        with_zeros(flipbook_list),
                                        with_zeros(flipbook_read_file),
                                        with_zeros(flipbook_set_cutscene_style),
-                                       with_zeros(flipbook_compose)}) {
+                                       with_zeros(flipbook_compose),
+                                       with_zeros(flipbook_compose_groups)}) {
     CHECK(status == FLIPBOOK_ERROR_USAGE);
   }
   for (const void* answer : std::initializer_list<const void*>{

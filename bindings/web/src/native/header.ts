@@ -45,7 +45,7 @@ export const listing = enumeration("FLIPBOOK_LIST_", 1, ["scenes", "cutscenes", 
 export const flagType = enumeration("FLIPBOOK_FLAG_", 1, ["boolean", "number", "text"]);
 export const facing = enumeration("FLIPBOOK_FACING_", 0, ["down", "up", "left", "right"]);
 export const bus = enumeration("FLIPBOOK_BUS_", 0, ["music", "effects", "voice"]);
-export const layerKind = enumeration("FLIPBOOK_LAYER_", 1, ["quad", "effect"]);
+export const layerKind = enumeration("FLIPBOOK_LAYER_", 1, ["quad", "effect", "group"]);
 export const blend = enumeration("FLIPBOOK_BLEND_", 0, ["normal", "add", "multiply", "screen"]);
 
 export const error = struct("flipbook_error", {
@@ -279,6 +279,13 @@ export const layer = struct("flipbook_layer", {
   color: rgba,
   blend,
   nearest: bool,
+  childCount: size,
+  children: list(address, "childCount"), // of layers: a struct cannot name itself
+  maskCount: size,
+  mask: list(address, "maskCount"),
+  effectCount: size,
+  effects: list(pointer(effect), "effectCount"),
+  hardEdges: bool,
 });
 
 export const picture = struct("flipbook_picture", {
@@ -337,6 +344,7 @@ export const commands = {
   setVolume: [bus, double],
   pullAudio: [address, size],
   compose: [int32, int32, address],
+  composeGroups: [int32, int32, address],
 } as const;
 
 /** The result, and then the parameters after the player. */

@@ -1,9 +1,9 @@
 // Gives the engine's structs the shapes that types.ts and events.ts promise.
 import type { PlaybackEvent } from "../events.js";
-import type { Dialogue, Effect, FlagValue, Picture, Rgba, Stage } from "../types.js";
+import type { Dialogue, Effect, FlagValue, Group, Layer, Picture, Rgba, Stage } from "../types.js";
 import type { ValueOf } from "./c-types.js";
 import type { Engine } from "./engine.js";
-import type * as c from "./header.js";
+import * as c from "./header.js";
 import type { Heap } from "./heap.js";
 
 export const flagOf = (flag: ValueOf<typeof c.flag>): FlagValue => flag[flag.type];
@@ -72,7 +72,14 @@ function effectOf(effect: ValueOf<typeof c.effect>): Effect {
   return { preset, source, time, opacity, params, calm };
 }
 
-function layerOf(layer: ValueOf<typeof c.layer>, heap: Heap): Picture["layers"][number] {
+function layerOf(layer: ValueOf<typeof c.layer>, heap: Heap): Layer | Group {
+  const { corners, blend, nearest, hardEdges } = layer;
+  const laid = { corners, blend, color: layer.color as Rgba };
+  if (layer.kind === "group") {
+    const load = (address: number): Layer | Group => layerOf(c.layer.load(heap, address), heap);
+    const [children, mask] = [layer.children.map(load), layer.mask.map(load)];
+    return { kind: "group", ...laid, children, mask, effects: layer.effects.map(effectOf) };
+  }
   const effect = layer.effect && effectOf(layer.effect);
   if (layer.kind === "effect" && effect) return { kind: "effect", effect };
   const image = layer.image && {
@@ -83,10 +90,10 @@ function layerOf(layer: ValueOf<typeof c.layer>, heap: Heap): Picture["layers"][
       4 * layer.image.width * layer.image.height,
     ),
   };
-  return { ...layer, kind: "quad", color: layer.color as Rgba, image, effect };
+  return { kind: "quad", ...laid, image, effect, nearest, hardEdges };
 }
 
-export function pictureOf(picture: ValueOf<typeof c.picture>, heap: Heap): Picture {
+export function pictureOf(picture: ValueOf<typeof c.picture>, heap: Heap): Picture<Layer | Group> {
   const { stageWidth, stageHeight, x, y, width, height } = picture;
   return {
     ...{ stageWidth, stageHeight, x, y, width, height },
