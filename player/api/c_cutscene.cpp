@@ -82,7 +82,7 @@ const flipbook_stage* StageView::set(const Performance& performance, bool ended)
   set_stage(performance.id, runner.script().timeline.id, runner.state().stage,
             runner.state().clock);
   view_.ended = ended;
-  view_.awaits_advance = runner.awaits_advance();
+  view_.awaits_advance = performance.awaits_advance();
   if (!performance.load) view_.fade[3] = 0;  // something has replaced its picture
   const RunningStep* open = runner.dialogue();
   line_ = open ? open->instruction : nullptr;

@@ -124,7 +124,8 @@ const flipbook_state* flipbook_get_state(const flipbook_player* player) {
             .has_work = engine.has_work(),
             .skippable = director.skippable(),
             .has_captions = scene && scene->timeline().has_captions,
-            .caption = caption.c_str()};
+            .caption = caption.c_str(),
+            .looping = director.looping()};
     if (shown) {
       view.time = (scene ? scene->time() : director.cutscene()->runner.state().clock).count();
       view.duration = shown->duration.count();

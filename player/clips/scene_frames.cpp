@@ -11,6 +11,9 @@ namespace {
 constexpr std::size_t most_frames_near = 24;
 constexpr Time near_future = std::chrono::milliseconds(600);
 
+// For frames that may never show, so that none of them stands in for a late one.
+constexpr std::size_t no_viewer = script_viewer - 1;
+
 constexpr std::uint64_t stills_in_sight = 4;  // a backdrop, and the portraits of three lines
 
 // Of a stream from a remote pack: how much is asked for, and how much it takes to go on.
@@ -165,7 +168,7 @@ bool SceneFrames::streams() const {
   return std::ranges::any_of(clips_, [](const ClipFrames& clip) { return clip.stream != nullptr; });
 }
 
-void SceneFrames::forecast_needs(std::size_t index, std::size_t most, ClipLeads leads) {
+void SceneFrames::forecast_needs(std::size_t index, std::size_t most, ClipLeads shifts) {
   ClipFrames& clip = clips_[index];
   const Sequence& sequence = *clip.sequence;
   const auto note = [&](std::size_t viewer) {
@@ -178,9 +181,14 @@ void SceneFrames::forecast_needs(std::size_t index, std::size_t most, ClipLeads 
   clip.needs.clear();
   for (const std::size_t i : clip.viewers) {
     const Viewer& viewer = timeline_->viewers[i];
-    forecast(*timeline_, {with_lead(viewer.clock, leads, i), viewer.nest}, outlook_.playhead, most,
-             forecast_);
+    Playhead paced = outlook_.playhead;
+    if (!shifts.empty()) paced.position += shifts[i];
+    forecast(*timeline_, viewer, paced, most, forecast_);
     note(i);
+    // An `advance` may come a moment before the seam, when it is too late to decode.
+    forecast_leaving(*timeline_, viewer, outlook_.playhead, most, forecast_);
+    for (FrameNeed& need : forecast_) need.in += Time(1);  // after what the next lap needs then
+    note(no_viewer);
   }
   for (const Sighting& seen : outlook_.sightings) {
     if (seen.sequence == index) forecast_repeats(sequence, {seen.in, seen.frame}, most, forecast_);
@@ -191,15 +199,15 @@ void SceneFrames::forecast_needs(std::size_t index, std::size_t most, ClipLeads 
   std::ranges::sort(clip.needs, {}, &StreamNeed::in);
 }
 
-void SceneFrames::aim(const Outlook& outlook, Time now, ClipLeads leads) {
+void SceneFrames::aim(const Outlook& outlook, Time now, ClipLeads shifts) {
   outlook_ = outlook;
   if (terms_.policy == FramePolicy::on_demand) outlook_.playhead.rate = 0;
   now_ = now;
   most_ahead_ = terms_.policy == FramePolicy::stream ? most_frames_near : SIZE_MAX;
-  plan_streams(leads);
+  plan_streams(shifts);
 }
 
-void SceneFrames::plan_streams(ClipLeads leads) {
+void SceneFrames::plan_streams(ClipLeads shifts) {
   bool has_work = false;
   Litter unseen;  // a still or two, freed here so that they are gone before the next are decoded
   for (std::size_t i = 0; i < clips_.size() && most_ahead_ > 0; ++i) {
@@ -209,7 +217,7 @@ void SceneFrames::plan_streams(ClipLeads leads) {
     const std::size_t wearers = std::ranges::count(outlook_.sightings, i, &Sighting::sequence);
     const std::size_t least = std::min(2 * wearers, clip.sequence->reader->count);
     if (clip.stream->buffers() < least) provide(clip, least);
-    forecast_needs(i, std::min(most_ahead_, clip.stream->buffers()), leads);
+    forecast_needs(i, std::min(most_ahead_, clip.stream->buffers()), shifts);
     has_work |= clip.stream->plan(clip.needs, now_);
     if (terms_.is_cutscene && clip.needs.empty()) clip.stream->release_spare_buffers(unseen);
   }

@@ -54,8 +54,8 @@ class SceneFrames {
   void cancel();
 
   bool streams() const;
-  // Points the streams at what is to be shown. `now` is the player's clock.
-  void aim(const Outlook& outlook, Time now, ClipLeads leads = {});
+  // Points the streams at what is to be shown. `now` is the player's clock; `shifts` are a Pacer's.
+  void aim(const Outlook& outlook, Time now, ClipLeads shifts = {});
   bool has_current_frames() const;  // as of the last aim
 
   void fetch_ahead();
@@ -86,8 +86,8 @@ class SceneFrames {
   void provide(ClipFrames& clip, std::size_t buffers, const Scheduler::Streams& earlier = {});
   void start_preload(HeldFrames frames, bool urgent);
   HeldFrames all_held() const;
-  void forecast_needs(std::size_t index, std::size_t most, ClipLeads leads = {});
-  void plan_streams(ClipLeads leads = {});
+  void forecast_needs(std::size_t index, std::size_t most, ClipLeads shifts = {});
+  void plan_streams(ClipLeads shifts = {});
 
   Scheduler& scheduler_;
   std::shared_ptr<const Timeline> timeline_;

@@ -183,7 +183,9 @@ void Director::skip() {
 }
 
 void Director::advance() {
-  show_hint();
+  // A player who presses start needs no hint over the outro.
+  if (!performance_ && screen_.leave_loop()) return;
+  if (!performance_ || !performance_->advance_leaves_loop()) show_hint();
   const bool reveals = performance_ && performance_->runner.reveal();
   static_cast<void>(take({reveals ? Gesture::Kind::reveal : Gesture::Kind::advance}));
 }
@@ -275,14 +277,18 @@ bool Director::locked() const {
 
 bool Director::hint_visible() const {
   return screen_.skippable() && shown_timeline()->skip_hint &&
-         skip_input.wants_hint(playing() ? playing()->position() - playing()->time() : Time());
+         skip_input.wants_hint(playing() ? playing()->unlapped() - playing()->time() : Time());
 }
 
 std::optional<Time> Director::time_to_turning_point() const {
   std::optional<Time> least;
   if (screen_.skippable() && skip_input.held()) least = skip_input.time_to_full();
   if (performance_ && performance_->runner.goes_round()) return least;
-  if (playing() && !playing()->holding()) keep_least(least, playing()->remaining());
+  if (const Playback* scene = playing(); scene && !scene->holding()) {
+    const auto& loop = scene->timeline().loop;
+    const Time left = loop && scene->endless() ? loop->to - scene->position() : scene->remaining();
+    if (left > Time::zero() || !scene->endless()) keep_least(least, left);
+  }
   if (!performance_) return least;
   keep_least(least, performance_->runner.due());
   if (const RunningStep* open = performance_->runner.dialogue()) {

@@ -71,15 +71,17 @@ class Director final : private Venue {
   Time clock() const { return step_clock.now(); }  // the sum of all steps while not paused
   int fast_forward() const { return step_clock.fast_forward; }
   bool skippable() const { return screen_.skippable(); }
+  bool looping() const { return playing() && playing()->looping(); }
   bool hint_visible() const;
   double skip_progress() const { return skip_input.progress(); }  // 0 to 1
   // Until something happens after which only an input might move things on. Nothing when only an
-  // input can now, or when a cutscene has come round to where it was.
+  // input can now, or when a cutscene or a scene's loop has come round to where it was.
   std::optional<Time> time_to_turning_point() const;
   bool halted() const { return halted_; }
 
   bool paused = false;
   using Venue::events, Venue::soundtrack, Venue::triggers, Venue::flags, Venue::set_flag;
+  using Venue::ignores_loops;
   using Venue::world, Venue::own_types, Venue::halt_at_repeat, Venue::plays_one;
 
  private:

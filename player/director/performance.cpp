@@ -159,7 +159,8 @@ void Performance::skip_on() {
     if (next) keep_least(next, replay_to_ - time());
   }
   if (next) return pass({*next, {}});
-  if (!runner.answer()) screen_.playback ? end_scene(EndReason::skipped) : runner.end_skip();
+  if (runner.answer() || screen_.leave_loop()) return;
+  screen_.playback ? end_scene(EndReason::skipped) : runner.end_skip();
 }
 
 void Performance::end(EndReason reason) {
@@ -174,6 +175,14 @@ void Performance::end(EndReason reason) {
                         tokens_left);
 }
 
+bool Performance::advance_is_for_scene() const {
+  return runner.scene() && !runner.dialogue() && !runner.input_wait() && !skipping();
+}
+
+bool Performance::awaits_advance() const {
+  return runner.awaits_advance() || (advance_leaves_loop() && screen_.playback->looping());
+}
+
 Status Performance::take(Gesture gesture) {
   gesture.at = time();
   Status applied = apply(gesture);
@@ -184,6 +193,7 @@ Status Performance::take(Gesture gesture) {
 Status Performance::apply(const Gesture& gesture) {
   switch (gesture.kind) {
     case Gesture::Kind::advance:
+      if (advance_is_for_scene()) screen_.leave_loop();
       runner.reveal();  // in a replay, the line may have been made longer
       runner.advance();
       break;

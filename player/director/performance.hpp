@@ -35,6 +35,10 @@ class Performance final : private ScriptHost {
   void seek(Time position);
   void finish_reload();  // if the new version is in
 
+  // A line, a choice or an input wait takes it first.
+  bool advance_leaves_loop() const { return advance_is_for_scene() && scene_is_endless(); }
+  bool awaits_advance() const;
+
   PlaybackId id;
   std::shared_ptr<SceneLoad> load;  // null once it has left the screen
   ScriptRunner runner;
@@ -51,6 +55,8 @@ class Performance final : private ScriptHost {
   Time time() const { return runner.state().clock; }
   bool skipping() const { return runner.state().skipping; }
   bool replaying() const { return venue_.events.replaying; }
+  bool advance_is_for_scene() const;
+  bool scene_is_endless() const { return screen_.playback && screen_.playback->endless(); }
   std::optional<Time> due() const;  // until the next cue, the scene's end, or a step's
   void pass(Slice slice);
   bool start_scene();

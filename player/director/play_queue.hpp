@@ -17,6 +17,7 @@ struct SavedItem {
   bool skip_asked = false;          // while it was loading
   std::string fingerprint;          // only in a snapshot: of its file, once it has started
   std::vector<std::string> faults;  // that it has reported, which a restore does not repeat
+  bool advance_asked = false;       // while it was loading
 };
 
 struct QueueItem : SavedItem {

@@ -23,16 +23,45 @@ std::vector<std::uint32_t> token_keys(const std::vector<Playback::TokenTrace>& t
   return keys;
 }
 
+// The latest of the scene's times that it has played.
+Time farthest(const Playback::Progress& progress) {
+  const bool has_lapped = progress.seam && progress.laps > 0;
+  return std::max(progress.elapsed, has_lapped ? *progress.seam - Time(1) : Time());
+}
+
+// A damaged snapshot may claim any number.
+Time length_of_laps(const Lap& loop, std::uint64_t laps) {
+  const auto most = static_cast<std::uint64_t>(Time::max() / 4 / loop.period());
+  return loop.period() * static_cast<std::int64_t>(std::min(laps, most));
+}
+
 }  // namespace
 
 Playhead first_playhead(const Timeline& timeline, const Request& request) {
   const Time start = request.from.value_or(request.rewind_speed ? timeline.duration : Time());
-  return {std::clamp(start, Time(), timeline.duration), -request.rewind_speed.value_or(-1)};
+  Playhead first{std::clamp(start, Time(), timeline.duration), -request.rewind_speed.value_or(-1)};
+  if (const auto& loop = timeline.loop; loop && !request.rewind_speed) {
+    const Time lapped = length_of_laps(*loop, first.position < loop->from ? 0 : request.laps);
+    first.laps = first.position < loop->to ? endless_laps : lapped / loop->period();
+    first.position += lapped;
+  }
+  return first;
 }
 
-Playback::Playback(std::shared_ptr<SceneLoad> load, const Request& request)
-    : load_(std::move(load)), timeline_(load_->timeline()), rewind_speed_(request.rewind_speed) {
-  seek(first_playhead(*timeline_, request).position);
+Playback::Playback(std::shared_ptr<SceneLoad> load, const Request& request, bool ignores_loop)
+    : load_(std::move(load)),
+      timeline_(load_->timeline()),
+      rewind_speed_(request.rewind_speed),
+      ignores_loop_(ignores_loop) {
+  seek(request.from.value_or(rewinding() ? timeline_->duration : Time()));
+}
+
+const Lap* Playback::loop() const {
+  return timeline_->loop && !rewinding() && !ignores_loop_ ? &*timeline_->loop : nullptr;
+}
+
+bool Playback::looping() const {
+  return endless() && elapsed_ >= loop()->from;
 }
 
 Time Playback::length() const {
@@ -45,38 +74,58 @@ Time Playback::position() const {
   return std::max(timeline_->duration - scaled_up(elapsed_, *rewind_speed_), Time());
 }
 
+Time Playback::unlapped() const {
+  return position() - lapped();
+}
+
 Time Playback::time() const {
-  return std::min(position(), timeline_->duration);
+  return std::min(unlapped(), timeline_->duration);
+}
+
+Time Playback::position_of(Time time) const {
+  if (laps_ == 0 || time < loop()->to) return time;
+  return endless() ? Time::max() : time + loop()->period() * laps_;
 }
 
 Time Playback::remaining() const {
-  return std::max(length() - elapsed_, Time());
+  return std::max(length() - (elapsed_ - lapped()), Time());
 }
 
 std::optional<Time> Playback::due() const {
   if (holding_) return std::nullopt;
-  return cues_ahead().empty() ? remaining() : cues_ahead()[0].time - position();
+  if (cues_ahead().empty()) return endless() ? std::nullopt : std::optional(remaining());
+  const Time next = position_of(cues_ahead()[0].time);
+  return next == Time::max() ? std::nullopt : std::optional(next - position());
 }
 
 Playhead Playback::playhead() const {
-  return {position(), -rewind_speed_.value_or(-1)};
+  return {position(), -rewind_speed_.value_or(-1), laps_};
+}
+
+// On the seam itself the next lap has begun, and may have been seen and heard.
+bool Playback::leave_loop() {
+  if (!endless()) return false;
+  laps_ = laps_so_far();
+  return true;
 }
 
 void Playback::seek(Time position) {
   position = std::clamp(position, Time(), timeline_->duration);
   elapsed_ = rewinding() ? scaled_up(timeline_->duration - position, 1 / *rewind_speed_) : position;
+  laps_ = loop() && position < loop()->to ? endless_laps : 0;
   next_cue_ = rewinding() ? timeline_->cues.size() : timeline_->first_cue_from(position);
   spent_.clear();
   holding_ = false;
 }
 
 void Playback::jump_to_end() {
-  elapsed_ = std::max(elapsed_, length());
+  leave_loop();
+  elapsed_ += remaining();
 }
 
 const TimedCommand* Playback::take_cue(Time until) {
   const auto ahead = cues_ahead();
-  if (ahead.empty() || ahead[0].time > until) return nullptr;
+  if (ahead.empty() || position_of(ahead[0].time) > until) return nullptr;
   arm_from(next_cue_ + 1);
   return ahead.data();
 }
@@ -114,14 +163,34 @@ void Playback::spend(const std::vector<TokenTrace>& before) {
 }
 
 Playback::Progress Playback::progress() const {
-  return {elapsed_, static_cast<std::uint32_t>(next_cue_), holding_, timeline_->duration,
-          lasting_tokens()};
+  return {elapsed_ - lapped(),
+          static_cast<std::uint32_t>(next_cue_),
+          holding_,
+          timeline_->duration,
+          lasting_tokens(),
+          loop() ? std::optional(loop()->to) : std::nullopt,
+          static_cast<std::uint64_t>(laps_so_far()),
+          loop() && !endless()};
+}
+
+// Sets the clock, in a scene whose end and loop may have moved. One that waited for the player
+// still does, even if its loop is now behind it.
+void Playback::go_on_from(const Progress& before) {
+  holding_ = before.holding && before.elapsed >= length() && !rewinding() &&
+             timeline_->end_mode == EndMode::hold;
+  elapsed_ = holding_ ? before.elapsed : std::min(before.elapsed, length());
+  laps_ = 0;
+  const Lap* lap = loop();
+  if (!lap) return;
+  const bool waits = !before.leaving && !holding_ && (before.seam || elapsed_ < lap->to);
+  const bool keeps_laps = before.seam == lap->to && elapsed_ >= lap->from;
+  const Time lapped = length_of_laps(*lap, keeps_laps ? before.laps : 0);
+  elapsed_ += lapped;
+  laps_ = waits ? endless_laps : lapped / lap->period();
 }
 
 void Playback::resume(const Progress& progress, bool same_file) {
-  holding_ = progress.holding && progress.elapsed >= length() && !rewinding() &&
-             timeline_->end_mode == EndMode::hold;
-  elapsed_ = holding_ ? progress.elapsed : std::min(progress.elapsed, length());
+  go_on_from(progress);
   if (rewinding()) {
     // Its time is counted from the end, which may have moved.
     if (progress.duration && progress.duration != timeline_->duration)
@@ -131,26 +200,23 @@ void Playback::resume(const Progress& progress, bool same_file) {
   const bool is_fresh = progress.next_cue == 0 && progress.elapsed == Time::zero();
   next_cue_ = same_file || is_fresh
                   ? std::min<std::size_t>(progress.next_cue, timeline_->cues.size())
-                  : timeline_->first_cue_from(progress.elapsed + Time(1));
+                  : timeline_->first_cue_from(farthest(progress) + Time(1));
   if (progress.duration) spend(progress.tokens);
 }
 
 void Playback::replace(std::shared_ptr<SceneLoad> load) {
-  const Time at = position();
+  const Time at = unlapped();
   // It was sought here, and has not advanced since.
-  const bool armed_now = !cues_ahead().empty() && cues_ahead()[0].time <= at;
+  const bool armed_now = !cues_ahead().empty() && position_of(cues_ahead()[0].time) <= position();
   const Progress before = progress();
   load_ = std::move(load);
   timeline_ = load_->timeline();
   seek(at);
   if (rewinding()) return;
-  if (!armed_now) next_cue_ = timeline_->first_cue_from(at + Time(1));
+  go_on_from(before);
+  if (!armed_now) next_cue_ = timeline_->first_cue_from(farthest(before) + Time(1));
   // Other words or pictures must not undo what a restore has settled.
   if (token_keys(lasting_tokens(), true) == token_keys(before.tokens, true)) spend(before.tokens);
-  if (before.holding && timeline_->end_mode == EndMode::hold && at >= timeline_->duration) {
-    elapsed_ = at;
-    holding_ = true;
-  }
 }
 
 }  // namespace flipbook::core

@@ -9,8 +9,14 @@
 namespace flipbook::core {
 namespace {
 
+// A scene's progress counts cues, and those of the scenes that it nests are among them.
 std::string fingerprint_text(const SceneLoad& load) {
-  return fmt::format("{:016x}", load.fingerprint());
+  std::uint64_t print = load.fingerprint();
+  if (const auto timeline = load.timeline(); timeline && !timeline->nested.empty()) {
+    for (const TimedCommand& cue : timeline->cues)
+      print = print * 0x100000001b3 + static_cast<std::uint64_t>(cue.time.count()) + 1;
+  }
+  return fmt::format("{:016x}", print);
 }
 
 Error misfit() {
@@ -107,6 +113,7 @@ void Restoration::reopen_scene() {
   const SavedItem& item = saved_.innermost();
   Request request = item.request;
   if (!request.rewind_speed) request.from = saved_.scene->elapsed;  // for the clips that stream
+  request.laps = saved_.scene->laps;
   scene_load_ = load_now(request);
   if (!scene_load_->timeline()) return;
   const bool same_file = fingerprint_text(*scene_load_) == item.fingerprint;

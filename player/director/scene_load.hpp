@@ -32,6 +32,7 @@ struct Request {
   std::optional<double> rewind_speed;
   std::optional<Time> from;  // as if sought there before it starts
   bool open_ended = false;   // a cutscene that takes more steps from code
+  std::uint64_t laps = 0;    // made before `from`, when it is loaded again: for clips that stream
 
   bool operator==(const Request&) const = default;
 };

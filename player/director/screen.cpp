@@ -36,13 +36,25 @@ bool Screen::skippable() const {
 
 std::optional<EndReason> Screen::start(SceneLoad::Stage stage) {
   QueueItem& item = venue_.queue.innermost();
-  if (item.load->timeline()) playback.emplace(std::move(item.load), item.request);
+  if (item.load->timeline())
+    playback.emplace(std::move(item.load), item.request, venue_.ignores_loops);
   if (stage == SceneLoad::Stage::failed) return EndReason::failed;
   venue_.report(EventKind::start, time()).id = playback->timeline().id;
   load_ahead();
   if (item.skip_asked && skippable()) return EndReason::skipped;
+  if (item.advance_asked) playback->leave_loop();
   book_sounds();
   return std::nullopt;
+}
+
+bool Screen::leave_loop() {
+  if (!playback && !venue_.queue.empty()) {
+    QueueItem& loading = venue_.queue.innermost();
+    loading.advance_asked = !loading.request.target.is_cutscene();
+  }
+  if (!playback || !playback->leave_loop()) return false;
+  book_sounds();
+  return true;
 }
 
 std::optional<EndReason> Screen::settle() {
@@ -153,6 +165,7 @@ void Screen::reload() {
   QueueItem& item = venue_.queue.innermost();
   Request request = item.request;
   request.from = time();
+  request.laps = playback->progress().laps;
   item.load = venue_.queue.loader.load(request, /*open_now=*/false);
 }
 

@@ -17,6 +17,7 @@ class Screen {
   // Returns the playback as it ended; none for an item that never started.
   std::optional<Playback> end(EndReason reason);
 
+  bool leave_loop();   // at its next seam. False unless the scene was going to repeat.
   void book_sounds();  // again, after any change of its position or pace
   void load_ahead();
   void reload();

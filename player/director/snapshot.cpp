@@ -131,6 +131,7 @@ void fields(auto& io, SavedItem& v) {
   io("id", v.id)("kind", target.kind)("path", target.path)("json", target.json);
   io("rewind", v.request.rewind_speed)("from", v.request.from)("announced", v.announced);
   io("skipAsked", v.skip_asked)("fingerprint", v.fingerprint)("faults", v.faults);
+  io("advanceAsked", v.advance_asked);
   const double speed = v.request.rewind_speed.value_or(1);
   io.require(v.id > 0 && speed >= min_rewind_speed && speed <= max_rewind_speed &&
              (target.is_text() || target.path.empty() || is_project_path(target.path)));
@@ -143,6 +144,7 @@ void fields(auto& io, Playback::TokenTrace& v) {
 void fields(auto& io, Playback::Progress& v) {
   io("elapsed", v.elapsed)("nextCue", v.next_cue)("holding", v.holding);
   io("duration", v.duration)("tokens", v.tokens);
+  io("seam", v.seam)("laps", v.laps)("leaving", v.leaving);
 }
 
 void fields(auto& io, Snapshot& v) {

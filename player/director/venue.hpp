@@ -55,7 +55,8 @@ struct Venue {
 
   // For tools: stand still for good where a chain of scenes would come round again.
   bool halt_at_repeat = false;
-  bool plays_one = false;  // likewise: tokens queue nothing
+  bool plays_one = false;      // likewise: tokens queue nothing
+  bool ignores_loops = false;  // likewise: scenes play straight through their `loopTo`
 };
 
 }  // namespace flipbook::core

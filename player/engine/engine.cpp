@@ -98,7 +98,7 @@ void Engine::aim_frames() {
   if (LoadedScene* scene = shown_scene(); scene && scene->frames) {
     outlook_.playhead = director_->shown()->playhead();
     outlook_.playhead.rate *= director_->playing() ? director_->fast_forward() : 0;
-    scene->frames->aim(outlook_, director_->clock(), pacer_.leads());
+    scene->frames->aim(outlook_, director_->clock(), pacer_.shifts());
   }
   if (LoadedScene* script = shown_script(); script && script->frames && script->frames->streams()) {
     const ScriptRunner& runner = director_->shown_cutscene()->runner;

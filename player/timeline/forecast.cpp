@@ -32,6 +32,20 @@ void forecast(const Timeline& timeline, const Viewer& viewer, Playhead playhead,
   }
 }
 
+void forecast_leaving(const Timeline& timeline, const Viewer& viewer, Playhead playhead,
+                      std::size_t most, std::vector<FrameNeed>& needs) {
+  if (!timeline.loop || playhead.laps != endless_laps || playhead.rate <= 0) return;
+  const Moment now = moment_at(timeline, playhead);
+  const Time to_seam = timeline.loop->to - now.keyed;
+  const Time wait = time_to_cover(to_seam, playhead.rate);
+  if (wait == Time::max()) return;
+  const std::size_t first = needs.size();
+  forecast(timeline, viewer,
+           {playhead.position + to_seam, playhead.rate, now.lapped / timeline.loop->period()}, most,
+           needs);
+  for (FrameNeed& need : std::span(needs).subspan(first)) need.in += wait;
+}
+
 void forecast_repeats(const Sequence& clip, FrameNeed first, std::size_t most,
                       std::vector<FrameNeed>& needs) {
   const std::size_t count = clip.picture_of.size();

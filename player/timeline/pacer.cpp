@@ -1,6 +1,7 @@
 #include "player/timeline/pacer.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "player/timeline/evaluate.hpp"
@@ -43,17 +44,31 @@ Time next_lead(const Timeline& timeline, const ClipClock& clock, Time lead, cons
   return lead;
 }
 
+// Where the playhead would be with that lead, and what lead that really gives the clip.
+std::pair<Time, Time> shift_and_lead(const Timeline& timeline, const Viewer& viewer,
+                                     Playhead playhead, const Course& now, Time wanted) {
+  const double rate = now.rate_of(viewer.clock) * (playhead.rate < 0 ? -1 : 1);
+  if (wanted == Time::zero() || rate == 0) return {};
+  const Time shift = TrackClock{.speed = 1 / rate}.scaled(wanted);
+  playhead.position += shift;
+  const Course then = course_at(timeline, playhead, viewer.nest);
+  if (!then.shown || !viewer.clock.window.contains(then.moment.keyed)) return {};
+  return {shift, viewer.clock.read(then.moment) - viewer.clock.read(now.moment)};
+}
+
 }  // namespace
 
 void Pacer::follow(const std::shared_ptr<const Timeline>& timeline, const Playhead& playhead,
                    Time step) {
-  const Time position = playhead.position;
   const bool same_scene = std::exchange(timeline_, timeline).lock() == timeline;
-  const Time from = std::exchange(position_, position);
-  if (timeline && same_scene && from == position) return;
-  const Time moved = std::chrono::abs(position - from);
-  if (!timeline || !same_scene || step == Time::zero() || std::max(step, moved) > longest_refresh) {
-    leads_.assign(timeline ? timeline->viewers.size() : 0, Time());
+  const Playhead before = std::exchange(last_, playhead);
+  const Time moved = std::chrono::abs(playhead.position - before.position);
+  const bool stands = moved == Time::zero();
+  if (timeline && same_scene && stands && before.laps == playhead.laps) return;
+  if (!timeline || !same_scene ||
+      (!stands && (step == Time::zero() || std::max(step, moved) > longest_refresh))) {
+    for (std::vector<Time>* times : {&wanted_, &leads_, &shifts_})
+      times->assign(timeline ? timeline->viewers.size() : 0, Time());
     return;
   }
   NestStep seen;
@@ -62,11 +77,13 @@ void Pacer::follow(const std::shared_ptr<const Timeline>& timeline, const Playhe
     const Viewer& viewer = timeline->viewers[i];
     if (timeline->sequences[viewer.clock.sequence].picture_of.size() < 2) continue;
     if (std::exchange(nest, viewer.nest) != viewer.nest) {
-      seen.before = course_at(*timeline, {from, playhead.rate, playhead.laps}, viewer.nest);
+      seen.before = course_at(*timeline, before, viewer.nest);
       seen.now = course_at(*timeline, playhead, viewer.nest);
       seen.length = TrackClock{.speed = seen.now.running_rate}.scaled(moved);
     }
-    leads_[i] = next_lead(*timeline, viewer.clock, leads_[i], seen);
+    if (!stands) wanted_[i] = next_lead(*timeline, viewer.clock, wanted_[i], seen);
+    std::tie(shifts_[i], leads_[i]) =
+        shift_and_lead(*timeline, viewer, playhead, seen.now, wanted_[i]);
   }
 }
 

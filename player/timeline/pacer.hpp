@@ -5,6 +5,8 @@
 // or behind it, by whatever keeps the refreshes clear of its edges on the side where they have
 // been. That needs no estimate of the display's rate. When the two rates truly differ, the lead
 // grows to one step and is then paid back at once, with one refresh more or less for one frame.
+//
+// A lead follows the scene's own course, so it goes back at a seam and ends with its track.
 #pragma once
 
 #include "player/timeline/timeline.hpp"
@@ -25,11 +27,13 @@ class Pacer {
   // scene, which then shows exactly. Null is for nothing playing.
   void follow(const std::shared_ptr<const Timeline>& timeline, const Playhead& playhead, Time step);
   ClipLeads leads() const { return leads_; }
+  ClipLeads shifts() const { return shifts_; }  // the same, as what to add to the playhead
 
  private:
   std::weak_ptr<const Timeline> timeline_;
-  Time position_{};
-  std::vector<Time> leads_;
+  Playhead last_;
+  std::vector<Time> wanted_;  // the leads, were there no seams
+  std::vector<Time> leads_, shifts_;
 };
 
 }  // namespace flipbook::core

@@ -14,7 +14,9 @@ Transport::Transport(std::shared_ptr<const FileSource> files, std::uint64_t memo
                        .forgiving = true},
               .audio = AudioOutput::Mode::device}) {
   engine.set_skip_style({.show_hint = false});
-  engine.direct([](Director& director) { director.paused = director.plays_one = true; });
+  engine.direct([](Director& director) {
+    director.paused = director.plays_one = director.ignores_loops = true;
+  });
 }
 
 std::shared_ptr<const Resolved> Transport::set_scene(const Draft& draft,

@@ -54,6 +54,8 @@ export interface State {
   hasCaptions: boolean;
   /** The captions that are due now, whether or not they are shown; empty for none. */
   caption: string;
+  /** The scene repeats from `loopFrom` to `loopTo`, and `time` with it, until `advance`. */
+  looping: boolean;
 
   skippable: boolean;
   paused: boolean;

@@ -198,7 +198,7 @@ FLIPBOOK_API flipbook_status flipbook_reload(flipbook_player* player, const char
 
 typedef int32_t flipbook_action;
 enum {
-  FLIPBOOK_ACTION_ADVANCE = 1,      /* shows the line, closes it, or finishes the timed step */
+  FLIPBOOK_ACTION_ADVANCE = 1,      /* shows or closes the line, ends the step, or leaves a loop */
   FLIPBOOK_ACTION_SKIP = 2,         /* at once */
   FLIPBOOK_ACTION_SKIP_PRESS = 3,   /* starts to fill the skip bar; repeating it does no harm */
   FLIPBOOK_ACTION_SKIP_RELEASE = 4, /* empties the bar */
@@ -316,6 +316,8 @@ typedef struct flipbook_state {
   bool skippable;      /* now */
   bool has_captions;   /* the scene on screen */
   const char* caption; /* the lines that are due now, shown or not; empty for none */
+
+  bool looping; /* the scene repeats from loopFrom to loopTo, and `time` with it, until ADVANCE */
 } flipbook_state;
 
 FLIPBOOK_API const flipbook_state* flipbook_get_state(const flipbook_player* player);

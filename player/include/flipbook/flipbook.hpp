@@ -272,6 +272,7 @@ struct State {
   bool skippable = false;
   bool has_captions = false;
   std::string caption{};  // the lines that are due now, shown or not
+  bool looping = false;   // the scene repeats, and `time` with it, until `advance`
 };
 
 struct Marker {
@@ -716,7 +717,8 @@ inline State Player::state() const {
           s->has_work,
           s->skippable,
           s->has_captions,
-          s->caption};
+          s->caption,
+          s->looping};
 }
 
 inline std::vector<Marker> Player::markers() const {

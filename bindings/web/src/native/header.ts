@@ -182,6 +182,7 @@ export const state = struct("flipbook_state", {
   skippable: bool,
   hasCaptions: bool,
   caption: text,
+  looping: bool,
 });
 
 export const marker = struct("flipbook_marker", { size, time: seconds, text, isCue: bool });
