@@ -94,14 +94,16 @@ void report_frames(Inspection& inspection, const Sequence& clip) {
 
 }  // namespace
 
-void check_scene_paths(Inspection& inspection, const Scene& scene, const std::string& file) {
-  for (std::size_t i = 0; i < scene.tracks.size(); ++i) {
-    const Place place = track_place(file, i);
-    if (const auto* sprite = std::get_if<SpriteTrack>(&scene.tracks[i])) {
+void check_scene_paths(Inspection& inspection, const SceneView& view) {
+  for (const PlacedTrack& placed : view.tracks) {
+    const Place& place = placed.place;
+    if (const auto* sprite = std::get_if<SpriteTrack>(&placed.track)) {
       sprite->clip.empty() ? inspection.check_case(sprite->image, place / "image")
                            : inspection.check_case(clip_folder(sprite->clip), place / "clip");
-    } else if (const auto* audio = std::get_if<AudioTrack>(&scene.tracks[i])) {
+    } else if (const auto* audio = std::get_if<AudioTrack>(&placed.track)) {
       inspection.check_case(audio->src, place / "src");
+    } else if (const auto* nest = std::get_if<SceneTrack>(&placed.track)) {
+      inspection.check_case(scene_file(nest->scene), place / "scene");
     }
   }
 }
@@ -153,25 +155,25 @@ void check_preset(Inspection& inspection, const Preset& preset) {
 
 void check_assets(Inspection& inspection, const Timeline& timeline) {
   for (const Sequence& clip : timeline.sequences) check_frames(inspection, clip);
-  for (const TimelineLayer& layer : timeline.layers) {
-    std::visit(
-        [&](const auto& content) {
-          if constexpr (requires { content.effect; }) {
-            if (content.effect.preset) check_preset(inspection, *content.effect.preset);
-          } else if (content.finish) {
-            for (const EffectLook& effect : content.finish->effects)
-              check_preset(inspection, *effect.preset);
-          }
-          if constexpr (requires { content.style; }) {
-            if (!content.style.font.empty())
-              check_font(inspection, content.style.font,
-                         track_place(timeline.file, layer.track) / "style.font");
-          }
-        },
-        layer.content);
+  for (const TimelineLayer* layer : timeline.all_layers()) {
+    if (const auto* fx = std::get_if<FxLayer>(&layer->content)) {
+      check_preset(inspection, *fx->effect.preset);
+    } else if (const auto& finish = layer->visual()->finish) {
+      for (const EffectLook& effect : finish->effects) check_preset(inspection, *effect.preset);
+    }
   }
+  std::set<std::string_view> heard;
   for (const TimedCommand& cue : timeline.cues) {
-    if (const SoundSpec* sound = cue.command.sound()) check_sound(inspection, sound->src);
+    const SoundSpec* sound = cue.command.sound();
+    if (sound && heard.insert(sound->src).second) check_sound(inspection, sound->src);
+  }
+}
+
+void check_style_fonts(Inspection& inspection, const SceneView& view) {
+  for (const PlacedTrack& placed : view.tracks) {
+    const auto* text = std::get_if<TextTrack>(&placed.track);
+    if (text && !text->style.font.empty())
+      check_font(inspection, text->style.font, placed.place / "style.font");
   }
 }
 

@@ -1,5 +1,5 @@
-// Scenes and cutscenes that queue one another in a ring. A skip fires the same tokens, so it is no
-// way out.
+// Which scenes lead to which, and the scenes and cutscenes that queue one another in a ring. A skip
+// fires the same tokens, so it is no way out.
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -28,6 +28,21 @@ void add_link(Links& links, const std::string& token, std::string place, const P
   }
 }
 
+// The tokens that reach a scene from those that it nests, at the first track that could bring each.
+void add_nested_links(Links& links, const SceneView& view, const Project& project) {
+  std::set<std::string_view> fired;
+  for (const TimedCommand& cue : view.timeline.cues) fired.insert(cue.command.text);
+  std::set<const Timeline*> seen;
+  for (const PlacedTrack& placed : view.tracks) {
+    const auto* nest = placed.layer_as<SceneLayer>();
+    if (!nest || !seen.insert(nest->clock.scene).second) continue;
+    for (const TimedCommand& cue : nest->clock.scene->cues) {
+      if (fired.erase(cue.command.text) > 0)
+        add_link(links, cue.command.text, (placed.place / "scene").path, project);
+    }
+  }
+}
+
 // One that was not asked about is read only for its links.
 const Links& links_of(Inspection& inspection, const std::string& file) {
   if (inspection.links.contains(file)) return inspection.links[file];
@@ -36,8 +51,9 @@ const Links& links_of(Inspection& inspection, const std::string& file) {
     if (const auto cutscene = read_cutscene(inspection.files, file, ignored))
       note_links(inspection, *cutscene, file);
   } else if (const auto scene = read_scene(inspection.files, file, ignored)) {
-    SceneAssets assets(inspection.resolve_context(), ignored);
-    note_links(inspection, *scene, file, SceneTimes(*scene, file, assets, ignored));
+    const ResolveContext context = inspection.resolve_context();
+    const Timeline timeline = resolve_scene(*scene, file, context, ignored);
+    note_links(inspection, SceneView(*scene, timeline, context));
   }
   return inspection.links[file];
 }
@@ -60,14 +76,15 @@ void report_ring(Inspection& inspection, std::span<const ChainStep> ring) {
 
 }  // namespace
 
-void note_links(Inspection& inspection, const Scene& scene, const std::string& file,
-                const SceneTimes& times) {
-  Links links{.takes_time = times.duration() > Time::zero() || scene.end_mode == EndMode::hold};
-  for (const PlacedToken& token : tokens_of(scene, file)) {
-    if (token.time && times(*token.time) > times.duration()) continue;
+void note_links(Inspection& inspection, const SceneView& view) {
+  const Timeline& timeline = view.timeline;
+  Links links{.takes_time = timeline.duration > Time::zero() || timeline.end_mode == EndMode::hold};
+  for (const PlacedToken& token : tokens_of(view)) {
+    if (token.time && view.times(*token.time) > timeline.duration) continue;
     add_link(links, token.text, token.place.path, inspection.project);
   }
-  inspection.links[file] = std::move(links);
+  add_nested_links(links, view, inspection.project);
+  inspection.links[timeline.file] = std::move(links);
 }
 
 // Only the tokens before its first jump are sure to fire.
@@ -107,6 +124,24 @@ void check_chains(Inspection& inspection) {
       }
     }
   }
+}
+
+const std::vector<Nesting>& nestings_of(const Inspection& inspection, const std::string& file) {
+  static const std::vector<Nesting> none;
+  const FileSource& files = inspection.files;  // which are frozen, and so keep the answer
+  const auto all = files.once("", [&] {
+    std::map<std::string, std::vector<Nesting>> by_file;
+    for (const std::string& id : list_stems(files, "scenes", ".json")) {
+      Diagnostics ignored;
+      const Scene scene = read_scene(files, scene_file(id), ignored).value_or(Scene());
+      for (const FoundTrack& found : all_tracks(scene)) {
+        if (const auto* nest = std::get_if<SceneTrack>(found.track))
+          by_file[scene_file(nest->scene)].push_back({scene_file(id), found.place, nest->values});
+      }
+    }
+    return by_file;
+  });
+  return all->contains(file) ? all->at(file) : none;
 }
 
 }  // namespace flipbook::core

@@ -17,29 +17,36 @@ namespace {
 
 // Each inspect_ function returns whether its target will load.
 
+bool inspect_scene_file(Inspection& inspection, const std::string& file);
+
 bool inspect_scene(Inspection& inspection, const Scene& scene, const std::string& file) {
-  check_scene_paths(inspection, scene, file);
-  for (const PlacedToken& token : tokens_of(scene, file)) check_token(inspection, token, true);
-
   const ResolveContext context = inspection.resolve_context();
-  Diagnostics found, repeated;
+  Diagnostics found;
   const Timeline timeline = resolve_scene(scene, file, context, found);
+  // These come first, so that each of their faults is put as their own rules put it.
+  bool loads = found.errors.empty();
+  for (const auto& nested : timeline.nested) {
+    if (inspection.deep && !inspect_scene_file(inspection, nested->file)) loads = false;
+  }
+  const SceneView view(scene, timeline, context);
+  check_scene_paths(inspection, view);
+  for (const PlacedToken& token : tokens_of(view)) check_token(inspection, token, true);
   // The rule for strings says this for every language.
-  std::erase_if(found.warnings, [](const Error& each) { return each.place.ends_with("].lid"); });
+  std::erase_if(found.warnings, [](const Error& each) {
+    return each.place.ends_with(".lid") && each.place.starts_with("tracks");
+  });
   inspection.add(found);
-  SceneAssets assets(context, repeated);
-  const SceneTimes times(scene, file, assets, repeated);
 
-  const SceneView view{scene, timeline, times};
   const std::size_t errors_before = inspection.error_count();
   check_assets(inspection, timeline);
-  const bool loads = found.errors.empty() && inspection.error_count() == errors_before;
+  check_style_fonts(inspection, view);
+  loads = loads && inspection.error_count() == errors_before;
   // A duration that is worked out from a missing asset would make every time look wrong.
   if (found.errors.empty() || scene.duration) {
     check_timing(inspection, view);
     check_visibility(inspection, view);
   }
-  note_links(inspection, scene, file, times);
+  note_links(inspection, view);
   check_memory(inspection, view);
   check_scene_text(inspection, view);
   check_translations(inspection, texts_of(*scene.origin.json, file));
@@ -48,11 +55,14 @@ bool inspect_scene(Inspection& inspection, const Scene& scene, const std::string
 }
 
 bool inspect_scene_file(Inspection& inspection, const std::string& file) {
+  const auto [known, is_new] = inspection.scene_loads.try_emplace(file);
+  if (!is_new) return known->second;
   Diagnostics found;
   const auto scene = read_scene(inspection.files, file, found);
   if (!scene) check_presets_of_invalid_scene(inspection.resolve_context(), file, found);
   inspection.add(found);
-  return scene && inspect_scene(inspection, *scene, file);
+  known->second = scene && inspect_scene(inspection, *scene, file);
+  return known->second;
 }
 
 bool inspect_clip(Inspection& inspection, const std::string& folder, bool plays_alone) {

@@ -51,6 +51,7 @@ class Inspection {
   std::map<std::string, Strings> languages;  // those to check, each with all that serves it
   std::map<std::string, float> sound_peaks;  // of those read through; 1 is full scale
   std::map<std::string, Links> links;        // by file
+  std::map<std::string, bool> scene_loads;   // by file, of those inspected
   std::vector<Request> rewinds;              // that tokens ask for
 
  private:

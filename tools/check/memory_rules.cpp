@@ -10,12 +10,26 @@
 #include "tools/common/units/units.hpp"
 
 namespace flipbook::core {
+namespace {
 
-void check_memory(Inspection& inspection, const SceneView& view) {
-  const std::vector<Sequence>& clips = view.timeline.sequences;
+enum class RamGrade { fine, over_budget, amber, red };
+
+struct RamNeed {
+  std::uint64_t total = 0;
+  std::uint64_t largest = 0;
+  std::uint32_t culprit = 0;  // the sequence that takes that
+  RamGrade grade = RamGrade::fine;
+};
+
+// Of `scene`, which is the one that has these `clips` or one that it nests.
+RamNeed ram_need(const std::vector<Sequence>& clips, const Timeline& scene, std::uint64_t budget) {
+  std::set<std::uint32_t> shown;
+  for (const Viewer& viewer : scene.viewers) shown.insert(viewer.clock.sequence);
   std::vector<ClipCost> costs;
   std::set<std::string> held;  // a file that two clips name is held once
-  for (const Sequence& clip : clips) {
+  costs.reserve(shown.size());
+  for (const std::uint32_t sequence : shown) {
+    const Sequence& clip = clips[sequence];
     std::uint64_t own = 0;
     for (std::size_t i = 0; i < clip.reader->count; ++i)
       own += clip.stream || held.insert(clip.reader->name(i)).second ? 1 : 0;
@@ -24,34 +38,60 @@ void check_memory(Inspection& inspection, const SceneView& view) {
   }
   fit_budget(costs, UINT64_MAX);  // which sizes the windows of those that stream
 
-  std::uint64_t total = 0, largest = 0;
-  std::size_t culprit = 0;
-  for (std::size_t i = 0; i < costs.size(); ++i) {
-    const std::uint64_t bytes =
-        costs[i].frame_bytes * (costs[i].stream ? costs[i].buffers : costs[i].new_pictures);
-    total += bytes;
-    if (bytes > std::exchange(largest, std::max(largest, bytes))) culprit = i;
+  RamNeed need;
+  for (std::size_t i = 0; const std::uint32_t sequence : shown) {
+    const ClipCost& cost = costs[i++];
+    const std::uint64_t bytes = cost.frame_bytes * (cost.stream ? cost.buffers : cost.new_pictures);
+    need.total += bytes;
+    if (bytes > need.largest) need = {need.total, bytes, sequence};
   }
-  const std::uint64_t budget = inspection.options.memory_budget;
-  if (total <= std::min(amber_ram_bytes, budget)) return;
+  need.grade = need.total > red_ram_bytes     ? RamGrade::red
+               : need.total > amber_ram_bytes ? RamGrade::amber
+               : need.total > budget          ? RamGrade::over_budget
+                                              : RamGrade::fine;
+  return need;
+}
 
-  const auto layer = std::ranges::find_if(view.timeline.layers, [&](const TimelineLayer& each) {
-    const auto* sprite = std::get_if<SpriteLayer>(&each.content);
-    return sprite && sprite->clock.sequence == culprit;
-  });
-  const bool red = total > red_ram_bytes;
-  Error finding = view.place(layer->track)
-                      .fault(fmt::format("the scene's frames take {} of RAM, which is {}; {} takes "
-                                         "{}, so bake it smaller{}",
-                                         format_size(total),
-                                         red ? "red (over 3 GiB)"
-                                         : total > amber_ram_bytes
-                                             ? "amber (over 1 GiB)"
-                                             : "over the budget of " + format_size(budget),
-                                         clips[culprit].path, format_size(largest),
-                                         clips[culprit].stream ? "" : " or with --stream"),
-                             ErrorCode::limit);
-  red ? inspection.error(std::move(finding)) : inspection.warning(std::move(finding));
+// The first track that shows it, itself or in a scene that it nests.
+Place first_showing(const SceneView& view, std::uint32_t sequence) {
+  const auto shows_it = [&](const auto& showing) { return showing.clock.sequence == sequence; };
+  for (const PlacedTrack& placed : view.tracks) {
+    const auto* sprite = placed.layer_as<SpriteLayer>();
+    const auto* nest = placed.layer_as<SceneLayer>();
+    if ((sprite && shows_it(*sprite)) ||
+        (nest && std::ranges::any_of(nest->clock.scene->viewers, shows_it)))
+      return placed.place;
+  }
+  return {view.timeline.file, "tracks"};
+}
+
+}  // namespace
+
+void check_memory(Inspection& inspection, const SceneView& view) {
+  const std::vector<Sequence>& clips = view.timeline.sequences;
+  const std::uint64_t budget = inspection.options.memory_budget;
+  const RamNeed need = ram_need(clips, view.timeline, budget);
+  const auto has_said_it = [&](const auto& nested) {
+    return inspection.scene_loads.contains(nested->file) &&
+           ram_need(clips, *nested, budget).grade == need.grade;
+  };
+  if (need.grade == RamGrade::fine || std::ranges::any_of(view.timeline.nested, has_said_it))
+    return;
+
+  const Sequence& culprit = clips[need.culprit];
+  const std::string grade = need.grade == RamGrade::red ? "red (over 3 GiB)"
+                            : need.grade == RamGrade::amber
+                                ? "amber (over 1 GiB)"
+                                : "over the budget of " + format_size(budget);
+  Error finding =
+      first_showing(view, need.culprit)
+          .fault(fmt::format("the scene's frames take {} of RAM, which is {}; {} takes {}, so bake "
+                             "it smaller{}",
+                             format_size(need.total), grade, culprit.path,
+                             format_size(need.largest), culprit.stream ? "" : " or with --stream"),
+                 ErrorCode::limit);
+  need.grade == RamGrade::red ? inspection.error(std::move(finding))
+                              : inspection.warning(std::move(finding));
 }
 
 }  // namespace flipbook::core

@@ -106,13 +106,13 @@ std::string place_of(const SceneView& view, const Contribution& culprit, const P
   const auto starts_it = [&](const std::string& src, const TimePoint& at) {
     return src == culprit.sound->src && std::max(view.times(at), Time()) == culprit.start;
   };
-  for (std::size_t i = 0; i < view.scene.tracks.size(); ++i) {
-    const auto* audio = std::get_if<AudioTrack>(&view.scene.tracks[i]);
+  for (const PlacedTrack& placed : view.tracks) {
+    const auto* audio = std::get_if<AudioTrack>(&placed.track);
     if (audio && !audio->muted && audio->vol == culprit.sound->volume &&
         starts_it(audio->src, audio->at))
-      return view.place(i).path;
+      return placed.place.path;
   }
-  for (const PlacedToken& token : tokens_of(view.scene, view.timeline.file)) {
+  for (const PlacedToken& token : tokens_of(view)) {
     const auto command = make_command(token.text, project);
     if (token.time && command && command->sound() && starts_it(command->sound()->src, *token.time))
       return token.place.path;

@@ -2,29 +2,21 @@
 #pragma once
 
 #include "player/text/box.hpp"
-#include "player/timeline/scene_times.hpp"
 #include "tools/check/inspection.hpp"
+#include "tools/check/scene_view.hpp"
 #include "tools/check/texts.hpp"
 
 namespace flipbook::core {
 
-// One scene, as written and as resolved.
-struct SceneView {
-  const Scene& scene;
-  const Timeline& timeline;
-  const SceneTimes& times;
-
-  Place place(std::size_t track) const { return track_place(timeline.file, track); }
-};
-
 // asset_rules.cpp. Each file is examined once, however often it is named.
-void check_scene_paths(Inspection& inspection, const Scene& scene, const std::string& file);
+void check_scene_paths(Inspection& inspection, const SceneView& view);
 void check_frames(Inspection& inspection, const Sequence& clip);
 bool has_checked_frames(const Inspection& inspection, const std::string& clip_path);
 void check_sound(Inspection& inspection, const std::string& path);
 bool check_font(Inspection& inspection, const std::string& path, const Place& place);
 void check_preset(Inspection& inspection, const Preset& preset);
 void check_assets(Inspection& inspection, const Timeline& timeline);
+void check_style_fonts(Inspection& inspection, const SceneView& view);
 
 // name_rules.cpp
 // Warns of what Windows cannot hold on the way to `path`, and returns that as its folders spell it.
@@ -37,7 +29,7 @@ struct PlacedToken {
   Place place;
   const TimePoint* time = nullptr;  // null in onEnd
 };
-std::vector<PlacedToken> tokens_of(const Scene& scene, const std::string& file);
+std::vector<PlacedToken> tokens_of(const SceneView& view);
 void check_token(Inspection& inspection, const PlacedToken& token, bool in_scene);
 // `noun` is "scene" or "cutscene".
 void check_script_id(Inspection& inspection, const std::string& id, std::string_view noun,
@@ -58,15 +50,21 @@ void check_timing(Inspection& inspection, const SceneView& view);
 
 // placement_rules.cpp
 void check_visibility(Inspection& inspection, const SceneView& view);
-// How a text on this layer fails to fit the stage, or "". `ink` is within a block of `size`.
+// How a text on this track fails to fit the stage, or "". `ink` is within a block of `size`.
 using TextFit = std::function<std::string(const Box& ink, Vec2 size)>;
-TextFit fit_of(const SceneView& view, const TimelineLayer& layer);
+TextFit fit_of(const SceneView& view, const PlacedTrack& placed, Window during = all_time);
 
 // chain_rules.cpp
-void note_links(Inspection& inspection, const Scene& scene, const std::string& file,
-                const SceneTimes& times);
+void note_links(Inspection& inspection, const SceneView& view);
 void note_links(Inspection& inspection, const Cutscene& cutscene, const std::string& file);
 void check_chains(Inspection& inspection);
+// A scene track, in any scene of the project. The first call reads them all.
+struct Nesting {
+  std::string file;
+  std::string place;
+  Named<SceneValue> values;
+};
+const std::vector<Nesting>& nestings_of(const Inspection& inspection, const std::string& file);
 
 // memory_rules.cpp
 void check_memory(Inspection& inspection, const SceneView& view);

@@ -111,14 +111,14 @@ std::vector<Wording> wordings_of(const Inspection& inspection, std::string_view 
 struct TextTrackRules {
   Inspection& inspection;
   const SceneView& view;
-  const TimelineLayer& layer;
+  const PlacedTrack& placed;
   const FontSet& fonts;
-  const Place place = view.place(layer.track);
-  const TextFit fit = fit_of(view, layer);
+  const Place& place = placed.place;
+  const TextFit fit = fit_of(view, placed);
 
   // Each language's wordings are judged together, so that a long run of captions is one finding.
   void check(const std::vector<Wording>& wordings) const {
-    const TextStyle& style = std::get<TextLayer>(layer.content).style;
+    const TextStyle& style = placed.layer_as<TextLayer>()->style;
     std::set<char32_t> missing;
     std::string misfit;
     bool asked_for_marks = false;
@@ -163,7 +163,7 @@ struct TextTrackRules {
   }
 
   void operator()(const std::string& /*in one language*/) const {
-    const auto& track = std::get<TextTrack>(view.scene.tracks[layer.track]);
+    const auto& track = std::get<TextTrack>(placed.track);
     const std::string authored = track.text.value_or("");
     for (const Wording& wording : wordings_of(inspection, authored, track.lid)) check({wording});
   }
@@ -173,12 +173,12 @@ struct TextTrackRules {
 
 void check_scene_text(Inspection& inspection, const SceneView& view) {
   std::shared_ptr<const FontSet> fonts;
-  for (const TimelineLayer& layer : view.timeline.layers) {
-    const auto* text = std::get_if<TextLayer>(&layer.content);
+  for (const PlacedTrack& placed : view.tracks) {
+    const auto* text = placed.layer_as<TextLayer>();
     if (!text) continue;
     if (!fonts) fonts = fonts_with(inspection, view.timeline.fonts);
     if (!fonts) return;
-    std::visit(TextTrackRules{inspection, view, layer, *fonts}, text->content);
+    std::visit(TextTrackRules{inspection, view, placed, *fonts}, text->content);
   }
 }
 

@@ -84,18 +84,17 @@ void check_script_id(Inspection& inspection, const std::string& id, std::string_
                   ErrorCode::not_found));
 }
 
-std::vector<PlacedToken> tokens_of(const Scene& scene, const std::string& file) {
+std::vector<PlacedToken> tokens_of(const SceneView& view) {
   std::vector<PlacedToken> tokens;
-  for (std::size_t i = 0; i < scene.tracks.size(); ++i) {
-    const auto* track = std::get_if<CueTrack>(&scene.tracks[i]);
+  for (const PlacedTrack& placed : view.tracks) {
+    const auto* track = std::get_if<CueTrack>(&placed.track);
     for (std::size_t k = 0; track && k < track->cues.size(); ++k) {
-      tokens.push_back({track->cues[k].token,
-                        track_place(file, i) / fmt::format("cues[{}].token", k),
+      tokens.push_back({track->cues[k].token, placed.place / fmt::format("cues[{}].token", k),
                         &track->cues[k].t});
     }
   }
-  for (std::size_t i = 0; i < scene.on_end.size(); ++i)
-    tokens.push_back({scene.on_end[i], {file, fmt::format("onEnd[{}]", i)}});
+  for (std::size_t i = 0; i < view.scene.on_end.size(); ++i)
+    tokens.push_back({view.scene.on_end[i], {view.timeline.file, fmt::format("onEnd[{}]", i)}});
   return tokens;
 }
 
