@@ -1,9 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "formats/base/color.hpp"
+#include "formats/base/geometry.hpp"
 #include "formats/base/json.hpp"
 
 namespace flipbook::core {
@@ -44,6 +48,31 @@ struct TextStyle {
 
   double wanted_weight() const { return weight.value_or(bold ? bold_weight : regular_weight); }
   bool operator==(const TextStyle&) const = default;
+};
+
+// A stretch of a plain text, and how it differs from the text's style.
+struct TextRun {
+  std::size_t begin = 0;  // bytes
+  std::size_t end = 0;
+  bool bold = false;
+  bool italic = false;
+  bool underline = false;
+  std::optional<Color> color;
+  std::optional<double> size;
+  std::string font;                   // a path in Timeline::fonts
+  std::optional<std::uint32_t> icon;  // a still among the sequences; the run's text is one U+FFFC
+  Size icon_size;                     // its pixels
+
+  bool operator==(const TextRun&) const = default;
+};
+
+// In order, and not overlapping. Like a string_view, it owns nothing and compares by content.
+struct TextRuns : std::span<const TextRun> {
+  using std::span<const TextRun>::span;
+  TextRuns() = default;
+  TextRuns(std::span<const TextRun> runs) : std::span<const TextRun>(runs) {}
+
+  bool operator==(const TextRuns& other) const { return std::ranges::equal(*this, other); }
 };
 
 }  // namespace flipbook::core

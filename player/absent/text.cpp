@@ -16,8 +16,8 @@ bool FontSet::is_partial() const {
   return false;
 }
 
-std::optional<BuiltInFont> FontSet::lacks(const TextStyle& /*style*/,
-                                          std::string_view /*text*/) const {
+std::optional<BuiltInFont> FontSet::lacks(const TextStyle& /*style*/, std::string_view /*text*/,
+                                          TextRuns /*runs*/) const {
   return std::nullopt;
 }
 
@@ -51,7 +51,8 @@ bool is_leftward_language(std::string_view /*language*/) {
 }
 
 TextLayout lay_out_text(std::string_view /*text*/, std::string_view /*language*/,
-                        const TextStyle& /*style*/, const FontSet& /*fonts*/, Size /*stage*/) {
+                        const TextStyle& /*style*/, const FontSet& /*fonts*/, Size /*stage*/,
+                        TextRuns /*runs*/) {
   return {};
 }
 

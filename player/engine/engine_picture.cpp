@@ -32,7 +32,7 @@ const DrawList& Engine::draw_list() {
   if (owner->fonts != before) fill_draw_list();
   std::erase_if(draw_list_.items, [&](const DrawItem& item) {
     const auto* text = std::get_if<TextItem>(&item);
-    return text && owner->fonts->lacks(*text->style, text->text);
+    return text && owner->fonts->lacks(*text->style, text->text, text->runs);
   });
   return draw_list_;
 }

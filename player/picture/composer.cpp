@@ -48,7 +48,9 @@ struct ItemComposer {
                                      .alpha = rect.placement.alpha});
   }
 
-  void operator()(const TextItem& item) const { text.add(item, fonts, list.pixel_art, picture); }
+  void operator()(const TextItem& item) const {
+    text.add(item, fonts, frame_of, list.pixel_art, picture);
+  }
   void operator()(const PanelItem& panel) const { panels.add(panel, list.pixel_art, picture); }
   void operator()(const Effect& effect) const { picture.layers.emplace_back(effect); }
   void operator()(const auto& /*group*/) const {}

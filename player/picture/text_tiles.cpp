@@ -4,8 +4,8 @@
 #include <bit>
 #include <cmath>
 
-#include "player/picture/transform.hpp"
 #include "player/text/hash.hpp"
+#include "player/text/raster.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -41,6 +41,45 @@ Resolution choose_resolution(const TextItem& item, double zoom) {
     return {shown, true};
   }
   return {std::min(most, std::exp2(std::ceil(2 * std::log2(shown) + 0.5) / 2)), false};
+}
+
+// From the pixels of a raster of this `size` to the stage.
+Affine place_raster(const TextItem& item, Vec2 size, Resolution resolution, Vec2 zoom,
+                    bool pixel_art) {
+  const Placement& placement = item.placement;
+  const Affine block = placement.to_stage({});
+  // A fitted stage is rounded to whole pixels, so it is stretched a little; this undoes that.
+  const Vec2 widening{resolution.on_grid ? zoom.y / zoom.x : 1, 1};
+  Affine map{block.x * widening / resolution.density, block.y * widening / resolution.density};
+  map.origin = block.origin - map.along(placement.anchor * size);
+
+  // The small lead makes an exact half go the same way whatever rounding it has been through.
+  const auto snap = [](double& at, double cells) {
+    at = std::floor(at * cells + 0.5 + 1e-6) / cells;
+  };
+  if (pixel_art) {
+    snap(map.origin.x, 1);
+    snap(map.origin.y, 1);
+  }
+  if (!resolution.on_grid) return map;
+  bool rests_across = rests(placement.position.x, placement.anchor.x);
+  bool rests_down = rests(placement.position.y, placement.anchor.y);
+  if (placement.frame.x.x == 0) std::swap(rests_across, rests_down);  // by a quarter turn
+  if (rests_across && !item.carried.across) snap(map.origin.x, zoom.x);
+  if (rests_down && !item.carried.down) snap(map.origin.y, zoom.y);
+  return map;
+}
+
+std::array<Vec2, 4> corners_under(const Affine& map, const Box& box) {
+  return {map({box.left, box.top}), map({box.right, box.top}), map({box.right, box.bottom}),
+          map({box.left, box.bottom})};
+}
+
+// Holds all that `map` takes into `box`.
+Box source_of(const Affine& map, const Box& box) {
+  const double area = cross_product(map.x, map.y);
+  const Affine inverse{Vec2{map.y.y, -map.x.y} / area, Vec2{-map.y.x, map.x.x} / area};
+  return bounds_of(corners_under(inverse, box.moved(map.origin * -1)));
 }
 
 std::uint64_t layout_key_of(const TextItem& item, const FontSet& fonts, Size stage) {
@@ -85,6 +124,21 @@ void for_each_tile(const Box& ink, const Box& wanted, const auto& visit) {
   }
 }
 
+const Frame& tile(Recent<Frame>& tiles, TextRaster& raster, std::uint64_t raster_key,
+                  const Box& area, TextPosition until) {
+  const std::uint64_t id =
+      hash_of(raster_key, area.left, area.top, raster.glyphs_left_out(area, until));
+  return tiles.get(id, [&] {
+    const Box box = area.grown(tile_border);
+    Frame frame{id, Image({static_cast<int>(box.right - box.left),
+                           static_cast<int>(box.bottom - box.top)})};
+    if (!raster.paint(std::llround(box.left), std::llround(box.top), frame.image, until))
+      frame.image = {};
+    const std::size_t bytes = tile_overhead_bytes + frame.image.bytes().size();
+    return std::pair(std::move(frame), bytes);
+  });
+}
+
 }  // namespace
 
 void TextTiles::begin_picture() {
@@ -93,11 +147,13 @@ void TextTiles::begin_picture() {
   tiles_.begin_picture();
 }
 
-void TextTiles::add(const TextItem& item, const FontSet& fonts, bool pixel_art, Picture& picture) {
+std::optional<TextBlock> TextTiles::add(const TextItem& item, const FontSet& fonts,
+                                        const FrameOf& /*frame_of*/, bool pixel_art,
+                                        Picture& picture) {
   const Size stage = picture.stage;
   const Placement& placement = item.placement;
   const Vec2 zoom = as_vec2(picture.fit.size) / as_vec2(stage);
-  if (!(std::abs(placement.scale) * item.style->size * zoom.y > 1.0 / 64)) return;
+  if (!(std::abs(placement.scale) * item.style->size * zoom.y > 1.0 / 64)) return std::nullopt;
 
   const std::uint64_t layout_key = layout_key_of(item, fonts, stage);
   const auto& layout = layouts_.get(layout_key, [&] {
@@ -109,26 +165,19 @@ void TextTiles::add(const TextItem& item, const FontSet& fonts, bool pixel_art, 
   const std::uint64_t raster_key = raster_key_of(layout_key, *item.style, resolution);
   TextRaster& raster = *rasters_.get(raster_key, [&] {
     return std::pair(
-        std::make_unique<TextRaster>(layout, *item.style, resolution.density, resolution.on_grid),
+        std::make_shared<TextRaster>(layout, *item.style, resolution.density, resolution.on_grid),
         raster_overhead_bytes + bytes_of(*layout));
   });
-
-  Transform transform(placement, raster.size(), resolution.density);
-  if (resolution.on_grid) transform.match_aspect(zoom.y / zoom.x, placement.position.x);
-  if (pixel_art) transform.snap({1, 1});
-  if (resolution.on_grid) {
-    transform.snap({rests(placement.position.x, placement.anchor.x) ? zoom.x : 0,
-                    rests(placement.position.y, placement.anchor.y) ? zoom.y : 0});
-  }
 
   const TextPosition until = item.revealed < item.text.size()
                                  ? position_after(item.text.substr(0, item.revealed))
                                  : TextPosition();
+  const Affine to_stage = place_raster(item, raster.size(), resolution, zoom, pixel_art);
   const Box whole_stage = box_of(stage);
-  for_each_tile(raster.ink(), transform.unproject(whole_stage), [&](const Box& area) {
-    const auto corners = transform.corners(area);
+  for_each_tile(raster.ink(), source_of(to_stage, whole_stage), [&](const Box& area) {
+    const auto corners = corners_under(to_stage, area);
     if (!bounds_of(corners).overlaps(whole_stage)) return;
-    const Frame& frame = tile(raster, raster_key, area, until);
+    const Frame& frame = tile(tiles_, raster, raster_key, area, until);
     const Size size = frame.image.size();
     if (size.width == 0) return;
     picture.layers.emplace_back(
@@ -139,21 +188,9 @@ void TextTiles::add(const TextItem& item, const FontSet& fonts, bool pixel_art, 
              .alpha = placement.alpha,
              .smooth_edges = false});
   });
-}
-
-const Frame& TextTiles::tile(TextRaster& raster, std::uint64_t raster_key, const Box& area,
-                             TextPosition until) {
-  const std::uint64_t id =
-      hash_of(raster_key, area.left, area.top, raster.glyphs_left_out(area, until));
-  return tiles_.get(id, [&] {
-    const Box box = area.grown(tile_border);
-    Frame frame{id, Image({static_cast<int>(box.right - box.left),
-                           static_cast<int>(box.bottom - box.top)})};
-    if (!raster.paint(std::llround(box.left), std::llround(box.top), frame.image, until))
-      frame.image = {};
-    const std::size_t bytes = tile_overhead_bytes + frame.image.bytes().size();
-    return std::pair(std::move(frame), bytes);
-  });
+  const double density = resolution.density;
+  return TextBlock{to_stage * Affine{{density, 0}, {0, density}}, raster.size() / density,
+                   raster.ink().scaled(1 / density)};
 }
 
 }  // namespace flipbook::core

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "player/text/direction.hpp"
+#include "player/text/layout.hpp"
 
 namespace flipbook::core {
 namespace {

@@ -3,7 +3,8 @@
 
 #include "player/cutscene/runner.hpp"
 #include "player/scenery/style.hpp"
-#include "player/text/layout.hpp"
+#include "player/text/box.hpp"
+#include "player/text/fonts.hpp"
 #include "player/timeline/draw_list.hpp"
 
 namespace flipbook::core {

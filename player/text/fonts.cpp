@@ -39,6 +39,16 @@ FontChain join_fonts(std::initializer_list<FontSet::Fonts> groups) {
 
 }  // namespace
 
+TextStyle style_of(const TextRun& run, TextStyle of_text) {
+  if (run.bold) of_text.weight = std::max(of_text.wanted_weight(), bold_weight);
+  if (!run.font.empty()) of_text.font = run.font;
+  of_text.italic |= run.italic;
+  of_text.underline |= run.underline;
+  of_text.color = run.color.value_or(of_text.color);
+  of_text.size = run.size.value_or(of_text.size);
+  return of_text;
+}
+
 FontSet::FontSet(const std::map<std::string, std::shared_ptr<const Font>>& by_path,
                  const Fonts& fallbacks)
     : built_in_fonts_{embedded_font(0), embedded_font(1)}, own_(by_path), fallbacks_(fallbacks) {
@@ -66,8 +76,22 @@ bool FontSet::is_partial() const {
   return built_in_fonts_[0]->file().empty() || built_in_fonts_[1]->file().empty();
 }
 
-std::optional<BuiltInFont> FontSet::lacks(const TextStyle& style, std::string_view text) const {
-  const Fonts& chain = chain_for(style).fonts;
+std::optional<BuiltInFont> FontSet::lacks(const TextStyle& style, std::string_view text,
+                                          TextRuns runs) const {
+  std::size_t done = 0;
+  for (const TextRun& run : runs) {
+    if (const auto lacking = lacks_in(chain_for(style), text.substr(done, run.begin - done)))
+      return lacking;
+    done = run.end;
+    if (run.icon) continue;
+    const std::string_view part = text.substr(run.begin, run.end - run.begin);
+    if (const auto lacking = lacks_in(chain_for(style_of(run, style)), part)) return lacking;
+  }
+  return lacks_in(chain_for(style), text.substr(done));
+}
+
+std::optional<BuiltInFont> FontSet::lacks_in(const FontChain& fonts, std::string_view text) const {
+  const Fonts& chain = fonts.fonts;
   const auto absent = std::ranges::find_if(chain, [](auto& font) { return font->file().empty(); });
   if (absent == chain.end()) return std::nullopt;
   for (const std::uint32_t c : decode_utf8(text)) {

@@ -22,6 +22,8 @@ struct FontChain {
   std::uint64_t hash = 0;  // of their content
 };
 
+TextStyle style_of(const TextRun& run, TextStyle of_text);
+
 enum class BuiltInFont { regular, bold };
 
 // Immutable, so any number of threads may share one.
@@ -39,7 +41,8 @@ class FontSet {
 
   // A library may be built without its font, which then has no glyphs until it is supplied.
   bool is_partial() const;
-  std::optional<BuiltInFont> lacks(const TextStyle& style, std::string_view text) const;
+  std::optional<BuiltInFont> lacks(const TextStyle& style, std::string_view text,
+                                   TextRuns runs = {}) const;
   FontSet with(BuiltInFont which, std::shared_ptr<const Font> font) const;
 
   // Of fonts whose colours cannot be drawn.
@@ -51,6 +54,7 @@ class FontSet {
     FontChain bold;
   };
   void make_chains();
+  std::optional<BuiltInFont> lacks_in(const FontChain& fonts, std::string_view text) const;
 
   std::array<std::shared_ptr<const Font>, 2> built_in_fonts_;
   std::map<std::string, std::shared_ptr<const Font>> own_;

@@ -169,7 +169,7 @@ TextPosition position_after(std::string_view opening) {
 }
 
 TextLayout lay_out_text(std::string_view text, std::string_view language, const TextStyle& style,
-                        const FontSet& fonts, Size stage) {
+                        const FontSet& fonts, Size stage, TextRuns /*runs*/) {
   TextLayout layout{.chain = fonts.chain_for(style)};
   const std::string tag(language);
   const Font& first_font = *layout.chain.fonts[0];

@@ -57,6 +57,6 @@ TextPosition position_after(std::string_view opening);
 
 // `language` is a BCP 47 tag. Lines wrap at the style's max_width, else at 90% of `stage`.
 TextLayout lay_out_text(std::string_view text, std::string_view language, const TextStyle& style,
-                        const FontSet& fonts, Size stage);
+                        const FontSet& fonts, Size stage, TextRuns runs = {});
 
 }  // namespace flipbook::core

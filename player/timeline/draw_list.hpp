@@ -73,6 +73,19 @@ struct SpriteItem {
 // The SpriteItem::viewer of a picture that is a cutscene's own, and not its scene's.
 inline constexpr std::size_t script_viewer = SIZE_MAX;
 
+// What its groups and the camera are doing to a text just now. Only one at rest snaps to pixels.
+struct Carried {
+  bool across = false;  // the stage
+  bool down = false;
+  bool reshaped = false;  // scaled or turned
+
+  bool operator==(const Carried&) const = default;
+
+  Carried operator|(Carried other) const {
+    return {across || other.across, down || other.down, reshaped || other.reshaped};
+  }
+};
+
 struct TextItem {
   std::string_view text;      // UTF-8, never markup
   std::string_view language;  // BCP 47, for shaping and line breaking
@@ -81,6 +94,9 @@ struct TextItem {
   std::size_t revealed = std::string_view::npos;  // bytes; the rest takes its room, but is not seen
   double reveal = 1;                              // the same, as a share of its letters
   Look look;
+  TextRuns runs;
+  std::size_t viewer = 0;  // of its icons, as a sprite's
+  Carried carried;
 
   bool operator==(const TextItem&) const = default;
 };

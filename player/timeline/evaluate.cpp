@@ -9,6 +9,7 @@ namespace flipbook::core {
 namespace {
 
 constexpr double least_zoom = 0.001;  // an ease may overshoot, and 0 has no powers
+constexpr Time instant = std::chrono::milliseconds(1);
 
 std::string_view caption_of(const Timeline& timeline, const CaptionFeed& feed,
                             const Moment& moment) {
@@ -34,6 +35,15 @@ void add_captions(const Timeline& timeline, const std::vector<TimelineLayer>& la
   }
 }
 
+// From where something is a moment earlier, now and a moment later. It rests at either end of a
+// move.
+Carried carried_by(const Affine& before, const Affine& now, const Affine& after) {
+  const auto reshaped = [&](const Affine& other) { return other.x != now.x || other.y != now.y; };
+  return {before.origin.x != now.origin.x && after.origin.x != now.origin.x,
+          before.origin.y != now.origin.y && after.origin.y != now.origin.y,
+          reshaped(before) && reshaped(after)};
+}
+
 // What one evaluation keeps throughout.
 struct Evaluation {
   const Timeline& timeline;
@@ -46,13 +56,14 @@ struct Evaluation {
 class LayerPainter {
  public:
   LayerPainter(const Evaluation& all, const Timeline& scene, const Moment& moment,
-               const Affine& to_stage, std::size_t first_viewer)
+               const Affine& to_stage, std::size_t first_viewer, Carried carried = {})
       : all_(all),
         scene_(scene),
         moment_(moment),
         outer_(to_stage),
         frame_(to_stage),
-        first_viewer_(first_viewer) {}
+        first_viewer_(first_viewer),
+        carried_(carried) {}
 
   void paint(const std::vector<TimelineLayer>& layers) const {
     for (const TimelineLayer& layer : layers) {
@@ -77,6 +88,23 @@ class LayerPainter {
            apply_finish(*layer.finish, layer.window, moment_, placement, look, all_.out);
   }
 
+  // What this painter's groups and the camera do to `layer`.
+  Carried carried(const Visual& layer) const {
+    if (!scene_.camera) return carried_;
+    const auto view = [&](Time by) {
+      return outer_ * view_at(scene_, moment_.keyed + by, layer.parallax);
+    };
+    return carried_ | carried_by(view(-instant), view({}), view(instant));
+  }
+
+  // What `layer`, which is at `now`, does to those that it holds.
+  Carried carrying(const Visual& layer, const Placement& now) const {
+    const auto at = [&](Time by) {
+      return now.frame * placement_at(layer.motion, moment_.keyed + by).to_frame({1, 1});
+    };
+    return carried_by(at(-instant), now.to_stage({1, 1}), at(instant));
+  }
+
   void add(const SpriteLayer& layer) const {
     SpriteItem item{.sequence = layer.clock.sequence,
                     .size = layer.size,
@@ -98,6 +126,7 @@ class LayerPainter {
 
   void add(const TextLayer& layer) const {
     TextItem item{text(layer), layer.language, &layer.style};
+    item.carried = carried(layer);
     item.reveal = std::clamp(layer.reveal.at(moment_.keyed), 0.0, 1.0);
     if (!item.text.empty() && item.reveal > 0 && place(layer, item.placement, item.look))
       all_.out.items.emplace_back(item);
@@ -124,6 +153,7 @@ class LayerPainter {
     LayerPainter within = *this;
     within.inner_ = inner_ * item.placement.to_frame(item.size);
     within.frame_ = outer_ * within.inner_;
+    within.carried_ = carried_ | carrying(layer, item.placement);
     all_.out.items.emplace_back(item);
     within.paint(layer.layers);
     if (layer.mask) {
@@ -146,7 +176,8 @@ class LayerPainter {
           RectItem{stage, {.anchor = {0, 0}, .frame = to_stage}, scene.background});
     }
     LayerPainter(all_, scene, moment_within(layer.clock, moment_), to_stage,
-                 first_viewer_ + layer.first_viewer)
+                 first_viewer_ + layer.first_viewer,
+                 carried(layer) | carrying(layer, item.placement))
         .paint(scene.layers);
     all_.out.items.emplace_back(GroupEnd());
   }
@@ -158,6 +189,7 @@ class LayerPainter {
   Affine inner_;  // from this group's frame to this scene, as it is before any camera
   Affine frame_;  // both
   std::size_t first_viewer_;
+  Carried carried_;  // by all but this scene's camera
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "player/text/clusters.hpp"
+#include "player/text/layout.hpp"
 #include "tests/player/cutscene/playhouse.hpp"
 
 using namespace flipbook::test;
