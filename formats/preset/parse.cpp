@@ -129,6 +129,7 @@ Status read_pragma(const ShaderLine& line, Preset& preset) {
   ShaderWords words(line.code);
   if (!words.take("#") || !words.take("pragma")) return {};
   const std::string_view pragma = words.next();
+  if (pragma == "local") preset.is_local = true;
   if (pragma != "blur" && pragma != "spill") return {};
   const std::string_view name = words.next();
   const auto param = std::ranges::find(preset.params, name, &PresetParam::name);

@@ -35,6 +35,7 @@ struct Preset {
   std::optional<std::size_t> blur_param;   // the radius of blurred()
   std::optional<std::size_t> spill_param;  // how far the result reaches past a sprite's edge
   bool has_before_blur = false;            // it defines before_blur()
+  bool is_local = false;  // `#pragma local`: it reads and paints no further than it spills
 };
 
 // Reads the params and pragmas. The GLSL itself is checked by the renderer's compiler.

@@ -32,10 +32,11 @@ struct RenderTarget {
 };
 
 struct GlCounters {
-  std::uint64_t uploads = 0;        // of frames
-  std::uint64_t allocations = 0;    // of textures for frames
-  std::uint64_t passes = 0;         // draw calls and clears
-  std::uint64_t texture_bytes = 0;  // held now, for frames and for effects
+  std::uint64_t uploads = 0;           // of frames
+  std::uint64_t allocations = 0;       // of textures for frames
+  std::uint64_t passes = 0;            // draw calls and clears
+  std::uint64_t offscreen_passes = 0;  // those of them that are not on the target
+  std::uint64_t texture_bytes = 0;     // held now, for frames, effects and groups
 };
 
 // Frames' textures take at most this, or what a single picture needs where that is more.

@@ -52,6 +52,7 @@ struct Group {
   Color color = white;
   double alpha = 1;
   Blend blend = Blend::normal;
+  bool is_stage = false;  // a nested scene's: effects within it repeat the border of its area
 };
 
 // An Effect filters all that was painted before it in its group, or else on the stage.
@@ -64,6 +65,7 @@ enum class Grouping { exact, flat };
 struct EffectUse {
   std::shared_ptr<const Preset> preset;
   std::optional<Blend> blend;  // none when it replaces what is there
+  bool in_group = false;       // it is drawn on a group's surface, and not on the target
 };
 
 // Valid until the next call to the composer that made it, or the next update of the player.

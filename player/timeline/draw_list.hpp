@@ -25,6 +25,7 @@ struct Effect {
   std::uint32_t first_param = 0;   // in DrawList::params, one for each of the preset's
   Time time{};                     // since the track's `in`; it runs on through a hold
   double opacity = 1;              // 0 is the input, 1 the result
+  double scale = 1;                // stage pixels to one of its own, which are its scene's
 
   bool operator==(const Effect&) const = default;
 };

@@ -84,8 +84,17 @@ class LayerPainter {
     placement.frame =
         scene_.camera ? outer_ * view_at(scene_, moment_.keyed, layer.parallax) * inner_ : frame_;
     look.blend = layer.blend;
-    return !layer.finish ||
-           apply_finish(*layer.finish, layer.window, moment_, placement, look, all_.out);
+    if (!layer.finish) return true;
+    if (!apply_finish(*layer.finish, layer.window, moment_, placement, look, all_.out))
+      return false;
+    for (std::uint32_t i = 0; i < look.effect_count; ++i)
+      all_.out.effects[look.first_effect + i].scale = pixel_scale();
+    return true;
+  }
+
+  // The outermost stage's pixels to one of this scene's, on average over the two axes.
+  double pixel_scale() const {
+    return std::sqrt(std::abs(outer_.x.x * outer_.y.y - outer_.x.y * outer_.y.x));
   }
 
   // What this painter's groups and the camera do to `layer`.
@@ -143,7 +152,8 @@ class LayerPainter {
   }
 
   void add(const FxLayer& layer) const {
-    const Effect item = effect_at(layer, moment_, all_.out);
+    Effect item = effect_at(layer, moment_, all_.out);
+    item.scale = pixel_scale();
     if (item.opacity > 0) all_.out.items.emplace_back(item);
   }
 
