@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -50,6 +51,7 @@ struct SoundSpec {
 };
 
 using FlagValue = std::variant<bool, double, std::string>;
+using Flags = std::map<std::string, FlagValue, std::less<>>;
 
 // What the player does for each of its own verbs.
 struct SetFlag {

@@ -118,6 +118,7 @@ struct ScriptStep {
 
   std::optional<std::string> text;
   std::string lid, speaker, speaker_lid, portrait, voice;
+  bool markup = false;
   std::vector<ChoiceOption> options;
   std::optional<NumberOrName> skip_branch;
 

@@ -73,12 +73,14 @@ struct StepTables {
   }
 
   void add_dialogue() {
-    const StepFields line{{"speaker", &S::speaker, text(), "The name above the box."},
-                          {"speakerLid", &S::speaker_lid, label_text(), "Translates the name."},
-                          {"text", &S::text, optional(text()), "What is said."},
-                          {"lid", &S::lid, label_text(), "Translates the text."},
-                          {"portrait", &S::portrait, path(), "An image."},
-                          {"voice", &S::voice, path(), "A sound for the voice bus."}};
+    const StepFields line{
+        {"speaker", &S::speaker, text(), "The name above the box."},
+        {"speakerLid", &S::speaker_lid, label_text(), "Translates the name."},
+        {"text", &S::text, optional(text()), "What is said."},
+        {"lid", &S::lid, label_text(), "Translates the text."},
+        {"markup", &S::markup, boolean(), "Reads [b], [pause=300], {name} and the like."},
+        {"portrait", &S::portrait, path(), "An image."},
+        {"voice", &S::voice, path(), "A sound for the voice bus."}};
     const auto option = record<ChoiceOption>({
         {"text", &ChoiceOption::text, optional(text()), "What it reads."},
         {"lid", &ChoiceOption::lid, label_text(), "Translates the text."},

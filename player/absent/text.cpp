@@ -26,6 +26,10 @@ FontSet FontSet::with(BuiltInFont /*which*/, std::shared_ptr<const Font> /*font*
   return *this;
 }
 
+std::shared_ptr<const FontSet> FontSet::with(const ByPath& /*more*/) const {
+  return nullptr;
+}
+
 Result<std::shared_ptr<const Font>> read_font(const FileSource& /*files*/,
                                               const std::string& /*path*/) {
   return std::shared_ptr<const Font>();

@@ -61,6 +61,7 @@ class StageView {
   std::vector<flipbook_actor> actors_;
   std::vector<const flipbook_actor*> actor_pointers_;
   std::shared_ptr<const Instruction> line_;
+  std::shared_ptr<const Speech> speech_;
   std::vector<const char*> options_;
   flipbook_dialogue dialogue_{};
   flipbook_stage view_{};

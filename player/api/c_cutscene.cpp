@@ -23,13 +23,15 @@ bool is_name(const char* text) {
 }  // namespace
 
 const flipbook_dialogue* StageView::set_dialogue(const RunningStep& open) {
-  const SpokenLine& line = open.instruction->line;
+  speech_ = open.speech;
+  const Speech& speech = *speech_;
   options_.clear();
-  for (const std::uint32_t option : open.offered) options_.push_back(line.options[option].c_str());
+  for (const std::uint32_t option : open.offered)
+    options_.push_back(speech.plain_options[option].c_str());
   dialogue_ = {sizeof dialogue_,
-               line.speaker.c_str(),
-               line.text.c_str(),
-               line.bytes_revealed(open.read),
+               open.instruction->line.speaker.c_str(),
+               speech.plain_text.c_str(),
+               speech.revealed(open.read).plain,
                open.step().portrait.c_str(),
                options_.size(),
                options_.data(),

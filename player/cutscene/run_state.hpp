@@ -2,7 +2,7 @@
 #pragma once
 
 #include "player/cutscene/likeness.hpp"
-#include "player/cutscene/script.hpp"
+#include "player/cutscene/speech.hpp"
 #include "player/cutscene/way.hpp"
 
 namespace flipbook::core {
@@ -34,6 +34,7 @@ struct RunningStep {
 
   Time read{};                         // unscaled, since its dialogue opened
   std::vector<std::uint32_t> offered;  // options
+  Flags named;                         // those that its line names, as they were when it opened
   bool announced = false;
   bool overdue = false;  // a patch has put it behind; a scene is then skipped, for its tokens
   std::string saved;     // by one of the game's own steps
@@ -41,10 +42,12 @@ struct RunningStep {
 
   // These follow from the fields above.
   std::shared_ptr<const Instruction> instruction;
+  std::shared_ptr<const Speech> speech;  // once it has the dialogue box
   Way way;
   bool held = false;  // by the stopped clock of its timeline; or it is that timeline
 
   const ScriptStep& step() const { return *instruction->step; }
+  Time reveal_time() const { return speech ? speech->reveal_time : Time(); }
   // Whether the scheduler could have made this. A snapshot comes from a file that anyone may edit.
   bool is_possible() const;
 };

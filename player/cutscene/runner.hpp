@@ -154,6 +154,7 @@ class ScriptRunner {
   // runner_dialogue.cpp
   bool open_next();
   void open_dialogue(RunningStep& running);
+  void fill_line(RunningStep& running);
   void announce(RunningStep& running);
   void close_dialog(const RunningStep& running, bool skipped);
   void pick(RunningStep& running, std::uint32_t option);

@@ -49,7 +49,7 @@ bool ScriptRunner::awaits_advance() const {
   const RunningStep* open = dialogue();
   if (!open) return input_wait() != nullptr;
   if (open->step().type == StepType::dialog) return script_->stand_ins;
-  return open->step().type == StepType::say && open->read >= open->instruction->line.reveal_time();
+  return open->step().type == StepType::say && open->read >= open->reveal_time();
 }
 
 RunningStep* ScriptRunner::open_choice() {
@@ -69,7 +69,13 @@ bool ScriptRunner::open_next() {
   return true;
 }
 
+void ScriptRunner::fill_line(RunningStep& running) {
+  keep_named_flags(running.instruction->line, host_->script_flags(), running.named);
+  running.speech = std::make_shared<const Speech>(running.instruction->line, running.named);
+}
+
 void ScriptRunner::open_dialogue(RunningStep& running) {
+  fill_line(running);
   const std::vector<ChoiceOption>& options = running.step().options;
   std::vector<std::uint32_t>& offered = running.offered =
       options_on_offer(running.step(), host_->script_flags());
@@ -96,13 +102,13 @@ void ScriptRunner::announce(RunningStep& running) {
     host_->report_step(EventKind::dialog).id = step.name;
     return;
   }
-  const SpokenLine& line = running.instruction->line;
   Event& event =
       host_->report_step(step.type == StepType::say ? EventKind::say : EventKind::choice);
-  event.speaker = line.speaker;
-  event.text = line.text;
+  event.speaker = running.instruction->line.speaker;
+  event.text = running.speech->plain_text;
   event.voice = step.voice;
-  for (const std::uint32_t option : running.offered) event.options.push_back(line.options[option]);
+  for (const std::uint32_t option : running.offered)
+    event.options.push_back(running.speech->plain_options[option]);
   host_->speak(step.voice);
 }
 
@@ -116,7 +122,7 @@ void ScriptRunner::close_dialog(const RunningStep& running, bool skipped) {
 void ScriptRunner::pick(RunningStep& running, std::uint32_t option) {
   Event& event = host_->report_step(EventKind::chosen);
   event.option = static_cast<int>(option) + 1;
-  event.text = running.instruction->line.options[option];
+  event.text = running.speech->plain_options[option];
   event.skipped = state_.skipping;
   trace_of(*running.instruction).outcome = option + 1;
   running.phase = Phase::done;
@@ -129,14 +135,14 @@ std::optional<Time> ScriptRunner::reading_due(const RunningStep& running) const 
   const bool closes = type == StepType::say || is_input_wait(type) ||
                       (type == StepType::dialog && script_->stand_ins);
   if (!closes) return std::nullopt;
-  const Time shown_for = running.instruction->line.reveal_time() + fast_forward_linger;
+  const Time shown_for = running.reveal_time() + fast_forward_linger;
   return std::max(shown_for - running.read, Time());
 }
 
 bool ScriptRunner::reveal() {
   RunningStep* open = first_open(state_.running, uses_box);
-  if (!open || open->read >= open->instruction->line.reveal_time()) return false;
-  open->read = open->instruction->line.reveal_time();
+  if (!open || open->read >= open->reveal_time()) return false;
+  open->read = open->reveal_time();
   return true;
 }
 

@@ -29,6 +29,9 @@ bool ScriptRunner::adopt(RunState state) {
     running.instruction = {script_, script_->by_index[running.index]};
     if (!running.is_possible() || running.id <= std::exchange(before, running.id)) return false;
     if (!running.points.empty()) running.way = Way(running.points);
+    // The host's flags are not yet the snapshot's, so `resume` looks up what else it names.
+    if (running.phase == Phase::open && uses_box(running.step().type))
+      running.speech = std::make_shared<const Speech>(running.instruction->line, running.named);
   }
   for (const auto shares : {uses_box, plays_scene}) {
     const auto has_it = [&](const RunningStep& running) {
@@ -46,6 +49,7 @@ bool ScriptRunner::adopt(RunState state) {
 
 void ScriptRunner::resume(const Repairs& repairs) {
   for (RunningStep& running : state_.running) {
+    if (running.speech) fill_line(running);
     if (running.step().type != StepType::own) continue;
     if (OwnStepType* type = host_->own_type(running.step().own_type)) {
       type->restore({running, state_.skipping});
@@ -82,6 +86,7 @@ void ScriptRunner::replace(std::shared_ptr<const Script> script) {
   for (RunningStep& running : state_.running) {
     if (running.instruction->index)
       running.instruction = {script_, script_->by_index[running.index]};
+    if (running.speech) fill_line(running);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "player/cutscene/likeness.hpp"
-#include "player/text/clusters.hpp"
+#include "player/timeline/resolve_wording.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -24,11 +24,6 @@ void number_instructions(std::vector<Instruction>& instructions,
 }
 
 }  // namespace
-
-std::size_t SpokenLine::bytes_revealed(Time read) const {
-  const auto count = std::min<std::uint64_t>(read / time_per_character, cluster_ends.size());
-  return count == 0 ? 0 : cluster_ends[count - 1];
-}
 
 ScriptResolver::ScriptResolver(const ResolveContext& context, std::string file)
     : file_(std::move(file)),
@@ -58,7 +53,8 @@ std::shared_ptr<const Script> ScriptResolver::resolve(Cutscene cutscene, std::st
                       .skip_hint = source.skip_hint,
                       .language = translate_.language(),
                       .hint_text = translate_.skip_hint(),
-                      .sequences = assets_.sequences};
+                      .sequences = assets_.sequences,
+                      .markup_fonts = take_markup_fonts()};
   for (Sequence& sequence : script->timeline.sequences) sequence.stream = false;
   return script;
 }
@@ -68,6 +64,25 @@ std::shared_ptr<const Instruction> ScriptResolver::resolve(ScriptStep step) {
       std::make_shared<std::pair<ScriptStep, Instruction>>(std::move(step), Instruction());
   both->second = instruction_of(both->first, "step");
   return {both, &both->second};
+}
+
+std::vector<std::string> ScriptResolver::take_markup_fonts() {
+  const std::set<std::string> named = std::exchange(assets_.markup_fonts, {});
+  return {named.begin(), named.end()};
+}
+
+std::vector<std::string> ScriptResolver::files_in_markup(const ScriptStep& step) {
+  std::vector<std::string> files;
+  const auto add = [&](const std::string& lid, const std::optional<std::string>& authored) {
+    const Markup markup = parse_markup(translate_.name(lid, authored.value_or("")));
+    files.insert(files.end(), markup.images.begin(), markup.images.end());
+    const std::vector<std::string> fonts = markup.fonts();
+    files.insert(files.end(), fonts.begin(), fonts.end());
+  };
+  if (!step.markup) return files;
+  add(step.lid, step.text);
+  for (const ChoiceOption& option : step.options) add(option.lid, option.text);
+  return files;
 }
 
 void ScriptResolver::dress_stand_ins(Script& script) {
@@ -105,19 +120,27 @@ Instruction ScriptResolver::instruction_of(const ScriptStep& step, const std::st
 
 SpokenLine ScriptResolver::line_of(const ScriptStep& step, const Place& place) {
   SpokenLine line{translate_.name(step.speaker_lid, step.speaker)};
-  Translator::Words words = translate_(step.lid, step.text, place / "lid");
-  line.text = std::move(words.text);
-  line.language = std::move(words.language);
-  line.cluster_ends = cluster_ends(line.text);
+  const auto wording = [&](const auto& owner, const Place& where) {
+    Wording words = resolve_wording(translate_(owner.lid, owner.text, where / "lid"), step.markup,
+                                    where, assets_, diagnostics);
+    for (const TextRun& run : words.runs) {
+      if (run.icon && std::ranges::count(line.stills, *run.icon) == 0)
+        line.stills.push_back(*run.icon);
+    }
+    return words;
+  };
+  line.text = wording(step, place);
+  line.language = line.text.language;
   for (std::size_t i = 0; i < step.options.size(); ++i) {
-    const Place lid = place / fmt::format("options[{}].lid", i);
-    Translator::Words option = translate_(step.options[i].lid, step.options[i].text, lid);
-    if (line.text.empty() && option.language == translate_.language())
-      line.language = option.language;
-    line.options.push_back(std::move(option.text));
+    line.options.push_back(wording(step.options[i], place / fmt::format("options[{}]", i)));
+    if (line.text.text.empty() && line.options[i].language == translate_.language())
+      line.language = translate_.language();
   }
   if (!step.portrait.empty()) line.portrait = assets_.portrait(step.portrait, place / "portrait");
-  if (line.portrait) line.portrait_size = assets_.sequences[*line.portrait].size;
+  if (line.portrait) {
+    line.portrait_size = assets_.sequences[*line.portrait].size;
+    line.stills.push_back(*line.portrait);
+  }
   if (!step.voice.empty()) assets_.sound(step.voice, place / "voice");
   return line;
 }

@@ -7,18 +7,14 @@
 
 namespace flipbook::core {
 
-inline constexpr Time time_per_character{flicks_per_second / 45};
-
 // The words of a say or a choice, in the player's language.
 struct SpokenLine {
-  std::string speaker, text, language;
-  std::vector<std::string> options;
-  std::vector<std::uint32_t> cluster_ends;  // in bytes of `text`
-  std::optional<std::uint32_t> portrait;    // a sequence
+  std::string speaker, language;
+  Wording text;
+  std::vector<Wording> options;
+  std::optional<std::uint32_t> portrait;  // a sequence
   Size portrait_size;
-
-  Time reveal_time() const { return time_per_character * std::ssize(cluster_ends); }
-  std::size_t bytes_revealed(Time read) const;
+  std::vector<std::uint32_t> stills;  // that, and its icons
 };
 
 struct Instruction {
@@ -60,9 +56,12 @@ class ScriptResolver {
   ScriptResolver(const ResolveContext& context, std::string file);
 
   std::shared_ptr<const Script> resolve(Cutscene cutscene, std::string id, bool stand_ins);
-  // A step from code, for the script that was resolved before. Its portrait may add a sequence.
+  // A step from code, for the script that was resolved before. It may add sequences and fonts.
   std::shared_ptr<const Instruction> resolve(ScriptStep step);
   const std::vector<Sequence>& sequences() const { return assets_.sequences; }
+  std::vector<std::string> take_markup_fonts();  // that have been named since the last call
+  // The images and fonts that a step's own words name, in the player's language. It opens none.
+  std::vector<std::string> files_in_markup(const ScriptStep& step);
 
   Diagnostics diagnostics;  // the owner empties it
 

@@ -9,8 +9,6 @@
 
 namespace flipbook::core {
 
-using Flags = std::map<std::string, FlagValue, std::less<>>;
-
 inline bool is_set(const Flags& flags, std::string_view name) {  // and not false, 0 or empty
   const auto found = flags.find(name);
   return found != flags.end() &&

@@ -292,7 +292,7 @@ std::optional<Time> Director::time_to_turning_point() const {
   if (!performance_) return least;
   keep_least(least, performance_->runner.due());
   if (const RunningStep* open = performance_->runner.dialogue()) {
-    const Time unread = open->instruction->line.reveal_time() - open->read;
+    const Time unread = open->reveal_time() - open->read;
     if (unread > Time::zero()) keep_least(least, unread);
   }
   return least;

@@ -68,7 +68,7 @@ void fields(auto& io, RunningStep& v) {
   io("id", v.id)("step", v.index)("parent", v.parent)("phase", v.phase)("elapsed", v.elapsed);
   io("length", v.length)("cursor", v.cursor)("points", v.points)("from", v.from)("to", v.to);
   io("pans", v.pans)("zooms", v.zooms)("speed", v.speed)("read", v.read)("offered", v.offered);
-  io("announced", v.announced)("saved", v.saved)("overdue", v.overdue);
+  io("announced", v.announced)("saved", v.saved)("overdue", v.overdue)("named", v.named);
   io("type", v.sketch.type)("subject", v.sketch.subject)("words", v.sketch.words);
 }
 

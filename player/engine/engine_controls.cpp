@@ -163,9 +163,9 @@ Status Engine::run_step(std::string_view json) {
   report({std::exchange(found.errors, {})});
   report(std::move(found));
   direct([&](Director& director) { director.run_step(step); });
-  // Nothing could foresee this line's portrait, should it stream.
+  // Nothing could foresee this line's portrait and icons, should they stream.
   const LoadedScene* script = shown_script();
-  if (step->line.portrait && script && script->frames) {
+  if (!step->line.stills.empty() && script && script->frames) {
     executor_.wait_until([&] {
       aim_frames();
       return script->frames->has_current_frames();

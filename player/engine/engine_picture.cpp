@@ -26,7 +26,8 @@ const DrawList& Engine::draw_list() {
   for (const DrawItem& item : draw_list_.items) {
     const auto* text = std::get_if<TextItem>(&item);
     const Status had =
-        text ? loader_.stores.late_fonts.supply(owner->fonts, *text->style, text->text) : Status();
+        text ? loader_.stores.late_fonts.supply(owner->fonts, *text->style, text->text, text->runs)
+             : Status();
     if (!had && had.error().code != ErrorCode::pending) report_once(had.error());
   }
   if (owner->fonts != before) fill_draw_list();
@@ -46,7 +47,7 @@ void Engine::fill_draw_list() {
     return;
   }
   evaluate(*director_->shown_timeline(), scene ? scene->playhead() : Playhead(), captions,
-           draw_list_, pacer_.leads());
+           draw_list_, pacer_.leads(), &director_->flags);
   if (cutscene) {
     draw_backstage(cutscene->runner);
     // Damage past a portrait's header shows only when it is decoded.
@@ -56,6 +57,9 @@ void Engine::fill_draw_list() {
     const bool has_portrait =
         line && line->portrait && !(script.frames && script.frames->has_failed(*line->portrait));
     if (has_text) {
+      // One set of fonts draws the whole picture, so a scene takes in those of its cutscene.
+      if (auto both = scene ? shown_scene()->fonts->with(script.fonts->own()) : nullptr)
+        shown_scene()->fonts = std::move(both);
       dialogue_box_.draw(cutscene->runner, look_, *(scene ? *shown_scene() : script).fonts,
                          has_portrait, draw_list_);
     }

@@ -15,8 +15,8 @@ Result<std::shared_ptr<const Font>> LateFonts::read(BuiltInFont which) {
 }
 
 Status LateFonts::supply(std::shared_ptr<const FontSet>& fonts, const TextStyle& style,
-                         std::string_view text) {
-  while (const auto lacking = fonts->lacks(style, text)) {
+                         std::string_view text, TextRuns runs) {
+  while (const auto lacking = fonts->lacks(style, text, runs)) {
     const auto font = read(*lacking);
     if (!font) return font.error();
     fonts = std::make_shared<const FontSet>(fonts->with(*lacking, *font));
@@ -28,25 +28,22 @@ Status LateFonts::supply(LoadedScene& load) {
   Status outcome;
   if (!load.fonts->is_partial()) return outcome;
   // It goes on after one that has not arrived, so that both weights are asked for at once.
-  const auto need = [&](const TextStyle& style, std::string_view text) {
-    if (Status had = supply(load.fonts, style, text); !had) outcome = std::move(had);
+  const auto need = [&](const TextStyle& style, std::string_view text, TextRuns runs) {
+    if (Status had = supply(load.fonts, style, text, runs); !had) outcome = std::move(had);
   };
   for (const TimelineLayer* layer : load.timeline->all_layers()) {
-    const auto* words = std::get_if<TextLayer>(&layer->content);
-    if (!words) continue;
-    if (const auto* captions = std::get_if<CaptionFeed>(&words->content)) {
-      for (const CaptionFeed::Span& span : captions->spans) need(words->style, span.text);
-    } else {
-      need(words->style, std::get<std::string>(words->content));
-    }
+    const auto* text = std::get_if<TextLayer>(&layer->content);
+    if (!text) continue;
+    for (const TextLayer::Line& line : text->lines)
+      need(text->style, line.words.text, line.words.runs);
   }
   if (!load.script || !load.settings.draws_dialogue) return outcome;
   const TextStyle plain{.font = load.settings.dialogue_font};
   const TextStyle bold{.font = load.settings.dialogue_font, .bold = true};
   for (const Instruction* step : load.script->by_index) {
-    need(bold, step->line.speaker);
-    need(plain, step->line.text);
-    for (const std::string& option : step->line.options) need(plain, option);
+    need(bold, step->line.speaker, {});
+    need(plain, step->line.text.text, step->line.text.runs);
+    for (const Wording& option : step->line.options) need(plain, option.text, option.runs);
   }
   return outcome;
 }

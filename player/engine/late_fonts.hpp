@@ -12,7 +12,7 @@ class LateFonts {
  public:
   // Replaces `fonts` with a set that has all that the text needs.
   Status supply(std::shared_ptr<const FontSet>& fonts, const TextStyle& style,
-                std::string_view text);
+                std::string_view text, TextRuns runs);
   Status supply(LoadedScene& load);  // for all the text that it is known to have
 
   std::shared_ptr<const FileSource>

@@ -11,13 +11,15 @@ using Stage = SceneLoad::Stage;
 namespace {
 
 // Asks for all that it names.
-bool files_have_arrived(const FileSource& files, const ScriptStep& step) {
+bool files_have_arrived(const FileSource& files, const ScriptStep& step, ScriptResolver& resolver) {
   bool all = files.has_arrived(step.portrait, {});
   all &= files.has_arrived(step.voice, {});
+  for (const std::string& path : resolver.files_in_markup(step)) all &= files.has_arrived(path, {});
   if (const auto command = make_command(step.token, Project()); command && command->sound())
     all &= files.has_arrived(command->sound()->src, {});
   for (const auto& track : step.tracks) {
-    for (const ScriptStep& action : track.actions) all &= files_have_arrived(files, action);
+    for (const ScriptStep& action : track.actions)
+      all &= files_have_arrived(files, action, resolver);
   }
   return all;
 }
@@ -130,12 +132,13 @@ std::shared_ptr<const Instruction> Loader::load_step(LoadedScene& load, std::str
   auto step =
       read_step(std::move(*parsed), load.script->source, name, diagnostics, settings.step_types);
   if (!step) return nullptr;
-  if (!files_have_arrived(*stores.files, *step)) {
+  if (!files_have_arrived(*stores.files, *step, *load.resolver)) {
     diagnostics.errors.push_back(not_arrived(name));
     return nullptr;
   }
   auto instruction = load.resolver->resolve(std::move(*step));
   diagnostics.take(load.resolver->diagnostics);
+  add_markup_fonts(*stores.files, load.resolver->take_markup_fonts(), load.fonts, diagnostics);
   warn_of_absent_parts(load, {instruction.get()}, diagnostics);
 
   const std::vector<Sequence>& sequences = load.resolver->sequences();

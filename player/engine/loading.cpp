@@ -40,6 +40,22 @@ Status find_pictures(const Timeline& timeline) {
 
 }  // namespace
 
+void add_markup_fonts(const FileSource& files, const std::vector<std::string>& paths,
+                      std::shared_ptr<const FontSet>& fonts, Diagnostics& diagnostics) {
+  FontSet::ByPath found;
+  for (const std::string& path : paths) {
+    if (fonts->own().contains(path)) continue;
+    const auto font = read_font(files, path);
+    if (font) {
+      found[path] = *font;
+    } else {
+      diagnostics.warnings.push_back(font.error());
+      diagnostics.warnings.back().message += ", so the text that names it has another font";
+    }
+  }
+  if (auto more = fonts->with(found)) fonts = std::move(more);
+}
+
 Litter take_apart(LoadedScenes dropped) try {
   Litter litter;
   for (auto& scene : dropped) {
@@ -182,10 +198,15 @@ void Loading::survey() {
   if (scene_) {
     const Timeline timeline = resolve_scene(*scene_, target.path, context, ignored);
     fonts.insert(fonts.end(), timeline.fonts.begin(), timeline.fonts.end());
+    fonts.insert(fonts.end(), timeline.markup_fonts.begin(), timeline.markup_fonts.end());
+  }
+  if (cutscene_) {
+    const auto script =
+        ScriptResolver(context, target.path).resolve(*cutscene_, "", load_->settings.stand_ins);
+    const std::vector<std::string>& named = script->timeline.markup_fonts;
+    fonts.insert(fonts.end(), named.begin(), named.end());
   }
   for (const std::string& font : fonts) stores_.files->has_arrived(font, {});
-  if (cutscene_)
-    ScriptResolver(context, target.path).resolve(*cutscene_, "", load_->settings.stand_ins);
   if (target.kind == Target::Kind::clip) wanted_sequences_.emplace_back(target.path, true);
 }
 
@@ -282,6 +303,7 @@ void Loading::load_fonts() {
     if (fonts) stores_.fonts = {all, *fonts};
     if (!fonts) load.diagnostics.errors.push_back(fonts.error());
   }
+  add_markup_fonts(*stores_.files, load.timeline->markup_fonts, load.fonts, load.diagnostics);
   if (const Status had = stores_.late_fonts.supply(load); !had)
     load.diagnostics.errors.push_back(had.error());
   for (const Error& warning : load.fonts->warnings()) load.diagnostics.warnings.push_back(warning);

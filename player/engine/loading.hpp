@@ -21,6 +21,10 @@ struct Stores {
   std::pair<std::array<std::vector<std::string>, 2>, std::weak_ptr<const FontSet>> fonts;
 };
 
+// One that cannot be read is only a warning, since it may be a translation that names it.
+void add_markup_fonts(const FileSource& files, const std::vector<std::string>& paths,
+                      std::shared_ptr<const FontSet>& fonts, Diagnostics& diagnostics);
+
 Litter take_apart(LoadedScenes dropped);  // for the serial lane, where their loading is over
 
 class Loading {

@@ -10,10 +10,8 @@ namespace {
 
 bool shows_text(const TimelineLayer* layer) {
   const auto* text = std::get_if<TextLayer>(&layer->content);
-  const auto* captions = text ? std::get_if<CaptionFeed>(&text->content) : nullptr;
-  return text && (!captions || std::ranges::any_of(captions->spans, [](const auto& span) {
-           return !span.text.empty();
-         }));
+  const auto has_words = [](const TextLayer::Line& line) { return !line.words.text.empty(); };
+  return text && (!text->captioned || std::ranges::any_of(text->lines, has_words));
 }
 
 bool is_a_line(const Instruction* step) {

@@ -6,15 +6,15 @@
 namespace flipbook::core {
 namespace {
 
-constexpr std::size_t portraits_ahead = 2;
+constexpr std::size_t lines_ahead = 2;   // that bring a new portrait or icon
 constexpr std::size_t steps_ahead = 64;  // that are searched for them
 
-// Nobody knows which way a branch will go, so each way gives its first portrait before any gives a
+// Nobody knows which way a branch will go, so each way gives its first such line before any gives a
 // second. The way to the `likeliest` label comes first.
-void sight_portraits(const Script& script, std::size_t from_step, std::string_view likeliest,
-                     Time in, std::vector<Sighting>& out) {
+void sight_lines(const Script& script, std::size_t from_step, std::string_view likeliest, Time in,
+                 std::vector<Sighting>& out) {
   if (from_step >= script.steps.size()) return;
-  const std::size_t enough = out.size() + portraits_ahead;
+  std::size_t lines = 0;
   std::array<std::size_t, steps_ahead> ways{};  // each is at a step of Script::by_index
   std::size_t count = 0;
   const auto add_way = [&](std::size_t index) {
@@ -26,7 +26,7 @@ void sight_portraits(const Script& script, std::size_t from_step, std::string_vi
   };
   add_way(at_label(likeliest));
   add_way(*script.steps[from_step].index);
-  for (std::size_t way = 0, seen = 0; way < count && seen < steps_ahead && out.size() < enough;) {
+  for (std::size_t way = 0, seen = 0; way < count && seen < steps_ahead && lines < lines_ahead;) {
     if (ways[way] >= script.by_index.size()) {
       ++way;
       continue;
@@ -38,9 +38,12 @@ void sight_portraits(const Script& script, std::size_t from_step, std::string_vi
     if (step.type == StepType::branch)
       add_way(at_label(step.otherwise.empty() ? step.go_to : step.otherwise));
     for (const ChoiceOption& option : step.options) add_way(at_label(option.go_to));
-    const std::optional<std::uint32_t> portrait = one.line.portrait;
-    if (!portrait || std::ranges::count(out, *portrait, &Sighting::sequence) > 0) continue;
-    out.push_back({*portrait, 0, in});
+    const std::size_t before = out.size();
+    for (const std::uint32_t still : one.line.stills) {
+      if (std::ranges::count(out, still, &Sighting::sequence) == 0) out.push_back({still, 0, in});
+    }
+    if (out.size() == before) continue;
+    ++lines;
     add_way(ways[way++]);
   }
 }
@@ -49,7 +52,7 @@ void sight_portraits(const Script& script, std::size_t from_step, std::string_vi
 
 void sight_opening(const Script& script, std::vector<Sighting>& out) {
   if (script.backdrop) out.push_back({*script.backdrop});
-  sight_portraits(script, 0, "", {}, out);
+  sight_lines(script, 0, "", {}, out);
 }
 
 void sight(const ScriptRunner& runner, const DrawList& backstage, std::vector<Sighting>& out) {
@@ -58,14 +61,15 @@ void sight(const ScriptRunner& runner, const DrawList& backstage, std::vector<Si
       out.push_back({sprite->sequence, sprite->frame});
   }
   const RunningStep* open = runner.dialogue();
-  if (open && open->instruction->line.portrait) out.push_back({*open->instruction->line.portrait});
+  if (open) {
+    for (const std::uint32_t still : open->instruction->line.stills) out.push_back({still});
+  }
   std::string_view selected;
   if (open && !open->offered.empty())
     selected = open->step().options[open->offered[open->cursor]].go_to;
   // The step that has just begun may be a timeline, with lines still to come.
   const std::size_t next = runner.state().next;
-  sight_portraits(runner.script(), next - (next > 0 ? 1 : 0), selected, std::chrono::seconds(1),
-                  out);
+  sight_lines(runner.script(), next - (next > 0 ? 1 : 0), selected, std::chrono::seconds(1), out);
 }
 
 }  // namespace flipbook::core

@@ -27,6 +27,10 @@ Color with_alpha(Color color, std::uint8_t alpha) {
   return color;
 }
 
+double text_size(double unit) {
+  return std::max(1.0, std::round(line_size * unit));
+}
+
 PanelItem panel_over(const Box& box, double radius, Color fill) {
   return {{box.left, box.top}, {box.right - box.left, box.bottom - box.top}, radius, fill};
 }
@@ -37,30 +41,37 @@ PanelItem panel_over(const Box& box, double radius, Color fill) {
 void DialogueBox::take_content(const RunningStep& open, const Script& script) {
   const SpokenLine& line = open.instruction->line;
   wanted_.speaker = line.speaker;
-  wanted_.text = line.text;
+  wanted_.speech = open.speech;
   wanted_.language = line.language.empty() ? script.timeline.language : line.language;
-  wanted_.options.resize(open.offered.size());
-  for (std::size_t i = 0; i < open.offered.size(); ++i)
-    wanted_.options[i] = line.options[open.offered[i]];
-  if (open.step().type == StepType::dialog) {
-    wanted_.speaker = open.step().name;
-    wanted_.text = "The game's own dialogue runs here.";
-  }
+  wanted_.options = open.offered;
+  wanted_.markup_unit = text_size(unit_) / text_size(scenery_unit(script.timeline.stage));
+  wanted_.is_games_own = open.step().type == StepType::dialog;
+  if (wanted_.is_games_own) wanted_.speaker = open.step().name;
 }
 
-// Sets the styles for text of this size, and gives the height of the text and the options.
-double DialogueBox::measure_words(const FontSet& fonts, double size) {
+// Sets the styles for text at this share of its size, and gives the height of it and the options.
+double DialogueBox::measure_words(const FontSet& fonts, double shrink) {
   const CutsceneLook& look = content_.look;
-  const auto lay_out = [&](const std::string& text, const TextStyle& style) {
-    return lay_out_text(text, content_.language, style, fonts, content_.stage);
+  const auto sized = [&](const FilledText& filled) {
+    Words words{filled.text, {filled.runs().begin(), filled.runs().end()}};
+    for (TextRun& run : words.runs) {
+      if (run.size) run.size = std::max(1.0, *run.size * content_.markup_unit * shrink);
+    }
+    return words;
   };
+  const auto lay_out = [&](const Words& words, const TextStyle& style) {
+    return lay_out_text(words.text, content_.language, style, fonts, content_.stage, words.runs);
+  };
+  text_ = sized(content_.speech->text);
+  if (content_.is_games_own) text_.text = "The game's own dialogue runs here.";
+  const double size = text_size(unit_) * shrink;
   const double width = std::max(size, words_.right - words_.left);
   text_style_ = {.font = look.font,
                  .size = size,
                  .color = look.text_color,
                  .line_height = 1.35,
                  .max_width = width};
-  const TextLayout text = lay_out(content_.text, text_style_);
+  const TextLayout text = lay_out(text_, text_style_);
   text_height_ = text.size.y;
   // By the language too, so that the name does not change sides for a line such as "OK" or "…".
   leftward_ = text.leftward || is_leftward_language(content_.language);
@@ -69,10 +80,12 @@ double DialogueBox::measure_words(const FontSet& fonts, double size) {
   option_style_.size = std::max(1.0, std::round(size * 0.92));
   option_style_.max_width = std::max(size, width - (option_indent + 16) * unit_);
   row_height_ = 0;
-  for (const std::string& option : content_.options) {
-    const TextLayout row = lay_out(option.empty() ? " " : option, option_style_);
+  options_.clear();
+  for (const std::uint32_t index : content_.options) {
+    const Words& option = options_.emplace_back(sized(content_.speech->options[index]));
+    const TextLayout row = lay_out(option.text.empty() ? Words{" "} : option, option_style_);
     row_height_ = std::max(row_height_, std::round(row.size.y + 12 * unit_));
-    leftward_ |= content_.text.empty() && row.leftward;
+    leftward_ |= text_.text.empty() && row.leftward;
   }
   text_style_.align = option_style_.align = leftward_ ? Align::right : Align::left;
   if (text_height_ > 0 && row_height_ > 0) text_height_ += 16 * unit_;
@@ -91,10 +104,10 @@ void DialogueBox::measure(const FontSet& fonts) {
   if (content_.has_portrait) words_.left += std::round((portrait_side + 24) * unit_);
   words_.right = box_.right - padding - std::round(24 * unit_);
 
-  double size = std::max(1.0, std::round(line_size * unit_));
-  double height = measure_words(fonts, size);
+  double shrink = 1;
+  double height = measure_words(fonts, shrink);
   for (int tries = 0; height > tallest_words * stage.height && tries < 8; ++tries)
-    height = measure_words(fonts, size *= 0.85);
+    height = measure_words(fonts, shrink *= 0.85);
   const double least = content_.has_portrait ? portrait_side - 24 : least_words_height;
   height = std::round(std::max(height, least * unit_)) + 2 * padding;
   const double margin = std::round(box_margin * unit_ / look.scale);
@@ -118,6 +131,16 @@ void DialogueBox::measure(const FontSet& fonts) {
 Placement DialogueBox::at_line_start(double indent, double y) const {
   return {{std::round(leftward_ ? words_.right - indent : words_.left + indent), std::round(y)},
           {leftward_ ? 1.0 : 0.0, 0}};
+}
+
+TextItem DialogueBox::item_of(const Words& words, const TextStyle& style,
+                              const Placement& at) const {
+  return {.text = words.text,
+          .language = content_.language,
+          .style = &style,
+          .placement = at,
+          .runs = words.runs,
+          .viewer = script_viewer};
 }
 
 void DialogueBox::draw(const ScriptRunner& runner, const CutsceneLook& look, const FontSet& fonts,
@@ -155,17 +178,16 @@ void DialogueBox::draw(const ScriptRunner& runner, const CutsceneLook& look, con
   panel.rim = with_alpha(look.text_color, 70);
   panel.shadow = 36 * unit_;
   out.items.emplace_back(panel);
-  const SpokenLine& line = open->instruction->line;
-  if (with_portrait) draw_portrait(line, out);
+  if (with_portrait) draw_portrait(open->instruction->line, out);
   if (!content_.speaker.empty()) draw_name(out);
 
-  const bool whole = open->read >= line.reveal_time();
-  out.items.emplace_back(TextItem{content_.text, content_.language, &text_style_,
-                                  at_line_start(0, words_.top),
-                                  whole ? content_.text.size() : line.bytes_revealed(open->read)});
+  const bool whole = open->read >= open->reveal_time();
+  TextItem words = item_of(text_, text_style_, at_line_start(0, words_.top));
+  words.revealed = whole ? text_.text.size() : open->speech->revealed(open->read).drawn;
+  out.items.emplace_back(words);
   if (whole && !content_.options.empty()) draw_options(open->cursor, out);
   if (runner.awaits_advance()) {
-    draw_hint({box_.right - 42 * unit_, box_.bottom - 38 * unit_}, open->read - line.reveal_time(),
+    draw_hint({box_.right - 42 * unit_, box_.bottom - 38 * unit_}, open->read - open->reveal_time(),
               out);
   }
 }
@@ -220,7 +242,7 @@ void DialogueBox::draw_options(std::size_t selected, DrawList& out) {
     Placement words = at_line_start(option_indent * unit_, y + row_height_ / 2);
     words.anchor.y = 0.5;
     out.items.emplace_back(TextItem{numbers_[i], "en", style, number});
-    out.items.emplace_back(TextItem{content_.options[i], content_.language, style, words});
+    out.items.emplace_back(item_of(options_[i], *style, words));
   }
   const auto more = [&](const char* sign, double row) {
     out.items.emplace_back(

@@ -22,8 +22,11 @@ class DialogueBox {
  private:
   // All that the measurements depend on.
   struct Content {
-    std::string speaker, text, language;
-    std::vector<std::string> options;
+    std::string speaker, language;
+    std::shared_ptr<const Speech> speech;
+    std::vector<std::uint32_t> options;  // that are on offer
+    double markup_unit = 1;              // what a [size] of 1 comes to, unless the text shrinks
+    bool is_games_own = false;
     bool has_portrait = false;
     Size stage;
     CutsceneLook look;
@@ -32,9 +35,16 @@ class DialogueBox {
     bool operator==(const Content&) const = default;
   };
 
+  // A text with its runs at the size that the box has come to.
+  struct Words {
+    std::string_view text;
+    std::vector<TextRun> runs;
+  };
+
   void take_content(const RunningStep& open, const Script& script);
   void measure(const FontSet& fonts);
-  double measure_words(const FontSet& fonts, double size);
+  double measure_words(const FontSet& fonts, double shrink);
+  TextItem item_of(const Words& words, const TextStyle& style, const Placement& at) const;
   void draw_name(DrawList& out) const;
   void draw_portrait(const SpokenLine& line, DrawList& out) const;
   void draw_options(std::size_t selected, DrawList& out);
@@ -42,6 +52,8 @@ class DialogueBox {
   Placement at_line_start(double indent, double y) const;
 
   Content wanted_, content_;
+  Words text_;
+  std::vector<Words> options_;
   double unit_ = 1;
   Box box_;
   Box words_;              // where the text and the options go

@@ -110,6 +110,15 @@ FontSet FontSet::with(BuiltInFont which, std::shared_ptr<const Font> font) const
   return set;
 }
 
+std::shared_ptr<const FontSet> FontSet::with(const ByPath& more) const {
+  if (std::ranges::all_of(more, [&](const auto& font) { return own_.contains(font.first); }))
+    return nullptr;
+  const auto set = std::make_shared<FontSet>(*this);
+  set->own_.insert(more.begin(), more.end());
+  set->make_chains();
+  return set;
+}
+
 const FontChain& FontSet::chain_for(const TextStyle& style) const {
   const auto found = by_path_.find(style.font);
   const Weights& weights = found == by_path_.end() ? built_in_ : found->second;

@@ -30,6 +30,7 @@ enum class BuiltInFont { regular, bold };
 class FontSet {
  public:
   using Fonts = std::vector<std::shared_ptr<const Font>>;
+  using ByPath = std::map<std::string, std::shared_ptr<const Font>>;
 
   // With no arguments, the built-in font alone.
   explicit FontSet(const std::map<std::string, std::shared_ptr<const Font>>& by_path = {},
@@ -44,6 +45,9 @@ class FontSet {
   std::optional<BuiltInFont> lacks(const TextStyle& style, std::string_view text,
                                    TextRuns runs = {}) const;
   FontSet with(BuiltInFont which, std::shared_ptr<const Font> font) const;
+
+  const ByPath& own() const { return own_; }
+  std::shared_ptr<const FontSet> with(const ByPath& more) const;  // null when it has them all
 
   // Of fonts whose colours cannot be drawn.
   const std::vector<Error>& warnings() const { return warnings_; }

@@ -7,29 +7,23 @@
 
 namespace flipbook::core {
 
-std::vector<CaptionFeed::Span> stack_captions(std::vector<Caption> captions) {
-  constexpr std::size_t tallest_stack = 8;  // more would fill the stage, and memory quadratically
-  std::erase_if(captions, [](const Caption& caption) { return caption.out <= caption.in; });
-  std::ranges::stable_sort(captions, {}, &Caption::in);
-  std::vector<std::pair<Time, std::size_t>> edges;
-  for (std::size_t i = 0; i < captions.size(); ++i) {
-    edges.emplace_back(captions[i].in, i);
-    edges.emplace_back(captions[i].out, i);
+std::vector<TextLayer::Span> stack_lines(const std::vector<TextLayer::Line>& lines) {
+  using Edge = std::pair<Time, std::uint32_t>;
+  std::set<Edge> edges, showing;
+  for (std::uint32_t i = 0; i < lines.size(); ++i) {
+    const auto [in, out] = lines[i].window;
+    if (out >= in) edges.insert({{in, i}, {out + Time(1), i}});
   }
-  std::ranges::sort(edges);
-
-  std::vector<CaptionFeed::Span> spans;
-  std::set<std::size_t> showing;
-  for (std::size_t e = 0; e < edges.size(); ++e) {
-    const auto [time, index] = edges[e];
-    if (showing.erase(index) == 0) showing.insert(index);
-    if (e + 1 < edges.size() && edges[e + 1].first == time) continue;
-    std::string text;
+  std::vector<TextLayer::Span> spans;
+  for (const auto& [time, index] : edges) {
+    const Edge start{lines[index].window.in, index};
+    if (showing.erase(start) == 0) showing.insert(start);
+    if (spans.empty() || spans.back().start != time) spans.push_back({time});
+    std::vector<std::uint32_t>& stack = spans.back().lines;
+    stack.clear();
     const auto shown = static_cast<std::ptrdiff_t>(std::min(showing.size(), tallest_stack));
-    for (auto i = std::prev(showing.end(), shown); i != showing.end(); ++i) {
-      text.append(text.empty() ? "" : "\n").append(captions[*i].text);
-    }
-    spans.push_back({time, std::move(text)});
+    for (auto i = std::prev(showing.end(), shown); i != showing.end(); ++i)
+      stack.push_back(i->second);
   }
   return spans;
 }

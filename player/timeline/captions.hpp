@@ -4,8 +4,8 @@
 
 namespace flipbook::core {
 
-// Cuts time at every `in` and `out`. Captions that overlap become lines of one text, oldest on top.
-std::vector<CaptionFeed::Span> stack_captions(std::vector<Caption> captions);
+// Cuts time wherever a line comes or goes.
+std::vector<TextLayer::Span> stack_lines(const std::vector<TextLayer::Line>& lines);
 
 // The entry for `language`, else for the project's own, else the first. Null when there is none.
 const std::pair<std::string, std::vector<Caption>>* choose_captions(const Sequence& clip,

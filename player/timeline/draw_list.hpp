@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <list>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -17,6 +18,7 @@
 #include "formats/scene.hpp"
 #include "formats/text_style.hpp"
 #include "player/timeline/placement.hpp"
+#include "player/timeline/wording.hpp"
 
 namespace flipbook::core {
 
@@ -98,6 +100,7 @@ struct TextItem {
   TextRuns runs;
   std::size_t viewer = 0;  // of its icons, as a sprite's
   Carried carried;
+  std::size_t concealed = 0;  // bytes at its start that take their room, but are not seen
 
   bool operator==(const TextItem&) const = default;
 };
@@ -159,6 +162,7 @@ struct DrawList {
   std::vector<DrawItem> items;  // bottom first
   std::vector<Effect> effects;  // of their looks
   std::vector<Uniform> params;
+  std::list<FilledText> texts;  // that items point into, and after those, spare ones
 };
 
 }  // namespace flipbook::core

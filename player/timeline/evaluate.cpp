@@ -1,6 +1,7 @@
 #include "player/timeline/evaluate.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "player/timeline/look.hpp"
@@ -11,29 +12,41 @@ namespace {
 constexpr double least_zoom = 0.001;  // an ease may overshoot, and 0 has no powers
 constexpr Time instant = std::chrono::milliseconds(1);
 
-std::string_view caption_of(const Timeline& timeline, const CaptionFeed& feed,
-                            const Moment& moment) {
-  if (!feed.clock.window.contains(moment.keyed)) return {};
-  const Time time = locate(timeline, feed.clock, moment).time;
-  const auto next = std::ranges::upper_bound(feed.spans, time, {}, &CaptionFeed::Span::start);
-  return next == feed.spans.begin() ? std::string_view() : next[-1].text;
+// Indices into the layer's lines.
+std::span<const std::uint32_t> lines_at(const Timeline& timeline, const TextLayer& layer,
+                                        const Moment& moment) {
+  if (layer.captioned && !layer.captioned->window.contains(moment.keyed)) return {};
+  const Time time =
+      layer.captioned ? locate(timeline, *layer.captioned, moment).time : moment.keyed;
+  const auto next = std::ranges::upper_bound(layer.spans, time, {}, &TextLayer::Span::start);
+  if (next == layer.spans.begin()) return {};
+  return next[-1].lines;
 }
 
-void add_captions(const Timeline& timeline, const std::vector<TimelineLayer>& layers,
-                  const Moment& moment, std::string& lines) {
-  for (const TimelineLayer& layer : layers) {
-    if (!layer.visual() || !layer.visual()->window.contains(moment.keyed)) continue;
-    if (const auto* group = std::get_if<GroupLayer>(&layer.content)) {
-      add_captions(timeline, group->layers, moment, lines);
-    } else if (const auto* nest = std::get_if<SceneLayer>(&layer.content)) {
-      add_captions(timeline, nest->clock.scene->layers, moment_within(nest->clock, moment), lines);
-    } else if (const auto* words = std::get_if<TextLayer>(&layer.content)) {
-      const auto* feed = std::get_if<CaptionFeed>(&words->content);
-      const std::string_view text = feed ? caption_of(timeline, *feed, moment) : "";
-      lines.append(lines.empty() || text.empty() ? "" : "\n").append(text);
+struct CaptionGatherer {
+  const Timeline& timeline;
+  const Flags* flags;
+  FilledText lines;
+
+  void add(const std::vector<TimelineLayer>& layers, const Moment& moment,
+           const ValueScope* scope) {
+    for (const TimelineLayer& layer : layers) {
+      if (!layer.visual() || !layer.visual()->window.contains(moment.keyed)) continue;
+      const auto* text = std::get_if<TextLayer>(&layer.content);
+      if (const auto* group = std::get_if<GroupLayer>(&layer.content)) {
+        add(group->layers, moment, scope);
+      } else if (const auto* nest = std::get_if<SceneLayer>(&layer.content)) {
+        const ValueScope within{nest->values, scope};
+        add(nest->clock.scene->layers, moment_within(nest->clock, moment), &within);
+      } else if (text && text->captioned) {
+        for (const std::uint32_t i : lines_at(timeline, *text, moment)) {
+          if (!text->lines[i].words.text.empty())
+            lines.add_line(text->lines[i].words, scope, flags);
+        }
+      }
     }
   }
-}
+};
 
 // From where something is a moment earlier, now and a moment later. It rests at either end of a
 // move.
@@ -49,14 +62,22 @@ struct Evaluation {
   const Timeline& timeline;
   bool captions;
   ClipLeads leads;
+  const Flags* flags;
   DrawList& out;
+  std::list<FilledText>::iterator spare = out.texts.begin();
+
+  FilledText& empty_text() {
+    FilledText& text = spare == out.texts.end() ? out.texts.emplace_back() : *spare++;
+    text.clear();
+    return text;
+  }
 };
 
 // Adds to the list what the layers of one scene, or of a group in it, show.
 class LayerPainter {
  public:
-  LayerPainter(const Evaluation& all, const Timeline& scene, const Moment& moment,
-               const Affine& to_stage, std::size_t first_viewer, Carried carried = {})
+  LayerPainter(Evaluation& all, const Timeline& scene, const Moment& moment, const Affine& to_stage,
+               std::size_t first_viewer, Carried carried = {})
       : all_(all),
         scene_(scene),
         moment_(moment),
@@ -76,8 +97,9 @@ class LayerPainter {
   }
 
  private:
-  // False when it cannot be seen.
-  bool place(const Visual& layer, Placement& placement, Look& look) const {
+  // False when it cannot be seen. Its transitions keep to the `part` of its window.
+  bool place(const Visual& layer, Placement& placement, Look& look,
+             const Window& part = all_time) const {
     placement = placement_at(layer.motion, moment_.keyed);
     if (!placement.is_visible()) return false;
     // Each track looks through the camera for itself, so that those of one group can part.
@@ -85,7 +107,8 @@ class LayerPainter {
         scene_.camera ? outer_ * view_at(scene_, moment_.keyed, layer.parallax) * inner_ : frame_;
     look.blend = layer.blend;
     if (!layer.finish) return true;
-    if (!apply_finish(*layer.finish, layer.window, moment_, placement, look, all_.out))
+    if (!apply_finish(*layer.finish, layer.window.in, layer.window.within(part), moment_, placement,
+                      look, all_.out))
       return false;
     for (std::uint32_t i = 0; i < look.effect_count; ++i)
       all_.out.effects[look.first_effect + i].scale = pixel_scale();
@@ -127,18 +150,40 @@ class LayerPainter {
     all_.out.items.emplace_back(item);
   }
 
-  std::string_view text(const TextLayer& layer) const {
-    const auto* feed = std::get_if<CaptionFeed>(&layer.content);
-    if (!feed) return std::get<std::string>(layer.content);
-    return all_.captions ? caption_of(all_.timeline, *feed, moment_) : std::string_view();
-  }
-
   void add(const TextLayer& layer) const {
-    TextItem item{text(layer), layer.language, &layer.style};
-    item.carried = carried(layer);
-    item.reveal = std::clamp(layer.reveal.at(moment_.keyed), 0.0, 1.0);
-    if (!item.text.empty() && item.reveal > 0 && place(layer, item.placement, item.look))
-      all_.out.items.emplace_back(item);
+    const std::span<const std::uint32_t> lines = lines_at(all_.timeline, layer, moment_);
+    if (lines.empty() || (layer.captioned && !all_.captions)) return;
+    const Wording& first = layer.lines[lines[0]].words;
+    TextItem item{.text = first.text,
+                  .language = first.language,
+                  .style = &layer.style,
+                  .reveal = std::clamp(layer.reveal.at(moment_.keyed), 0.0, 1.0),
+                  .runs = first.runs,
+                  .viewer = first_viewer_ + layer.viewer,
+                  .carried = carried(layer)};
+    std::array<std::size_t, tallest_stack> ends{};  // of each line
+    if (lines.size() > 1 || !first.placeholders.empty()) {
+      FilledText& filled = all_.empty_text();
+      for (std::size_t i = 0; i < lines.size(); ++i) {
+        filled.add_line(layer.lines[lines[i]].words, values_, all_.flags);
+        ends[i] = filled.text.size();
+      }
+      item.text = filled.text;
+      item.language = filled.language;
+      item.runs = filled.runs();
+    }
+    if (item.text.empty() || item.reveal == 0) return;
+
+    // Lines that come and go by themselves each take an item, laid out as the whole stack.
+    const bool are_apart = !layer.captioned && layer.finish &&
+                           (layer.finish->transitions.in || layer.finish->transitions.out);
+    for (std::size_t i = 0; i < (are_apart ? lines.size() : 1); ++i) {
+      if (i > 0) item.concealed = ends[i - 1] + (ends[i - 1] > 0 ? 1 : 0);
+      item.revealed = are_apart && i + 1 < lines.size() ? ends[i] : std::string_view::npos;
+      if (place(layer, item.placement, item.look,
+                are_apart ? layer.lines[lines[i]].window : all_time))
+        all_.out.items.emplace_back(item);
+    }
   }
 
   void add(const RectLayer& layer) const {
@@ -185,20 +230,23 @@ class LayerPainter {
       all_.out.items.emplace_back(
           RectItem{stage, {.anchor = {0, 0}, .frame = to_stage}, scene.background});
     }
-    LayerPainter(all_, scene, moment_within(layer.clock, moment_), to_stage,
-                 first_viewer_ + layer.first_viewer,
-                 carried(layer) | carrying(layer, item.placement))
-        .paint(scene.layers);
+    const ValueScope scope{layer.values, values_};
+    LayerPainter within(all_, scene, moment_within(layer.clock, moment_), to_stage,
+                        first_viewer_ + layer.first_viewer,
+                        carried(layer) | carrying(layer, item.placement));
+    within.values_ = layer.values.empty() ? values_ : &scope;
+    within.paint(scene.layers);
     all_.out.items.emplace_back(GroupEnd());
   }
 
-  const Evaluation& all_;
+  Evaluation& all_;
   const Timeline& scene_;
   Moment moment_;
   Affine outer_;  // from this scene's stage to the outermost
   Affine inner_;  // from this group's frame to this scene, as it is before any camera
   Affine frame_;  // both
   std::size_t first_viewer_;
+  const ValueScope* values_ = nullptr;
   Carried carried_;  // by all but this scene's camera
 };
 
@@ -229,22 +277,22 @@ ClipPosition locate(const Timeline& timeline, const ClipClock& clock, const Mome
   return locate(timeline.sequences[clock.sequence], clock.loop, clock.read(moment));
 }
 
-std::string captions_at(const Timeline& timeline, const Playhead& playhead) {
-  std::string lines;
-  if (timeline.has_captions)
-    add_captions(timeline, timeline.layers, moment_at(timeline, playhead), lines);
-  return lines;
+std::string captions_at(const Timeline& timeline, const Playhead& playhead, const Flags* flags) {
+  if (!timeline.has_captions) return {};
+  CaptionGatherer gatherer{timeline, flags};
+  gatherer.add(timeline.layers, moment_at(timeline, playhead), nullptr);
+  return gatherer.lines.plain();
 }
 
 void evaluate(const Timeline& timeline, const Playhead& playhead, bool captions, DrawList& out,
-              ClipLeads leads) {
+              ClipLeads leads, const Flags* flags) {
   out.stage = timeline.stage;
   out.background = timeline.background;
   out.pixel_art = timeline.pixel_art;
   out.items.clear();
   out.effects.clear();
   out.params.clear();
-  const Evaluation all{timeline, captions, leads, out};
+  Evaluation all{timeline, captions, leads, flags, out};
   LayerPainter(all, timeline, moment_at(timeline, playhead), {}, 0).paint(timeline.layers);
 }
 

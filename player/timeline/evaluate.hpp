@@ -14,10 +14,12 @@ Affine view_at(const Timeline& scene, Time time, double parallax);
 // `timeline` is the outermost, and `moment` is of the scene that has the clock.
 ClipPosition locate(const Timeline& timeline, const ClipClock& clock, const Moment& moment);
 
-std::string captions_at(const Timeline& timeline, const Playhead& playhead);  // all, as lines
+// All, as lines of plain text.
+std::string captions_at(const Timeline& timeline, const Playhead& playhead,
+                        const Flags* flags = nullptr);
 
 // Replaces the content of `out`, and allocates only when that has to grow.
 void evaluate(const Timeline& timeline, const Playhead& playhead, bool captions, DrawList& out,
-              ClipLeads leads = {});
+              ClipLeads leads = {}, const Flags* flags = nullptr);
 
 }  // namespace flipbook::core

@@ -11,6 +11,7 @@
 #include "formats/preset/preset.hpp"
 #include "player/timeline/clocks.hpp"
 #include "player/timeline/curve.hpp"
+#include "player/timeline/wording.hpp"
 
 namespace flipbook::core {
 
@@ -58,21 +59,27 @@ struct SpriteLayer : Visual {
   std::uint32_t viewer = 0;  // among those of its own scene
 };
 
-// The captions of a clip, with those that overlap already stacked.
-struct CaptionFeed {
-  struct Span {
-    Time start{};      // in the clip's time; it lasts until the next one
-    std::string text;  // empty between captions
-  };
-  ClipClock clock;
-  std::vector<Span> spans;
-};
+inline constexpr std::size_t tallest_stack = 8;  // of lines; more would fill the stage
 
+// One text, a track's `lines`, or the captions of a clip.
 struct TextLayer : Visual {
-  std::variant<std::string, CaptionFeed> content;
-  std::string language;
+  struct Line {
+    Wording words;
+    Window window = all_time;
+  };
+  // The lines that show together, oldest first, until the next span starts.
+  struct Span {
+    Time start{};
+    std::vector<std::uint32_t> lines;
+  };
+
   TextStyle style;
   Curve reveal{1, {}};
+  std::vector<Line> lines;  // in the file's order
+  std::vector<Span> spans;
+  std::optional<ClipClock>
+      captioned;             // the clip whose time the lines keep, in place of the scene's
+  std::uint32_t viewer = 0;  // of its first icon, among those of its own scene
 };
 
 struct RectLayer : Visual {
@@ -98,6 +105,7 @@ struct SceneLayer : Visual {
   SceneClock clock;
   Vec2 size;
   std::uint32_t first_viewer = 0;  // where the nested scene's stand among those of its own scene
+  FillValues values;
 };
 
 struct TimelineLayer {

@@ -30,7 +30,7 @@ Passage going_at(const std::optional<Transition>& out, Window window, Time time)
   return {out->type, out->direction, 1 - progress_of(*out, out->duration - left)};
 }
 
-Effect add_params(const EffectLook& look, Window window, const Moment& moment, DrawList& out) {
+Effect add_params(const EffectLook& look, Time start, const Moment& moment, DrawList& out) {
   const std::size_t first = out.params.size();
   out.params.insert(out.params.end(), look.params.begin(), look.params.end());
   Curve::Reader read(moment.keyed);
@@ -40,7 +40,7 @@ Effect add_params(const EffectLook& look, Window window, const Moment& moment, D
       return static_cast<float>(is_color ? std::clamp(read(curve), 0.0, 1.0) : read(curve));
     });
   }
-  return {look.preset.get(), static_cast<std::uint32_t>(first), moment.since(window.in),
+  return {look.preset.get(), static_cast<std::uint32_t>(first), moment.since(start),
           std::clamp(read(look.opacity), 0.0, 1.0)};
 }
 
@@ -53,15 +53,15 @@ Color color_at(const Curves& channels, Time time) {
 }
 
 Effect effect_at(const FxLayer& layer, const Moment& moment, DrawList& out) {
-  Effect effect = add_params(layer.effect, layer.window, moment, out);
+  Effect effect = add_params(layer.effect, layer.window.in, moment, out);
   for (const Passage& passage : {coming_at(layer.transitions.in, layer.window, moment.keyed),
                                  going_at(layer.transitions.out, layer.window, moment.keyed)})
     effect.opacity *= std::max(passage.fade(), 0.0);
   return effect;
 }
 
-bool apply_finish(const Finish& finish, Window window, const Moment& moment, Placement& placement,
-                  Look& look, DrawList& out) {
+bool apply_finish(const Finish& finish, Time start, Window window, const Moment& moment,
+                  Placement& placement, Look& look, DrawList& out) {
   look.coming = coming_at(finish.transitions.in, window, moment.keyed);
   look.going = going_at(finish.transitions.out, window, moment.keyed);
   for (const Passage& passage : {look.coming, look.going}) {
@@ -75,7 +75,7 @@ bool apply_finish(const Finish& finish, Window window, const Moment& moment, Pla
 
   look.first_effect = static_cast<std::uint32_t>(out.effects.size());
   for (const EffectLook& each : finish.effects) {
-    const Effect effect = add_params(each, window, moment, out);
+    const Effect effect = add_params(each, start, moment, out);
     if (effect.opacity > 0) out.effects.push_back(effect);
   }
   look.effect_count = static_cast<std::uint32_t>(out.effects.size()) - look.first_effect;

@@ -10,8 +10,9 @@ Color color_at(const Curves& channels, Time time);
 
 // These two add to the list's params and effects.
 Effect effect_at(const FxLayer& layer, const Moment& moment, DrawList& out);
-// For a layer that shows in `window`. A zoom goes into `placement`. False when it is hidden.
-bool apply_finish(const Finish& finish, Window window, const Moment& moment, Placement& placement,
-                  Look& look, DrawList& out);
+// Transitions keep to `window`, and effects run from `start`. A zoom goes into `placement`. False
+// when it is hidden.
+bool apply_finish(const Finish& finish, Time start, Window window, const Moment& moment,
+                  Placement& placement, Look& look, DrawList& out);
 
 }  // namespace flipbook::core

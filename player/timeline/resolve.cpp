@@ -43,6 +43,7 @@ Timeline resolve_all(const Scene& scene, const std::string& file, const ResolveC
   Timeline timeline = Resolver(scene, file, shared).run(black);
   timeline.sequences = std::move(assets.sequences);
   timeline.fonts.assign(shared.fonts.begin(), shared.fonts.end());
+  timeline.markup_fonts.assign(assets.markup_fonts.begin(), assets.markup_fonts.end());
   for (auto& [path, nested] : assets.scenes) timeline.nested.push_back(std::move(nested));
   return timeline;
 }

@@ -153,6 +153,7 @@ std::optional<Resolver::Content> Resolver::add(const SceneTrack& track, const Si
                    {clock(track, site.open), scene},
                    fitted_size(track, scene->stage, out_.stage),
                    static_cast<std::uint32_t>(out_.viewers.size())};
+  layer.values = values_of(track, site.place);
   if (layer.size == as_vec2(scene->stage)) align_to_pixels(track, layer.size, layer.motion);
 
   const auto nest = static_cast<std::uint32_t>(out_.nests.size());

@@ -66,6 +66,12 @@ class Resolver {
   TrackClock clock(const MediaTrack& track, Window open) const;
   std::optional<ClipClock> clip_clock(const SpriteTrack& track, const Site& site);
 
+  Wording wording(const std::string& lid, const std::optional<std::string>& authored,
+                  bool is_markup, const Place& owner);
+  std::vector<TextLayer::Line> timed_lines(const TextTrack& track, const Place& place);
+  bool take_captions(const TextTrack& track, TextLayer& layer);  // false when there are none
+  FillValues values_of(const SceneTrack& track, const Place& place);
+
   // Through the keyframes for which `property` gives a value.
   Curve curve(double constant, const auto& keyframes, const auto& property) const {
     std::vector<Curve::Key> keys;

@@ -48,6 +48,19 @@ std::optional<std::uint32_t> SceneAssets::portrait(const std::string& path, cons
   return sequence;
 }
 
+// A failure is not remembered, so that a sprite which needs the same file still reports it.
+Result<std::uint32_t> SceneAssets::icon(const std::string& path) {
+  const auto known = sequence_by_path_.find(path);
+  if (known != sequence_by_path_.end() && known->second) return *known->second;
+  Diagnostics found;
+  auto still = context_.open_sequence(path, /*is_clip=*/false, found);
+  if (!still) return found.errors.empty() ? not_arrived(path) : found.errors[0];
+  const auto index = static_cast<std::uint32_t>(sequences.size());
+  sequence_by_path_[path] = index;
+  sequences.push_back(std::move(*still));
+  return index;
+}
+
 std::optional<std::uint32_t> SceneAssets::open(const std::string& path, bool is_clip,
                                                const Place& place) {
   const auto [entry, is_new] = sequence_by_path_.try_emplace(path);

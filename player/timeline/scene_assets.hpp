@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 #include "formats/preset/preset.hpp"
 #include "player/timeline/sequence.hpp"
@@ -47,6 +48,8 @@ class SceneAssets {
   std::optional<Time> sound(const std::string& path, const Place& place);
   std::shared_ptr<const Preset> preset(const std::string& name, const Place& place);
 
+  Result<std::uint32_t> icon(const std::string& path);  // it reports nothing
+
   // Null for one that could not be read, which has been reported.
   const Timeline* scene(std::string_view id) const;
 
@@ -57,6 +60,7 @@ class SceneAssets {
   void add_clip(std::string_view id, Sequence clip);
 
   std::vector<Sequence> sequences;
+  std::set<std::string> markup_fonts;
   std::map<std::string, std::shared_ptr<const Timeline>> scenes;  // that are nested, by file
 
  private:

@@ -63,6 +63,7 @@ struct Timeline {
   // Only the outermost has these, for all.
   std::vector<Sequence> sequences;
   std::vector<std::string> fonts;                       // that styles name, each once
+  std::vector<std::string> markup_fonts;                // likewise; it plays without one that fails
   std::vector<std::shared_ptr<const Timeline>> nested;  // each file once
 
   // With those in its groups and masks, and those of each nested file, once.

@@ -40,7 +40,8 @@ const std::string* Translator::find(const std::string& lid, bool has_authored_te
 Translator::Words Translator::operator()(const std::string& lid,
                                          const std::optional<std::string>& authored,
                                          const Place& place) {
-  if (const std::string* found = find(lid, authored.has_value())) return {*found, language_};
+  if (const std::string* found = find(lid, authored.has_value()))
+    return {*found, language_, Words::Source::strings};
   if (!authored && !lid.empty()) {
     diagnostics_.warnings.push_back(place.fault(
         fmt::format(R"("{}" is not in {}, and there is no "text")", lid, strings_file(language_))));

@@ -14,8 +14,11 @@ inline constexpr const char* skip_hint_lid = "flipbook.skip";
 class Translator {
  public:
   struct Words {
+    enum class Source : std::uint8_t { authored, strings, captions };
+
     std::string text;
     std::string language;
+    Source source = Source::authored;
   };
 
   // `language` may be spelt as the system does, and is empty for the project's.

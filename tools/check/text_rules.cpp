@@ -8,6 +8,7 @@
 #include "formats/base/paths.hpp"
 #include "player/text/layout.hpp"
 #include "player/text/paragraph.hpp"
+#include "tools/check/proofreader.hpp"
 #include "tools/check/rules.hpp"
 #include "tools/common/units/units.hpp"
 
@@ -16,14 +17,8 @@ namespace {
 
 constexpr double fastest_reading = 25;  // characters a second; subtitlers aim for 20 at most
 constexpr Time shortest_caption = std::chrono::milliseconds(200);
+constexpr double dialogue_size = 38;
 constexpr double dialogue_line_ems = 29;  // the dialogue box's, beside a portrait
-
-// One thing that a text track can show.
-struct Wording {
-  std::string_view text;
-  std::string_view language;
-  std::string what;  // for messages: "the text in de"
-};
 
 // A Chinese, Japanese or Korean character says about as much as two letters.
 double reading_length(const std::string& text, const std::string& language) {
@@ -34,15 +29,22 @@ double reading_length(const std::string& text, const std::string& language) {
   return length;
 }
 
-// How a caption is too quick when its clip runs at `speed`, if it is.
-std::optional<std::string> haste_of(const Caption& caption, const std::string& language,
-                                    double speed) {
-  const double needed = std::max(reading_length(caption.text, language) / fastest_reading,
-                                 to_seconds(shortest_caption));
-  const double shown = std::max(0.0, to_seconds(caption.out - caption.in)) / speed;
-  if (shown >= needed || caption.text.empty()) return std::nullopt;
+// How a plain text is too quick when it shows for so many seconds, if it is.
+std::optional<std::string> haste_of(const std::string& text, const std::string& language,
+                                    double shown) {
+  const double needed =
+      std::max(reading_length(text, language) / fastest_reading, to_seconds(shortest_caption));
+  if (shown >= needed || text.empty()) return std::nullopt;
   return fmt::format("is too quick to read: it shows for {:.0f} ms, and needs {:.0f}", shown * 1000,
                      needed * 1000);
+}
+
+// When its clip runs at `speed`. A clip does not know whether a track reads its tags, so they never
+// count.
+std::optional<std::string> haste_of(const Caption& caption, const std::string& language,
+                                    double speed) {
+  return haste_of(parse_markup(caption.text).text, language,
+                  std::max(0.0, to_seconds(caption.out - caption.in)) / speed);
 }
 
 bool is_checked(const Inspection& inspection, const std::string& language) {
@@ -85,100 +87,128 @@ std::shared_ptr<const FontSet> fonts_with(const Inspection& inspection,
   return fonts ? *fonts : nullptr;
 }
 
-void check_plain_glyphs(Inspection& inspection, const Wording& wording, const Place& place) {
-  const auto fonts = fonts_with(inspection, {});
-  if (!fonts) return;
-  const TextLayout layout = lay_out_text(wording.text, wording.language,
-                                         {.size = 1, .max_width = dialogue_line_ems}, *fonts, {});
-  report_missing(inspection, {layout.missing.begin(), layout.missing.end()}, wording.what, place);
+void check_glyphs(Inspection& inspection, const TextLayout& layout, std::string_view what,
+                  const Place& place) {
+  report_missing(inspection, {layout.missing.begin(), layout.missing.end()}, what, place);
   inspection.add({.warnings = layout.font_faults});
-  if (layout.needs_word_marks) ask_for_word_marks(inspection, wording.what, place);
+  if (layout.needs_word_marks) ask_for_word_marks(inspection, what, place);
 }
 
-// What the languages that are checked show for a text. It points into `authored`.
-std::vector<Wording> wordings_of(const Inspection& inspection, std::string_view authored,
-                                 const std::string& lid) {
-  std::vector<Wording> wordings;
-  for (const auto& [language, strings] : inspection.languages) {
-    if (const std::string* found = strings.find(lid, !authored.empty()))
-      wordings.push_back({*found, language, "the text in " + language});
-  }
-  if (!authored.empty() && (wordings.empty() || wordings.size() < inspection.languages.size()))
-    wordings.push_back({authored, inspection.project.language, "the text"});
-  return wordings;
+// As wide as the dialogue box sets it.
+TextLayout lay_out_spoken(std::string_view text, std::string_view language, const FontSet& fonts,
+                          TextRuns runs = {}) {
+  const TextStyle style{.size = dialogue_size, .max_width = dialogue_line_ems * dialogue_size};
+  return lay_out_text(text, language, style, fonts, {}, runs);
+}
+
+void check_plain_glyphs(Inspection& inspection, std::string_view text, std::string_view language,
+                        std::string_view what, const Place& place) {
+  if (const auto fonts = fonts_with(inspection, {}))
+    check_glyphs(inspection, lay_out_spoken(text, language, *fonts), what, place);
 }
 
 struct TextTrackRules {
   Inspection& inspection;
   const SceneView& view;
   const PlacedTrack& placed;
-  const FontSet& fonts;
-  const Place& place = placed.place;
-  const TextFit fit = fit_of(view, placed);
+  Proofreader& reader;
+  const TextTrack& track = std::get<TextTrack>(placed.track);
+  const TextLayer& layer = *placed.layer_as<TextLayer>();
 
-  // Each language's wordings are judged together, so that a long run of captions is one finding.
-  void check(const std::vector<Wording>& wordings) const {
-    const TextStyle& style = placed.layer_as<TextLayer>()->style;
+  // They are judged together, so that a long run of captions is one finding.
+  void check(std::span<const ShownText> texts, const TextFit& fit, const Place& own) const {
+    const Place place = texts[0].place(own);
     std::set<char32_t> missing;
     std::string misfit;
     bool asked_for_marks = false;
-    for (const Wording& wording : wordings) {
-      const TextLayout layout =
-          lay_out_text(wording.text, wording.language, style, fonts, view.timeline.stage);
+    for (const ShownText& shown : texts) {
+      const FilledText& words = shown.filled;
+      const TextLayout layout = lay_out_text(words.text, words.language, layer.style,
+                                             reader.fonts(), view.timeline.stage, words.runs());
       missing.insert(layout.missing.begin(), layout.missing.end());
       inspection.add({.warnings = layout.font_faults});
       if (layout.needs_word_marks && !std::exchange(asked_for_marks, true))
-        ask_for_word_marks(inspection, wording.what, place);
+        ask_for_word_marks(inspection, shown.what, place);
       Box ink;
       for (const TextLine& line : layout.lines)
         ink.include(line.ink.moved({line.left, line.baseline}));
       if (!misfit.empty() || ink.empty()) continue;
-      misfit = fit(ink.grown(style.outline_width), layout.size);
-      if (!misfit.empty()) inspection.warning(place.fault(wording.what + ' ' + misfit));
+      misfit = fit(ink.grown(layer.style.outline_width), layout.size);
+      if (!misfit.empty()) inspection.warning(place.fault(shown.what + ' ' + misfit));
     }
-    const Wording& first = wordings[0];
-    report_missing(
-        inspection, missing,
-        wordings.size() > 1 ? fmt::format("the captions in {}", first.language) : first.what,
-        place);
+    report_missing(inspection, missing,
+                   texts.size() > 1 ? fmt::format("the captions in {}", texts[0].filled.language)
+                                    : texts[0].what,
+                   place);
   }
 
-  void operator()(const CaptionFeed& feed) const {
-    const Sequence& clip = view.timeline.sequences[feed.clock.sequence];
-    const double speed = std::abs(feed.clock.speed);
-    std::map<std::string_view, std::vector<Wording>> by_language;
+  void check_captions_of(const ClipClock& clock) const {
+    const Sequence& clip = view.timeline.sequences[clock.sequence];
+    const double speed = std::abs(clock.speed);
+    const Place& place = placed.place;
+    std::map<std::string_view, std::vector<ShownText>> by_language;
     std::set<std::string_view> hurried;
-    for_each_caption(
-        inspection, clip, [&](const Caption& caption, const std::string& language, const Place&) {
-          const std::string what = fmt::format("the caption in {} at {} ms of {}", language,
-                                               format_ms(caption.in), clip.path);
-          by_language[language].push_back({caption.text, language, what});
-          if (speed <= 1 || haste_of(caption, language, 1)) return;
-          const auto haste = haste_of(caption, language, speed);
-          if (haste && hurried.insert(language).second)
-            inspection.warning(place.fault(fmt::format("at speed {}, {} {}", speed, what, *haste)));
-        });
-    for (const auto& entry : by_language) check(entry.second);
+    const auto add = [&](const Caption& caption, const std::string& language, const Place& own) {
+      const std::string what = fmt::format("the caption in {} at {} ms of {}", language,
+                                           format_ms(caption.in), clip.path);
+      by_language[language].emplace_back(reader.read(caption, language, track.markup, own)).what =
+          what;
+      if (speed <= 1 || haste_of(caption, language, 1)) return;
+      const auto haste = haste_of(caption, language, speed);
+      if (haste && hurried.insert(language).second)
+        inspection.warning(place.fault(fmt::format("at speed {}, {} {}", speed, what, *haste)));
+    };
+    for_each_caption(inspection, clip, add);
+    const TextFit fit = fit_of(view, placed);
+    for (const auto& entry : by_language) check(entry.second, fit, place);
     check_captions(inspection, clip);
   }
 
-  void operator()(const std::string& /*in one language*/) const {
-    const auto& track = std::get<TextTrack>(placed.track);
-    const std::string authored = track.text.value_or("");
-    for (const Wording& wording : wordings_of(inspection, authored, track.lid)) check({wording});
+  void check_line(std::size_t index) const {
+    const TimedLine& line = track.lines[index];
+    const Place place = placed.place / fmt::format("lines[{}]", index);
+    const Timeline& scene = view.timeline;
+    const Window open =
+        layer.lines[index].window.within(placed.open).within({Time(), scene.duration});
+    const std::vector<ShownText> texts = reader.read({line.text, line.lid, place, track.markup});
+    if (open.out_inclusive < open.in) {
+      return inspection.warning(place.fault(
+          "the line never shows: it goes before it comes, or lies outside its track or scene"));
+    }
+    const bool is_held = scene.end_mode == EndMode::hold && open.out_inclusive == scene.duration;
+    const TextFit fit = fit_of(view, placed, open);
+    for (const ShownText& shown : texts) {
+      check({&shown, 1}, fit, place);
+      // A line that gives way to the next is one flick short.
+      const auto haste = haste_of(shown.filled.plain(), shown.filled.language,
+                                  to_seconds(open.out_inclusive - open.in + Time(1)));
+      if (haste && !is_held)
+        inspection.warning(shown.place(place).fault(fmt::format("{} {}", shown.what, *haste)));
+    }
+  }
+
+  void run() const {
+    if (layer.captioned) return check_captions_of(*layer.captioned);
+    for (std::size_t i = 0; i < track.lines.size(); ++i) check_line(i);
+    if (!track.lines.empty()) return;
+    const TextFit fit = fit_of(view, placed);
+    for (const ShownText& shown : reader.read({track.text, track.lid, placed.place, track.markup}))
+      check({&shown, 1}, fit, placed.place);
   }
 };
 
 }  // namespace
 
 void check_scene_text(Inspection& inspection, const SceneView& view) {
-  std::shared_ptr<const FontSet> fonts;
+  std::optional<Proofreader> reader;
   for (const PlacedTrack& placed : view.tracks) {
-    const auto* text = placed.layer_as<TextLayer>();
-    if (!text) continue;
-    if (!fonts) fonts = fonts_with(inspection, view.timeline.fonts);
-    if (!fonts) return;
-    std::visit(TextTrackRules{inspection, view, placed, *fonts}, text->content);
+    if (!placed.layer_as<TextLayer>()) continue;
+    if (!reader) {
+      auto fonts = fonts_with(inspection, view.timeline.fonts);
+      if (!fonts) return;
+      reader.emplace(inspection, std::move(fonts));
+    }
+    TextTrackRules{inspection, view, placed, *reader}.run();
   }
 }
 
@@ -193,22 +223,32 @@ void check_captions(Inspection& inspection, const Sequence& clip) {
 void check_caption_glyphs(Inspection& inspection, const Sequence& clip) {
   for_each_caption(inspection, clip,
                    [&](const Caption& caption, const std::string& language, const Place& place) {
-                     check_plain_glyphs(inspection, {caption.text, language, "the caption"}, place);
+                     check_plain_glyphs(inspection, caption.text, language, "the caption", place);
                    });
 }
 
 void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
                            const std::string& file) {
-  const auto check = [&](const std::string& authored, const std::string& lid, const Place& place) {
-    for (const Wording& wording : wordings_of(inspection, authored, lid))
-      check_plain_glyphs(inspection, wording, place);
+  auto fonts = fonts_with(inspection, {});
+  if (!fonts) return;
+  Proofreader reader(inspection, std::move(fonts));
+  const auto check = [&](const WrittenText& written, const Place& place) {
+    for (const ShownText& shown : reader.read(written)) {
+      const FilledText& words = shown.filled;
+      check_glyphs(inspection,
+                   lay_out_spoken(words.text, words.language, reader.fonts(), words.runs()),
+                   shown.what, place);
+    }
   };
   for_each_step(cutscene, [&](const ScriptStep& step, const std::string& path) {
     const Place place{file, path};
-    check(step.speaker, step.speaker_lid, place / "speaker");
-    check(step.text.value_or(""), step.lid, place / "text");
-    for (std::size_t i = 0; const ChoiceOption& option : step.options)
-      check(option.text.value_or(""), option.lid, place / fmt::format("options[{}].text", i++));
+    const auto speaker = step.speaker.empty() ? std::nullopt : std::optional(step.speaker);
+    check({speaker, step.speaker_lid, place}, place / "speaker");
+    check({step.text, step.lid, place, step.markup, /*may_pause=*/true}, place / "text");
+    for (std::size_t i = 0; const ChoiceOption& option : step.options) {
+      const Place own = place / fmt::format("options[{}]", i++);
+      check({option.text, option.lid, own, step.markup}, own / "text");
+    }
   });
 }
 
@@ -216,7 +256,7 @@ void check_hint_glyphs(Inspection& inspection) {
   for (const auto& [language, strings] : inspection.languages) {
     const std::string* hint = strings.find(skip_hint_lid);
     if (!hint) continue;
-    check_plain_glyphs(inspection, {*hint, language, "the skip hint"},
+    check_plain_glyphs(inspection, *hint, language, "the skip hint",
                        {strings_file(language), skip_hint_lid});
   }
 }

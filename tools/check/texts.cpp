@@ -20,7 +20,11 @@ void collect_texts(const Json& json, const std::string& file, const std::string&
   for (const auto& [key, value] : json.fields()) {
     if (key.starts_with("x-") || key == "markers" || value.number()) continue;
     const std::string inner = place.empty() ? key : fmt::format("{}.{}", place, key);
-    if (!value.string()) {
+    if (key == "values" && json["kind"] == Json("scene")) {
+      // Their names are the author's, and may be "lid" or "markers".
+      for (const auto& [name, given] : value.fields())
+        collect_texts(given, file, fmt::format("{}.{}", inner, name), texts);
+    } else if (!value.string()) {
       collect_texts(value, file, inner, texts);
     } else if ((key == "lid" || key == "speakerLid") && !value.string()->empty()) {
       const std::string* text = json[key == "lid" ? "text" : "speaker"].string();

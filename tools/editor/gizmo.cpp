@@ -45,16 +45,17 @@ Vec2 StageView::to_stage(ImVec2 point) const {
 }
 
 Vec2 Gizmo::size_of_text(const Workbench& bench, const TextLayer& layer) {
-  const auto* words = std::get_if<std::string>(&layer.content);
-  Measured wanted{words ? *words : "Caption", layer.style, bench.resolved()->fonts,
+  const Wording* words = layer.captioned || layer.lines.empty() ? nullptr : &layer.lines[0].words;
+  Measured wanted{words ? words->text : "Caption", layer.style, bench.resolved()->fonts,
                   bench.timeline().stage};
   for (const DrawItem& item : bench.transport.engine.last_draw_list().items) {
     const auto* shown = std::get_if<TextItem>(&item);
     if (shown && shown->style == &layer.style) wanted.text = shown->text;
   }
   if (wanted != measured_)
-    measured_size_ =
-        lay_out_text(wanted.text, layer.language, layer.style, *wanted.fonts, wanted.stage).size;
+    measured_size_ = lay_out_text(wanted.text, words ? words->language : bench.timeline().language,
+                                  layer.style, *wanted.fonts, wanted.stage)
+                         .size;
   measured_ = std::move(wanted);
   return measured_size_;
 }

@@ -100,8 +100,8 @@ class RowPainter {
     if (const auto* fx = std::get_if<FxTrack>(&track_)) return fx->preset;
     const auto* text = bench_.resolved()->layer_as<TextLayer>(index_);
     if (!text) return "";
-    const auto* words = std::get_if<std::string>(&text->content);
-    return words ? *words : "Captions of " + std::get<TextTrack>(track_).captions;
+    if (text->captioned) return "Captions of " + std::get<TextTrack>(track_).captions;
+    return text->lines.empty() ? "" : text->lines[0].words.text;
   }
 
   // Each shows the frame at its own left edge.

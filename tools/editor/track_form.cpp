@@ -115,8 +115,10 @@ class TrackForm {
   // Or typing here would seem to do nothing.
   void translation_note(const std::string& authored) const {
     const auto* layer = bench_.resolved()->layer_as<TextLayer>(index_);
-    const auto* shown = layer ? std::get_if<std::string>(&layer->content) : nullptr;
-    if (shown && *shown != authored && form_.changed.empty())
+    if (!layer || layer->captioned || layer->lines.size() != 1) return;
+    const Wording& shown = layer->lines[0].words;
+    const std::string typed = shown.reads_flags ? parse_markup(authored).text : authored;
+    if (shown.text != typed && form_.changed.empty())
       ui::paragraph(
           fmt::format("The preview shows its string in \"{}\" instead.", bench_.language()),
           ui::hue::faint, ui::context().small);

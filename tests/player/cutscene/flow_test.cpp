@@ -51,7 +51,7 @@ TEST_CASE_METHOD(Playhouse, "a line reveals 45 characters a second in unscaled t
   perform(
       R"({"type": "say", "speaker": "Al", "text": "e\u0301e\u0301e\u0301e\u0301e\u0301e\u0301e\u0301e\u0301e\u0301e\u0301"})");
   const auto revealed = [&] {
-    return runner().dialogue()->instruction->line.bytes_revealed(runner().dialogue()->read);
+    return runner().dialogue()->speech->revealed(runner().dialogue()->read).plain;
   };
   REQUIRE_OK(engine.update(5s, 0s));
   CHECK(revealed() == 0);
@@ -72,7 +72,7 @@ TEST_CASE_METHOD(Playhouse, "a line is translated and changes language while it 
   engine.set_language("de");
   run(0ms);
   CHECK(runner().dialogue()->instruction->line.speaker == "Wache");
-  CHECK(runner().dialogue()->instruction->line.text == "Hallo");
+  CHECK(runner().dialogue()->speech->plain_text == "Hallo");
 }
 
 TEST_CASE_METHOD(Playhouse, "a voice sounds until its line closes") {

@@ -144,7 +144,7 @@ void watch(Playhouse& house, int turns) {
 // The id that the open line shows; 0 for none.
 int open_line(const Playhouse& house) {
   const RunningStep* open = house.director().performing() ? house.runner().dialogue() : nullptr;
-  return open ? std::stoi(open->instruction->line.text) : 0;
+  return open ? std::stoi(open->speech->plain_text) : 0;
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ struct Patched : Playhouse {
       }
       if (!later->director().performing()) return text + "end";
       if (const RunningStep* open = later->runner().dialogue()) {
-        text += "'" + open->instruction->line.text + "' ";
+        text += "'" + open->speech->plain_text + "' ";
         if (!later->choose(1)) later->close_line();
       } else {
         later->run(1s);

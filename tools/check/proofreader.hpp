@@ -1,0 +1,54 @@
+// Reads a text in each language that is checked, and reports what is wrong with its markup.
+#pragma once
+
+#include "player/timeline/wording.hpp"
+#include "tools/check/inspection.hpp"
+
+namespace flipbook::core {
+
+// A text as a scene or a cutscene has it.
+struct WrittenText {
+  std::optional<std::string> text;
+  std::string lid;
+  Place owner;  // of those two fields
+  bool is_markup = false;
+  bool may_pause = false;
+};
+
+// What one language shows, with the values of one scene track or of none.
+struct ShownText {
+  FilledText filled;
+  std::string what;        // for messages: "the text in de"
+  std::string file, path;  // of that scene track, where it gave any
+
+  Place place(const Place& otherwise) const { return file.empty() ? otherwise : Place{file, path}; }
+};
+
+class Proofreader {
+ public:
+  Proofreader(Inspection& inspection, std::shared_ptr<const FontSet> fonts)
+      : inspection_(inspection), fonts_(std::move(fonts)) {}
+
+  std::vector<ShownText> read(const WrittenText& written);  // each that differs, once
+  ShownText read(const Caption& caption, const std::string& language, bool is_markup,
+                 const Place& place);
+
+  const FontSet& fonts() const { return *fonts_; }  // with those that markup has named so far
+
+ private:
+  struct Giving;
+
+  Wording wording_of(const WrittenText& written, const Translator::Words& words,
+                     const Place& place);
+  void check_names(const WrittenText& written, const Wording& wording, const Giving& giving,
+                   const Place& place);
+  void compare_names(const WrittenText& written, const Wording& translation, const Place& place);
+  std::vector<Giving> givings_of(const std::string& file, const Wording& wording) const;
+
+  Inspection& inspection_;
+  std::shared_ptr<const FontSet> fonts_;
+  Diagnostics opening_;  // of icons, which report nothing
+  SceneAssets assets_{inspection_.resolve_context(), opening_};
+};
+
+}  // namespace flipbook::core
