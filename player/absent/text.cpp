@@ -5,6 +5,10 @@
 
 namespace flipbook::core {
 
+TextStyle style_of(const TextRun& /*run*/, TextStyle of_text) {
+  return of_text;
+}
+
 FontSet::FontSet(const std::map<std::string, std::shared_ptr<const Font>>& /*by_path*/,
                  const Fonts& /*fallbacks*/) {}
 
@@ -60,18 +64,18 @@ TextLayout lay_out_text(std::string_view /*text*/, std::string_view /*language*/
   return {};
 }
 
-TextPosition position_after(std::string_view /*opening*/) {
-  return {};
+std::size_t bytes_revealed(const TextLayout& /*layout*/, double /*share*/) {
+  return 0;
 }
 
 class TextRaster::Painter {};
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
 TextRaster::TextRaster(std::shared_ptr<const TextLayout> /*layout*/, const TextStyle& /*style*/,
-                       double /*scale*/, bool /*on_grid*/) {}
+                       Vec2 /*density*/, bool /*on_grid*/) {}
 TextRaster::~TextRaster() = default;
 
-double TextRaster::max_scale(const TextStyle& /*style*/) {
+double TextRaster::max_density(const TextLayout& /*layout*/, const TextStyle& /*style*/) {
   return 1;
 }
 
@@ -83,12 +87,16 @@ Box TextRaster::ink() const {
   return {};
 }
 
+Vec2 TextRaster::origin_of(const TextLine& /*line*/) const {
+  return {};
+}
+
 bool TextRaster::paint(std::int64_t /*x*/, std::int64_t /*y*/, Image& /*into*/,
-                       TextPosition /*until*/) {
+                       std::size_t /*revealed*/) {
   return false;
 }
 
-std::size_t TextRaster::glyphs_left_out(const Box& /*area*/, TextPosition /*until*/) const {
+std::size_t TextRaster::changes_to_come(const Box& /*area*/, std::size_t /*revealed*/) const {
   return 0;
 }
 

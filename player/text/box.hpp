@@ -20,8 +20,10 @@ struct Box {
 
   bool empty() const { return left >= right || top >= bottom; }
   Box moved(Vec2 by) const { return {left + by.x, top + by.y, right + by.x, bottom + by.y}; }
-  Box grown(double by) const { return {left - by, top - by, right + by, bottom + by}; }
-  Box scaled(double by) const { return {left * by, top * by, right * by, bottom * by}; }
+  Box grown(double by) const { return grown({by, by}); }
+  Box grown(Vec2 by) const { return {left - by.x, top - by.y, right + by.x, bottom + by.y}; }
+  Box scaled(double by) const { return scaled({by, by}); }
+  Box scaled(Vec2 by) const { return {left * by.x, top * by.y, right * by.x, bottom * by.y}; }
   bool overlaps(const Box& other) const {
     return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
   }

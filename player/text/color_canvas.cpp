@@ -30,11 +30,11 @@ void ColorCanvas::lay_on(const PixelWindow& part, const auto& source) {
   }
 }
 
-void ColorCanvas::paint(FT_Library library, const Shape& shape, Color color, Vec2 at) {
-  const auto part = window_.part_under(shape.box.moved(at));
+void ColorCanvas::paint(FT_Library library, const Shape& shape, Color color, Vec2 at, Vec2 scale) {
+  const auto part = window_.part_under(shape.box.scaled(scale).moved(at));
   if (!part) return;
   Mask mask(*part);
-  mask.add(library, shape, at, 1);
+  mask.add(library, shape, at, scale);
   lay_on(*part, [&](int x, int y) {
     const float share =
         static_cast<float>(mask.values()[y * part->size.width + x] * color.a) / (255 * 255);
@@ -43,20 +43,21 @@ void ColorCanvas::paint(FT_Library library, const Shape& shape, Color color, Vec
   });
 }
 
-void ColorCanvas::paint(const Glyph& with_bitmap, double pixels_per_em, Vec2 at) {
+void ColorCanvas::paint(const Glyph& with_bitmap, Vec2 pixels_per_em, Vec2 at) {
   const auto part = window_.part_under(with_bitmap.box.scaled(pixels_per_em).moved(at));
   if (!part) return;
   const GlyphBitmap& bitmap = *with_bitmap.bitmap;
-  const double span = std::max(1.0, bitmap.pixels_per_em / pixels_per_em);
+  const Vec2 span{std::max(1.0, bitmap.pixels_per_em / pixels_per_em.x),
+                  std::max(1.0, bitmap.pixels_per_em / pixels_per_em.y)};
   lay_on(*part, [&](int x, int y) {
     const Vec2 centre{static_cast<double>(part->x + x) + 0.5,
                       static_cast<double>(part->y + y) + 0.5};
-    const Vec2 em = (centre - at) * (1 / pixels_per_em);
+    const Vec2 em = (centre - at) * (Vec2{1, 1} / pixels_per_em);
     const Vec2 source =
         (Vec2{em.x + bitmap.slant * em.y, em.y} - bitmap.corner) * bitmap.pixels_per_em;
     Pixel sum{};
-    for_each_under(source.y, span, bitmap.size.height, [&](int row, float tall) {
-      for_each_under(source.x, span, bitmap.size.width, [&](int column, float wide) {
+    for_each_under(source.y, span.y, bitmap.size.height, [&](int row, float tall) {
+      for_each_under(source.x, span.x, bitmap.size.width, [&](int column, float wide) {
         const auto pixel = bitmap.rgba(column, row);
         for (std::size_t c = 0; c < sum.size(); ++c)
           sum[c] += tall * wide * static_cast<float>(pixel[c]);

@@ -16,8 +16,8 @@ class ColorCanvas {
   explicit ColorCanvas(const PixelWindow& window) : window_(window) {}
 
   // Each is painted over what is there, with its origin at `at`.
-  void paint(FT_Library library, const Shape& shape, Color color, Vec2 at);
-  void paint(const Glyph& with_bitmap, double pixels_per_em, Vec2 at);
+  void paint(FT_Library library, const Shape& shape, Color color, Vec2 at, Vec2 scale);
+  void paint(const Glyph& with_bitmap, Vec2 pixels_per_em, Vec2 at);
 
   const std::vector<Pixel>& pixels() const { return pixels_; }  // top row first; none when blank
 

@@ -122,6 +122,7 @@ FontMetrics Font::metrics(const FontCut& cut) const {
   hb_font_get_h_extents(font.get(), &extents);
   return {.ascent = -extents.ascender / units_per_em_,
           .descent = -extents.descender / units_per_em_,
+          .capital_top = -read(HB_OT_METRICS_TAG_CAP_HEIGHT, 0.72),
           .underline_top = std::max(-read(HB_OT_METRICS_TAG_UNDERLINE_OFFSET, 0), 0.08),
           .strike_top = -read(HB_OT_METRICS_TAG_STRIKEOUT_OFFSET, 0.3),
           .rule_thickness = read(HB_OT_METRICS_TAG_UNDERLINE_SIZE, 0.05)};

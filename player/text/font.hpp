@@ -24,6 +24,7 @@ inline constexpr double lightest_bold_weight = 600;
 struct FontMetrics {
   double ascent = 0;  // negative
   double descent = 0;
+  double capital_top = 0;
   double underline_top = 0;
   double strike_top = 0;
   double rule_thickness = 0;

@@ -16,6 +16,8 @@ struct FontCut {
   std::optional<double> weight;  // on the axis of a variable font
   double thickening = 0;         // added to each stem, and to each advance
   double slant = 0;              // x for each unit of height
+
+  bool operator==(const FontCut&) const = default;
 };
 
 // A cubic curve from the end of the one before.

@@ -11,6 +11,7 @@ namespace flipbook::core {
 namespace {
 
 constexpr int subpixels = 64;  // FreeType's 26.6 format
+constexpr double widest_direct_sigma = 3;
 
 int blur_radius(double sigma, int step) {
   return static_cast<int>(std::ceil(3 * sigma / step));
@@ -84,7 +85,7 @@ std::optional<PixelWindow> PixelWindow::part_under(const Box& area) const {
                       static_cast<int>(std::min(whole.bottom, std::ceil(area.bottom)) - top)}};
 }
 
-void Mask::add(FT_Library library, const Shape& shape, Vec2 at, double scale) {
+void Mask::add(FT_Library library, const Shape& shape, Vec2 at, Vec2 scale) {
   if (!shape.box.scaled(scale).moved(at).overlaps(window_.box())) return;
   // Rounded before the window is taken off, so that every window sees the same polygon.
   const auto fixed = [](double pixels, std::int64_t origin) {
@@ -98,7 +99,7 @@ void Mask::add(FT_Library library, const Shape& shape, Vec2 at, double scale) {
     polygon.reserve(contour.size());
     for (const Vec2 point : contour) {
       polygon.push_back(
-          {fixed(at.x + point.x * scale, window_.x), fixed(at.y + point.y * scale, window_.y)});
+          {fixed(at.x + point.x * scale.x, window_.x), fixed(at.y + point.y * scale.y, window_.y)});
     }
   }
   fill(library, polygons, {0, 0, window_.size.width, window_.size.height});
@@ -162,38 +163,47 @@ bool Mask::render(FT_Library library, const Polygons& polygons, const FT_BBox& p
   return FT_Outline_Render(library, &outline, &params) == 0;
 }
 
-PixelWindow Mask::blur_source(const PixelWindow& window, double sigma, int step) {
-  const int radius = blur_radius(sigma, step);
-  const auto side = [&](int fine) { return fine / step + 3 + 2 * radius; };
-  return {locate_coarse(window.x, step).before - radius,
-          locate_coarse(window.y, step).before - radius,
-          {side(window.size.width), side(window.size.height)}};
+Size Mask::blur_step(Vec2 sigma) {
+  return {static_cast<int>(std::ceil(sigma.x / widest_direct_sigma)),
+          static_cast<int>(std::ceil(sigma.y / widest_direct_sigma))};
 }
 
-Mask Mask::blurred(const PixelWindow& window, double sigma, int step) const {
+PixelWindow Mask::blur_source(const PixelWindow& window, Vec2 sigma) {
+  const Size step = blur_step(sigma);
+  const int across = blur_radius(sigma.x, step.width);
+  const int down = blur_radius(sigma.y, step.height);
+  return {locate_coarse(window.x, step.width).before - across,
+          locate_coarse(window.y, step.height).before - down,
+          {window.size.width / step.width + 3 + 2 * across,
+           window.size.height / step.height + 3 + 2 * down}};
+}
+
+Mask Mask::blurred(const PixelWindow& window, Vec2 sigma) const {
   Mask out(window);
   if (blank_) return out;
   out.blank_ = false;
-  const int radius = blur_radius(sigma, step);
-  const std::vector<float> weights = gaussian(sigma / step, radius);
+  const Size step = blur_step(sigma);
+  const int across = blur_radius(sigma.x, step.width);
+  const int down = blur_radius(sigma.y, step.height);
   const std::size_t stride = window_.size.width;
-  const std::vector<float> coarse =
-      convolve(convolve({values_.begin(), values_.end()}, weights, stride), weights, 1);
+  const std::vector<float> coarse = convolve(
+      convolve({values_.begin(), values_.end()}, gaussian(sigma.y / step.height, down), stride),
+      gaussian(sigma.x / step.width, across), 1);
 
   // Stretched along the few coarse rows first, which leaves a loop that vectorises.
   const std::size_t width = window.size.width;
-  const std::size_t rows = window_.size.height - 2 * radius;
+  const std::size_t rows = window_.size.height - 2 * down;
   std::vector<float> wide(rows * width);
   for (std::size_t x = 0; x < width; ++x) {
-    const Between column = locate_coarse(window.x + static_cast<std::int64_t>(x), step);
-    const float* from = &coarse[column.before - window_.x - radius];
+    const Between column = locate_coarse(window.x + static_cast<std::int64_t>(x), step.width);
+    const float* from = &coarse[column.before - window_.x - across];
     for (std::size_t y = 0; y < rows; ++y) {
       wide[y * width + x] = mix_floats(from[y * stride], from[y * stride + 1], column.share);
     }
   }
   for (int y = 0; y < window.size.height; ++y) {
-    const Between row = locate_coarse(window.y + y, step);
-    const float* from = &wide[(row.before - window_.y - radius) * width];
+    const Between row = locate_coarse(window.y + y, step.height);
+    const float* from = &wide[(row.before - window_.y - down) * width];
     std::uint8_t* to = &out.values_[y * width];
     for (std::size_t x = 0; x < width; ++x) {
       to[x] = round_to_byte(mix_floats(from[x], from[x + width], row.share));

@@ -32,12 +32,15 @@ class Mask {
       : window_(window), values_(std::size_t{1} * window.size.width * window.size.height) {}
 
   // Adds `shape` times `scale`, with its origin at `at`.
-  void add(FT_Library library, const Shape& shape, Vec2 at, double scale);
+  void add(FT_Library library, const Shape& shape, Vec2 at, Vec2 scale);
 
-  // The window of coarse pixels, each `step` wide, that `blurred` needs in order to fill `window`.
-  static PixelWindow blur_source(const PixelWindow& window, double sigma, int step);
-  // A Gaussian blur, where this mask covers `blur_source`. `sigma` is in fine pixels.
-  Mask blurred(const PixelWindow& window, double sigma, int step) const;
+  // A wide blur is worked out on a coarse grid. This is how many fine pixels one of its pixels
+  // covers. `sigma` is in fine pixels.
+  static Size blur_step(Vec2 sigma);
+  // The window of coarse pixels that `blurred` needs in order to fill `window`.
+  static PixelWindow blur_source(const PixelWindow& window, Vec2 sigma);
+  // A Gaussian blur, where this mask covers `blur_source`.
+  Mask blurred(const PixelWindow& window, Vec2 sigma) const;
 
   const std::vector<std::uint8_t>& values() const { return values_; }  // top row first
   bool blank() const { return blank_; }

@@ -52,32 +52,40 @@ void mark_emoji(Paragraph& paragraph) {
 
 }  // namespace
 
-CodePoints decode_utf8(std::string_view utf8) {
+CodePoints decode_utf8(std::string_view utf8, std::vector<std::uint32_t>* bytes) {
   hb_buffer_t* buffer = hb_buffer_create();
   hb_buffer_add_utf8(buffer, utf8.data(), static_cast<int>(utf8.size()), 0, -1);
   unsigned count = 0;
   const hb_glyph_info_t* infos = hb_buffer_get_glyph_infos(buffer, &count);
   CodePoints text(count);
   for (unsigned i = 0; i < count; ++i) text[i] = infos[i].codepoint;
+  if (bytes) {
+    bytes->resize(count);
+    for (unsigned i = 0; i < count; ++i) (*bytes)[i] = infos[i].cluster;
+  }
   hb_buffer_destroy(buffer);
   return text;
 }
 
 std::vector<Paragraph> split_paragraphs(std::string_view utf8, const std::string& language) {
   std::vector<Paragraph> paragraphs(1);
-  std::uint32_t previous = 0;
-  for (const std::uint32_t c : decode_utf8(utf8)) {
+  std::vector<std::uint32_t> bytes;
+  const CodePoints text = decode_utf8(utf8, &bytes);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::uint32_t c = text[i];
     if (ends_line(c)) {
-      if (c != '\n' || previous != '\r') paragraphs.emplace_back();
+      if (c != '\n' || i == 0 || text[i - 1] != '\r') paragraphs.emplace_back();
+      if (i + 1 < text.size()) paragraphs.back().first_byte = bytes[i + 1];
     } else if (!is_dropped(c)) {
       paragraphs.back().text.push_back(c);
+      paragraphs.back().bytes.push_back(bytes[i]);
     }
-    previous = c;
   }
   if (paragraphs.back().text.empty()) paragraphs.pop_back();
 
   for (Paragraph& paragraph : paragraphs) {
     if (paragraph.text.empty()) continue;
+    paragraph.looks.resize(paragraph.text.size());
     paragraph.scripts = find_scripts(paragraph.text);
     find_embedding(paragraph, language);
     mark_emoji(paragraph);

@@ -5,8 +5,10 @@
 #include <cstring>
 #include <functional>
 #include <map>
+#include <tuple>
 
 #include "player/text/color_canvas.hpp"
+#include "player/text/fills.hpp"
 #include "player/text/font.hpp"
 #include "player/text/mask.hpp"
 #include "player/text/trace.hpp"
@@ -15,7 +17,6 @@ namespace flipbook::core {
 namespace {
 
 constexpr double largest_feature = 32'768;  // pixels of an em, an outline or a blur
-constexpr double widest_direct_sigma = 3;   // a wider blur is worked out on a coarser grid
 
 // One pixel from its three coverages. The outline stops where the letter starts, so a see-through
 // letter shows the shadow and not the outline.
@@ -61,53 +62,67 @@ std::pair<Color, int> under_colors(const ColorCanvas::Pixel& over, Color plain, 
 
 class TextRaster::Painter {
  public:
-  Painter(std::shared_ptr<const TextLayout> layout, TextStyle style, double scale, bool on_grid)
+  Painter(std::shared_ptr<const TextLayout> layout, TextStyle style, Vec2 density, bool on_grid)
       : layout_(std::move(layout)),
         style_(std::move(style)),
-        scale_(scale),
+        density_(density),
+        scale_(std::max(density.x, density.y)),
+        squeeze_(density / scale_),
         on_grid_(on_grid),
-        radius_(style_.outline_width * scale) {
-    const auto side = [&](double length) { return 2 * snap(length * scale / 2); };
-    size = {side(layout_->size.x), side(layout_->size.y)};
+        radius_(style_.outline_width * scale_) {
+    size = snap(layout_->size * density / 2) * 2;
     for (const TextLine& line : layout_->lines) {
       if (line.ink.empty()) continue;
-      const Box around = line.ink.scaled(scale).grown(radius_ + 2);
+      const Box around = line.ink.scaled(density).grown(squeeze_ * radius_ + Vec2{2, 2});
       line_reach_.include(around);
       ink.include(around.moved(origin_of(line)));
     }
     if (style_.shadow && !ink.empty()) {
-      shadow_offset_ = {snap(style_.shadow->x * scale), snap(style_.shadow->y * scale)};
-      sigma_ = style_.shadow->blur * scale / 2;
-      ink.include(ink.moved(shadow_offset_).grown(4 * sigma_));
+      shadow_offset_ = snap(Vec2{style_.shadow->x, style_.shadow->y} * density);
+      sigma_ = density * style_.shadow->blur / 2;
+      ink.include(ink.moved(shadow_offset_).grown(sigma_ * 4));
     }
     ink = {std::floor(ink.left), std::floor(ink.top), std::ceil(ink.right), std::ceil(ink.bottom)};
   }
 
-  std::size_t glyphs_left_out(const Box& area, TextPosition until) const {
-    const double reach = 4 * style_.size * scale_ + radius_ + 4 * sigma_ +
-                         std::abs(shadow_offset_.x) + std::abs(shadow_offset_.y);
+  // Rounding the block's size moves its edges; lines keep to the edge that they are aligned to.
+  Vec2 origin_of(const TextLine& line) const {
+    const Vec2 share{left_share(style_.align), 0.5};
+    return snap(Vec2{line.left, line.baseline} * density_ +
+                (size - layout_->size * density_) * share);
+  }
+
+  std::size_t changes_to_come(const Box& area, std::size_t revealed) const {
+    const Vec2 reach = density_ * (4 * layout_->largest_em + style_.outline_width) + sigma_ * 4 +
+                       Vec2{std::abs(shadow_offset_.x), std::abs(shadow_offset_.y)} + Vec2{2, 2};
     const Box around = area.grown(reach);
     std::size_t count = 0;
-    for (const TextLine& line : layout_->lines) {
-      const Vec2 origin = origin_of(line);
-      if (origin.y < around.top || origin.y > around.bottom) continue;
-      count += std::ranges::count_if(line.glyphs, [&](const PlacedGlyph& glyph) {
-        const double x = origin.x + glyph.at.x * scale_;
-        return x > around.left && x < around.right &&
-               TextPosition{line.paragraph, glyph.cluster} >= until;
-      });
+    for (const TextLine& line : lines_in(around)) {
+      const double left = (around.left - origin_of(line).x) / density_.x;
+      const double right = (around.right - origin_of(line).x) / density_.x;
+      for (const auto* glyphs : {&line.glyphs, &line.stand_ins}) {
+        for (const PlacedGlyph& glyph : *glyphs) {
+          if (glyph.at.x < left || glyph.at.x > right) continue;
+          if (glyph.byte >= revealed) ++count;
+          if (glyphs == &line.stand_ins && glyph.gives_way_at >= revealed) ++count;
+        }
+      }
+      for (const PlacedRule& rule : line.rules) {
+        if (rule.byte >= revealed && rule.box.right >= left && rule.box.left <= right) ++count;
+      }
     }
     return count;
   }
 
-  bool paint(const PixelWindow& window, Image& into, TextPosition until) {
-    until_ = until;
-    Mask letters(window);
+  bool paint(const PixelWindow& window, Image& into, std::size_t revealed) {
+    revealed_ = std::min<std::size_t>(revealed, UINT32_MAX);
+    Fills fills(window, style_.color);
     ColorCanvas colors(window);
-    for_each_figure(window.box(), [&](const Figure& figure, Vec2 at) {
-      paint_figure(figure, at, letters, colors);
+    for_each_figure(window.box(), [&](const Figure& figure, Vec2 at, std::optional<Color> color) {
+      paint_figure(figure, at, color.value_or(style_.color), fills, colors);
     });
-    const Mask outlined = radius_ > 0 ? draw_silhouettes(window, {}, 1) : Mask(window);
+    const Mask& letters = fills.coverage();
+    const Mask outlined = radius_ > 0 ? draw_silhouettes(window, {}, {1, 1}) : Mask(window);
     const Mask shadow = draw_shadow(window);
     if (letters.blank() && colors.pixels().empty() && outlined.blank() && shadow.blank())
       return false;
@@ -117,9 +132,10 @@ class TextRaster::Painter {
     const std::uint8_t* shade = shadow.values().data();
     const std::span<std::uint8_t> bytes = into.bytes();
     for (std::size_t i = 0; i < bytes.size() / sizeof(Color); ++i) {
+      const Color plain = fills.color_at(i);
       const auto [fill, coverage] = over && over[i][3] > 0
-                                        ? under_colors(over[i], style_.color, letter[i])
-                                        : std::pair<Color, int>(style_.color, letter[i]);
+                                        ? under_colors(over[i], plain, letter[i])
+                                        : std::pair<Color, int>(plain, letter[i]);
       const Color color = blend_layers(style_, fill, coverage, edge[i], shade[i]);
       std::memcpy(&bytes[i * sizeof color], &color, sizeof color);
     }
@@ -130,20 +146,18 @@ class TextRaster::Painter {
   Box ink;
 
  private:
-  // A glyph or a rule, at this resolution.
+  // A glyph or a rule, at the greater of the two densities: it is squeezed as it is painted.
   struct Figure {
+    double em = 0;
     Glyph glyph;
     std::vector<Shape> shapes;    // one for each layer, or the edge of its bitmap
     std::vector<Shape> outlined;  // those, grown by the outline if there is one
   };
 
-  double snap(double pixels) const { return on_grid_ ? std::floor(pixels + 0.5) : pixels; }
+  using Visit = std::function<void(const Figure&, Vec2 origin, std::optional<Color>)>;
 
-  // Rounding the block's size moves its edges; lines keep to the edge that they are aligned to.
-  Vec2 origin_of(const TextLine& line) const {
-    const double share = left_share(style_.align);
-    return {snap(line.left * scale_ + (size.x - layout_->size.x * scale_) * share),
-            snap(line.baseline * scale_ + (size.y - layout_->size.y * scale_) / 2)};
+  Vec2 snap(Vec2 pixels) const {
+    return on_grid_ ? Vec2{std::floor(pixels.x + 0.5), std::floor(pixels.y + 0.5)} : pixels;
   }
 
   void add_shape(Shape shape, Figure& figure) const {
@@ -152,64 +166,94 @@ class TextRaster::Painter {
   }
 
   const Figure& glyph_figure(const PlacedGlyph& placed) {
-    const auto [found, is_new] = glyphs_.try_emplace({placed.font, placed.id});
+    const auto [found, is_new] = glyphs_.try_emplace({placed.font, placed.id, placed.size});
     Figure& figure = found->second;
     if (!is_new) return figure;
-    const Font& font = *layout_->chain.fonts[placed.font];
+    const auto& [font, cut] = layout_->fonts[placed.font];
     // The layout has read it once, so only a want of memory can leave it as the missing glyph.
-    Result<Glyph> glyph = font.glyph(placed.id, font.cut_for(style_));
-    figure.glyph = glyph ? std::move(*glyph) : *font.glyph(0, font.cut_for(style_));
-    const double em = style_.size * scale_;
+    Result<Glyph> glyph = font->glyph(placed.id, cut);
+    figure.glyph = glyph ? std::move(*glyph) : *font->glyph(0, cut);
+    figure.em = placed.size * scale_;
     for (const GlyphLayer& layer : figure.glyph.layers)
-      add_shape(outline_shape(layer.outline, em), figure);
+      add_shape(outline_shape(layer.outline, figure.em), figure);
     if (figure.glyph.bitmap && (radius_ > 0 || style_.shadow))
-      add_shape(outline_shape(trace_edge(*figure.glyph.bitmap), em), figure);
+      add_shape(outline_shape(trace_edge(*figure.glyph.bitmap), figure.em), figure);
     return figure;
   }
 
   Figure rule_figure(const Box& rule) const {
-    const Box box = rule.scaled(scale_);
-    const double thickness = std::max(snap(box.bottom - box.top), on_grid_ ? 1.0 : 0.0);
-    const double top = snap(box.top);
+    const Box box = rule.scaled(density_);
+    const auto [left, top] = snap({box.left, box.top});
+    const auto [right, thickness] = snap({box.right, box.bottom - box.top});
+    const Box placed{left, top, right, top + std::max(thickness, on_grid_ ? 1.0 : 0.0)};
     Figure figure;
-    add_shape(box_shape({box.left, top, snap(box.right), top + thickness}), figure);
+    add_shape(box_shape(placed.scaled(Vec2{1, 1} / squeeze_)), figure);
     return figure;
   }
 
-  // Calls `visit` with all that the lines which reach into `wanted` show, and its origin.
-  void for_each_figure(const Box& wanted, const std::function<void(const Figure&, Vec2)>& visit) {
+  // At least those that reach into `area`.
+  std::span<const TextLine> lines_in(const Box& area) const {
     const auto& lines = layout_->lines;
-    auto line = std::ranges::partition_point(lines, [&](const TextLine& each) {
-      return origin_of(each).y + line_reach_.bottom < wanted.top;
-    });
-    for (; line != lines.end() && origin_of(*line).y + line_reach_.top < wanted.bottom; ++line) {
-      const Vec2 origin = origin_of(*line);
-      for (const PlacedGlyph& glyph : line->glyphs) {
-        if (TextPosition{line->paragraph, glyph.cluster} >= until_) continue;
-        visit(glyph_figure(glyph), origin + glyph.at * scale_);
+    const auto first_from = [&](double y) {
+      return std::ranges::partition_point(
+          lines, [&](const TextLine& line) { return origin_of(line).y < y; });
+    };
+    return {first_from(area.top - line_reach_.bottom), first_from(area.bottom - line_reach_.top)};
+  }
+
+  // The pieces that meet are drawn as one.
+  void for_each_rule(const TextLine& line, const Visit& visit) const {
+    const std::vector<PlacedRule>& rules = line.rules;
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+      if (rules[i].byte >= revealed_) continue;
+      PlacedRule rule = rules[i];
+      for (; i + 1 < rules.size(); ++i) {
+        const PlacedRule& next = rules[i + 1];
+        if (next.byte >= revealed_ || next.color != rule.color || next.box.left != rule.box.right ||
+            next.box.top != rule.box.top)
+          break;
+        rule.box.right = next.box.right;
       }
-      for (const Box& rule : line->rules) visit(rule_figure(rule), origin);
+      if (rule.box.left <= rule.box.right)
+        visit(rule_figure(rule.box), origin_of(line), rule.color);
     }
   }
 
-  void paint_figure(const Figure& figure, Vec2 at, Mask& letters, ColorCanvas& colors) const {
-    if (figure.glyph.bitmap) return colors.paint(figure.glyph, style_.size * scale_, at);
-    if (!figure.glyph.colored) {
-      for (const Shape& shape : figure.shapes) letters.add(library_.get(), shape, at, 1);
+  // All that is revealed of the lines which reach into `wanted`.
+  void for_each_figure(const Box& wanted, const Visit& visit) {
+    for (const TextLine& line : lines_in(wanted)) {
+      const Vec2 origin = origin_of(line);
+      for (const auto* glyphs : {&line.glyphs, &line.stand_ins}) {
+        for (const PlacedGlyph& glyph : *glyphs) {
+          if (glyph.byte < revealed_ && revealed_ <= glyph.gives_way_at)
+            visit(glyph_figure(glyph), origin + glyph.at * density_, glyph.color);
+        }
+      }
+      for_each_rule(line, visit);
+    }
+  }
+
+  void paint_figure(const Figure& figure, Vec2 at, Color color, Fills& fills,
+                    ColorCanvas& colors) const {
+    if (!figure.glyph.bitmap && !figure.glyph.colored) {
+      for (const Shape& shape : figure.shapes)
+        fills.add(library_.get(), shape, color, at, squeeze_);
       return;
     }
-    const Color own{style_.color.r, style_.color.g, style_.color.b};
+    fills.claim(figure.glyph.box.scaled(squeeze_ * figure.em).moved(at), color);
+    if (figure.glyph.bitmap) return colors.paint(figure.glyph, squeeze_ * figure.em, at);
+    const Color own{color.r, color.g, color.b};
     for (std::size_t i = 0; const GlyphLayer& layer : figure.glyph.layers)
-      colors.paint(library_.get(), figure.shapes[i++], layer.color.value_or(own), at);
+      colors.paint(library_.get(), figure.shapes[i++], layer.color.value_or(own), at, squeeze_);
   }
 
-  // The text with its outline, moved by `offset`, on a grid whose pixels are `step` wide.
-  Mask draw_silhouettes(const PixelWindow& window, Vec2 offset, int step) {
+  // The text with its outline, moved by `offset`, on a grid whose pixels measure `step`.
+  Mask draw_silhouettes(const PixelWindow& window, Vec2 offset, Vec2 step) {
     Mask mask(window);
     const Box wanted = window.box().scaled(step).moved({-offset.x, -offset.y});
-    for_each_figure(wanted, [&](const Figure& figure, Vec2 at) {
+    for_each_figure(wanted, [&](const Figure& figure, Vec2 at, std::optional<Color> /*color*/) {
       for (const Shape& shape : radius_ > 0 ? figure.outlined : figure.shapes) {
-        mask.add(library_.get(), shape, (at + offset) / step, 1.0 / step);
+        mask.add(library_.get(), shape, (at + offset) / step, squeeze_ / step);
       }
     });
     return mask;
@@ -217,34 +261,37 @@ class TextRaster::Painter {
 
   Mask draw_shadow(const PixelWindow& window) {
     if (!style_.shadow) return Mask(window);
-    if (sigma_ < 0.1) return draw_silhouettes(window, shadow_offset_, 1);
-    const int step = static_cast<int>(std::ceil(sigma_ / widest_direct_sigma));
-    return draw_silhouettes(Mask::blur_source(window, sigma_, step), shadow_offset_, step)
-        .blurred(window, sigma_, step);
+    if (std::max(sigma_.x, sigma_.y) < 0.1) return draw_silhouettes(window, shadow_offset_, {1, 1});
+    return draw_silhouettes(Mask::blur_source(window, sigma_), shadow_offset_,
+                            as_vec2(Mask::blur_step(sigma_)))
+        .blurred(window, sigma_);
   }
 
   std::shared_ptr<const TextLayout> layout_;
   TextStyle style_;
-  double scale_;
+  Vec2 density_;
+  double scale_;  // of figures
+  Vec2 squeeze_;  // from that to the densities
   bool on_grid_;
-  double radius_;  // of the outline
+  double radius_;  // of the outline, in a figure
   Vec2 shadow_offset_;
-  double sigma_ = 0;
-  TextPosition until_;
+  Vec2 sigma_;
+  std::size_t revealed_ = 0;
   Box line_reach_;  // holds the ink of any line, from its origin
   FreeTypeLibrary library_ = open_freetype();
-  std::map<std::pair<std::uint32_t, std::uint32_t>, Figure> glyphs_;  // by font and id
+  std::map<std::tuple<std::uint32_t, std::uint32_t, double>, Figure>
+      glyphs_;  // by font, id and size
 };
 
 TextRaster::TextRaster(std::shared_ptr<const TextLayout> layout, const TextStyle& style,
-                       double scale, bool on_grid)
-    : painter_(std::make_unique<Painter>(std::move(layout), style, scale, on_grid)) {}
+                       Vec2 density, bool on_grid)
+    : painter_(std::make_unique<Painter>(std::move(layout), style, density, on_grid)) {}
 
 TextRaster::~TextRaster() = default;
 
-double TextRaster::max_scale(const TextStyle& style) {
+double TextRaster::max_density(const TextLayout& layout, const TextStyle& style) {
   return largest_feature /
-         std::max({style.size, style.outline_width, style.shadow ? style.shadow->blur : 0});
+         std::max({layout.largest_em, style.outline_width, style.shadow ? style.shadow->blur : 0});
 }
 
 Vec2 TextRaster::size() const {
@@ -255,12 +302,16 @@ Box TextRaster::ink() const {
   return painter_->ink;
 }
 
-bool TextRaster::paint(std::int64_t x, std::int64_t y, Image& into, TextPosition until) {
-  return painter_->paint({x, y, into.size()}, into, until);
+Vec2 TextRaster::origin_of(const TextLine& line) const {
+  return painter_->origin_of(line);
 }
 
-std::size_t TextRaster::glyphs_left_out(const Box& area, TextPosition until) const {
-  return until == TextPosition() ? 0 : painter_->glyphs_left_out(area, until);
+bool TextRaster::paint(std::int64_t x, std::int64_t y, Image& into, std::size_t revealed) {
+  return painter_->paint({x, y, into.size()}, into, revealed);
+}
+
+std::size_t TextRaster::changes_to_come(const Box& area, std::size_t revealed) const {
+  return revealed == SIZE_MAX ? 0 : painter_->changes_to_come(area, revealed);
 }
 
 }  // namespace flipbook::core

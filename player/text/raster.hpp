@@ -12,22 +12,24 @@ namespace flipbook::core {
 // block's top left. One thread at a time.
 class TextRaster {
  public:
-  // `scale` is pixels for each stage pixel, at most `max_scale`. With `on_grid`, baselines, rules
-  // and the left ends of lines move to whole pixels, and the block's sides become even.
-  TextRaster(std::shared_ptr<const TextLayout> layout, const TextStyle& style, double scale,
+  // `density` is pixels for each stage pixel along the block's two axes, at most `max_density`.
+  // With `on_grid`, baselines, rules and the left ends of lines move to whole pixels, and the
+  // block's sides become even.
+  TextRaster(std::shared_ptr<const TextLayout> layout, const TextStyle& style, Vec2 density,
              bool on_grid);
   ~TextRaster();
 
-  static double max_scale(const TextStyle& style);
+  static double max_density(const TextLayout& layout, const TextStyle& style);
 
   Vec2 size() const;
-  Box ink() const;  // in whole pixels; outline and shadow included
+  Box ink() const;                             // in whole pixels; outline and shadow included
+  Vec2 origin_of(const TextLine& line) const;  // its left end and baseline
 
   // Overwrites `into`, whose top left is at `x`, `y`. False, leaving it unset, where there is no
-  // ink. Glyphs from `until` on are left out.
-  bool paint(std::int64_t x, std::int64_t y, Image& into, TextPosition until = {});
-  // At least those that would reach into `area`. Equal counts paint it alike.
-  std::size_t glyphs_left_out(const Box& area, TextPosition until) const;
+  // ink. It shows the first `revealed` bytes of the text, and no icons.
+  bool paint(std::int64_t x, std::int64_t y, Image& into, std::size_t revealed = SIZE_MAX);
+  // Counts at least what is yet to be revealed in `area`. Equal counts paint it alike.
+  std::size_t changes_to_come(const Box& area, std::size_t revealed) const;
 
  private:
   class Painter;

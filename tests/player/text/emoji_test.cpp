@@ -22,7 +22,7 @@ std::string colors_of(const TextLayout& layout) {
   std::string kinds;
   for (const TextLine& line : layout.lines) {
     for (const PlacedGlyph& glyph : line.glyphs) {
-      const Font& font = *layout.chain.fonts[glyph.font];
+      const Font& font = *layout.fonts[glyph.font].font;
       if (!font.glyph(glyph.id, {})->box.empty()) kinds += font.has_color() ? 'c' : '-';
     }
   }
@@ -142,8 +142,8 @@ TEST_CASE("an emoji is revealed whole") {
   const FontSet fonts = noto_emoji();
   const std::string family = "👩\u200d👩\u200d👧";
   const std::string text = family + "🇳🇴";
-  CHECK(Specimen(text, {}, fonts, position_after("")).area() == 0);
-  CHECK(Specimen(text, {}, fonts, position_after(family)).area() ==
+  CHECK(Specimen(text, {}, fonts, 0).area() == 0);
+  CHECK(Specimen(text, {}, fonts, family.size()).area() ==
         Approx(Specimen(family, {}, fonts).area()));
 }
 
@@ -153,7 +153,7 @@ TEST_CASE("tiles of colour glyphs hold the same pixels as the whole") {
   const TextStyle style{
       .size = GENERATE(33.3, 150.0), .italic = true, .outline_width = 2, .shadow = TextShadow{}};
   const Specimen whole("f😀j", style, fonts);
-  TextRaster raster(whole.layout, style, 1, false);
+  TextRaster raster(whole.layout, style, {1, 1}, false);
   int differing_rows = 0;
   Image tile({17, 13});
   for (int y = 0; y + 13 <= whole.image.size().height; y += 13) {

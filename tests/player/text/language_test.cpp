@@ -51,8 +51,8 @@ TEST_CASE("a language's direction is told from its name or its script") {
 TEST_CASE("a Hebrew line that starts with a Latin name runs right to left") {
   const TextLayout layout = lay_out_text("Max אב.", "he", {}, FontSet(), {9000, 9000});
   std::vector<std::uint32_t> order;
-  for (const PlacedGlyph& glyph : layout.lines.at(0).glyphs) order.push_back(glyph.cluster);
-  CHECK(order == std::vector<std::uint32_t>{6, 5, 4, 3, 0, 1, 2});
+  for (const PlacedGlyph& glyph : layout.lines.at(0).glyphs) order.push_back(glyph.byte);
+  CHECK(order == std::vector<std::uint32_t>{8, 6, 4, 3, 0, 1, 2});
 }
 
 TEST_CASE("a paragraph follows its language unless its own letters or a mark say otherwise") {
@@ -144,9 +144,9 @@ TEST_CASE("Thai wraps at its word marks, and else keeps a syllable whole and ask
     return lay_out_text(text, "th", {.size = 32, .max_width = width}, fonts, {});
   };
   const auto starts = [](const TextLayout& layout) {
-    std::vector<std::uint32_t> found;
+    std::vector<std::uint32_t> found;  // in characters, of three bytes each
     found.reserve(layout.lines.size());
-    for (const TextLine& line : layout.lines) found.push_back(line.glyphs.at(0).cluster);
+    for (const TextLine& line : layout.lines) found.push_back(line.glyphs.at(0).byte / 3);
     return found;
   };
   const double nearly = set_thai("เราจะเดินทาง", 9000).size.x - 1;

@@ -21,10 +21,10 @@ TextLayout set(std::string_view text, const TextStyle& style = {.size = 2048},
   return lay_out_text(text, "en", style, fonts, {1'000'000, 1000});
 }
 
-// The characters that start each glyph's cluster, left to right.
+// The byte of each glyph, left to right.
 Indexes order_of(const TextLine& line) {
   Indexes order;
-  for (const PlacedGlyph& glyph : line.glyphs) order.push_back(glyph.cluster);
+  for (const PlacedGlyph& glyph : line.glyphs) order.push_back(glyph.byte);
   return order;
 }
 
@@ -134,10 +134,10 @@ TEST_CASE("every code point can be laid out") {
 }
 
 TEST_CASE("mixed directions are ordered as they are read") {
-  CHECK(order_of(set("ab אב cd").lines[0]) == Indexes{0, 1, 2, 4, 3, 5, 6, 7});
-  CHECK(order_of(set("אב 12 גד").lines[0]) == Indexes{7, 6, 5, 3, 4, 2, 1, 0});
+  CHECK(order_of(set("ab אב cd").lines[0]) == Indexes{0, 1, 2, 5, 3, 7, 8, 9});
+  CHECK(order_of(set("אב 12 גד").lines[0]) == Indexes{10, 8, 7, 5, 6, 4, 2, 0});
   const TextLayout wrapped = set("אב גד", {.max_width = 80});
-  CHECK(order_of(wrapped.lines.at(0)) == Indexes{1, 0});
+  CHECK(order_of(wrapped.lines.at(0)) == Indexes{2, 0});
   CHECK(ids_of(set("(א)")).front() == ids_of(set("(")).front());
 }
 

@@ -19,7 +19,9 @@ constexpr double stem_height = 1493.0 / 2048;
 
 TextRaster raster_of(std::string_view text, const TextStyle& style, double scale = 1) {
   return {std::make_shared<TextLayout>(lay_out_text(text, "en", style, FontSet(), {9000, 9000})),
-          style, scale, false};
+          style,
+          {scale, scale},
+          false};
 }
 
 Image paint_box(TextRaster& raster, const Box& box) {
