@@ -1,5 +1,6 @@
 // flipbook.h: drawing, with OpenGL or as quads for the game's own renderer.
 #include "player/api/c_boundary.hpp"
+#include "player/picture/layers.hpp"
 
 struct flipbook_renderer {
   std::unique_ptr<flipbook::core::GlRenderer> gl;
@@ -12,13 +13,6 @@ Status check_target_size(int width, int height) {
   if (width < 0 || height < 0) return usage_error("a size cannot be negative");
   if (width <= max_image_side && height <= max_image_side) return {};
   return limit_error("the size is past the limit of 16,384 pixels a side");
-}
-
-std::span<const Effect> effects_in(const Layer& layer) {
-  if (const auto* group = std::get_if<Group>(&layer)) return group->effects;
-  const auto* quad = std::get_if<Quad>(&layer);
-  const Effect* effect = quad ? &quad->effect : std::get_if<Effect>(&layer);
-  return {effect, effect->preset ? 1U : 0U};
 }
 
 flipbook_status compose_as(Grouping grouping, flipbook_player* player, Size size,
@@ -52,10 +46,10 @@ const flipbook_effect* PictureView::add_effect(const Effect& effect, const Pictu
     std::ranges::copy(picture.params[effect.first_param + i], param.value);
     param_pointers_.push_back(&param);
   }
-  return &effects_.emplace_back(
-      flipbook_effect{sizeof(flipbook_effect), effect.preset->name.c_str(),
-                      effect.preset->source.c_str(), effect.time.count(), effect.opacity,
-                      declared.size(), param_pointers_.data() + first, calm_ ? 1.0 : 0.0});
+  return &effects_.emplace_back(flipbook_effect{
+      sizeof(flipbook_effect), effect.preset->name.c_str(), effect.preset->source.c_str(),
+      effect.time.count(), effect.opacity, declared.size(), param_pointers_.data() + first,
+      calm_ ? 1.0 : 0.0, effect.scale});
 }
 
 flipbook_layer PictureView::view_of(const Quad& quad, const Picture& picture) {
@@ -89,15 +83,12 @@ flipbook_layer PictureView::view_of(const Quad& quad, const Picture& picture) {
 
 std::span<const flipbook_layer* const> PictureView::add_layers(std::span<const Layer> layers,
                                                                const Picture& picture) {
-  const auto extent = [&](std::size_t at) -> std::size_t {
-    const auto* group = std::get_if<Group>(&layers[at]);
-    return group ? 1 + group->layer_count + group->mask_count : 1;
-  };
   // This list's pointers lie together, before those of the groups in it.
   const std::size_t first = layer_pointers_.size();
-  for (std::size_t at = 0; at < layers.size(); at += extent(at)) layer_pointers_.push_back(nullptr);
+  for (std::size_t at = 0; at < layers.size(); at += length_of(layers[at]))
+    layer_pointers_.push_back(nullptr);
   std::size_t next = first;
-  for (std::size_t at = 0; at < layers.size(); at += extent(at)) {
+  for (std::size_t at = 0; at < layers.size(); at += length_of(layers[at])) {
     flipbook_layer layer{sizeof layer, FLIPBOOK_LAYER_EFFECT};
     if (const auto* quad = std::get_if<Quad>(&layers[at])) {
       layer = view_of(*quad, picture);
@@ -115,7 +106,7 @@ std::span<const flipbook_layer* const> PictureView::add_layers(std::span<const L
       layer.effects = effect_pointers_.data() + effect_pointers_.size();
       for (const Effect& each : group->effects)
         effect_pointers_.push_back(add_effect(each, picture));
-      const auto held = layers.subspan(at + 1, extent(at) - 1);
+      const auto held = layers.subspan(at + 1, length_of(layers[at]) - 1);
       const auto children = add_layers(held.first(group->layer_count), picture);
       const auto mask = add_layers(held.last(group->mask_count), picture);
       layer.child_count = children.size();

@@ -16,6 +16,16 @@ Affine inverse_of(const Affine& map) {
   return inverse;
 }
 
+Vec2 density_of(const Affine& map) {
+  const double area = std::abs(cross_product(map.x, map.y));
+  return {area / std::hypot(map.y.x, map.y.y), area / std::hypot(map.x.x, map.x.y)};
+}
+
+// The small lead makes an exact half go the same way whatever rounding it has been through.
+double snapped(double at, double cells) {
+  return std::floor(at * cells + 0.5 + 1e-6) / cells;
+}
+
 Transform::Transform(const Placement& placement, Vec2 size, double density) {
   Placement dense = placement;
   dense.scale /= density;
@@ -23,11 +33,8 @@ Transform::Transform(const Placement& placement, Vec2 size, double density) {
 }
 
 void Transform::snap(Vec2 cells) {
-  // The small lead makes an exact half go the same way whatever rounding it has been through.
-  const auto to_grid = [](double at, double per_pixel) {
-    return per_pixel > 0 ? std::floor(at * per_pixel + 0.5 + 1e-6) / per_pixel : at;
-  };
-  map_.origin = {to_grid(map_.origin.x, cells.x), to_grid(map_.origin.y, cells.y)};
+  if (cells.x > 0) map_.origin.x = snapped(map_.origin.x, cells.x);
+  if (cells.y > 0) map_.origin.y = snapped(map_.origin.y, cells.y);
 }
 
 void Transform::match_aspect(double factor, double centre_x) {

@@ -13,6 +13,9 @@ using Corners = std::array<Vec2, 4>;
 
 Corners corners_of(const Box& box, const Affine& map);
 Affine inverse_of(const Affine& map);  // not finite when `map` flattens
+// Stage pixels for each unit along an axis, measured square to the other.
+Vec2 density_of(const Affine& map);
+double snapped(double at, double cells);  // to the nearest line of a grid of `cells` to a unit
 
 class Transform {
  public:

@@ -267,6 +267,8 @@ export interface Effect {
   params: Record<string, Rgba>;
   /** 1 with reduced flashing, else 0. */
   calm: number;
+  /** Stage pixels to one of its params' pixels: 1, unless its scene is nested. */
+  scale: number;
 }
 
 export interface Quad {

@@ -641,7 +641,8 @@ typedef struct flipbook_effect {
   double opacity;     /* 0 is the input, 1 the result */
   size_t param_count;
   const flipbook_param* const* params;
-  double calm; /* its `calm` input: 1 when you have asked for reduced flashing, else 0 */
+  double calm;  /* its `calm` input: 1 when you have asked for reduced flashing, else 0 */
+  double scale; /* stage pixels to one of its params' pixels: 1, unless its scene is nested */
 } flipbook_effect;
 
 typedef int32_t flipbook_layer_kind;

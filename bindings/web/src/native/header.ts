@@ -267,6 +267,7 @@ export const effect = struct("flipbook_effect", {
   paramCount: size,
   params: list(pointer(param), "paramCount"),
   calm: double,
+  scale: double,
 });
 
 export const vertex = struct("flipbook_vertex", { x: float, y: float, u: float, v: float });

@@ -67,9 +67,9 @@ export function eventOf(event: ValueOf<typeof c.event>, engine: Engine): Playbac
 }
 
 function effectOf(effect: ValueOf<typeof c.effect>): Effect {
-  const { preset, source, time, opacity, calm } = effect;
+  const { preset, source, time, opacity, calm, scale } = effect;
   const params = Object.fromEntries(effect.params.map(({ name, value }) => [name, value as Rgba]));
-  return { preset, source, time, opacity, params, calm };
+  return { preset, source, time, opacity, params, calm, scale };
 }
 
 function layerOf(layer: ValueOf<typeof c.layer>, heap: Heap): Layer | Group {
