@@ -4,6 +4,7 @@ uniform float strength = 1.0;    // how bright the glow is
 uniform float threshold = 0.6;   // the brightness, from 0 to 1, around which the glow sets in
 uniform vec4 color = vec4(1.0);  // tints the glow
 #pragma blur radius
+#pragma local
 
 vec4 before_blur(vec4 pixel) {
   vec3 rgb = straight(pixel);

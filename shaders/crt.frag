@@ -5,6 +5,8 @@ uniform float mask = 0.12;       // how strong the red, green and blue stripes a
 uniform float curvature = 0.08;  // how far the glass bulges; 0 is flat
 
 vec4 effect(vec2 p) {
+  // A group's tracks may lie outside its area.
+  if (distance(p, clamp(p, vec2(0.0), area)) > pixel_size) return source(p);
   vec2 centred = 2.0 * p / area - 1.0;
   centred *= 1.0 + curvature * centred.yx * centred.yx * vec2(0.6, 1.0);
   vec2 q = (centred + 1.0) * 0.5 * area;

@@ -3,6 +3,7 @@ uniform float amount = 0.5;  // 0 is whole, 1 is gone
 uniform float size = 64.0;   // the width of the largest holes, in stage pixels
 uniform float edge = 0.12;   // the width of the glowing rim, as a share of the whole change
 uniform vec4 color = vec4(1.0, 0.55, 0.15, 1.0);  // of the rim; transparent for none
+#pragma local
 
 vec4 effect(vec2 p) {
   // Each layer is turned against the last, which hides the grid of the noise.

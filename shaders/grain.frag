@@ -2,6 +2,7 @@
 uniform float amount = 0.09;  // the largest change in brightness, from 0 to 1
 uniform float size = 2.0;     // the width of a grain, in stage pixels
 uniform float speed = 1.0;    // 1 draws new grain 24 times a second, 0 holds it still
+#pragma local
 
 vec4 effect(vec2 p) {
   int exposure = beat(24.0 * speed * (1.0 - 0.9 * calm));

@@ -1,5 +1,6 @@
 // Drains the colour.
 uniform float amount = 1.0;  // 0 leaves the colour, 1 removes it
+#pragma local
 
 vec4 effect(vec2 p) {
   vec4 pixel = source(p);

@@ -3,6 +3,8 @@ uniform float amount = 0.128;  // each bar's share of the height; the default ma
 uniform vec4 color = vec4(0.0, 0.0, 0.0, 1.0);  // of the bars
 
 vec4 effect(vec2 p) {
+  // A group's tracks may lie outside its area.
+  if (distance(p, clamp(p, vec2(0.0), area)) > pixel_size) return source(p);
   float depth = amount * area.y - min(p.y, area.y - p.y);
   float cover = color.a * clamp(depth / pixel_size + 0.5, 0.0, 1.0);
   vec4 pixel = source(p);

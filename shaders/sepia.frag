@@ -1,5 +1,6 @@
 // An old print: brown shadows and cream highlights.
 uniform float amount = 1.0;  // 0 leaves the colour, 1 replaces it
+#pragma local
 
 vec4 effect(vec2 p) {
   vec4 pixel = source(p);

@@ -1,6 +1,7 @@
 // Washes the picture with one colour, and keeps its light and shade.
 uniform vec4 color = vec4(0.25, 0.5, 1.0, 1.0);  // what the midtones become
 uniform float amount = 0.7;                      // 0 leaves the picture, 1 leaves only this hue
+#pragma local
 
 vec4 effect(vec2 p) {
   vec4 pixel = source(p);

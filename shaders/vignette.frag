@@ -2,6 +2,7 @@
 uniform float strength = 0.8;  // how dark they get, from 0 to 1
 uniform float start = 0.35;    // where the shade begins: 0 is the centre, 1 a corner
 uniform vec4 color = vec4(0.0, 0.0, 0.0, 1.0);  // of the shade
+#pragma local
 
 vec4 effect(vec2 p) {
   float out_from_centre = length(2.0 * p / area - 1.0) * 0.70710678;

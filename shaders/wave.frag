@@ -3,6 +3,7 @@ uniform float amount = 10.0;  // how far the picture bends, in stage pixels
 uniform float size = 180.0;   // the length of a wave, in stage pixels
 uniform float speed = 1.0;    // 1 passes a wave every two seconds
 #pragma spill amount
+#pragma local
 
 vec4 effect(vec2 p) {
   const float turn = 6.2831853;

@@ -1,6 +1,8 @@
 #include "player/engine/loading.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <span>
 
 #include "player/cutscene/file_fingerprint.hpp"
 #include "player/director/playback.hpp"
@@ -17,14 +19,31 @@ std::vector<EffectUse> effects_of(const Timeline& timeline, const Request& reque
   const auto over_stage =
       timeline.background.a == 255 ? std::nullopt : std::optional(Blend::normal);
   std::vector<EffectUse> uses;
+  const auto add = [&](const EffectUse& use) {
+    const auto is_same = [&](const EffectUse& other) {
+      return other.preset == use.preset && other.blend == use.blend &&
+             other.in_group == use.in_group;
+    };
+    if (std::ranges::none_of(uses, is_same)) uses.push_back(use);
+  };
+  // An FX track within a group, and a track's effects unless it is a sprite with one, are drawn
+  // on a surface.
+  const std::span own(timeline.layers);
   for (const TimelineLayer* layer : timeline.all_layers()) {
-    const Visual* visual = layer->visual();
-    if (!visual) uses.push_back({std::get<FxLayer>(layer->content).effect.preset, over_stage});
-    if (!visual || !visual->finish) continue;
-    for (const EffectLook& effect : visual->finish->effects)
-      uses.push_back({effect.preset, visual->blend});
+    if (const auto* fx = std::get_if<FxLayer>(&layer->content)) {
+      const bool is_own =
+          !std::less()(layer, own.data()) && std::less()(layer, own.data() + own.size());
+      add({fx->effect.preset, is_own ? over_stage : std::nullopt, !is_own});
+      continue;
+    }
+    const Visual& visual = *layer->visual();
+    if (!visual.finish) continue;
+    const std::vector<EffectLook>& effects = visual.finish->effects;
+    const bool is_quad = effects.size() == 1 && std::holds_alternative<SpriteLayer>(layer->content);
+    for (const EffectLook& effect : effects)
+      add({effect.preset, is_quad ? std::optional(visual.blend) : std::nullopt, !is_quad});
   }
-  if (request.rewind_speed) uses.push_back({rewind_preset(), over_stage});
+  if (request.rewind_speed) add({rewind_preset(), over_stage});
   return uses;
 }
 

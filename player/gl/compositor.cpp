@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
-#include <fmt/core.h>
+#include "player/gl/step_painter.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -17,14 +18,12 @@ constexpr int max_polls = 240;
 
 // `x` and `y` count from the target's top left.
 Canvas part_of_target(const RenderTarget& target, int x, int y, Size size) {
-  return {target.framebuffer, target.x + x, target.y + target.size.height - y - size.height, size,
-          false};
-}
-
-Status check_surface_size(const Gl& gl, Size size) {
-  if (std::max(size.width, size.height) <= gl.max_texture_side) return {};
-  return limit_error(fmt::format("a picture of {}x{} is over this GPU's limit of {} pixels a side",
-                                 size.width, size.height, gl.max_texture_side));
+  return {.framebuffer = target.framebuffer,
+          .x = target.x + x,
+          .y = target.y + target.size.height - y - size.height,
+          .size = size,
+          .top_row_first = false,
+          .is_target = true};
 }
 
 }  // namespace
@@ -33,7 +32,9 @@ void Compositor::warm_up() {
   if (is_webgl) {
     // A browser compiles in another process, so there it costs nothing to ask for all of them.
     quads_.start_compiling();
-    for (const auto* shader : {"gaussian.glsl", "reduce.glsl"}) device_.program(shader);
+    for (const auto* shader : {"gaussian.glsl", "reduce.glsl", "group.glsl"})
+      device_.program(shader);
+    device_.program("group.glsl", masked);
     return;
   }
   constexpr Size size = rehearsal_size;
@@ -61,12 +62,17 @@ bool Compositor::is_compiling(const Preset& preset) {
 // Drivers finish compiling at the first draw, for the target's format and the blend. So this draws
 // it once, just outside the target.
 void Compositor::prepare(const EffectUse& use, GLuint framebuffer) {
-  prepared_.emplace(use.preset->hash, use.blend);
+  prepared_.emplace(use.preset->hash, use.blend, use.in_group);
   if (!effects_.compile(*use.preset)) return;
   std::vector<Uniform> params;
   for (const PresetParam& param : use.preset->params) params.push_back(param.initial);
   constexpr Size size = rehearsal_size;
   const Surface input(device_.gl, size, Surface::Depth::bits8);
+  SurfacePool::Loan sheet;
+  if (use.in_group) {
+    sheet = pool_.borrow(size, Surface::Depth::bits16);
+    framebuffer = sheet->framebuffer();
+  }
   device_.begin();
   std::ignore = effects_.paint({.effect = {use.preset.get()},
                                 .params = params,
@@ -80,10 +86,11 @@ void Compositor::prepare(const EffectUse& use, GLuint framebuffer) {
 Status Compositor::draw(const Picture& picture, const RenderTarget& target) {
   picture_ = &picture;
   calm_ = target.reduced_flashing;
-  first_error_ = {};
+  errors_ = {};
   device_.begin();
   textures_.begin(picture);
   effects_.begin();
+  pool_.begin();
   if (draws_without_effects_ < draws_before_surfaces_go) {
     ++draws_without_effects_;
   } else {
@@ -93,11 +100,14 @@ Status Compositor::draw(const Picture& picture, const RenderTarget& target) {
   if (picture.stage.empty() || picture.fit.size.empty()) {
     return quads_.fill(part_of_target(target, 0, 0, target.size), picture.background);
   }
-  plan();
+  plan_steps(picture, device_.gl, effects_, steps_, errors_);
+  const auto hiding = last_that_hides(steps_, {{}, as_vec2(picture.fit.size)});
+  background_hidden_ = hiding.has_value();
+  steps_.erase(steps_.begin(), steps_.begin() + static_cast<std::ptrdiff_t>(hiding.value_or(0)));
   const Canvas stage = part_of_target(target, picture.fit.x, picture.fit.y, picture.fit.size);
   paint_bars(target, stage);
   paint_stage(stage);
-  return first_error_;
+  return errors_.status;
 }
 
 Status Compositor::draw_as_linear(const Picture& picture, const RenderTarget& target) {
@@ -119,42 +129,8 @@ Status Compositor::draw_as_linear(const Picture& picture, const RenderTarget& ta
 }
 
 std::uint64_t Compositor::texture_bytes() const {
-  return textures_.bytes() + effects_.bytes() + surfaces_[0].bytes() + surfaces_[1].bytes() +
+  return textures_.bytes() + pool_.bytes() + surfaces_[0].bytes() + surfaces_[1].bytes() +
          staging_.bytes();
-}
-
-void Compositor::plan() {
-  const Size canvas = picture_->fit.size;
-  steps_.clear();
-  background_hidden_ = false;
-  for (const Layer& layer : picture_->layers) {
-    if (const Effect* effect = std::get_if<Effect>(&layer)) {
-      const Patch stage = Patch::filling({{}, as_vec2(picture_->stage)}, canvas);
-      const Status fits = check_surface_size(device_.gl, canvas);
-      note(fits);
-      if (fits && usable(*effect)) steps_.push_back({nullptr, effect, stage});
-      continue;
-    }
-    const Quad& quad = std::get<Quad>(layer);
-    const std::optional<Patch> patch = Patch::of(quad, picture_->stage, canvas);
-    if (!patch || !(quad.alpha > 0) || (quad.frame && quad.frame->image.bytes().empty())) continue;
-    const Step step{&quad, usable(quad.effect), *patch};
-    if (!step.effect && patch->whole().grown({1, 1}).within(patch->visible(canvas)).empty())
-      continue;
-    if (!step.effect && hides_canvas(quad, *patch, canvas)) {
-      steps_.clear();
-      background_hidden_ = true;
-    }
-    steps_.push_back(step);
-  }
-}
-
-const Effect* Compositor::usable(const Effect& effect) {
-  if (!effect.preset) return nullptr;
-  const Status compiled = effects_.compile(*effect.preset);
-  note(compiled);
-  draws_without_effects_ = 0;
-  return compiled && effect.opacity > 0 ? &effect : nullptr;
 }
 
 void Compositor::paint_bars(const RenderTarget& target, const Canvas& stage) {
@@ -168,15 +144,16 @@ void Compositor::paint_bars(const RenderTarget& target, const Canvas& stage) {
         part_of_target(target, 0, bottom, {width, height - bottom}),
         part_of_target(target, 0, top, {left, stage.size.height}),
         part_of_target(target, right, top, {width - right, stage.size.height})}) {
-    note(quads_.fill(bar, {0, 0, 0, picture_->background.a}));
+    errors_.note(quads_.fill(bar, {0, 0, 0, picture_->background.a}));
   }
 }
 
 void Compositor::paint_stage(const Canvas& stage) {
   const Color background = picture_->background;
   const bool solid = background.a == 255;
-  const auto is_full_screen = [](const Step& step) { return !step.quad; };
-  auto remaining = std::ranges::count_if(steps_, is_full_screen);
+  int remaining = 0;  // full-screen effects
+  for (std::size_t i = 0; i < steps_.size(); i += steps_[i].length())
+    remaining += steps_[i].is_filter() ? 1 : 0;
   std::span<const Step> steps = steps_;
 
   const Surface* frame = lone_frame();
@@ -187,13 +164,15 @@ void Compositor::paint_stage(const Canvas& stage) {
     canvas = next_surface(solid);
     if (!background_hidden_) device_.clear(canvas, premultiplied(background));
   } else if (!background_hidden_) {
-    note(quads_.fill(canvas, background));
+    errors_.note(quads_.fill(canvas, background));
   }
   canvas.opaque = solid || background_hidden_;
 
-  for (const Step& step : steps) {
-    if (step.quad) {
-      paint_quad(step, canvas);
+  StepPainter painter{device_, quads_, effects_, pool_, *picture_, calm_, errors_};
+  for (; !steps.empty(); steps = steps.subspan(steps.front().length())) {
+    const Step& step = steps.front();
+    if (!step.is_filter()) {
+      painter.paint(steps, canvas);
       continue;
     }
     const UvMap whole{{1 / step.patch.area.x, 1 / step.patch.area.y}};
@@ -207,13 +186,13 @@ void Compositor::paint_stage(const Canvas& stage) {
     } else if (remaining == 0) {
       job.blend = Blend::normal;
     }
-    note(effects_.paint(job, canvas));
+    errors_.note(effects_.paint(job, canvas));
   }
 }
 
 // A clip that fills the stage pixel for pixel is already the input of the effect over it.
 const Surface* Compositor::lone_frame() {
-  if (!background_hidden_ || steps_.size() < 2 || steps_[1].quad) return nullptr;
+  if (!background_hidden_ || steps_.size() < 2 || !steps_[1].is_filter()) return nullptr;
   const Quad& quad = *steps_[0].quad;
   const Patch& patch = steps_[0].patch;
   const bool fills_exactly = quad.frame && quad.frame->image.size() == picture_->fit.size &&
@@ -226,39 +205,15 @@ const Surface* Compositor::lone_frame() {
 
 Canvas Compositor::next_surface(bool opaque) {
   const Size size = picture_->fit.size;
-  // In floats, light that is added would go past white, and spoil what is blended over it.
-  const auto adds = [](const Step& step) { return step.quad && step.quad->blend == Blend::add; };
-  const bool overflows =
-      device_.gl.deep_format == DeepFormat::floating && std::ranges::any_of(steps_, adds);
-  const auto depth = opaque || overflows ? Surface::Depth::bits8 : Surface::Depth::bits16;
+  const auto adds = [](const Step& step) { return outer_blends(step).adds; };
+  const auto depth =
+      opaque ? Surface::Depth::bits8 : depth_for(device_.gl, std::ranges::any_of(steps_, adds));
+  draws_without_effects_ = 0;
   std::swap(surfaces_[0], surfaces_[1]);
   if (surfaces_[0].size() != size || surfaces_[0].depth() != depth) {
     surfaces_[0] = Surface(device_.gl, size, depth);
   }
   return canvas_on(surfaces_[0], size);
-}
-
-void Compositor::paint_quad(const Step& step, const Canvas& canvas) {
-  const Quad& quad = *step.quad;
-  if (!step.effect) return note(quads_.paint(quad, step.patch, canvas));
-  const Result<Sampling> input = quads_.effect_input(quad, step.patch);
-  if (!input) return note(input.error());
-  // Footage that fills the stage is a backdrop: blurring or bending it must not uncover its edges.
-  const bool is_backdrop = step.patch.covers(canvas.size);
-  note(effects_.paint({.effect = *step.effect,
-                       .params = picture_->params,
-                       .calm = calm_,
-                       .patch = step.patch,
-                       .input = *input,
-                       .tint = premultiplied(quad.color, quad.alpha),
-                       .blend = quad.blend,
-                       .on_sprite = true,
-                       .has_edges = !is_backdrop},
-                      canvas));
-}
-
-void Compositor::note(const Status& status) {
-  if (first_error_) first_error_ = status;
 }
 
 }  // namespace flipbook::core

@@ -2,17 +2,20 @@
 
 #include <array>
 #include <set>
-#include <span>
+#include <tuple>
 #include <vector>
 
 #include "player/gl/effect_painter.hpp"
 #include "player/gl/fence.hpp"
+#include "player/gl/plan.hpp"
 #include "player/gl/quad_painter.hpp"
+#include "player/gl/surface_pool.hpp"
 
 namespace flipbook::core {
 
 // Orders the passes of a picture. Layers go straight to the target, except those under a
-// full-screen effect, which go to a surface that the effect then reads.
+// full-screen effect, which go to a surface that the effect then reads. Groups are the
+// StepPainter's.
 class Compositor {
  public:
   explicit Compositor(Gl& gl) : device_(gl) {}
@@ -27,34 +30,24 @@ class Compositor {
   bool is_compiling(const Preset& preset);
   void prepare(const EffectUse& use, GLuint framebuffer);
   bool is_prepared(const EffectUse& use) const {
-    return prepared_.contains({use.preset->hash, use.blend});
+    return prepared_.contains({use.preset->hash, use.blend, use.in_group});
   }
   std::uint64_t texture_bytes() const;
 
  private:
-  // A layer that will show.
-  struct Step {
-    const Quad* quad = nullptr;      // null for a full-screen effect
-    const Effect* effect = nullptr;  // null for a plain quad
-    Patch patch;
-  };
-
-  void plan();
-  const Effect* usable(const Effect& effect);
   void paint_bars(const RenderTarget& target, const Canvas& stage);
   void paint_stage(const Canvas& stage);
   const Surface* lone_frame();
   Canvas next_surface(bool opaque);
-  void paint_quad(const Step& step, const Canvas& canvas);
-  void note(const Status& status);
 
   Device device_;
   TextureCache textures_{device_};
   QuadPainter quads_{device_, textures_};
-  EffectPainter effects_{device_};
+  SurfacePool pool_{device_.gl};
+  EffectPainter effects_{device_, pool_};
   std::array<Surface, 2> surfaces_;  // the first is the one last painted
   Surface staging_;                  // of draw_as_linear
-  std::set<std::pair<std::uint64_t, std::optional<Blend>>> prepared_;  // by the preset's hash
+  std::set<std::tuple<std::uint64_t, std::optional<Blend>, bool>> prepared_;  // see is_prepared
   int draws_without_effects_ = 0;
   Fence compiled_{device_.gl};  // after the last work that makes the driver compile
   int polls_ = 0;               // of that fence
@@ -64,7 +57,7 @@ class Compositor {
   bool calm_ = false;
   std::vector<Step> steps_;
   bool background_hidden_ = false;
-  Status first_error_;
+  FirstError errors_;
 };
 
 }  // namespace flipbook::core

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 namespace flipbook::core {
 namespace {
 
@@ -44,6 +46,12 @@ Uniform premultiplied(Color color, double alpha) {
   const float a = static_cast<float>(std::clamp(alpha, 0.0, 1.0) * color.a / 255);
   const auto channel = [a](float value) { return value / 255 * a; };
   return {channel(color.r), channel(color.g), channel(color.b), a};
+}
+
+Status check_surface_size(const Gl& gl, Size size) {
+  if (std::max(size.width, size.height) <= gl.max_texture_side) return {};
+  return limit_error(fmt::format("a picture of {}x{} is over this GPU's limit of {} pixels a side",
+                                 size.width, size.height, gl.max_texture_side));
 }
 
 Device::Device(Gl& functions)
@@ -98,42 +106,59 @@ void Device::clear(const Canvas& canvas, const Uniform& color) {
   aim(canvas);
   gl.ClearColor(color[0], color[1], color[2], color[3]);
   gl.Clear(GL_COLOR_BUFFER_BIT);
-  ++gl.counters.passes;
+  count_pass(canvas);
 }
 
 void Device::draw(Program& program, const Canvas& canvas, const Patch& patch, const Extent& part,
                   std::optional<Blend> blend) {
-  aim(canvas);
   const auto at = [&](Vec2 point) { return strip_corner(gl, canvas, patch, point); };
   const std::array corners{at(part.min), at({part.max.x, part.min.y}), at({part.min.x, part.max.y}),
                            at(part.max)};
   gl.Uniform4fv(program.location("fb_corners"), 4, corners[0].data());
+  draw_strip(canvas, blend);
+  if (canvas.through == 0 || blend == Blend::add) return;
+  // It began as white, so the same in black leaves what shows through.
+  Canvas through{canvas.through, canvas.x, canvas.y, canvas.size};
+  through.opaque = through.in_black = true;
+  draw_strip(through, blend);
+}
 
-  (blend ? gl.Enable : gl.Disable)(GL_BLEND);
+void Device::draw_strip(const Canvas& canvas, std::optional<Blend> blend) {
+  aim(canvas);
+  const auto pass = [&](GLenum source, GLenum target, GLenum source_alpha, GLenum target_alpha) {
+    if (blend && canvas.leaves_alpha(*blend)) {
+      gl.BlendFuncSeparate(source, target, GL_ZERO, GL_ONE);
+    } else {
+      gl.BlendFuncSeparate(source, target, source_alpha, target_alpha);
+    }
+    gl.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    count_pass(canvas);
+  };
+  const GLenum own = canvas.in_black ? GL_ZERO : GL_ONE;
+  (blend || canvas.in_black ? gl.Enable : gl.Disable)(GL_BLEND);
   switch (blend.value_or(Blend::normal)) {
     case Blend::normal:
-      draw_blended(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+      pass(own, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
       break;
     case Blend::add:
-      draw_blended(GL_ONE, GL_ONE, GL_ONE, GL_ONE);
+      pass(own, GL_ONE, GL_ONE, GL_ONE);
       break;
     case Blend::screen:
-      draw_blended(GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+      pass(own, GL_ONE_MINUS_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
       break;
     case Blend::multiply:
-      draw_blended(GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+      pass(GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
       // Where there was nothing to multiply, the sprite shows as it is.
-      if (!canvas.opaque) {
-        draw_blended(GL_ONE_MINUS_DST_ALPHA, GL_ONE, GL_ONE_MINUS_DST_ALPHA, GL_ONE);
+      if (!canvas.opaque && canvas.through == 0) {
+        pass(GL_ONE_MINUS_DST_ALPHA, GL_ONE, GL_ONE_MINUS_DST_ALPHA, GL_ONE);
       }
       break;
   }
 }
 
-void Device::draw_blended(GLenum source, GLenum target, GLenum source_alpha, GLenum target_alpha) {
-  gl.BlendFuncSeparate(source, target, source_alpha, target_alpha);
-  gl.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+void Device::count_pass(const Canvas& canvas) {
   ++gl.counters.passes;
+  if (!canvas.is_target) ++gl.counters.offscreen_passes;
 }
 
 }  // namespace flipbook::core

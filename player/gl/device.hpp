@@ -18,6 +18,14 @@ struct Canvas {
   Size size;
   bool top_row_first = true;  // as in a Surface; a caller's framebuffer has the bottom row first
   bool opaque = false;        // every alpha is known to be 1
+  bool is_target = false;     // the caller's
+  bool keeps_light = false;   // for what will lie under it, as colour with no alpha
+  bool in_black = false;      // what is drawn hides as it would, but brings no colour
+  GLuint through = 0;  // a second framebuffer, if any, for how much of each colour shows through
+
+  bool leaves_alpha(Blend blend) const {
+    return keeps_light && (blend == Blend::add || (blend == Blend::screen && through == 0));
+  }
 };
 
 inline Canvas canvas_on(Surface& surface, Size size) {
@@ -30,9 +38,17 @@ struct Sampling {
   UvMap uv;
   Filter filter = Filter::linear;
   bool opaque = false;
+  Vec2 skew;  // for effects: what the point's y adds to u, and its x to v
 };
 
 Uniform premultiplied(Color color, double alpha = 1);
+Status check_surface_size(const Gl& gl, Size size);
+// For a translucent picture. In floats, light that is added would go past white, and spoil what is
+// blended over it.
+inline Surface::Depth depth_for(const Gl& gl, bool adds) {
+  const bool overflows = adds && gl.deep_format == DeepFormat::floating;
+  return overflows ? Surface::Depth::bits8 : Surface::Depth::bits16;
+}
 
 class Device {
  public:
@@ -58,7 +74,8 @@ class Device {
 
  private:
   void aim(const Canvas& canvas) const;
-  void draw_blended(GLenum source, GLenum target, GLenum source_alpha, GLenum target_alpha);
+  void draw_strip(const Canvas& canvas, std::optional<Blend> blend);
+  void count_pass(const Canvas& canvas);
 
   GlObject vertex_array_;
   GlObject linear_;

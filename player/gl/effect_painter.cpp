@@ -1,6 +1,7 @@
 #include "player/gl/effect_painter.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace flipbook::core {
@@ -8,16 +9,16 @@ namespace {
 
 // Every save of a shader under live reload makes a new program.
 constexpr std::size_t max_kept_programs = 256;
-constexpr int max_idle_draws = 4;
 
 // A blur runs on a grid so coarse that its radius is this many texels, whatever the target's size.
 constexpr double blur_sigma_texels = 2;
 constexpr double blur_reach = 3;  // in radii
 constexpr double max_gather_taps = 16;
 
-double reach_param(const EffectJob& job, std::optional<std::size_t> index) {
+double reach_param(const Effect& effect, std::span<const Uniform> params,
+                   std::optional<std::size_t> index) {
   if (!index) return 0;
-  const double value = std::abs(job.params[job.effect.first_param + *index][0]);
+  const double value = std::abs(params[effect.first_param + *index][0]);
   return std::isnan(value) ? 0 : std::min<double>(value, max_image_side);
 }
 
@@ -51,13 +52,32 @@ void set_gaussian(Program& program, double sigma) {
   program.set("fb_offsets", offsets);
 }
 
+// From stage pixels to those of the scene that the effect is in.
+void use_own_pixels(EffectJob& job) {
+  const double scale = job.effect.scale;
+  const auto own = [&](const Extent& extent) {
+    return Extent{extent.min / scale, extent.max / scale};
+  };
+  const Patch& patch = job.patch;
+  job.patch = {patch.area / scale, patch.origin, patch.x_axis * scale, patch.y_axis * scale};
+  job.input.uv.scale = job.input.uv.scale * scale;
+  job.input.skew = job.input.skew * scale;
+  job.readable = own(job.readable);
+  if (job.part) job.part = own(*job.part);
+}
+
 }  // namespace
+
+double spill_of(const Effect& effect, std::span<const Uniform> params) {
+  return effect.scale * (blur_reach * reach_param(effect, params, effect.preset->blur_param) +
+                         reach_param(effect, params, effect.preset->spill_param));
+}
 
 bool EffectPainter::start_compiling(const Preset& preset) {
   if (programs_.contains(preset.hash)) return false;
   std::string defines;
   if (preset.blur_param) defines += "#define FB_BLURS\n";
-  if (preset.blur_param || preset.spill_param) defines += "#define FB_SPILLS\n";
+  if (spills(preset)) defines += "#define FB_SPILLS\n";
   if (preset.has_before_blur) defines += "#define FB_BEFORE_BLUR\n";
   Programs started{Program(device_.gl, "effect.glsl", defines, &preset)};
   if (preset.blur_param) {
@@ -83,24 +103,17 @@ Status EffectPainter::compile(const Preset& preset) {
 
 void EffectPainter::begin() {
   if (programs_.size() > max_kept_programs) programs_.clear();
-  for (BlurSurfaces& surfaces : blur_surfaces_) ++surfaces.idle_draws;
-  std::erase_if(blur_surfaces_,
-                [](const BlurSurfaces& old) { return old.idle_draws > max_idle_draws; });
 }
 
-std::uint64_t EffectPainter::bytes() const {
-  std::uint64_t total = 0;
-  for (const BlurSurfaces& surfaces : blur_surfaces_) total += 2 * surfaces.pair[0].bytes();
-  return total;
-}
-
-Status EffectPainter::paint(const EffectJob& job, const Canvas& canvas) {
+Status EffectPainter::paint(EffectJob job, const Canvas& canvas) {
   const Preset& preset = *job.effect.preset;
   Programs& programs = programs_.at(preset.hash);
-  const double radius = reach_param(job, preset.blur_param);
-  const double spill = blur_reach * radius + reach_param(job, preset.spill_param);
+  use_own_pixels(job);
+  const double radius = reach_param(job.effect, job.params, preset.blur_param);
+  const bool is_cut = job.edges == Edges::cut;
+  const double spill = job.part || is_cut ? 0 : spill_of(job.effect, job.params) / job.effect.scale;
   const Vec2 density = job.patch.density();
-  const Extent shown = job.patch.whole()
+  const Extent shown = job.part.value_or(job.patch.whole())
                            .grown({spill + 1 / density.x, spill + 1 / density.y})
                            .within(job.patch.visible(canvas.size));
   if (shown.empty()) return {};
@@ -108,7 +121,7 @@ Status EffectPainter::paint(const EffectJob& job, const Canvas& canvas) {
   Program& program = programs.effect;
   if (programs.gather) {
     const BlurGrid grid = plan_blur(job, radius, shown);
-    const Result<const Surface*> result = blur(job, *programs.gather, grid);
+    const Result<SurfacePool::Loan> result = blur(job, *programs.gather, grid);
     if (!result) return result.error();
     const Surface& blurred = **result;
     program.use();
@@ -119,10 +132,8 @@ Status EffectPainter::paint(const EffectJob& job, const Canvas& canvas) {
     device_.bind_second(blurred.texture());
   }
   use(program, job);
-  // A preset that spills reads an input with edges. Any other has its result cut to them.
-  const bool spills = preset.blur_param || preset.spill_param;
-  program.set("fb_mix", {std::min(job.effect.opacity, 1.0), job.has_edges ? 1.0 : 0.0},
-              {job.has_edges && !spills ? 1.0 : 0.0, 0});
+  program.set("fb_mix", {std::min(job.effect.opacity, 1.0), job.edges == Edges::faded ? 1.0 : 0.0},
+              {is_cut ? 1.0 : 0.0, 0});
   device_.draw(program, canvas, job.patch, shown, job.blend);
   return {};
 }
@@ -131,8 +142,8 @@ EffectPainter::BlurGrid EffectPainter::plan_blur(const EffectJob& job, double ra
                                                  const Extent& shown) const {
   const Vec2 density = job.patch.density();
   const Vec2 reach{blur_reach * radius, blur_reach * radius};
-  const Extent needed =
-      job.has_edges ? shown.grown(reach) : shown.grown(reach).within(job.patch.whole());
+  const bool repeats = job.edges == Edges::repeated || job.edges == Edges::cut;
+  const Extent needed = repeats ? shown.grown(reach).within(job.patch.whole()) : shown.grown(reach);
   const double most_texels = device_.gl.max_texture_side - 2;
   const double coarsest = std::max(
       {radius / blur_sigma_texels, needed.size().x / most_texels, needed.size().y / most_texels});
@@ -148,31 +159,18 @@ EffectPainter::BlurGrid EffectPainter::plan_blur(const EffectJob& job, double ra
           radius / cell.x};
 }
 
-// The size depends on the grid alone. Were it left over from earlier draws, so would rounding be.
-std::array<Surface, 2>& EffectPainter::surfaces_for(Size grid) {
-  const auto round_up = [](int side) { return (side + 63) / 64 * 64; };
-  const Size room{round_up(grid.width), round_up(grid.height)};
-  auto found = std::ranges::find(blur_surfaces_, room,
-                                 [](const BlurSurfaces& held) { return held.pair[0].size(); });
-  if (found == blur_surfaces_.end()) {
-    // Sixteen bits keep a faint glow from banding, and a translucent one true to its colour.
-    const auto make = [&] { return Surface(device_.gl, room, Surface::Depth::bits16); };
-    found = blur_surfaces_.insert(found, BlurSurfaces{{make(), make()}});
-  }
-  found->idle_draws = 0;
-  return found->pair;
-}
-
-Result<const Surface*> EffectPainter::blur(const EffectJob& job, Program& gather,
-                                           const BlurGrid& grid) {
-  std::array<Surface, 2>& surfaces = surfaces_for(grid.size);
-  const Size room = surfaces[0].size();
+Result<SurfacePool::Loan> EffectPainter::blur(const EffectJob& job, Program& gather,
+                                              const BlurGrid& grid) {
+  // Sixteen bits keep a faint glow from banding, and a translucent one true to its colour.
+  const auto borrow = [&] { return pool_.borrow(grid.size, Surface::Depth::bits16); };
+  const std::array surfaces{borrow(), borrow()};
+  const Size room = surfaces[0]->size();
   const Vec2 cell = grid.region.size() / as_vec2(grid.size);
   const double pixels_a_cell = cell.x * job.patch.density().x;
   use(gather, job);
   gather.set("fb_cell", cell, {});
-  gather.set("fb_mix", {1, job.has_edges ? 1.0 : 0.0}, {0, gather_taps(pixels_a_cell)});
-  device_.draw(gather, canvas_on(surfaces[0], grid.size), Patch::filling(grid.region, grid.size),
+  gather.set("fb_mix", {1, job.edges == Edges::faded ? 1.0 : 0.0}, {0, gather_taps(pixels_a_cell)});
+  device_.draw(gather, canvas_on(*surfaces[0], grid.size), Patch::filling(grid.region, grid.size),
                grid.region);
 
   const Result<Program*> gaussian = device_.use("gaussian.glsl");
@@ -185,10 +183,10 @@ Result<const Surface*> EffectPainter::blur(const EffectJob& job, Program& gather
   const Vec2 texel{1.0 / room.width, 1.0 / room.height};
   for (const int from : {0, 1}) {
     (*gaussian)->set("fb_step", from == 0 ? Vec2{texel.x, 0} : Vec2{0, texel.y}, {});
-    device_.bind({surfaces[from].texture(), {texel}}, **gaussian);
-    device_.draw(**gaussian, canvas_on(surfaces[1 - from], grid.size), patch, patch.whole());
+    device_.bind({surfaces[from]->texture(), {texel}}, **gaussian);
+    device_.draw(**gaussian, canvas_on(*surfaces[1 - from], grid.size), patch, patch.whole());
   }
-  return surfaces.data();
+  return surfaces[0];
 }
 
 void EffectPainter::use(Program& program, const EffectJob& job) const {
@@ -211,6 +209,8 @@ void EffectPainter::use(Program& program, const EffectJob& job) const {
   program.set("on_sprite", job.on_sprite ? 1.0 : 0.0);
   program.set("fb_clock", {std::floor(seconds), seconds - std::floor(seconds)}, {});
   program.set("fb_edges", job.patch.area, density);
+  program.set("fb_uv_skew", job.input.skew);
+  program.set("fb_readable", job.readable.min, job.readable.max);
   program.set("fb_tint", job.tint);
   program.set("fb_backdrop", job.backdrop);
 }

@@ -1,16 +1,28 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <span>
 #include <unordered_map>
-#include <vector>
 
 #include "player/gl/device.hpp"
+#include "player/gl/surface_pool.hpp"
 
 namespace flipbook::core {
 
-// One run of a preset over a sprite, or over the whole stage.
+// What a preset finds outside its area.
+enum class Edges {
+  repeated,  // the border
+  cut,       // the same, and its result is cut to the area
+  faded,     // nothing
+  open,      // more of the input
+};
+
+inline bool spills(const Preset& preset) {
+  return preset.blur_param || preset.spill_param;
+}
+double spill_of(const Effect& effect, std::span<const Uniform> params);  // in stage pixels
+
+// One run of a preset over a sprite, a group or the whole stage.
 struct EffectJob {
   Effect effect;
   std::span<const Uniform> params;  // the picture's
@@ -21,12 +33,14 @@ struct EffectJob {
   Uniform backdrop{};  // shows where the result is not opaque
   std::optional<Blend> blend;
   bool on_sprite = false;
-  bool has_edges = false;  // there is nothing outside the area; without them, its border repeats
+  Edges edges = Edges::repeated;
+  std::optional<Extent> part;                 // to paint, instead of the area and its spill
+  Extent readable{{-1e9, -1e9}, {1e9, 1e9}};  // past this, the input's border repeats
 };
 
 class EffectPainter {
  public:
-  explicit EffectPainter(Device& device) : device_(device) {}
+  EffectPainter(Device& device, SurfacePool& pool) : device_(device), pool_(pool) {}
 
   // Compiles once for each distinct source, and remembers a failure too.
   Status compile(const Preset& preset);
@@ -34,10 +48,9 @@ class EffectPainter {
   bool start_compiling(const Preset& preset);
   bool is_compiling(const Preset& preset) const;  // after that
   // The preset must have compiled.
-  Status paint(const EffectJob& job, const Canvas& canvas);
+  Status paint(EffectJob job, const Canvas& canvas);
 
   void begin();  // starts a draw, and frees what is no longer in use
-  std::uint64_t bytes() const;
 
  private:
   struct Programs {
@@ -52,19 +65,13 @@ class EffectPainter {
     double sigma = 0;  // in texels
   };
 
-  struct BlurSurfaces {
-    std::array<Surface, 2> pair;  // the result is in the first
-    int idle_draws = 0;
-  };
-
   BlurGrid plan_blur(const EffectJob& job, double radius, const Extent& shown) const;
-  std::array<Surface, 2>& surfaces_for(Size grid);
-  Result<const Surface*> blur(const EffectJob& job, Program& gather, const BlurGrid& grid);
+  Result<SurfacePool::Loan> blur(const EffectJob& job, Program& gather, const BlurGrid& grid);
   void use(Program& program, const EffectJob& job) const;
 
   Device& device_;
+  SurfacePool& pool_;
   std::unordered_map<std::uint64_t, Programs> programs_;
-  std::vector<BlurSurfaces> blur_surfaces_;
 };
 
 }  // namespace flipbook::core

@@ -23,13 +23,28 @@ Extent Extent::within(const Extent& other) const {
           {std::min(max.x, other.max.x), std::min(max.y, other.max.y)}};
 }
 
+Extent Extent::joined(const Extent& other) const {
+  if (empty() || other.empty()) return empty() ? other : *this;
+  return {{std::min(min.x, other.min.x), std::min(min.y, other.min.y)},
+          {std::max(max.x, other.max.x), std::max(max.y, other.max.y)}};
+}
+
+bool Extent::holds(const Extent& other) const {
+  const Extent inner = other.grown({-negligible, -negligible});
+  return inner.min.x >= min.x && inner.min.y >= min.y && inner.max.x <= max.x &&
+         inner.max.y <= max.y;
+}
+
+Extent Extent::rounded_out() const {
+  return {{std::floor(min.x), std::floor(min.y)}, {std::ceil(max.x), std::ceil(max.y)}};
+}
+
 UvMap map_to_texels(const Extent& from, const Extent& texels, Vec2 size) {
   const Vec2 scale = texels.size() / from.size() / size;
   return {scale, texels.min / size - from.min * scale};
 }
 
-std::optional<Patch> Patch::of(const Quad& quad, Size stage, Size canvas) {
-  const auto& corners = quad.corners;
+std::optional<Patch> Patch::of(const std::array<Vec2, 4>& corners, Size stage, Size canvas) {
   const Vec2 across = corners[1] - corners[0];
   const Vec2 down = corners[3] - corners[0];
   const Vec2 zoom = as_vec2(canvas) / as_vec2(stage);
@@ -56,16 +71,32 @@ Vec2 Patch::to_area(Vec2 pixel) const {
          cross_product(x_axis, y_axis);
 }
 
-Extent Patch::visible(Size canvas) const {
-  const Vec2 end = as_vec2(canvas);
-  const Box box =
-      bounds_of(std::array{to_area({}), to_area({end.x, 0}), to_area({0, end.y}), to_area(end)});
+Extent Patch::bounds_of(const Patch& other, const Extent& part) const {
+  const auto at = [&](double x, double y) { return to_area(other.to_canvas({x, y})); };
+  const auto [min, max] = part;
+  const Box box = core::bounds_of(
+      std::array{at(min.x, min.y), at(max.x, min.y), at(min.x, max.y), at(max.x, max.y)});
   return {{box.left, box.top}, {box.right, box.bottom}};
 }
 
+Extent Patch::inner_pixels() const {
+  Extent inner = whole().grown(Vec2{-1.5, -1.5} / density());
+  if (upright()) {
+    // Rounding an extent that is inside out takes it inwards.
+    const auto [min, max] = Patch().bounds_of(*this, whole()).grown({negligible, negligible});
+    const auto [last, first] = Extent{max, min}.rounded_out().grown({0.5, 0.5});
+    inner = bounds_of(Patch(), {first, last});
+  }
+  return inner.min.x > inner.max.x || inner.min.y > inner.max.y ? Extent{area / 2, area / 2}
+                                                                : inner;
+}
+
+Extent Patch::visible(Size canvas) const {
+  return bounds_of(Patch(), {{}, as_vec2(canvas)});
+}
+
 bool Patch::covers(Size canvas) const {
-  const Extent seen = visible(canvas).grown({-negligible, -negligible});
-  return seen.min.x >= 0 && seen.min.y >= 0 && seen.max.x <= area.x && seen.max.y <= area.y;
+  return whole().holds(visible(canvas));
 }
 
 bool Patch::upright() const {

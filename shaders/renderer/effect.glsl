@@ -1,11 +1,13 @@
 // What a preset can use. Its own text follows this file. Names that start with fb_ are private.
-uniform vec2 area;        // the size of the stage or the sprite, in stage pixels
+uniform vec2 area;        // the size of the stage, sprite or group, in stage pixels
 uniform float pixel_size; // of one target pixel, in stage pixels
 uniform float time;       // seconds since the track began
 uniform float calm;       // 1 when the game asks for reduced flashing, else 0
-uniform float on_sprite;  // 1 on a sprite track, 0 on an FX track
+uniform float on_sprite;  // 1 in a track's fx, 0 on an FX track
 
 uniform vec4 fb_uv_map;
+uniform vec2 fb_uv_skew;   // a group's area may lie askew on its surface
+uniform vec4 fb_readable;  // past these corners, the input's border repeats
 uniform vec4 fb_clock;  // whole seconds, and their fraction
 uniform vec4 fb_mix;    // opacity; whether edges cut the input, and the result; gather taps a side
 uniform vec4 fb_backdrop;
@@ -16,7 +18,8 @@ uniform vec4 fb_cell;  // the size of one texel of the blur, in stage pixels
 
 // The input at p, premultiplied.
 vec4 source(vec2 p) {
-  vec4 color = texture(fb_texture, p * fb_uv_map.xy + fb_uv_map.zw);
+  vec2 q = clamp(p, fb_readable.xy, fb_readable.zw);
+  vec4 color = texture(fb_texture, q * fb_uv_map.xy + fb_uv_map.zw + q.yx * fb_uv_skew);
 #ifdef FB_SPILLS
   color *= mix(1.0, fb_coverage(p), fb_mix.y);
 #endif

@@ -9,7 +9,8 @@ constexpr auto hostile_switches = std::to_array<GLenum>(
     {GL_BLEND, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_SCISSOR_TEST, GL_CULL_FACE, GL_RASTERIZER_DISCARD,
      GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_DITHER});
 
-// Uses every kind of pass: uploads, reductions, a plain colour, both kinds of effect.
+// Uses every kind of pass: uploads, reductions, a plain colour, both kinds of effect, and a
+// masked group that is seen through.
 struct BusyPicture {
   explicit BusyPicture(Studio& studio) {
     studio.background = rgba(20, 30, 40);
@@ -20,7 +21,8 @@ struct BusyPicture {
     bar.frame = nullptr;
     bar.alpha = 0.5;
     picture = studio.picture({place(frame, 3, 3, 0.8), glowing, studio.effect(builtin("wave")),
-                              studio.effect(builtin("sepia")), bar});
+                              studio.effect(builtin("sepia")), bar,
+                              Group{.layer_count = 1, .mask_count = 1}, glowing, bar});
   }
 
   Frame frame = pattern_frame({61, 47});
