@@ -92,11 +92,11 @@ Vec2 TextRaster::origin_of(const TextLine& /*line*/) const {
 }
 
 bool TextRaster::paint(std::int64_t /*x*/, std::int64_t /*y*/, Image& /*into*/,
-                       std::size_t /*revealed*/) {
+                       ShownBytes /*shown*/) {
   return false;
 }
 
-std::size_t TextRaster::changes_to_come(const Box& /*area*/, std::size_t /*revealed*/) const {
+std::uint64_t TextRaster::left_out(const Box& /*area*/, ShownBytes /*shown*/) const {
   return 0;
 }
 

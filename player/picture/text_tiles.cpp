@@ -105,6 +105,11 @@ Box place_icon(const Box& room, Size pixels, Vec2 origin, Resolution resolution,
   return resolution.on_grid ? rounded(box, {1, 1}) : box;
 }
 
+ShownBytes shown_bytes(const TextItem& item, const TextLayout& layout) {
+  const std::size_t end = std::min(item.revealed, bytes_revealed(layout, item.reveal));
+  return end < item.text.size() ? ShownBytes{item.concealed, end} : ShownBytes{item.concealed};
+}
+
 std::uint32_t bits_of(Color color) {
   return std::bit_cast<std::uint32_t>(color);
 }
@@ -165,14 +170,13 @@ void for_each_tile(const Box& ink, const Box& wanted, const auto& visit) {
 }
 
 const Frame& painted_tile(Recent<Frame>& tiles, TextRaster& raster, std::uint64_t raster_key,
-                          const Box& area, std::size_t revealed) {
-  const std::uint64_t id =
-      hash_of(raster_key, area.left, area.top, raster.changes_to_come(area, revealed));
+                          const Box& area, ShownBytes shown) {
+  const std::uint64_t id = hash_of(raster_key, area.left, area.top, raster.left_out(area, shown));
   return tiles.get(id, [&] {
     const Box box = area.grown(tile_border);
     Frame frame{id, Image({static_cast<int>(box.right - box.left),
                            static_cast<int>(box.bottom - box.top)})};
-    if (!raster.paint(std::llround(box.left), std::llround(box.top), frame.image, revealed))
+    if (!raster.paint(std::llround(box.left), std::llround(box.top), frame.image, shown))
       frame.image = {};
     const std::size_t bytes = tile_overhead_bytes + frame.image.bytes().size();
     return std::pair(std::move(frame), bytes);
@@ -197,12 +201,12 @@ std::optional<TextBlock> TextTiles::add(const TextItem& item, const FontSet& fon
     return std::pair(made, bytes_of(*made));
   });
   const Vec2 zoom = as_vec2(picture.fit.size) / as_vec2(picture.stage);
-  const Vec2 shown = scale_on_stage(item.placement) * zoom.y;
-  const Vec2 em = shown * layout->largest_em;
+  const Vec2 scale = scale_on_stage(item.placement) * zoom.y;
+  const Vec2 em = scale * layout->largest_em;
   if (!(em.x > 1.0 / 64 && em.y > 1.0 / 64)) return std::nullopt;
 
   const Resolution resolution =
-      choose_resolution(item, shown, TextRaster::max_density(*layout, style));
+      choose_resolution(item, scale, TextRaster::max_density(*layout, style));
   const std::uint64_t raster_key = raster_key_of(layout_key, style, resolution);
   TextRaster& raster = *rasters_.get(raster_key, [&] {
     return std::pair(
@@ -210,8 +214,7 @@ std::optional<TextBlock> TextTiles::add(const TextItem& item, const FontSet& fon
         raster_overhead_bytes + bytes_of(*layout));
   });
   const Transform transform = place_raster(item, raster.size(), resolution, zoom, pixel_art);
-  std::size_t revealed = std::min(item.revealed, bytes_revealed(*layout, item.reveal));
-  if (revealed >= item.text.size()) revealed = SIZE_MAX;
+  const ShownBytes shown = shown_bytes(item, *layout);
 
   const Box whole_stage = box_of(picture.stage);
   const auto is_on_stage = [&](const Box& area) {
@@ -228,7 +231,7 @@ std::optional<TextBlock> TextTiles::add(const TextItem& item, const FontSet& fon
   Box ink = raster.ink();
   for_each_tile(ink, transform.unproject(whole_stage), [&](const Box& area) {
     if (!is_on_stage(area)) return;
-    const Frame& frame = painted_tile(tiles_, raster, raster_key, area, revealed);
+    const Frame& frame = painted_tile(tiles_, raster, raster_key, area, shown);
     if (!frame.image.size().empty()) add_quad(frame, area, tile_border).smooth_edges = false;
   });
   for (std::size_t i = 0; !item.runs.empty() && i < layout->lines.size(); ++i) {
@@ -239,7 +242,7 @@ std::optional<TextBlock> TextTiles::add(const TextItem& item, const FontSet& fon
       const Box area =
           place_icon(icon.box, frame->image.size(), raster.origin_of(line), resolution, pixel_art);
       ink.include(area);
-      if (icon.byte < revealed && is_on_stage(area))
+      if (shown.holds(icon.byte) && is_on_stage(area))
         add_quad(*frame, area, 0).filter = pixel_art ? Filter::nearest : Filter::linear;
     }
   }

@@ -92,30 +92,35 @@ class TextRaster::Painter {
                 (size - layout_->size * density_) * share);
   }
 
-  std::size_t changes_to_come(const Box& area, std::size_t revealed) const {
+  std::uint64_t left_out(const Box& area, ShownBytes shown) const {
     const Vec2 reach = density_ * (4 * layout_->largest_em + style_.outline_width) + sigma_ * 4 +
                        Vec2{std::abs(shadow_offset_.x), std::abs(shadow_offset_.y)} + Vec2{2, 2};
     const Box around = area.grown(reach);
-    std::size_t count = 0;
+    std::uint64_t before = 0;
+    std::uint64_t after = 0;
+    const auto count = [&](std::size_t byte) {
+      before += byte < shown.begin ? 1 : 0;
+      after += byte >= shown.end ? 1 : 0;
+    };
     for (const TextLine& line : lines_in(around)) {
       const double left = (around.left - origin_of(line).x) / density_.x;
       const double right = (around.right - origin_of(line).x) / density_.x;
       for (const auto* glyphs : {&line.glyphs, &line.stand_ins}) {
         for (const PlacedGlyph& glyph : *glyphs) {
           if (glyph.at.x < left || glyph.at.x > right) continue;
-          if (glyph.byte >= revealed) ++count;
-          if (glyphs == &line.stand_ins && glyph.gives_way_at >= revealed) ++count;
+          count(glyph.byte);
+          if (glyphs == &line.stand_ins) count(glyph.gives_way_at);
         }
       }
       for (const PlacedRule& rule : line.rules) {
-        if (rule.byte >= revealed && rule.box.right >= left && rule.box.left <= right) ++count;
+        if (rule.box.right >= left && rule.box.left <= right) count(rule.byte);
       }
     }
-    return count;
+    return before << 32 | after;
   }
 
-  bool paint(const PixelWindow& window, Image& into, std::size_t revealed) {
-    revealed_ = std::min<std::size_t>(revealed, UINT32_MAX);
+  bool paint(const PixelWindow& window, Image& into, ShownBytes shown) {
+    shown_ = shown;
     Fills fills(window, style_.color);
     ColorCanvas colors(window);
     for_each_figure(window.box(), [&](const Figure& figure, Vec2 at, std::optional<Color> color) {
@@ -205,12 +210,12 @@ class TextRaster::Painter {
   void for_each_rule(const TextLine& line, const Visit& visit) const {
     const std::vector<PlacedRule>& rules = line.rules;
     for (std::size_t i = 0; i < rules.size(); ++i) {
-      if (rules[i].byte >= revealed_) continue;
+      if (!shown_.holds(rules[i].byte)) continue;
       PlacedRule rule = rules[i];
       for (; i + 1 < rules.size(); ++i) {
         const PlacedRule& next = rules[i + 1];
-        if (next.byte >= revealed_ || next.color != rule.color || next.box.left != rule.box.right ||
-            next.box.top != rule.box.top)
+        if (!shown_.holds(next.byte) || next.color != rule.color ||
+            next.box.left != rule.box.right || next.box.top != rule.box.top)
           break;
         rule.box.right = next.box.right;
       }
@@ -219,13 +224,13 @@ class TextRaster::Painter {
     }
   }
 
-  // All that is revealed of the lines which reach into `wanted`.
+  // All that is shown of the lines which reach into `wanted`.
   void for_each_figure(const Box& wanted, const Visit& visit) {
     for (const TextLine& line : lines_in(wanted)) {
       const Vec2 origin = origin_of(line);
       for (const auto* glyphs : {&line.glyphs, &line.stand_ins}) {
         for (const PlacedGlyph& glyph : *glyphs) {
-          if (glyph.byte < revealed_ && revealed_ <= glyph.gives_way_at)
+          if (shown_.holds(glyph.byte) && !shown_.holds(glyph.gives_way_at))
             visit(glyph_figure(glyph), origin + glyph.at * density_, glyph.color);
         }
       }
@@ -276,7 +281,7 @@ class TextRaster::Painter {
   double radius_;  // of the outline, in a figure
   Vec2 shadow_offset_;
   Vec2 sigma_;
-  std::size_t revealed_ = 0;
+  ShownBytes shown_;
   Box line_reach_;  // holds the ink of any line, from its origin
   FreeTypeLibrary library_ = open_freetype();
   std::map<std::tuple<std::uint32_t, std::uint32_t, double>, Figure>
@@ -306,12 +311,12 @@ Vec2 TextRaster::origin_of(const TextLine& line) const {
   return painter_->origin_of(line);
 }
 
-bool TextRaster::paint(std::int64_t x, std::int64_t y, Image& into, std::size_t revealed) {
-  return painter_->paint({x, y, into.size()}, into, revealed);
+bool TextRaster::paint(std::int64_t x, std::int64_t y, Image& into, ShownBytes shown) {
+  return painter_->paint({x, y, into.size()}, into, shown);
 }
 
-std::size_t TextRaster::changes_to_come(const Box& area, std::size_t revealed) const {
-  return revealed == SIZE_MAX ? 0 : painter_->changes_to_come(area, revealed);
+std::uint64_t TextRaster::left_out(const Box& area, ShownBytes shown) const {
+  return shown == ShownBytes() ? 0 : painter_->left_out(area, shown);
 }
 
 }  // namespace flipbook::core

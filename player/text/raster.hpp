@@ -8,6 +8,15 @@
 
 namespace flipbook::core {
 
+// The bytes of a text that are seen. The rest take their room.
+struct ShownBytes {
+  std::size_t begin = 0;
+  std::size_t end = UINT32_MAX;
+
+  bool operator==(const ShownBytes&) const = default;
+  bool holds(std::size_t byte) const { return begin <= byte && byte < end; }
+};
+
 // A layout at one resolution, of which any part can be painted. Its pixels are counted from the
 // block's top left. One thread at a time.
 class TextRaster {
@@ -26,10 +35,10 @@ class TextRaster {
   Vec2 origin_of(const TextLine& line) const;  // its left end and baseline
 
   // Overwrites `into`, whose top left is at `x`, `y`. False, leaving it unset, where there is no
-  // ink. It shows the first `revealed` bytes of the text, and no icons.
-  bool paint(std::int64_t x, std::int64_t y, Image& into, std::size_t revealed = SIZE_MAX);
-  // Counts at least what is yet to be revealed in `area`. Equal counts paint it alike.
-  std::size_t changes_to_come(const Box& area, std::size_t revealed) const;
+  // ink. It paints no icons.
+  bool paint(std::int64_t x, std::int64_t y, Image& into, ShownBytes shown = {});
+  // Counts at least what `shown` leaves out of `area`. Equal counts paint it alike.
+  std::uint64_t left_out(const Box& area, ShownBytes shown) const;
 
  private:
   class Painter;

@@ -142,8 +142,8 @@ TEST_CASE("an emoji is revealed whole") {
   const FontSet fonts = noto_emoji();
   const std::string family = "👩\u200d👩\u200d👧";
   const std::string text = family + "🇳🇴";
-  CHECK(Specimen(text, {}, fonts, 0).area() == 0);
-  CHECK(Specimen(text, {}, fonts, family.size()).area() ==
+  CHECK(Specimen(text, {}, fonts, {0, 0}).area() == 0);
+  CHECK(Specimen(text, {}, fonts, {0, family.size()}).area() ==
         Approx(Specimen(family, {}, fonts).area()));
 }
 

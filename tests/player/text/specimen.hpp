@@ -47,7 +47,7 @@ struct Specimen {
   core::Image image;  // with a margin around the ink
 
   Specimen(std::string_view text, const core::TextStyle& style, const core::FontSet& fonts,
-           std::size_t revealed = SIZE_MAX, core::TextRuns runs = {})
+           core::ShownBytes shown = {}, core::TextRuns runs = {})
       : layout(std::make_shared<core::TextLayout>(
             lay_out_text(text, "en", style, fonts, {1'000'000, 1000}, runs))) {
     core::TextRaster raster(layout, style, {1, 1}, false);
@@ -55,7 +55,7 @@ struct Specimen {
     left = static_cast<int>(box.left);
     top = static_cast<int>(box.top);
     image.resize({static_cast<int>(box.right) - left, static_cast<int>(box.bottom) - top});
-    if (!raster.paint(left, top, image, revealed)) std::ranges::fill(image.bytes(), 0);
+    if (!raster.paint(left, top, image, shown)) std::ranges::fill(image.bytes(), 0);
   }
 
   const std::vector<core::PlacedGlyph>& glyphs() const { return layout->lines.at(0).glyphs; }
