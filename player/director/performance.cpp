@@ -51,8 +51,11 @@ OwnStepType* Performance::own_type(const std::string& name) const {
   return found == venue_.own_types.end() ? nullptr : found->second.get();
 }
 
+// A scene that has been round its loop waits, as one that holds does.
 Time Performance::scene_time_left() const {
-  return screen_.playback ? screen_.playback->remaining() : Time();
+  const auto& scene = screen_.playback;
+  const bool waits = !scene || (scene->endless() && scene->position() > scene->unlapped());
+  return waits ? Time() : scene->remaining();
 }
 
 void Performance::start(SceneLoad::Stage stage) {

@@ -353,6 +353,42 @@ TEST_CASE_METHOD(Playhouse, "a rehearsal follows a path and shows where reading 
   CHECK(skipped.tokens == Tokens{"SETFLAG:late", "B"});
 }
 
+TEST_CASE_METHOD(Playhouse, "a scene that loops is left by advance or a skip and in a replay") {
+  scene("t", R"("duration": 800, "loopFrom": 200, "loopTo": 500, "duck": false,
+                "tracks": [{"kind": "cue", "cues": [{"t": 600, "token": "A"}]}])");
+  perform(R"({"type": "wait", "duration": 100},
+             {"type": "say", "text": "Hm", "parallel": true},
+             {"type": "playScene", "scene": "t"}, {"type": "token", "token": "B"})");
+  const auto scene_time = [&] { return director().playing()->time(); };
+  heard();
+  SECTION("a line takes the advance first") {
+    run(1300ms);
+    close_line();
+    CHECK(director().looping());
+    CHECK(director().performing()->awaits_advance());
+    advance();
+    CHECK_FALSE(director().performing()->awaits_advance());
+    run(250ms);
+    CHECK(scene_time() == 550ms);
+    seek(1000ms);
+    CHECK(director().looping());
+    seek(1550ms);
+    CHECK(scene_time() == 550ms);
+    heard();
+    run(250ms);
+    CHECK(heard() == "600:A end:t:finished 1800:B end:x:finished unlock");
+  }
+  SECTION("a skip") {
+    skip();
+    CHECK(heard() == "start:t 600:A* end:t:skipped 900:B* end:x:skipped unlock");
+  }
+  SECTION("a rehearsal") {
+    const Rehearsal watched = Rehearser(files, "").rehearse(*engine.find("x"), {});
+    CHECK(watched.stop == Rehearsal::Stop::ended);
+    CHECK(watched.tokens == std::vector<std::string>{"A", "B"});
+  }
+}
+
 TEST_CASE("a cutscene's file is checked as a whole") {
   const auto [step, message] = GENERATE(table<std::string, std::string>({
       {R"({"type": "mvoe"})", R"(steps[1].type: unknown step type "mvoe"; did you mean "move"?)"},

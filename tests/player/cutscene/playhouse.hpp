@@ -25,7 +25,6 @@ struct Playhouse : Theatre {
     run(0ms);
   }
 
-  void advance() { engine.direct(std::mem_fn(&Director::advance)); }
   void close_line() {
     if (!runner().awaits_advance()) advance();
     advance();

@@ -68,6 +68,9 @@ struct ItemText {
     return fmt::format("panel {} {} {} {} {}", p.corner.x, p.corner.y, p.size.x, p.size.y, p.alpha);
   }
   std::string operator()(const Effect& e) const { return fmt::format("fx {}", e.time.count()); }
+  std::string operator()(const GroupItem& g) const { return "group " + (*this)(g.placement); }
+  std::string operator()(const MaskStart& /*mark*/) const { return "mask"; }
+  std::string operator()(const GroupEnd& /*mark*/) const { return "end"; }
 };
 
 // The events since the last call, the picture, the flags and the music.
@@ -84,7 +87,9 @@ std::string moment_text(Playhouse& house) {
 // Answers as a skip would; a choice that would stop one gets its first option.
 void answer_wait(Playhouse& house) {
   const RunningStep* open = house.runner().dialogue();
-  if (!open) return house.runner().input_wait() ? house.advance() : house.skip();  // a scene holds
+  if (!open) {  // or else a scene holds
+    return house.director().performing()->awaits_advance() ? house.advance() : house.skip();
+  }
   const ScriptStep& step = open->step();
   if (step.type == StepType::say) return house.advance();
   const int option = step.skip_branch ? static_cast<int>(open->offered.size()) : 1;

@@ -17,6 +17,8 @@ class RandomScript {
     auto files = stocked_files();
     files->put("face.png", numbered_png(1, {4, 4}));
     for (const char* id : {"s0", "s1"}) files->put(fmt::format("scenes/{}.json", id), scene());
+    files->put("scenes/card.json", fill(R"({"duration": 4#d0, "tracks": [{"clip": "c"},
+        {"kind": "cue", "cues": [{"t": #t, "token": #k}]}]})"));
     const int count = 5 + below(20);
     std::string steps;
     for (int i = 0; i < count; ++i) {
@@ -76,10 +78,15 @@ class RandomScript {
   }
 
   std::string scene() {
-    return fill(R"({"duration": 1#d00, "keepMusic": #b, "duck": #b, "onEnd": [#k], )") +
-           one_of({"", "", R"("endMode": "hold",)", R"("skippable": false,)"}) +
-           fill(R"("tracks": [{"clip": "c", "loop": true},
-             {"kind": "cue", "cues": [{"t": #t, "token": #k}, {"t": #t, "token": #k}]}]})");
+    std::string json = fill(R"({"duration": 1#d00, "keepMusic": #b, "duck": #b, "onEnd": [#k], )");
+    json += one_of({"", "", R"("endMode": "hold",)", R"("skippable": false,)"});
+    json += one_of(
+        {"", "", R"("loopFrom": #n, "loopTo": 333.3,)", R"("loopFrom": 0, "loopTo": "end",)"});
+    json += R"("tracks": [{"clip": "c", "loop": true},)";
+    json += one_of({"", R"({"kind": "group", "in": #n, "tracks": [
+        {"kind": "scene", "scene": "card", "in": #n, "speed": 1.#d, "loop": #b}]},)"});
+    return json +
+           fill(R"({"kind": "cue", "cues": [{"t": #t, "token": #k}, {"t": #t, "token": #k}]}]})");
   }
 
   std::string flow(int index) {

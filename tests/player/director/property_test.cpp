@@ -1,6 +1,7 @@
 // Promises that hold for every scene, tried on seeded random ones.
 #include "player/timeline/evaluate.hpp"
 #include "tests/player/director/theatre.hpp"
+#include "tests/support/dice.hpp"
 
 using namespace flipbook::test;
 
@@ -8,19 +9,8 @@ namespace {
 
 constexpr int property_cases = 60;
 
-class Dice {
- public:
-  explicit Dice(int seed) : engine_(seed) {}
-  int below(int count) { return static_cast<int>(engine_() % count); }
-  const char* one_of(std::initializer_list<const char*> choices) {
-    return choices.begin()[below(static_cast<int>(choices.size()))];
-  }
-  // A coarse grid, so that cues, ends and inputs often coincide.
-  int time() { return 50 * below(21); }
-
- private:
-  std::mt19937 engine_;
-};
+constexpr int playable_scenes = 3;  // s3 and s4 are only nested
+constexpr int all_scenes = 5;
 
 // Scene n may lead to later ones only, so every chain ends.
 std::string random_token(Dice& dice, int scene) {
@@ -31,8 +21,23 @@ std::string random_token(Dice& dice, int scene) {
                       "STOPMUSIC"});
 }
 
+std::string random_nest(Dice& dice, int scene) {
+  const int in = dice.time() / 2, offset = dice.time() / 5;
+  const char* speed = dice.one_of({"1", "1", "0.5", "1.7"});
+  return fmt::format(
+      R"({{"kind": "scene", "scene": "s{}", "in": {}, "offset": {}, "speed": {}, "loop": {}}})",
+      std::max(scene + 1, playable_scenes), in, offset, speed,
+      dice.one_of({"true", "false", R"("pingpong")"}));
+}
+
 std::string random_track(Dice& dice, int scene) {
-  const int kind = dice.below(4);
+  const int kind = dice.below(scene + 1 < all_scenes ? 6 : 4);
+  if (kind == 5) return random_nest(dice, scene);
+  if (kind == 4) {
+    const int in = dice.time() / 2, length = dice.time();
+    return fmt::format(R"({{"kind": "group", "in": {}, "out": {}, "tracks": [{}]}})", in,
+                       in + length + 50, random_track(dice, scene));
+  }
   if (kind == 0)
     return fmt::format(R"({{"kind": "audio", "src": "half.wav", "at": {}, "fadeOut": 50}})",
                        dice.time());
@@ -53,15 +58,20 @@ std::string random_track(Dice& dice, int scene) {
 
 std::shared_ptr<MemoryFiles> random_project(Dice& dice, const std::string& fields) {
   auto files = stocked_files();
-  for (int scene = 0; scene < 3; ++scene) {
+  for (int scene = 0; scene < all_scenes; ++scene) {
     std::string tracks = random_track(dice, scene);
     for (int n = dice.below(5); n > 0; --n) tracks += "," + random_track(dice, scene);
     const int duration = 50 + dice.time();
     const char* mode = dice.one_of({"end", "end", "hold"});
+    std::string loop;
+    if (dice.below(2) == 0) {
+      const int to = 50 + 50 * dice.below(duration / 50);
+      loop = fmt::format(R"("loopFrom": {}, "loopTo": {}, )", 50 * dice.below(to / 50), to);
+    }
     files->put(
         fmt::format("scenes/s{}.json", scene),
         fmt::format(R"({{"duration": {}, "endMode": "{}", "onEnd": ["{}"], "tracks": [{}], {}}})",
-                    duration, mode, random_token(dice, scene), tracks, fields));
+                    duration, mode, random_token(dice, scene), tracks, loop + fields));
   }
   return files;
 }
@@ -79,14 +89,15 @@ void give_input(Theatre& theatre, int input, Time time) {
   if (input == 0) theatre.skip();
   if (input == 1) theatre.seek(time);
   if (input == 2) theatre.hold_skip(false);
-  if (input >= 3) theatre.hold_skip(true);
+  if (input == 3) theatre.hold_skip(true);
+  if (input >= 4) theatre.advance();
 }
 
-// Plays on, skipping only the holds, which nothing else ends.
+// Plays on, leaving each loop, and skipping only the holds, which nothing else ends.
 void watch_to_the_end(Theatre& theatre) {
   while (theatre.director().current() != 0) {
     theatre.run(1h);
-    theatre.skip();
+    theatre.director().looping() ? theatre.advance() : theatre.skip();
   }
 }
 
@@ -125,14 +136,14 @@ TEST_CASE("any cutting of time into steps gives the same events and picture and 
     Theatre whole(files), cut(files);
     whole.play("s0");
     cut.play("s0");
-    for (int leg = 0; leg < 4; ++leg) {
+    for (int leg = 0; leg < 6; ++leg) {
       const Time length = dice.time() * 1ms;
       whole.run(length);
       run_in_pieces(cut, length, dice);
       REQUIRE(whole.heard() == cut.heard());
       REQUIRE(sprites_of(whole) == sprites_of(cut));
       REQUIRE(whole.director().skip_progress() == cut.director().skip_progress());
-      const int input = dice.below(5);
+      const int input = dice.below(6);
       const Time time = dice.time() * 1ms;
       give_input(whole, input, time);
       give_input(cut, input, time);
@@ -154,6 +165,7 @@ TEST_CASE("a skip at any moment leaves the flags and lasting tokens and kept mus
     skipped.play("s0");
     while (skipped.director().current() != 0) {
       if (dice.below(4) > 0) skipped.run(dice.time() * 1ms);
+      if (dice.below(3) == 0) skipped.advance();
       skipped.skip();
     }
     CHECK(lasting_state(skipped) == lasting_state(watched));
@@ -169,6 +181,7 @@ TEST_CASE("seeking to a time gives the picture of playing to it") {
     const auto files = random_project(dice, R"("duck": true)");
     Theatre played(files), sought(files);
     played.play("s0");
+    played.advance();
     sought.play("s0");
     sought.run(0ms);
     const Time duration = sought.director().playing()->timeline().duration;
@@ -178,6 +191,41 @@ TEST_CASE("seeking to a time gives the picture of playing to it") {
     sought.seek(time);
     CHECK(sprites_of(sought) == sprites_of(played));
   }
+}
+
+TEST_CASE("a snapshot or a reload at any moment changes no event and no picture") {
+  int in_laps = 0, on_the_way_out = 0;
+  for (int seed = 0; seed < property_cases / 2; ++seed) {
+    INFO("seed " << seed);
+    Dice dice(seed);
+    const auto files = random_project(dice, R"("duck": true)");
+    Theatre steady(files);
+    std::optional<Theatre> restored(files);
+    for (Theatre* theatre : {&steady, &*restored}) theatre->play("s0");
+    for (int leg = 0; leg < 8; ++leg) {
+      const Time length = dice.time() * 1ms / (1 + dice.below(3));
+      for (Theatre* theatre : {&steady, &*restored}) theatre->run(length);
+      REQUIRE(restored->heard() == steady.heard());
+      if (dice.below(3) == 0) {
+        for (Theatre* theatre : {&steady, &*restored}) theatre->advance();
+      }
+      const Playback* scene = steady.director().playing();
+      if (!scene) break;
+      if (scene->position() > scene->unlapped()) ++(scene->endless() ? in_laps : on_the_way_out);
+      if (dice.below(2) == 0) {
+        const std::string saved = *restored->engine.save();
+        REQUIRE_OK(restored.emplace(files).engine.restore(saved));
+        REQUIRE(restored->heard().empty());
+      } else {
+        restored->engine.reload();
+        restored->run(0ms);
+        REQUIRE(restored->heard() == "reloaded:" + scene->timeline().id);
+      }
+      REQUIRE(sprites_of(*restored) == sprites_of(steady));
+    }
+  }
+  CHECK(in_laps > 5);
+  CHECK(on_the_way_out > 5);
 }
 
 TEST_CASE("a rewind fires nothing and makes no sound") {
@@ -207,7 +255,7 @@ TEST_CASE("every way out reports end and unduck once") {
     theatre.play("s0");
     for (int leg = dice.below(4); leg > 0; --leg) {
       theatre.run(dice.time() * 1ms);
-      give_input(theatre, dice.below(4), dice.time() * 1ms);
+      give_input(theatre, dice.below(5), dice.time() * 1ms);
     }
     if (dice.below(2) == 0) theatre.stop();
     watch_to_the_end(theatre);

@@ -55,8 +55,8 @@ struct PropLoader final : SceneLoader {
     made->scene = std::make_shared<Timeline>(
         Timeline{.id = request.target.id(),
                  .duration = 1s,
-                 .cues = {{200ms, command_for("A")}, {600ms, command_for("B")}},
-                 .on_end = {command_for("C")}});
+                 .on_end = {command_for("C")},
+                 .cues = {{200ms, command_for("A")}, {600ms, command_for("B")}}});
     return made;
   }
 

@@ -43,6 +43,7 @@ struct Theatre {
   void skip() {
     engine.direct([](Director& director) { director.skip(); });
   }
+  void advance() { engine.direct(std::mem_fn(&Director::advance)); }
   void stop() {
     engine.direct([](Director& director) { director.stop(); });
   }
