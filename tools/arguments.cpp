@@ -329,7 +329,8 @@ class PlayGrammar {
     value(with_target(app), "--input", "LIST",
           "Such as \"2s:skip\": skip, press, release, advance, choose=N, seek=T, stop",
           parse_inputs, out_.run.inputs);
-    value(app, "--until", "T", "Run to this elapsed time, into a hold or past the end", parse_time,
+    value(app, "--until", "T",
+          "Run to this elapsed time, into a hold, round a loop or past the end", parse_time,
           out_.run.until);
     return app;
   }

@@ -38,6 +38,7 @@ typedef struct flipbook_state {
   int64_t time, duration; int32_t stage_width, stage_height; bool paused, rewinding, hint_visible;
   double skip_progress; const char* music; uint64_t late_frames, frame_bytes, peak_frame_bytes;
   bool locked, buffering, has_work, skippable, has_captions; const char* caption; bool looping;
+  int64_t loop_from, loop_to;
 } flipbook_state;
 typedef struct flipbook_marker {
   size_t size; int64_t time; const char* text; bool is_cue;
@@ -1125,6 +1126,8 @@ end
 ---@field hasCaptions boolean
 ---@field caption string? # the lines that are due now, shown or not
 ---@field looping boolean # the scene repeats, and `time` with it, until "advance"
+---@field loopFrom number # that stretch; both 0 for none
+---@field loopTo number
 ---@field hintVisible boolean
 ---@field skipProgress number # 0 to 1
 ---@field music string?
@@ -1144,7 +1147,7 @@ function Player:getState()
     music = text(state.music), lateFrames = number(state.late_frames),
     frameBytes = number(state.frame_bytes), peakFrameBytes = number(state.peak_frame_bytes),
     skippable = state.skippable, hasCaptions = state.has_captions, caption = text(state.caption),
-    looping = state.looping,
+    looping = state.looping, loopFrom = seconds(state.loop_from), loopTo = seconds(state.loop_to),
   }
 end
 

@@ -131,6 +131,9 @@ const flipbook_state* flipbook_get_state(const flipbook_player* player) {
       view.duration = shown->duration.count();
       view.stage_width = shown->stage.width;
       view.stage_height = shown->stage.height;
+      const Lap loop = shown->loop.value_or(Lap());
+      view.loop_from = loop.from.count();
+      view.loop_to = loop.to.count();
     }
     return &view;
   });

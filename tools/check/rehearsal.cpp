@@ -53,6 +53,7 @@ class Spectator {
     has_skipped_ = false;
     if (is_asked) return answer(director, runner.dialogue());
     if (director_.playing() && director_.playing()->holding()) return director.skip();
+    if (director_.playing() && director_.playing()->endless()) return director.advance();
     notes_.stop = Rehearsal::Stop::endless;
   }
 

@@ -25,6 +25,7 @@ constexpr ImU32 groove = IM_COL32(255, 255, 255, 60);
 constexpr ImU32 played = IM_COL32(110, 170, 255, 255);
 constexpr ImU32 marker_ink = IM_COL32(255, 200, 87, 255);
 constexpr ImU32 cue_ink = IM_COL32(120, 224, 170, 255);
+constexpr ImU32 loop_ink = IM_COL32(196, 160, 255, 255);
 constexpr ImU32 error_panel = IM_COL32(96, 16, 22, 235);
 
 ImU32 faded(ImU32 color, float opacity) {
@@ -105,6 +106,7 @@ void Hud::draw_bar(const HudContent& content) const {
     for (const float x : {17 * u, 25 * u})
       pen().AddRectFilled({x, y - 7 * u}, {x + 4 * u, y + 7 * u}, tone(ink));
   }
+  draw_loop(content);
   const float head = x_of(state.time, state.duration);
   pen().AddRectFilled({track_left_, y - 2 * u}, {track_right_, y + 2 * u}, tone(groove), 2 * u);
   pen().AddRectFilled({track_left_, y - 2 * u}, {head, y + 2 * u}, tone(played), 2 * u);
@@ -114,6 +116,31 @@ void Hud::draw_bar(const HudContent& content) const {
   const std::string clock = clock_text(state.time) + " / " + clock_text(state.duration);
   pen().AddText({std::round(track_right_ + 18 * u), std::round(y - ImGui::GetFontSize() / 2)},
                 tone(ink), clock.c_str());
+}
+
+// The stretch that repeats is lit for as long as it does.
+void Hud::draw_loop(const HudContent& content) const {
+  const State& state = content.state;
+  if (state.locked || state.loop_to == Time::zero()) return;
+  const float u = unit_, y = track_y_;
+  pen().AddRectFilled({x_of(state.loop_from, state.duration), y - 6 * u},
+                      {x_of(state.loop_to, state.duration), y + 6 * u},
+                      faded(loop_ink, content.bar_opacity * (state.looping ? 0.55F : 0.22F)),
+                      3 * u);
+  if (!state.looping || is_on_bar(content.mouse)) return;  // where a mark's label may show
+  draw_label("Enter leaves the loop", x_of((state.loop_from + state.loop_to) / 2, state.duration),
+             loop_ink, content.bar_opacity);
+}
+
+// Over the bar, as nearly centred on `x` as there is room for.
+void Hud::draw_label(const std::string& text, float x, std::uint32_t color, float opacity) const {
+  const float u = unit_;
+  const ImVec2 size = ImGui::CalcTextSize(text.c_str());
+  const ImVec2 at{std::round(std::max(12 * u, std::min(x - size.x / 2, width_ - size.x - 12 * u))),
+                  std::round(height_ - (bar_height + 12) * u - size.y)};
+  pen().AddRectFilled({at.x - 8 * u, at.y - 5 * u}, {at.x + size.x + 8 * u, at.y + size.y + 5 * u},
+                      faded(panel, opacity), 4 * u);
+  pen().AddText(at, faded(color, opacity), text.c_str());
 }
 
 // Markers sit above the scrubber and cues below it. The one nearest the mouse shows its text.
@@ -137,14 +164,9 @@ void Hud::draw_marks(const HudContent& content) const {
     }
   }
   if (!nearest) return;
-  const std::string label = clock_text(nearest->time) + "  " + nearest->text;
-  const ImVec2 size = ImGui::CalcTextSize(label.c_str());
-  const float centred = x_of(nearest->time, content.state.duration) - size.x / 2;
-  const ImVec2 at{std::round(std::max(12 * u, std::min(centred, width_ - size.x - 12 * u))),
-                  std::round(height_ - (bar_height + 12) * u - size.y)};
-  pen().AddRectFilled({at.x - 8 * u, at.y - 5 * u}, {at.x + size.x + 8 * u, at.y + size.y + 5 * u},
-                      panel, 4 * u);
-  pen().AddText(at, nearest->is_cue ? cue_ink : marker_ink, label.c_str());
+  draw_label(clock_text(nearest->time) + "  " + nearest->text,
+             x_of(nearest->time, content.state.duration), nearest->is_cue ? cue_ink : marker_ink,
+             1);
 }
 
 void Hud::draw_loading(double progress) const {

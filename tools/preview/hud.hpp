@@ -29,7 +29,9 @@ class Hud {
 
  private:
   void draw_bar(const HudContent& content) const;
+  void draw_loop(const HudContent& content) const;
   void draw_marks(const HudContent& content) const;
+  void draw_label(const std::string& text, float x, std::uint32_t color, float opacity) const;
   void draw_loading(double progress) const;
   void draw_errors(const std::vector<std::string>& errors) const;
   float x_of(Time time, Time duration) const;

@@ -139,11 +139,14 @@ void Run::explain_stop() {
   const auto warn = [&](std::string message) {
     diagnostics_.warnings.push_back(usage_error(std::move(message)));
   };
+  const Director& director = engine_.director();
   if (const auto next = next_input()) {
     warn(fmt::format("the input at {} is ignored: the run ends at {}", format_seconds(*next),
                      format_seconds(elapsed_)));
-  } else if (const Director& director = engine_.director();
-             director.performing() && !director.cutscene()->runner.goes_round()) {
+  } else if (director.looping()) {
+    warn(fmt::format("it stops at {}, where the scene loops until \"advance\"; go on with --input",
+                     format_seconds(elapsed_)));
+  } else if (director.performing() && !director.cutscene()->runner.goes_round()) {
     warn(fmt::format("it stops at {}, where the cutscene waits for the player; go on with --input",
                      format_seconds(elapsed_)));
   }

@@ -56,7 +56,7 @@ class Run {
 
   // Goes on by at most `most`. False, without moving, once there is nothing more to wait for: at
   // `until` if that is set; else at the end, in a hold or a wait that no input will end, or where a
-  // chain of scenes comes round again.
+  // scene's loop or a chain of scenes comes round again.
   bool advance(Time most = Time::max());
   bool has_more() const { return time_to_decision() > Time::zero(); }
 
@@ -66,7 +66,7 @@ class Run {
   Engine& engine() { return engine_; }
   void pull_audio(std::span<float> mix) { std::ignore = engine_.pull_audio(mix); }  // with `sound`
 
-  // Once advance() has said false: warns if the script waits for an input, or some came too late.
+  // Once advance() has said false: warns if it still waits for an input, or some came too late.
   void explain_stop();
 
   // The errors and warnings among the events so far, each once.

@@ -19,17 +19,37 @@ std::string moment_name(const TimePoint& at) {
   return at.marker + (at.offset > Time::zero() ? "+" : "") + format_ms(at.offset);
 }
 
+// How long the target spends on laps after its first; nothing if no input ends them.
+std::optional<Time> time_in_laps(const RunOptions& options) {
+  Run run(options, {.frames = FramePolicy::none});
+  run.start();
+  const Director& director = run.engine().director();
+  const PlaybackId target = director.current();
+  while (const Playback* scene = director.current() == target ? director.playing() : nullptr) {
+    if (!scene->endless()) return scene->position() - scene->unlapped();
+    if (!run.advance()) return std::nullopt;
+  }
+  return Time();
+}
+
 // The elapsed time of a moment. Markers are the target's, and "end" is where the run stops.
-Result<Time> moment_time(const TimePoint& at, const SceneTest& test, const Playback* first,
-                         Time length) {
+Result<Time> moment_time(const TimePoint& at, const SceneTest& test, const RunOptions& options,
+                         const Playback* first, Time length) {
   if (at.marker.empty()) return at.offset;
   if (at.marker == "end") return length + at.offset;
   std::vector<std::string> names;
   for (const auto& [name, time] : first ? first->timeline().markers : Named<Time>()) {
     names.push_back(name);
     if (name != at.marker) continue;
-    if (!test.rewind) return time + at.offset;
-    return from_ms(to_ms(first->timeline().duration - time - at.offset) / *test.rewind);
+    if (test.rewind)
+      return from_ms(to_ms(first->timeline().duration - time - at.offset) / *test.rewind);
+    const auto& loop = first->timeline().loop;
+    if (!loop || time < loop->to) return time + at.offset;
+    const std::optional<Time> laps = time_in_laps(options);
+    if (laps || time + at.offset < loop->to) return time + at.offset + laps.value_or(Time());
+    return Error{
+        .message = fmt::format(
+            R"("{}" comes after the scene's loop, so "input" needs an advance to leave it)", name)};
   }
   return Error{
       .message = fmt::format("unknown marker \"{}\"{}", at.marker, did_you_mean(at.marker, names))};
@@ -37,10 +57,12 @@ Result<Time> moment_time(const TimePoint& at, const SceneTest& test, const Playb
 
 // The names of the pictures, by time.
 Result<std::multimap<Time, std::string>> moments_of(const SceneTest& test, const std::string& file,
-                                                    Run& run, Time length) {
+                                                    const RunOptions& options, Run& run,
+                                                    Time length) {
   std::multimap<Time, std::string> moments;
   for (std::size_t i = 0; i < test.at.size(); ++i) {
-    const auto time = moment_time(test.at[i], test, run.engine().director().shown(), length);
+    const auto time =
+        moment_time(test.at[i], test, options, run.engine().director().shown(), length);
     if (!time)
       return Error{ErrorCode::invalid, file, fmt::format("at[{}]", i), time.error().message};
     moments.emplace(*time, moment_name(test.at[i]));
@@ -75,7 +97,7 @@ Diagnostics play_test(const TestSettings& settings, Canvas& canvas, TestOutcome&
   const Time length = length_of_run(options);
   Run run(options, {.frames = FramePolicy::on_demand, .runs_on = true});
   run.start();
-  const auto moments = moments_of(*test, file, run, length);
+  const auto moments = moments_of(*test, file, options, run, length);
   if (!moments) return stop(moments.error());
   const auto loudness = measure_loudness(options, length + sound_tail);
   if (!loudness) return stop(loudness.error());

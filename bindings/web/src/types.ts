@@ -56,6 +56,9 @@ export interface State {
   caption: string;
   /** The scene repeats from `loopFrom` to `loopTo`, and `time` with it, until `advance`. */
   looping: boolean;
+  /** Both are 0 in a scene with no such stretch. */
+  loopFrom: number;
+  loopTo: number;
 
   skippable: boolean;
   paused: boolean;

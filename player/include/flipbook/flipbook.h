@@ -317,7 +317,8 @@ typedef struct flipbook_state {
   bool has_captions;   /* the scene on screen */
   const char* caption; /* the lines that are due now, shown or not; empty for none */
 
-  bool looping; /* the scene repeats from loopFrom to loopTo, and `time` with it, until ADVANCE */
+  bool looping;                     /* the scene repeats, and `time` with it, until ADVANCE */
+  flipbook_time loop_from, loop_to; /* that stretch of the scene on screen; both 0 for none */
 } flipbook_state;
 
 FLIPBOOK_API const flipbook_state* flipbook_get_state(const flipbook_player* player);

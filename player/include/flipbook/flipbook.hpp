@@ -271,8 +271,9 @@ struct State {
   bool has_work = false;   // with no threads: another update would load or decode more
   bool skippable = false;
   bool has_captions = false;
-  std::string caption{};  // the lines that are due now, shown or not
-  bool looping = false;   // the scene repeats, and `time` with it, until `advance`
+  std::string caption{};        // the lines that are due now, shown or not
+  bool looping = false;         // the scene repeats, and `time` with it, until `advance`
+  Time loop_from{}, loop_to{};  // that stretch; both 0 for none
 };
 
 struct Marker {
@@ -718,7 +719,9 @@ inline State Player::state() const {
           s->skippable,
           s->has_captions,
           s->caption,
-          s->looping};
+          s->looping,
+          Time(s->loop_from),
+          Time(s->loop_to)};
 }
 
 inline std::vector<Marker> Player::markers() const {

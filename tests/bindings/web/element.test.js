@@ -36,6 +36,7 @@ function makePack() {
     "scenes/short.json": { duration: 200, bg: "#00000000", tracks: [{ image: "images/dot.png" }] },
     "scenes/chain.json": { duration: 100, onEnd: ["PLAYSCENE:short"] },
     "scenes/held.json": { duration: 100, endMode: "hold" },
+    "scenes/title.json": { duration: 400, loopFrom: 100, loopTo: 300 },
     "scenes/tall.json": { duration: 1000, width: 90, height: 120 },
     "cutscenes/talk.json": {
       stepTypes: ["juggle"],
@@ -336,6 +337,23 @@ test("it takes the stage's shape, shows the page through, chains, holds and loop
   await run("log.length = 0; element.loop = true; element.scene = 'short'; element.play()");
   await until("log.filter((entry) => entry === 'start').length > 2");
   assert.equal(await run("log.includes('ended')"), false);
+});
+
+test("a scene's loop is left by a click, Enter or the bar's button", async (t) => {
+  const { page, run, until, button } = await show(t, 'pack="game.fbpack" scene="title"');
+  const ways = [
+    () => page.mouse.click(320, 100),
+    () => page.keyboard.press("Enter"),
+    () => run("element.controls = true").then(() => button("Continue").click()),
+  ];
+  for (const leave of ways) {
+    await run("log.length = 0; element.play()");
+    await until("element.player.state.looping");
+    await page.waitForTimeout(450);
+    assert.equal(await run("element.currentTime >= 0.1 && element.currentTime < 0.3"), true);
+    await leave();
+    await until("element.ended && log.includes('end finished')");
+  }
 });
 
 test("it copes with changes while it loads, a move, and its removal", async (t) => {

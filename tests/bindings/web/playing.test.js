@@ -187,7 +187,7 @@ test("the state, markers and contents are those of the pack", async (t) => {
   deepEqual(seen.state, {
     ...{ phase: "playing", playback: 1, loadProgress: 1, buffering: false, id: "intro" },
     ...{ time: 0.25, duration: 1, stageWidth: 160, stageHeight: 90 },
-    looping: false,
+    ...{ looping: false, loopFrom: 0, loopTo: 0 },
     ...{ hasCaptions: false, caption: "", skippable: true, paused: false, rewinding: false },
     ...{ locked: false, hintVisible: true, skipProgress: 0.5, music: "" },
     ...{ lateFrames: 0, frameBytes, peakFrameBytes: frameBytes },

@@ -27,6 +27,10 @@ struct Download {
         {"kind": "cue", "cues": [{"t": 200, "token": "SETFLAG:seen"}]}],
         "onEnd": ["PLAYCUTSCENE:talk"]})");
     put("scenes/film.json", R"({"tracks": [{"clip": "film"}], "onEnd": ["SETFLAG:watched"]})");
+    put("scenes/title.json", R"({"duration": 21000, "loopFrom": 19000, "loopTo": 20000,
+        "tracks": [{"kind": "scene", "scene": "frame"}]})");
+    put("scenes/frame.json", R"({"tracks": [{"kind": "scene", "scene": "film"},
+        {"kind": "cue", "cues": [{"t": 20500, "token": "SOUND:bell.wav"}]}]})");
     put("cutscenes/talk.json", R"({"steps": [{"type": "token", "token": "SOUND:bell.wav"},
         {"type": "say", "text": "Hello", "lid": "hello", "portrait": "face.png"}]})");
     const Outcome packed = run({{program("sceneimport"), "pack", "--quality", "exact", "-o",
@@ -146,6 +150,29 @@ TEST_CASE("a stream starts early and its clock waits for a slow line") {
   CHECK(shown > 120);
   CHECK(game.happenings() ==
         (rewind > 0 ? Lines{"film ends"} : Lines{"SETFLAG:watched", "film ends"}));
+}
+
+TEST_CASE("nested scenes arrive and a loop has its way out at hand") {
+  Download game;
+  REQUIRE(game.player.play("title", {.from = 19s}));
+  game.load();
+  for (int i = 0; i < 29; ++i) {
+    game.step(100ms);
+    REQUIRE(frames_shown(game.player) == Frames{190 + (i + 1) % 10});
+  }
+  const State waiting = game.player.state();
+  CHECK(waiting.looping);
+  CHECK(waiting.time == 19900ms);
+  CHECK(waiting.loop_from == 19s);
+  CHECK(waiting.loop_to == 20s);
+  game.line->is_broken = true;  // nothing more comes
+  REQUIRE(game.player.input(Action::advance));
+  for (int i = 0; i < 10; ++i) {
+    game.step(100ms);
+    REQUIRE(frames_shown(game.player) == Frames{200 + i});
+  }
+  game.step(100ms);
+  CHECK(game.happenings() == Lines{"SOUND:bell.wav", "title ends"});
 }
 
 TEST_CASE("a seek in a stream fetches nothing that it passes over") {

@@ -127,6 +127,18 @@ TEST_CASE_METHOD(
   CHECK(preview->wait().status == 0);
 }
 
+TEST_CASE_METHOD(Desk, "a loop goes on through a save of a nested scene until Enter leaves it") {
+  root.write("scenes/a.json", R"({"duration": 200, "loopFrom": 50, "loopTo": 150,
+      "onEnd": ["BYE"], "tracks": [{"kind": "scene", "scene": "card"}]})");
+  root.write("scenes/card.json", R"({"tracks": [{"clip": "c", "offset": 60000}]})");
+  open({"a"});
+  CHECK(comes_to_show(1));
+  root.write("scenes/card.json", R"({"tracks": [{"clip": "c", "offset": 180000}]})");
+  CHECK(comes_to_show(3));
+  key("Return");
+  CHECK(preview->wait().out == "   0.200s  BYE\n");
+}
+
 TEST_CASE_METHOD(Desk, "the preview exits when its target ends and loops when asked to") {
   root.write("scenes/a.json", R"({"duration": 100, "onEnd": ["LAP"]})");
   const Outcome once = run(display.command({program("sceneplay"), "a"}, root.path()));

@@ -70,6 +70,20 @@ TEST_CASE_METHOD(Tested, "goldens hold the pictures, the trace and the loudness"
         "[{\"name\":\"t\",\"passed\":true,\"updated\":0,\"failures\":[]}]\n");
 }
 
+TEST_CASE_METHOD(Tested, "a marker past a loop is drawn once the input has left it") {
+  root.write("scenes/a.json", R"({"duration": 900, "loopFrom": 100, "loopTo": 300,
+      "markers": {"boom": 400}, "tracks": [
+      {"image": "box.png", "size": [8, 8], "x": 40, "in": 400, "out": 410}]})");
+  CHECK_THAT(sceneplay(1, {"test"}), has_text(R"("boom" comes after the scene's loop)"));
+  CHECK_THAT(sceneplay(0, {"render", "a", "-o", "frames/", "--fps", "10"}),
+             has_text("it stops at 0.3 s, where the scene loops"));
+  CHECK(std::distance(fs::directory_iterator(root / "frames"), {}) == 3);
+  put_test(R"(, "input": "750ms:advance")");
+  sceneplay(0, {"test", "--update"});
+  CHECK(read_png(root / "tests/golden/t/boom.png").row(27)[4 * 40] == 255);
+  CHECK_THAT(golden("trace.jsonl"), has_text(R"({"t":900,"event":"end")"));
+}
+
 TEST_CASE_METHOD(Tested, "a move of one pixel fails, and leaves a map of the difference") {
   put_scene({.x = 41});
   CHECK_THAT(sceneplay(1, {"test"}),

@@ -33,6 +33,7 @@ export class ControlBar {
   readonly #menu = make("select", { "aria-label": "Language", title: "Language" });
   readonly #language = make("div", { class: "icon language", part: "button language" });
   readonly #play: HTMLElement;
+  readonly #onward: HTMLElement;
   readonly #skip: HTMLElement;
   readonly #mute: HTMLElement;
   readonly #captions: HTMLElement;
@@ -51,6 +52,10 @@ export class ControlBar {
       transport.setScrubbing.bind(transport),
     );
     this.#play = iconButton("play", "play", "Play", face.togglePlay.bind(face));
+    this.#onward = iconButton("onward", "onward", "Continue", () => {
+      if (transport.paused) face.togglePlay();
+      face.advance();
+    });
     this.#skip = iconButton("skip", "skip", "Skip", face.skip.bind(face));
     this.#mute = iconButton("mute", "sound", "Mute", () => {
       const isSilent = remote.muted || remote.volume === 0;
@@ -71,8 +76,8 @@ export class ControlBar {
       remote.language = this.#menu.value;
     });
     this.#language.append(icon("language"), this.#menu);
-    const row = make("div", { class: "row" }, this.#play, this.#skip, this.#time, this.#mute);
-    row.append(this.#volume.node, this.#captions, this.#language, this.#full);
+    const row = make("div", { class: "row" }, this.#play, this.#onward, this.#skip, this.#time);
+    row.append(this.#mute, this.#volume.node, this.#captions, this.#language, this.#full);
     this.node.append(this.#scrub.node, row);
   }
 
@@ -87,11 +92,13 @@ export class ControlBar {
     const { fullScreen } = this.#face;
     if (ended) relabel(this.#play, "replay", "Replay");
     else relabel(this.#play, paused ? "play" : "pause", paused ? "Play" : "Pause");
+    this.#offer(this.#onward, !!state?.looping && !isCutscene && this.#transport.begun);
     this.#offer(this.#skip, !!state?.skippable && (isCutscene || state.phase === "holding"));
 
     const hasLength = Number.isFinite(duration);
     this.#offer(this.#scrub.node, hasLength);
     if (hasLength) this.#scrub.render(time, duration, markers);
+    this.#scrub.showLoop(state?.loopFrom ?? 0, state?.loopTo ?? 0);
     const length = hasLength ? ` / ${clockText(duration)}` : "";
     setText(this.#time, state ? clockText(time) + length : "");
 

@@ -142,6 +142,8 @@ export class Face {
     const transport = this.#transport;
     const { player, state, error, paused, ended, isCutscene, isLoading } = transport;
     const isInUse = this.#isAwake || this.#bar.isInUse;
+    // In a cutscene it is the dialogue box that offers to go on.
+    const waits = state?.phase === "holding" || (!!state?.looping && !isCutscene);
     const classes = {
       "with-controls": controls,
       blank: !state?.id,
@@ -150,11 +152,11 @@ export class Face {
       full: this.fullScreen.isOn,
       // With no doctype, a height of 100% would be the window's.
       quirks: frame.ownerDocument.compatMode === "BackCompat",
-      resting: controls && !paused && !isInUse && state?.phase !== "holding",
+      resting: controls && !paused && !isInUse && !waits,
     };
     for (const [name, on] of Object.entries(classes)) frame.classList.toggle(name, on);
     if (state?.id) frame.style.setProperty("--ratio", `${state.stageWidth} / ${state.stageHeight}`);
-    setAttribute(frame, "tabindex", controls || isCutscene ? "0" : "-1");
+    setAttribute(frame, "tabindex", controls || isCutscene || state?.loopTo ? "0" : "-1");
     setAttribute(frame, "aria-label", isCutscene ? "Cutscene player" : "Scene player");
     setAttribute(frame, "lang", "en");
 
@@ -214,11 +216,13 @@ export class Face {
       isSpent = !this.#soundCue.hidden;
     });
     this.#screen.addEventListener("click", ({ target }) => {
-      const { isCutscene, paused } = this.#transport;
+      const { isCutscene, paused, state, takesAdvance } = this.#transport;
       const isOnPicture = target === this.#canvas || target === this.#screen;
       if (isOnPicture && !isSpent) {
         if (isCutscene && !paused) {
           if (this.dialogue.isOpen || !wasResting) this.advance();
+        } else if (!paused && (this.#remote.controls ? state?.looping : takesAdvance)) {
+          this.advance();
         } else if (this.#remote.controls && !wasResting) {
           this.togglePlay();
         }

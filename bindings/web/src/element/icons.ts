@@ -8,6 +8,7 @@ const paths = {
   pause: ["M7 6h2v12H7zM15 6h2v12h-2z", ""],
   replay: ["", "M5.2 9A7.5 7.5 0 1 1 4.8 14.5M4.5 4.5V9.5h5"],
   skip: ["M6 6.5v11l8-5.5z", "M18 6v12"],
+  onward: ["", "M5 12h14m-6-6 6 6-6 6"],
   next: ["M7 9.5h10L12 16z", ""],
   sound: [speaker, "M15.5 9.5a3.5 3.5 0 0 1 0 5M18 6.5a7.5 7.5 0 0 1 0 11"],
   muted: [speaker, "M16 9.5l5 5m0-5-5 5"],

@@ -39,6 +39,11 @@ function sceneKeys(transport: Transport): Keys {
   };
 }
 
+function loopKeys(remote: Remote, face: Face): Keys {
+  const advance = face.advance.bind(face);
+  return { Enter: advance, " ": remote.controls ? undefined : advance };
+}
+
 function controlKeys(remote: Remote, face: Face): Keys {
   const turn = (by: number) => () => {
     remote.volume = Math.min(Math.max(Math.round(100 * (remote.volume + by)) / 100, 0), 1);
@@ -74,6 +79,7 @@ export function actOnKey(
   if (focused.matches(".scrub *")) key = sideways[key] ?? key;
   const tables = [
     transport.isCutscene ? cutsceneKeys(face, key, focused) : {},
+    transport.takesAdvance ? loopKeys(remote, face) : {},
     remote.controls && Number.isFinite(transport.duration) ? sceneKeys(transport) : {},
     remote.controls ? controlKeys(remote, face) : {},
   ];

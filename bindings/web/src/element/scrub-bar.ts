@@ -31,6 +31,7 @@ export class Slider {
 
 export class ScrubBar extends Slider {
   readonly #tip = make("div", { class: "tip", hidden: "", "aria-hidden": "true" });
+  readonly #loop = make("i", { class: "loop", part: "loop", hidden: "" });
   #markers: readonly Landmark[] = [];
   #duration = 0;
   #held = false;
@@ -67,6 +68,7 @@ export class ScrubBar extends Slider {
       this.#markers = markers;
       this.#duration = duration;
       this.track.replaceChildren(
+        this.#loop,
         ...markers.slice(0, mostMarkersDrawn).map((marker) => {
           const tick = make("i", { class: "marker", part: "marker" });
           tick.style.left = `${(100 * marker.time) / duration}%`;
@@ -77,6 +79,14 @@ export class ScrubBar extends Slider {
     const here = markers.find((marker) => Math.abs(marker.time - time) < 1e-3);
     const clock = `${clockText(time)} of ${clockText(duration)}`;
     this.set(time, duration, here ? `${clock}, ${here.name}` : clock);
+  }
+
+  /** The stretch that repeats, after `render`. */
+  showLoop(from: number, to: number): void {
+    show(this.#loop, to > from);
+    if (to <= from) return;
+    this.#loop.style.left = `${(100 * from) / this.#duration}%`;
+    this.#loop.style.width = `${(100 * (to - from)) / this.#duration}%`;
   }
 
   /** Shows the tip at the pointer, and gives its time. */

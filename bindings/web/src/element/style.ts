@@ -141,6 +141,10 @@ select, option { color: var(--text); background: var(--panel); }
 :focus-visible + .track::after { outline: 2px solid var(--text); outline-offset: 2px; }
 :active + .track::after { scale: 1.25; }
 .marker { width: 3px; height: 10px; background: var(--text); box-shadow: 0 0 0 1px #0005; }
+.loop {
+  position: absolute; inset-block: -4px; border-radius: 3px;
+  background: color-mix(in srgb, var(--accent) 35%, transparent);
+}
 .scrub { --fill: var(--accent); margin: 0 2px -4px; }
 .volume { --fill: var(--text); flex: none; width: 84px; height: 44px; margin-left: -4px; }
 .tip {

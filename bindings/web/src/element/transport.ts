@@ -109,6 +109,11 @@ export class Transport {
     return this.isCutscene ? Infinity : (this.state?.duration ?? NaN);
   }
 
+  /** The scene has a stretch that repeats, and has yet to get past it. */
+  get takesAdvance(): boolean {
+    return !this.state?.rewinding && this.time < (this.state?.loopTo ?? 0);
+  }
+
   /** Keeps what has been asked for so far, such as to play. */
   async load(canvas: HTMLCanvasElement): Promise<void> {
     const { signal } = (this.#loading = new AbortController());

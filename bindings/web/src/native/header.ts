@@ -183,6 +183,8 @@ export const state = struct("flipbook_state", {
   hasCaptions: bool,
   caption: text,
   looping: bool,
+  loopFrom: seconds,
+  loopTo: seconds,
 });
 
 export const marker = struct("flipbook_marker", { size, time: seconds, text, isCue: bool });
