@@ -32,6 +32,8 @@ inline constexpr int bus_count = 3;
 inline constexpr std::array<std::string_view, bus_count> bus_names{"music", "effects", "voice"};
 
 inline constexpr double max_volume = 10;  // low enough to catch a volume written as a percentage
+inline constexpr double min_sound_speed = 0.01;  // beyond these two, a track is silent
+inline constexpr double max_sound_speed = 32;
 inline constexpr double default_rewind_speed = 2;
 inline constexpr double min_rewind_speed = 0.01;
 inline constexpr double max_rewind_speed = 1000;
@@ -46,6 +48,13 @@ struct SoundSpec {
   Time fade_out{};             // linear, up to the end; a looping sound has no end of its own
   bool loop = false;
   Bus bus = Bus::music;
+  double speed = 1;           // as of a tape: all times here are the file's
+  Time from{};                // how far in it starts, counting every pass
+  std::optional<Time> until;  // likewise, where it ends
+  double duck = 1;            // its gain while a voice plays
+
+  // What `time` of the file takes to play.
+  Time at_speed(Time time) const;
 
   bool operator==(const SoundSpec&) const = default;
 };

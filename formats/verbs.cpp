@@ -1,6 +1,7 @@
 // The player's own verbs: from a token's text arguments to an Action.
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -128,7 +129,10 @@ Action play_music(Arguments& args) {
 Action play_scene_audio(Arguments& args) {
   return PlaySceneAudio{{args.source(), args.time("trimStart").value_or(Time()), args.time("dur"),
                          args.volume(), args.time("fadeIn").value_or(Time()),
-                         args.time("fadeOut").value_or(Time()), args.loop(), args.bus()}};
+                         args.time("fadeOut").value_or(Time()), args.loop(), args.bus(),
+                         args.number("speed", min_sound_speed, max_sound_speed).value_or(1),
+                         args.time("from").value_or(Time()), args.time("until"),
+                         args.number("duck", 0, 1).value_or(1)}};
 }
 
 struct BuiltinVerb {
@@ -151,6 +155,10 @@ constexpr std::array<BuiltinVerb, 10> builtin_verb_table{{
 }};
 
 }  // namespace
+
+Time SoundSpec::at_speed(Time time) const {
+  return speed == 1 ? time : Time(std::llround(static_cast<double>(time.count()) / speed));
+}
 
 Result<Action> interpret(const Token& token) {
   for (const BuiltinVerb& verb : builtin_verb_table) {

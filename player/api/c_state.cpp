@@ -148,7 +148,7 @@ const flipbook_marker* flipbook_marker_at(const flipbook_player* player, size_t 
     if (index >= markers.size() + cues.size()) return nullptr;
     const TimedCommand* cue = index < markers.size() ? nullptr : &cues[index - markers.size()];
     auto& [text, view] = player->marker;
-    text = cue ? cue->command.text : markers[index].first;
+    text = cue ? cue->command->text : markers[index].first;
     view = {sizeof view, (cue ? cue->time : markers[index].second).count(), text.c_str(),
             cue != nullptr};
     return &view;

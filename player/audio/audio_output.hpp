@@ -22,7 +22,7 @@ struct SetVolume {
   double volume = 1;
 };
 
-using MixCommand = std::variant<StartSound, StopVoice, SetVolume>;
+using MixCommand = std::variant<StartSound, StopVoice, SteerVoice, SetVolume>;
 
 // Every method belongs to the game's thread, except `pull` and `revise`, which one other thread may
 // call meanwhile. None of the others waits for it or reads a file.

@@ -11,6 +11,8 @@ void apply_command(const MixCommand& command, Mixer& mixer) {
     mixer.start(start->command, start->sound);
   } else if (const auto* stop = std::get_if<StopVoice>(&command)) {
     mixer.stop(*stop);
+  } else if (const auto* steer = std::get_if<SteerVoice>(&command)) {
+    mixer.steer(*steer);
   } else if (const auto* set = std::get_if<SetVolume>(&command)) {
     mixer.set_volume(set->bus, set->volume);
   }

@@ -8,8 +8,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t block_samples = 2 * 256;
-constexpr Time readying_time = 1s;  // for a stream to open and seek
-constexpr Time remembered_time = 2s;
 constexpr Time volume_glide_time = 20ms;
 // A hit or a click is mostly its attack, and live output is always mixed a little ahead.
 constexpr Time longest_short_sound = 1s;
@@ -20,16 +18,13 @@ constexpr Time longest_line = 10s;  // of speech, or the ring of a bell
 
 void Mixer::start(const StartVoice& command, const std::shared_ptr<const Sound>& sound) {
   if (!sound) return;
-  const Resampler& resampler =
-      resamplers_.try_emplace(sound->rate, sound->rate, rate_).first->second;
-  const auto [found, is_new] = voices_.try_emplace(command.voice, command, sound, resampler, rate_);
+  const auto [found, is_new] = voices_.try_emplace(command.voice, command, sound, rate_);
   if (!is_new) return;
   Voice& voice = found->second;
   if (next_ && *next_ > voice.begin()) {
     if (command.played == Time{} &&
-        *next_ - voice.begin() <= frames_in(latest_whole_start, rate_) &&
-        voice.end() - voice.begin() <= frames_in(longest_short_sound, rate_)) {
-      voice.delay(*next_ - voice.begin());
+        *next_ - voice.begin() <= frames_in(latest_whole_start, rate_)) {
+      voice.delay_to(*next_, frames_in(longest_short_sound, rate_));
     }
     voice.join_at(*next_);
   }
@@ -51,11 +46,34 @@ void Mixer::stop(const StopVoice& command) {
   Voice& voice = found->second;
   const std::int64_t at = frames_in(command.at, rate_);
   const std::int64_t from = voice.heard() && next_ ? std::max(at, *next_) : at;
-  if (at > voice.begin() || voice.heard()) {
-    const std::int64_t end = at > voice.begin() ? frames_in(command.at + command.fade, rate_) : at;
-    voice.fade_away({from, std::max(end, from + declick_frames(rate_))});
-    return;
+  if (at <= voice.begin() && !voice.heard()) return cancel(voice);
+  const std::int64_t end = at > voice.begin() ? frames_in(command.at + command.fade, rate_) : at;
+  steer({command.voice, command.at});
+  voice.fade_away({from, std::max(end, from + declick_frames(rate_))});
+}
+
+void Mixer::steer(const SteerVoice& command) {
+  const auto found = voices_.find(command.voice);
+  if (found == voices_.end() || !found->second.itinerary().follows_scene()) return;
+  Voice& voice = found->second;
+  Itinerary& itinerary = voice.itinerary();
+  const Time mixed = next_ ? FrameRate{rate_, 1}.start_of(*next_) : Time();
+  if (command.laps) {
+    // Live, the mix may have gone round once more already.
+    if (next_ && frames_in(itinerary.seam_after(*command.laps), rate_) < *next_) {
+      const std::int64_t next = *next_;
+      leave();
+      join_at(next);
+    }
+    itinerary.set_laps(*command.laps);
+  } else if (frames_in(command.at, rate_) < voice.begin() && !voice.heard()) {
+    cancel(voice);
+  } else {
+    itinerary.leave_scene(voice.heard() ? std::max(command.at, mixed) : command.at);
   }
+}
+
+void Mixer::cancel(Voice& voice) {
   const auto [first, last] = booked_.equal_range(voice.begin());
   const auto booking = std::find_if(first, last, [&](auto& each) { return each.second == &voice; });
   if (booking != last) {
@@ -63,7 +81,7 @@ void Mixer::stop(const StopVoice& command) {
   } else {
     std::erase(active_, &voice);
   }
-  voices_.erase(found);
+  voices_.erase(VoiceId(voice.id));
 }
 
 void Mixer::set_volume(Bus bus, double volume) {
@@ -107,13 +125,12 @@ void Mixer::keep_whole(VoiceId id, std::int64_t frame) {
   Voice& voice = found->second;
   // Pieces of music must meet exactly.
   const Time longest = voice.bus == Bus::music ? longest_short_sound : longest_line;
-  if (voice.end() - voice.begin() <= frames_in(longest, rate_)) voice.delay(frame - voice.begin());
+  voice.delay_to(frame, frames_in(longest, rate_));
 }
 
 bool Mixer::plays_through(std::int64_t frame) const {
-  return std::ranges::any_of(active_, [&](const Voice* voice) {
-    return voice->begin() < frame && voice->end() > frame + declick_frames(rate_);
-  });
+  return std::ranges::any_of(active_,
+                             [&](const Voice* voice) { return voice->plays_through(frame); });
 }
 
 // Mixes a little more from where it was, fading out, into the tail.
@@ -155,6 +172,8 @@ void Mixer::render(std::span<float> interleaved) {
     interleaved = interleaved.subspan(block.size());
     wake_and_retire(*next_);
     for (std::vector<float>& bus : buses_) bus.assign(block.size(), 0);
+    context_.ducker.clear();
+    for (Voice* voice : active_) voice->look_ahead(*next_, context_.ducker);
     bool sounding = false;
     for (Voice* voice : active_) {
       sounding |= voice->add_to(*next_, buses_[static_cast<int>(voice->bus)], context_);

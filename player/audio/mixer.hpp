@@ -17,7 +17,8 @@ namespace flipbook::core {
 // zero, and the samples do not depend on how the mix is cut into blocks. One thread at a time.
 class Mixer {
  public:
-  explicit Mixer(int rate = 48'000, Streaming streaming = {}) : rate_(rate), context_{streaming} {}
+  explicit Mixer(int rate = 48'000, Streaming streaming = {})
+      : rate_(rate), context_{rate, streaming} {}
 
   int rate() const { return rate_; }
 
@@ -25,6 +26,7 @@ class Mixer {
   // then begins partway in, unless it is short and only just late: that one is played whole.
   void start(const StartVoice& command, const std::shared_ptr<const Sound>& sound);
   void stop(const StopVoice& command);
+  void steer(const SteerVoice& command);
   void set_volume(Bus bus, double volume);
 
   // Overwrites `interleaved` with the frames from `first` on. Where these do not follow the last
@@ -48,6 +50,7 @@ class Mixer {
   std::vector<Error> take_failures() { return std::exchange(context_.failures, {}); }
 
  private:
+  void cancel(Voice& voice);
   void leave();
   void join_at(std::int64_t frame);
   void wake_and_retire(std::int64_t frame);
@@ -55,7 +58,6 @@ class Mixer {
   void add_tail(std::span<float> interleaved);
 
   int rate_;
-  std::map<int, Resampler> resamplers_;  // by the sound's rate
   VoiceContext context_;
   std::unordered_map<VoiceId, Voice> voices_;
   std::multimap<std::int64_t, Voice*> booked_;  // by their start, while that is far off

@@ -6,6 +6,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "formats/base/time.hpp"
+
 namespace flipbook::core {
 namespace {
 
@@ -15,6 +17,7 @@ constexpr double filter_cutoff = 0.455;
 constexpr double kaiser_beta = 9;
 constexpr double most_phases = 640;  // 11,025 to 48,000 Hz; odder ratios interpolate between rows
 constexpr std::size_t lanes = 16;
+constexpr int steps_per_hertz = 1000;  // so that no speed drifts by a millisecond in a day
 
 double bessel_i0(double x) {
   double sum = 1;
@@ -41,11 +44,15 @@ std::array<float, 2> weigh(const float* stereo, const float* weights, std::size_
 
 }  // namespace
 
-Resampler::Resampler(int from_rate, int to_rate)
-    : step_(from_rate / std::gcd(from_rate, to_rate)),
-      divisions_(to_rate / std::gcd(from_rate, to_rate)) {
-  if (from_rate == to_rate) return;
-  const double stretch = std::max(1.0, 1.0 * from_rate / to_rate);
+Resampler::Resampler(int from_rate, int to_rate, double speed)
+    : step_(std::llround(from_rate * speed * steps_per_hertz)),
+      divisions_(std::int64_t{to_rate} * steps_per_hertz) {
+  const std::int64_t common = std::gcd(step_, divisions_);
+  step_ /= common;
+  divisions_ /= common;
+  if (step_ == divisions_) return;
+  const double stretch =
+      std::max(1.0, static_cast<double>(step_) / static_cast<double>(divisions_));
   phases_ = std::min(divisions_, static_cast<std::int64_t>(std::ceil(most_phases / stretch)));
   taps_ = static_cast<std::int64_t>(std::ceil(filter_taps * stretch / lanes) * lanes);
   const double half = static_cast<double>(taps_) / 2;
@@ -66,9 +73,13 @@ Resampler::Resampler(int from_rate, int to_rate)
 }
 
 Resampler::Range Resampler::input_for(Range output) const {
-  const std::int64_t first = output.first * step_ / divisions_;
-  const std::int64_t last = (output.first + output.count - 1) * step_ / divisions_;
+  const std::int64_t first = mul_div_floor(output.first, step_, divisions_);
+  const std::int64_t last = mul_div_floor(output.first + output.count - 1, step_, divisions_);
   return {first - (taps_ - 1) / 2, last - first + taps_};
+}
+
+std::int64_t Resampler::input_at(std::int64_t output) const {
+  return -mul_div_floor(-output, step_, divisions_);
 }
 
 void Resampler::convert(std::span<const float> input, std::int64_t first,
@@ -78,7 +89,7 @@ void Resampler::convert(std::span<const float> input, std::int64_t first,
     return;
   }
   const std::size_t row_size = 2 * taps_;
-  std::int64_t position = first * step_ % divisions_;
+  std::int64_t position = first % divisions_ * step_ % divisions_;
   for (std::size_t i = 0; i < output.size(); i += 2, position += step_) {
     const float* window = &input[2 * (position / divisions_)];
     const std::int64_t phase = position % divisions_ * phases_;

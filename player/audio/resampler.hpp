@@ -10,7 +10,7 @@ namespace flipbook::core {
 // blocks of any size, loops and seeks all give the same samples. Equal rates copy.
 class Resampler {
  public:
-  Resampler(int from_rate, int to_rate);
+  Resampler(int from_rate, int to_rate, double speed = 1);
 
   struct Range {
     std::int64_t first = 0;
@@ -19,6 +19,7 @@ class Resampler {
 
   // The input frames that `output` is made from. They may start before 0.
   Range input_for(Range output) const;
+  std::int64_t input_at(std::int64_t output) const;  // the first that is not before that frame
   // Makes stereo frames from index `first` on, out of exactly their `input_for`.
   void convert(std::span<const float> input, std::int64_t first, std::span<float> output) const;
 

@@ -140,7 +140,7 @@ std::vector<Playback::TokenTrace> Playback::lasting_tokens() const {
   const std::vector<TimedCommand>& cues = timeline_->cues;
   for (std::size_t i = 0; !rewinding() && i < cues.size() + timeline_->on_end.size(); ++i) {
     const bool is_cue = i < cues.size();
-    const Command& command = is_cue ? cues[i].command : timeline_->on_end[i - cues.size()];
+    const Command& command = is_cue ? *cues[i].command : timeline_->on_end[i - cues.size()];
     if (command.cosmetic) continue;
     tokens.push_back({key_of(command), is_cue ? std::optional(cues[i].time) : std::nullopt,
                       i < next_cue_ || is_spent(i), i});

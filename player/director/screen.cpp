@@ -9,7 +9,7 @@ namespace {
 std::optional<Request> expected_request(const Playback& playback) {
   if (playback.rewinding()) return std::nullopt;
   for (const TimedCommand& cue : playback.cues_ahead()) {
-    if (auto request = request_of(cue.command)) return request;
+    if (auto request = request_of(*cue.command)) return request;
   }
   for (const Command& command : playback.timeline().on_end) {
     if (auto request = request_of(command)) return request;
@@ -18,9 +18,8 @@ std::optional<Request> expected_request(const Playback& playback) {
 }
 
 // Whether this audio track is part of the music that watching would leave playing.
-bool is_kept_track(const TimedCommand& cue, const Timeline& timeline) {
-  return timeline.keep_music && outlasts_scene(cue, timeline) &&
-         cue.command.sound()->bus == Bus::music;
+bool is_kept_track(const TimedCommand& cue) {
+  return cue.kept && cue.command->sound()->bus == Bus::music;
 }
 
 }  // namespace
@@ -53,16 +52,16 @@ bool Screen::leave_loop() {
     loading.advance_asked = !loading.request.target.is_cutscene();
   }
   if (!playback || !playback->leave_loop()) return false;
-  book_sounds();
+  venue_.soundtrack.follow_laps(*playback, venue_.step_clock.now());
   return true;
 }
 
 std::optional<EndReason> Screen::settle() {
   const bool rushed = skipping() || venue_.events.replaying;
   while (const TimedCommand* cue = playback->take_cue(playback->position())) {
-    if (rushed && !venue_.events.survives_rush(cue->command)) continue;
-    report_token(cue->command, cue->time, rushed);
-    if (!is_booked(cue->command)) act(cue->command, venue_.queue.innermost().id);
+    if (rushed && !venue_.events.survives_rush(*cue->command)) continue;
+    report_token(*cue->command, cue->time, rushed);
+    if (!is_booked(*cue->command)) act(*cue->command, venue_.queue.innermost().id, cue->played);
   }
   if (playback->remaining() > Time::zero() || playback->holding()) return std::nullopt;
   if (playback->timeline().end_mode == EndMode::hold && !playback->rewinding()) {
@@ -105,9 +104,9 @@ void Screen::act(const Command& command, PlaybackId owner, Time played) {
 void Screen::start_kept_tracks() {
   const Timeline& timeline = playback->timeline();
   for (const TimedCommand& cue : timeline.cues) {
-    if (!is_kept_track(cue, timeline)) continue;
-    report_token(cue.command, timeline.duration, true);
-    act(cue.command, 0, timeline.duration - cue.time);
+    if (!is_kept_track(cue)) continue;
+    report_token(*cue.command, timeline.duration, true);
+    act(*cue.command, 0, timeline.duration - cue.time);
   }
 }
 
@@ -115,21 +114,21 @@ void Screen::fire_remaining_cues() {
   const Timeline& timeline = playback->timeline();
   const TimedCommand* last_change = nullptr;  // of music
   for (const TimedCommand& cue : playback->cues_ahead()) {
-    if (changes_music(cue.command)) last_change = &cue;
+    if (changes_music(*cue.command)) last_change = &cue;
   }
   // It goes to the mixer first, lest it stop the audio tracks that are kept.
   if (last_change && timeline.keep_music)
-    act(last_change->command, 0, timeline.duration - last_change->time);
+    act(*last_change->command, 0, timeline.duration - last_change->time + last_change->played);
   // A cutscene promises the music of watching, where this scene would have ended what was playing.
   const bool silences = last_change && !timeline.keep_music && script;
   if (silences) venue_.soundtrack.stop_music(venue_.step_clock.now(), {});
   while (const TimedCommand* cue = playback->take_cue(Time::max())) {
     const bool is_final_music = cue == last_change
-                                    ? timeline.keep_music || (silences && !cue->command.sound())
-                                    : is_kept_track(*cue, timeline);
-    if (cue->command.cosmetic && !is_final_music) continue;
-    report_token(cue->command, cue->time, true);
-    if (cue != last_change) act(cue->command, 0, timeline.duration - cue->time);
+                                    ? timeline.keep_music || (silences && !cue->command->sound())
+                                    : is_kept_track(*cue);
+    if (cue->command->cosmetic && !is_final_music) continue;
+    report_token(*cue->command, cue->time, true);
+    if (cue != last_change) act(*cue->command, 0, timeline.duration - cue->time);
   }
 }
 

@@ -18,10 +18,15 @@ constexpr double largest_id = 1.8e19;  // 0.1.0 doubled its ids at each restore
 constexpr PlaybackId largest_likely_id = 1ULL << 32;
 
 // Snapshots hold their numbers, so enumerators are only ever added at the end.
-constexpr std::tuple last_enumerators{Facing::right,           Bus::voice,
-                                      EventKind::ready,        EndReason::failed,
-                                      ErrorCode::cancelled,    Target::Kind::cutscene_text,
-                                      RunningStep::Phase::done};
+constexpr std::tuple last_enumerators{Facing::right,
+                                      Bus::voice,
+                                      EventKind::ready,
+                                      EndReason::failed,
+                                      ErrorCode::cancelled,
+                                      Target::Kind::cutscene_text,
+                                      RunningStep::Phase::done,
+                                      Ease::Curve::bounce,
+                                      Ease::Side::in_out};
 
 bool is_project_path(const std::string& path) {
   const auto clean = project_path("", path);
@@ -95,11 +100,22 @@ void fields(auto& io, TriggerState& v) {
   io("due", v.due)("spent", v.spent);
 }
 
+void fields(auto& io, Curve::Key& v) {
+  auto& [x1, y1, x2, y2] = v.ease.bezier;
+  io("t", v.time)("vol", v.value)("ease", v.ease.curve)("side", v.ease.side);
+  io("x1", x1)("y1", y1)("x2", x2)("y2", y2);
+  io.require(v.value >= 0 && v.value <= max_volume && x1 >= 0 && x1 <= 1 && x2 >= 0 && x2 <= 1);
+}
+
 void fields(auto& io, OngoingSound& v) {
   SoundSpec& sound = v.sound;
   io("src", sound.src)("trimStart", sound.trim_start)("length", sound.length)("vol", sound.volume);
   io("fadeIn", sound.fade_in)("fadeOut", sound.fade_out)("loop", sound.loop)("bus", sound.bus);
   io("played", v.played)("owner", v.owner)("music", v.is_music);
+  io("speed", sound.speed)("from", sound.from)("until", sound.until)("duck", sound.duck);
+  io("keyframes", v.keys)("keyed", v.keyed);
+  io.require(sound.speed >= min_sound_speed && sound.speed <= max_sound_speed && sound.duck >= 0 &&
+             sound.duck <= 1);
   io.require(is_project_path(sound.src) && sound.volume >= 0 && sound.volume <= max_volume);
 }
 

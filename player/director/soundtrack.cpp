@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "player/timeline/sound_course.hpp"
+
 namespace flipbook::core {
 
 bool is_booked(const Command& command) {
@@ -9,14 +11,12 @@ bool is_booked(const Command& command) {
          std::holds_alternative<PlaySceneAudio>(command.action);
 }
 
-bool outlasts_scene(const TimedCommand& cue, const Timeline& timeline) {
-  const auto* track = std::get_if<PlaySceneAudio>(&cue.command.action);
-  return track && (track->sound.loop || cue.time + cue.sound_length > timeline.duration);
-}
-
-VoiceId Soundtrack::start(const SoundSpec& sound, Time at, Time played) {
-  commands.emplace_back(StartVoice{++last_voice_, at, played, sound});
-  return last_voice_;
+// `envelope` is from the sound's start.
+Soundtrack::Voice Soundtrack::start(const SoundSpec& sound, Time at, Time played,
+                                    const Envelope& envelope) {
+  commands.emplace_back(
+      StartVoice{++last_voice_, at, played, sound, envelope.after(played, sound.speed)});
+  return {last_voice_, sound, at - played, 0, envelope};
 }
 
 void Soundtrack::linger(Voice voice) {
@@ -25,13 +25,13 @@ void Soundtrack::linger(Voice voice) {
 
 void Soundtrack::book(const Playback& playback, Time now) {
   if (playback.rewinding()) return;
-  const std::vector<TimedCommand>& cues = playback.timeline().cues;
-  for (std::size_t i = 0; i < cues.size(); ++i) {
-    if (!is_booked(cues[i].command)) continue;
-    const SoundSpec& sound = *cues[i].command.sound();
-    const Time ahead = cues[i].time - playback.position();
-    if (!sound.loop && ahead + cues[i].sound_length <= Time::zero()) continue;
-    booked_.push_back({start(sound, now + std::max(ahead, Time()), std::max(-ahead, Time())), i});
+  const std::shared_ptr<const Timeline> timeline = playback.load()->timeline();
+  for (std::size_t i = 0; i < timeline->sounds.size(); ++i) {
+    auto voice = voice_for({timeline, &timeline->sounds[i], playback.playhead(), now});
+    if (!voice) continue;
+    voice->voice = ++last_voice_;
+    booked_.push_back({voice->voice, i, voice->score.timeline != nullptr});
+    commands.emplace_back(std::move(*voice));
   }
 }
 
@@ -40,21 +40,46 @@ void Soundtrack::unbook(Time now) {
   booked_.clear();
 }
 
+void Soundtrack::follow_laps(const Playback& playback, Time now) {
+  for (const Booking& booking : booked_) {
+    if (booking.has_score)
+      commands.emplace_back(SteerVoice{booking.voice, now, playback.playhead().laps});
+  }
+}
+
+// Lets an audio track outlive its scene, if it is being heard.
+bool Soundtrack::keep(const Playback& playback, const Booking& booking, Time now) {
+  const TimedSound& sound = playback.timeline().sounds[booking.sound];
+  Playhead playhead = playback.playhead();
+  // At the scene's very end, the clock of a nested one has stopped.
+  const Time earlier = sound.nest == 0 ? Time() : std::min(sliver, playhead.position);
+  playhead.position -= earlier;
+  const SoundCourse course = sound_course_at(playback.timeline(), sound, playhead);
+  if (!course.on) return false;
+  const SoundSpec spec = spec_of(sound);
+  const Envelope envelope{sound.command->envelope.curve, course.keyed};
+  linger({booking.voice, spec, now - earlier - course.played, 0,
+          envelope.after(-course.played, spec.speed)});
+  return true;
+}
+
 void Soundtrack::leave(const Playback& playback, PlaybackId owner, Time now) {
-  const Timeline& timeline = playback.timeline();
-  for (const auto [voice, index] : booked_) {
-    const TimedCommand& cue = timeline.cues[index];
-    const SoundSpec& sound = *cue.command.sound();
-    const bool fired = index < timeline.cues.size() - playback.cues_ahead().size();
-    if (fired && std::holds_alternative<PlaySound>(cue.command.action)) continue;
-    if (fired && timeline.keep_music && outlasts_scene(cue, timeline)) {
-      linger({voice, sound, now - (playback.position() - cue.time)});
-    } else {
-      commands.emplace_back(StopVoice{voice, now, fired ? sound.fade_out : Time()});
+  const auto ahead = playback.cues_ahead();
+  for (const Booking& booking : booked_) {
+    const TimedSound& sound = playback.timeline().sounds[booking.sound];
+    // Any other knows by its score whether it is being heard.
+    const bool fired = sound.nest != 0 || ahead.empty() || sound.clock.start < ahead[0].time;
+    const bool is_cue = sound.kind == TimedSound::Kind::cue;
+    if (!fired || !(is_cue || (sound.kept && keep(playback, booking, now)))) {
+      const SoundSpec spec = spec_of(sound);
+      commands.emplace_back(
+          StopVoice{booking.voice, now, fired ? spec.at_speed(spec.fade_out) : Time()});
+    } else if (booking.has_score) {
+      commands.emplace_back(SteerVoice{booking.voice, now});
     }
   }
   booked_.clear();
-  if (music_ && music_->owner == owner && !timeline.keep_music) {
+  if (music_ && music_->owner == owner && !playback.timeline().keep_music) {
     // The one fade that MUSIC takes serves both ways.
     commands.emplace_back(StopVoice{music_->voice, now, music_->sound.fade_in});
     music_.reset();
@@ -66,9 +91,10 @@ void Soundtrack::perform(const Command& command, PlaybackId owner, Time now, Tim
     stop_music(now, stop->fade);
   } else if (const auto* next = std::get_if<PlayMusic>(&command.action)) {
     stop_music(now, next->sound.fade_in);
-    music_ = {start(next->sound, now, played), next->sound, now - played, owner};
+    music_ = start(next->sound, now, played);
+    music_->owner = owner;
   } else if (const SoundSpec* sound = command.sound()) {
-    linger({start(*sound, now, played), *sound, now - played});
+    linger(start(*sound, now, played, command.envelope));
   }
 }
 
@@ -81,23 +107,33 @@ void Soundtrack::stop_music(Time now, Time fade) {
 
 void Soundtrack::speak(const std::string& path, Time now, Time played) {
   if (speech_ != 0) commands.emplace_back(StopVoice{speech_, now});
-  speech_ = path.empty() ? 0 : start({.src = path, .bus = Bus::voice}, now, played);
+  speech_ = path.empty() ? 0 : start({.src = path, .bus = Bus::voice}, now, played).voice;
 }
 
 std::vector<OngoingSound> Soundtrack::ongoing(Time now) const {
   std::vector<OngoingSound> sounds;
   if (music_) sounds.push_back({music_->sound, now - music_->began, music_->owner, true});
   for (const Voice& one : lingering_) {
-    if (one.sound.loop || now - one.began < one.sound.length.value_or(Time::max()))
-      sounds.push_back({one.sound, now - one.began});
+    const SoundSpec& sound = one.sound;
+    const Time played = now - one.began;
+    const std::optional<Time> end = sound.loop ? sound.until : sound.length;
+    if (end && played >= sound.at_speed(*end - sound.from)) continue;
+    OngoingSound& saved = sounds.emplace_back(OngoingSound{sound, played});
+    if (!one.envelope.curve) continue;
+    saved.keys = one.envelope.curve->keys();
+    const Time zero = std::min(saved.keys[0].time, Time());
+    for (Curve::Key& key : saved.keys) key.time -= zero;
+    saved.keyed = one.envelope.after(played, sound.speed).time - zero;
   }
   return sounds;
 }
 
 void Soundtrack::resume(const std::vector<OngoingSound>& sounds, Time now) {
   stop_music(now, {});
-  for (const auto& [sound, played, owner, is_music] : sounds) {
-    const Voice voice{start(sound, now, played), sound, now - played, owner};
+  for (const auto& [sound, played, owner, is_music, keys, keyed] : sounds) {
+    const Envelope envelope{keys.empty() ? nullptr : std::make_shared<const Curve>(0, keys), keyed};
+    Voice voice = start(sound, now, played, envelope.after(-played, sound.speed));
+    voice.owner = owner;
     if (is_music && !music_) {
       music_ = voice;
     } else {

@@ -16,6 +16,9 @@ struct OngoingSound {
   Time played{};
   PlaybackId owner = 0;
   bool is_music = false;  // what MUSIC started
+  // Its keyframes, and where it stands on them. No time is negative.
+  std::vector<Curve::Key> keys;
+  Time keyed{};
 };
 
 // Every `now` is on the player's clock.
@@ -24,7 +27,8 @@ class Soundtrack {
   // Books the scene's sounds from where it stands, those that are under way included. A mixer that
   // hears of a sound only when its cue fires would lose its attack.
   void book(const Playback& playback, Time now);
-  void unbook(Time now);  // before it books again
+  void unbook(Time now);                                 // before it books again
+  void follow_laps(const Playback& playback, Time now);  // once its loop is to be left
 
   // The way out of a scene. Sounds that have fired may ring on; the rest are cancelled.
   void leave(const Playback& playback, PlaybackId owner, Time now);
@@ -50,17 +54,20 @@ class Soundtrack {
  private:
   struct Booking {
     VoiceId voice = 0;
-    std::size_t cue = 0;
+    std::size_t sound = 0;
+    bool has_score = false;
   };
   struct Voice {
     VoiceId voice = 0;
     SoundSpec sound;
     Time began{};  // when its first sample was, or would have been, heard
     PlaybackId owner = 0;
+    Envelope envelope;  // from then
   };
 
-  VoiceId start(const SoundSpec& sound, Time at, Time played);
+  Voice start(const SoundSpec& sound, Time at, Time played, const Envelope& envelope = {});
   void linger(Voice voice);
+  bool keep(const Playback& playback, const Booking& booking, Time now);
 
   VoiceId last_voice_ = 0;
   VoiceId speech_ = 0;
@@ -70,8 +77,5 @@ class Soundtrack {
 };
 
 bool is_booked(const Command& command);
-
-// Whether the sound of an audio track is still going when its scene ends.
-bool outlasts_scene(const TimedCommand& cue, const Timeline& timeline);
 
 }  // namespace flipbook::core

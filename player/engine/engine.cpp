@@ -69,6 +69,8 @@ void Engine::follow_sound() {
   for (const SoundCommand& command : commands) {
     if (const auto* stop = std::get_if<StopVoice>(&command)) {
       audio_->send(*stop);
+    } else if (const auto* steer = std::get_if<SteerVoice>(&command)) {
+      audio_->send(*steer);
     } else if (auto sound = loader_.stores.sounds.find(std::get<StartVoice>(command).sound.src)) {
       audio_->send(StartSound{std::get<StartVoice>(command), std::move(sound)});
     }

@@ -218,6 +218,7 @@ void Loading::survey() {
     const Timeline timeline = resolve_scene(*scene_, target.path, context, ignored);
     fonts.insert(fonts.end(), timeline.fonts.begin(), timeline.fonts.end());
     fonts.insert(fonts.end(), timeline.markup_fonts.begin(), timeline.markup_fonts.end());
+    for (const std::string& clip : timeline.heard_clips) wanted_sounds_.push_back(clip);
   }
   if (cutscene_) {
     const auto script =
@@ -226,7 +227,9 @@ void Loading::survey() {
     fonts.insert(fonts.end(), named.begin(), named.end());
   }
   for (const std::string& font : fonts) stores_.files->has_arrived(font, {});
-  if (target.kind == Target::Kind::clip) wanted_sequences_.emplace_back(target.path, true);
+  if (target.kind != Target::Kind::clip) return;
+  wanted_sequences_.emplace_back(target.path, true);
+  wanted_sounds_.push_back(target.path);
 }
 
 // Opens one clip or image that the survey found, or reads on in a sound. False when none is left.
@@ -235,7 +238,8 @@ bool Loading::fetch() {
     const auto& [path, is_clip] = wanted_sequences_.back();
     auto& [sequence, found] = (*fetched_)[wanted_sequences_.back()];
     sequence = sequences_in(*stores_.files)(path, is_clip, found);
-    if (sequence && sequence->audio && path == load_->request.target.path)
+    // Until it is open, a clip's folder stands for its sound.
+    if (is_clip && std::erase(wanted_sounds_, path) > 0 && sequence && sequence->audio)
       wanted_sounds_.push_back(*sequence->audio);
     wanted_sequences_.pop_back();
     return true;

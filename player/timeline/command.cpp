@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
+#include "player/timeline/clocks.hpp"
 #include "player/timeline/scene_assets.hpp"
 
 namespace flipbook::core {
@@ -14,6 +15,10 @@ const std::pair<std::string, VerbDeclaration>* find_verb(const Project& project,
   const auto found = std::ranges::find_if(
       project.tokens, [&](const auto& entry) { return equal_ignoring_case(entry.first, verb); });
   return found == project.tokens.end() ? nullptr : &*found;
+}
+
+Envelope Envelope::after(Time played, double speed) const {
+  return {curve, time + TrackClock{.speed = speed}.scaled(played)};
 }
 
 const SoundSpec* Command::sound() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "formats/project.hpp"
@@ -7,7 +8,17 @@
 
 namespace flipbook::core {
 
+class Curve;
 struct Place;
+
+// The keyframes of an audio track, which take the place of its volume.
+struct Envelope {
+  std::shared_ptr<const Curve> curve;  // null for none
+  Time time{};                         // on that, where the sound starts
+
+  // For a start that is `played` later, at the sound's `speed`.
+  Envelope after(Time played, double speed) const;
+};
 
 // A token, parsed and understood once so that firing it costs nothing.
 struct Command {
@@ -15,6 +26,7 @@ struct Command {
   Token token;
   Action action;
   bool cosmetic = false;  // a skip drops it
+  Envelope envelope;
 
   // The sound that it starts, if any.
   const SoundSpec* sound() const;

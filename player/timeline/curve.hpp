@@ -43,6 +43,7 @@ class Curve {
   };
 
   double at(Time time) const { return Reader(time)(*this); }
+  const std::vector<Key>& keys() const { return keys_; }  // by time
 
  private:
   double constant_ = 0;

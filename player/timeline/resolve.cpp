@@ -42,6 +42,7 @@ Timeline resolve_all(const Scene& scene, const std::string& file, const ResolveC
   }
   Timeline timeline = Resolver(scene, file, shared).run(black);
   timeline.sequences = std::move(assets.sequences);
+  timeline.heard_clips = std::move(shared.heard_clips);
   timeline.fonts.assign(shared.fonts.begin(), shared.fonts.end());
   timeline.markup_fonts.assign(assets.markup_fonts.begin(), assets.markup_fonts.end());
   for (auto& [path, nested] : assets.scenes) timeline.nested.push_back(std::move(nested));
@@ -98,9 +99,9 @@ Timeline Resolver::run(Color default_background) && {
   out_.layers = layers_of(scene_.tracks, scene_.origin, "tracks", {{out_.file, ""}});
   for (std::size_t i = 0; i < scene_.on_end.size(); ++i) {
     auto timed = prepare(scene_.on_end[i], {out_.file, fmt::format("onEnd[{}]", i)});
-    if (timed) out_.on_end.push_back(std::move(timed->command));
+    if (timed) out_.on_end.push_back(*timed->command);
   }
-  std::ranges::stable_sort(out_.cues, {}, &TimedCommand::time);
+  order_cues();
   return std::move(out_);
 }
 

@@ -108,6 +108,7 @@ std::optional<ClipClock> Resolver::clip_clock(const SpriteTrack& track, const Si
 std::optional<Resolver::Content> Resolver::add(const SpriteTrack& track, const Site& site) {
   const auto clip = clip_clock(track, site);
   Visual common = visual(track, site, centre());
+  if (track.sound) add_clip_sound(track, clip, site.place / "sound");
   if (!clip) return std::nullopt;
   const Size picture = assets_.sequences[clip->sequence].size;
   const Vec2 size = fitted_size(track, picture, out_.stage);
@@ -163,7 +164,7 @@ std::optional<Resolver::Content> Resolver::add(const SceneTrack& track, const Si
   for (const Viewer& viewer : scene->viewers)
     out_.viewers.push_back({viewer.clock, nest + viewer.nest});
   out_.has_captions |= scene->has_captions;
-  add_nested_cues(layer.clock, site.place);
+  add_nested_sounds(nest, site.place);
   return layer;
 }
 

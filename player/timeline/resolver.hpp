@@ -18,6 +18,8 @@ struct Resolving {
   Diagnostics& diagnostics;
   Translator translate;
   std::set<std::string> fonts;
+  std::vector<std::string> heard_clips;
+  std::size_t cue_weight = 0;  // of all that nested scenes have handed up
 };
 
 class Resolver {
@@ -93,7 +95,14 @@ class Resolver {
   Curves curves(Color constant, const VisualTrack& track,
                 std::optional<Color> Keyframe::* property) const;
 
-  void add_nested_cues(const SceneClock& clock, const Place& place);
+  struct Passes;
+  void add_clip_sound(const SpriteTrack& track, const std::optional<ClipClock>& clip,
+                      const Place& place);
+  void add_nested_sounds(std::uint32_t nest, const Place& place);  // and cues
+  void add_passes(const Passes& passes, std::span<const TimedCommand> cues);
+  void add_pass(const Passes& passes, std::span<const TimedCommand> cues, Time start);
+  bool has_room(std::size_t cues, std::size_t weight, const Place& place);
+  void order_cues();
   std::optional<TimedCommand> prepare(const std::string& text, const Place& place);
   void schedule(TimedCommand timed, const Place& place);
 
@@ -104,6 +113,7 @@ class Resolver {
   SceneTimes times_;
   std::map<std::string_view, FoundSprite> sprites_;
   std::size_t nested_cues_ = 0;
+  std::size_t nested_sounds_ = 0;
   Timeline out_;
 };
 

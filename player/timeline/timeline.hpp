@@ -25,11 +25,31 @@ struct Viewer {
   std::uint32_t nest = 0;
 };
 
-// A cue, or the start of an audio track.
+inline constexpr Time endless_sound = Time::max() / 4;
+
+// A cue, or the token of a track's sound.
 struct TimedCommand {
   Time time{};
-  Command command;
-  Time sound_length{};  // of one pass, when it starts a sound
+  std::shared_ptr<const Command> command;  // which all passes of a nested scene share
+  Time sound_length{};                     // for which its sound is heard
+  Time played{};                           // of MUSIC that was under way at a nested scene's offset
+  std::uint32_t nest = 0;                  // the outermost that it came through
+  bool kept = false;                       // by keepMusic, past the scene's end
+  bool closes = false;                     // the MUSIC of a nested scene, which is over
+};
+
+// A sound that keeps to the scene's time, however deep. sound_course.hpp says how.
+struct TimedSound {
+  enum class Kind : std::uint8_t { cue, track, clip };
+
+  Kind kind = Kind::cue;
+  bool kept = false;  // by keepMusic, past the scene's end
+  std::uint32_t nest = 0;
+  std::shared_ptr<const Command> command;  // as its own scene has it
+  TrackClock clock;                        // the sprite's; any other has only a start and an offset
+  Time length{};                           // of the clip; else for which it is heard
+  Time round{};                            // of the clip's ping-pong
+  double pace = 1;                         // the speeds of its sprite and its nests, multiplied
 };
 
 struct Timeline {
@@ -58,12 +78,14 @@ struct Timeline {
   std::vector<TimedCommand> cues;  // by time, then in file order; none past `duration`
   std::vector<Nest> nests{1};      // the first stands for itself
   std::vector<Viewer> viewers;
+  std::vector<TimedSound> sounds;  // apart from MUSIC
   bool has_captions = false;
 
   // Only the outermost has these, for all.
   std::vector<Sequence> sequences;
-  std::vector<std::string> fonts;                       // that styles name, each once
-  std::vector<std::string> markup_fonts;                // likewise; it plays without one that fails
+  std::vector<std::string> fonts;         // that styles name, each once
+  std::vector<std::string> markup_fonts;  // likewise; it plays without one that fails
+  std::vector<std::string> heard_clips;   // folders, even of those that could not be opened
   std::vector<std::shared_ptr<const Timeline>> nested;  // each file once
 
   // With those in its groups and masks, and those of each nested file, once.

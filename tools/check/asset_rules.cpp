@@ -164,7 +164,7 @@ void check_assets(Inspection& inspection, const Timeline& timeline) {
   }
   std::set<std::string_view> heard;
   for (const TimedCommand& cue : timeline.cues) {
-    const SoundSpec* sound = cue.command.sound();
+    const SoundSpec* sound = cue.command->sound();
     if (sound && heard.insert(sound->src).second) check_sound(inspection, sound->src);
   }
 }

@@ -171,6 +171,29 @@ TEST_CASE("a late sound starts partway in unless it is short and only just late"
   CHECK(position_of(mix_left(mixer, late, 1000)[500]) == position + 500);
 }
 
+TEST_CASE("a loop that is left just after its seam was mixed is crossfaded to its outro") {
+  Mixer mixer;
+  const auto step = [](std::int64_t n) { return n < 9600 ? 0.0 : 1.0; };
+  const auto [start, sound] = looped_track(sound_of(step, 48'000), {0ms, 200ms});
+  mixer.start(start, sound);
+  Samples heard = mix_left(mixer, 0, 10'000);
+  mixer.steer({1, 190ms, 0});
+  extend(heard, mix_left(mixer, 10'000, 1000));
+  CHECK(largest_step(heard) < no_click);
+  CHECK(heard.back() == 1);
+}
+
+TEST_CASE("a short sound that follows a scene is played whole when late, and then on time") {
+  Mixer mixer;
+  mix_left(mixer, 0, 2400);
+  const auto [start, sound] = looped_track(sound_of(counter, 4800), {0ms, 500ms});
+  mixer.start(start, sound);
+  CHECK(largest_error(mix_left(mixer, 2400, 4800), counter) == 0);
+  CHECK(position_of(mix_left(mixer, 7200, 17'000).back()) == 199);
+  // A leap of a day lands in the right place.
+  CHECK(position_of(mix_left(mixer, std::int64_t{48'000} * 86'400, 1000).back()) == 999);
+}
+
 TEST_CASE("a jump back finds a sound that had ended") {
   Mixer mixer;
   mixer.start({1, 100ms}, sound_of(counter, 480));

@@ -59,6 +59,18 @@ TEST_CASE("queued sound keeps its attack and outlasts stalls and slow frames") {
   CHECK(game.revisions == 1);
 }
 
+TEST_CASE("a streamed loop is left on its seam, though the queue has gone round again") {
+  QueueingGame game;
+  game.output.send(looped_track(sound_of(counter, 800'000), {1s, 1500ms}));
+  game.run(1, {}, {});
+  game.run(120);  // 80 ms before the second seam
+  CHECK(game.revisions == 1);
+  game.output.send(SteerVoice{1, game.clock, 1});
+  game.run(40);
+  const auto expected = [](std::int64_t n) { return counter(n < 72'000 ? n : n - 24'000); };
+  CHECK(largest_error(game.heard(game.delay), expected) < 1e-8);
+}
+
 TEST_CASE("a new sound is heard whole after the delay, over a stream that goes on unbroken") {
   QueueingGame game;
   const Signal music = sine(440, 48'000);

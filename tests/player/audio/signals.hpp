@@ -7,6 +7,7 @@
 
 #include "player/audio/audio_output.hpp"
 #include "player/audio/mixer.hpp"
+#include "player/timeline/sound_course.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/test.hpp"
 
@@ -63,6 +64,19 @@ inline std::shared_ptr<const Sound> sound_of(
   const auto sound = load_sound(files, "a.wav");
   REQUIRE_OK(sound);
   return *sound;
+}
+
+// Voice 1, as an audio track from `at` on, in a scene that loops until it is steered out.
+inline StartSound looped_track(std::shared_ptr<const Sound> sound, Lap loop, Time at = {}) {
+  const auto scene = std::make_shared<Timeline>(Timeline{.duration = 1min, .loop = loop});
+  scene->sounds = {
+      {.kind = TimedSound::Kind::track,
+       .command = std::make_shared<core::Command>(core::Command{.action = PlaySceneAudio()}),
+       .length = sound->length()}};
+  StartVoice voice =
+      voice_for({scene, scene->sounds.data(), {.laps = endless_laps}, at}).value_or(StartVoice());
+  voice.voice = 1;
+  return {voice, std::move(sound)};
 }
 
 inline Samples left_of(const Samples& stereo) {

@@ -56,7 +56,8 @@ struct PropLoader final : SceneLoader {
         Timeline{.id = request.target.id(),
                  .duration = 1s,
                  .on_end = {command_for("C")},
-                 .cues = {{200ms, command_for("A")}, {600ms, command_for("B")}}});
+                 .cues = {{200ms, std::make_shared<Command>(command_for("A"))},
+                          {600ms, std::make_shared<Command>(command_for("B"))}}});
     return made;
   }
 

@@ -211,7 +211,7 @@ TEST_CASE_METHOD(Workbench, "audio tracks become tokens in order of time and the
     {"kind": "audio", "src": "a|b.ogg", "vol": 0.8, "fadeOut": 400}, {"kind": "audio", "src": "m", "muted": true},
     {"kind": "audio", "src": "v", "at": 5, "trimStart": 0.5, "trimEnd": 100, "loop": true, "bus": "voice"}]})");
   std::string tokens;
-  for (const TimedCommand& cue : timeline.cues) tokens += cue.command.text + " ";
+  for (const TimedCommand& cue : timeline.cues) tokens += cue.command->text + " ";
   CHECK(
       tokens ==
       R"(A SCENEAUDIO:a\|b.ogg|0|3000|0.8|0|400 B SCENEAUDIO:v|0.5|99.5|1|0|0|loop=1|bus=voice )");

@@ -52,7 +52,11 @@ std::vector<VerbForm> player_verbs() {
         number_argument("fadeIn"),
         number_argument("fadeOut"),
         {{"loop", {"1"}}, true, true},
-        {{"bus", {bus_names.begin(), bus_names.end()}}, true, true}}},
+        {{"bus", {bus_names.begin(), bus_names.end()}}, true, true},
+        number_argument("speed", true),
+        number_argument("from", true),
+        number_argument("until", true),
+        number_argument("duck", true)}},
       {"PLAYFX", Group::audio, "Another name for SOUND", {src, vol}},
   };
 }
