@@ -62,7 +62,7 @@ struct Composer::Parts {
 
   void add_track(std::size_t at, Vec2 slide) {
     const DrawItem& item = list->items[at];
-    const Sighting& sight = survey[at];
+    const Surveyed& sight = survey[at];
     const std::size_t first = picture.layers.size();
     const auto effects =
         std::span(list->effects).subspan(sight.look->first_effect, sight.look->effect_count);
@@ -147,7 +147,7 @@ struct Composer::Parts {
   }
 
   // By its crop, and by the transitions that cut.
-  void cut(std::size_t first, const Sighting& sight, const Region& area) {
+  void cut(std::size_t first, const Surveyed& sight, const Region& area) {
     if (sight.look->crop != Crop()) {
       const Box kept = uncropped(area.box, sight.look->crop);
       finisher.clip(first, {area.map, list->pixel_art ? on_grid(kept, area.map, grid) : kept});

@@ -78,7 +78,7 @@ Box Survey::add_siblings(std::size_t& at, const Region& stage, const Region* wan
   while (at < sightings_.size()) {
     const DrawItem& item = list_->items[at];
     if (std::holds_alternative<MaskStart>(item) || std::holds_alternative<GroupEnd>(item)) break;
-    Sighting& sight = sightings_[at];
+    Surveyed& sight = sightings_[at];
     add_item(at, stage, wanted_in);
     sight.end = at;
     if (!wanted_in) continue;
@@ -94,7 +94,7 @@ Box Survey::add_siblings(std::size_t& at, const Region& stage, const Region* wan
 
 void Survey::add_item(std::size_t& at, const Region& stage, bool is_wanted) {
   const DrawItem& item = list_->items[at];
-  Sighting& sight = sightings_[at++];
+  Surveyed& sight = sightings_[at++];
   const auto note = [&](const Placement& placement, const Look& look, Vec2 size) {
     sight = {&placement, &look, nullptr, 0, look.coming, look.going};
     is_wanted = is_wanted || is_under_way(look.coming) || is_under_way(look.going);
@@ -132,7 +132,7 @@ void Survey::add_item(std::size_t& at, const Region& stage, bool is_wanted) {
   }
 }
 
-void Survey::add_held(std::size_t& at, Sighting& group, bool is_stage, const Region& stage,
+void Survey::add_held(std::size_t& at, Surveyed& group, bool is_stage, const Region& stage,
                       bool is_wanted) {
   const Vec2 size = std::get<GroupItem>(list_->items[at - 1]).size;
   const Region frame{group.placement->to_stage(size), {0, 0, size.x, size.y}};
@@ -144,7 +144,7 @@ void Survey::add_held(std::size_t& at, Sighting& group, bool is_stage, const Reg
   at = std::min(at + 1, sightings_.size());
 }
 
-void Survey::add_wipe_or_slide(Sighting& sight, const Passage& passage, bool is_going,
+void Survey::add_wipe_or_slide(Surveyed& sight, const Passage& passage, bool is_going,
                                const Region& stage) const {
   // From the side at which it is hidden, to the side at which it shows.
   const Vec2 way = unit_step(passage.direction) * (is_going ? 1 : -1);
@@ -187,7 +187,7 @@ void Survey::keep_crossfades_level(std::size_t first, std::size_t end, const Reg
     if (mixes(sightings_[at].coming) || mixes(sightings_[at].going)) fading_.push_back(at);
   }
   for (std::size_t i = 0; i < fading_.size(); ++i) {
-    Sighting& lower = sightings_[fading_[i]];
+    Surveyed& lower = sightings_[fading_[i]];
     const Region own = moved({lower.area.map, lower.seen}, lower.slide);
     const Region on_stage{stage.map, common_part(stage.box, stage.bounds_of(own))};
     const double radius = radius_of(list_->items[fading_[i]]);
@@ -195,7 +195,7 @@ void Survey::keep_crossfades_level(std::size_t first, std::size_t end, const Reg
       Passage& passage = is_going ? lower.going : lower.coming;
       double hidden = 0;
       for (std::size_t j = i + 1; j < std::min(fading_.size(), i + 1 + most_fades_compared); ++j) {
-        const Sighting& upper = sightings_[fading_[j]];
+        const Surveyed& upper = sightings_[fading_[j]];
         const Passage& other = is_going ? upper.coming : upper.going;
         if (!mixes(passage) || !mixes(other) || other.type != passage.type) continue;
         const double opacity = std::max(opacity_over(fading_[j], own, radius),
@@ -209,7 +209,7 @@ void Survey::keep_crossfades_level(std::size_t first, std::size_t end, const Reg
 
 // The least alpha that an item has over `under`, were it not for its fades and dissolves.
 double Survey::opacity_over(std::size_t at, Region under, double under_radius) const {
-  const Sighting& sight = sightings_[at];
+  const Surveyed& sight = sightings_[at];
   if (!sight.look || sight.look->blend != Blend::normal) return 0;
   for (const Passage& passage : {sight.coming, sight.going}) {
     if (passage.type == Type::iris && passage.shown < 1) return 0;
