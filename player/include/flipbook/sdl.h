@@ -30,7 +30,7 @@
 #error "flipbook/sdl.h needs SDL 2.0.18 or later"
 #endif
 
-#include "detail/sdl_painter.h"
+#include "detail/sdl_picture.h"
 #include "detail/sdl_state.h"
 #include "flipbook.h"
 
@@ -113,6 +113,17 @@ static inline void fbsdl_warn_once(flipbook_sdl* sdl, const char* effect) {
   sdl->warned_bytes += bytes;
 }
 
+static inline void fbsdl_warn_of_effects(flipbook_sdl* sdl, fbsdl_layers layers) {
+  for (size_t i = 0; i < layers.count; ++i) {
+    const flipbook_layer* layer = layers.items[i];
+    if (layer->effect) fbsdl_warn_once(sdl, layer->effect->preset);
+    fbsdl_warn_of_effects(sdl, fbsdl_children(layer));
+    for (size_t j = 0; j < layer->effect_count; ++j)
+      fbsdl_warn_once(sdl, layer->effects[j]->preset);
+    fbsdl_warn_of_effects(sdl, fbsdl_mask(layer));
+  }
+}
+
 static inline bool fbsdl_draw_player(flipbook_sdl* sdl, const fbsdl_state* state) {
   SDL_Renderer* renderer = sdl->painter.cache.renderer;
   SDL_Rect viewport;
@@ -125,14 +136,12 @@ static inline bool fbsdl_draw_player(flipbook_sdl* sdl, const fbsdl_state* state
   if (state->clips && !SDL_IntersectRect(&unclipped, &state->clip_in_pixels, &shown)) return true;
 
   const flipbook_picture* picture = NULL;
-  if (flipbook_compose(sdl->player, whole.w, whole.h, &picture) != FLIPBOOK_OK) {
+  if (flipbook_compose_groups(sdl->player, whole.w, whole.h, &picture) != FLIPBOOK_OK) {
     SDL_SetError("%s", flipbook_last_error(sdl->player)->text);
     return false;
   }
-  for (size_t i = 0; i < picture->layer_count; ++i) {
-    const flipbook_effect* effect = picture->layers[i]->effect;
-    if (effect) fbsdl_warn_once(sdl, effect->preset);
-  }
+  const fbsdl_layers layers = {picture->layers, picture->layer_count};
+  fbsdl_warn_of_effects(sdl, layers);
   return fbsdl_draw_picture(&sdl->painter, picture, whole, shown);
 }
 
@@ -159,6 +168,7 @@ static inline flipbook_sdl* flipbook_sdl_open_with(SDL_Renderer* renderer,
   }
   sdl->painter.cache.renderer = renderer;
   sdl->painter.draws_meshes = !(info.flags & SDL_RENDERER_SOFTWARE) && fbsdl_can_blend(renderer);
+  sdl->painter.has_targets = (info.flags & SDL_RENDERER_TARGETTEXTURE) != 0;
   sdl->painter.max_width = info.max_texture_width > 0 ? info.max_texture_width : SDL_MAX_SINT32;
   sdl->painter.max_height = info.max_texture_height > 0 ? info.max_texture_height : SDL_MAX_SINT32;
   sdl->watch = fbsdl_watch;

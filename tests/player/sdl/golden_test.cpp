@@ -84,13 +84,49 @@ json awkward_scene(int count) {
   return {{"bg", "#20406080"}, {"tracks", tracks}};
 }
 
+// A group for each second, skewed, masked, cropped or in mid-transition, around another.
+json awkward_groups(int count) {
+  std::mt19937 random(2);
+  const auto any = [&](const json& choices) { return choices[random() % choices.size()]; };
+  const json blends{"normal", "normal", "normal", "add", "multiply", "screen"};
+  const json transitions{"fade", "wipe", "slide", "iris", "dissolve", "zoom"};
+  const json masks = json::parse(R"([[], [],
+      {"image": "star.png", "scale": 3, "rot": 20},
+      {"kind": "rect", "size": [110, 50], "radius": 20, "alpha": 0.8},
+      {"kind": "text", "text": "Mask", "style": {"size": 50}}])");
+  json tracks{{{"image", "dusk.png"}, {"fit", "cover"}}};
+  for (int i = 0; i < count; ++i) {
+    const json sprite{{"image", "dusk.png"},
+                      {"scale", any({0.3, 0.6, 1})},
+                      {"rot", any({0, 25})},
+                      {"flipX", any({false, true})},
+                      {"crop", any({{0, 0, 0, 0}, {0.13, 0, 0.3, 0.21}})}};
+    const json star{{"image", "star.png"}, {"x", 71.3}, {"scale", 2}, {"blend", any(blends)}};
+    json group{{"kind", "group"},
+               {"in", 1000 * i},
+               {"out", 1000 * i + 999},
+               {"scaleX", any({1, -1, 1.4})},
+               {"rot", any({0, 0, 12})},
+               {"alpha", any({1, 0.7})},
+               {"tint", any({"#ffffff", "#ffc080"})},
+               {"blend", any(blends)},
+               {"transitionIn", {{"type", transitions[i % 6]}, {"duration", 900}}},
+               {"tracks",
+                {sprite, {{"kind", "group"}, {"alpha", any({1, 0.8})}, {"tracks", {star, star}}}}}};
+    if (const json mask = any(masks); !mask.empty()) group["mask"] = mask;
+    tracks.push_back(group);
+  }
+  return {{"tracks", tracks}};
+}
+
 void make_awkward_project(const TempDir& project) {
-  constexpr int sprite_count = 60;
+  constexpr int sprite_count = 60, group_count = 30;
   project.write("flipbook.json", R"({"width": 160, "height": 90})");
   for (const std::string name : {"dusk.png", "star.png"})
     project.write(name, read_text(source_dir() / "tests/golden/art" / name));
   project.write("large.png", numbered_png(77, {900, 500}));
   project.write("scenes/sprites.json", awkward_scene(sprite_count).dump());
+  project.write("scenes/groups.json", awkward_groups(group_count).dump());
   project.write("scenes/large.json", R"({"duration": 1000, "tracks": [
       {"image": "large.png", "keyframes": [{"t": 0, "scale": 0.19}, {"t": 1000, "scale": 0.3, "alpha": 0}]},
       {"kind": "text", "text": "Wide enough for two tiles, and turned", "rot": 9, "scale": 1.1,
@@ -105,9 +141,13 @@ void make_awkward_project(const TempDir& project) {
         {"target", target}, {"at", at}, {"size", size}, {"tolerance", {{"channel", 3}}}};
     project.write(fmt::format("tests/{}.json", target), test.dump());
   };
-  json seconds = json::array();
-  for (int i = 0; i < sprite_count; ++i) seconds.push_back(1000 * i);
-  add_test("sprites", seconds, {160, 100});
+  const auto each_second = [](int count, int first) {
+    json times = json::array();
+    for (int i = 0; i < count; ++i) times.push_back(first + 1000 * i);
+    return times;
+  };
+  add_test("sprites", each_second(sprite_count, 0), {160, 100});
+  add_test("groups", each_second(group_count, 600), {176, 110});
   add_test("large", {0, 400}, {351, 170});
   add_test("talk", {130, 400, 2000}, {427, 240});
   const Outcome made = run({{program("sceneplay"), "test", "--update"}, project.path()});
@@ -134,13 +174,13 @@ TEST_CASE("SDL draws the goldens that have no effects") {
   CHECK(game.warnings.empty());
 }
 
-TEST_CASE("SDL draws awkward sprites, bars and a cutscene as OpenGL does") {
+TEST_CASE("SDL draws awkward sprites, groups, bars and a cutscene as OpenGL does") {
   const TempDir project;
   make_awkward_project(project);
   for (auto drivers = sdl_drivers();;) {
     CAPTURE(drivers.get());
     SdlGame game(drivers.get());
-    for (const char* name : {"sprites", "large", "talk"})
+    for (const char* name : {"sprites", "groups", "large", "talk"})
       match_goldens(game, project.path().string(), name);
     if (!drivers.next()) break;
   }

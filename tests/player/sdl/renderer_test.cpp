@@ -17,6 +17,10 @@ struct SdlProject {
                       "reel", 40, {32, 16}, R"("fps": 10)");
     folder.write("scenes/green.json", R"({"duration": 1000, "bg": "#00ff00", "tracks": [
         {"image": "dot.png", "x": 32, "y": 16, "scale": 8}]})");
+    // Two white squares overlap in the middle of a group that is half seen.
+    folder.write("scenes/group.json", R"({"duration": 1000, "bg": "#00ff00", "tracks": [
+        {"kind": "group", "alpha": 0.4, "keyframes": [{"t": 0, "scale": 1}, {"t": 1000, "scale": 2}],
+         "tracks": [{"kind": "rect", "size": [8, 8], "x": 14}, {"kind": "rect", "size": [8, 8], "x": 18}]}]})");
     folder.write("dot.png", numbered_png(255, {1, 1}));
   }
   std::string root() const { return folder.path().string(); }
@@ -126,6 +130,51 @@ TEST_CASE_METHOD(SdlProject, "a clip rectangle that SDL rounds stays on the same
   CHECK(SDL_RectEquals(&after, &clip));
 }
 
+TEST_CASE_METHOD(SdlProject, "a group leaves the window or a texture viewed as it was") {
+  SdlGame game(GENERATE(sdl_drivers()));
+  for (const bool on_texture : {false, true}) {
+    for (const bool logical : {false, true}) {
+      CAPTURE(on_texture, logical);
+      game.play(root(), "group");
+      if (on_texture) game.use_target(SdlGame::window_size);
+      game.clear({0, 0, 255, 255});
+      const SDL_Rect viewport{27, 0, 160, 160}, clip{0, 0, 100, 100};
+      if (logical) {
+        SDL_RenderSetLogicalSize(game.renderer, 160, 160);
+      } else {
+        SDL_RenderSetScale(game.renderer, 1.5, 1.5);
+        SDL_RenderSetViewport(game.renderer, &viewport);
+      }
+      SDL_RenderSetClipRect(game.renderer, &clip);
+      const auto before = state_of(game.renderer);
+      game.draw();
+      CHECK(state_of(game.renderer) == before);
+
+      // Either way the stage is 240x120 at (40, 60), the squares span x from 115 to 205 and y from
+      // 90 to 150, and the clip ends at x = 190.
+      SDL_RenderSetClipRect(game.renderer, nullptr);
+      const core::Image image = game.read();
+      CHECK(rgb_at(image, 114, 90) == green);
+      CHECK(rgb_at(image, 115, 89) == green);
+      CHECK(rgb_at(image, 115, 90) == 0x66ff66);
+      CHECK(rgb_at(image, 160, 120) == 0x66ff66);
+      CHECK(rgb_at(image, 189, 149) == 0x66ff66);
+      CHECK(rgb_at(image, 190, 149) == blue);
+    }
+  }
+}
+
+TEST_CASE_METHOD(SdlProject, "a group that grows takes few textures, which are freed after it") {
+  SdlGame game(GENERATE(sdl_drivers()));
+  game.play(root(), "group");
+  for (int frame = 0; frame < 19; ++frame, game.update(frame_time / 2)) game.draw();
+  CHECK(texture_count.made <= 3);  // from 120x80 to 228x152, in powers of two
+  CHECK_FALSE(texture_count.alive.empty());
+  flipbook_stop(game.player);
+  for (int i = 0; i < 120; ++i) game.draw();
+  CHECK(texture_count.alive.empty());
+}
+
 TEST_CASE_METHOD(SdlProject, "a clip takes a few textures in turn, which are freed after it") {
   const std::string driver = GENERATE(sdl_drivers());
   SdlGame game(driver);
@@ -167,7 +216,9 @@ TEST_CASE_METHOD(SdlProject, "textures are made again after the render device is
 
 TEST_CASE_METHOD(SdlProject, "each effect is left out with one warning, and its sprite is drawn") {
   folder.write("scenes/fx.json", R"({"tracks": [{"clip": "reel", "fx": "invert"},
-      {"kind": "fx", "preset": "blur"}, {"kind": "fx", "preset": "invert"}]})");
+      {"kind": "fx", "preset": "blur"}, {"kind": "fx", "preset": "invert"},
+      {"kind": "group", "fx": ["sepia", "grain"], "tracks": [
+        {"image": "dot.png", "y": 2}, {"kind": "fx", "preset": "wave"}]}]})");
   SdlGame game("software");
   game.play(root(), "fx");
   for (int i = 0; i < 5; ++i) {
@@ -175,9 +226,12 @@ TEST_CASE_METHOD(SdlProject, "each effect is left out with one warning, and its 
     game.draw();
   }
   CHECK(frame_number(game.read().row(120)) == 5);
-  REQUIRE(game.warnings.size() == 2);
+  REQUIRE(game.warnings.size() == 5);
   CHECK_THAT(game.warnings[0], has_text("\"invert\""));
-  CHECK_THAT(game.warnings[1], has_text("\"blur\""));
+  CHECK_THAT(game.warnings[1], has_text("\"wave\""));
+  CHECK_THAT(game.warnings[2], has_text("\"sepia\""));
+  CHECK_THAT(game.warnings[3], has_text("\"grain\""));
+  CHECK_THAT(game.warnings[4], has_text("\"blur\""));
 }
 
 TEST_CASE("a wrong call to sdl.h fails, and says why") {

@@ -13,12 +13,13 @@ enum { FBSDL_MOST_IDLE_BYTES = 128 << 20 };
 typedef enum fbsdl_storage {
   FBSDL_MEMORY,
   FBSDL_LINEAR_TEXTURE, /* SDL changes a filter at once, under draws that it still has queued */
-  FBSDL_NEAREST_TEXTURE
+  FBSDL_NEAREST_TEXTURE,
+  FBSDL_TARGET_TEXTURE
 } fbsdl_storage;
 
 /* Equal keys mean equal pixels. It has no padding, and is compared as bytes. */
 typedef struct fbsdl_key {
-  Uint64 image;
+  Uint64 image; /* its id; or, with no `block` and not `painted`, the depth of a sheet */
   Sint32 storage;
   Sint32 width, height;
   Sint32 block[2];
@@ -70,8 +71,10 @@ static inline fbsdl_entry* fbsdl_add_entry(fbsdl_cache* cache, const fbsdl_key* 
     return NULL;
   }
   if (key->storage != FBSDL_MEMORY) {
-    entry->texture = SDL_CreateTexture(cache->renderer, SDL_PIXELFORMAT_RGBA32,
-                                       SDL_TEXTUREACCESS_STATIC, key->width, key->height);
+    const bool is_target = key->storage == FBSDL_TARGET_TEXTURE; /* every renderer draws on ARGB */
+    entry->texture = SDL_CreateTexture(
+        cache->renderer, is_target ? SDL_PIXELFORMAT_ARGB8888 : SDL_PIXELFORMAT_RGBA32,
+        is_target ? SDL_TEXTUREACCESS_TARGET : SDL_TEXTUREACCESS_STATIC, key->width, key->height);
     if (!entry->texture) {
       SDL_free(entry);
       return NULL;

@@ -9,25 +9,32 @@
 /* A smooth edge is this many strips, which keeps a corner's pixel within 2 levels. */
 enum { FBSDL_EDGE_STEPS = 6, FBSDL_MOST_CUTS = 2 * (FBSDL_EDGE_STEPS + 1) + 4 };
 
-/* The pass that follows a multiplying one, and shows the quad where there was nothing. */
-enum { FBSDL_BLEND_UNDER = -1 };
-
 /* For premultiplied colour. */
 static inline SDL_BlendMode fbsdl_blend_mode(flipbook_blend blend) {
-  const SDL_BlendFactor one = SDL_BLENDFACTOR_ONE, rest = SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA;
+  const SDL_BlendFactor zero = SDL_BLENDFACTOR_ZERO, one = SDL_BLENDFACTOR_ONE;
+  const SDL_BlendFactor alpha = SDL_BLENDFACTOR_SRC_ALPHA,
+                        rest = SDL_BLENDFACTOR_ONE_MINUS_SRC_ALPHA;
+  const SDL_BlendFactor negative = SDL_BLENDFACTOR_ONE_MINUS_SRC_COLOR;
   const SDL_BlendFactor room = SDL_BLENDFACTOR_ONE_MINUS_DST_ALPHA;
   const SDL_BlendOperation sum = SDL_BLENDOPERATION_ADD;
   switch (blend) {
     case FLIPBOOK_BLEND_ADD:
       return SDL_ComposeCustomBlendMode(one, one, sum, one, one, sum);
     case FLIPBOOK_BLEND_SCREEN:
-      return SDL_ComposeCustomBlendMode(one, SDL_BLENDFACTOR_ONE_MINUS_SRC_COLOR, sum, one, rest,
-                                        sum);
-    case FLIPBOOK_BLEND_MULTIPLY:
-      return SDL_ComposeCustomBlendMode(SDL_BLENDFACTOR_DST_COLOR, rest, sum, SDL_BLENDFACTOR_ZERO,
-                                        one, sum);
+      return SDL_ComposeCustomBlendMode(one, negative, sum, one, rest, sum);
+    case FBSDL_BLEND_HIDE:
+      return SDL_ComposeCustomBlendMode(zero, rest, sum, zero, one, sum);
+    case FBSDL_BLEND_SHADE:
+      return SDL_ComposeCustomBlendMode(zero, negative, sum, zero, one, sum);
+    case FLIPBOOK_BLEND_MULTIPLY: /* its first pass */
+    case FBSDL_BLEND_DARKEN:
+      return SDL_ComposeCustomBlendMode(SDL_BLENDFACTOR_DST_COLOR, rest, sum, zero, one, sum);
     case FBSDL_BLEND_UNDER:
       return SDL_ComposeCustomBlendMode(room, one, sum, room, one, sum);
+    case FBSDL_BLEND_LIGHT:
+      return SDL_ComposeCustomBlendMode(one, one, sum, one, rest, sum);
+    case FBSDL_BLEND_CUT:
+      return SDL_ComposeCustomBlendMode(zero, alpha, sum, zero, alpha, sum);
     default:
       return SDL_ComposeCustomBlendMode(one, rest, sum, one, rest, sum);
   }
@@ -36,7 +43,7 @@ static inline SDL_BlendMode fbsdl_blend_mode(flipbook_blend blend) {
 static inline bool fbsdl_can_blend(SDL_Renderer* renderer) {
   SDL_BlendMode before = SDL_BLENDMODE_NONE;
   bool can = SDL_GetRenderDrawBlendMode(renderer, &before) == 0;
-  for (flipbook_blend blend = FBSDL_BLEND_UNDER; can && blend <= FLIPBOOK_BLEND_SCREEN; ++blend)
+  for (flipbook_blend blend = FBSDL_BLEND_HIDE; can && blend <= FLIPBOOK_BLEND_SCREEN; ++blend)
     can = SDL_SetRenderDrawBlendMode(renderer, fbsdl_blend_mode(blend)) == 0;
   SDL_SetRenderDrawBlendMode(renderer, before);
   return can;
@@ -135,8 +142,8 @@ static inline bool fbsdl_draw_pass(SDL_Renderer* renderer, const fbsdl_quad* qua
 /* Blending can take the mean of a shrunk quad's readings only if they are all equally opaque. */
 static inline bool fbsdl_suits_mesh(const fbsdl_quad* quad) {
   const flipbook_layer* layer = quad->layer;
-  return !quad->shrunk ||
-         (layer->image->opaque && layer->blend == FLIPBOOK_BLEND_NORMAL && !quad->smooth);
+  const bool hides = layer->blend == FLIPBOOK_BLEND_NORMAL || layer->blend == FBSDL_BLEND_HIDE;
+  return !quad->shrunk || (layer->image->opaque && hides && !quad->smooth);
 }
 
 /* `texture` holds the quad's texels, and is NULL for plain colour. */
@@ -156,6 +163,23 @@ static inline bool fbsdl_draw_mesh(SDL_Renderer* renderer, const fbsdl_quad* qua
   if (pass.blend != FLIPBOOK_BLEND_MULTIPLY) return true;
   pass.blend = FBSDL_BLEND_UNDER;
   return fbsdl_draw_pass(renderer, quad, texture, pass);
+}
+
+/* Draws `bounds` of a texture whose pixels are those of `area`, in a layer's colour and blend. */
+static inline bool fbsdl_draw_in_place(SDL_Renderer* renderer, const flipbook_layer* layer,
+                                       SDL_Texture* texture, SDL_Rect area, SDL_Rect bounds) {
+  const flipbook_image image = {sizeof image, 0, area.w, area.h, NULL, false};
+  flipbook_layer placed = *layer;
+  placed.kind = FLIPBOOK_LAYER_QUAD;
+  placed.image = &image;
+  for (int i = 0; i < 4; ++i) {
+    const int u = i == 1 || i == 2, v = i >= 2;
+    const flipbook_vertex corner = {(float)(area.x + u * area.w), (float)(area.y + v * area.h),
+                                    (float)u, (float)v};
+    placed.corners[i] = corner;
+  }
+  fbsdl_quad quad;
+  return !fbsdl_lay_quad(&placed, bounds, &quad) || fbsdl_draw_mesh(renderer, &quad, texture);
 }
 
 /* NOLINTEND(modernize-*) */

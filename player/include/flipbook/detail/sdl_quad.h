@@ -10,6 +10,17 @@
 /* In pixels: below what 8 bits can show, and above the rounding of a layer's corners. */
 #define FBSDL_NEGLIGIBLE 1e-3
 
+/* Blends besides those of flipbook.h. The first three are what is left of a blend that brings no
+ * colour and no alpha of its own. */
+enum {
+  FBSDL_BLEND_HIDE = -6, /* of normal */
+  FBSDL_BLEND_SHADE,     /* of screen */
+  FBSDL_BLEND_DARKEN,    /* of multiply */
+  FBSDL_BLEND_UNDER,     /* the rest of multiply: it shows where there was nothing */
+  FBSDL_BLEND_LIGHT,     /* the rest of normal */
+  FBSDL_BLEND_CUT        /* keeps what is under it by its alpha, as a mask does */
+};
+
 /* One of the two ways across a quad. A place on it is in pixels from its first edge. */
 typedef struct fbsdl_axis {
   double length;
@@ -142,10 +153,8 @@ static inline bool fbsdl_lay_quad(const flipbook_layer* layer, SDL_Rect clip, fb
                   (fbsdl_is_near(a.x, b.x) && fbsdl_is_near(b.y, c.y));
   const bool on_whole_pixels =
       fbsdl_is_whole(a.x) && fbsdl_is_whole(a.y) && fbsdl_is_whole(c.x) && fbsdl_is_whole(c.y);
-  /* Text and the dialogue box come in parts of images, which must meet without a seam. */
-  const bool is_tile = layer->image && (a.u > 0 || a.v > 0 || c.u < 1 || c.v < 1);
-  quad->smooth =
-      !is_tile && !quad->covers && !(quad->upright && (on_whole_pixels || layer->nearest));
+  quad->smooth = !layer->hard_edges && !quad->covers &&
+                 !(quad->upright && (on_whole_pixels || layer->nearest));
   quad->bounds = fbsdl_bounds(layer, quad->smooth ? 1 : 0, clip);
   return !SDL_RectEmpty(&quad->bounds);
 }

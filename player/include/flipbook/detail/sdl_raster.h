@@ -9,6 +9,7 @@
  * multiplication then serves all four. */
 typedef Uint64 fbsdl_color;
 #define FBSDL_EACH(byte) (UINT64_C(0x0001000100010001) * (byte))
+#define FBSDL_OPAQUE (UINT64_C(255) << 48)
 
 static inline fbsdl_color fbsdl_load(const Uint8* rgba) {
   const Uint32 word =
@@ -55,6 +56,10 @@ static inline fbsdl_color fbsdl_mix(fbsdl_color a, fbsdl_color b, unsigned share
   return (a * (256 - share) + b * share + FBSDL_EACH(128)) >> 8 & FBSDL_EACH(255);
 }
 
+static inline fbsdl_color fbsdl_with_alpha(fbsdl_color color, fbsdl_color alpha) {
+  return (color & ~FBSDL_OPAQUE) | (alpha & FBSDL_OPAQUE);
+}
+
 static inline fbsdl_color fbsdl_blend(flipbook_blend blend, fbsdl_color over, fbsdl_color under) {
   const fbsdl_color through = fbsdl_fade(under, 255U - fbsdl_alpha(over));
   switch (blend) {
@@ -65,13 +70,30 @@ static inline fbsdl_color fbsdl_blend(flipbook_blend blend, fbsdl_color over, fb
     case FLIPBOOK_BLEND_MULTIPLY: /* where there is nothing to multiply, it shows as it is */
       return fbsdl_add(fbsdl_add(fbsdl_multiply(over, under), through),
                        fbsdl_fade(over, 255U - fbsdl_alpha(under)));
-    default:
-      return over + through;
+    case FBSDL_BLEND_HIDE:
+      return fbsdl_with_alpha(through, under);
+    case FBSDL_BLEND_SHADE:
+      return fbsdl_with_alpha(under - fbsdl_multiply(over, under), under);
+    case FBSDL_BLEND_DARKEN:
+      return fbsdl_with_alpha(fbsdl_add(fbsdl_multiply(over, under), through), under);
+    case FBSDL_BLEND_LIGHT:
+      return fbsdl_add(over, fbsdl_with_alpha(under, through));
+    case FBSDL_BLEND_CUT:
+      return fbsdl_fade(under, fbsdl_alpha(over));
+    default: /* a group's light may be more than its alpha */
+      return fbsdl_add(over, through);
   }
 }
 
 static inline fbsdl_color fbsdl_premultiply(const Uint8* rgba) {
-  return fbsdl_fade(fbsdl_load(rgba) | UINT64_C(255) << 48, rgba[3]);
+  return fbsdl_fade(fbsdl_load(rgba) | FBSDL_OPAQUE, rgba[3]);
+}
+
+/* A layer's colour, without its alpha. */
+static inline fbsdl_color fbsdl_tint(const flipbook_layer* layer) {
+  const Uint8 rgba[4] = {fbsdl_byte(layer->color[0]), fbsdl_byte(layer->color[1]),
+                         fbsdl_byte(layer->color[2]), 255};
+  return fbsdl_load(rgba);
 }
 
 static inline size_t fbsdl_offset(int x, int y, int width) {
@@ -201,9 +223,7 @@ static inline void fbsdl_paint(const fbsdl_quad* shape, const Uint8* texels, Uin
   fbsdl_quad quad = *shape;
   quad.layer = &layer;
 
-  const Uint8 rgba[4] = {fbsdl_byte(layer.color[0]), fbsdl_byte(layer.color[1]),
-                         fbsdl_byte(layer.color[2]), 255};
-  const fbsdl_color tint = fbsdl_load(rgba);
+  const fbsdl_color tint = fbsdl_tint(&layer);
   const bool tinted = tint != FBSDL_EACH(255);
   const bool copies = texels && !tinted && quad.upright && fbsdl_replaces(shape) &&
                       fbsdl_is_one_to_one(&shape->axes[0], shape->axes[0].per_x) &&
@@ -234,6 +254,24 @@ static inline void fbsdl_paint(const fbsdl_quad* shape, const Uint8* texels, Uin
       if (tinted) color = fbsdl_multiply(color, tint);
       if (alpha < 255) color = fbsdl_fade(color, alpha);
       fbsdl_store(fbsdl_blend(layer.blend, color, fbsdl_load(pixel)), pixel);
+    }
+  }
+}
+
+/* Lays `source`, which holds `bounds` of the target, on `pixels`, in a layer's colour and blend. */
+static inline void fbsdl_paint_in_place(const flipbook_layer* layer, const Uint8* source,
+                                        SDL_Rect bounds, Uint8* pixels, SDL_Rect area) {
+  const fbsdl_color tint = fbsdl_tint(layer);
+  const Uint8 alpha = fbsdl_byte(layer->color[3]);
+  const flipbook_blend blend = layer->blend;
+  for (int y = bounds.y; y < bounds.y + bounds.h; ++y) {
+    Uint8* pixel = pixels + fbsdl_offset(bounds.x - area.x, y - area.y, area.w);
+    for (int x = 0; x < bounds.w; ++x, pixel += 4, source += 4) {
+      fbsdl_color color = fbsdl_load(source);
+      if (blend == FBSDL_BLEND_CUT ? fbsdl_alpha(color) == 255 : color == 0) continue;
+      if (tint != FBSDL_EACH(255)) color = fbsdl_multiply(color, tint);
+      if (alpha < 255) color = fbsdl_fade(color, alpha);
+      fbsdl_store(fbsdl_blend(blend, color, fbsdl_load(pixel)), pixel);
     }
   }
 }

@@ -12,12 +12,11 @@ typedef struct fbsdl_state {
   SDL_BlendMode blend;
   bool clips;
   SDL_Rect clip, clip_in_pixels;
-  SDL_Point target_size;
+  SDL_Rect viewport, viewport_in_pixels;
+  SDL_Point logical_size, target_size;
 
   /* Only over SDL 3. */
-  SDL_Rect viewport;
   bool has_viewport;
-  SDL_Point logical_size;
   float logical_scale_x, logical_scale_y;
 } fbsdl_state;
 
@@ -38,11 +37,9 @@ static inline SDL_Rect fbsdl_scale_rect(SDL_Rect rect, double x, double y) {
  * both as it draws, and then fits the logical size into the target. */
 static inline void fbsdl_unscale_sdl3(SDL_Renderer* renderer, fbsdl_state* state) {
   SDL_Rect whole;
-  SDL_RenderGetViewport(renderer, &state->viewport);
   SDL_RenderSetViewport(renderer, NULL);
   SDL_RenderGetViewport(renderer, &whole);
   state->has_viewport = !SDL_RectEquals(&whole, &state->viewport);
-  SDL_RenderGetLogicalSize(renderer, &state->logical_size.x, &state->logical_size.y);
   SDL_RenderSetScale(renderer, 1, 1);
   SDL_RenderGetScale(renderer, &state->logical_scale_x, &state->logical_scale_y);
   SDL_RenderGetViewport(renderer, &whole);
@@ -72,7 +69,25 @@ static inline void fbsdl_rescale_sdl3(SDL_Renderer* renderer, const fbsdl_state*
   SDL_RenderSetClipRect(renderer, state->clips ? &state->clip : NULL);
 }
 
+/* Drawing a group leaves the game's target, and SDL forgets how a texture was viewed. */
+static inline void fbsdl_restore_view(SDL_Renderer* renderer, const fbsdl_state* state) {
+  SDL_Point logical;
+  SDL_RenderGetLogicalSize(renderer, &logical.x, &logical.y);
+  if (logical.x != state->logical_size.x || logical.y != state->logical_size.y)
+    SDL_RenderSetLogicalSize(renderer, state->logical_size.x, state->logical_size.y);
+  SDL_Rect viewport;
+  SDL_RenderSetScale(renderer, state->scale_x, state->scale_y);
+  SDL_RenderGetViewport(renderer, &viewport);
+  if (!SDL_RectEquals(&viewport, &state->viewport))
+    SDL_RenderSetViewport(renderer, &state->viewport);
+  SDL_RenderSetScale(renderer, 1, 1);
+  SDL_RenderGetViewport(renderer, &viewport);
+  if (!SDL_RectEquals(&viewport, &state->viewport_in_pixels))
+    SDL_RenderSetViewport(renderer, &state->viewport_in_pixels);
+}
+
 static inline void fbsdl_rescale(SDL_Renderer* renderer, const fbsdl_state* state) {
+  if (SDL_GetRenderTarget(renderer)) fbsdl_restore_view(renderer, state);
   SDL_RenderSetScale(renderer, state->scale_x, state->scale_y);
   SDL_RenderSetClipRect(renderer, state->clips ? &state->clip : NULL);
   if (!state->clips) return;
@@ -93,10 +108,13 @@ static inline fbsdl_state fbsdl_borrow(SDL_Renderer* renderer) {
   SDL_GetRenderDrawBlendMode(renderer, &state.blend);
   state.clips = SDL_RenderIsClipEnabled(renderer) == SDL_TRUE;
   SDL_RenderGetClipRect(renderer, &state.clip);
+  SDL_RenderGetViewport(renderer, &state.viewport);
+  SDL_RenderGetLogicalSize(renderer, &state.logical_size.x, &state.logical_size.y);
 
   if (fbsdl_is_over_sdl3()) fbsdl_unscale_sdl3(renderer, &state);
   SDL_RenderSetScale(renderer, 1, 1);
   SDL_RenderGetClipRect(renderer, &state.clip_in_pixels);
+  SDL_RenderGetViewport(renderer, &state.viewport_in_pixels);
   SDL_Texture* target = SDL_GetRenderTarget(renderer);
   if (target) {
     SDL_QueryTexture(target, NULL, NULL, &state.target_size.x, &state.target_size.y);

@@ -93,6 +93,28 @@ test("a sprite blends with the game's picture", function()
   matches(screen(paint), wanted)
 end)
 
+test("a masked group fades as one picture, and its light adds to the game's", function()
+  local function bar(x, color, blend)
+    return { kind = "rect", size = { 80, 90 }, x = x, color = color, blend = blend }
+  end
+  local over = flipbook.open("project", { offline = true })
+  over:playJson("card", { duration = 1000, bg = "#00000000", tracks = { {
+    kind = "group", alpha = 0.5, mask = { kind = "rect", size = { 160, 30 } },
+    tracks = { bar(40, "#ffffff"), bar(40, "#ff0000"), bar(120, "#0000ff", "add") } } } })
+  over:update(0)
+  local function paint()
+    graphics.clear(0, 1, 0, 1)
+    over:draw()
+  end
+  local function wanted(x, y)
+    if y < 30 or y >= 60 then return 0, 1, 0, 1 end
+    if x < 80 then return 0.5, 0.5, 0, 1 end
+    return 0, 1, 0.5, 1
+  end
+  matches(drawn(paint), wanted)
+  matches(screen(paint), wanted)
+end)
+
 test("LÖVE's state is left as it was, and so is what it draws next", function()
   local image = graphics.newImage("project/art/star.png")
   local shader = graphics.newShader([[
