@@ -145,6 +145,46 @@ TEST_CASE("saving keeps order and spelling and unknown fields and adds no defaul
   CHECK(saved(Scene()) == "{}");
 }
 
+TEST_CASE("one entry may stand for a list, and a save keeps it so") {
+  const std::string text =
+      R"({"tracks":[{"kind":"group","mask":{"kind":"rect","gradient":["#000","#FFF"]},"transitionIn":"Iris",)"
+      R"("fx":{"preset":"tint","keyframes":[{"t":0,"color":"#F00","amount":1}]}}]})";
+  Scene scene = *Reading(text).scene;
+  CHECK(saved(scene) == text);
+
+  auto& group = std::get<GroupTrack>(scene.tracks[0]);
+  group.mask.clear();
+  group.crop.top = 0.5;
+  group.fx[0].keyframes[0].loose_params[1].second = 2.0;
+  group.fx.push_back({"sepia"});
+  CHECK(saved(scene) ==
+        R"({"tracks":[{"kind":"group","transitionIn":"Iris","fx":[{"preset":"tint","keyframes":)"
+        R"([{"t":0,"color":"#F00","amount":2}]},"sepia"],"crop":[0,0.5,0,0]}]})");
+}
+
+TEST_CASE("a slip in a group, a rectangle or a loop is told with its place") {
+  const auto errors_in = [](const std::string& track) {
+    return Reading(R"({"tracks": [{"kind": "group", )" + track + "}]}").errors();
+  };
+  CHECK(errors_in(R"("tracks": [{"kind": "rect", "in": "soon"}])") ==
+        "tracks[0].tracks[0].in: unknown marker \"soon\"\n");
+  CHECK(
+      errors_in(R"("mask": {"kind": "rect", "crop": [0.5]})") ==
+      "tracks[0].mask.crop: expected [left, top, right, bottom], each from 0 to 1, found [0.5]\n");
+  CHECK_THAT(errors_in(R"("mask": {"color": "#fff"})"), has_text(R"(add "kind": "rect"?)"));
+  CHECK_THAT(errors_in(R"("mask": {"kind": "cue"})"),
+             has_text("must be a track that has a picture"));
+  CHECK_THAT(errors_in(R"("transitionIn": "fdae")"), has_text(R"(did you mean "fade"?)"));
+  CHECK_THAT(errors_in(R"("mask": {"kind": "rect", "gradient": ["#fff"]})"), has_text("2 to 64"));
+  CHECK_THAT(Reading(R"({"loopTo": 5})").errors(), has_text(R"(loopTo needs "loopFrom")"));
+
+  std::string deep = R"({"kind": "rect"})";
+  for (int depth = 1; depth <= 17; ++depth) {
+    deep = R"({"kind": "group", "tracks": [)" + std::move(deep) + "]}";
+    CHECK(Reading(R"({"tracks": [)" + deep + "]}").scene.has_value() == (depth <= 16));
+  }
+}
+
 TEST_CASE("a clip's frames last their own time or exactly one over its rate") {
   flipbook::test::MemoryFiles files;
   files.put(

@@ -143,7 +143,8 @@ TEST_CASE("every example in the manual loads cleanly and fits its schema") {
 
 TEST_CASE("the manual names every field") {
   for (const FileKind& kind : file_kinds()) {
-    const std::string manual = read_text(source_dir() / "docs" / kind.manual);
+    std::string manual = read_text(source_dir() / "docs" / kind.manual);
+    if (kind.name == "scene") manual += read_text(source_dir() / "docs/motion.md");
     std::set<std::string> names;
     collect_field_names(kind.schema, names);
     names.erase("version");
@@ -163,10 +164,16 @@ TEST_CASE("the scene schema and the reader give the same verdicts") {
   const char* odd =
       R"({"x-a": 1, "endMode": "HOLD", "tracks": [{"kind": "Sprite", "clip": "c", "loop": "PingPong",
       "in": "end - 5", "anchor": [0, 1], "keyframes": [{"t": 0.5, "ease": "INOUTBACK"}, {"t": 1, "ease": [0, 2, 1, -1]}]}]})";
+  const char* nested =
+      R"({"tracks": [{"kind": "group", "mask": [{"kind": "rect", "gradient": ["#000", "#fff"]}],
+      "tracks": [{"kind": "scene", "scene": "a", "values": {"a": 1, "b": {"lid": "c"}}, "transitionIn": "IRIS",
+      "fx": ["sepia", {"preset": "tint", "keyframes": [{"t": 0, "color": "#f00"}]}]}]}]})";
   CHECK(reads(odd));
-  CHECK(schema_accepts(kind, {*parse_json(odd, "")}));
+  CHECK(reads(nested));
+  CHECK(schema_accepts(kind, {*parse_json(odd, ""), *parse_json(nested, "")}));
   for (const char* bad :
-       {R"({"bg": "red"})", R"({"version": 2})", R"({"tracks": [{"kind": "audio"}]})",
+       {R"({"tracks": [{"kind": "group", "tracks": [{"kind": "rect", "crop": [0, 0, 2, 0]}]}]})",
+        R"({"bg": "red"})", R"({"version": 2})", R"({"tracks": [{"kind": "audio"}]})",
         R"({"tracks": [{"clip": "c", "keyframes": [{"t": 0, "ease": "fast"}]}]})"}) {
     INFO(bad);
     CHECK_FALSE(reads(bad));

@@ -27,7 +27,8 @@ struct Nesting : Workbench {
     std::string text;
     for (Time time = 0ms; time <= 1100ms; time += 100ms) {
       const DrawList drawn = list(time);
-      text += drawn.items.empty() ? "." : std::to_string(std::get<SpriteItem>(drawn.items[1]).frame);
+      text +=
+          drawn.items.empty() ? "." : std::to_string(std::get<SpriteItem>(drawn.items[1]).frame);
     }
     return text;
   }
@@ -61,7 +62,8 @@ TEST_CASE_METHOD(Nesting, "a nested scene runs by in, speed, offset and loop, as
 TEST_CASE_METHOD(Nesting, "past its end a nested scene holds, and it plays through its own loop") {
   put("inner", R"({"duration": 200, "tracks": [{"clip": "c", "loop": true}]})");
   CHECK(inner_frames(R"("z": 0)") == "012340123401");
-  put("inner", R"({"duration": 300, "endMode": "hold", "loopFrom": 100, "tracks": [{"clip": "c"}]})");
+  put("inner",
+      R"({"duration": 300, "endMode": "hold", "loopFrom": 100, "tracks": [{"clip": "c"}]})");
   CHECK(inner_frames(R"("z": 0)") == "012321212121");
   put("inner", R"({"duration": 400, "loopFrom": 0, "loopTo": 200, "tracks": [{"clip": "c"}]})");
   CHECK(inner_frames(R"("z": 0)") == "012344444444");
@@ -85,7 +87,8 @@ TEST_CASE_METHOD(Nesting, "a scene waits for one pass of what it nests") {
   CHECK(timeline.duration == 650ms);
 }
 
-TEST_CASE_METHOD(Nesting, "a nested scene is placed by its own stage, with a bg only if it has one") {
+TEST_CASE_METHOD(Nesting,
+                 "a nested scene is placed by its own stage, with a bg only if it has one") {
   const std::string rest = R"("width": 50, "height": 20, "camera": {"x": 30},
                               "tracks": [{"image": "a.png"}]})";
   put("inner", "{" + rest);
@@ -112,7 +115,8 @@ TEST_CASE_METHOD(Nesting, "a file is resolved once, and each playing has its own
   CHECK_THAT(errors(), has_text("scenes/leaf.json: tracks[1].image: gone.png"));
   std::string viewers;
   for (const DrawItem& item : list({}).items) {
-    if (const auto* sprite = std::get_if<SpriteItem>(&item)) viewers += std::to_string(sprite->viewer);
+    if (const auto* sprite = std::get_if<SpriteItem>(&item))
+      viewers += std::to_string(sprite->viewer);
   }
   CHECK(viewers == "012345");
 }
@@ -161,8 +165,9 @@ TEST_CASE_METHOD(Nesting, "speeds that multiply to any size give a picture") {
   put("n0", R"({"tracks": [{"clip": "c", "loop": true}]})");
   for (int i = 1; i < 16; ++i) {
     put(fmt::format("n{}", i),
-        fmt::format(R"({{"duration": 9000, "tracks": [{{"kind": "scene", "scene": "n{}", "speed": {}}}]}})",
-                    i - 1, i % 3 == 0 ? -1000 : 1000));
+        fmt::format(
+            R"({{"duration": 9000, "tracks": [{{"kind": "scene", "scene": "n{}", "speed": {}}}]}})",
+            i - 1, i % 3 == 0 ? -1000 : 1000));
   }
   load(playing("n15"));
   CHECK(list(20h).items.size() == 2 * 16 + 1);
