@@ -90,7 +90,8 @@ TEST_CASE("a field under another tool's name is pointed to ours") {
       {R"("kind": "audio", "src": "a", "in": 1)", R"(unknown field "in"; did you mean "at"?)"},
       {R"("kind": "text", "text": "a", "size": 9)",
        R"(unknown field "size"; it belongs under "style")"},
-      {R"("kind": "text", "text": "a", "fx": "crt")", R"(unknown field "fx")"},
+      {R"("kind": "cue", "fx": "crt")", R"(unknown field "fx")"},
+      {R"("kind": "group", "children": [])", R"(unknown field "children"; did you mean "tracks"?)"},
   }));
   const Reading reading(R"({"tracks": [{)" + track + "}]}");
   REQUIRE(reading.found.warnings.size() == 1);
