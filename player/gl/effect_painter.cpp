@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "player/picture/layers.hpp"
+
 namespace flipbook::core {
 namespace {
 
@@ -15,10 +17,9 @@ constexpr double blur_sigma_texels = 2;
 constexpr double blur_reach = 3;  // in radii
 constexpr double max_gather_taps = 16;
 
-double reach_param(const Effect& effect, std::span<const Uniform> params,
-                   std::optional<std::size_t> index) {
-  if (!index) return 0;
-  const double value = std::abs(params[effect.first_param + *index][0]);
+double blur_radius(const EffectJob& job) {
+  const std::optional<std::size_t> index = job.effect.preset->blur_param;
+  const double value = index ? std::abs(job.params[job.effect.first_param + *index][0]) : 0;
   return std::isnan(value) ? 0 : std::min<double>(value, max_image_side);
 }
 
@@ -68,11 +69,6 @@ void use_own_pixels(EffectJob& job) {
 
 }  // namespace
 
-double spill_of(const Effect& effect, std::span<const Uniform> params) {
-  return effect.scale * (blur_reach * reach_param(effect, params, effect.preset->blur_param) +
-                         reach_param(effect, params, effect.preset->spill_param));
-}
-
 bool EffectPainter::start_compiling(const Preset& preset) {
   if (programs_.contains(preset.hash)) return false;
   std::string defines;
@@ -109,9 +105,10 @@ Status EffectPainter::paint(EffectJob job, const Canvas& canvas) {
   const Preset& preset = *job.effect.preset;
   Programs& programs = programs_.at(preset.hash);
   use_own_pixels(job);
-  const double radius = reach_param(job.effect, job.params, preset.blur_param);
+  const double radius = blur_radius(job);
   const bool is_cut = job.edges == Edges::cut;
-  const double spill = job.part || is_cut ? 0 : spill_of(job.effect, job.params) / job.effect.scale;
+  const double spill =
+      job.part || is_cut ? 0 : spill_of({&job.effect, 1}, job.params) / job.effect.scale;
   const Vec2 density = job.patch.density();
   const Extent shown = job.part.value_or(job.patch.whole())
                            .grown({spill + 1 / density.x, spill + 1 / density.y})

@@ -20,7 +20,6 @@ enum class Edges {
 inline bool spills(const Preset& preset) {
   return preset.blur_param || preset.spill_param;
 }
-double spill_of(const Effect& effect, std::span<const Uniform> params);  // in stage pixels
 
 // One run of a preset over a sprite, a group or the whole stage.
 struct EffectJob {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "player/gl/quad_painter.hpp"
+#include "player/picture/layers.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -16,6 +17,13 @@ Blends blends_of(Blend blend) {
 Extent pixels_of(const Patch& patch, const Extent& part, double spill = 0) {
   return Patch().bounds_of(patch,
                            part.grown(Vec2{spill, spill} + Vec2{0.5, 0.5} / patch.density()));
+}
+
+// A mask that is a solid rectangle of whole pixels needs no surface: these bounds do its work.
+std::optional<Extent> window_of(const Step& step) {
+  if (!step.quad || step.effect || !is_solid(*step.quad) || !step.patch.on_whole_pixels())
+    return {};
+  return Patch().bounds_of(step.patch, step.patch.whole()).grown({-0.25, -0.25}).rounded_out();
 }
 
 struct Planner {
@@ -77,7 +85,7 @@ struct Planner {
       step.effect = &quad.effect;
       step.edges = edges_of(*patch, stage ? *stage : whole_stage,
                             spills(*quad.effect.preset) ? Edges::faded : Edges::cut);
-      spill = spill_of(quad.effect, picture.params);
+      spill = spill_of({&quad.effect, 1}, picture.params);
     } else if (!stage && patch->whole().grown({1, 1}).within(patch->visible(canvas)).empty()) {
       return;  // in a group, an effect might bring it into sight
     }
@@ -105,7 +113,9 @@ struct Planner {
     if (group.mask_count > 0) {
       add(mask, &stage);
       const Footprint cut = settle(mask_at, group, area, stage);
-      print.bounds = print.bounds.within(cut.bounds);
+      const auto window = steps.size() == mask_at + 1 ? window_of(steps.back()) : std::nullopt;
+      if (window) steps.pop_back();
+      print.bounds = print.bounds.within(window.value_or(cut.bounds));
       print.painted = print.painted.joined(cut.painted);
       print.reach = print.reach + cut.reach;
       print.reads_far |= cut.reads_far;
@@ -151,7 +161,7 @@ struct Planner {
         area.whole().holds(held))
       step.edges = Edges::cut;
 
-    const double spill = spill_of(*step.effect, picture.params);
+    const double spill = spill_of({step.effect, 1}, picture.params);
     const Extent source = preset.is_local ? held : held.joined(area.whole());
     if (!source.empty()) step.part = source.grown({spill, spill});
     if (step.edges != Edges::open) step.part = step.part.within(area.whole());

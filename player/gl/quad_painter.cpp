@@ -143,10 +143,13 @@ Status QuadPainter::fill(const Canvas& canvas, Color color) {
   return {};
 }
 
-bool hides_canvas(const Quad& quad, const Patch& patch, Size canvas) {
+bool is_solid(const Quad& quad) {
   if (quad.frame && !quad.frame->image.opaque) return false;
-  return quad.alpha >= 1 && quad.color.a == 255 && quad.blend == Blend::normal &&
-         patch.covers(canvas);
+  return quad.alpha >= 1 && quad.color.a == 255 && quad.blend == Blend::normal;
+}
+
+bool hides_canvas(const Quad& quad, const Patch& patch, Size canvas) {
+  return is_solid(quad) && patch.covers(canvas);
 }
 
 }  // namespace flipbook::core

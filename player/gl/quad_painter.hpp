@@ -28,7 +28,8 @@ class QuadPainter {
   Surface white_;  // stands in for the frame of a plain rectangle
 };
 
-// Whether the quad, painted plainly, leaves nothing of what is under it.
+// Whether the quad, painted plainly, leaves nothing of what is under it; and of the whole canvas.
+bool is_solid(const Quad& quad);
 bool hides_canvas(const Quad& quad, const Patch& patch, Size canvas);
 // Whether each pixel of the frame lands exactly on one of the canvas.
 bool is_one_to_one(const Quad& quad, const Patch& patch);

@@ -102,7 +102,7 @@ void StepPainter::paint_group(std::span<const Step> steps, Sheet& under) {
   paint_all(steps.subspan(1, step.layer_count), sheet);
   if (!sheet.is_open) return;
   Sheet mask{region, canvas, Surface::Depth::bits8};
-  if (group.mask_count > 0) {
+  if (step.mask_count > 0) {
     paint_all(steps.subspan(1 + step.layer_count, step.mask_count), mask);
     if (!mask.is_open) return;
   }

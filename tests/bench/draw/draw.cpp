@@ -97,6 +97,18 @@ Frame noise_frame() {
   return frame;
 }
 
+// Each is two squares of 40 pixels that overlap, and fade as one.
+void add_small_groups(Picture& picture) {
+  const auto square = [](Vec2 at) {
+    return Quad{.corners = {at, at + Vec2{40, 0}, at + Vec2{40, 40}, at + Vec2{0, 40}}};
+  };
+  for (int i = 0; i < 100; ++i) {
+    const Vec2 at{18.0 * i, 100.0 * (i % 10)};
+    picture.layers.insert(picture.layers.end(), {Group{.layer_count = 2, .alpha = 0.5}, square(at),
+                                                 square(at + Vec2{20, 20})});
+  }
+}
+
 bool run() {
   const auto offscreen = or_exit(Offscreen::create(screen, Offscreen::Precision::window));
   const auto renderer = or_exit(GlRenderer::create(Offscreen::loader()));
@@ -135,6 +147,14 @@ bool run() {
       compare(*offscreen, "1080p clip in a 720p window", 61, draw_ours, draw_bare);
   target.size = screen;
   fmt::print("target for those three: {}\n", target_ratio);
+
+  picture.layers = {Group{.layer_count = 1}, clip};
+  compare(*offscreen, "in a plain group", 21, draw_ours, draw_bare);
+  picture.layers = {Group{.layer_count = 1, .alpha = 0.5}, clip};
+  compare(*offscreen, "in a group that fades", 21, draw_ours, draw_bare);
+  picture.layers = {clip};
+  add_small_groups(picture);
+  compare(*offscreen, "under 100 small groups", 21, draw_ours, draw_bare);
 
   std::vector<std::shared_ptr<const Preset>> presets;
   for (const std::string& name : builtin_preset_names()) {

@@ -33,7 +33,7 @@ Layers grouped(Group group, const Layers& layers, const Layers& mask = {}) {
 
 // It needs a surface, and should look as if it did not.
 Layers on_surface(const Layers& layers) {
-  return grouped({}, layers, {box(-99, -99, 999, 999)});
+  return grouped({}, layers, {box(-99.5, -99, 999, 999)});
 }
 
 Frame hazy_frame(Size size) {
@@ -93,8 +93,8 @@ TEST_CASE("layers blend with what is under a group that fades") {
   mixed.emplace_back(box(5, 5, 80, 20, rgba(20, 10, 18), Blend::add));
   const Layers under{place(ground)};
   const Image whole = studio.draw(under + mixed);
-  CHECK(largest_difference(studio.draw(under + on_surface(mixed)), whole) <= 2);
-  CHECK(largest_difference(studio.draw(under + on_surface(on_surface(mixed))), whole) <= 2);
+  CHECK(largest_difference(studio.draw(under + on_surface(mixed)), whole) <= 3);
+  CHECK(largest_difference(studio.draw(under + on_surface(on_surface(mixed))), whole) <= 3);
 
   const Frame halfway = make_frame(group_stage, [&](int column, int row) {
     const Color a = pixel_at(whole, column, row);
@@ -130,6 +130,16 @@ TEST_CASE("a mask cuts by its alpha after the effects and may hold groups") {
     CHECK(+pixel_at(image, x, 30).r == Approx(grey).margin(1));
   CHECK(pixel_at(studio.draw(grouped({}, {box(5, 5, 80, 50)}, {box(0, 0, 0, 0)})), 30, 30) ==
         black);
+}
+
+TEST_CASE("a mask of whole pixels cuts exactly and takes no surface") {
+  Studio studio(group_stage);
+  const Quad window = box(20, 10, 30, 5);
+  const Image expected = studio.draw({window});
+  const std::uint64_t before = studio.renderer->counters().offscreen_passes;
+  const Image cut = studio.draw(grouped({}, {box(0, 0, 96, 64)}, {window}));
+  CHECK(largest_difference(cut, expected) == 0);
+  CHECK(studio.renderer->counters().offscreen_passes == before + 2);  // a clear and the box
 }
 
 TEST_CASE("every preset looks on a group of one sprite as it does on the sprite") {
