@@ -22,6 +22,7 @@ set_tests_properties("gl: a guest on the newest ES" "gl: the goldens on the newe
 add_test(NAME "gl: plain ES 3.0" COMMAND gl_tests -w NoTests "-#"
          "[plain_es],[#context_test],[#sprite_test]~[deep]")
 add_test(NAME "gl: goldens on plain ES 3.0"
-         COMMAND ${goldens} fx_full_screen ending_rewind text_scaled text_shadow)
+         COMMAND ${goldens} fx_full_screen fx_lists group_see_through ending_rewind
+                 text_scaled text_shadow)
 set_tests_properties("gl: plain ES 3.0" "gl: goldens on plain ES 3.0" PROPERTIES
                      ENVIRONMENT "${es_3_0};MESA_EXTENSION_OVERRIDE=${extensions}")

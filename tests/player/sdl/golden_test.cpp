@@ -162,7 +162,7 @@ TEST_CASE("SDL draws the goldens that have no effects") {
   SdlGame game(driver);
   const auto project = source_dir() / "tests/golden";
   const std::set<std::string> with_effects{"ending_hold", "ending_rewind", "fx_full_screen",
-                                           "fx_sprite"};
+                                           "fx_lists", "fx_sprite"};
   int count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(project / "tests/golden")) {
     const std::string name = entry.path().filename().string();
