@@ -60,7 +60,8 @@ static inline fbsdl_color fbsdl_with_alpha(fbsdl_color color, fbsdl_color alpha)
   return (color & ~FBSDL_OPAQUE) | (alpha & FBSDL_OPAQUE);
 }
 
-static inline fbsdl_color fbsdl_blend(flipbook_blend blend, fbsdl_color over, fbsdl_color under) {
+static inline fbsdl_color fbsdl_blend_any(flipbook_blend blend, fbsdl_color over,
+                                          fbsdl_color under) {
   const fbsdl_color through = fbsdl_fade(under, 255U - fbsdl_alpha(over));
   switch (blend) {
     case FLIPBOOK_BLEND_ADD:
@@ -83,6 +84,12 @@ static inline fbsdl_color fbsdl_blend(flipbook_blend blend, fbsdl_color over, fb
     default: /* a group's light may be more than its alpha */
       return fbsdl_add(over, through);
   }
+}
+
+/* For a quad, whose colour is never more than its alpha. Most are normal, and make no call. */
+static inline fbsdl_color fbsdl_blend(flipbook_blend blend, fbsdl_color over, fbsdl_color under) {
+  if (blend != FLIPBOOK_BLEND_NORMAL) return fbsdl_blend_any(blend, over, under);
+  return over + fbsdl_fade(under, 255U - fbsdl_alpha(over));
 }
 
 static inline fbsdl_color fbsdl_premultiply(const Uint8* rgba) {
@@ -271,7 +278,7 @@ static inline void fbsdl_paint_in_place(const flipbook_layer* layer, const Uint8
       if (blend == FBSDL_BLEND_CUT ? fbsdl_alpha(color) == 255 : color == 0) continue;
       if (tint != FBSDL_EACH(255)) color = fbsdl_multiply(color, tint);
       if (alpha < 255) color = fbsdl_fade(color, alpha);
-      fbsdl_store(fbsdl_blend(blend, color, fbsdl_load(pixel)), pixel);
+      fbsdl_store(fbsdl_blend_any(blend, color, fbsdl_load(pixel)), pixel);
     }
   }
 }
