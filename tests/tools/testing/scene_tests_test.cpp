@@ -76,7 +76,7 @@ TEST_CASE_METHOD(Tested, "a marker past a loop is drawn once the input has left 
       {"image": "box.png", "size": [8, 8], "x": 40, "in": 400, "out": 410}]})");
   CHECK_THAT(sceneplay(1, {"test"}), has_text(R"("boom" comes after the scene's loop)"));
   CHECK_THAT(sceneplay(0, {"render", "a", "-o", "frames/", "--fps", "10"}),
-             has_text("it stops at 0.3 s, where the scene loops"));
+             has_text("it stops at 0.3s, where the scene loops"));
   CHECK(std::distance(fs::directory_iterator(root / "frames"), {}) == 3);
   put_test(R"(, "input": "750ms:advance")");
   sceneplay(0, {"test", "--update"});
