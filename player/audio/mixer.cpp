@@ -26,7 +26,7 @@ void Mixer::start(const StartVoice& command, const std::shared_ptr<const Sound>&
         *next_ - voice.begin() <= frames_in(latest_whole_start, rate_)) {
       voice.delay_to(*next_, frames_in(longest_short_sound, rate_));
     }
-    voice.join_at(*next_);
+    voice.come_late(*next_);
   }
   booked_.emplace(voice.begin(), &voice);
 }

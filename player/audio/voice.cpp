@@ -85,6 +85,11 @@ void Voice::join_at(std::int64_t frame) {
   heard_ = false;
 }
 
+void Voice::come_late(std::int64_t frame) {
+  came_ = frame;
+  join_at(frame);
+}
+
 void Voice::delay_to(std::int64_t frame, std::int64_t longest) {
   itinerary_.list_around(frame);
   const std::int64_t began = begin();
@@ -225,7 +230,8 @@ void Voice::look_ahead(std::int64_t first, Ducker& ducker) {
   if (first < stopped_) itinerary_.list_around(first);
   if (bus != Bus::voice) return;
   for (const Piece& piece : itinerary_.pieces())
-    ducker.add({std::max(piece.begin, begin()), std::min(piece.end(), stopped_), id}, first);
+    ducker.add({std::max({piece.begin, begin(), came_}), std::min(piece.end(), stopped_), id},
+               first);
 }
 
 bool Voice::add_to(std::int64_t first, std::span<float> stereo, VoiceContext& context) {

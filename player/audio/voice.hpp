@@ -50,6 +50,7 @@ class Voice {
 
   // The mix is about to play from `frame`, not having played what is before it.
   void join_at(std::int64_t frame);
+  void come_late(std::int64_t frame);  // likewise, and what is before it was mixed without it
   void delay_to(std::int64_t frame, std::int64_t longest);  // unless it lasts longer
   void fade_away(Ramp ramp);
 
@@ -81,6 +82,7 @@ class Voice {
   std::int64_t loop_begin_ = 0;  // these two in the file's own frames
   double loop_length_ = 0;       // a clip's need not be whole; 0 for none
   Itinerary itinerary_;
+  std::int64_t came_ = -never;  // into the mix
   std::int64_t stopped_ = never;
 
   double volume_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "player/cutscene/alignment.hpp"
 #include "player/cutscene/likeness.hpp"
@@ -137,12 +138,15 @@ void Playback::arm_from(std::size_t cue) {
 
 std::vector<Playback::TokenTrace> Playback::lasting_tokens() const {
   std::vector<TokenTrace> tokens;
+  std::map<const Command*, std::uint32_t> keys;  // the passes of a nested scene share their tokens
   const std::vector<TimedCommand>& cues = timeline_->cues;
   for (std::size_t i = 0; !rewinding() && i < cues.size() + timeline_->on_end.size(); ++i) {
     const bool is_cue = i < cues.size();
     const Command& command = is_cue ? *cues[i].command : timeline_->on_end[i - cues.size()];
     if (command.cosmetic) continue;
-    tokens.push_back({key_of(command), is_cue ? std::optional(cues[i].time) : std::nullopt,
+    const auto [key, is_new] = keys.try_emplace(&command);
+    if (is_new) key->second = key_of(command);
+    tokens.push_back({key->second, is_cue ? std::optional(cues[i].time) : std::nullopt,
                       i < next_cue_ || is_spent(i), i});
   }
   return tokens;

@@ -50,6 +50,40 @@ TEST_CASE("loop points hold after a seek and after a restored snapshot") {
   CHECK(theme_position_after(later, 800ms) == Approx(10.2).margin(1e-3));
 }
 
+TEST_CASE("a live title screen streams its theme round the loop and on into the outro") {
+  const auto pack = pack_with_theme();
+  pack->scene("music", R"("tracks": [{"kind": "audio", "src": "theme.flac"}])");
+  pack->scene(
+      "title",
+      R"("loopFrom": 1000, "loopTo": 1500, "tracks": [{"kind": "scene", "scene": "music"}])");
+  Player player({.files = pack, .threads = -1, .audio = Audio::pull});
+  REQUIRE(player.play("title"));
+  wait_until_loaded(player);
+  for (int ms = 20; ms <= 3000; ms += 20) {
+    if (ms == 2200) player.advance();
+    const int expected = ms <= 1500 ? ms : ms <= 2000 ? ms - 500 : ms - 1000;
+    REQUIRE(theme_position_after(player, 20ms) == Approx(expected / 1000.0).margin(1e-3));
+  }
+}
+
+TEST_CASE("a cutscene's line ducks the music that a scene has left playing") {
+  const auto pack = std::make_shared<Pack>();
+  pack->memory.put("half.wav", steady_wav(100, 16384));
+  pack->memory.put("line.wav", steady_wav(500, 0));
+  pack->memory.put("cutscenes/talk.json",
+                   R"({"steps": [{"type": "say", "text": "Hello", "voice": "line.wav"}]})");
+  pack->scene("s", R"("duration": 100, "keepMusic": true, "onEnd": ["PLAYCUTSCENE:talk"],
+    "tracks": [{"kind": "audio", "src": "half.wav", "loop": true, "duckUnderVoice": 0.25}])");
+  Player player({.files = pack, .audio = Audio::pull, .offline = true});
+  REQUIRE(player.play("s"));
+  REQUIRE(player.update(1s));
+  std::vector<float> stereo(std::size_t{2} * 48'000);
+  REQUIRE(player.pull_audio(stereo));
+  const auto level = [&](std::size_t ms) { return stereo[96 * ms]; };
+  CHECK(std::vector{level(100), level(130), level(600), level(720)} ==
+        std::vector{0.5F, 0.125F, 0.125F, 0.5F});
+}
+
 TEST_CASE("an audio thread may pull while the game makes any other call") {
   const auto pack = pack_with_theme();
   pack->memory.put("hit.wav", steady_wav(50, 8000));

@@ -194,6 +194,16 @@ TEST_CASE("a short sound that follows a scene is played whole when late, and the
   CHECK(position_of(mix_left(mixer, std::int64_t{48'000} * 86'400, 1000).back()) == 999);
 }
 
+TEST_CASE("music ducks smoothly under a voice that comes late, and stays so through a jump") {
+  Mixer mixer;
+  mixer.start({1, {}, {}, {.duck = 0.25}}, sound_of(steady(1), 96'000));
+  Samples heard = mix_left(mixer, 0, 4800);
+  mixer.start({2, 40ms, {}, {.bus = Bus::voice}}, sound_of(steady(0), 96'000));
+  extend(heard, mix_left(mixer, 4800, 4800));
+  CHECK(largest_step(heard) < 1e-3);
+  CHECK(largest_error(mix_left(mixer, 20'000, 4800), steady(0.25)) < 1e-7);
+}
+
 TEST_CASE("a jump back finds a sound that had ended") {
   Mixer mixer;
   mixer.start({1, 100ms}, sound_of(counter, 480));

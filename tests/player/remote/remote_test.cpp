@@ -18,6 +18,9 @@ struct Download {
     put("flipbook.json", R"({"width": 16, "height": 8})");
     put_numbered_clip(put, "short", 5, clip_size, R"("fps": 10)");
     put_numbered_clip(put, "film", film_frames, clip_size, R"("fps": 10, "stream": true)");
+    put_numbered_clip(put, "loud", 2, clip_size, R"("fps": 10, "audio": "audio.wav")");
+    put("clips/loud/audio.wav", steady_wav(200, 2048));
+    put("scenes/loud.json", R"({"tracks": [{"clip": "loud", "sound": true}]})");
     put("hum.wav", steady_wav(500, 8192));
     put("bell.wav", steady_wav(100, 4096));
     put("face.png", numbered_png(7, {4, 4}));
@@ -114,6 +117,17 @@ TEST_CASE("a scene fetches what it uses and plays as it would from disk") {
                                    "PLAYCUTSCENE:talk", "intro ends", "SOUND:bell.wav", "Hallo"});
   CHECK(game.share_sent("clips/short/frames.fbclip") == 1);
   CHECK(game.share_sent("clips/film/frames.fbclip") < 0.001);
+}
+
+TEST_CASE("a sprite's sound is fetched with its scene") {
+  Download game;
+  REQUIRE(game.player.play("loud"));
+  game.load();
+  game.step(300ms);
+  const Lines lines = game.happenings();
+  REQUIRE(lines.size() == 2);
+  CHECK_THAT(lines[0],
+             Catch::StartsWith("SCENEAUDIO:clips/loud/audio") && Catch::EndsWith("|0|200|1|0|0"));
 }
 
 TEST_CASE("a scene starts after a few round trips") {

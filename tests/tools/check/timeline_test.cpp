@@ -144,6 +144,29 @@ TEST_CASE_METHOD(Checked, "a mix that clips is found by mixing it") {
     mix(R"({"kind": "cue", "cues": [{"t": 600, "token": "SOUND:audio/half.wav|1.5"}]})");
     finds_only("warning: scenes/a.json: tracks[1].cues[0].token: ", "by 0.80 or less");
   }
+  SECTION("keyframes count in place of vol") {
+    mix(R"({"kind": "audio", "src": "audio/half.wav", "vol": 0.1, "keyframes": [{"t": 0, "vol": 0}, {"t": 500, "vol": 1.5}]})");
+    finds_only("warning: scenes/a.json: tracks[1]: ", "1.9 dB over full scale at 500");
+  }
+  SECTION("so does a nested scene, up to its group's out") {
+    put("scenes/b.json",
+        R"({"tracks": [{"kind": "audio", "src": "audio/half.wav", "at": 600, "vol": 1.5}]})");
+    mix(R"({"kind": "group", "tracks": [{"kind": "scene", "scene": "b"}]})");
+    finds_only("warning: scenes/a.json: tracks[1].tracks[0]: ", "1.9 dB over full scale at 600");
+    mix(R"({"kind": "group", "out": 500, "tracks": [{"kind": "scene", "scene": "b"}]})");
+    finds_nothing();
+  }
+  SECTION("and what rings over a loop's seam") {
+    put("scenes/a.json", R"({"duration": 2000, "loopFrom": 0, "loopTo": 1000, "tracks": [
+      {"kind": "audio", "src": "audio/half.wav", "at": 100, "trimEnd": 200, "vol": 1.5},
+      {"kind": "audio", "src": "audio/half.wav", "at": 600}]})");
+    finds_only("warning: scenes/a.json: tracks[0]: ", "at 100 ms of the second lap");
+  }
+  SECTION("ducking makes room") {
+    put_tracks(R"({"kind": "audio", "src": "audio/half.wav", "vol": 1.5, "duckUnderVoice": 0.5},
+                  {"kind": "audio", "src": "audio/half.wav", "bus": "voice"})");
+    finds_nothing();
+  }
   SECTION("loud sounds that cancel do not clip") {
     put("audio/inverse.wav", steady_wav(1000, -16384));
     mix(R"({"kind": "audio", "src": "audio/inverse.wav", "vol": 1.5})");
