@@ -60,7 +60,7 @@ TEST_CASE("a live title screen streams its theme round the loop and on into the 
   REQUIRE(player.play("title"));
   wait_until_loaded(player);
   for (int ms = 20; ms <= 3000; ms += 20) {
-    if (ms == 2200) player.advance();
+    if (ms == 2200) player.input(Action::advance);
     const int expected = ms <= 1500 ? ms : ms <= 2000 ? ms - 500 : ms - 1000;
     REQUIRE(theme_position_after(player, 20ms) == Approx(expected / 1000.0).margin(1e-3));
   }

@@ -400,4 +400,52 @@ TEST_CASE_METHOD(Studio, "a loop that is only a buzz neither hangs nor spoils it
   CHECK(director().looping());
 }
 
+TEST_CASE_METHOD(Studio, "a mixer that hears only the tokens of nested scenes plays the same") {
+  const int seed = GENERATE(range(0, 12));
+  std::mt19937 random(seed);
+  const auto pick = [&](std::vector<const char*> options) {
+    return options[random() % options.size()];
+  };
+  const auto ms = [&](unsigned most) { return 20 * (random() % (most / 20 + 1)); };
+  const auto timing = [&] {
+    const auto in = ms(100);
+    const auto out = in + 100 + ms(500);
+    const auto offset = ms(100);
+    const char* loop = pick({"false", "true", R"("pingpong")"});
+    return fmt::format(R"("in": {}, "out": {}, "offset": {}, "loop": {}, "speed": {})", in, out,
+                       offset, loop, pick({"1", "1", "2", "0.5"}));
+  };
+  clip("25", 200 * per_ms);
+  std::string track =
+      fmt::format(R"({{"kind": "sprite", "clip": "v", "sound": true, {}}})", timing());
+  if (seed % 2 == 0) {
+    track = fmt::format(
+        R"({{"kind": "audio", "src": "count.wav", "at": 40, "trimEnd": {}, "fadeOut": {}}})",
+        pick({R"(100, "loop": true)", "1000"}), seed % 4 * 20);
+  }
+  for (const char* id : {"inner", "middle"}) {
+    const auto duration = 120 + ms(200);
+    scene(id, fmt::format(R"("duration": {}, "endMode": "{}", "tracks": [{}])", duration,
+                          id[0] == 'i' ? pick({"end", "hold"}) : "end", track));
+    track = fmt::format(R"({{"kind": "scene", "scene": "{}", {}}})", id, timing());
+  }
+  show(R"("duration": 500)", track);
+  run(500ms);
+  CAPTURE(seed, heard());
+
+  Theatre game(files);
+  REQUIRE(events.back().reason == EndReason::finished);
+  for (const Event& event : events) {
+    game.run(event.time - game.director().clock());
+    if (event.command) REQUIRE_OK(game.engine.fire(event.command->text));
+  }
+  // Tokens cut hard, where the player fades over 5 ms.
+  game.mix();
+  mix();
+  std::size_t differing = 0;
+  for (std::size_t n = 0; n < left.size(); ++n)
+    differing += std::abs(left[n] - game.left[n]) > 1e-6 ? 1 : 0;
+  CHECK(differing <= (events.size() - 2) * 2 * 6 * per_ms);
+}
+
 }  // namespace flipbook::test
