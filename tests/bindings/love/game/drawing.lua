@@ -15,10 +15,13 @@ local function screen(paint)
 end
 
 test("goldens", function()
-  for _, scene in ipairs({ "fx_full_screen", "fx_sprite", "blend" }) do
+  for _, scene in ipairs({
+    "fx_full_screen", "fx_sprite", "blend",
+    "groups", "group_see_through", "fx_lists",
+  }) do
     local posed = kit.posed(scene)
     local markers = posed:getMarkers()
-    assert(#markers >= 4)
+    assert(#markers >= 3)
     for _, marker in ipairs(markers) do
       assert(posed:seek(marker.time))
       matches(drawn(function() posed:draw() end), kit.golden(scene, marker.text))
