@@ -167,7 +167,7 @@ void DialogueBox::draw(const ScriptRunner& runner, const CutsceneLook& look, con
   wanted_.has_portrait = with_portrait;
   wanted_.stage = out.stage;
   wanted_.look = look;
-  wanted_.fonts = fonts.chain_for(text_style_).hash;
+  wanted_.fonts = fonts.chain_for(name_style_).hash;  // which is bold, and so has both weights
   if (wanted_ != content_) {
     content_ = wanted_;
     measure(fonts);

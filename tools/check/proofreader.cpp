@@ -158,7 +158,7 @@ Wording Proofreader::wording_of(const WrittenText& written, const Translator::Wo
   }
   if (!written.may_pause && !wording.pauses.empty()) {
     inspection_.warning(
-        place.fault("[pause] does nothing here, but only in the text of a say or a choice"));
+        place.fault("[pause] does nothing here; it belongs in the text of a say or a choice"));
   }
   return wording;
 }
@@ -238,8 +238,7 @@ std::vector<ShownText> Proofreader::read(const WrittenText& written) {
       const ValueScope scope{values};
       one.filled.add_line(wording, &scope, nullptr);
       if (!values.empty()) {
-        one.what = fmt::format("with these values, {} at {} of {}", one.what, written.owner.path,
-                               written.owner.file);
+        one.what = fmt::format("{} at {} of {}", one.what, written.owner.path, written.owner.file);
         one.file = giving.by->file;
         one.path = giving.by->place;
       }

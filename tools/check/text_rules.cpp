@@ -171,10 +171,7 @@ struct TextTrackRules {
     const Window open =
         layer.lines[index].window.within(placed.open).within({Time(), scene.duration});
     const std::vector<ShownText> texts = reader.read({line.text, line.lid, place, track.markup});
-    if (open.out_inclusive < open.in) {
-      return inspection.warning(place.fault(
-          "the line never shows: it goes before it comes, or lies outside its track or scene"));
-    }
+    if (open.out_inclusive < open.in) return;  // which the rules for timing say
     const bool is_held = scene.end_mode == EndMode::hold && open.out_inclusive == scene.duration;
     const TextFit fit = fit_of(view, placed, open);
     for (const ShownText& shown : texts) {

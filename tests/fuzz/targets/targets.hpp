@@ -10,6 +10,7 @@ namespace flipbook::test {
 void fuzz_png(std::string_view input);
 void fuzz_still(std::string_view input);
 void fuzz_token(std::string_view input);
+void fuzz_markup(std::string_view input);
 void fuzz_time(std::string_view input);
 void fuzz_scene(std::string_view input);
 void fuzz_clip(std::string_view input);
@@ -30,9 +31,10 @@ struct FuzzTarget {
   void (*run)(std::string_view input);
 };
 
-inline constexpr std::array<FuzzTarget, 15> fuzz_targets{{{"png", fuzz_png},
+inline constexpr std::array<FuzzTarget, 16> fuzz_targets{{{"png", fuzz_png},
                                                           {"still", fuzz_still},
                                                           {"token", fuzz_token},
+                                                          {"markup", fuzz_markup},
                                                           {"time", fuzz_time},
                                                           {"scene", fuzz_scene},
                                                           {"clip", fuzz_clip},

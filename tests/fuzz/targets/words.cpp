@@ -1,5 +1,7 @@
-// Tokens, and times, rates and sizes as they are typed.
+// Tokens, markup, and times, rates and sizes as they are typed.
+#include "formats/base/paths.hpp"
 #include "player/timeline/command.hpp"
+#include "player/timeline/wording.hpp"
 #include "tests/fuzz/targets/targets.hpp"
 #include "tools/common/units/units.hpp"
 
@@ -19,6 +21,36 @@ void fuzz_token(std::string_view input) {
                ("/" + sound->src + "/").find("/../") == std::string::npos,
            "a sound stays inside the project");
   }
+}
+
+void fuzz_markup(std::string_view input) {
+  const Wording wording{parse_markup(input), "en", /*reads_flags=*/true};
+  expect(wording.fault.empty() || wording.text == input, "bad markup loses nothing");
+  for (const auto& paths : {wording.images, wording.fonts()}) {
+    for (const std::string& path : paths) {
+      const auto clean = project_path("", path);
+      expect(clean && *clean == path, "a file stays inside the project");
+    }
+  }
+  const Flags flags{{"n", 2.5}, {"rtl", "\u05d0[b]{n}"}, {"empty", ""}};
+  FilledText filled;
+  filled.add_line(wording, nullptr, &flags);
+  std::size_t done = 0;
+  for (const TextRun& run : filled.runs()) {
+    expect(done <= run.begin && run.begin < run.end && run.end <= filled.text.size(),
+           "runs are in order, and within the text");
+    expect(!run.icon || filled.text.substr(run.begin, run.end - run.begin) == icon_mark,
+           "an icon is one character");
+    done = run.end;
+  }
+  expect(filled.plain().size() + filled.marks.size() * icon_mark.size() == filled.text.size(),
+         "the plain text lacks only the marks");
+
+  std::string escaped;
+  for (const char c : input) escaped.append(c == '[' || c == '{' ? 2 : 1, c);
+  const Markup plain = parse_markup(escaped);
+  expect(plain.fault.empty() && plain.runs.empty() && plain.placeholders.empty(),
+         "a text with its opening brackets doubled has no markup");
 }
 
 void fuzz_time(std::string_view input) {

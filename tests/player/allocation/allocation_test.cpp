@@ -32,6 +32,12 @@ TEST_CASE("a steady frame of a scene or a cutscene allocates nothing") {
   pack->scene(
       "s",
       R"("duration": 60000, "tracks": [{"clip": "c", "loop": true}, {"kind": "text", "text": "Hi"}])");
+  pack->scene("card", R"("duration": 60000, "tracks": [{"kind": "text", "markup": true, "lines": [
+    {"in": 0, "text": "[b]{a value with a long name}[/b] has {gold}"}, {"in": 0, "text": "and {n}"}]}])");
+  pack->scene("cards",
+              R"("tracks": [{"kind": "cue", "cues": [{"t": 0, "token": "SETFLAG:gold|2.5"}]},
+    {"kind": "scene", "scene": "card", "values": {"a value with a long name": "\u05d3\u05df", "n": 3}},
+    {"kind": "scene", "scene": "card"}])");
   pack->memory.put("triggers.json",
                    R"([{"cutscene": "x", "on": "zoneEnter", "zone": [0, 0, 1, 1]}])");
   pack->memory.put("cutscenes/x.json", R"({"steps": [
@@ -53,7 +59,7 @@ TEST_CASE("a steady frame of a scene or a cutscene allocates nothing") {
     }
     return allocations_made - before;
   };
-  REQUIRE(player.play(GENERATE("s", "x")));
+  REQUIRE(player.play(GENERATE("s", "cards", "x")));
   CHECK(frames(120) > 0);
   CHECK(frames(120) == 0);
   CHECK(player.state().phase == Phase::playing);

@@ -98,7 +98,7 @@ class RandomScript {
         {R"({"type": "sync"})", R"({"type": "goto", "label": #l})", loop,
          R"({"type": "if", "flag": "f", "equals": #b, "goto": #l})",
          R"({"type": "dialog", "id": "d", "skipBranch": #l})",
-         R"({"type": "choice", "text": "Well?", "options": [{"text": "p", "goto": #l}, {"text": "q"}]})",
+         R"({"type": "choice", "markup": #b, "text": "Well[pause=#t]?", "options": [{"text": "p{n}", "goto": #l}, {"text": "q"}]})",
          R"({"type": "choice", "skipBranch": 2, "options": [{"text": "p", "if": "f"}, {"text": "q", "goto": #l}]})"});
   }
 
@@ -115,6 +115,7 @@ class RandomScript {
                    R"("waitForInput")",
                    R"("say", "speaker": "Al", "text": "Some #n words", "portrait": "face.png")",
                    R"("say", "text": "Brief", "duration": #t, "voice": "half.wav")",
+                   R"("say", "markup": true, "text": "[b]{n}[/b][pause=#t] {f} [img=face.png]")",
                    R"("token", "token": #k)",
                    R"("token", "token": #k)",
                    R"("token", "token": #k)",
