@@ -1,1 +1,1 @@
-flipbook_part(picture USES clips text)
+flipbook_part(picture SMALL USES clips text)

@@ -62,11 +62,11 @@ struct Composer::Parts {
 
   void add_track(std::size_t at, Vec2 slide) {
     const DrawItem& item = list->items[at];
-    const Surveyed& sight = survey[at];
+    const Surveyed& track = survey[at];
     const std::size_t first = picture.layers.size();
     const auto effects =
-        std::span(list->effects).subspan(sight.look->first_effect, sight.look->effect_count);
-    Placement placement = *sight.placement;
+        std::span(list->effects).subspan(track.look->first_effect, track.look->effect_count);
+    Placement placement = *track.placement;
     placement.frame.origin = placement.frame.origin + slide;
     const auto place = [&](Vec2 size) {
       Transform transform(placement, size);
@@ -81,7 +81,7 @@ struct Composer::Parts {
       add_group(at, area, effects, slide);
     } else if (const auto* sprite = std::get_if<SpriteItem>(&item)) {
       area = place(sprite->size);
-      if (sight.frame) add_sprite(*sprite, *sight.frame, area, effects);
+      if (track.frame) add_sprite(*sprite, *track.frame, area, effects);
     } else if (const auto* rect = std::get_if<RectItem>(&item)) {
       area = place(rect->size);
       rects.add(*rect, area.map, list->pixel_art, picture);
@@ -93,8 +93,8 @@ struct Composer::Parts {
       area = add_text(slid, effects);
     }
 
-    cut(first, sight, area);
-    finisher.coat(first, {sight.look->tint, sight.alpha(), sight.look->blend}, !group);
+    cut(first, track, area);
+    finisher.coat(first, {track.look->tint, track.alpha(), track.look->blend}, !group);
   }
 
   void add_sprite(const SpriteItem& sprite, const Frame& frame, const Region& area,
@@ -147,22 +147,22 @@ struct Composer::Parts {
   }
 
   // By its crop, and by the transitions that cut.
-  void cut(std::size_t first, const Surveyed& sight, const Region& area) {
-    if (sight.look->crop != Crop()) {
-      const Box kept = uncropped(area.box, sight.look->crop);
+  void cut(std::size_t first, const Surveyed& track, const Region& area) {
+    if (track.look->crop != Crop()) {
+      const Box kept = uncropped(area.box, track.look->crop);
       finisher.clip(first, {area.map, list->pixel_art ? on_grid(kept, area.map, grid) : kept});
     }
-    for (const Passage* passage : {&sight.coming, &sight.going}) {
+    for (const Passage* passage : {&track.coming, &track.going}) {
       if (passage->shown >= 1) continue;
       const std::size_t mask_first = picture.layers.size();
       if (passage->type == Transition::Type::wipe) {
         // Between pixels, so that what goes and what comes leave no seam.
-        finisher.clip(first, {area.map, on_grid(sight.unwiped, area.map, grid)});
+        finisher.clip(first, {area.map, on_grid(track.unwiped, area.map, grid)});
       } else if (passage->type == Transition::Type::iris) {
-        add_iris({area.map, sight.seen}, passage->shown);
+        add_iris({area.map, track.seen}, passage->shown);
         finisher.mask(first, mask_first);
       } else if (passage->type == Transition::Type::dissolve) {
-        picture.layers.emplace_back(dissolves.mask(passage->shown, passage == &sight.going,
+        picture.layers.emplace_back(dissolves.mask(passage->shown, passage == &track.going,
                                                    picture.stage, list->pixel_art));
         finisher.mask(first, mask_first);
       }

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "player/picture/noise.hpp"
 #include "player/picture/transform.hpp"
 #include "player/text/hash.hpp"
 
@@ -12,7 +13,7 @@ namespace flipbook::core {
 namespace {
 
 constexpr int longest_grain_side = 640;  // texels
-constexpr double grain_softness = 0.5;   // how long one texel takes, against the first to the last
+constexpr double grain_softness = 1;     // how long one texel takes, against the first to the last
 
 double smoothed(double share) {
   return share * share * (3 - 2 * share);
@@ -20,13 +21,13 @@ double smoothed(double share) {
 
 // From 0 to 1, with features one unit wide.
 double smooth_noise(Vec2 point) {
-  const Vec2 cell{std::floor(point.x), std::floor(point.y)};
-  const auto at = [&](double x, double y) {
-    return static_cast<double>(hash_of(cell.x + x, cell.y + y) >> 48) / 65536;
+  const int x = static_cast<int>(std::floor(point.x)), y = static_cast<int>(std::floor(point.y));
+  const double across = smoothed(point.x - x);
+  const auto along = [&](int row) {
+    return noise_at(x, row) * (1 - across) + noise_at(x + 1, row) * across;
   };
-  const double across = smoothed(point.x - cell.x);
-  return std::lerp(std::lerp(at(0, 0), at(1, 0), across), std::lerp(at(0, 1), at(1, 1), across),
-                   smoothed(point.y - cell.y));
+  const double down = smoothed(point.y - y);
+  return (along(y) * (1 - down) + along(y + 1) * down) / 256;
 }
 
 std::vector<std::uint8_t> grain_of(Size size) {
@@ -35,10 +36,9 @@ std::vector<std::uint8_t> grain_of(Size size) {
   std::uint8_t* out = grain.data();
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
-      // Both layers are turned, which hides their grids.
-      const double clumps = smooth_noise(Vec2{0.8 * x + 0.6 * y, 0.8 * y - 0.6 * x} / 5);
-      const double specks = smooth_noise(Vec2{0.96 * x - 0.28 * y, 0.96 * y + 0.28 * x} / 1.7);
-      *out = static_cast<std::uint8_t>(256 * (0.4 * clumps + 0.6 * specks));
+      // Specks, which gather in wisps. Those are turned, to hide their grid.
+      const double wisps = smooth_noise(Vec2{0.8 * x + 0.6 * y, 0.8 * y - 0.6 * x} / 9);
+      *out = static_cast<std::uint8_t>(0.4 * 256 * wisps + 0.6 * noise_at(x, y));
       ++counts[*out++];
     }
   }

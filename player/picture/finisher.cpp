@@ -118,12 +118,22 @@ Corners Finisher::reach_of(std::size_t at) const {
   }
   const auto* group = std::get_if<Group>(&layer);
   if (!group) return whole_stage().corners();
-  // An effect may paint anywhere in its area.
-  Box held = group->effects.empty() ? Box() : bounds_of(group->corners), mask;
+  Box held, mask;
+  const auto filter = [&](const Layer& filtering) {
+    for (const Effect& effect : effects_in(filtering)) {
+      if (!effect.preset->is_local) held.include(bounds_of(group->corners));
+      held = held.grown(spill_of({&effect, 1}, picture_.params));
+    }
+  };
   const std::size_t mask_first = at + 1 + group->layer_count;
-  for (std::size_t i = at + 1; i < at + length_of(layer); i += length_of(layers_[i]))
-    (i < mask_first ? held : mask).include(bounds_of(reach_of(i)));
-  held = held.grown(spill_of(group->effects, picture_.params));
+  for (std::size_t i = at + 1; i < at + length_of(layer); i += length_of(layers_[i])) {
+    if (i < mask_first && std::holds_alternative<Effect>(layers_[i])) {
+      filter(layers_[i]);
+    } else {
+      (i < mask_first ? held : mask).include(bounds_of(reach_of(i)));
+    }
+  }
+  filter(layer);
   if (group->mask_count > 0 && held.overlaps(mask)) held = common_part(held, mask);
   return corners_of(held, {});
 }

@@ -6,12 +6,31 @@
 namespace flipbook::core {
 namespace {
 
-constexpr double most_cells_a_side = 240;
+constexpr int most_cells_a_side = 240;
 constexpr double mask_levels = 16;
 constexpr std::size_t most_exact_masks = 64;
 
 double alpha_of(const Quad& quad) {
   return quad.alpha * (quad.color.a / 255.0);
+}
+
+bool is_opaque(const Quad& quad) {
+  return !quad.frame || quad.frame->image.opaque;
+}
+
+// Then its effects may as well filter the whole stage.
+bool replaces_stage(const Group& group, std::span<const Layer> held, const Box& stage) {
+  const auto covers = [&](const Corners& corners) {
+    return is_whole(share_within(corners_of(stage, {}), region_of(corners)).value_or(Box()));
+  };
+  if (group.mask_count > 0 || group.color != white || group.alpha < 1 ||
+      group.blend != Blend::normal || !covers(group.corners))
+    return false;
+  if (const auto* inner = std::get_if<Group>(held.data()))
+    return replaces_stage(*inner, held.subspan(1), stage);
+  const auto* lowest = std::get_if<Quad>(held.data());
+  return lowest && is_opaque(*lowest) && alpha_of(*lowest) >= 1 && lowest->blend == Blend::normal &&
+         covers(lowest->corners);
 }
 
 // Which of `count` cells holds `place`, which counts cells; the nearest, when none does.
@@ -46,8 +65,13 @@ void Flattener::add(std::span<const Layer> layers, bool is_held) {
   const std::size_t first = flat_.size();
   for (std::size_t at = 0; at < layers.size(); at += length_of(layers[at])) {
     const Layer& layer = layers[at];
-    if (const auto* group = std::get_if<Group>(&layer)) {
-      add_group(*group, layers.subspan(at + 1, length_of(layer) - 1));
+    const auto held = layers.subspan(at + 1, length_of(layer) - 1);
+    const auto* group = std::get_if<Group>(&layer);
+    if (group && !is_held && replaces_stage(*group, held, stage_)) {
+      add(held, false);
+      flat_.insert(flat_.end(), group->effects.begin(), group->effects.end());
+    } else if (group) {
+      add_group(*group, held);
     } else if (const auto* effect = std::get_if<Effect>(&layer); effect && is_held) {
       hand_down(*effect, first, false);
     } else {
@@ -90,7 +114,7 @@ void Flattener::hand_down(const Effect& effect, std::size_t first, bool to_tiles
 bool Flattener::cut_exactly() {
   if (mask_.size() > most_exact_masks) return false;
   for (std::size_t i = 0; i < mask_.size(); ++i) {
-    if (mask_[i].frame && !mask_[i].frame->image.opaque) return false;
+    if (!is_opaque(mask_[i])) return false;
     for (std::size_t j = 0; j < i; ++j) {
       if (!are_apart(mask_[i].corners, mask_[j].corners)) return false;
     }
@@ -154,8 +178,7 @@ void Flattener::add_strips(const Quad& quad) {
   if (!(part.left < part.right && part.top < part.bottom)) return;
   const auto steps = [&](Vec2 side, double share) {
     const double cells = std::hypot(side.x, side.y) * share / cell_;
-    return static_cast<std::size_t>(
-        std::clamp(std::ceil(cells - 1e-6), 1.0, 2 * most_cells_a_side));
+    return static_cast<std::size_t>(cell_at(cells - 1e-6, 2 * most_cells_a_side)) + 1;
   };
   const std::size_t columns = steps(own.map.x, part.right - part.left);
   const std::size_t rows = steps(own.map.y, part.bottom - part.top);

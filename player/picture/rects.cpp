@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "player/picture/noise.hpp"
 #include "player/picture/region.hpp"
 #include "player/text/hash.hpp"
 
@@ -17,6 +18,7 @@ constexpr double upright_ramp_texels = 2048;
 constexpr double slanted_ramp_texels = 1024;
 constexpr double radial_texels = 512;
 constexpr double ramp_width_texels = 64;  // across an upright one, for its dither
+constexpr std::size_t shade_steps = 4096;
 
 // Textures come in few sizes, so that a zoom or a growing rectangle seldom needs a new one.
 double rung_above(double pixels, double rungs_to_double) {
@@ -47,21 +49,18 @@ Affine ramp_map_of(const Gradient& gradient, Vec2 size) {
   return {{shares.x, 0}, {shares.y, 0}, {(1 - shares.x - shares.y) / 2, 0}};
 }
 
-using Shades = std::vector<std::array<std::uint16_t, 4>>;  // straight RGBA, in 256ths of a level
-
 // Colours are weighed by their alpha, so that one that is clear leaves no trace in its neighbour.
-Shades ramp_of(const Gradient& gradient) {
-  constexpr std::size_t steps = 4096;
+Shades shades_of(const Gradient& gradient) {
   const auto& colors = gradient.colors;
   const auto stop = [&](std::size_t index) {
     return gradient.stops.empty()
                ? static_cast<double>(index) / static_cast<double>(colors.size() - 1)
                : gradient.stops[index];
   };
-  Shades ramp(steps + 1);
+  Shades ramp(shade_steps + 1);
   std::size_t next = 1;
-  for (std::size_t i = 0; i <= steps; ++i) {
-    const double at = static_cast<double>(i) / steps;
+  for (std::size_t i = 0; i <= shade_steps; ++i) {
+    const double at = static_cast<double>(i) / shade_steps;
     while (next + 1 < colors.size() && stop(next) <= at) ++next;
     const Color a = colors[next - 1], b = colors[next];
     const double gap = stop(next) - stop(next - 1);
@@ -70,9 +69,7 @@ Shades ramp_of(const Gradient& gradient) {
                                                 : (at - stop(next - 1)) / gap;
     const double alpha = a.a + (b.a - a.a) * share;
     const double weight = alpha > 0 ? b.a * share / alpha : a.a == 0 ? 1 : 0;
-    const auto fine = [](double level) {
-      return static_cast<std::uint16_t>(std::lround(level * 256));
-    };
+    const auto fine = [](double level) { return static_cast<std::uint16_t>(level * 256); };
     ramp[i] = {fine(a.r + (b.r - a.r) * weight), fine(a.g + (b.g - a.g) * weight),
                fine(a.b + (b.b - a.b) * weight), fine(alpha)};
   }
@@ -86,26 +83,18 @@ std::uint64_t key_of(const Gradient& gradient) {
   return key;
 }
 
-// From 0 to 255. Added before rounding down, it turns bands into a grain too fine to be seen.
-std::uint32_t dither_at(int x, int y) {
-  std::uint32_t bits =
-      static_cast<std::uint32_t>(x) * 0x9e3779b1U + static_cast<std::uint32_t>(y) * 0x7feb352dU;
-  bits = (bits ^ (bits >> 15)) * 0x85ebca6bU;
-  return (bits ^ (bits >> 13)) * 0xc2b2ae35U >> 24;
-}
-
 // How far within a round corner a point lies. All are in texels, and `depth` is from the two edges.
 double depth_within(Vec2 depth, Vec2 radius) {
-  const Vec2 out{std::max(1 - depth.x / radius.x, 0.0), std::max(1 - depth.y / radius.y, 0.0)};
-  const Vec2 slope = out / radius;
-  const double reach = std::sqrt(out.x * out.x + out.y * out.y);
-  return reach > 0 ? (1 - reach) * reach / std::sqrt(slope.x * slope.x + slope.y * slope.y)
-                   : open_side;
+  const double x = depth.x < radius.x ? 1 - depth.x / radius.x : 0;
+  const double y = depth.y < radius.y ? 1 - depth.y / radius.y : 0;
+  const double reach = std::sqrt(x * x + y * y), across = x / radius.x, down = y / radius.y;
+  return reach > 0 ? (1 - reach) * reach / std::sqrt(across * across + down * down) : open_side;
 }
 
 }  // namespace
 
-// All that a texture's pixels depend on. Its maps start from a texel's column and row.
+// All that a texture's pixels depend on. Its maps start from a texel's column and row, and
+// along a row they change only x.
 struct Rects::Patch {
   Size size;
   const Gradient* gradient = nullptr;  // null for white
@@ -114,35 +103,46 @@ struct Rects::Patch {
   Affine to_depth;
   bool is_sharp = false;  // a texel is in or out
 
-  Image paint() const {
-    const Shades ramp = gradient ? ramp_of(*gradient) : Shades(1, {0xff00, 0xff00, 0xff00, 0xff00});
+  // In plain numbers, for this part is built for size, and so with little inlined.
+  Image paint(const Shades& shades) const {
+    constexpr std::uint16_t full = 255 << 8;
     const bool is_radial = gradient && gradient->type == Gradient::Type::radial;
-    const auto last = static_cast<double>(ramp.size() - 1);
     Image image(size);
-    image.opaque = true;
+    unsigned all_alphas = 255;
     std::uint8_t* out = image.row(0);
     for (int y = 0; y < size.height; ++y) {
+      const Vec2 ramp_start = to_ramp({0, 1.0 * y}), depth_start = to_depth({0, 1.0 * y});
       for (int x = 0; x < size.width; ++x, out += 4) {
-        const Vec2 texel{1.0 * x, 1.0 * y}, point = to_ramp(texel);
-        const double place = is_radial ? std::sqrt(point.x * point.x + point.y * point.y) : point.x;
-        const auto& color = ramp[static_cast<std::size_t>(std::clamp(place, 0.0, 1.0) * last)];
-        const std::uint32_t dither = gradient ? dither_at(x, y) : 128;
-        double covered = radius.x > 0 ? depth_within(to_depth(texel), radius) + 0.5 : 1;
-        covered = is_sharp ? (covered >= 0.5 ? 1 : 0) : std::clamp(covered, 0.0, 1.0);
-        for (std::size_t i = 0; i < 3; ++i)
+        std::array<std::uint16_t, 4> color{full, full, full, full};
+        std::uint32_t dither = 128;
+        if (gradient) {
+          double place = ramp_start.x + x * to_ramp.x.x;
+          if (is_radial) place = std::sqrt(place * place + ramp_start.y * ramp_start.y);
+          color = shades[place >= 1  ? shade_steps
+                         : place > 0 ? static_cast<std::size_t>(place * shade_steps)
+                                     : 0];
+          dither = noise_at(x, y);  // turns bands into a grain too fine to be seen
+        }
+        if (radius.x > 0) {
+          const double depth =
+              depth_within({depth_start.x + x * to_depth.x.x, depth_start.y}, radius);
+          if (depth < (is_sharp ? 0 : 0.5))
+            color[3] =
+                is_sharp || depth < -0.5 ? 0 : static_cast<std::uint16_t>(color[3] * (depth + 0.5));
+        }
+        for (std::size_t i = 0; i < 4; ++i)
           out[i] = static_cast<std::uint8_t>((color[i] + dither) >> 8);
-        out[3] = static_cast<std::uint8_t>(
-            (static_cast<std::uint32_t>(color[3] * covered) + dither) >> 8);
-        image.opaque = image.opaque && out[3] == 255;
+        all_alphas &= out[3];
       }
     }
+    image.opaque = all_alphas == 255;
     return image;
   }
 };
 
 const Frame& Rects::texture(Patch patch) {
-  std::uint64_t id = hash_of("rect", patch.size.width, patch.size.height, patch.is_sharp,
-                             patch.gradient ? key_of(*patch.gradient) : 0);
+  const std::uint64_t colors = patch.gradient ? key_of(*patch.gradient) : 0;
+  std::uint64_t id = hash_of("rect", patch.size.width, patch.size.height, patch.is_sharp, colors);
   for (Vec2* pair : {&patch.to_ramp.x, &patch.to_ramp.y, &patch.to_ramp.origin, &patch.radius,
                      &patch.to_depth.x, &patch.to_depth.y, &patch.to_depth.origin}) {
     constexpr double grain = 1 << 22;  // so that rounding alone makes no new texture
@@ -150,7 +150,9 @@ const Frame& Rects::texture(Patch patch) {
     id = hash_of(id, pair->x, pair->y);
   }
   return textures_.get(id, [&] {
-    Frame made{id, patch.paint()};
+    if (patch.gradient && std::exchange(shades_key_, colors) != colors)
+      shades_ = shades_of(*patch.gradient);
+    Frame made{id, patch.paint(shades_)};
     const std::size_t bytes = sizeof made + made.image.bytes().size();
     return std::pair(std::move(made), bytes);
   });
@@ -213,11 +215,11 @@ void Rects::add(const RectItem& rect, const Affine& to_stage, bool pixel_art, Pi
   const Vec2 size = rect.size;
   const double zoom = pixel_art ? 1 : 1.0 * picture.fit.size.height / picture.stage.height;
   const Vec2 density = density_of(to_stage) * zoom;
+  if (!std::isfinite(density.x + density.y)) return;
   const Affine laid = to_stage * Affine{{size.x, 0}, {0, size.y}};
   const Filter filter = pixel_art ? Filter::nearest : Filter::linear;
   const double radius = std::min({rect.radius, size.x / 2, size.y / 2});
-  const double narrowest = std::min(density.x, density.y);
-  const Gradient* gradient = narrowest > 0 ? rect.gradient : nullptr;
+  const Gradient* gradient = rect.gradient;
 
   Quad whole{.corners = corners_of({0, 0, size.x, size.y}, to_stage)};
   Affine to_whole;  // from shares of the rectangle's sides to shares of that quad's
@@ -228,7 +230,7 @@ void Rects::add(const RectItem& rect, const Affine& to_stage, bool pixel_art, Pi
   }
   whole.color = rect.color;
   whole.filter = filter;
-  if (!(radius * narrowest >= 0.5)) {
+  if (radius * std::min(density.x, density.y) < 0.5) {
     picture.layers.emplace_back(whole);
     return;
   }
@@ -238,6 +240,7 @@ void Rects::add(const RectItem& rect, const Affine& to_stage, bool pixel_art, Pi
   divide(radius, size.y, density.y, gradient, rows_);
   const Box stage = box_of(picture.stage);
   for (const Band& row : rows_) {
+    if (!bounds_of(corners_of({-1, row.from, 2, row.to}, laid)).overlaps(stage)) continue;
     for (const Band& column : columns_) {
       const Box shares{column.from, row.from, column.to, row.to};
       const Corners corners = corners_of(shares, laid);

@@ -6,6 +6,9 @@
 
 namespace flipbook::core {
 
+// A gradient at even steps: straight RGBA, in 256ths of a level.
+using Shades = std::vector<std::array<std::uint16_t, 4>>;
+
 // Shows a rectangle as quads: one, unless its corners are round. Then it is a grid, in which only
 // the cells that its edge runs through have textures of their own.
 class Rects {
@@ -32,6 +35,8 @@ class Rects {
   const Frame& texture(Patch patch);
 
   Recent<Frame> textures_{16 * mebibyte};
+  Shades shades_;  // of the gradient that was painted last
+  std::uint64_t shades_key_ = 0;
   std::vector<Band> columns_, rows_;
 };
 

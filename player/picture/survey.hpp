@@ -36,7 +36,7 @@ class Survey {
 
   void take(const DrawList& list, const TextTiles::FrameOf& frame_of, const Measure& measure,
             Vec2 zoom, Grouping grouping);
-  const Surveyed& operator[](std::size_t item) const { return sightings_[item]; }
+  const Surveyed& operator[](std::size_t item) const { return surveyed_[item]; }
 
  private:
   // Each takes the stage that holds the items, and moves `at` past them.
@@ -45,7 +45,7 @@ class Survey {
   void add_held(std::size_t& at, Surveyed& group, bool is_stage, const Region& stage,
                 bool is_wanted);
 
-  void add_wipe_or_slide(Surveyed& sight, const Passage& passage, bool is_going,
+  void add_wipe_or_slide(Surveyed& track, const Passage& passage, bool is_going,
                          const Region& stage) const;
   void keep_crossfades_level(std::size_t first, std::size_t end, const Region& stage);
   double opacity_over(std::size_t at, Region under, double under_radius) const;
@@ -55,7 +55,7 @@ class Survey {
   const Measure* measure_ = nullptr;
   Vec2 zoom_;  // the target's pixels to one of the stage
   Grouping grouping_ = Grouping::exact;
-  std::vector<Surveyed> sightings_;
+  std::vector<Surveyed> surveyed_;
   std::vector<std::size_t> fading_;
 };
 

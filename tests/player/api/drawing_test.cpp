@@ -93,6 +93,48 @@ TEST_CASE_METHOD(Screen, "compose tells each effect of reduced flashing") {
   }
 }
 
+TEST_CASE("compose_groups gives a tree in the target's pixels and compose its quads") {
+  const auto pack = std::make_shared<Pack>();
+  pack->clip("c", 1);
+  pack->scene("a", R"("tracks": [
+    {"kind": "group", "alpha": 0.5, "blend": "add", "tint": "#f00", "fx": ["sepia", "blur"],
+     "mask": [{"kind": "rect", "size": [4, 8], "x": 2}, {"kind": "rect", "size": [4, 8], "x": 14}],
+     "tracks": [{"kind": "group", "tracks": [{"clip": "c"}, {"kind": "fx", "preset": "invert"}]},
+                {"kind": "rect", "size": [16, 2]}]},
+    {"clip": "c", "crop": [0.25, 0, 0, 0]}])");
+  Player game({.files = pack, .audio = Audio::off, .offline = true});
+  REQUIRE(game.play("a"));
+  game.update(0s);
+
+  const Picture* picture = game.compose_groups(32, 20);
+  REQUIRE(picture->layer_count == 2);
+  const flipbook_layer& group = *picture->layers[0];
+  CHECK(group.kind == FLIPBOOK_LAYER_GROUP);
+  CHECK(std::vector(group.color, group.color + 4) == std::vector<float>{1, 0, 0, 0.5});
+  CHECK(group.blend == FLIPBOOK_BLEND_ADD);
+  CHECK(std::array{group.corners[2].x, group.corners[2].y} == std::array<float, 2>{32, 18});
+  REQUIRE(std::array{group.child_count, group.mask_count, group.effect_count} ==
+          std::array<std::size_t, 3>{2, 2, 2});
+  CHECK(group.effects[1]->preset == std::string("blur"));
+  CHECK(group.mask[1]->corners[0].x == 24);
+  REQUIRE(group.children[0]->child_count == 2);
+  CHECK(group.children[0]->children[1]->effect->preset == std::string("invert"));
+  CHECK(group.children[1]->corners[0].y == 8);
+  CHECK(picture->layers[1]->corners[0].u == 0.25);
+
+  // Each of two tracks is in two pieces, and each piece has its own copy of an effect.
+  picture = game.compose(32, 20);
+  std::vector<std::string> presets;
+  for (const flipbook_layer* layer : std::span(picture->layers, picture->layer_count)) {
+    CHECK(layer->kind == FLIPBOOK_LAYER_QUAD);
+    if (!layer->effect) continue;
+    presets.emplace_back(layer->effect->preset);
+    CHECK(layer->effect->params[0]->name == std::string("amount"));
+    CHECK(layer->color[3] == 0.5);
+  }
+  CHECK(presets == std::vector<std::string>{"invert", "invert", "sepia", "sepia"});
+}
+
 TEST_CASE_METHOD(Screen, "one renderer draws two players into two viewports") {
   Renderer renderer(core::Offscreen::loader());
   Player left = player(), right = player();

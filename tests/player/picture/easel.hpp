@@ -129,6 +129,12 @@ struct Easel {
   }
 
   static Rgba paint(const core::Quad& quad, core::Vec2 point) {
+    const core::Vec2* corner = quad.corners.data();  // first the quick way, for strips are many
+    const double above = point.y - 1e-6, below = point.y + 1e-6;
+    if (corner[0].y < above && corner[1].y < above && corner[2].y < above && corner[3].y < above)
+      return {};
+    if (corner[0].y > below && corner[1].y > below && corner[2].y > below && corner[3].y > below)
+      return {};
     const auto [s, t] =
         core::inverse_of(core::region_of(quad.corners).map)(point + core::Vec2{1e-7, 1e-7});
     if (!(s >= 0 && s < 1 && t >= 0 && t < 1)) return {};

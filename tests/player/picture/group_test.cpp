@@ -93,6 +93,10 @@ TEST_CASE_METHOD(Easel, "an FX track in a group filters only that") {
   REQUIRE(at(0).kinds() == "qq");
   CHECK_FALSE(quad(0).effect.preset);
   CHECK(quad(1).effect.preset->name == "sepia");
+  // Where nothing else shows, that is the whole stage.
+  const std::string full = R"({"kind": "rect"}, {"kind": "fx", "preset": "sepia"})";
+  CHECK(show(left_sprite + "," + group_of(full, R"("fx": ["blur", "crt"])")).kinds() == "qqeee");
+  CHECK(show(group_of(full, R"("alpha": 0.5)")).kinds() == "q");
 }
 
 TEST_CASE_METHOD(Easel, "a rectangle masks by geometry and anything else by a layer") {
@@ -161,6 +165,18 @@ TEST_CASE_METHOD(Easel, "a flat picture cuts by upright masks exactly and by oth
   masked(R"({"kind": "rect", "gradient": {"colors": ["#fff", "#ffffff00"], "angle": 90}})");
   CHECK(alpha_at(50, 50) == Approx(0.75).margin(0.04));
   CHECK(kinds().size() <= 32);
+}
+
+TEST_CASE_METHOD(Easel, "any scale of nested groups costs no more than the screen") {
+  const std::string scale = GENERATE("10000", "1e-30", "-1.1");
+  const std::string type = GENERATE("iris", "wipe");
+  grouping = GENERATE(core::Grouping::exact, core::Grouping::flat);
+  std::string tracks = R"({"kind": "rect", "size": [9, 9], "radius": 4, "rot": 10,
+                           "gradient": {"colors": ["#000", "#fff"], "angle": 33}})";
+  const std::string fields = R"("scale": )" + scale + R"(, "scaleX": )" + scale +
+                             R"(, "rot": 7, "transitionIn": {"type": ")" + type + R"("})";
+  for (int depth = 0; depth < 15; ++depth) tracks = group_of(tracks, fields);
+  CHECK(show(tracks, 300).kinds().size() < 5000);
 }
 
 }  // namespace flipbook::test

@@ -108,7 +108,7 @@ TEST_CASE_METHOD(Easel,
 }
 
 TEST_CASE_METHOD(Easel, "two full pictures that swap leave no gap") {
-  const std::string type = GENERATE("fade", "dissolve", "wipe");
+  const std::string type = GENERATE("fade", "dissolve", "iris", "wipe");
   grouping = GENERATE(core::Grouping::exact, core::Grouping::flat);
   show(swap_by(type, GENERATE(false, true)));
   for (const int time : {1013, 1333, 1987}) {
