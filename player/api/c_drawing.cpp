@@ -1,4 +1,6 @@
 // flipbook.h: drawing, with OpenGL or as quads for the game's own renderer.
+#include <bit>
+
 #include "player/api/c_boundary.hpp"
 #include "player/picture/layers.hpp"
 
@@ -131,7 +133,7 @@ const flipbook_picture* PictureView::set(const Picture& picture, bool calm) {
   }
   const auto restart = [](auto& items, std::size_t most) {
     items.clear();
-    items.reserve(most);
+    items.reserve(std::bit_ceil(most));
   };
   restart(layers_, picture.layers.size());
   restart(layer_pointers_, picture.layers.size());

@@ -58,7 +58,7 @@ void Flattener::flatten(Picture& picture) {
   pixel_ = 1.0 * picture.stage.height / picture.fit.size.height;
   flat_.clear();
   add(picture.layers, false);
-  picture.layers = flat_;
+  picture.layers.swap(flat_);
 }
 
 void Flattener::add(std::span<const Layer> layers, bool is_held) {
@@ -156,6 +156,10 @@ void Flattener::sample_mask() {
   cell_ = pixel_ * std::ceil(std::max(size.x, size.y) / most_cells_a_side / pixel_);
   cells_ = {static_cast<int>(std::ceil(size.x / cell_)),
             static_cast<int>(std::ceil(size.y / cell_))};
+  // All at once, or a mask that grows would allocate in each frame.
+  alphas_.reserve(std::size_t{most_cells_a_side} * most_cells_a_side);
+  levels_.reserve(std::size_t{2} * most_cells_a_side);
+  levels_above_.reserve(std::size_t{2} * most_cells_a_side);
   alphas_.assign(static_cast<std::size_t>(cells_.width) * cells_.height, 0);
   for (const Quad& quad : mask_) {
     const Affine to_quad = inverse_of(region_of(quad.corners).map);

@@ -33,7 +33,7 @@ TEST_CASE("a steady frame of a scene or a cutscene allocates nothing") {
       "s",
       R"("duration": 60000, "tracks": [{"clip": "c", "loop": true}, {"kind": "text", "text": "Hi"},
       {"kind": "group", "alpha": 0.5, "mask": {"kind": "rect", "radius": 4},
-       "transitionIn": {"type": "wipe", "duration": 59000}, "tracks": [
+       "transitionIn": {"type": "fade", "duration": 59000}, "tracks": [
          {"kind": "rect", "gradient": {"colors": ["#000", "#fff"]}}, {"kind": "text", "text": "Hi"}]}])");
   pack->scene("card", R"("duration": 60000, "tracks": [{"kind": "text", "markup": true, "lines": [
     {"in": 0, "text": "[b]{a value with a long name}[/b] has {gold}"}, {"in": 0, "text": "and {n}"}]}])");
