@@ -90,13 +90,19 @@ class LayerPainter {
     for (const TimelineLayer& layer : layers) {
       std::visit(
           [&](const auto& content) {
-            if (content.window.contains(moment_.keyed)) add(content);
+            if (shows(content.window)) add(content);
           },
           layer.content);
     }
   }
 
  private:
+  // What ends where a loop begins is the intro's, and must not flash at the start of each lap.
+  bool shows(Window window) const {
+    const bool is_lap = moment_.lapped > Time::zero() && &scene_ == &all_.timeline;
+    return window.contains(moment_.keyed) && !(is_lap && window.out_inclusive == scene_.loop->from);
+  }
+
   // False when it cannot be seen. Its transitions keep to the `part` of its window.
   bool place(const Visual& layer, Placement& placement, Look& look,
              const Window& part = all_time) const {

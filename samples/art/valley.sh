@@ -22,7 +22,7 @@ valley_lake() {
   group "opacity='.25' transform='translate(1290 292) scale(1.3 -.65)'" lighthouse
   at 1290 292 130 lighthouse
   at 1290 62 260 spark "#ffd166"
-  at 640 330 110 boat
+  at 880 330 110 boat
 }
 
 # 2400 x 760
@@ -34,7 +34,6 @@ valley_near() {
   done
   shape "#120e2a" "M0 690Q300 650 640 696T1300 684T1900 700T2400 672V760H0Z"
   at 520 700 150 lamp_post
-  at 1580 712 150 mirrored lamp_post
   strew 110 0 690 2400 760 110 260 tuft "#0c0920"
   strew 30 0 430 2400 700 40 110 spark "#ffd166"
 }

@@ -185,3 +185,11 @@ TEST_CASE_METHOD(Studio, "a lap repeats keyframes and clips, while what loops ru
   CHECK(shown(endless_laps) == "00 11 22 33 14 20 31 12 23 34 10 21 32 ");
   CHECK(shown(2) == "00 11 22 33 14 20 31 12 23 34 400 411 422 ");
 }
+
+TEST_CASE_METHOD(Studio, "a track that is out at loopFrom does not come back with a lap") {
+  load(R"({"loopFrom": 100, "loopTo": 400, "tracks": [{"kind": "rect", "out": 100}]})");
+  CHECK(kinds(100ms) == "r");
+  DrawList drawn;
+  evaluate(timeline, {400ms, 1, endless_laps}, true, drawn);
+  CHECK(drawn.items.empty());
+}
