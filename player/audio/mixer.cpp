@@ -59,12 +59,8 @@ void Mixer::steer(const SteerVoice& command) {
   Itinerary& itinerary = voice.itinerary();
   const Time mixed = next_ ? FrameRate{rate_, 1}.start_of(*next_) : Time();
   if (command.laps) {
-    // Live, the mix may have gone round once more already.
-    if (next_ && frames_in(itinerary.seam_after(*command.laps), rate_) < *next_) {
-      const std::int64_t next = *next_;
-      leave();
-      join_at(next);
-    }
+    // Live, the mix may have gone round once more already, and must then be crossfaded.
+    if (next_ && frames_in(itinerary.seam_after(*command.laps), rate_) < *next_) leave();
     itinerary.set_laps(*command.laps);
   } else if (frames_in(command.at, rate_) < voice.begin() && !voice.heard()) {
     cancel(voice);

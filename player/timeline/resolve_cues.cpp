@@ -338,12 +338,13 @@ void Resolver::schedule(TimedCommand timed, const Place& place) {
     const bool is_track = std::holds_alternative<PlaySceneAudio>(timed.command->action);
     timed.kept = is_track && out_.keep_music &&
                  (sound->loop || timed.time + timed.sound_length > out_.duration);
-    if (timed.sound_length > Time::zero())
+    if (timed.sound_length > Time::zero()) {
       out_.sounds.push_back({.kind = is_track ? TimedSound::Kind::track : TimedSound::Kind::cue,
                              .kept = timed.kept,
                              .command = timed.command,
                              .clock = {.start = timed.time},
                              .length = timed.sound_length});
+    }
   }
   out_.cues.push_back(std::move(timed));
 }

@@ -173,11 +173,11 @@ TEST_CASE("a late sound starts partway in unless it is short and only just late"
 
 TEST_CASE("a loop that is left just after its seam was mixed is crossfaded to its outro") {
   Mixer mixer;
-  const auto step = [](std::int64_t n) { return n < 9600 ? 0.0 : 1.0; };
-  const auto [start, sound] = looped_track(sound_of(step, 48'000), {0ms, 200ms});
-  mixer.start(start, sound);
+  const auto step = [](std::int64_t n) { return n < 9600 ? 0.0 : 0.5; };
+  auto [start, sound] = looped_track(sound_of(step, 48'000), {0ms, 200ms});
+  for (start.voice = 1; start.voice <= 2; ++start.voice) mixer.start(start, sound);
   Samples heard = mix_left(mixer, 0, 10'000);
-  mixer.steer({1, 190ms, 0});
+  for (const VoiceId voice : {1, 2}) mixer.steer({voice, 190ms, 0});
   extend(heard, mix_left(mixer, 10'000, 1000));
   CHECK(largest_step(heard) < no_click);
   CHECK(heard.back() == 1);
