@@ -77,20 +77,21 @@ class Typesetter {
     const RunLook* look;
   };
 
-  // As Paragraph::looks has it. A letter takes the run in which it starts.
-  std::uint32_t look_at(std::uint32_t byte) const {
-    const auto letter = std::ranges::upper_bound(layout_.letter_ends, byte);
-    const std::size_t start = letter == layout_.letter_ends.begin() ? 0 : letter[-1];
-    const auto run = std::ranges::upper_bound(runs_, start, {}, &TextRun::end);
-    return run == runs_.end() || run->begin > start
-               ? 0
-               : static_cast<std::uint32_t>(run - runs_.begin() + 1);
+  // As Paragraph::looks has it.
+  std::uint32_t look_at(std::size_t byte) const {
+    const auto run = std::ranges::upper_bound(runs_, byte, {}, &TextRun::end);
+    if (run == runs_.end() || run->begin > byte) return 0;
+    return static_cast<std::uint32_t>(run - runs_.begin() + 1);
   }
 
+  // A letter takes the run of its first visible character.
   void mark_runs(Paragraph& paragraph, std::string_view language) const {
     std::vector<std::uint32_t> spelt = paragraph.text;  // an icon wraps as a word does
+    bool within_letter = false;
     for (std::size_t i = 0; i < spelt.size(); ++i) {
-      paragraph.looks[i] = look_at(paragraph.bytes[i]);
+      within_letter &= !std::ranges::binary_search(layout_.letter_ends, paragraph.bytes[i]);
+      paragraph.looks[i] = within_letter ? paragraph.looks[i - 1] : look_at(paragraph.bytes[i]);
+      within_letter |= !is_invisible(paragraph.text[i]);
       if (shaper_.is_icon(paragraph, i)) spelt[i] = 'a';
     }
     if (spelt == paragraph.text) return;

@@ -24,13 +24,6 @@ void forbid_ligatures(unsigned begin, unsigned end, std::vector<hb_feature_t>& f
   features.push_back({HB_TAG('c', 'l', 'i', 'g'), 0, begin, end});
 }
 
-// Joiners, direction marks and variation selectors need no glyph.
-bool is_invisible(std::uint32_t c) {
-  return hb_unicode_general_category(hb_unicode_funcs_get_default(), c) ==
-             HB_UNICODE_GENERAL_CATEGORY_FORMAT ||
-         (c >= 0xfe00 && c <= 0xfe0f) || (c >= 0xe0100 && c <= 0xe01ef);
-}
-
 bool is_space(std::uint32_t c) {
   return hb_unicode_general_category(hb_unicode_funcs_get_default(), c) ==
          HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR;
@@ -52,6 +45,12 @@ void append_cluster(const ShapedText& from, Cluster cluster, ShapedText& to) {
 }
 
 }  // namespace
+
+bool is_invisible(std::uint32_t c) {
+  return hb_unicode_general_category(hb_unicode_funcs_get_default(), c) ==
+             HB_UNICODE_GENERAL_CATEGORY_FORMAT ||
+         (c >= 0xfe00 && c <= 0xfe0f) || (c >= 0xe0100 && c <= 0xe01ef);
+}
 
 Shaper::Shaper(const FontSet& fonts, const TextStyle& style, TextRuns runs, std::string language)
     : style_(style),

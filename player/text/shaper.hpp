@@ -35,6 +35,9 @@ struct ShapedText {
 
 inline constexpr std::uint32_t icon_character = 0xfffc;
 
+// Joiners, direction marks and variation selectors need no glyph.
+bool is_invisible(std::uint32_t c);
+
 // What a text's style and one of its runs come to.
 struct RunLook {
   std::vector<std::uint32_t> fonts;  // to try in order; in TextLayout::fonts

@@ -143,6 +143,7 @@ TEST_CASE("an icon wraps as a word does and follows the direction of its line") 
   REQUIRE(wrapped.lines.size() == 2);
   CHECK(wrapped.lines[1].icons.size() == 2);
 
+  CHECK(set_runs("\u200f\ufffc", {icon_at(3)}).lines.at(0).icons.size() == 1);
   const TextLine leftward = set_runs("אב \ufffc", {icon_at(5)}).lines.at(0);
   CHECK(leftward.icons.at(0).box.right < leftward.glyphs.at(0).at.x);
 }

@@ -160,3 +160,18 @@ TEST_CASE_METHOD(Workbench, "the forecast lists the frames to come in the direct
   CHECK(coming(R"("duration": 250, "endMode": "hold", "loopFrom": 100)", R"("z": 0)", {200ms}) ==
         "2@0 1@50 2@150 1@200 2@300 ");
 }
+
+TEST_CASE_METHOD(Workbench, "a text knows when its groups or the camera move it") {
+  load(R"({"duration": 1000,
+    "camera": {"keyframes": [{"t": 400, "y": 50}, {"t": 600, "y": 90, "zoom": 1}, {"t": 800, "zoom": 2}]},
+    "tracks": [{"kind": "group", "keyframes": [{"t": 100, "x": 0}, {"t": 300, "x": 20}], "tracks": [
+      {"kind": "text", "text": "a"}, {"kind": "text", "text": "pinned", "parallax": 0}]}]})");
+  const auto carried = [&](Time time, std::size_t item = 1) {
+    return std::get<TextItem>(list(time).items.at(item)).carried;
+  };
+  for (const Time time : {0ms, 100ms, 300ms, 400ms, 900ms}) CHECK(carried(time) == Carried());
+  CHECK(carried(200ms) == Carried{.across = true});
+  CHECK(carried(500ms) == Carried{.down = true});
+  CHECK(carried(700ms).reshaped);
+  CHECK(carried(700ms, 2) == Carried());
+}
