@@ -37,7 +37,7 @@ struct Nesting : Workbench {
     nest(fields);
     std::string text;
     for (const TimedCommand& cue : timeline.cues)
-      text += fmt::format("{}@{} ", cue.command.text, format_ms(cue.time));
+      text += fmt::format("{}@{} ", cue.command->text, format_ms(cue.time));
     return text;
   }
 
