@@ -47,6 +47,7 @@ struct TextStyle {
   Origin origin;
 
   double wanted_weight() const { return weight.value_or(bold ? bold_weight : regular_weight); }
+  double wrap_width(Size stage) const { return max_width.value_or(0.9 * stage.width); }
   bool operator==(const TextStyle&) const = default;
 };
 

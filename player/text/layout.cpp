@@ -13,7 +13,6 @@
 namespace flipbook::core {
 namespace {
 
-constexpr double default_width_share = 0.9;
 constexpr double tab_stop_ems = 2;
 constexpr double width_tolerance = 1e-6;      // so that a line of exactly max_width fits
 constexpr std::size_t longest_ligature = 16;  // characters; a longer cluster is revealed at once
@@ -297,8 +296,7 @@ TextLayout lay_out_text(std::string_view text, std::string_view language, const 
   TextLayout layout{.letter_ends = letter_ends(text)};
   const std::string tag(language);
   Shaper shaper(fonts, style, runs, tag);
-  Typesetter typesetter(shaper, style, runs,
-                        style.max_width.value_or(default_width_share * stage.width), layout);
+  Typesetter typesetter(shaper, style, runs, style.wrap_width(stage), layout);
   for (Paragraph& paragraph : split_paragraphs(text, tag)) {
     if (layout.lines.empty()) layout.leftward = paragraph.leftward;
     typesetter.add_lines(paragraph, tag);

@@ -12,7 +12,6 @@
 namespace flipbook::core {
 namespace {
 
-constexpr double default_width_share = 0.9;
 constexpr double caption_baseline = 0.94;  // of the stage's height
 
 }  // namespace
@@ -70,7 +69,7 @@ std::optional<Resolver::Content> Resolver::add(const TextTrack& track, const Sit
   TextLayer layer{visual(track, site, centre()), track.style,
                   curve(track.reveal, track.keyframes, &Keyframe::reveal)};
   // By its own stage, wherever its scene is nested.
-  layer.style.max_width = track.style.max_width.value_or(default_width_share * out_.stage.width);
+  layer.style.max_width = track.style.wrap_width(out_.stage);
   if (!track.style.font.empty()) shared_.fonts.insert(track.style.font);
   if (track.text || !track.lid.empty()) {
     layer.lines.push_back({wording(track.lid, track.text, track.markup, site.place)});

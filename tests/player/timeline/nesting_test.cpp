@@ -105,6 +105,12 @@ TEST_CASE_METHOD(Nesting,
   CHECK(std::get<RectItem>(drawn.items.at(1)).color == black);
 }
 
+TEST_CASE_METHOD(Nesting, "a nested text wraps by its own stage") {
+  put("inner", R"({"width": 50, "tracks": [{"kind": "text", "text": "a"}]})");
+  nest(R"("z": 0)");
+  CHECK(std::get<TextItem>(list({}).items.at(1)).style->max_width == 45);
+}
+
 TEST_CASE_METHOD(Nesting, "a file is resolved once, and each playing has its own viewers") {
   put("leaf", R"({"tracks": [{"clip": "c"}, {"image": "gone.png"}]})");
   put("inner", playing("leaf", 2));
