@@ -17,6 +17,8 @@ namespace {
 
 constexpr Time unnoticeable = std::chrono::milliseconds(1);
 constexpr std::size_t most_listed = 8;
+constexpr std::string_view holders_of_times[] = {"tracks", "mask",  "markers", "keyframes",
+                                                 "cues",   "lines", "fx",      "camera"};
 
 // A time written as a number, which stays put when the picture under it moves.
 struct PlainTime {
@@ -31,10 +33,10 @@ void collect_plain_times(const Json& json, const std::string& place,
   for (const auto& [key, value] : json.fields()) {
     const std::string inner = place.empty() ? key : fmt::format("{}.{}", place, key);
     const bool is_point = key == "t" || key == "in" || key == "out" || key == "at" ||
-                          key == "loopFrom" || place == "markers";
+                          key == "loopFrom" || key == "loopTo" || place == "markers";
     if (value.number() != nullptr && is_point) {
       found.push_back({inner, from_ms(*value.number())});
-    } else if (key == "tracks" || key == "markers" || key == "keyframes" || key == "cues") {
+    } else if (std::ranges::count(holders_of_times, key) > 0) {
       collect_plain_times(value, inner, found);
     }
   }
@@ -57,8 +59,8 @@ class SceneReview {
 
   void review(const std::string& file, const Scene& scene) const {
     std::vector<const SpriteTrack*> tracks;
-    for (const Track& track : scene.tracks) {
-      const auto* sprite = std::get_if<SpriteTrack>(&track);
+    for (const FoundTrack& found : all_tracks(scene)) {
+      const auto* sprite = std::get_if<SpriteTrack>(found.track);
       if (sprite != nullptr && sprite->clip == id_) tracks.push_back(sprite);
     }
     if (tracks.empty()) return;

@@ -44,6 +44,8 @@ bool is_players_own(const std::string& field) {
 Result<Reach> Reacher::run() {
   settings();
   target_ ? target_alone(*target_) : whole_project();
+  markup_in_strings();
+  resolve_scenes();
   if (observer_.cancelled()) return cancellation();
   for (const Error& warning : found_.warnings) observer_.warn(warning);
   if (!found_.errors.empty()) return summary();
@@ -162,6 +164,18 @@ void Reacher::strings() {
       return target_ && !lids_.contains(field.first) && !is_players_own(field.first);
     });
     text(path, FileKind::strings, bare_strings(std::move(shipped)));
+  }
+}
+
+void Reacher::markup_in_strings() {
+  if (markup_lids_.empty()) return;
+  for (const std::string& language : list_stems(files_, "strings", ".json")) {
+    const auto json = read_json(files_, strings_file(language));
+    if (!json) continue;  // which has failed the pack already
+    for (const auto& [lid, value] : json->fields()) {
+      if (markup_lids_.contains(lid) && value.string())
+        markup(*value.string(), false, {strings_file(language), lid});
+    }
   }
 }
 

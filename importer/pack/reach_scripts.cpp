@@ -4,11 +4,13 @@
 
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/markup.hpp"
 #include "importer/pack/reacher.hpp"
 #include "importer/store/catalog.hpp"
 #include "importer/store/uses.hpp"
 #include "player/timeline/command.hpp"
 #include "player/timeline/resolve.hpp"
+#include "player/timeline/scene_times.hpp"
 
 namespace flipbook::core::importer {
 
@@ -16,9 +18,12 @@ void Reacher::scene(const Scene& scene, const std::string& path) {
   for (const FoundTrack& found : all_tracks(scene)) track(*found.track, {path, found.place});
   for (std::size_t i = 0; i < scene.on_end.size(); ++i)
     token(scene.on_end[i], {path, fmt::format("onEnd[{}]", i)});
-  if (!found_.errors.empty() || observer_.cancelled()) return;
+  markup_in_captions(scene);
+  unresolved_.emplace_back(path, scene);
+}
 
-  // Some errors show only beside the assets, such as a colour given for an effect's number.
+// Some errors show only beside the assets, such as a colour given for an effect's number.
+void Reacher::resolve_scenes() {
   const ResolveContext context{
       files_, reach_.project, "",
       [&](const std::string& asset, bool has_frames, Diagnostics&) {
@@ -26,10 +31,13 @@ void Reacher::scene(const Scene& scene, const std::string& path) {
         return core::Sequence{.size = {1, 1}, .picture_of = {0}, .starts = {Time(0), Time(1)}};
       },
       [](const std::string&) { return Time(); }};
-  Diagnostics resolving;
-  resolve_scene(scene, path, context, resolving);
-  for (const Error& error : resolving.errors) {
-    if (!error.minor) fail(error);
+  for (const auto& [path, scene] : unresolved_) {
+    if (!found_.errors.empty() || observer_.cancelled()) return;
+    Diagnostics resolving;
+    resolve_scene(scene, path, context, resolving);
+    for (const Error& error : resolving.errors) {
+      if (!error.minor) fail(error);
+    }
   }
 }
 
@@ -42,7 +50,13 @@ void Reacher::track(const Track& any, const Use& use) {
     file(sprite->image, FileKind::image, use);
   } else if (const auto* words = std::get_if<TextTrack>(&any)) {
     file(words->style.font, FileKind::font, use);
-    lids_.insert(words->lid);
+    wording(words->lid, words->text, words->markup, use);
+    for (const TimedLine& line : words->lines) wording(line.lid, line.text, words->markup, use);
+  } else if (const auto* nest = std::get_if<SceneTrack>(&any)) {
+    played(scene_file(nest->scene), use);
+    for (const auto& [name, value] : nest->values) {
+      if (const auto* translated = std::get_if<Translatable>(&value)) lids_.insert(translated->lid);
+    }
   } else if (const auto* fx = std::get_if<FxTrack>(&any)) {
     preset(fx->preset, use);
   } else if (const auto* audio = std::get_if<AudioTrack>(&any)) {
@@ -54,6 +68,43 @@ void Reacher::track(const Track& any, const Use& use) {
   }
 }
 
+void Reacher::wording(const std::string& lid, const std::optional<std::string>& authored,
+                      bool is_markup, const Use& use) {
+  lids_.insert(lid);
+  if (!is_markup) return;
+  if (!lid.empty()) markup_lids_.insert(lid);
+  if (authored) markup(*authored, true, use);
+}
+
+void Reacher::markup_in_captions(const Scene& scene) {
+  const auto sprites = index_sprites(scene);
+  std::set<std::string> folders;
+  for (const FoundTrack& found : all_tracks(scene)) {
+    const auto* words = std::get_if<TextTrack>(found.track);
+    if (words && words->markup && !words->captions.empty())
+      folders.insert(clip_folder(sprites.at(words->captions).track->clip));
+  }
+  for (const std::string& folder : folders) {
+    if (!reach_.clips.contains(folder)) continue;
+    for (const auto& [language, captions] : reach_.clips.at(folder).sequence.captions) {
+      const Use use{join_path(folder, clip_file), fmt::format("captions.{}", language)};
+      for (const Caption& caption : captions) markup(caption.text, false, use);
+    }
+  }
+}
+
+// A translation or a caption plays on without a file that it names, so it packs without it too.
+void Reacher::markup(std::string_view source, bool is_authored, const Use& use) {
+  const auto take = [&](const std::string& path, FileKind kind) {
+    if (is_authored || files_.size(path)) return file(path, kind, use);
+    warn(use,
+         fmt::format("there is no {} {}{}", kind_name(kind), path, suggest_file(files_, path)));
+  };
+  const Markup parsed = parse_markup(source);
+  for (const std::string& path : parsed.images) take(path, FileKind::image);
+  for (const std::string& path : parsed.fonts()) take(path, FileKind::font);
+}
+
 void Reacher::cutscene(const Cutscene& cutscene, const std::string& path) {
   file(cutscene.backdrop, FileKind::image, {path, "backdrop"});
   for (const auto& [name, stand_in] : cutscene.actors) {
@@ -62,8 +113,10 @@ void Reacher::cutscene(const Cutscene& cutscene, const std::string& path) {
   }
   for_each_step(cutscene, [&](const ScriptStep& step, const std::string& place) {
     const Use use{path, place};
-    lids_.insert({step.lid, step.speaker_lid});
-    for (const ChoiceOption& option : step.options) lids_.insert(option.lid);
+    lids_.insert(step.speaker_lid);
+    wording(step.lid, step.text, step.markup, use);
+    for (const ChoiceOption& option : step.options)
+      wording(option.lid, option.text, step.markup, use);
     file(step.portrait, FileKind::image, use);
     file(step.voice, FileKind::sound, use);
     if (step.type == StepType::token) token(step.token, use);

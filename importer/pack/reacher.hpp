@@ -33,6 +33,7 @@ class Reacher {
   void script(const std::string& path, const Json& json);
   void triggers();
   void strings();
+  void markup_in_strings();
   void include(std::size_t index);
   std::string clip_around(const std::string& path);
   void data(const std::string& path);
@@ -40,7 +41,12 @@ class Reacher {
 
   // ---- reach_scripts.cpp: what scenes and cutscenes name
   void scene(const Scene& scene, const std::string& path);
+  void resolve_scenes();  // once all that they nest has been reached
   void track(const Track& any, const Use& use);
+  void wording(const std::string& lid, const std::optional<std::string>& authored, bool is_markup,
+               const Use& use);
+  void markup_in_captions(const Scene& scene);
+  void markup(std::string_view source, bool is_authored, const Use& use);
   void cutscene(const Cutscene& cutscene, const std::string& path);
   void own_step(const ScriptStep& step, const Use& use);
   void token(const std::string& written, const Use& use);
@@ -69,7 +75,9 @@ class Reacher {
   Diagnostics found_;
   std::set<std::string> seen_clips_;
   std::map<std::string, bool> is_clip_folder_;
+  std::vector<std::pair<std::string, Scene>> unresolved_;  // each with its path
   std::deque<std::string> unread_data_;
+  std::set<std::string> markup_lids_;
   std::set<std::string> seen_scripts_;  // this and the next only for a target
   std::deque<std::string> unread_scripts_;
   std::set<std::string> lids_;

@@ -4,8 +4,10 @@
 
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/markup.hpp"
 #include "formats/record.hpp"
 #include "formats/scene.hpp"
+#include "formats/strings.hpp"
 #include "importer/store/catalog.hpp"
 #include "importer/store/glob.hpp"
 #include "importer/store/system.hpp"
@@ -15,11 +17,20 @@
 namespace flipbook::core::importer {
 namespace {
 
+std::vector<std::string> files_in_markup(std::string_view text) {
+  if (text.find('[') == std::string_view::npos) return {};
+  const Markup markup = parse_markup(text);
+  std::vector<std::string> files = markup.fonts();
+  files.insert(files.end(), markup.images.begin(), markup.images.end());
+  return files;
+}
+
 // Files and tracks are often named after a clip, but the id in a game's own step may be one.
 void gather_words(const Json& json, bool id_is_own, std::set<std::string>& words) {
   if (const std::string* text = json.string()) {
     words.insert(*text);
     if (text->starts_with("clip:")) words.insert(text->substr(5));
+    for (std::string& path : files_in_markup(*text)) words.insert(std::move(path));
     if (const auto token = parse_token(*text)) {
       words.insert(token->args.begin(), token->args.end());
       for (const auto& [name, value] : token->named) words.insert(value);
@@ -66,6 +77,22 @@ void read_uses(const fs::path& root, const std::string& path, Uses& uses) {
   if (!diagnostics.errors.empty()) uses.unreadable.push_back(diagnostics.errors.front());
 }
 
+// A translation's plain words name nothing.
+void read_strings_uses(const fs::path& root, Uses& uses) {
+  const DiskSource disk(root);
+  for (const std::string& language : list_stems(disk, "strings", ".json")) {
+    const std::string path = strings_file(language);
+    const auto json = read_json(disk, path);
+    if (!json) {
+      uses.unreadable.push_back(json.error());
+      continue;
+    }
+    for (const auto& [lid, value] : json->fields()) {
+      for (const std::string& named : files_in_markup(value.text())) uses.add_path(named, path);
+    }
+  }
+}
+
 void read_uses_under(const fs::path& root, const std::string& folder, Uses& uses) {
   std::error_code failure;
   std::vector<std::string> names = names_in(root / folder, failure);
@@ -110,6 +137,7 @@ Uses find_uses(const fs::path& root) {
     if (is_present(root / file)) read_uses(root, file, uses);
   }
   for (const char* folder : {"scenes", "cutscenes", "tests"}) read_uses_under(root, folder, uses);
+  read_strings_uses(root, uses);
   return uses;
 }
 

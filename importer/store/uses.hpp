@@ -23,7 +23,7 @@ struct Uses {
 // Each text, and each argument of a token, that may name something.
 std::set<std::string> words_in(const Json& json);
 
-// Reads scenes, cutscenes, tests, triggers.json and flipbook.json.
+// Reads scenes, cutscenes, tests, triggers.json, flipbook.json, and the markup in strings.
 Uses find_uses(const fs::path& root);
 
 }  // namespace flipbook::core::importer

@@ -26,14 +26,19 @@ TEST_CASE("a replacing bake warns of the times that no longer line up") {
   studio.write("cutscenes/gate.json",
                R"({"actors": {"a": {"clips": {"idle": "v"}}}, "steps": []})");
   studio.write("scenes/other.json", R"({"id": "v", "duration": 500, "tracks": []})");
+  studio.write("scenes/wrapped.json", R"({"camera": {"keyframes": [{"t": 1600, "x": 0}]},
+      "tracks": [{"kind": "group", "mask": {"clip": "v"},
+      "tracks": [{"kind": "text", "lines": [{"in": 1700, "text": "a"}]}]}]})");
   const Snapshot scenes = studio.snapshot("scenes");
 
   CHECK(studio.must("v.mp4 --force --fps 5 --scale 0.5").err ==
-        "v is used by cutscenes/gate.json, scenes/marked.json, scenes/plain.json\n");
+        "v is used by cutscenes/gate.json, scenes/marked.json, scenes/plain.json, "
+        "scenes/wrapped.json\n");
   CHECK_THAT(studio.must("v.mp4 --force --to 2s").err,
              has_text("duration (3000)") && !has_text("cues[1]"));
   CHECK_THAT(studio.must("v.mp4 --force --from 0.5").err,
              has_text("0.5s later") && has_text("tracks[1].cues[1].t (1500)") &&
+                 has_text("camera.keyframes[0].t (1600), tracks[0].tracks[0].lines[0].in (1700)") &&
                  !has_text("cues[0]") && !has_text("warning: scenes/marked.json"));
   CHECK_THAT(studio.must("v.mp4 --force --from 1").err,
              has_text("markers.boom") && has_text("clamps"));
@@ -156,6 +161,17 @@ TEST_CASE("gc sweeps only baked clips that nothing names and restore undoes it")
   CHECK_FALSE(fs::exists(studio / "clips/spare"));
   studio.must("gc --restore");
   CHECK(studio.snapshot() == before);
+}
+
+TEST_CASE("gc keeps the clips of groups, masks, nested scenes and markup") {
+  const Studio studio;
+  bake_stills(studio, {"grouped", "masking", "nested", "icon", "translated", "spare"});
+  studio.write("scenes/a.json", R"({"tracks": [{"kind": "group", "mask": {"clip": "masking"},
+      "tracks": [{"id": "spare", "clip": "grouped"}, {"kind": "scene", "scene": "card"}]}]})");
+  studio.write("scenes/card.json", R"({"tracks": [{"clip": "nested"}, {"kind": "text",
+      "markup": true, "lid": "go", "text": "Press [img=clips/icon/000000.png]"}]})");
+  studio.write("strings/de.json", R"({"go": "[img=clips/translated/000000.png]", "no": "spare"})");
+  CHECK(*studio.report("gc --dry-run").find("swept") == Json(Json::Array{"spare"}));
 }
 
 TEST_CASE("gc refuses while a file is unreadable and never overwrites") {

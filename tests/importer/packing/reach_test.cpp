@@ -1,4 +1,6 @@
 // What a pack holds, what it never does, and what fails it.
+#include "importer/pack/reach.hpp"
+
 #include <flipbook/flipbook.hpp>
 
 #include "importer/store/glob.hpp"
@@ -55,6 +57,49 @@ TEST_CASE_METHOD(Packing, "a pack holds what is reached, and no more") {
                            "triggers.json"});
   CHECK_THAT(unzipped()["cutscenes/talk.json"], has_text("x-wing"));
   CHECK_THAT(packs().out, has_text("clips/idle/"));
+}
+
+TEST_CASE_METHOD(Packing, "a pack follows groups, masks, effect lists and nested scenes") {
+  write("scenes/a.json",
+        R"({"x-by": 1, "loopFrom": 0, "loopTo": 50, "camera": {"zoom": 2}, "tracks": [
+      {"kind": "group", "fx": ["blur", {"preset": "tint"}], "mask": {"image": "mask.png", "x-by": 1},
+       "transitionIn": {"type": "wipe", "x-by": 1},
+       "tracks": [{"kind": "scene", "scene": "card", "values": {"x-wing": {"lid": "who"}}}]},
+      {"kind": "rect", "gradient": ["#000", "#fff"], "fx": {"preset": "vignette",
+       "keyframes": [{"t": 0, "color": "#f00", "x-by": 1}]}}]})");
+  write("scenes/card.json", R"({"tracks": [{"clip": "shown", "sound": true}, {"kind": "text",
+      "markup": true, "lines": [{"lid": "go", "text": "[img=key.png] [font=own.ttf]a[/font]"}]}]})");
+  write("scenes/other.json", "{}");
+  write("strings/de.json",
+        R"({"who": "Ada", "go": "[img=taste.png][img=gone.png]", "no": "Nein"})");
+  clip("shown", 0, R"("audio": "own.wav",)");
+  write("clips/shown/own.wav", steady_wav(20, 100));
+  for (const char* path : {"mask.png", "key.png", "taste.png", "spare.png"})
+    write(path, grainy_png(0, {4, 4}));
+  write("own.ttf", some_font());
+  write("fx/tint.frag", tint_shader);
+
+  CHECK(shipped() == Names{"clips/shown", "clips/shown/own.wav", "fx/tint.frag", "key.png",
+                           "mask.png", "own.ttf", "scenes/a.json", "scenes/card.json",
+                           "scenes/other.json", "strings/de.json", "taste.png"});
+  CHECK_THAT(unzipped()["scenes/a.json"],
+             !has_text("x-by") && has_text(R"({"t":0,"color":"#f00"})") && has_text("x-wing") &&
+                 has_text(R"("gradient":["#000","#fff"])") && has_text(R"("camera":{"zoom":2})"));
+  CHECK_THAT(packs().err, has_text("gone.png"));
+
+  const auto reach =
+      core::importer::find_reach(core::importer::ProjectTree(root.path()), "scenes/a.json", {});
+  REQUIRE_OK(reach);
+  CHECK(reach->clips.contains("clips/shown"));
+  CHECK(reach->files.contains("taste.png"));
+  CHECK_FALSE(reach->files.contains("scenes/other.json"));
+  CHECK_THAT(*reach->files.at("strings/de.json").text,
+             has_text("Ada") && has_text("taste") && !has_text("Nein"));
+
+  write("scenes/card.json", R"({"tracks": [{"kind": "scene", "scene": "a"}]})");
+  CHECK_THAT(refusal(), has_text("cycle: a > card > a"));
+  fs::remove(root / "scenes/card.json");
+  CHECK_THAT(refusal(), has_text("scenes/card.json") && has_text("tracks[0].tracks[0]"));
 }
 
 TEST_CASE_METHOD(Packing, "no glob ships footage, tests, trash, backups or an earlier pack") {
