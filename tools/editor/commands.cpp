@@ -142,43 +142,32 @@ std::optional<PictureChoice> list_pictures(const editing::Catalog& catalog,
 }
 
 bool can_add_item(const Workbench& bench) {
-  const auto track = bench.selection.track();
-  return track && !std::holds_alternative<AudioTrack>(bench.scene().tracks[*track]);
+  return bench.selection.track().has_value();
 }
 
 void add_item(Workbench& bench, std::size_t track, Time at) {
   if (std::holds_alternative<CueTrack>(bench.scene().tracks[track]))
     return add_cue(bench, track, at);
-  const TimelineLayer* layer = bench.resolved()->layer(track);
-  if (!layer) return;
-  const auto share = [&](const Curve& curve) { return std::clamp(curve.at(at), 0.0, 1.0); };
-  Named<double> values;
+  const Track& written = bench.scene().tracks[track];
+  Named<double> still;  // what is keyed when nothing is animated yet
   if (const Motion* motion = bench.resolved()->motion(track)) {
-    values = {{"x", motion->x.at(at)},
-              {"y", motion->y.at(at)},
-              {"scale", motion->scale.at(at)},
-              {"rot", motion->rot.at(at)},
-              {"alpha", share(motion->alpha)}};
-  } else {
-    const EffectLook& look = std::get<FxLayer>(layer->content).effect;
-    values = {{"opacity", share(look.opacity)}};
-    for (const auto& [index, curves] : look.animated) {
-      const PresetParam& param = look.preset->params[index];
-      if (param.type == PresetParam::Type::number)
-        values.emplace_back(param.name, curves[0].at(at));
-    }
+    still = {{"x", motion->x.at(at)},
+             {"y", motion->y.at(at)},
+             {"scale", motion->scale.at(at)},
+             {"rot", motion->rot.at(at)},
+             {"alpha", motion->alpha.at(at)}};
+  } else if (const auto* fx = std::get_if<FxTrack>(&written)) {
+    still = {{"opacity", fx->opacity}};
+  } else if (const auto* audio = std::get_if<AudioTrack>(&written)) {
+    still = {{"vol", audio->vol}};
   }
-  // What is constant stays so, unless all is.
-  const auto is_still = [&](const auto& value) {
-    return !editing::is_animated(bench.scene().tracks[track], value.first);
-  };
-  if (!std::ranges::all_of(values, is_still)) std::erase_if(values, is_still);
   bench.edit("Add keyframe", [&](Scene& scene) {
-    for (const auto& [channel, value] : values) {
-      bench.selection = {{track},
-                         editing::set_key(scene.tracks[track], channel, at, editing::rounded(value),
-                                          bench.timing())};
-    }
+    Track& edited = scene.tracks[track];
+    std::optional<std::size_t> item = editing::hold_channels(edited, at, bench.timing());
+    if (item) still.clear();
+    for (const auto& [channel, value] : still)
+      item = editing::set_key(edited, channel, at, editing::rounded(value), bench.timing());
+    bench.selection = {{track}, item};
   });
 }
 
@@ -202,13 +191,15 @@ void cut_at_playhead(Workbench& bench, const editing::TrackSet& tracks) {
     bench.selection = {halves};
     return;
   }
-  const auto* sound = tracks.size() == 1
-                          ? std::get_if<AudioTrack>(&bench.scene().tracks[*tracks.begin()])
-                          : nullptr;
-  bench.notify(tracks.empty() ? "Select a track to cut"
-               : sound && sound->loop
-                   ? "A looping sound has no end, so it cannot be cut"
-                   : "A track is cut at the playhead: move the playhead inside it first");
+  if (tracks.empty()) return bench.notify("Select a track to cut");
+  const Track& track = bench.scene().tracks[*tracks.begin()];
+  const auto* sound = std::get_if<AudioTrack>(&track);
+  if (sound && sound->loop) return bench.notify("A looping sound has no end, so it cannot be cut");
+  const editing::Span span = bench.timing().span(track);
+  bench.notify(
+      bench.playhead() > std::max(span.start, Time()) && bench.playhead() < span.end
+          ? "A cut here would change the track's transitions: move the playhead clear of them"
+          : "A track is cut at the playhead: move the playhead inside it first");
 }
 
 void duplicate_selection(Workbench& bench) {

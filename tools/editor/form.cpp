@@ -26,6 +26,13 @@ constexpr Look looks[] = {
     {"y", nullptr, 1, "%.2f"},
     {"z", nullptr, 0.05, "%.2f", "above all"},
     {"rot", "Rotation", 0.5, "%.2f°"},
+    {"color", "Colour"},
+    {"radius", nullptr, 0.5, "%.1f px"},
+    {"crop", nullptr, 0.005, "%.2f"},
+    {"duckUnderVoice", "Under voice"},
+    {"camera.x", nullptr, 1, "%.2f"},
+    {"camera.y", nullptr, 1, "%.2f"},
+    {"camera.rot", "Rotation", 0.5, "%.2f°"},
     {"speed", nullptr, 0.01, "%.3f×"},
     {"size", nullptr, 1, "%.1f"},
     {"src", "Sound"},
@@ -71,6 +78,23 @@ bool choice_control(codec::Value value) {
   }
   value.set_state(index);
   return true;
+}
+
+// Side by side, in the room of one.
+bool numbers_control(std::initializer_list<double*> numbers, const ui::Range& range) {
+  const auto count = static_cast<float>(numbers.size());
+  ImGui::PushItemWidth(std::floor((ImGui::CalcItemWidth() - px(4) * (count - 1)) / count));
+  bool edited = false;
+  for (int i = 0; double* number : numbers) {
+    if (i > 0) ImGui::SameLine(0, px(4));
+    edited |= ui::number(std::to_string(i++), *number, range);
+  }
+  ImGui::PopItemWidth();
+  return edited;
+}
+
+bool crop_control(Crop& crop, const ui::Range& range) {
+  return numbers_control({&crop.left, &crop.top, &crop.right, &crop.bottom}, range);
 }
 
 // The nine named anchors, as dots.
@@ -207,6 +231,8 @@ bool Form::control(codec::Value value, const ui::Range& range) const {
       return ui::color("", as<Color>(at));
     case Kind::point:
       return pair_control(as<Vec2>(at), range);
+    case Kind::crop:
+      return crop_control(as<Crop>(at), range);
     case Kind::choice:
       return choice_control(value);
     case Kind::time_point:
@@ -257,12 +283,14 @@ bool Form::length_control(Time& value) {
 }
 
 bool Form::pair_control(Vec2& value, const ui::Range& range) {
-  ImGui::PushItemWidth(std::floor((ImGui::CalcItemWidth() - px(4)) / 2));
-  bool edited = ui::number("0", value.x, range);
-  ImGui::SameLine(0, px(4));
-  edited |= ui::number("1", value.y, range);
-  ImGui::PopItemWidth();
-  return edited;
+  return numbers_control({&value.x, &value.y}, range);
+}
+
+bool Form::value_control(editing::KeyValue& value, const ui::Range& range) {
+  if (auto* color = std::get_if<Color>(&value)) return ui::color("", *color);
+  if (auto* point = std::get_if<Vec2>(&value)) return pair_control(*point, range);
+  if (auto* crop = std::get_if<Crop>(&value)) return crop_control(*crop, range);
+  return ui::number("", std::get<double>(value), range);
 }
 
 bool Form::anchor_control(const codec::Shape& shape, Vec2& value) {
@@ -328,6 +356,19 @@ double placed_at(const Workbench& bench, std::size_t track, const KeyedNumber& a
 ui::Range param_range(const PresetParam& param) {
   const double usual = std::max(std::abs(param.initial[0]), std::abs(param.initial[1]));
   return {-max_coordinate, max_coordinate, usual > 2 ? 0.1 : 0.005};
+}
+
+editing::KeyValue param_value(const PresetParam& param, const Named<ParamValue>& params) {
+  const auto [x, y, z, w] = param.initial;
+  const auto byte = [](float part) { return static_cast<std::uint8_t>(IM_F32_TO_INT8_SAT(part)); };
+  ParamValue value = editing::rounded(x);
+  if (param.type == PresetParam::Type::color) value = Color{byte(x), byte(y), byte(z), byte(w)};
+  if (param.type == PresetParam::Type::point)
+    value = Vec2{editing::rounded(x), editing::rounded(y)};
+  for (const auto& [name, given] : params) {
+    if (name == param.name && given.index() == value.index()) value = given;
+  }
+  return editing::as_key_value(value);
 }
 
 }  // namespace flipbook::core::editor

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "formats/shape.hpp"
+#include "tools/editor/operations/keys.hpp"
 #include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
@@ -72,6 +73,7 @@ class Form {
 
   static bool length_control(Time& value);
   static bool pair_control(Vec2& value, const ui::Range& range);
+  static bool value_control(editing::KeyValue& value, const ui::Range& range);
   static bool anchor_control(const codec::Shape& shape, Vec2& value);
   bool time_control(TimePoint& value) const;  // in milliseconds, or from a marker
 
@@ -99,6 +101,8 @@ void item_form(Form& form, std::size_t track, std::size_t item);
 // Parts that the forms share.
 double placed_at(const Workbench& bench, std::size_t track, const KeyedNumber& axis, Time time);
 ui::Range param_range(const PresetParam& param);
+// What the param is without keyframes: as `params` give it, else as its preset does.
+editing::KeyValue param_value(const PresetParam& param, const Named<ParamValue>& params);
 void ease_rows(Form& form, Ease& ease);
 void draw_ease(const Ease& ease, const ImRect& box, ImU32 color);
 

@@ -17,12 +17,13 @@ namespace {
 using ui::px;
 
 // The route of the anchor from the first keyframe to the last, with a dot at each.
-void paint_route(const Workbench& bench, const StageView& view, std::size_t index) {
+void paint_route(const Workbench& bench, const StageView& view, std::size_t index,
+                 const Affine& camera) {
   const Track& track = bench.scene().tracks[index];
   if (!editing::is_animated(track, "x") && !editing::is_animated(track, "y")) return;
   const Motion& motion = *bench.resolved()->motion(index);
   const auto place_at = [&](Time time) {
-    return view.to_screen({motion.x.at(time), motion.y.at(time)});
+    return view.to_screen(camera({motion.x.at(time), motion.y.at(time)}));
   };
   const std::vector<Time> times = editing::item_times(track, bench.timing());
   const auto [first, last] = std::ranges::minmax(times);
@@ -50,14 +51,45 @@ Vec2 Gizmo::size_of_text(const Workbench& bench, const TextLayer& layer) {
                   bench.timeline().stage};
   for (const DrawItem& item : bench.transport.engine.last_draw_list().items) {
     const auto* shown = std::get_if<TextItem>(&item);
-    if (shown && shown->style == &layer.style) wanted.text = shown->text;
+    if (!shown || shown->style != &layer.style) continue;
+    wanted.text = shown->text;
+    wanted.runs.assign(shown->runs.begin(), shown->runs.end());
   }
   if (wanted != measured_)
     measured_size_ = lay_out_text(wanted.text, words ? words->language : bench.timeline().language,
-                                  layer.style, *wanted.fonts, wanted.stage)
+                                  layer.style, *wanted.fonts, wanted.stage, wanted.runs)
                          .size;
   measured_ = std::move(wanted);
   return measured_size_;
+}
+
+Vec2 Gizmo::size_of(const Workbench& bench, const TimelineLayer& layer, Time time) {
+  if (const auto* sprite = std::get_if<SpriteLayer>(&layer.content)) return sprite->size;
+  if (const auto* nest = std::get_if<SceneLayer>(&layer.content)) return nest->size;
+  if (const auto* text = std::get_if<TextLayer>(&layer.content)) return size_of_text(bench, *text);
+  if (const auto* rect = std::get_if<RectLayer>(&layer.content))
+    return {rect->width.at(time), rect->height.at(time)};
+  return as_vec2(bench.timeline().stage);
+}
+
+// Around what the group holds at `time`, where `from_stage` puts that. `from_group` leaves out the
+// camera, which each track follows for itself.
+Box Gizmo::extent_of(const Workbench& bench, const GroupLayer& group, const Affine& from_group,
+                     const Affine& from_stage, Time time) {
+  Box extent;
+  for (const TimelineLayer& layer : group.layers) {
+    const Visual* visual = layer.visual();
+    if (!visual || !visual->window.contains(time)) continue;
+    const Vec2 size = size_of(bench, layer, time);
+    const Affine placed = from_group * placement_at(visual->motion, time).to_frame(size);
+    if (const auto* inner = std::get_if<GroupLayer>(&layer.content)) {
+      extent.include(extent_of(bench, *inner, placed, from_stage, time));
+    } else {
+      const Affine map = from_stage * view_at(bench.timeline(), time, visual->parallax) * placed;
+      extent.include(bounds_of(corners_of({0, 0, size.x, size.y}, map)));
+    }
+  }
+  return extent;
 }
 
 std::optional<Gizmo::Outline> Gizmo::outline_of(const Workbench& bench, const StageView& view,
@@ -69,15 +101,27 @@ std::optional<Gizmo::Outline> Gizmo::outline_of(const Workbench& bench, const St
   // Past the scene's end, a track with no end of its own is still there to be given a keyframe.
   if (!motion || now < span.start || std::min(now, bench.timing().duration) > span.end)
     return std::nullopt;
-  const auto* sprite = resolved.layer_as<SpriteLayer>(track);
-  const Vec2 size =
-      sprite ? sprite->size : size_of_text(bench, *resolved.layer_as<TextLayer>(track));
+  const TimelineLayer& layer = *resolved.layer(track);
+  const Vec2 size = size_of(bench, layer, now);
   Outline outline{track, placement_at(*motion, now)};
-  std::ranges::transform(Transform(outline.placement, size).corners({0, 0, size.x, size.y}),
-                         outline.corners.begin(),
+  Placement& placement = outline.placement;
+  placement.frame = view_at(bench.timeline(), now, layer.visual()->parallax);
+  const Affine to_stage = placement.to_stage(size);
+  Box box{0, 0, size.x, size.y};
+  if (const auto* group = std::get_if<GroupLayer>(&layer.content)) {
+    const Box extent =
+        cross_product(to_stage.x, to_stage.y) == 0
+            ? Box()
+            : extent_of(bench, *group, placement.to_frame(size), inverse_of(to_stage),
+                        std::min(now, bench.timing().duration));
+    outline.is_empty = extent.empty();
+    if (!outline.is_empty) box = extent;
+  }
+  std::ranges::transform(corners_of(box, to_stage), outline.corners.begin(),
                          [&](Vec2 corner) { return view.to_screen(corner); });
   outline.top = (outline.corners[0] + outline.corners[1]) / 2;
-  const auto turn = static_cast<float>(outline.placement.rotation * std::numbers::pi / 180);
+  const auto turn = static_cast<float>(placement.rotation * std::numbers::pi / 180 +
+                                       std::atan2(placement.frame.x.y, placement.frame.x.x));
   const ImVec2 up = ImVec2(std::sin(turn), -std::cos(turn)) * px(22);
   outline.knob =
       view.canvas.Contains(outline.top + up * 1.3F) ? outline.top + up : outline.top - up;
@@ -107,7 +151,7 @@ std::optional<Gizmo::Outline> Gizmo::pick(Workbench& bench, const StageView& vie
   const std::vector<TimelineLayer>& layers = bench.timeline().layers;
   for (std::size_t i = layers.size(); i-- > 0;) {
     const auto outline = outline_of(bench, view, layers[i].track);
-    if (!outline || outline->placement.alpha <= 0) continue;
+    if (!outline || outline->placement.alpha <= 0 || outline->is_empty) continue;
     const Handle handle = handle_at(*outline, ImGui::GetMousePos());
     if (handle != Handle::body && handle != Handle::corner) continue;
     bench.selection = {{outline->track}};
@@ -121,7 +165,8 @@ std::optional<Gizmo::Outline> Gizmo::pick(Workbench& bench, const StageView& vie
 Named<double> Gizmo::dragged_values(const Workbench& bench, const StageView& view) {
   const ImGuiIO& io = ImGui::GetIO();
   const Placement& from = drag_->from.placement;
-  const Vec2 mouse = view.to_stage(io.MousePos), pressed = drag_->pressed_at;
+  const Affine unviewed = inverse_of(from.frame);  // to where x and y count, before the camera
+  const Vec2 mouse = unviewed(view.to_stage(io.MousePos)), pressed = unviewed(drag_->pressed_at);
   const auto distance = [&](Vec2 to) {
     return std::hypot(to.x - from.position.x, to.y - from.position.y);
   };
@@ -192,9 +237,9 @@ void Gizmo::take_mouse(Workbench& bench, const StageView& view) {
 void Gizmo::paint(const Workbench& bench, const StageView& view) {
   const auto outline = selected_outline(bench, view);
   if (!outline) return;
-  paint_route(bench, view, outline->track);
+  paint_route(bench, view, outline->track, outline->placement.frame);
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  const ImVec2 anchor = view.to_screen(outline->placement.position);
+  const ImVec2 anchor = view.to_screen(outline->placement.frame(outline->placement.position));
   // Dark under light, to show on any picture.
   for (const auto& [color, width] :
        {std::pair(ui::rgb(0x000000, 120), px(3)), {ui::hue::bright, px(1)}}) {

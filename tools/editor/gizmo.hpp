@@ -1,6 +1,7 @@
-// The frame around the selected sprite or text, by which it is moved, scaled and turned.
+// The frame around the selected track's picture, by which it is moved, scaled and turned.
 #pragma once
 
+#include "player/text/box.hpp"
 #include "tools/editor/workbench.hpp"
 
 namespace flipbook::core::editor {
@@ -25,6 +26,7 @@ class Gizmo {
   struct Outline {
     std::size_t track = 0;
     Placement placement;
+    bool is_empty = false;  // a group of which nothing is in; the corners are its frame's
     std::array<ImVec2, 4> corners;
     ImVec2 top, knob;
   };
@@ -40,6 +42,9 @@ class Gizmo {
                                     std::size_t track);
   std::optional<Outline> selected_outline(const Workbench& bench, const StageView& view);
   std::optional<Outline> pick(Workbench& bench, const StageView& view);
+  Vec2 size_of(const Workbench& bench, const TimelineLayer& layer, Time time);
+  Box extent_of(const Workbench& bench, const GroupLayer& group, const Affine& from_group,
+                const Affine& from_stage, Time time);
   Vec2 size_of_text(const Workbench& bench, const TextLayer& layer);
   static Handle handle_at(const Outline& outline, ImVec2 point);
   Named<double> dragged_values(const Workbench& bench, const StageView& view);
@@ -50,6 +55,7 @@ class Gizmo {
     TextStyle style;
     std::shared_ptr<const FontSet> fonts;
     Size stage;
+    std::vector<TextRun> runs;
 
     bool operator==(const Measured&) const = default;
   } measured_;

@@ -5,6 +5,7 @@
 
 #include "player/timeline/evaluate.hpp"
 #include "player/timeline/scene_times.hpp"
+#include "tools/common/units/units.hpp"
 #include "tools/editor/lanes.hpp"
 #include "tools/editor/operations/keys.hpp"
 #include "tools/editor/operations/retime.hpp"
@@ -98,6 +99,11 @@ class RowPainter {
 
   std::string caption() const {
     if (const auto* fx = std::get_if<FxTrack>(&track_)) return fx->preset;
+    if (const auto* nest = std::get_if<SceneTrack>(&track_)) return nest->scene;
+    if (const auto* group = std::get_if<GroupTrack>(&track_)) {
+      return format_count(std::ssize(group->tracks), "track") +
+             (group->mask.empty() ? "" : ", masked");
+    }
     const auto* text = bench_.resolved()->layer_as<TextLayer>(index_);
     if (!text) return "";
     if (text->captioned) return "Captions of " + std::get<TextTrack>(track_).captions;
@@ -136,6 +142,11 @@ class RowPainter {
       return into >= fade ? 1 : to_ms(into) / to_ms(fade);
     };
     const Time fade_out = audio.loop ? Time() : audio.fade_out;
+    std::vector<Curve::Key> keys;
+    keys.reserve(times_.size());
+    for (const VolumeKeyframe& key : audio.keyframes)
+      keys.push_back({times_[keys.size()], key.vol, key.ease});
+    const Curve vol(audio.vol, std::move(keys));
     const float middle = std::floor(bar_.GetCenter().y);
     const int right = static_cast<int>(std::min(bar_.Max.x, lanes_.area.Max.x));
     for (int column = static_cast<int>(std::max(bar_.Min.x, lanes_.area.Min.x)); column < right;
@@ -143,8 +154,8 @@ class RowPainter {
       const auto x = static_cast<float>(column);
       const Time into = std::clamp(lanes_.time_at(x) - span_.start, Time(), length);
       const Time from = audio.trim_start + into % pass;
-      const double gain =
-          audio.vol * faded_in(into, audio.fade_in) * faded_in(length - into, fade_out);
+      const double gain = std::max(vol.at(span_.start + into), 0.0) *
+                          faded_in(into, audio.fade_in) * faded_in(length - into, fade_out);
       // The root lifts quiet passages into sight.
       const double level =
           std::sqrt(std::min(gain * wave->peak(from, from + lanes_.time_across(1)), 1.0));

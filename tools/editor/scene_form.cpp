@@ -26,10 +26,35 @@ void stage_rows(Form& form, Scene& scene) {
 
 void playback_rows(Form& form, Scene& scene) {
   form.section("Playback");
-  if (form.field(scene.end_mode) && scene.end_mode == EndMode::end) scene.loop_from.reset();
-  if (scene.end_mode == EndMode::hold || scene.loop_from) form.optional(scene.loop_from, {"end"});
+  if (form.field(scene.end_mode) && scene.end_mode == EndMode::end && !scene.loop_to)
+    scene.loop_from.reset();
+  // A loopTo cannot be without its loopFrom.
+  if ((scene.end_mode == EndMode::hold || scene.loop_from) &&
+      form.optional(scene.loop_from, {"end"}) && !scene.loop_from)
+    scene.loop_to.reset();
   form.omit(scene.loop_from);
+  if (form.optional(scene.loop_to, {"end"})) {
+    if (scene.loop_to && !scene.loop_from) scene.loop_from.emplace();
+    if (!scene.loop_to && scene.end_mode == EndMode::end) scene.loop_from.reset();
+  }
   form.fields(scene.skippable, scene.skip_hint, scene.keep_music, scene.duck);
+}
+
+// Those that its keyframes leave alone.
+void camera_rows(Form& form, Camera& camera) {
+  const auto is_constant = [&](std::optional<double> CameraKeyframe::* number) {
+    return std::ranges::none_of(camera.keyframes,
+                                [&](auto& key) { return (key.*number).has_value(); });
+  };
+  const Vec2 centre = as_vec2(form.bench.timeline().stage) / 2;
+  form.omit(camera.x, camera.y, camera.zoom, camera.rot);
+  if (!form.section("Camera")) return;
+  if (is_constant(&CameraKeyframe::x)) form.optional(camera.x, centre.x);
+  if (is_constant(&CameraKeyframe::y)) form.optional(camera.y, centre.y);
+  if (is_constant(&CameraKeyframe::zoom)) form.field(camera.zoom);
+  if (is_constant(&CameraKeyframe::rot)) form.field(camera.rot);
+  if (!camera.keyframes.empty())
+    ui::paragraph("Its keyframes are edited in the file.", ui::hue::faint, ui::context().small);
 }
 
 void choose_end_token(Workbench& bench, std::size_t row) {
@@ -92,10 +117,27 @@ void marker_list(Workbench& bench) {
   }
 }
 
+// Of the clip's track that has this id, in a group too.
+const SpriteLayer* find_sprite(const std::vector<Track>& tracks,
+                               const std::vector<TimelineLayer>& layers, const std::string& id) {
+  for (const TimelineLayer& layer : layers) {
+    const Track& track = tracks[layer.track];
+    const auto* sprite = std::get_if<SpriteTrack>(&track);
+    if (sprite && sprite->id == id && !sprite->clip.empty())
+      return &std::get<SpriteLayer>(layer.content);
+    const auto* group = std::get_if<GroupTrack>(&track);
+    if (!group) continue;
+    const auto& held = std::get<GroupLayer>(layer.content);
+    const SpriteLayer* found = find_sprite(group->tracks, held.layers, id);
+    if (!found && held.mask) found = find_sprite(group->mask, *held.mask, id);
+    if (found) return found;
+  }
+  return nullptr;
+}
+
 // The time of the source video that a sprite track shows at `at`.
 Time source_time(const Workbench& bench, const std::string& id, Time at) {
-  const SpriteLayer* layer = bench.resolved()->layer_as<SpriteLayer>(
-      std::ranges::find(bench.scene().tracks, id, track_id) - bench.scene().tracks.begin());
+  const SpriteLayer* layer = find_sprite(bench.scene().tracks, bench.timeline().layers, id);
   if (!layer) return {};
   const Time in_clip = locate(bench.timeline(), layer->clock, {at, at}).time;
   return bench.timeline().sequences[layer->clock.sequence].source_from + std::max(in_clip, Time());
@@ -107,6 +149,7 @@ void scene_form(Form& form, Scene scene) {
   form.describe({codec::scene_shape(), &scene});
   stage_rows(form, scene);
   playback_rows(form, scene);
+  if (scene.camera) camera_rows(form, *scene.camera);
   form.other_fields();
   if (form.section("On end")) end_token_rows(form);
   if (form.section("Markers", !scene.markers.empty())) marker_list(form.bench);

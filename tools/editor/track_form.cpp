@@ -11,15 +11,7 @@
 namespace flipbook::core::editor {
 namespace {
 
-using ui::Icon, ui::px;
-
-ParamValue usual_value(const PresetParam& param) {
-  const auto [x, y, z, w] = param.initial;
-  const auto byte = [](float part) { return static_cast<std::uint8_t>(IM_F32_TO_INT8_SAT(part)); };
-  if (param.type == PresetParam::Type::color) return Color{byte(x), byte(y), byte(z), byte(w)};
-  if (param.type == PresetParam::Type::point) return Vec2{editing::rounded(x), editing::rounded(y)};
-  return editing::rounded(x);
-}
+using editing::KeyValue, ui::Icon, ui::px;
 
 class TrackForm {
  public:
@@ -48,10 +40,41 @@ class TrackForm {
     window_rows(sprite);
     motion_rows(sprite);
     form_.section("Clip", is_clip);
-    form_.choice("loop", "Loop", sprite.loop, {"Hold", "Loop", "Ping-pong"});
-    form_.fields(sprite.speed, sprite.offset);
-    look_rows(sprite);
-    keyframe_list(sprite.keyframes);
+    clock_rows(sprite);
+    form_.field(sprite.sound);
+    const auto* layer = bench_.resolved()->layer_as<SpriteLayer>(index_);
+    size_rows(sprite, layer ? layer->size : Vec2());
+    form_.fields(sprite.flip_x, sprite.flip_y);
+    form_.optional(sprite.filter, layer ? layer->filter : Filter::linear);
+    finish_rows(sprite);
+  }
+
+  void rows(SceneTrack& nest) {
+    form_.name(nest.scene, bench_.catalog.scenes);
+    window_rows(nest);
+    motion_rows(nest);
+    form_.section("Clock");
+    clock_rows(nest);
+    const auto* layer = bench_.resolved()->layer_as<SceneLayer>(index_);
+    size_rows(nest, layer ? layer->size : Vec2());
+    finish_rows(nest);
+  }
+
+  void rows(RectTrack& rect) {
+    keyed_row(rect.size, as_vec2(bench_.timeline().stage));
+    rect.gradient ? form_.omit(rect.color) : keyed_row(rect.color);
+    keyed_row(rect.radius);
+    window_rows(rect);
+    motion_rows(rect);
+    form_.section("Look");
+    finish_rows(rect);
+  }
+
+  void rows(GroupTrack& group) {
+    window_rows(group);
+    motion_rows(group);
+    form_.section("Look");
+    finish_rows(group);
   }
 
   void source_row(SpriteTrack& sprite) {
@@ -68,32 +91,60 @@ class TrackForm {
                }});
   }
 
-  void look_rows(SpriteTrack& sprite) {
-    form_.section("Look");
-    if (form_.field(sprite.fit)) sprite.size.reset();
-    const auto* layer = bench_.resolved()->layer_as<SpriteLayer>(index_);
-    if (form_.optional(sprite.size, layer ? layer->size : Vec2())) sprite.fit = Fit::none;
-    form_.fields(sprite.flip_x, sprite.flip_y);
-    form_.optional(sprite.filter, layer ? layer->filter : Filter::linear);
-    form_.field(sprite.blend);
-    std::string preset = sprite.fx.empty() ? "" : sprite.fx[0].preset;
-    const auto choose = [&] { return ui::choose("", preset, bench_.catalog.presets, "None"); };
-    if (form_.row({"fx", "FX", choose})) {
-      if (!sprite.fx.empty()) sprite.fx.erase(sprite.fx.begin());
-      if (!preset.empty()) sprite.fx.insert(sprite.fx.begin(), Fx{preset});
-    } else if (!sprite.fx.empty() && layer && layer->finish && !layer->finish->effects.empty()) {
-      param_rows("fx.params.", *layer->finish->effects[0].preset, sprite.fx[0].params);
-    }
+  void clock_rows(MediaTrack& media) {
+    form_.choice("loop", "Loop", media.loop, {"Hold", "Loop", "Ping-pong"});
+    form_.fields(media.speed, media.offset);
   }
 
-  void rows(VisualTrack& visual) {
-    window_rows(visual);
-    motion_rows(visual);
+  void size_rows(MediaTrack& media, Vec2 fitted) {
+    form_.section("Look");
+    if (form_.field(media.fit)) media.size.reset();
+    if (form_.optional(media.size, fitted)) media.fit = Fit::none;
+  }
+
+  // What the form of every track with a picture ends with.
+  void finish_rows(VisualTrack& visual) {
+    form_.field(visual.blend);
+    keyed_row(visual.tint);
+    keyed_row(visual.crop);
+    for (std::size_t i = 0; i < std::max<std::size_t>(visual.fx.size(), 1); ++i) {
+      if (effect_rows(visual.fx, i)) break;
+    }
     keyframe_list(visual.keyframes);
   }
 
+  // Of one entry, or of the place for the first. Returns whether the list has changed.
+  bool effect_rows(std::vector<Fx>& list, std::size_t i) {
+    const std::string field = list.size() > 1 ? fmt::format("fx[{}]", i) : "fx";
+    std::string preset = list.empty() ? "" : list[i].preset;
+    const auto choose = [&] { return ui::choose("", preset, bench_.catalog.presets, "None"); };
+    if (form_.row({field, "FX", choose})) {
+      if (!list.empty()) list.erase(list.begin() + i);
+      if (!preset.empty()) list.insert(list.begin() + i, Fx{preset});
+      return true;
+    }
+    const TimelineLayer* layer = bench_.resolved()->layer(index_);
+    const Finish* finish = layer ? layer->visual()->finish.get() : nullptr;
+    // With a preset missing, the effects no longer stand where their entries do.
+    if (!list.empty() && finish && finish->effects.size() == list.size())
+      param_rows(field + ".params.", *finish->effects[i].preset, list[i]);
+    return false;
+  }
+
   void rows(TextTrack& text) {
-    form_.omit(text.text, text.lid);
+    form_.omit(text.text, text.lid, text.captions);
+    if (text.text || !text.lid.empty() || !text.captions.empty()) wording_rows(text);
+    window_rows(text);
+    motion_rows(text);
+    style_rows(text.style);
+    form_.section("Look");
+    form_.field(text.markup);
+    keyed_row(text.reveal);
+    finish_rows(text);
+    if (form_.section("Lines", !text.lines.empty())) line_list(text.lines);
+  }
+
+  void wording_rows(TextTrack& text) {
     if (text.captions.empty()) {
       std::string words = text.text.value_or("");
       if (form_.row(
@@ -106,10 +157,16 @@ class TrackForm {
       text.text = text.captions.empty() ? std::optional("Your text") : std::nullopt;
       text.lid.clear();
     }
-    window_rows(text);
-    motion_rows(text);
-    style_rows(text.style);
-    keyframe_list(text.keyframes);
+  }
+
+  void line_list(const std::vector<TimedLine>& lines) {
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      const ui::Scope scope(fmt::format("lines[{}]", i));
+      const Time time = bench_.timing()(lines[i].in);
+      if (ui::list_item(lines[i].text.value_or(lines[i].lid), false, Icon::letter,
+                        ui::clock_text(time)))
+        bench_.transport.seek(time);
+    }
   }
 
   // Or typing here would seem to do nothing.
@@ -156,34 +213,30 @@ class TrackForm {
     form_.section("Effect");
     keyed_row(fx.opacity);
     const auto* layer = bench_.resolved()->layer_as<FxLayer>(index_);
-    if (layer && layer->effect.preset && !is_new_preset)
-      param_rows("params.", *layer->effect.preset, fx.params);
+    if (layer && !is_new_preset) param_rows("params.", *layer->effect.preset, fx);
     keyframe_list(fx.keyframes);
   }
 
-  void param_rows(const std::string& prefix, const Preset& preset, Named<ParamValue>& params) {
+  // Only an FX track's keyframes are on a lane, so an entry of a list shows what has none.
+  void param_rows(const std::string& prefix, const Preset& preset, Fx& fx) {
+    const bool has_lane = std::holds_alternative<FxTrack>(track_);
     for (const PresetParam& param : preset.params) {
-      const ParamValue* given = editing::find_named(params, param.name);
-      ParamValue value = usual_value(param);
-      if (given && given->index() == value.index()) value = *given;
+      const auto keys_it = [&](FxKeyframe& key) {
+        return editing::find_named(key.params, param.name) ||
+               editing::find_named(key.loose_params, param.name);
+      };
+      if (!has_lane && std::ranges::any_of(fx.keyframes, keys_it)) continue;
+      KeyValue value = param_value(param, fx.params);
       const std::string field = prefix + param.name;
       bool removed = false;
       Form::Row row{.field = field, .label = param.name, .help = param.doc};
-      if (given) row.reset = [&] { removed = true; };
-      row.control = [&] {
-        if (auto* color = std::get_if<Color>(&value)) return ui::color("", *color);
-        if (auto* point = std::get_if<Vec2>(&value))
-          return Form::pair_control(*point, param_range(param));
-        return ui::number("", std::get<double>(value), param_range(param));
-      };
-      const bool can_animate =
-          std::holds_alternative<FxTrack>(track_) && std::holds_alternative<double>(value);
+      if (editing::find_named(fx.params, param.name)) row.reset = [&] { removed = true; };
+      row.control = [&] { return Form::value_control(value, param_range(param)); };
       const bool edited =
-          can_animate ? channel_row(row, param.name, std::get<double>(value), param_range(param))
-                      : form_.row(row);
-      if (removed || edited) editing::set_param(params, param.name, removed ? nullptr : &value);
+          has_lane ? channel_row(row, param.name, value, param_range(param)) : form_.row(row);
+      if (removed || edited) editing::set_param(fx.params, param.name, removed ? nullptr : &value);
     }
-    form_.stray_params(prefix, preset, params);
+    form_.stray_params(prefix, preset, fx.params);
   }
 
   void rows(AudioTrack& audio) {
@@ -192,13 +245,16 @@ class TrackForm {
     form_.optional(audio.trim_end, bench_.timing().sound_length(audio));
     form_.field(audio.loop);
     form_.section("Mix");
-    form_.fields(audio.vol, audio.fade_in, audio.fade_out);
+    keyed_row(audio.vol);
+    form_.fields(audio.fade_in, audio.fade_out, audio.duck_under_voice);
     form_.optional(audio.bus, Bus::music);
     form_.field(audio.muted);
     const std::vector<editing::Overlap> overlaps =
         editing::overlaps(bench_.scene(), index_, bench_.timing());
-    if (!form_.section("Overlaps", !overlaps.empty())) return;
-    for (const editing::Overlap& overlap : overlaps) crossfade_row(overlap);
+    if (form_.section("Overlaps", !overlaps.empty())) {
+      for (const editing::Overlap& overlap : overlaps) crossfade_row(overlap);
+    }
+    keyframe_list(audio.keyframes);
   }
 
   void crossfade_row(const editing::Overlap& overlap) {
@@ -247,17 +303,13 @@ class TrackForm {
 
   // An animated channel shows its value at the playhead, and a change sets a key there. Returns
   // whether `constant`, which applies when it is not animated, has changed.
-  bool channel_row(Form::Row row, std::string_view channel, double& constant,
+  bool channel_row(Form::Row row, std::string_view channel, KeyValue& constant,
                    const ui::Range& range) {
     const bool animated = editing::is_animated(track_, channel);
-    double value =
-        std::clamp(editing::curve_of(track_, channel, constant, bench_.timing()).at(now_),
-                   range.min, range.max);
-    const auto set_key = [&] {
-      editing::set_key(track_, channel, now_, editing::rounded(value), bench_.timing());
-    };
+    KeyValue value = editing::value_at(track_, channel, constant, now_, bench_.timing());
+    const auto set_key = [&] { editing::set_key(track_, channel, now_, value, bench_.timing()); };
     bool edited = false;
-    row.control = [&] { return edited = ui::number("", value, range); };
+    row.control = [&] { return edited = Form::value_control(value, range); };
     row.aside = [&] { return key_button(channel, set_key); };
     form_.row(row);
     if (edited && animated) set_key();
@@ -265,17 +317,22 @@ class TrackForm {
     return edited && !animated;
   }
 
-  void keyed_row(double& value) {
-    const Form::Entry& known = form_.entry(&value);
-    channel_row({known.name, known.label}, known.name, value, known.range);
+  template <class T>
+  void keyed_row(T& constant) {
+    const Form::Entry& known = form_.entry(&constant);
+    if (KeyValue value = constant;
+        channel_row({known.name, known.label}, known.name, value, known.range))
+      constant = std::get<T>(value);
   }
 
-  void keyed_row(std::optional<double>& given, double otherwise) {
+  template <class T>
+  void keyed_row(std::optional<T>& given, T otherwise) {
     const Form::Entry& known = form_.entry(&given);
     Form::Row row{known.name, known.label};
     if (given) row.reset = [&] { given.reset(); };
-    if (double value = given.value_or(otherwise); channel_row(row, known.name, value, known.range))
-      given = value;
+    if (KeyValue value = given.value_or(otherwise);
+        channel_row(row, known.name, value, known.range))
+      given = std::get<T>(value);
   }
 
   void motion_rows(VisualTrack& visual) {
@@ -285,13 +342,14 @@ class TrackForm {
       if (const auto* constant = std::get_if<0>(&keyed.in_track)) {
         keyed_row(visual.**constant);
       } else {
-        keyed_row(visual.*std::get<1>(keyed.in_track), placed_at(bench_, index_, keyed, now_));
+        keyed_row(visual.*std::get<1>(keyed.in_track),
+                  editing::rounded(placed_at(bench_, index_, keyed, now_)));
       }
     }
 
     Vec2 anchor = motion ? Vec2{motion->anchor_u.at(now_), motion->anchor_v.at(now_)}
                          : visual.anchor.value_or(Vec2{0.5, 0.5});
-    const auto set_key = [&] { editing::set_anchor_key(track_, now_, anchor, bench_.timing()); };
+    const auto set_key = [&] { editing::set_key(track_, "anchor", now_, anchor, bench_.timing()); };
     const auto edit_anchor = [&] {
       if (!Form::anchor_control(form_.entry(&visual.anchor).value.shape.inner(), anchor))
         return false;
@@ -301,6 +359,10 @@ class TrackForm {
     form_.row(
         {"anchor", "Anchor", edit_anchor, nullptr, [&] { return key_button("anchor", set_key); }});
     form_.field(visual.z);
+    const TimelineLayer* layer = bench_.resolved()->layer(index_);
+    if (bench_.scene().camera || visual.parallax)
+      form_.optional(visual.parallax, layer ? layer->visual()->parallax : 1);
+    form_.omit(visual.parallax);
   }
 
   void item_list(const std::function<std::string(std::size_t)>& name, Icon icon,

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "tools/check/check.hpp"
 
@@ -137,12 +138,15 @@ std::string track_name(const Track& track) {
   if (!track_id(track).empty()) return track_id(track);
   if (const auto* sprite = std::get_if<SpriteTrack>(&track))
     return sprite->clip.empty() ? std::string(file_stem(sprite->image)) : sprite->clip;
-  if (const auto* text = std::get_if<TextTrack>(&track))
-    return text->captions.empty() ? text->text.value_or(text->lid) : "captions";
+  if (const auto* text = std::get_if<TextTrack>(&track)) {
+    if (!text->captions.empty()) return "captions";
+    return text->text.value_or(text->lid.empty() ? "lines" : text->lid);
+  }
   if (const auto* audio = std::get_if<AudioTrack>(&track))
     return std::string(file_stem(audio->src));
-  const auto* fx = std::get_if<FxTrack>(&track);
-  return fx ? fx->preset : "cues";
+  if (const auto* fx = std::get_if<FxTrack>(&track)) return fx->preset;
+  if (const auto* nest = std::get_if<SceneTrack>(&track)) return nest->scene;
+  return std::holds_alternative<CueTrack>(track) ? "cues" : to_lower(kind_look(track).name);
 }
 
 KindLook kind_look(const Track& track) {

@@ -132,5 +132,47 @@ TEST_CASE_METHOD(ArtistWithScene,
   CHECK(frame_number(read_png(root / "renders/s.png").row(90) + 4 * 160) == 30);
 }
 
+TEST_CASE_METHOD(Artist, "groups, rectangles and nested scenes are edited under a camera") {
+  const auto write_card = [&](const std::string& color) {
+    root.write("scenes/card.json", R"({"width": 20, "height": 20, "bg": ")" + color + "\"}");
+  };
+  write_card("#f00");
+  root.write("scenes/s.json", R"({"duration": 4000, "loopFrom": 0, "loopTo": 900,
+    "camera": {"x": 180, "zoom": 2}, "tracks": [
+    {"kind": "scene", "scene": "card", "x": 220, "values": {"name": "Ada"}},
+    {"kind": "rect", "size": [20, 20], "scaleX": 2, "x": 180, "gradient": ["#0f0", "#00f"],
+     "fx": ["invert", "invert"], "transitionOut": "iris", "keyframes": [{"t": 0, "tint": "#ff0"}]},
+    {"kind": "group", "mask": {"kind": "rect"}, "tracks": [{"kind": "rect", "size": [10, 10], "x": 120}]},
+    {"kind": "text", "lines": [{"in": 3000, "text": "Hi"}]}]})");
+  open({"s"});
+  const Scene original = scene_on_disk("s");
+  const Box stage = find("preview/stage");
+  // Where the camera shows a point at the stage's middle height.
+  const auto seen = [&](double x) { return stage.at(0.5 + (x - 180) * 2 / 320); };
+  const auto is_near = [](Vec2 a, Vec2 b) { return std::hypot(a.x - b.x, a.y - b.y) < 3; };
+
+  write_card("#00f");
+  CHECK(eventually([&] {
+    const Image shot = display.screenshot();
+    return shot.row(static_cast<int>(seen(220).y))[4 * static_cast<int>(seen(220).x) + 2] == 255;
+  }));
+  click_at(seen(220));
+  find("properties/scene");
+  click_at(seen(120));
+  CHECK(is_near(find("preview/corners[0]").at(), stage.at(30.0 / 320, 80.0 / 180)));
+  click_at(seen(195));
+  CHECK(is_near(find("preview/corners[2]").at(), stage.at(200.0 / 320, 110.0 / 180)));
+  drag(seen(190), seen(170));
+  click("timeline/tracks[1]/keyframes[0]");
+  find("properties/tint");
+  click("timeline/tracks[3]/bar");
+
+  Scene expected = original;
+  Keyframe& key = std::get<RectTrack>(expected.tracks[1]).keyframes[0];
+  key.x = 160;
+  key.y = 90;
+  CHECK(save("s") == expected);
+}
+
 }  // namespace
 }  // namespace flipbook::test

@@ -1,7 +1,7 @@
 // Keyframes and cues: the items on a track's lane.
 //
-// A channel is one animated number: one of the `keyed_numbers` of a sprite or a text, and
-// "opacity" or a param's name of an FX track. "anchor" is a channel too, of two numbers.
+// A channel is one animated value, by the name that a keyframe gives it in the file: "x", "tint",
+// an FX track's "opacity" or one of its params, or an audio track's "vol".
 #pragma once
 
 #include <algorithm>
@@ -10,6 +10,10 @@
 
 namespace flipbook::core::editing {
 
+using KeyValue = std::variant<double, Color, Vec2, Crop>;
+
+KeyValue as_key_value(const ParamValue& param);
+
 std::vector<Time> item_times(const Track& track, const Timing& timing);  // in file order
 void move_item(Track& track, std::size_t item, Time to, const Timing& timing);
 void remove_item(Track& track, std::size_t item);
@@ -17,8 +21,9 @@ std::size_t duplicate_item(Track& track, std::size_t item, Time to, const Timing
 
 std::vector<std::string> channels_of(const Track& track, std::size_t keyframe);
 
-// The channel's keys; with none, `constant`. Not for "anchor".
-Curve curve_of(const Track& track, std::string_view channel, double constant, const Timing& timing);
+// What its keys make of the channel, rounded and within its range; with none, `constant`.
+KeyValue value_at(const Track& track, std::string_view channel, const KeyValue& constant, Time at,
+                  const Timing& timing);
 bool is_animated(const Track& track, std::string_view channel);
 
 // The keyframe at `at` that names the channel. Of two that make a jump, the later.
@@ -27,10 +32,11 @@ std::optional<std::size_t> key_at(const Track& track, std::string_view channel, 
 
 double rounded(double value);  // to three decimals, for a value that no user has typed
 
-// Each writes into the keyframe at `at`, or a new one, and returns which.
-std::size_t set_key(Track& track, std::string_view channel, Time at, double value,
+// Writes into the keyframe at `at`, or a new one, and returns which.
+std::size_t set_key(Track& track, std::string_view channel, Time at, const KeyValue& value,
                     const Timing& timing);
-std::size_t set_anchor_key(Track& track, Time at, Vec2 anchor, const Timing& timing);
+// Keys each animated channel as it is at `at`. Nothing is returned when there is none.
+std::optional<std::size_t> hold_channels(Track& track, Time at, const Timing& timing);
 
 // A keyframe that is left with no channel goes.
 void remove_key(Track& track, std::string_view channel, Time at, const Timing& timing);
@@ -42,12 +48,7 @@ T* find_named(Named<T>& all, std::string_view name) {
 }
 
 // With no `value`, it is taken out.
-template <class T>
-void set_param(Named<T>& params, std::string_view name, const T* value) {
-  if (!value) return void(std::erase_if(params, [&](auto& param) { return param.first == name; }));
-  T* given = find_named(params, name);
-  (given ? *given : params.emplace_back(name, T()).second) = *value;
-}
+void set_param(Named<ParamValue>& params, std::string_view name, const KeyValue* value);
 
 // For a change of preset. Opacity keeps its keys.
 void clear_params(FxTrack& track);

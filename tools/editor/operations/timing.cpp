@@ -22,6 +22,10 @@ Time Timing::sound_length(const AudioTrack& track) const {
   return known_time(sound_lengths, track.src);
 }
 
+Time Timing::scene_length(const SceneTrack& track) const {
+  return known_time(scene_lengths, track.scene);
+}
+
 Span Timing::span(const Track& track) const {
   const Timing& time = *this;
   if (const auto* audio = std::get_if<AudioTrack>(&track)) {
@@ -45,9 +49,11 @@ TimePoint Timing::retimed(const TimePoint& point, Time to) const {
 }
 
 Timing timing_of(const Timeline& timeline, TimeByName sound_lengths) {
-  return {timeline.duration,
-          {timeline.markers.begin(), timeline.markers.end()},
-          std::move(sound_lengths)};
+  Timing timing{timeline.duration,
+                {timeline.markers.begin(), timeline.markers.end()},
+                std::move(sound_lengths)};
+  for (const auto& nested : timeline.nested) timing.scene_lengths[nested->id] = nested->duration;
+  return timing;
 }
 
 Time tidy(Time time) {

@@ -21,11 +21,13 @@ struct Timing {
   Time duration{};
   TimeByName markers;
   TimeByName sound_lengths;  // by path
+  TimeByName scene_lengths;  // of those that it nests, by id
 
   Time operator()(const TimePoint& point) const;
   // A looping sound lasts to the scene's end, and a cue track from its first cue to its last.
   Span span(const Track& track) const;
   Time sound_length(const AudioTrack& track) const;  // of the whole file
+  Time scene_length(const SceneTrack& track) const;
 
   // The same kind of point at another time: a marker stays one, and takes up the difference.
   TimePoint retimed(const TimePoint& point, Time to) const;
@@ -51,6 +53,16 @@ void if_windowed(auto& track, const auto& visit) {
         if constexpr (Windowed<Kind>) visit(kind);
       },
       track);
+}
+
+// Calls `visit` with the track, and then with all that it holds and is masked by.
+template <class AnyTrack>
+void for_each_within(AnyTrack& track, const auto& visit) {
+  visit(track);
+  auto* group = std::get_if<GroupTrack>(&track);
+  if (!group) return;
+  for (AnyTrack& inner : group->tracks) for_each_within(inner, visit);
+  for (AnyTrack& inner : group->mask) for_each_within(inner, visit);
 }
 
 }  // namespace flipbook::core::editing

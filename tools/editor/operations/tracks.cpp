@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -41,19 +42,67 @@ void renumber(Scene& scene, std::span<const std::size_t> top_first) {
     set_depth(scene.tracks[top_first[row]], static_cast<double>(top_first.size() - 1 - row));
 }
 
-}  // namespace
+using Ids = std::set<std::string, std::less<>>;
 
-std::string unused_track_id(const Scene& scene, std::string_view wanted) {
+Ids ids_in(const Scene& scene) {
+  Ids ids;
+  for (const Track& top : scene.tracks)
+    for_each_within(top, [&](const Track& track) { ids.insert(track_id(track)); });
+  return ids;
+}
+
+std::string unused_id(const Ids& taken, std::string_view wanted) {
   const std::size_t digits = wanted.find_last_not_of("0123456789");
   const bool numbered = digits < wanted.size() - 1 && wanted[digits] == '_';
   std::string id(wanted);
-  for (int copy = 2; std::ranges::count(scene.tracks, id, track_id) > 0; ++copy)
+  for (int copy = 2; taken.contains(id); ++copy)
     id = fmt::format("{}_{}", numbered ? wanted.substr(0, digits) : wanted, copy);
   return id;
 }
 
+void redirect_captions(Track& within, const std::map<std::string, std::string>& renamed) {
+  for_each_within(within, [&](Track& track) {
+    auto* text = std::get_if<TextTrack>(&track);
+    if (text && renamed.contains(text->captions)) text->captions = renamed.at(text->captions);
+  });
+}
+
+// For a track that is about to join the scene.
+void give_own_ids(Track& newcomer, const Scene& scene) {
+  const Ids in_scene = ids_in(scene);
+  Ids taken = in_scene;
+  for_each_within(newcomer, [&](const Track& track) { taken.insert(track_id(track)); });
+  std::map<std::string, std::string> renamed;  // the clips' tracks
+  for_each_within(newcomer, [&](Track& track) {
+    if (track_id(track).empty() || !in_scene.contains(track_id(track))) return;
+    const std::string& id = *taken.insert(unused_id(taken, track_id(track))).first;
+    if (const std::string* old = clip_track_id(track)) renamed[*old] = id;
+    set_id(track, id);
+  });
+  redirect_captions(newcomer, renamed);
+}
+
+void remove_captions(std::vector<Track>& tracks, const Ids& gone) {
+  std::erase_if(tracks, [&](const Track& track) {
+    const auto* text = std::get_if<TextTrack>(&track);
+    return text && gone.contains(text->captions);
+  });
+  for (Track& track : tracks) {
+    auto* group = std::get_if<GroupTrack>(&track);
+    if (!group) continue;
+    remove_captions(group->tracks, gone);
+    remove_captions(group->mask, gone);
+  }
+}
+
+}  // namespace
+
+std::string unused_track_id(const Scene& scene, std::string_view wanted) {
+  return unused_id(ids_in(scene), wanted);
+}
+
 std::size_t add_track(Scene& scene, Track track) {
-  if (!track_id(track).empty()) set_id(track, unused_track_id(scene, track_id(track)));
+  give_own_ids(track, scene);
   for (const Track& other : scene.tracks) {
     const double z = depth_of(other);
     if (z != HUGE_VAL && z > depth_of(track)) set_depth(track, z);
@@ -62,17 +111,22 @@ std::size_t add_track(Scene& scene, Track track) {
   return scene.tracks.size() - 1;
 }
 
-std::size_t duplicate_track(Scene& scene, std::size_t index) {
-  Track copy = scene.tracks[index];
-  if (!track_id(copy).empty()) set_id(copy, unused_track_id(scene, track_id(copy)));
-  scene.tracks.insert(scene.tracks.begin() + index + 1, std::move(copy));
+std::size_t insert_track_after(Scene& scene, std::size_t index, Track track) {
+  give_own_ids(track, scene);
+  scene.tracks.insert(scene.tracks.begin() + index + 1, std::move(track));
   return index + 1;
 }
 
+std::size_t duplicate_track(Scene& scene, std::size_t index) {
+  return insert_track_after(scene, index, scene.tracks[index]);
+}
+
 void remove_tracks(Scene& scene, const TrackSet& tracks, const Timing& timing) {
-  std::set<std::string> gone;
+  Ids gone;
   for (const std::size_t index : tracks) {
-    if (const std::string* id = clip_track_id(scene.tracks[index])) gone.insert(*id);
+    for_each_within(scene.tracks[index], [&](const Track& track) {
+      if (const std::string* id = clip_track_id(track)) gone.insert(*id);
+    });
   }
   for (auto& [name, marker] : scene.markers) {
     const auto* source = std::get_if<SourceMarker>(&marker);
@@ -80,17 +134,18 @@ void remove_tracks(Scene& scene, const TrackSet& tracks, const Timing& timing) {
   }
   std::vector<Track> kept;
   for (std::size_t i = 0; i < scene.tracks.size(); ++i) {
-    const auto* text = std::get_if<TextTrack>(&scene.tracks[i]);
-    if (!tracks.contains(i) && !(text && gone.contains(text->captions)))
-      kept.push_back(std::move(scene.tracks[i]));
+    if (!tracks.contains(i)) kept.push_back(std::move(scene.tracks[i]));
   }
+  remove_captions(kept, gone);
   scene.tracks = std::move(kept);
 }
 
 std::vector<std::string> clip_track_ids(const Scene& scene) {
   std::vector<std::string> ids;
-  for (const Track& track : scene.tracks) {
-    if (const std::string* id = clip_track_id(track)) ids.push_back(*id);
+  for (const Track& top : scene.tracks) {
+    for_each_within(top, [&](const Track& track) {
+      if (const std::string* id = clip_track_id(track)) ids.push_back(*id);
+    });
   }
   return ids;
 }
@@ -101,10 +156,8 @@ void rename_track(Scene& scene, std::size_t index, const std::string& id) {
       auto* source = std::get_if<SourceMarker>(&marker);
       if (source && source->track == *old) source->track = id;
     }
-    for (Track& track : scene.tracks) {
-      auto* text = std::get_if<TextTrack>(&track);
-      if (text && text->captions == *old) text->captions = id;
-    }
+    const std::map<std::string, std::string> renamed{{*old, id}};
+    for (Track& track : scene.tracks) redirect_captions(track, renamed);
   }
   set_id(scene.tracks[index], id);
 }

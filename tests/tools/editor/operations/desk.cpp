@@ -26,6 +26,9 @@ Desk::Desk() {
   files.put("clips/walk/clip.json",
             format_json(Json::Object{
                 {"width", 8}, {"height", 8}, {"fps", 10}, {"frames", Json::Array(40, "0.png")}}));
+  files.put("scenes/card.json", R"({"duration": 700, "tracks": [
+      {"kind": "rect", "keyframes": [{"t": 0, "x": 0}, {"t": 700, "x": 70}]},
+      {"kind": "cue", "cues": [{"t": 350, "token": "CARD"}]}]})");
 }
 
 Timeline Desk::resolve(const Scene& scene) const {

@@ -16,7 +16,8 @@ inline core::Time ms(double count) {
   return core::from_ms(count);
 }
 
-// It has the clip "walk", 40 frames at 10 fps, and every sound is 3 s long.
+// It has the clip "walk", 40 frames at 10 fps, and the scene "card" of 700 ms, which has a cue.
+// Every sound is 3 s long.
 class Desk {
  public:
   Desk();

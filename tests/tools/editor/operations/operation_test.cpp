@@ -109,9 +109,9 @@ TEST_CASE("a key joins the keyframe at the playhead or makes one in order") {
   const auto text =
       after(R"({"tracks":[{"clip":"walk","keyframes":[{"t":0,"x":1},{"t":900,"y":2}]}]})",
             [](Scene& s, const Timing& t) {
-              set_key(s.tracks[0], "rot", ms(900), 45, t);
-              set_key(s.tracks[0], "x", FrameRate{30, 1}.start_of(2), 5, t);
-              set_key(s.tracks[0], "x", FrameRate{30, 1}.start_of(2), 6, t);
+              set_key(s.tracks[0], "rot", ms(900), 45.0, t);
+              set_key(s.tracks[0], "x", FrameRate{30, 1}.start_of(2), 5.0, t);
+              set_key(s.tracks[0], "x", FrameRate{30, 1}.start_of(2), 6.0, t);
               remove_key(s.tracks[0], "x", ms(0), t);
             });
   CHECK_THAT(text, has_text(R"([{"t":66.66,"x":6},{"t":900,"y":2,"rot":45}])"));
