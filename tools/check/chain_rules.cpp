@@ -30,14 +30,14 @@ void add_link(Links& links, const std::string& token, std::string place, const P
 
 // The tokens that reach a scene from those that it nests, at the first track that could bring each.
 void add_nested_links(Links& links, const SceneView& view, const Project& project) {
-  std::set<std::string_view> fired;
-  for (const TimedCommand& cue : view.timeline.cues) fired.insert(cue.command->text);
+  std::set<const Command*> fired;
+  for (const TimedCommand& cue : view.timeline.cues) fired.insert(cue.command.get());
   std::set<const Timeline*> seen;
   for (const PlacedTrack& placed : view.tracks) {
     const auto* nest = placed.layer_as<SceneLayer>();
     if (!nest || !seen.insert(nest->clock.scene).second) continue;
     for (const TimedCommand& cue : nest->clock.scene->cues) {
-      if (fired.erase(cue.command->text) > 0)
+      if (fired.erase(cue.command.get()) > 0)
         add_link(links, cue.command->text, (placed.place / "scene").path, project);
     }
   }

@@ -10,7 +10,7 @@ namespace flipbook::core {
 // Each gives one error for every stretch that flashes too much, and watches over the cut to
 // whatever plays next.
 
-// Of a scene or a clip. It watches on into a hold.
+// Of a scene or a clip. It watches on into a hold, and round a loop and out of it.
 std::vector<Error> find_scene_flashes(const CheckOptions& check, const Request& request,
                                       Canvas& canvas);
 

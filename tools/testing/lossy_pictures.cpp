@@ -142,19 +142,23 @@ struct Exposure {
 Exposure exposure_of(const Picture& picture, const LossyFrames& lossy) {
   Exposure exposure;
   const double fit = 1.0 * picture.fit.size.width / picture.stage.width;
-  for (const Layer& layer : picture.layers) {
+  std::size_t filtered_until = 0;  // the layers before it are in a group that has effects
+  for (std::size_t i = 0; i < picture.layers.size(); ++i) {
+    const Layer& layer = picture.layers[i];
+    if (const auto* group = std::get_if<Group>(&layer); group && !group->effects.empty())
+      filtered_until = std::max(filtered_until, i + 1 + group->layer_count);
+    if (std::holds_alternative<Effect>(layer)) exposure.has_effect |= exposure.pixels > 0;
     const Quad* quad = std::get_if<Quad>(&layer);
-    if (!quad) exposure.has_effect |= exposure.pixels > 0;
     if (!quad || !lossy.contains(quad->frame)) continue;
     const auto side = [&](int corner) {
       const Vec2 a = quad->corners[0], b = quad->corners[corner];
       return fit * std::hypot(b.x - a.x, b.y - a.y);
     };
-    const auto [width, height] = quad->frame->image.size();
+    const auto [left, top, right, bottom] = quad->source;
     exposure.quality = std::min(exposure.quality, lossy.at(quad->frame).quality);
-    exposure.zoom = std::max({exposure.zoom, side(1) / width, side(3) / height});
+    exposure.zoom = std::max({exposure.zoom, side(1) / (right - left), side(3) / (bottom - top)});
     exposure.pixels += side(1) * side(3);
-    exposure.has_effect |= quad->effect.preset != nullptr;
+    exposure.has_effect |= quad->effect.preset != nullptr || i < filtered_until;
   }
   return exposure;
 }

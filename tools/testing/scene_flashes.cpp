@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -33,24 +34,65 @@ void hide_track(Track& track) {
       track);
 }
 
-// How long a hold takes to show all that repeats in it.
+double passes_a_round(Loop loop) {
+  return loop == Loop::none ? 0 : loop == Loop::pingpong ? 2 : 1;
+}
+
+// How long a hold or a loop takes to show all that repeats in it, however deep.
 Time hold_cycle(const Timeline& timeline) {
-  double seconds = timeline.loop_from ? to_seconds(timeline.duration - *timeline.loop_from) : 0;
-  for (const TimelineLayer& layer : timeline.layers) {
-    const auto* sprite = std::get_if<SpriteLayer>(&layer.content);
-    if (!sprite || sprite->clock.loop == Loop::none || sprite->clock.speed == 0) continue;
-    const double pass = to_seconds(timeline.sequences[sprite->clock.sequence].length());
-    seconds = std::max(seconds, (sprite->clock.loop == Loop::pingpong ? 2 : 1) * pass /
-                                    std::abs(sprite->clock.speed));
+  const auto held = [](const Timeline& scene) {
+    return scene.loop_from ? to_seconds(scene.duration - *scene.loop_from) : 0;
+  };
+  double seconds = held(timeline);
+  const auto repeats_every = [&](double round, double speed) {
+    if (speed != 0) seconds = std::max(seconds, round / std::abs(speed));
+  };
+  std::vector<double> speeds(timeline.nests.size(), 1);
+  for (std::size_t i = 1; i < speeds.size(); ++i) {
+    const auto& [clock, parent] = timeline.nests[i];
+    speeds[i] = speeds[parent] * clock.speed;
+    repeats_every(passes_a_round(clock.loop) * to_seconds(clock.scene->duration), speeds[i]);
+    repeats_every(held(*clock.scene), speeds[i]);
+  }
+  for (const auto& [clock, nest] : timeline.viewers) {
+    repeats_every(
+        passes_a_round(clock.loop) * to_seconds(timeline.sequences[clock.sequence].length()),
+        speeds[nest] * clock.speed);
   }
   return from_ms(1000 * std::min(seconds, to_seconds(longest_hold)));
 }
 
-std::vector<DrawItem> items_at(const Timeline& timeline, Time position) {
+// An effect has its time, so two of these are alike only if their pictures are.
+using Drawn = std::pair<std::vector<DrawItem>, std::vector<Effect>>;
+
+Drawn drawn_at(const Timeline& timeline, const Playhead& playhead) {
   DrawList list;
-  evaluate(timeline, {position}, /*captions=*/true, list);
-  return std::move(list.items);
+  evaluate(timeline, playhead, /*captions=*/true, list);
+  return {std::move(list.items), std::move(list.effects)};
 }
+
+// Finds the tracks that change by themselves: without their groups, and without what they hold.
+struct ChangeFinder {
+  Timeline alone;
+  std::vector<Playhead> playheads;
+  std::set<const Track*> changing;
+
+  void look_at(const std::vector<Track>& tracks, const std::vector<TimelineLayer>& layers) {
+    for (const TimelineLayer& layer : layers) {
+      const auto* group = std::get_if<GroupLayer>(&layer.content);
+      alone.layers = {group ? TimelineLayer{.content = GroupLayer{Visual(*group)}} : layer};
+      const auto differ = [&](const Playhead& a, const Playhead& b) {
+        return drawn_at(alone, a) != drawn_at(alone, b);
+      };
+      if (std::ranges::adjacent_find(playheads, differ) != playheads.end())
+        changing.insert(&tracks[layer.track]);
+      if (!group) continue;
+      const auto& written = std::get<GroupTrack>(tracks[layer.track]);
+      look_at(written.tracks, group->layers);
+      if (group->mask) look_at(written.mask, *group->mask);
+    }
+  }
+};
 
 class FlashSearch {
  public:
@@ -66,6 +108,14 @@ class FlashSearch {
     const Director& director = probe.engine().director();
     if (!director.shown()) return {};
     timeline_ = director.shown()->load()->timeline();
+    if (timeline_->loop && !request_.rewind_speed) {
+      // It goes over the seam, and round for long enough to show all that repeats. Then it leaves.
+      const Time laps = std::max(hold_cycle(*timeline_), flash_overrun);
+      const ScriptedInput leave{{timeline_->loop->to + laps}, ScriptedInput::Kind::advance};
+      probe.advance_to(leave.at.time);
+      probe.give(leave);
+      options_.inputs = std::vector{leave};
+    }
     probe.advance();
     const Playback* playing = director.playing();
     const Time own =
@@ -90,12 +140,12 @@ class FlashSearch {
                                       FramePolicy frames, const std::string& label) {
     Run run(options, {.frames = frames, .runs_on = true});
     run.start();
-    std::optional<std::vector<DrawItem>> shown;
+    std::optional<Drawn> shown;
     const auto is_new = [&](std::int64_t picture) {
       if (!label.empty()) check_.progress("flashes in " + label, picture + 1, stretch.end);
-      const auto position = request_.rewind_speed ? std::nullopt : own_position(run);
+      const auto playhead = request_.rewind_speed ? std::nullopt : own_playhead(run);
       const auto before = std::exchange(shown, std::nullopt);
-      if (position) shown = items_at(*timeline_, *position);
+      if (playhead) shown = drawn_at(*timeline_, *playhead);
       return !shown || shown != before;
     };
     return watch_flashes(run, canvas_, timeline_->stage,
@@ -103,41 +153,39 @@ class FlashSearch {
   }
 
   // Where the target's own scene stands, while it is what shows.
-  std::optional<Time> own_position(Run& run) const {
+  std::optional<Playhead> own_playhead(Run& run) const {
     const Playback* shown = run.engine().director().shown();
     if (!shown || shown->timeline().file != timeline_->file ||
         shown->rewinding() != request_.rewind_speed.has_value())
       return std::nullopt;
-    return shown->position();
+    return shown->playhead();
   }
 
-  std::vector<std::size_t> changing_tracks(Stretch stretch) const {
+  // By their indices in all_tracks.
+  std::vector<std::size_t> changing_tracks(const Scene& scene, Stretch stretch) const {
     Run probe(options_, {.frames = FramePolicy::none, .runs_on = true});
     probe.start();
-    std::vector<Time> positions;
+    ChangeFinder finder{*timeline_};
     for (std::int64_t i = stretch.first; i < stretch.end; ++i) {
       probe.advance_to(flash_sampling.start_of(i));
-      if (const auto position = own_position(probe)) positions.push_back(*position);
+      if (const auto playhead = own_playhead(probe)) finder.playheads.push_back(*playhead);
     }
+    finder.look_at(scene.tracks, timeline_->layers);
     std::vector<std::size_t> tracks;
-    Timeline alone = *timeline_;
-    const auto differ = [&](Time a, Time b) { return items_at(alone, a) != items_at(alone, b); };
-    for (const TimelineLayer& layer : timeline_->layers) {
-      alone.layers = {layer};
-      if (std::ranges::adjacent_find(positions, differ) != positions.end())
-        tracks.push_back(layer.track);
+    for (std::size_t i = 0; const FoundTrack& found : all_tracks(scene)) {
+      if (finder.changing.contains(found.track)) tracks.push_back(i);
+      ++i;
     }
-    std::ranges::sort(tracks);
     return tracks;
   }
 
   // Those without which it stops. When no single one is to blame, all that change are.
   std::vector<std::size_t> tracks_involved(const Scene& scene, FlashKind kind, Stretch stretch) {
-    std::vector<std::size_t> changing = changing_tracks(stretch), needed;
+    std::vector<std::size_t> changing = changing_tracks(scene, stretch), needed;
     if (changing.size() < 2 || changing.size() > most_trials) return changing;
     for (const std::size_t track : changing) {
       Scene without = scene;
-      hide_track(without.tracks[track]);
+      hide_track(const_cast<Track&>(*all_tracks(without)[track].track));
       RunOptions trial = options_;
       trial.files = std::make_shared<FrozenFiles>(
           options_.files,
@@ -160,11 +208,12 @@ class FlashSearch {
     const std::int64_t second = flash_sampling.num;
     const Stretch opening{std::max<std::int64_t>(0, flashing.first - second / 4),
                           std::min(flashing.last, flashing.first + second) + second / 6};
+    const std::vector<FoundTrack> all = scene ? all_tracks(*scene) : std::vector<FoundTrack>();
     std::vector<std::string> sources;
     for (const std::size_t track :
          scene ? tracks_involved(*scene, flashing.kind, opening) : std::vector<std::size_t>()) {
-      const std::string place = fmt::format("tracks[{}]", track);
-      const std::string& id = track_id(scene->tracks[track]);
+      const std::string& place = all[track].place;
+      const std::string& id = track_id(*all[track].track);
       if (sources.empty()) finding.place = place;
       sources.push_back(id.empty() ? place : fmt::format(R"({} "{}")", place, id));
     }
@@ -177,7 +226,7 @@ class FlashSearch {
   const CheckOptions& check_;
   const Request& request_;
   Canvas& canvas_;
-  const RunOptions options_;
+  RunOptions options_;
   std::shared_ptr<const Timeline> timeline_;
 };
 

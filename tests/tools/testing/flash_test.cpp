@@ -177,6 +177,25 @@ TEST_CASE_METHOD(ProjectFolder, "flashes are found in a hold, and in a rewind") 
   }
 }
 
+TEST_CASE_METHOD(ProjectFolder, "flashes are found in loops, after them, and in nested scenes") {
+  const std::string blink = R"({"kind": "rect", "id": "lamp", "keyframes": [
+      {"t": 0, "alpha": 0, "ease": "step"}, {"t": 100, "alpha": 1}]})";
+  const std::string nest = R"({"kind": "scene", "scene": "blink", "loop": true)";
+  root.write("scenes/blink.json", R"({"duration": 200, "tracks": [)" + blink + "]}");
+  const auto [scene, place] = GENERATE_COPY(table<std::string, std::string>({
+      {R"("duration": 300, "loopFrom": 0, "loopTo": 200, "tracks": [{"kind": "group", "tracks": [
+          {"kind": "rect", "color": "#000"}, )" +
+           blink + "]}]",
+       "tracks[0].tracks[1]"},
+      {R"("duration": 1500, "loopFrom": 0, "loopTo": 200, "tracks": [)" + nest + R"(, "in": 300}])",
+       "tracks[0]"},
+      {R"("duration": 100, "endMode": "hold", "tracks": [)" + nest + "}]", "tracks[0]"},
+  }));
+  root.write("scenes/a.json", "{" + scene + "}");
+  CHECK_THAT(sceneplay(1, {"check", "--flashes", "a"}),
+             has_text("scenes/a.json: " + place + ": error: there are more than three general"));
+}
+
 TEST_CASE_METHOD(ProjectFolder, "flashes are found past a cutscene's dialogue, on any option") {
   const auto flash_every = [&](int period) {
     root.write("cutscenes/storm.json", fmt::format(R"({{"steps": [{{"type": "say", "text": "Hm."}},
