@@ -105,6 +105,8 @@ class TrackForm {
   // What the form of every track with a picture ends with.
   void finish_rows(VisualTrack& visual) {
     form_.field(visual.blend);
+    keyed_row(visual.scale_x);
+    keyed_row(visual.scale_y);
     keyed_row(visual.tint);
     keyed_row(visual.crop);
     for (std::size_t i = 0; i < std::max<std::size_t>(visual.fx.size(), 1); ++i) {
@@ -339,6 +341,8 @@ class TrackForm {
     const Motion* motion = bench_.resolved()->motion(index_);
     form_.section("Transform");
     for (const KeyedNumber& keyed : keyed_numbers) {
+      if (keyed.in_keyframe == &Keyframe::scale_x || keyed.in_keyframe == &Keyframe::scale_y)
+        continue;  // these are wanted less often, and come with its look
       if (const auto* constant = std::get_if<0>(&keyed.in_track)) {
         keyed_row(visual.**constant);
       } else {

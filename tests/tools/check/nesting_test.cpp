@@ -29,7 +29,7 @@ TEST_CASE_METHOD(Checked, "a fault has its exact place in a group, a mask or a n
       {R"({"kind": "rect", "fx": ["blur", "blurr"]})", ".fx[1]", "blurr"},
       {R"({"kind": "text", "text": "a", "style": {"font": "no.ttf"}})", ".style.font", "no font"},
       {R"({"kind": "text", "text": "a", "lid": "hi"})", ".lid", "missing from strings/de.json"},
-      {R"({"kind": "text", "text": "Wide words", "x": 630})", ": ", "off the right"},
+      {R"({"kind": "text", "text": "a", "y": -200})", ": ", "text is always off the stage"},
       {R"({"kind": "cue", "cues": [{"t": 0, "token": "PLAYSCENE:b"}]})", ".cues[0].token",
        "no scene"},
       {R"({"clip": "c", "x": 900})", ": ", "always off the stage"},
@@ -105,7 +105,7 @@ TEST_CASE_METHOD(Checked, "times that count from the end know the length of a ne
 TEST_CASE_METHOD(Checked, "what hides a track or is never reached is a warning") {
   const auto [track, place, words] = GENERATE(table<std::string, std::string, std::string>({
       {R"({"clip": "c", "crop": [0.5, 0, 0.5, 0]})", ": ", "crop hides all"},
-      {R"({"clip": "c", "tint": "#fff0"})", ": ", "tint is transparent"},
+      {R"({"clip": "c", "tint": "#ffffff00"})", ": ", "tint is transparent"},
       {R"({"clip": "c", "scaleY": 0})", ": ", "scale is 0"},
       {R"({"kind": "rect", "size": [0, 9]})", ": ", "size is always 0"},
       {R"({"kind": "text", "text": "a", "reveal": 0})", ": ", "reveal is 0"},

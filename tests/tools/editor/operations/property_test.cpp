@@ -225,9 +225,13 @@ std::pair<std::vector<DrawItem>, std::vector<Uniform>> drawn_at(const Timeline& 
   evaluate(timeline, {time}, true, list);
   for (DrawItem& item : list.items) {
     if (auto* sprite = std::get_if<SpriteItem>(&item)) sprite->viewer = 0;
+    if (auto* group = std::get_if<GroupItem>(&item)) group->look.first_effect = 0;
     if (auto* rect = std::get_if<RectItem>(&item)) rect->gradient = nullptr;
     if (auto* effect = std::get_if<Effect>(&item)) *effect = {.opacity = effect->opacity};
-    if (auto* text = std::get_if<TextItem>(&item)) text->style = nullptr;
+    if (auto* text = std::get_if<TextItem>(&item)) {
+      text->style = nullptr;
+      text->viewer = 0;
+    }
   }
   return {list.items, list.params};
 }
