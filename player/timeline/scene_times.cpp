@@ -72,10 +72,6 @@ Time time_to_source(const SpriteTrack& track, const Sequence& clip, Time source,
 
 }  // namespace
 
-Place track_place(const std::string& file, std::size_t index) {
-  return {file, fmt::format("tracks[{}]", index)};
-}
-
 std::map<std::string_view, FoundSprite> index_sprites(const Scene& scene) {
   std::map<std::string_view, FoundSprite> index;
   for (FoundTrack& found : all_tracks(scene)) {

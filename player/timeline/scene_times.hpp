@@ -32,8 +32,6 @@ class SceneTimes {
 // How much of its file an audio track plays in one pass.
 Time trimmed_length(const AudioTrack& track, Time file_length);
 
-Place track_place(const std::string& file, std::size_t index);
-
 struct FoundSprite {
   const SpriteTrack* track = nullptr;
   std::string place;
