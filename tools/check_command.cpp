@@ -60,9 +60,9 @@ Result<CheckOptions> check_options(const PlayArguments& arguments) {
 
 Diagnostics run_check(CheckOptions options, const PlayArguments& arguments, Console& console) {
   // Most projects can be checked with no GL at all.
-  std::optional<Result<Canvas>> made;
-  const auto canvas = [&]() -> Result<Canvas>& {
-    return made ? *made : made.emplace(Canvas::create(Offscreen::Precision::window));
+  std::optional<Result<OffscreenCanvas>> made;
+  const auto canvas = [&]() -> Result<OffscreenCanvas>& {
+    return made ? *made : made.emplace(OffscreenCanvas::create(Offscreen::Precision::window));
   };
   options.progress = std::bind_front(&Console::progress, &console);
   options.compile = [&](const Preset& preset) -> Status {

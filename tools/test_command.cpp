@@ -125,7 +125,7 @@ int test_command(const PlayArguments& arguments, Console& console) {
   if (!pack) return console.fail(pack.error());
   if (const Status apart = check_test_outputs(arguments, *root, *names); !apart)
     return console.fail(apart.error());
-  auto canvas = Canvas::create();
+  auto canvas = OffscreenCanvas::create();
   if (!canvas) return console.fail(canvas.error());
 
   std::vector<TestOutcome> outcomes;

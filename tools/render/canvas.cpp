@@ -5,15 +5,15 @@
 
 namespace flipbook::core {
 
-Result<Canvas> Canvas::create(Offscreen::Precision precision) {
-  Canvas canvas;
+Result<OffscreenCanvas> OffscreenCanvas::create(Offscreen::Precision precision) {
+  OffscreenCanvas canvas;
   Status made = assign(canvas.screen_, Offscreen::create({1, 1}, precision));
   if (made) made = assign(canvas.renderer_, GlRenderer::create(Offscreen::loader()));
   if (!made) return made.error();
   return canvas;
 }
 
-Status Canvas::draw(const Picture& picture, Size size) {
+Status OffscreenCanvas::draw(const Picture& picture, Size size) {
   if (screen_->target().size == size) {
     screen_->clear();
   } else if (Status resized = screen_->resize(size); !resized) {
@@ -26,11 +26,11 @@ Status Canvas::draw(const Picture& picture, Size size) {
   return drawn;
 }
 
-void Canvas::prepare_effects(Engine& engine) {
+void OffscreenCanvas::prepare_effects(Engine& engine) {
   engine.prepare_effects(*renderer_, screen_->target());
 }
 
-Status Canvas::capture(Run& run, Size size, Image& into) {
+Status OffscreenCanvas::capture(Run& run, Size size, Image& into) {
   Status drawn = draw(run.engine().picture(size), size);
   if (drawn) read(into);
   return drawn;

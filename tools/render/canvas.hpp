@@ -7,9 +7,10 @@
 namespace flipbook::core {
 
 // The game's renderer on a framebuffer that needs no display.
-class Canvas {
+class OffscreenCanvas {
  public:
-  static Result<Canvas> create(Offscreen::Precision precision = Offscreen::Precision::exact);
+  static Result<OffscreenCanvas> create(
+      Offscreen::Precision precision = Offscreen::Precision::exact);
 
   // On a cleared framebuffer of `size`, for which the picture was composed. It waits for the GPU.
   Status draw(const Picture& picture, Size size);

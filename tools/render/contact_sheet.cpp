@@ -40,7 +40,7 @@ Status write_contact_sheet(Run& run, Time length, const RenderOptions& options) 
   if (std::max(grid.whole.width, grid.whole.height) > max_image_side) {
     return limit_error("the sheet would be past the limit of 16,384 pixels a side");
   }
-  auto canvas = Canvas::create();
+  auto canvas = OffscreenCanvas::create();
   if (!canvas) return canvas.error();
   canvas->reduced_flashing = options.reduced_flashing;
 

@@ -39,7 +39,7 @@ Size stage_of(const RunOptions& options) {
 }
 
 // Draws at each frame's time, or at once when that has passed.
-Status play_in_real_time(Run& run, Canvas& canvas, Size size, Profile& result) {
+Status play_in_real_time(Run& run, OffscreenCanvas& canvas, Size size, Profile& result) {
   std::vector<double> updates, draws;
   const WallClock::time_point zero = WallClock::now();
   do {
@@ -76,7 +76,7 @@ Spread spread_of(std::vector<double> samples) {
 
 std::optional<Profile> profile(const RunOptions& options, std::optional<Size> size,
                                Diagnostics& diagnostics) {
-  auto canvas = Canvas::create(Offscreen::Precision::window);
+  auto canvas = OffscreenCanvas::create(Offscreen::Precision::window);
   if (!canvas) {
     diagnostics.errors.push_back(canvas.error());
     return std::nullopt;

@@ -49,7 +49,7 @@ Result<OutputKind> output_kind(const RenderOptions& options) {
 }
 
 Status write_picture(Run& run, const RenderOptions& options) {
-  auto canvas = Canvas::create();
+  auto canvas = OffscreenCanvas::create();
   if (!canvas) return canvas.error();
   canvas->reduced_flashing = options.reduced_flashing;
   run.advance_to(options.at.value_or(TypedTime()).at(run.rate()));
@@ -62,7 +62,7 @@ Status write_picture(Run& run, const RenderOptions& options) {
 Status write_frames(Run& run, Time length, const RenderOptions& options) {
   const auto count = frames_to_write(length, run.rate());
   if (!count) return count.error();
-  auto canvas = Canvas::create();
+  auto canvas = OffscreenCanvas::create();
   if (!canvas) return canvas.error();
   canvas->reduced_flashing = options.reduced_flashing;
   const Size size = options.size.value_or(run.stage());

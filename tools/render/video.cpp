@@ -17,9 +17,9 @@ constexpr FrameRate video_samples{importer::export_sample_rate, 1};
 
 // Only the pictures can tell whether there is alpha, so at the first that has any, it stops and
 // sets `settings.alpha`, to be called again.
-Status encode_run(const RunOptions& run_options, const RenderOptions& options, Canvas& canvas,
-                  VideoSettings& settings, std::int64_t count, const fs::path& draft,
-                  std::vector<Error>& warnings) {
+Status encode_run(const RunOptions& run_options, const RenderOptions& options,
+                  OffscreenCanvas& canvas, VideoSettings& settings, std::int64_t count,
+                  const fs::path& draft, std::vector<Error>& warnings) {
   const auto about_output = [&](const Error& error) {
     return in_file(options.output.string(), error);
   };
@@ -79,7 +79,7 @@ Diagnostics export_video(const RunOptions& run_options, const RenderOptions& opt
   }
   const auto count = frames_to_write(probe.elapsed(), settings.rate);
   if (!count) return {{count.error()}, found.warnings};
-  auto canvas = Canvas::create();
+  auto canvas = OffscreenCanvas::create();
   if (!canvas) return {{canvas.error()}, found.warnings};
   canvas->reduced_flashing = options.reduced_flashing;
 

@@ -89,7 +89,8 @@ std::vector<std::string> places_during(const StepLog& log, const Flashing& flash
 }
 
 std::vector<Error> watch_playthrough(const CheckOptions& check, const Request& request,
-                                     const Playthrough& playthrough, Time from, Canvas& canvas) {
+                                     const Playthrough& playthrough, Time from,
+                                     OffscreenCanvas& canvas) {
   RunOptions options = flash_run_options(check, request);
   options.inputs = playthrough.inputs;
   Run run(options, {.runs_on = true});
@@ -127,7 +128,7 @@ std::vector<Error> watch_playthrough(const CheckOptions& check, const Request& r
 }  // namespace
 
 std::vector<Error> find_cutscene_flashes(const CheckOptions& check, const Request& request,
-                                         Canvas& canvas) {
+                                         OffscreenCanvas& canvas) {
   const RunOptions options = flash_run_options(check, request);
   std::vector<Error> findings;
   std::set<std::string> reported;  // places, by an earlier playthrough

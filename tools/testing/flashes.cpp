@@ -16,8 +16,8 @@ RunOptions flash_run_options(const CheckOptions& check, const Request& request) 
                       .rewind_speed = request.rewind_speed});
 }
 
-Result<std::vector<Flashing>> watch_flashes(Run& run, Canvas& canvas, Size stage, bool translucent,
-                                            Stretch stretch,
+Result<std::vector<Flashing>> watch_flashes(Run& run, OffscreenCanvas& canvas, Size stage,
+                                            bool translucent, Stretch stretch,
                                             const std::function<bool(std::int64_t)>& is_new) {
   const Size size = flash_picture_size(stage);
   std::vector<FlashMeter> meters{FlashMeter(size)};

@@ -12,11 +12,11 @@ namespace flipbook::core {
 
 // Of a scene or a clip. It watches on into a hold, and round a loop and out of it.
 std::vector<Error> find_scene_flashes(const CheckOptions& check, const Request& request,
-                                      Canvas& canvas);
+                                      OffscreenCanvas& canvas);
 
 // It answers the dialogue, and plays again until it has taken every option.
 std::vector<Error> find_cutscene_flashes(const CheckOptions& check, const Request& request,
-                                         Canvas& canvas);
+                                         OffscreenCanvas& canvas);
 
 // What those two share.
 
@@ -34,8 +34,8 @@ struct Stretch {
 // Draws a run that has started, and gives its flashing in order. `is_new` is asked as the run
 // reaches each picture, and may spare the drawing of one that is like the last. What lies behind a
 // translucent stage is unknown, so both black and white are tried.
-Result<std::vector<Flashing>> watch_flashes(Run& run, Canvas& canvas, Size stage, bool translucent,
-                                            Stretch stretch,
+Result<std::vector<Flashing>> watch_flashes(Run& run, OffscreenCanvas& canvas, Size stage,
+                                            bool translucent, Stretch stretch,
                                             const std::function<bool(std::int64_t)>& is_new);
 
 // "there are more than three red flashes a second from 0 ms to 900 ms (WCAG 2.3.1); they come from

@@ -116,8 +116,8 @@ void take_plain_frames(std::uint8_t grey, LossyFrames& lossy) {
   }
 }
 
-std::optional<Image> draw_with_stand_ins(Picture picture, LossyFrames& lossy, Canvas& canvas,
-                                         Size size) {
+std::optional<Image> draw_with_stand_ins(Picture picture, LossyFrames& lossy,
+                                         OffscreenCanvas& canvas, Size size) {
   std::random_device source;  // the renderer knows pixels by their id
   for (auto& [packed, frame] : lossy)
     frame.stand_in.id = std::uniform_int_distribution<std::uint64_t>()(source);
@@ -164,7 +164,7 @@ Exposure exposure_of(const Picture& picture, const LossyFrames& lossy) {
 }
 
 // A frame reaches the pixels that change when it turns black or white.
-Discounted estimate_loss(const Picture& picture, LossyFrames& lossy, Canvas& canvas,
+Discounted estimate_loss(const Picture& picture, LossyFrames& lossy, OffscreenCanvas& canvas,
                          const Image& actual, const Image& golden) {
   Image discounted(actual.size());
   std::ranges::copy(actual.bytes(), discounted.bytes().begin());
@@ -191,7 +191,7 @@ Discounted estimate_loss(const Picture& picture, LossyFrames& lossy, Canvas& can
 }  // namespace
 
 Discounted discount_loss(const Manifest& pack, const FileSource& project, Engine& engine,
-                         Canvas& canvas, const Image& actual, const Golden& golden) {
+                         OffscreenCanvas& canvas, const Image& actual, const Golden& golden) {
   const Picture& picture = engine.picture(actual.size());
   LossyFrames lossy = lossy_frames_shown(pack, engine);
   if (lossy.empty()) return {};

@@ -26,6 +26,6 @@ struct Discounted {
 // packed frame in sight is held to its baked one in `project`, which then stands in for it. Without
 // those, the loss is estimated from the pixels that the frames reach.
 Discounted discount_loss(const Manifest& pack, const FileSource& project, Engine& engine,
-                         Canvas& canvas, const Image& actual, const Golden& golden);
+                         OffscreenCanvas& canvas, const Image& actual, const Golden& golden);
 
 }  // namespace flipbook::core

@@ -96,7 +96,7 @@ struct ChangeFinder {
 
 class FlashSearch {
  public:
-  FlashSearch(const CheckOptions& check, const Request& request, Canvas& canvas)
+  FlashSearch(const CheckOptions& check, const Request& request, OffscreenCanvas& canvas)
       : check_(check),
         request_(request),
         canvas_(canvas),
@@ -225,7 +225,7 @@ class FlashSearch {
 
   const CheckOptions& check_;
   const Request& request_;
-  Canvas& canvas_;
+  OffscreenCanvas& canvas_;
   RunOptions options_;
   std::shared_ptr<const Timeline> timeline_;
 };
@@ -233,7 +233,7 @@ class FlashSearch {
 }  // namespace
 
 std::vector<Error> find_scene_flashes(const CheckOptions& check, const Request& request,
-                                      Canvas& canvas) {
+                                      OffscreenCanvas& canvas) {
   return FlashSearch(check, request, canvas).run();
 }
 

@@ -71,7 +71,7 @@ Result<std::multimap<Time, std::string>> moments_of(const SceneTest& test, const
 }
 
 // Returns what stopped the test. What merely differs is among the outcome's failures.
-Diagnostics play_test(const TestSettings& settings, Canvas& canvas, TestOutcome& outcome) {
+Diagnostics play_test(const TestSettings& settings, OffscreenCanvas& canvas, TestOutcome& outcome) {
   const auto project = std::make_shared<const DiskSource>(settings.root);
   RunOptions options = settings.defaults;
   const std::string file = "tests/" + outcome.name + ".json";
@@ -129,7 +129,8 @@ Diagnostics play_test(const TestSettings& settings, Canvas& canvas, TestOutcome&
 
 }  // namespace
 
-TestOutcome run_scene_test(const TestSettings& settings, const std::string& name, Canvas& canvas) {
+TestOutcome run_scene_test(const TestSettings& settings, const std::string& name,
+                           OffscreenCanvas& canvas) {
   const auto started = std::chrono::steady_clock::now();
   TestOutcome outcome{name};
   Diagnostics found = play_test(settings, canvas, outcome);

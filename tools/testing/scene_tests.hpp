@@ -16,6 +16,7 @@ struct TestSettings {
 };
 
 // Runs tests/<name>.json.
-TestOutcome run_scene_test(const TestSettings& settings, const std::string& name, Canvas& canvas);
+TestOutcome run_scene_test(const TestSettings& settings, const std::string& name,
+                           OffscreenCanvas& canvas);
 
 }  // namespace flipbook::core
