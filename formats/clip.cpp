@@ -5,6 +5,7 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/base/sort.hpp"
 #include "formats/record.hpp"
 
 namespace flipbook::core {
@@ -129,7 +130,7 @@ Result<Clip> read_image_folder(const FileSource& files, const std::string& folde
   if (std::ssize(names) > max_clip_frames) {
     return Error{ErrorCode::limit, folder, "", too_many_frames(names.size())};
   }
-  std::ranges::sort(names, natural_less);
+  heap_sort(names, natural_less);
   Clip clip;
   for (std::string& name : names) clip.frames.push_back({std::move(name)});
   return clip;

@@ -7,6 +7,7 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/base/sort.hpp"
 
 namespace flipbook::core {
 
@@ -29,7 +30,7 @@ std::vector<std::string> list_stems(const FileSource& files, const std::string& 
     if (name.starts_with('.') || !name.ends_with(extension)) continue;
     stems.push_back(name.substr(0, name.size() - extension.size()));
   }
-  std::ranges::sort(stems, natural_less);
+  heap_sort(stems, natural_less);
   return stems;
 }
 

@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "formats/base/sort.hpp"
+
 namespace flipbook::core {
 namespace {
 
@@ -177,7 +179,7 @@ NameIndex::NameIndex(std::span<const std::string> candidates) {
   for (const std::string& name : candidates) {
     if (name.size() <= longest_word) entries_.push_back({name, entries_.size()});
   }
-  std::ranges::sort(entries_, {}, [](const Entry& entry) {
+  heap_sort(entries_, std::ranges::less(), [](const Entry& entry) {
     return std::pair(entry.name.size(), std::string_view(entry.name));
   });
   for (std::size_t i = entries_.size(); i-- > 0;) {

@@ -12,6 +12,7 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/base/sort.hpp"
 #include "formats/image/bytes.hpp"
 
 namespace flipbook::core {
@@ -228,7 +229,7 @@ class ZipReader {
       return damaged(fmt::format("its directory lists {} entries, but should list {}", list.size(),
                                  extent.entries));
     }
-    std::ranges::stable_sort(list, {}, &ZipHeader::offset);
+    stable_sort_by(list, &ZipHeader::offset);
     return list;
   }
 

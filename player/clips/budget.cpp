@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "formats/base/sort.hpp"
+
 namespace flipbook::core {
 namespace {
 
@@ -29,8 +31,7 @@ void fit_budget(std::span<ClipCost> clips, std::uint64_t available) {
     total += bytes_of(clip);
     largest_first.push_back(&clip);
   }
-  std::ranges::stable_sort(largest_first, std::greater(),
-                           [](auto* clip) { return bytes_of(*clip); });
+  stable_sort_by(largest_first, [](auto* clip) { return UINT64_MAX - bytes_of(*clip); });
 
   for (std::uint64_t window = stream_window_bytes; total > available && window > 0; window /= 2) {
     for (ClipCost* clip : largest_first) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/base/limits.hpp"
+#include "formats/base/sort.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -196,7 +197,7 @@ void SceneFrames::forecast_needs(std::size_t index, std::size_t most, ClipLeads 
   // An actor may take up any of its animations at any moment.
   if (terms_.is_cutscene && forecast_.empty() && !sequence.is_still()) forecast_.emplace_back();
   note(script_viewer);
-  std::ranges::sort(clip.needs, {}, &StreamNeed::in);
+  heap_sort(clip.needs, std::ranges::less(), &StreamNeed::in);
 }
 
 void SceneFrames::aim(const Outlook& outlook, Time now, ClipLeads shifts) {
@@ -237,7 +238,7 @@ void SceneFrames::fetch_ahead() {
     }
   }
   // Clips that play together take turns.
-  std::ranges::stable_sort(wanted, {}, [](const auto& one) { return one.second.in / safe_lead; });
+  stable_sort_by(wanted, [](const auto& one) { return one.second.in / safe_lead; });
   WishList list;
   for (const auto& [reader, need] : wanted) list.add(*reader, need.picture, need.in);
   buffering_ = list.send() <= (buffering_ ? safe_lead : Time::zero());

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "formats/base/sort.hpp"
+
 namespace flipbook::core {
 namespace {
 
@@ -25,7 +27,7 @@ std::vector<IndexPair> landmarks(Alignment::Keys before, Alignment::Keys after,
       (at.before.size() == at.after.size() ? sure : unsure).emplace_back(at.before[n], at.after[n]);
   }
   if (sure.empty()) sure = std::move(unsure);
-  std::ranges::sort(sure);
+  heap_sort(sure);
   return sure;
 }
 

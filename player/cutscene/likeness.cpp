@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/base/names.hpp"
+#include "formats/base/sort.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -33,7 +34,7 @@ std::vector<std::pair<char, char>> sorted_bigrams(std::string_view text) {
   const std::string padded = '\n' + to_lower(text) + '\n';
   std::vector<std::pair<char, char>> bigrams;
   for (std::size_t i = 1; i < padded.size(); ++i) bigrams.emplace_back(padded[i - 1], padded[i]);
-  std::ranges::sort(bigrams);
+  heap_sort(bigrams);
   return bigrams;
 }
 
@@ -42,7 +43,7 @@ std::vector<std::pair<char, char>> sorted_bigrams(std::string_view text) {
 std::uint32_t key_of(const Command& command) {
   Token token = command.token;
   token.verb = to_lower(token.verb);
-  std::ranges::sort(token.named);
+  heap_sort(token.named);
   return folded(fingerprint_of(format_token(token)));
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/sort.hpp"
 #include "player/cutscene/likeness.hpp"
 #include "player/timeline/resolve_wording.hpp"
 
@@ -114,7 +115,7 @@ Instruction ScriptResolver::instruction_of(const ScriptStep& step, const std::st
                                            fmt::format("{}.tracks[{}].actions[{}]", place, t, a)));
     }
   }
-  std::ranges::stable_sort(out.actions, {}, [](const Instruction& one) { return one.step->start; });
+  stable_sort_by(out.actions, [](const Instruction& one) { return one.step->start; });
   return out;
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "formats/base/sort.hpp"
 #include "player/cutscene/likeness.hpp"
 #include "player/timeline/curve.hpp"
 
@@ -114,9 +115,8 @@ void Backstage::draw_stand_ins(const ScriptRunner& runner, DrawList& out) {
   for (const Actors::value_type& entry : stage.actors) {
     if (entry.second.visible) standing_.push_back({&entry});
   }
-  std::ranges::sort(standing_, {}, [](const Standing& one) {
-    return std::tie(one.entry->second.at.y, one.entry->first);
-  });
+  heap_sort(standing_, std::ranges::less(),
+            [](const Standing& one) { return std::tie(one.entry->second.at.y, one.entry->first); });
   for (auto& [entry, head] : standing_) {
     const auto& [name, actor] = *entry;
     head = view.place(actor.at);

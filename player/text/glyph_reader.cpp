@@ -11,6 +11,8 @@
 #include <freetype/tttables.h>
 #include <freetype/tttags.h>
 
+#include "formats/base/sort.hpp"
+
 namespace flipbook::core {
 namespace {
 
@@ -88,8 +90,7 @@ GlyphReader::GlyphReader(std::span<const std::uint8_t> file)
   if (table_start(face, TTAG_CBLC) || table_start(face, TTAG_sbix)) {
     strikes_.resize(face->num_fixed_sizes);
     std::iota(strikes_.begin(), strikes_.end(), 0);
-    std::ranges::sort(strikes_, std::greater(),
-                      [&](int strike) { return face->available_sizes[strike].y_ppem; });
+    stable_sort_by(strikes_, [&](int strike) { return -face->available_sizes[strike].y_ppem; });
   }
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "formats/base/sort.hpp"
+
 namespace flipbook::core {
 namespace {
 
@@ -84,7 +86,7 @@ double apply_ease(const Ease& ease, double progress) {
 
 Curve::Curve(double constant, std::vector<Key> keys)
     : constant_(constant), times_(keys.size()), keys_(std::move(keys)) {
-  std::ranges::stable_sort(keys_, {}, &Key::time);
+  stable_sort_by(keys_, &Key::time);
   std::ranges::transform(keys_, times_.begin(), &Key::time);
 }
 

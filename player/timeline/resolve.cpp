@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "formats/base/sort.hpp"
 #include "player/timeline/nested_scenes.hpp"
 #include "player/timeline/resolver.hpp"
 
@@ -147,7 +148,7 @@ std::vector<TimelineLayer> Resolver::layers_of(const std::vector<Track>& tracks,
     layers.push_back(
         {i, fx ? fx->z.value_or(HUGE_VAL) : as_visual(tracks[i])->z, std::move(*content)});
   }
-  std::ranges::stable_sort(layers, {}, &TimelineLayer::z);
+  stable_sort_by(layers, &TimelineLayer::z);
   return layers;
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "formats/base/sort.hpp"
 #include "player/timeline/resolver.hpp"
 #include "player/timeline/sound_course.hpp"
 
@@ -305,7 +306,7 @@ bool Resolver::has_room(std::size_t cues, std::size_t weight, const Place& place
 }
 
 void Resolver::order_cues() {
-  std::ranges::stable_sort(out_.cues, {}, &TimedCommand::time);
+  stable_sort_by(out_.cues, &TimedCommand::time);
   // A nested scene stops only the music that is still its own.
   std::uint32_t owner = 0;
   for (TimedCommand& cue : out_.cues) {

@@ -97,22 +97,22 @@ class FilledText::Filler {
   bool fill(Markup::Placeholder placeholder) {
     const std::string_view name = wording_.name(placeholder);
     const bool stands_alone = placeholder.end - placeholder.begin == wording_.text.size();
-    std::string& text = out_.text;
-    const std::size_t begin = text.size();
+    std::string& so_far = out_.text;
+    const std::size_t begin = so_far.size();
     if (const FillValue* value = value_of(name)) {
-      text += value->text;
+      so_far += value->text;
       if (stands_alone && begin == 0 && !value->language.empty()) out_.language = value->language;
     } else if (flags_ && wording_.reads_flags && flags_->contains(name)) {
-      append_value(flags_->find(name)->second, text);
+      append_value(flags_->find(name)->second, so_far);
     } else {
       return false;
     }
-    const std::string_view filled = std::string_view(text).substr(begin);
+    const std::string_view filled = std::string_view(so_far).substr(begin);
     if (stands_alone || filled.empty() || has_leftward(filled) == is_leftward_) return true;
-    text.insert(begin, first_strong_isolate);
+    so_far.insert(begin, first_strong_isolate);
     out_.marks.push_back(begin);
-    out_.marks.push_back(text.size());
-    text += pop_isolate;
+    out_.marks.push_back(so_far.size());
+    so_far += pop_isolate;
     return true;
   }
 

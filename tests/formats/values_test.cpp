@@ -1,6 +1,9 @@
+#include <random>
+
 #include "formats/base/color.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/base/sort.hpp"
 #include "formats/token.hpp"
 #include "formats/write/save.hpp"
 #include "player/platform/disk.hpp"
@@ -106,4 +109,17 @@ TEST_CASE("saving replaces a file whole and leaves an unchanged one alone") {
   }));
   CHECK(flipbook::test::read_text(file) == "one");
   CHECK(DiskSource(folder.path()).list("sub") == std::vector<std::string>{"a.json"});
+}
+
+TEST_CASE("the shared sort agrees with the standard one, equals included") {
+  std::mt19937 random(1);
+  using Item = std::pair<unsigned, int>;
+  for (int count = 0; count < 200; ++count) {
+    std::vector<Item> items(count);
+    for (int i = 0; i < count; ++i) items[i] = {random() % 20, i};
+    std::vector<Item> expected = items;
+    std::ranges::stable_sort(expected, {}, &Item::first);
+    stable_sort_by(items, &Item::first);
+    REQUIRE(items == expected);
+  }
 }
