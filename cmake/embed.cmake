@@ -2,6 +2,7 @@
 #
 # Compiles the files into TARGET, behind `std::span<const EmbeddedFile> FUNCTION()`
 # (formats/base/embedded.hpp). GZIPPED ones take less of the library, and the first call inflates them.
+# The npm package's shaders lose their comments and indents, and keep their line numbers.
 # This same file, run as a script, writes that source.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
@@ -11,7 +12,8 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/generated/${function}.cpp)
     add_custom_command(OUTPUT ${output} DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE} VERBATIM
       COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} "-DFILES=${files}" -DOUTPUT=${output}
-              -DGZIPPED=${arg_GZIPPED} -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
+              -DGZIPPED=${arg_GZIPPED} -DBARE=${FLIPBOOK_JAVASCRIPT}
+              -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
     target_sources(${target} PRIVATE ${output})
     set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     if(MINGW)
@@ -38,6 +40,11 @@ foreach(file IN LISTS FILES)
          COMPRESSION_LEVEL 9)
     file(READ ${OUTPUT}.gz hex HEX OFFSET 8)
     string(PREPEND hex 1f8b080000000000)  # the same header, without the time of day
+  elseif(BARE AND name MATCHES "\\.(frag|vert|glsl)$")
+    file(READ ${file} text)
+    string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
+    string(REGEX REPLACE "\n +" "\n" text "${text}")
+    string(HEX "${text}" hex)
   else()
     file(READ ${file} hex HEX)
   endif()

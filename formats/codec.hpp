@@ -5,6 +5,7 @@
 #include <span>
 
 #include "formats/base/color.hpp"
+#include "formats/base/edition.hpp"
 #include "formats/base/time.hpp"
 #include "formats/shape.hpp"
 
@@ -52,7 +53,9 @@ class Reader {
 template <class T>
 struct Codec : codec::Shape {
   explicit Codec(Shape shape) : Shape(std::move(shape)) {
-    same = [](void* a, void* b) { return codec::as<T>(a) == codec::as<T>(b); };
+    // Only the writers compare.
+    if constexpr (!plays_only_packs)
+      same = [](void* a, void* b) { return codec::as<T>(a) == codec::as<T>(b); };
   }
   Codec(Shape shape, const auto& read_typed) : Codec(std::move(shape)) {
     parse = [read_typed](const Json& json, codec::Value value, Reader& reader) {

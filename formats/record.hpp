@@ -52,11 +52,13 @@ const FieldInfo& required_field(const Shape& table);  // the first
 // T has an Origin, which keeps the object that it was read from.
 template <class T>
 Codec<T> record(const Fields<T>& fields) {
-  return Codec<T>(Shape{.kind = Kind::record,
-                        .fields = {fields.begin(), fields.end()},
-                        .parse = read_record,
-                        .make = []() -> std::shared_ptr<void> { return std::make_shared<T>(); },
-                        .origin = [](void* at) -> Origin& { return as<T>(at).origin; }});
+  Codec<T> codec(Shape{.kind = Kind::record,
+                       .fields = {fields.begin(), fields.end()},
+                       .parse = read_record,
+                       .origin = [](void* at) -> Origin& { return as<T>(at).origin; }});
+  if constexpr (!plays_only_packs)
+    codec.make = []() -> std::shared_ptr<void> { return std::make_shared<T>(); };
+  return codec;
 }
 
 // A record whose one required field may stand for it: "sepia" for { "preset": "sepia" }.

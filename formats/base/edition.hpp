@@ -1,5 +1,5 @@
 // The engine of the npm package is only ever given a pack, by the page. It leaves out the disk, ZIP
-// archives, the formats that packing converts, and the text that documents a schema.
+// archives, the formats that packing converts, and what only the writers and schemas need.
 #pragma once
 
 #include <string>

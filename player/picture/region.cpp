@@ -14,6 +14,27 @@ Box Region::bounds_of(const Region& other) const {
   return core::bounds_of(corners_of(other.box, inverse_of(map) * other.map));
 }
 
+Box grown_on_stage(const Box& box, const Affine& map, double by) {
+  if (box.empty() || by == 0) return box;
+  const Vec2 own = Vec2{by, by} / density_of(map);
+  return {box.left - own.x, box.top - own.y, box.right + own.x, box.bottom + own.y};
+}
+
+Region moved(Region region, Vec2 by) {
+  region.map.origin = region.map.origin + by;
+  return region;
+}
+
+Box uncropped(const Box& area, const Crop& crop) {
+  const auto side = [](double from, double to, double share, double open) {
+    return share > 0 ? from + (to - from) * share : open;
+  };
+  return {side(area.left, area.right, crop.left, -open_side),
+          side(area.top, area.bottom, crop.top, -open_side),
+          side(area.right, area.left, crop.right, open_side),
+          side(area.bottom, area.top, crop.bottom, open_side)};
+}
+
 Region region_of(const Corners& corners) {
   return {{corners[1] - corners[0], corners[3] - corners[0], corners[0]}};
 }

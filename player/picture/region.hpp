@@ -22,6 +22,12 @@ struct Region {
   Box bounds_of(const Region& other) const;
 };
 
+Region moved(Region region, Vec2 by);
+// `by` is in stage pixels; `box` is in the coordinates of `map`.
+Box grown_on_stage(const Box& box, const Affine& map, double by);
+// The sides of `area` that `crop` leaves; one that it does not move is open.
+Box uncropped(const Box& area, const Crop& crop);
+
 Region region_of(const Corners& corners);
 Box common_part(const Box& a, const Box& b);
 

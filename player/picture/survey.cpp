@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "player/picture/layers.hpp"
 
@@ -11,28 +10,8 @@ namespace {
 
 using Type = Transition::Type;
 
-constexpr std::size_t most_fades_compared = 32;  // over each one, so that the time stays linear
-
 bool is_under_way(const Passage& passage) {
   return passage.shown != 1;
-}
-
-// Whether two pictures that swap by it would let the background through.
-bool mixes(const Passage& passage) {
-  return passage.shown < 1 && (passage.type == Type::fade || passage.type == Type::dissolve ||
-                               passage.type == Type::iris);
-}
-
-// `by` is in stage pixels; `box` is in the coordinates of `map`.
-Box grown_on_stage(const Box& box, const Affine& map, double by) {
-  if (box.empty() || by == 0) return box;
-  const Vec2 own = Vec2{by, by} / density_of(map);
-  return {box.left - own.x, box.top - own.y, box.right + own.x, box.bottom + own.y};
-}
-
-Region moved(Region region, Vec2 by) {
-  region.map.origin = region.map.origin + by;
-  return region;
 }
 
 Vec2 unit_step(Transition::Direction direction) {
@@ -40,27 +19,7 @@ Vec2 unit_step(Transition::Direction direction) {
   return steps[static_cast<std::size_t>(direction)];
 }
 
-double radius_of(const DrawItem& item) {
-  const auto* rect = std::get_if<RectItem>(&item);
-  return rect ? std::min({rect->radius, rect->size.x / 2, rect->size.y / 2}) : 0;
-}
-
-bool is_solid(const RectItem& rect) {
-  const auto is_opaque = [](Color color) { return color.a == 255; };
-  return !rect.gradient || std::ranges::all_of(rect.gradient->colors, is_opaque);
-}
-
 }  // namespace
-
-Box uncropped(const Box& area, const Crop& crop) {
-  const auto side = [](double from, double to, double share, double open) {
-    return share > 0 ? from + (to - from) * share : open;
-  };
-  return {side(area.left, area.right, crop.left, -open_side),
-          side(area.top, area.bottom, crop.top, -open_side),
-          side(area.right, area.left, crop.right, open_side),
-          side(area.bottom, area.top, crop.bottom, open_side)};
-}
 
 void Survey::take(const DrawList& list, const TextTiles::FrameOf& frame_of, const Measure& measure,
                   Vec2 zoom, Grouping grouping) {
@@ -70,12 +29,14 @@ void Survey::take(const DrawList& list, const TextTiles::FrameOf& frame_of, cons
   zoom_ = zoom;
   grouping_ = grouping;
   surveyed_.assign(list.items.size(), {});
+  fading_.clear();
   std::size_t at = 0;
   add_siblings(at, {{}, box_of(list.stage)}, nullptr);
+  keep_crossfades_level(list, surveyed_, fading_);
 }
 
 Box Survey::add_siblings(std::size_t& at, const Region& stage, const Region* wanted_in) {
-  const std::size_t first = at;
+  const std::size_t holder = at - 1;  // at the top, that wraps round to no_holder
   Box extent;
   while (at < surveyed_.size()) {
     const DrawItem& item = list_->items[at];
@@ -83,6 +44,7 @@ Box Survey::add_siblings(std::size_t& at, const Region& stage, const Region* wan
     Surveyed& track = surveyed_[at];
     add_item(at, stage, wanted_in);
     track.end = at;
+    track.holder = holder;
     if (!wanted_in) continue;
     if (const auto* effect = std::get_if<Effect>(&item)) {
       extent = grown_on_stage(extent, wanted_in->map, spill_of({effect, 1}, list_->params));
@@ -90,7 +52,6 @@ Box Survey::add_siblings(std::size_t& at, const Region& stage, const Region* wan
       extent.include(wanted_in->bounds_of(moved({track.area.map, track.extent}, track.slide)));
     }
   }
-  keep_crossfades_level(first, at, stage);
   return extent;
 }
 
@@ -99,6 +60,7 @@ void Survey::add_item(std::size_t& at, const Region& stage, bool is_wanted) {
   Surveyed& track = surveyed_[at++];
   const auto note = [&](const Placement& placement, const Look& look, Vec2 size) {
     track = {&placement, &look, nullptr, 0, look.coming, look.going};
+    if (mixes(look.coming) || mixes(look.going)) fading_.push_back({at - 1, stage});
     is_wanted = is_wanted || is_under_way(look.coming) || is_under_way(look.going);
     if (is_wanted) track.area = {placement.to_stage(size), {0, 0, size.x, size.y}};
     track.extent = track.area.box;
@@ -137,12 +99,15 @@ void Survey::add_item(std::size_t& at, const Region& stage, bool is_wanted) {
 void Survey::add_held(std::size_t& at, Surveyed& group, bool is_stage, const Region& stage,
                       bool is_wanted) {
   const Vec2 size = std::get<GroupItem>(list_->items[at - 1]).size;
-  const Region frame{group.placement->to_stage(size), {0, 0, size.x, size.y}};
+  const Region& frame = group.area = {group.placement->to_stage(size), {0, 0, size.x, size.y}};
   const Region* wanted_in = is_wanted ? &frame : nullptr;
   group.extent = add_siblings(at, is_stage ? frame : stage, wanted_in);
   if (is_stage) group.extent = common_part(group.extent, frame.box);
-  if (at < surveyed_.size() && std::holds_alternative<MaskStart>(list_->items[at]))
-    group.extent = common_part(group.extent, add_siblings(++at, stage, wanted_in));
+  if (at < surveyed_.size() && std::holds_alternative<MaskStart>(list_->items[at])) {
+    group.mask = at++;
+    group.extent = common_part(group.extent, add_siblings(at, stage, wanted_in));
+    surveyed_[group.mask].end = at;
+  }
   at = std::min(at + 1, surveyed_.size());
 }
 
@@ -179,61 +144,6 @@ void Survey::add_wipe_or_slide(Surveyed& track, const Passage& passage, bool is_
       slide = Vec2{snapped(slide.x, zoom_.x), snapped(slide.y, zoom_.y)};
     track.slide = track.slide + slide;
   }
-}
-
-// An upper picture at `u` lets `1 - u` of the lower through, so for the lower to count for its own
-// share, that share is divided by as much. Under its complement, the lower is whole.
-void Survey::keep_crossfades_level(std::size_t first, std::size_t end, const Region& stage) {
-  fading_.clear();
-  for (std::size_t at = first; at < end; at = surveyed_[at].end) {
-    if (mixes(surveyed_[at].coming) || mixes(surveyed_[at].going)) fading_.push_back(at);
-  }
-  for (std::size_t i = 0; i < fading_.size(); ++i) {
-    Surveyed& lower = surveyed_[fading_[i]];
-    const Region own = moved({lower.area.map, lower.seen}, lower.slide);
-    const Region on_stage{stage.map, common_part(stage.box, stage.bounds_of(own))};
-    const double radius = radius_of(list_->items[fading_[i]]);
-    for (const bool is_going : {false, true}) {
-      Passage& passage = is_going ? lower.going : lower.coming;
-      double hidden = 0;
-      for (std::size_t j = i + 1; j < std::min(fading_.size(), i + 1 + most_fades_compared); ++j) {
-        const Surveyed& upper = surveyed_[fading_[j]];
-        const Passage& other = is_going ? upper.coming : upper.going;
-        if (!mixes(passage) || !mixes(other) || other.type != passage.type) continue;
-        const double opacity = std::max(opacity_over(fading_[j], own, radius),
-                                        opacity_over(fading_[j], on_stage, radius));
-        hidden = std::max(hidden, opacity * other.shown);
-      }
-      if (hidden > 0) passage.shown = std::min(1.0, passage.shown / (1 - hidden) + 1e-9);
-    }
-  }
-}
-
-// The least alpha that an item has over `under`, were it not for what `mixes`.
-double Survey::opacity_over(std::size_t at, Region under, double under_radius) const {
-  const Surveyed& track = surveyed_[at];
-  if (!track.look || track.look->blend != Blend::normal) return 0;
-  under = moved(under, track.slide * -1);
-  const DrawItem& item = list_->items[at];
-  const auto* group = std::get_if<GroupItem>(&item);
-  Box solid = common_part(track.unwiped, uncropped(track.area.box, track.look->crop));
-  if (!group || group->is_stage) solid = common_part(solid, track.area.box);
-  constexpr double corner_depth = 1 - std::numbers::sqrt2 / 2;  // in radii
-  solid = solid.grown(-corner_depth * std::max(radius_of(item) - under_radius, 0.0));
-  const Region cover{track.area.map, grown_on_stage(solid, track.area.map, 1)};
-  if (!is_whole(share_within(under.corners(), cover).value_or(Box()))) return 0;
-
-  double opacity = track.frame && track.frame->image.opaque ? 1 : 0;
-  if (const auto* rect = std::get_if<RectItem>(&item); rect && is_solid(*rect))
-    opacity = rect->color.a / 255.0;
-  for (std::size_t held = at + 1; held + 1 < track.end; held = surveyed_[held].end) {
-    if (std::holds_alternative<MaskStart>(list_->items[held])) return 0;
-    double own = opacity_over(held, under, under_radius);
-    for (const Passage& passage : {surveyed_[held].coming, surveyed_[held].going})
-      own *= mixes(passage) ? passage.shown : passage.fade();
-    opacity += (1 - opacity) * own;
-  }
-  return opacity * track.placement->alpha * track.look->tint.a / 255;
 }
 
 }  // namespace flipbook::core

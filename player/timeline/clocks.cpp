@@ -104,9 +104,10 @@ Moment moment_within(const SceneClock& clock, const Moment& outer) {
     return {time, time};
   }
   const auto reading = [&](Time run) { return std::max(clock.offset + clock.scaled(run), Time()); };
-  Moment inner{reading(outer.keyed - clock.start), reading(outer.since(clock.start))};
+  Moment inner{reading(outer.keyed - clock.start), reading(clock.run_at(outer))};
   if (inner.keyed >= length) inner = held(*clock.scene, std::max(inner.running, length));
-  if (outer.lapped > Time::zero() && clock.start < outer.seam && clock.speed > 0) {
+  if (outer.lapped > Time::zero() && clock.start < outer.seam && !clock.restarts &&
+      clock.speed > 0) {
     inner.seam = reading(outer.seam - clock.start);
     inner.lapped = clock.scaled(outer.lapped);
   }

@@ -57,11 +57,15 @@ struct TrackClock {
   Loop loop = Loop::none;
   double speed = 1;
   Time offset{};
+  bool restarts = false;  // each lap brings it on anew, so even if it loops it does not run on
 
   Time scaled(Time run) const;
+  Time run_at(const Moment& moment) const {
+    return restarts ? moment.running - moment.lapped - start : moment.since(start);
+  }
   // Before any wrapping, so it may be negative or past the end.
   Time read(const Moment& moment) const {
-    return offset + scaled(loop == Loop::none ? moment.keyed - start : moment.since(start));
+    return offset + scaled(loop == Loop::none ? moment.keyed - start : run_at(moment));
   }
 };
 

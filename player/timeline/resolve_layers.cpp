@@ -94,7 +94,11 @@ std::shared_ptr<const Finish> Resolver::finish(const VisualTrack& track, const P
 
 TrackClock Resolver::clock(const MediaTrack& track, Window open) const {
   const Window own = window(track);
-  return {own.within(open), own.in, track.loop, track.speed, track.offset};
+  const Window shown = own.within(open);
+  const std::optional<Lap>& lap = out_.loop;
+  const bool restarts = lap && own.in >= lap->from &&
+                        (shown.in > lap->from || shown.out_inclusive < lap->to - Time(1));
+  return {shown, own.in, track.loop, track.speed, track.offset, restarts};
 }
 
 std::optional<ClipClock> Resolver::clip_clock(const SpriteTrack& track, const Site& site) {

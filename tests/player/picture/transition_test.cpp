@@ -134,6 +134,39 @@ TEST_CASE_METHOD(Easel, "a crossfade is the exact mix whatever covers and whatev
   CHECK(rounded(color_at(10, 10)) == Rgba{0.75, 0, 0.25, 1});
 }
 
+TEST_CASE_METHOD(Easel, "a crossfade is level from one group or scene to another") {
+  const std::string red = R"({"kind": "rect", "color": "#f00", )" + passage("Out", "fade") + "}";
+  const std::string blue = R"({"image": "a.png", "tint": "#00f", "fit": "cover", "in": 1000, )" +
+                           passage("In", "fade") + "}";
+  const auto grouped = [](const std::string& track, const std::string& more = "") {
+    return R"({"kind": "group", )" + more + R"("tracks": [)" + track + "]}";
+  };
+  const auto mix_of = [&](const std::string& lower, const std::string& upper) {
+    return rounded(show(lower + ',' + upper, 1250).color_at(10, 10));
+  };
+  files.put("scenes/red.json", R"({"duration": 2000, "tracks": [)" + red + "]}");
+  files.put("scenes/blue.json", R"({"duration": 2000, "tracks": [)" + blue + "]}");
+  const std::string nest = R"({"kind": "scene", "scene": ")";
+  const Rgba level{0.75, 0, 0.25, 1};
+  CHECK(mix_of(grouped(red), grouped(grouped(blue))) == level);
+  CHECK(mix_of(grouped(blue), red) == level);
+  CHECK(mix_of(nest + R"(red"})", nest + R"(blue"})") == level);
+  CHECK(mix_of(red, R"({"kind": "group", "in": 1000, "mask": {"kind": "rect"}, "tracks": [
+                        {"kind": "rect", "color": "#00f"}], )" +
+                        passage("In", "fade") + "}") == level);
+
+  // Where the upper one's group hides part of it, the lower keeps its own fade.
+  CHECK(mix_of(red, grouped(blue, R"("crop": [0.5, 0, 0, 0], )")) == Rgba{0.75, 0, 0, 0.75});
+  // And a mask is no picture to swap with.
+  CHECK(mix_of(red, grouped("", R"("mask": )" + blue + ',')) == Rgba{0.75, 0, 0, 0.75});
+
+  frame.image.opaque = false;
+  frame.image.row(3)[3] = 254;
+  CHECK(mix_of(red, blue) == level);
+  std::fill_n(frame.image.row(10), 4 * 40, 0);
+  CHECK(mix_of(red, blue)[0] == 0.563);
+}
+
 TEST_CASE_METHOD(Easel, "a fade is left alone where nothing covers it and so is keyframed alpha") {
   const std::string red = R"("kind": "rect", "color": "#f00")";
   CHECK(show(swap_by("fade", false, red, R"("image": "a.png")"), 1250).quad().alpha == 0.75);

@@ -193,3 +193,19 @@ TEST_CASE_METHOD(Studio, "a track that is out at loopFrom does not come back wit
   evaluate(timeline, {400ms, 1, endless_laps}, true, drawn);
   CHECK(drawn.items.empty());
 }
+
+TEST_CASE_METHOD(Studio, "a looping track that each lap brings on anew starts afresh") {
+  files.put("scenes/inner.json", R"({"duration": 900, "tracks": [{"clip": "c", "loop": true}]})");
+  const std::string track =
+      GENERATE(R"("clip": "c", "loop": true)", R"("kind": "scene", "scene": "inner")");
+  load(R"({"loopFrom": 200, "loopTo": 600, "tracks": [{"in": 300, "out": 599, )" + track + "}]}");
+  std::string frames;
+  for (Time time = 0ms; time < 1400ms; time += 100ms) {
+    DrawList drawn;
+    evaluate(timeline, {time, 1, endless_laps}, true, drawn);
+    frames += drawn.items.empty()
+                  ? "."
+                  : std::to_string(std::get<SpriteItem>(drawn.items[drawn.items.size() / 2]).frame);
+  }
+  CHECK(frames == "...012.012.012");
+}
