@@ -100,7 +100,7 @@ bool Executor::work_for(std::chrono::nanoseconds time) {
   if (!next) return false;
   bool went_on = false;
   for (const auto end = Clock::now() + time; next; next = longest_unserved(end - Clock::now()))
-    went_on |= run_piece(*next, lock);
+    went_on |= run_piece(*next, lock) || next == &queue_of(Lane::serial);
   return went_on;
 }
 

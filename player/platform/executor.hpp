@@ -51,7 +51,7 @@ class Executor {
   }
 
   // Does one piece of the work that has no thread, and then as many more as should fit in `time`.
-  // True when one of them had more to do.
+  // True when one of them had more to do, or was of the serial lane, whose last piece ends a load.
   bool work_for(std::chrono::nanoseconds time);
   bool has_work() const;  // for `work_for`
   // Asks again after each piece. With no threads, it gives up when no work is left.

@@ -91,3 +91,10 @@ TEST_CASE("without threads a piece that throws is tried again and its lane goes 
   for (int call = 0; call < 2; ++call) executor.work_for(0ms);
   CHECK(done == "aab");
 }
+
+TEST_CASE("the last piece of a load counts as work, so that an update follows it") {
+  Executor executor(-1);
+  executor.post(Lane::serial, [] {});
+  CHECK(executor.work_for(0ms));
+  CHECK_FALSE(executor.work_for(0ms));
+}
