@@ -131,6 +131,10 @@ class MarkupParser {
     }
     const auto kind = static_cast<TagKind>(known - tag_names.begin());
     if (kind < TagKind::color && name != inside) return refuse("{} takes no value", typed);
+    if (typed == "[img]") {  // as Godot has it
+      const std::string_view path = take(rest_.find('['));
+      if (rest_.starts_with("[/img]")) return refuse("write [img={}], with no [/img]", path);
+    }
     if (kind < TagKind::img) open_.push_back({typed, name, look_});
     if (open_.size() > max_markup_depth) return refuse("tags nest past the limit of 32 deep");
     const Status applied =

@@ -11,31 +11,49 @@ namespace {
 
 // What other tools, or our other kinds of track, call a field; the likelier meaning first.
 constexpr std::pair<std::string_view, std::string_view> other_names[] = {
-    {"opacity", "alpha"}, {"alpha", "opacity"},
-    {"rotation", "rot"},  {"angle", "rot"},
-    {"time", "t"},        {"at", "t"},
-    {"at", "in"},         {"start", "in"},
-    {"start", "at"},      {"in", "at"},
-    {"end", "out"},       {"fontSize", "size"},
-    {"volume", "vol"},    {"easing", "ease"},
-    {"type", "kind"},     {"kind", "type"},
-    {"src", "image"},     {"file", "src"},
-    {"color", "style"},   {"size", "style"},
-    {"font", "style"},    {"children", "tracks"},
-    {"layers", "tracks"}, {"effects", "fx"},
-    {"fill", "color"},    {"cornerRadius", "radius"},
-    {"color", "tint"},    {"scale", "zoom"}};
+    {"opacity", "alpha"},  {"alpha", "opacity"},
+    {"rotation", "rot"},   {"angle", "rot"},
+    {"time", "t"},         {"at", "t"},
+    {"at", "in"},          {"start", "in"},
+    {"start", "at"},       {"in", "at"},
+    {"end", "out"},        {"fontSize", "size"},
+    {"volume", "vol"},     {"easing", "ease"},
+    {"type", "kind"},      {"kind", "type"},
+    {"src", "image"},      {"file", "src"},
+    {"color", "style"},    {"size", "style"},
+    {"font", "style"},     {"children", "tracks"},
+    {"layers", "tracks"},  {"effects", "fx"},
+    {"fill", "color"},     {"cornerRadius", "radius"},
+    {"color", "tint"},     {"scale", "zoom"},
+    {"width", "maxWidth"}, {"height", "lineHeight"},
+    {"width", "size"},     {"height", "size"},
+    {"position", "x"},     {"background", "bg"},
+    {"t", "in"},
+};
 
-std::string field_hint(std::string_view name, std::span<const FieldInfo> fields) {
-  std::vector<std::string> names(fields.size());
-  std::ranges::transform(fields, names.begin(), &FieldInfo::name);
+bool has_field(const Shape& table, std::string_view name) {
+  return std::ranges::find(table.fields, name, &FieldInfo::name) != table.fields.end();
+}
+
+std::string field_hint(std::string_view name, const Shape& table) {
   for (const auto& [written, meant] : other_names) {
-    if (written != name || std::ranges::find(names, meant) == names.end()) continue;
+    if (written != name || !has_field(table, meant)) continue;
     return fmt::format(
         fmt::runtime(meant == "style" ? "; it belongs under \"{}\"" : "; did you mean \"{}\"?"),
         meant);
   }
-  return name.size() > 2 ? did_you_mean(name, names) : "";  // "fx" is no slip for "x"
+  if (name == "mask" && has_field(table, "blend"))
+    return "; it belongs on a group that holds this track";
+  // "fx" is no slip for "x", nor is a field of another kind of track a slip for one of this.
+  bool may_be_slip = name.size() > 2;
+  if (has_field(table, "keyframes") || has_field(table, "t")) {
+    for (const Shape& kind : track_shape().parts) may_be_slip &= !has_field(kind, name);
+  }
+  std::vector<std::string> names(table.fields.size());
+  std::ranges::transform(table.fields, names.begin(), &FieldInfo::name);
+  std::string guess = may_be_slip ? did_you_mean(name, names) : "";
+  if (guess.empty() && has_field(table, "preset")) return "; a param belongs under \"params\"";
+  return guess;
 }
 
 // Whoever chose the table has checked it, so there is nothing to read.
@@ -89,7 +107,7 @@ void read_record(const Json& json, Value value, Reader& reader) {
     } else if (shape.open || name == "$schema" || name.starts_with("x-")) {
       continue;
     } else if (!shape.loose || !read_loose(name, item, value.field(*shape.loose))) {
-      reader.warning(fmt::format("unknown field \"{}\"{}", name, field_hint(name, shape.fields)));
+      reader.warning(fmt::format("unknown field \"{}\"{}", name, field_hint(name, shape)));
     }
   }
   for (const FieldInfo& field : shape.fields) {

@@ -250,10 +250,15 @@ Codec<RectTrack> rect_track() {
 
 Codec<GroupTrack> group_track() {
   using T = GroupTrack;
+  auto mask = one_or_list(track());
+  mask.parse = [](const Json& json, Value value, Reader& reader) {
+    if (!json.string()) return read_list(json, value, reader);
+    reader.expected(R"(a track written in place, as in {"kind": "rect"})", json);
+  };
   const Fields<T> parts{
       {"tracks", &T::tracks, list(track()), "What it holds, on the scene's clock.",
        Presence::stated},
-      {"mask", &T::mask, one_or_list(track()), "A track whose alpha cuts it."},
+      {"mask", &T::mask, mask, "A track whose alpha cuts it."},
   };
   return checked(track_record("group", parts + inherited<T>(visual_fields())),
                  [](const T& group, Reader& reader) {

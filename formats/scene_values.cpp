@@ -87,13 +87,17 @@ Codec<Gradient> gradient() {
   auto colors = list(color());
   colors.min = 2;
   colors.max = 64;
-  const auto fields = shorthand<T>({
+  auto fields = shorthand<T>({
       {"colors", &T::colors, colors, "From its start to its end.", Presence::required},
       {"stops", &T::stops, list(number(0, 1)), "Where each colour is; else at even steps."},
       {"type", &T::type, choice<T::Type>("gradient", {"linear", "radial"}),
        "radial runs from the centre to the edges."},
       {"angle", &T::angle, coordinate(), "The way it runs, as in CSS: 180 is down, 90 right."},
   });
+  fields.parse = [](const Json& json, Value value, Reader& reader) {
+    if (!json.string()) return read_shorthand(json, value, reader);
+    reader.expected(R"(["#000", "#fff"] or {"colors": ["#000", "#fff"], "angle": 90})", json);
+  };
   return checked(fields, [most = colors.max](const T& value, Reader& reader) {
     if (value.colors.size() < 2 || static_cast<double>(value.colors.size()) > most)
       return reader.error(fmt::format("a gradient takes 2 to {} colours", most));

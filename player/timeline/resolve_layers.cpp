@@ -36,6 +36,12 @@ void align_to_pixels(const VisualTrack& track, Vec2 size, Motion& motion) {
   align(motion.y, track.y, motion.anchor_v.at({}) * size.y);
 }
 
+// A side that a track leaves unsaid is that of its groups, so that its transitions play in sight.
+Window narrowed(Window own, const Appearance& track, Window groups) {
+  const Window both = own.within(groups);
+  return {track.in == TimePoint() ? both.in : own.in, (track.out ? own : both).out_inclusive};
+}
+
 }  // namespace
 
 Window Resolver::window(const Appearance& track) const {
@@ -43,8 +49,8 @@ Window Resolver::window(const Appearance& track) const {
 }
 
 Visual Resolver::visual(const VisualTrack& track, const Site& site, Home home) {
-  return {window(track), motion(track, home), track.parallax.value_or(site.parallax), track.blend,
-          finish(track, site.place)};
+  return {narrowed(window(track), track, site.open), motion(track, home),
+          track.parallax.value_or(site.parallax), track.blend, finish(track, site.place)};
 }
 
 Motion Resolver::motion(const VisualTrack& track, Home home) const {
@@ -175,7 +181,7 @@ std::optional<Resolver::Content> Resolver::add(const SceneTrack& track, const Si
 std::optional<Resolver::Content> Resolver::add(const FxTrack& track, const Site& site) {
   auto preset = assets_.preset(track.preset, site.place / "preset");
   if (!preset) return std::nullopt;
-  return FxLayer{window(track),
+  return FxLayer{narrowed(window(track), track, site.open),
                  resolve_effect(std::move(preset), track, times_, site.place, diagnostics_),
                  {track.transition_in, track.transition_out}};
 }

@@ -15,8 +15,11 @@ const Timeline* SceneAssets::scene(std::string_view id) const {
 void SceneAssets::report(Error error, const Place& place) {
   if (error.code == ErrorCode::not_found) {
     if (!error.file.empty()) {
-      error.message = fmt::format("{}: {}{}", error.file, error.message,
-                                  suggest_file(context_.files, error.file));
+      std::string advice = suggest_file(context_.files, error.file);
+      const std::size_t extension = advice.rfind(".json");
+      // A scene is named by its id.
+      if (place.path.ends_with(".scene") && extension < advice.size()) advice.erase(extension, 5);
+      error.message = fmt::format("{}: {}{}", error.file, error.message, advice);
     }
     error = place.fault(std::move(error.message), error.code);
   }

@@ -109,9 +109,12 @@ class SceneTimes::Reach {
     for (const auto& item : items) reach(item.t);
   }
 
-  void reach_ends(const Appearance& track) {
+  void reach_ends(const Appearance& track, bool is_cut) {
     if (track.out) reach(*track.out);
-    if (track.transition_in) reach(track.in, track.transition_in->duration);
+    if (!track.transition_in) return;
+    Time needed = track.transition_in->duration;
+    if (track.transition_out && !track.out && !is_cut) needed += track.transition_out->duration;
+    reach(track.in, track.in == TimePoint() ? group_in_ + needed : needed);
   }
 
   bool has_own_out(const Appearance& track) const {
@@ -125,7 +128,7 @@ class SceneTimes::Reach {
       const Place place = within / entry_place(owner, list, i);
       const VisualTrack* visual = as_visual(tracks[i]);
       if (visual) {
-        reach_ends(*visual);
+        reach_ends(*visual, is_cut);
         reach_each(visual->keyframes);
         for (const Fx& fx : visual->fx) reach_each(fx.keyframes);
       }
@@ -146,16 +149,20 @@ class SceneTimes::Reach {
   }
 
   void add_own(const GroupTrack& group, const Place& place, bool is_cut) {
+    const Time outer_in = group_in_;
+    const Relative in = times_.relative(group.in);
+    if (!in.from_end) group_in_ = std::max(group_in_, in.offset);
     add(group.tracks, place, group.origin, "tracks", is_cut);
     add(group.mask, place, group.origin, "mask", is_cut);
+    group_in_ = outer_in;
   }
 
   void add_own(const TextTrack& track, const Place& /*place*/, bool /*is_cut*/) {
     for (const TimedLine& line : track.lines) reach(line.out.value_or(line.in));
   }
 
-  void add_own(const FxTrack& track, const Place& /*place*/, bool /*is_cut*/) {
-    reach_ends(track);
+  void add_own(const FxTrack& track, const Place& /*place*/, bool is_cut) {
+    reach_ends(track, is_cut);
     reach_each(track.keyframes);
   }
 
@@ -174,6 +181,7 @@ class SceneTimes::Reach {
   const SceneTimes& times_;
   SceneAssets& assets_;
   Time latest_{};
+  Time group_in_{};  // of the groups that hold the track in hand
 };
 
 SceneTimes::SceneTimes(const Scene& scene, const std::string& file, SceneAssets& assets,

@@ -72,6 +72,7 @@ TEST_CASE("bad markup is left as typed, with the reason") {
       {"[size=0]a[/size]", "from 1 to 4096"},
       {"[pause=-1]", "from 0 to 60000"},
       {"[img]", "names no file"},
+      {"[img]art/a.png[/img]", "write [img=art/a.png]"},
       {"[img=../a.png]", "leaves the project"},
       {"[font=/a.ttf]a[/font]", "is absolute"},
       {"a {b", R"("{b" is not a placeholder)"},

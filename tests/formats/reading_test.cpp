@@ -92,10 +92,33 @@ TEST_CASE("a field under another tool's name is pointed to ours") {
        R"(unknown field "size"; it belongs under "style")"},
       {R"("kind": "cue", "fx": "crt")", R"(unknown field "fx")"},
       {R"("kind": "group", "children": [])", R"(unknown field "children"; did you mean "tracks"?)"},
+      {R"("kind": "rect", "width": 9)", R"(unknown field "width"; did you mean "size"?)"},
+      {R"("kind": "rect", "height": 9)", R"(unknown field "height"; did you mean "size"?)"},
+      {R"("kind": "rect", "position": 9)", R"(unknown field "position"; did you mean "x"?)"},
+      {R"("kind": "text", "lines": [{"t": 0, "text": "a"}])",
+       R"(unknown field "t"; did you mean "in"?)"},
+      {R"("clip": "c", "mask": {})",
+       R"(unknown field "mask"; it belongs on a group that holds this track)"},
+      {R"("clip": "c", "fx": {"preset": "blur", "radius": 3})",
+       R"(unknown field "radius"; a param belongs under "params")"},
+      {R"("text": "Hi")", R"(unknown field "text")"},
+      {R"("kind": "rect", "loop": true)", R"(unknown field "loop")"},
+      {R"("kind": "rect", "keyframes": [{"t": 0, "style": {}}])", R"(unknown field "style")"},
+      {R"("kind": "rect", "corp": 1)", R"(unknown field "corp"; did you mean "crop"?)"},
   }));
   const Reading reading(R"({"tracks": [{)" + track + "}]}");
   REQUIRE(reading.found.warnings.size() == 1);
   CHECK(reading.found.warnings[0].message == message);
+}
+
+TEST_CASE("a mask, a gradient or a background in another tool's form is shown ours") {
+  CHECK_THAT(Reading(R"({"tracks": [{"kind": "group", "mask": "m"}]})").errors(),
+             has_text("tracks[0].mask: expected a track written in place"));
+  CHECK_THAT(
+      Reading(R"-({"tracks": [{"kind": "rect", "gradient": "linear-gradient(red)"}]})-").errors(),
+      has_text(R"(tracks[0].gradient: expected ["#000", "#fff"] or)"));
+  CHECK_THAT(Reading(R"({"background": "#000"})").found.warnings.at(0).message,
+             has_text(R"(did you mean "bg"?)"));
 }
 
 TEST_CASE("a cycle of markers is an error even through a track") {

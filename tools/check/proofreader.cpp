@@ -92,6 +92,27 @@ FillValue value_in(const Strings& strings, const std::string& language, const Sc
   return value;
 }
 
+// Which of the `offered` values was meant to be `name`, as advice. One that the scene in `file` has
+// a use for is no slip.
+std::string misspelt_value(const FileSource& files, const std::string& file,
+                           const std::string& name, std::span<const std::string> offered) {
+  const auto scene = files.once(file, [&] {
+    const auto json = read_json(files, file);
+    return json ? format_json_line(*json) : std::string();
+  });
+  for (const std::string& key : offered) {
+    if (did_you_mean(key, {&name, 1}).empty()) continue;
+    if (scene->find(fmt::format("{{{}}}", key)) == std::string::npos)
+      return fmt::format(R"(; for "{}", did you mean "{}"?)", key, name);
+  }
+  return "";
+}
+
+// It is well formed, and has a closed tag or an icon.
+bool looks_like_markup(std::string_view text) {
+  return !parse_markup(text).runs.empty();
+}
+
 }  // namespace
 
 // The values that one way down through scene tracks gives a text, of those that it names.
@@ -160,24 +181,30 @@ Wording Proofreader::wording_of(const WrittenText& written, const Translator::Wo
     inspection_.warning(
         place.fault("[pause] does nothing here; it belongs in the text of a say or a choice"));
   }
+  for (const Markup::Pause& pause : wording.pauses) {
+    if (written.may_pause) warn_if_seconds(inspection_, pause.length, place, "a [pause] lasts ");
+  }
   return wording;
 }
 
 void Proofreader::check_names(const WrittenText& written, const Wording& wording,
                               const Giving& giving, const Place& place) {
-  // Without markup, braces are only braces, unless the scene is given values.
-  if (!written.is_markup && giving.offered.empty()) return;
+  // Without markup, braces are only braces, unless a scene track plays the scene.
+  if (!written.is_markup && !giving.by) return;
   for (const std::string& name : names_in(wording)) {
     if (giving.values.contains(name)) continue;
-    std::vector<std::string> known = giving.offered;
+    std::vector<std::string> known;
     if (written.is_markup) {
       const auto flags = flags_of_project(inspection_.files);
       if (flags->contains(name)) continue;
-      known.insert(known.end(), flags->begin(), flags->end());
+      known.assign(flags->begin(), flags->end());
     }
-    const std::string outcome = fmt::format(
-        "so it shows as typed{}{}", written.is_markup ? " unless the game sets that flag" : "",
-        did_you_mean(name, known));
+    std::string advice =
+        misspelt_value(inspection_.files, written.owner.file, name, giving.offered);
+    if (advice.empty()) advice = did_you_mean(name, known);
+    const std::string outcome =
+        fmt::format("so it shows as typed{}{}",
+                    written.is_markup ? " unless the game sets that flag" : "", advice);
     inspection_.warning(
         giving.by
             ? Place{giving.by->file, giving.by->place}.fault(fmt::format(
@@ -225,6 +252,11 @@ std::vector<ShownText> Proofreader::read(const WrittenText& written) {
               : Translator::Words{written.text.value_or(""), inspection_.project.language},
         place);
     if (found) compare_names(written, wording, place);
+    if (!written.is_markup && !written.is_speaker && looks_like_markup(wording.text)) {
+      inspection_.warning(place.fault(fmt::format(
+          R"(its tags show as typed; to have them read, add "markup": true to its {} in {})",
+          written.owner.path.starts_with("tracks") ? "track" : "step", written.owner.file)));
+    }
 
     for (const Giving& giving : givings_of(written.owner.file, wording)) {
       if (!found || !written.text) check_names(written, wording, giving, place);

@@ -13,6 +13,7 @@ struct WrittenText {
   Place owner;  // of those two fields
   bool is_markup = false;
   bool may_pause = false;
+  bool is_speaker = false;  // whose name is never markup
 };
 
 // What one language shows, with the values of one scene track or of none.

@@ -47,6 +47,9 @@ void check_paths(Inspection& inspection, const Cutscene& cutscene, const std::st
 
 // timing_rules.cpp
 void check_timing(Inspection& inspection, const SceneView& view);
+// Warns of a length under a frame, which was probably meant as seconds. `lead` starts the message.
+bool warn_if_seconds(Inspection& inspection, Time length, const Place& place,
+                     std::string_view lead = "");
 
 // placement_rules.cpp
 void check_visibility(Inspection& inspection, const SceneView& view);

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "player/cutscene/speech.hpp"
 #include "player/text/layout.hpp"
 #include "player/text/paragraph.hpp"
 #include "tools/check/proofreader.hpp"
@@ -105,6 +106,19 @@ void check_plain_glyphs(Inspection& inspection, std::string_view text, std::stri
                         std::string_view what, const Place& place) {
   if (const auto fonts = fonts_with(inspection, {}))
     check_glyphs(inspection, lay_out_spoken(text, language, *fonts), what, place);
+}
+
+void check_pauses(Inspection& inspection, const ShownText& shown, Time duration,
+                  const Place& place) {
+  if (shown.filled.pauses.empty()) return;
+  SpokenLine head;
+  head.text.pauses = shown.filled.pauses;
+  head.text.text = shown.filled.text.substr(0, head.text.pauses.back().at);
+  const Time needed = Speech(head, {}).reveal_time;
+  if (needed <= duration) return;
+  inspection.warning(place.fault(
+      fmt::format("it closes after {} ms, but the last [pause] of {} is not over until {} ms",
+                  format_ms(duration), shown.what, format_ms(needed))));
 }
 
 struct TextTrackRules {
@@ -229,19 +243,23 @@ void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
   auto fonts = fonts_with(inspection, {});
   if (!fonts) return;
   Proofreader reader(inspection, std::move(fonts));
-  const auto check = [&](const WrittenText& written, const Place& place) {
+  const auto check = [&](const WrittenText& written, const Place& place,
+                         std::optional<Time> duration = {}) {
     for (const ShownText& shown : reader.read(written)) {
       const FilledText& words = shown.filled;
       check_glyphs(inspection,
                    lay_out_spoken(words.text, words.language, reader.fonts(), words.runs()),
                    shown.what, place);
+      if (duration) check_pauses(inspection, shown, *duration, written.owner / "duration");
     }
   };
   for_each_step(cutscene, [&](const ScriptStep& step, const std::string& path) {
     const Place place{file, path};
     const auto speaker = step.speaker.empty() ? std::nullopt : std::optional(step.speaker);
-    check({speaker, step.speaker_lid, place}, place / "speaker");
-    check({step.text, step.lid, place, step.markup, /*may_pause=*/true}, place / "text");
+    check({.text = speaker, .lid = step.speaker_lid, .owner = place, .is_speaker = true},
+          place / "speaker");
+    check({step.text, step.lid, place, step.markup, /*may_pause=*/true}, place / "text",
+          step.duration);
     for (std::size_t i = 0; const ChoiceOption& option : step.options) {
       const Place own = place / fmt::format("options[{}]", i++);
       check({option.text, option.lid, own, step.markup}, own / "text");

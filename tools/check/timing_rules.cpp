@@ -1,4 +1,7 @@
-// Cues, sounds, keyframes, lines, markers and whole tracks that lie outside what holds them.
+// Cues, sounds, keyframes, lines, markers and whole tracks that lie outside what holds them, and
+// seconds that were written for milliseconds.
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "tools/check/rules.hpp"
@@ -24,10 +27,23 @@ struct TimingRules {
     return true;
   }
 
-  void check_keyframes(const auto& keyframes) const {
-    for (std::size_t i = 0; i < keyframes.size(); ++i)
+  // `in` is when what they change first shows.
+  void check_keyframes(const auto& keyframes, Time in = {}) const {
+    Time first = Time::max(), last = Time::min();
+    for (std::size_t i = 0; i < keyframes.size(); ++i) {
       warn_if_late(keyframes[i].t, fmt::format("keyframes[{}].t", i),
                    "the keyframe is never reached");
+      first = std::min(first, view.times(keyframes[i].t));
+      last = std::max(last, view.times(keyframes[i].t));
+    }
+    // Two that are close together make a jump, so only the last of all tells of seconds.
+    if (keyframes.size() < 2 ||
+        warn_if_seconds(inspection, last, place / "keyframes", "they all lie within "))
+      return;
+    if (first >= in || last > in) return;
+    warn("keyframes", fmt::format("they are over at {} ms and the track is not in until {} ms, so "
+                                  "they never play; their times are the scene's",
+                                  format_ms(last), format_ms(in)));
   }
 
   // Of a track within its group, or of a line within its track. Nothing when it never shows.
@@ -54,13 +70,32 @@ struct TimingRules {
     return std::nullopt;
   }
 
-  void check_transition(const std::optional<Transition>& passage, const char* field,
-                        Window window) const {
-    const Time length = window.out_inclusive - window.in;
+  void check_length(const Appearance& track, Window own) const {
+    // A side that it leaves unsaid is its group's.
+    const Window both = own.within(group);
+    const Time length =
+        (track.out ? own : both).out_inclusive - (track.in == TimePoint() ? both : own).in;
+    if (track.out && warn_if_seconds(inspection, length, place / "out", "the track lasts ")) return;
+
     // A track that ends a flick before the next starts is as long as it was meant to be.
-    if (!passage || passage->duration <= length + Time(1)) return;
-    warn(field, fmt::format("it takes {} ms and the track lasts {}, so the track never shows whole",
-                            format_ms(passage->duration), format_ms(length)));
+    const Time room = length + Time(1);
+    const auto check = [&](const std::optional<Transition>& passage, const char* field) {
+      const Time takes = passage ? passage->duration : Time();
+      warn_if_seconds(inspection, takes, place / field / "duration");
+      if (takes > room) {
+        warn(field,
+             fmt::format("it takes {} ms and the track lasts {}, so the track never shows whole",
+                         format_ms(takes), format_ms(length)));
+      }
+      return takes;
+    };
+    const Time coming = check(track.transition_in, "transitionIn");
+    const Time going = check(track.transition_out, "transitionOut");
+    if (std::max(coming, going) > room || coming + going <= room) return;
+    warn("transitionOut",
+         fmt::format("it overlaps transitionIn: together they take {} ms and the track lasts {}, "
+                     "so the track never shows whole",
+                     format_ms(coming + going), format_ms(length)));
   }
 
   void check_lines(const TextTrack& track, Window window) const {
@@ -85,14 +120,14 @@ struct TimingRules {
   void operator()(const Kind& track) const {
     const std::optional<Window> window = check_window(track.in, track.out, "track", "group");
     if (view.times(track.in) > view.timeline.duration) return;
-    check_keyframes(track.keyframes);
+    const Time in = window ? window->within(group).in : Time();
+    check_keyframes(track.keyframes, in);
     if (!window) return;
-    check_transition(track.transition_in, "transitionIn", *window);
-    check_transition(track.transition_out, "transitionOut", *window);
+    check_length(track, *window);
     if constexpr (std::is_base_of_v<VisualTrack, Kind>) {
       for (std::size_t i = 0; i < track.fx.size(); ++i) {
         TimingRules{inspection, view, place / entry_place(track.origin, "fx", i)}.check_keyframes(
-            track.fx[i].keyframes);
+            track.fx[i].keyframes, in);
       }
     }
     if constexpr (std::is_same_v<Kind, TextTrack>) check_lines(track, *window);
@@ -114,7 +149,26 @@ void check_source_markers(Inspection& inspection, const SceneView& view) {
   }
 }
 
+void check_loop(Inspection& inspection, const Timeline& timeline) {
+  const std::string_view lead = "the loop lasts ";
+  if (timeline.loop) {
+    warn_if_seconds(inspection, timeline.loop->period(), {timeline.file, "loopTo"}, lead);
+  } else if (timeline.loop_from) {
+    warn_if_seconds(inspection, timeline.duration - *timeline.loop_from,
+                    {timeline.file, "loopFrom"}, lead);
+  }
+}
+
 }  // namespace
+
+bool warn_if_seconds(Inspection& inspection, Time length, const Place& place,
+                     std::string_view lead) {
+  if (length <= Time::zero() || length >= std::chrono::milliseconds(17)) return false;
+  inspection.warning(place.fault(
+      fmt::format("{0}{1} ms{2} is less than a frame; for {1} seconds, write {3}", lead,
+                  format_ms(length), lead.empty() ? "" : ", which", format_ms(length * 1000))));
+  return true;
+}
 
 void check_timing(Inspection& inspection, const SceneView& view) {
   const Timeline& timeline = view.timeline;
@@ -125,6 +179,7 @@ void check_timing(Inspection& inspection, const SceneView& view) {
   if (const auto& camera = view.scene.camera)
     TimingRules{inspection, view, {timeline.file, "camera"}}.check_keyframes(camera->keyframes);
   check_source_markers(inspection, view);
+  check_loop(inspection, timeline);
   if (timeline.duration == Time::zero() && timeline.end_mode == EndMode::end &&
       !timeline.layers.empty()) {
     // Where it is nested, it holds its picture.
@@ -132,11 +187,8 @@ void check_timing(Inspection& inspection, const SceneView& view) {
     inspection.warning(
         {ErrorCode::invalid, timeline.file, "duration",
          R"(the scene lasts no time, so its tracks never show; give it a "duration")"});
-  } else if (const double ms = to_ms(timeline.duration);
-             ms > 0 && ms < 17 && view.scene.duration && !timeline.layers.empty()) {
-    inspection.warning({ErrorCode::invalid, timeline.file, "duration",
-                        fmt::format("{0} ms is less than a frame; for {0} seconds, write {1}", ms,
-                                    format_ms(timeline.duration * 1000))});
+  } else if (view.scene.duration && !timeline.layers.empty()) {
+    warn_if_seconds(inspection, timeline.duration, {timeline.file, "duration"});
   }
 }
 

@@ -209,3 +209,34 @@ TEST_CASE_METHOD(Studio, "a looping track that each lap brings on anew starts af
   }
   CHECK(frames == "...012.012.012");
 }
+
+TEST_CASE_METHOD(Studio, "a track takes the in and out that it leaves unsaid from its group") {
+  const auto in_group = [&](const std::string& fields) {
+    load(R"({"duration": 3000, "tracks": [{"kind": "group", "in": 200, "out": 2000, "tracks": [
+      {"kind": "group", "tracks": [{"transitionIn": "fade", "transitionOut": "fade", )" +
+         fields + "}]}]}]}");
+  };
+  const auto held = [&](Time time) { return std::get<SpriteItem>(list(time).items.at(2)); };
+  in_group(R"("clip": "c")");
+  CHECK(held(300ms).look.coming.shown == 0.25);
+  CHECK(held(1800ms).look.going.shown == 0.5);
+  CHECK(held(300ms).frame == 3);
+  in_group(R"("clip": "c", "in": 100, "out": 2100)");
+  CHECK(held(300ms).look.coming.shown == 0.5);
+  CHECK(held(1800ms).look.going.shown == 0.75);
+  in_group(R"("kind": "fx", "preset": "glow")");
+  CHECK(std::get<Effect>(list(300ms).items.at(2)).opacity == 0.25);
+}
+
+TEST_CASE_METHOD(Studio, "a scene with no duration has time for both transitions of a track") {
+  const auto length = [&](const std::string& group, const std::string& fields) {
+    load(R"({"tracks": [{"kind": "group", )" + group + R"("tracks": [{"kind": "rect", )" + fields +
+         R"("transitionIn": "fade", "transitionOut": {"type": "fade", "duration": 300}}]}]})");
+    return to_ms(timeline.duration);
+  };
+  CHECK(length("", "") == 700);
+  CHECK(length("", R"("in": 100,)") == 800);
+  CHECK(length(R"("in": 1000,)", "") == 1700);
+  CHECK(length("", R"("out": 500,)") == 500);
+  CHECK(length(R"("out": 500,)", "") == 500);
+}

@@ -131,7 +131,7 @@ TEST_CASE_METHOD(Nesting, "a missing scene and a cycle are errors at the track t
   put("inner", "{}");
   load(playing("iner"));
   CHECK_THAT(errors(), has_text("s.json: tracks[0].scene: scenes/iner.json"));
-  CHECK_THAT(errors(), has_text("inner.json"));
+  CHECK_THAT(errors(), has_text(R"(did you mean "inner"?)"));
 
   put("a", playing("b"));
   put("b", R"({"tracks": [{"kind": "group", "mask": {"kind": "scene", "scene": "a"}}]})");

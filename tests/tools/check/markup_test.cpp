@@ -36,7 +36,7 @@ TEST_CASE_METHOD(Checked, "a fault in authored markup is named with its place") 
   }
   SECTION("of an option") {
     put("cutscenes/x.json", R"({"steps": [{"type": "choice", "markup": true, "skipBranch": 1,
-      "text": "Well[pause=9]?", "options": [{"text": "[img=no.png]"}]}]})");
+      "text": "Well[pause=90]?", "options": [{"text": "[img=no.png]"}]}]})");
     finds_only("error: cutscenes/x.json: steps[0].options[0].text: ", "no.png");
   }
   SECTION("of a name that nothing fills") {
@@ -67,6 +67,8 @@ TEST_CASE_METHOD(Checked, "a nested text is judged with the values that it is gi
   }
   SECTION("for a name that is left out") {
     give(R"("nane": "Bo")");
+    finds_only(there, R"(so it shows as typed; for "nane", did you mean "name"?)");
+    give("");
     finds_only(there, "no value for {name} in scenes/card.json");
   }
   SECTION("from further out") {
@@ -74,6 +76,41 @@ TEST_CASE_METHOD(Checked, "a nested text is judged with the values that it is gi
     put_tracks(R"({"kind": "scene", "scene": "row", "values": {"name": "夜"}})");
     finds_only("warning: scenes/a.json: tracks[0]: ", "U+591C");
   }
+}
+
+TEST_CASE_METHOD(Checked, "tags in a text that does not read them are a warning") {
+  const std::string advice = R"(add "markup": true to its )";
+  SECTION("in a text") {
+    put_tracks(R"({"kind": "text", "text": "[b]Hi[/b]"}, {"kind": "text", "text": "[sighs] [b]"})");
+    finds_only("warning: scenes/a.json: tracks[0].text: ", advice + "track");
+  }
+  SECTION("in the translation of a line") {
+    put_tracks(R"({"kind": "text", "lines": [{"text": "Hi", "lid": "hi"}]})");
+    put("strings/de.json", R"({"hi": "[img=a.png]"})");
+    finds_only("warning: strings/de.json: hi: ", advice + "track in scenes/a.json");
+  }
+  SECTION("in a say, but for its speaker") {
+    put("cutscenes/x.json",
+        R"({"steps": [{"type": "say", "speaker": "[b]Al[/b]", "text": "[i]Hi[/i]"}]})");
+    finds_only("warning: cutscenes/x.json: steps[0].text: ", advice + "step");
+    put("cutscenes/x.json",
+        R"({"steps": [{"type": "say", "speaker": "[b]Al[/b]", "text": "Hi", "markup": true}]})");
+    finds_nothing();
+  }
+}
+
+TEST_CASE_METHOD(Checked, "a pause is in milliseconds, and must be over before its say closes") {
+  const auto put_say = [&](const std::string& text) {
+    put("cutscenes/x.json",
+        R"({"steps": [{"type": "say", "markup": true, "duration": 1000, "text": ")" + text +
+            R"("}]})");
+  };
+  put_say("a[pause=500]b");
+  finds_nothing();
+  put_say("a[pause=0.5]b");
+  finds_only("warning: cutscenes/x.json: steps[0].text: ", "for 0.5 seconds, write 500");
+  put_say("[pause=600][pause=600]b");
+  finds_only("warning: cutscenes/x.json: steps[0].duration: ", "not over until 1200 ms");
 }
 
 TEST_CASE_METHOD(Checked, "a line needs time for its plain words") {

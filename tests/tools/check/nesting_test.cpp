@@ -76,8 +76,9 @@ TEST_CASE_METHOD(Checked, "what a group, the camera or a transition brings into 
 
   put_tracks(
       in_group(R"({"clip": "c", "x": 900})", R"("x": 0,)") + "," +
-      in_group(R"({"clip": "c", "y": -500})",
-               R"("keyframes": [{"t": 7, "y": 180}, {"t": 8, "y": 780}, {"t": 9, "y": 180}],)") +
+      in_group(
+          R"({"clip": "c", "y": -500})",
+          R"("keyframes": [{"t": 107, "y": 180}, {"t": 108, "y": 780}, {"t": 109, "y": 180}],)") +
       R"(, {"clip": "c", "x": 700, "scaleX": 10}, {"clip": "c", "x": 700, "transitionIn": "slide"},)" +
       in_group(R"({"kind": "text", "text": "A ticker", "x": 630})",
                R"("mask": {"kind": "rect"},)"));
@@ -116,6 +117,12 @@ TEST_CASE_METHOD(Checked, "what hides a track or is never reached is a warning")
        ".tracks[0].tracks[0].in", "after its group is out at 500 ms"},
       {R"({"clip": "c", "out": 300, "transitionOut": "fade"})", ".transitionOut",
        "takes 400 ms and the track lasts 300"},
+      {in_group(R"({"clip": "c", "transitionIn": "fade"})", R"("in": 1700,)"),
+       ".tracks[0].transitionIn", "takes 400 ms and the track lasts 300"},
+      {R"({"clip": "c", "out": 700, "transitionIn": "fade", "transitionOut": "fade"})",
+       ".transitionOut", "together they take 800 ms and the track lasts 700"},
+      {R"({"clip": "c", "in": 900, "keyframes": [{"t": 0, "x": 0}, {"t": 500, "x": 9}]})",
+       ".keyframes", "over at 500 ms and the track is not in until 900 ms"},
       {R"({"clip": "c", "parallax": 0.5})", ".parallax", "no \"camera\""},
       {R"({"clip": "c", "fx": {"preset": "blur", "keyframes": [{"t": 2001, "opacity": 0}]}})",
        ".fx.keyframes[0].t", "never reached"},
@@ -132,7 +139,7 @@ TEST_CASE_METHOD(Checked, "what hides a track or is never reached is a warning")
 
 TEST_CASE_METHOD(Checked, "a wipe, a typewriter and a bar that grows from nothing are fine") {
   put_tracks(R"({"clip": "c", "parallax": 0, "out": 400, "transitionIn": "wipe"},
-      {"clip": "c", "keyframes": [{"t": 0, "crop": [0, 0, 1, 0]}, {"t": 9, "crop": [0, 0, 0, 0]}]},
+      {"clip": "c", "keyframes": [{"t": 0, "crop": [0, 0, 1, 0]}, {"t": 90, "crop": [0, 0, 0, 0]}]},
       {"kind": "text", "text": "a", "keyframes": [{"t": 0, "reveal": 0}, {"t": 900, "reveal": 1}]},
       {"kind": "rect", "keyframes": [{"t": 0, "size": [0, 9]}, {"t": 900, "size": [90, 9]}]})");
   finds_nothing();
@@ -169,6 +176,35 @@ TEST_CASE_METHOD(Checked, "a cycle and too many nested tracks are errors") {
   finds_nothing();
   put_tracks(times_over(201, nested_card));
   finds_only("error: scenes/a.json: tracks[200]: ", "100,000 tracks");
+}
+
+TEST_CASE_METHOD(Checked, "seconds that were written for milliseconds are a warning") {
+  const auto [track, fields, place] = GENERATE(table<std::string, std::string, std::string>({
+      {R"({"clip": "c", "transitionIn": {"type": "fade", "duration": 1.5}})", "",
+       "tracks[0].transitionIn.duration"},
+      {R"({"clip": "c", "in": 1, "out": 2.5, "transitionIn": "fade"})", "", "tracks[0].out"},
+      {R"({"clip": "c", "keyframes": [{"t": 1.5, "x": 0}, {"t": 0, "x": 9}]})", "",
+       "tracks[0].keyframes"},
+      {"", R"("loopFrom": 1, "loopTo": 2.5,)", "loopTo"},
+      {"", R"("loopFrom": "end-1.5", "endMode": "hold",)", "loopFrom"},
+  }));
+  put_tracks(track, fields);
+  finds_only("warning: scenes/a.json: " + place + ": ", "for 1.5 seconds, write 1500");
+}
+
+TEST_CASE_METHOD(Checked, "a jump, a lone keyframe and transitions that just fit are fine") {
+  put_tracks(R"({"clip": "c", "keyframes": [{"t": 0, "x": 0}, {"t": 1, "x": 9}, {"t": 17, "x": 0}]},
+      {"clip": "c", "in": 500, "keyframes": [{"t": 0, "x": 9}]},
+      {"clip": "c", "in": 500, "keyframes": [{"t": 0, "x": 9}, {"t": 600, "x": 0}]},
+      {"clip": "c", "transitionIn": {"type": "fade", "duration": 0}},
+      {"clip": "c", "out": 800, "transitionIn": "fade", "transitionOut": "fade"})");
+  finds_nothing();
+}
+
+TEST_CASE_METHOD(Checked, "a misspelt nested scene is pointed to an id") {
+  put("scenes/third.json", R"({"duration": 100})");
+  put_tracks(R"({"kind": "scene", "scene": "thrid"})");
+  finds_only("error: scenes/a.json: tracks[0].scene: ", R"(did you mean "third"?)");
 }
 
 }  // namespace flipbook::test

@@ -37,8 +37,8 @@ TEST_CASE_METHOD(Checked, "a track that never shows is a warning") {
 
 TEST_CASE_METHOD(Checked, "a track that shows only for a moment, or only in part, is fine") {
   put_tracks(R"({"clip": "c", "x": 647},
-      {"clip": "c", "keyframes": [{"t": 0, "x": -900}, {"t": 10, "x": 90000}]},
-      {"clip": "c", "keyframes": [{"t": 7, "alpha": 0}, {"t": 8, "alpha": 1}, {"t": 9, "alpha": 0}]})");
+      {"clip": "c", "keyframes": [{"t": 100, "x": -900}, {"t": 110, "x": 90000}]},
+      {"clip": "c", "keyframes": [{"t": 107, "alpha": 0}, {"t": 108, "alpha": 1}, {"t": 109, "alpha": 0}]})");
   finds_nothing();
 }
 
