@@ -93,7 +93,7 @@ TEST_CASE("without threads a piece that throws is tried again and its lane goes 
 }
 
 TEST_CASE("the last piece of a load counts as work, so that an update follows it") {
-  Executor executor(-1);
+  Executor executor(Executor::no_threads);
   executor.post(Lane::serial, [] {});
   CHECK(executor.work_for(0ms));
   CHECK_FALSE(executor.work_for(0ms));
