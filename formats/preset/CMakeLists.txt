@@ -1,4 +1,4 @@
-flipbook_part(preset USES formats)
+flipbook_part(preset SMALL USES formats)
 
 file(GLOB presets CONFIGURE_DEPENDS ${flipbook_SOURCE_DIR}/shaders/*.frag)
 flipbook_embed(flipbook_preset preset_files ${presets})

@@ -1,1 +1,1 @@
-flipbook_part(clips USES timeline image pack platform)
+flipbook_part(clips SMALL USES timeline image pack platform)

@@ -1,1 +1,1 @@
-flipbook_part(platform USES base LINKS Threads::Threads ${CMAKE_DL_LIBS})
+flipbook_part(platform SMALL USES base LINKS Threads::Threads ${CMAKE_DL_LIBS})

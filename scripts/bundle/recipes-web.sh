@@ -100,17 +100,6 @@ build_harfbuzz() {
   module harfbuzz 6.0.0 -lharfbuzz "-I$prefix/include/harfbuzz"
 }
 
-# The order that we never ask for takes all of Unicode's properties.
-build_icu() {
-  licence ICU LICENSE
-  cd source/common || return
-  sed -i 's/if(pBiDi->reorderingMode==UBIDI_REORDER_RUNS_ONLY)/if(0)/' ubidi.cpp
-  from_files icuuc "-Oz -I. -DU_COMMON_IMPLEMENTATION -DU_STATIC_IMPLEMENTATION" \
-    ubidi{,ln,_props}.cpp {ustring,utrie2,cmemory}.cpp
-  headers unicode unicode/*.h
-  module icu-uc 72.1 -licuuc -DU_STATIC_IMPLEMENTATION
-}
-
 build_ogg() {
   licence libogg COPYING
   sed -i 's/^#if 0/#if 1/; /crctable.h"/d

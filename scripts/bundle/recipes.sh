@@ -62,12 +62,13 @@ build_harfbuzz() {
   module harfbuzz 6.0.0 -lharfbuzz "-I$prefix/include/harfbuzz"
 }
 
-# Only the bidirectional algorithm, which needs none of ICU's data files.
+# Only bidi, and without the order that we never ask for, which takes all of Unicode's properties.
 build_icu() {
   licence ICU LICENSE
   cd source/common || return
-  from_files icuuc "-I. -DU_COMMON_IMPLEMENTATION -DU_STATIC_IMPLEMENTATION" \
-    ubidi{,ln,wrt,_props}.cpp {uchar,ustring,uinvchar,udataswp,utrie2,cmemory,cstring,utf_impl}.cpp
+  sed -i 's/if(pBiDi->reorderingMode==UBIDI_REORDER_RUNS_ONLY)/if(0)/' ubidi.cpp
+  from_files icuuc "-Os -I. -DU_COMMON_IMPLEMENTATION -DU_STATIC_IMPLEMENTATION" \
+    ubidi{,ln,_props}.cpp {ustring,uinvchar,udataswp,utrie2,cmemory,cstring,utf_impl}.cpp
   headers unicode unicode/*.h
   module icu-uc 72.1 -licuuc -DU_STATIC_IMPLEMENTATION
 }

@@ -20,7 +20,7 @@ constexpr std::size_t most_trials = 12;     // tracks that are hidden in turn, f
 constexpr std::size_t most_explained = 10;  // findings of one target
 
 // Its times stay, because the scene's duration and markers may depend on them.
-void hide_track(Track& track) {
+void hide_track(Scene& scene, std::size_t index) {
   std::visit(
       [](auto& each) {
         if constexpr (requires { each.alpha; }) {
@@ -31,7 +31,7 @@ void hide_track(Track& track) {
           for (FxKeyframe& key : each.keyframes) key.opacity = 0;
         }
       },
-      track);
+      const_cast<Track&>(*all_tracks(scene)[index].track));
 }
 
 double passes_a_round(Loop loop) {
@@ -185,7 +185,7 @@ class FlashSearch {
     if (changing.size() < 2 || changing.size() > most_trials) return changing;
     for (const std::size_t track : changing) {
       Scene without = scene;
-      hide_track(const_cast<Track&>(*all_tracks(without)[track].track));
+      hide_track(without, track);
       RunOptions trial = options_;
       trial.files = std::make_shared<FrozenFiles>(
           options_.files,

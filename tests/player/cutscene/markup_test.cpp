@@ -32,8 +32,8 @@ struct Reading : Playhouse {
     std::string all;
     for (const TextItem& item : items()) {
       std::string text(item.text);
-      for (auto each = item.runs.rbegin(); each != item.runs.rend(); ++each)
-        text.insert(each->end, ")").insert(each->begin, "(");
+      for (std::size_t i = item.runs.size(); i-- > 0;)
+        text.insert(item.runs[i].end, ")").insert(item.runs[i].begin, "(");
       all.append(all.empty() ? "" : "|").append(text);
     }
     return all;

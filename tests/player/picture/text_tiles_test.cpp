@@ -98,7 +98,8 @@ TEST_CASE("text that is carried along keeps its tiles and follows exactly") {
 TEST_CASE("a camera's zoom paints few resolutions and none for a round scale on its way") {
   TextBench bench;
   std::set<std::uint64_t> ids;
-  for (double zoom = 1; zoom < 2; zoom += 1.0 / 32) {
+  for (int step = 0; step < 32; ++step) {
+    const double zoom = 1 + step / 32.0;
     TextItem text = bench.item("Zoom", {{zoom, 0}, {0, zoom}});
     text.carried.reshaped = true;
     ids.insert(bench.quads(text).at(0).frame->id);
