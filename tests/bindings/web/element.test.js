@@ -417,7 +417,9 @@ test("errors are shown as text, and a retry recovers", async (t) => {
   assert.equal(await run("element.play().catch((error) => error.code)"), "not-found");
   site.files["late.fbpack"] = game;
   await button("Try again").click();
-  await tells('"scene" attribute is missing; this pack has chain, held, long, short, tall, talk, title');
+  await tells(
+    '"scene" attribute is missing; this pack has chain, held, long, short, tall, title, talk',
+  );
 
   await run(`log.length = 0; element.scene = ${JSON.stringify(hostile("Scene"))}`);
   await tells(hostile("Scene"));
