@@ -1,5 +1,8 @@
 #include "formats/clip.hpp"
 
+#include <cmath>
+#include <map>
+
 #include <fmt/core.h>
 
 #include "formats/base/limits.hpp"
@@ -150,6 +153,18 @@ std::optional<Clip> read_clip(const FileSource& files, const std::string& folder
   if (clip) return std::move(*clip);
   diagnostics.errors.push_back(clip.error());
   return std::nullopt;
+}
+
+std::vector<std::string> caption_lids(std::string_view clip_id, std::span<const Caption> captions) {
+  std::vector<std::string> lids;
+  lids.reserve(captions.size());
+  std::map<std::int64_t, int> starts;
+  for (const Caption& caption : captions) {
+    const std::int64_t start = std::llround(to_ms(caption.in));
+    lids.push_back(fmt::format("captions.{}.{}", clip_id, start));
+    if (const int count = ++starts[start]; count > 1) lids.back() += fmt::format(".{}", count);
+  }
+  return lids;
 }
 
 std::vector<Time> frame_starts(const Clip& clip) {

@@ -28,6 +28,10 @@ struct Caption {
   bool operator==(const Caption&) const = default;
 };
 
+// Its key in strings/<lang>.json. It comes from its time, so that it outlasts a change of its words
+// and a new bake. Of captions that start together, the second has ".2" after that.
+std::vector<std::string> caption_lids(std::string_view clip_id, std::span<const Caption> captions);
+
 // How to bake the clip again. A clip without one is hand-made, and no tool may replace it.
 struct ClipSource {
   std::string file;  // relative to the clip's folder; may leave the project

@@ -28,6 +28,12 @@ const codec::Shape& codec::project_shape() {
       {"include", &Packing::include, list(label_text()), "Globs of files to ship besides."},
       {"clips", &Packing::clips, named(clip_packing), "Settings for single clips, by id."},
   });
+  static const auto character = record<Character>({
+      {"name", &Character::name, label_text(), "What the box shows; else its key in the cast."},
+      {"lid", &Character::lid, label_text(), "Translates the name."},
+      {"color", &Character::color, optional(color()), "Of its name."},
+      {"portraits", &Character::portraits, named(path()), "An image for each mood."},
+  });
   static const auto instance = record<Project>({
       version(),
       {"width", &Project::width, image_side(), "The stage's width in pixels."},
@@ -37,10 +43,16 @@ const codec::Shape& codec::project_shape() {
       {"pixelArt", &Project::pixel_art, boolean(),
        "Nearest filtering by default, a stage fitted by whole multiples, and snapped positions."},
       {"tokens", &Project::tokens, named(verb), "The game's own verbs."},
+      {"cast", &Project::cast, named(character), "Who speaks in cutscenes, by speaker."},
       {"keep", &Project::keep, list(id()), "Clips that only the game's code names."},
       {"pack", &Project::pack, packing, "What sceneimport pack ships, and how."},
   });
   return instance;
+}
+
+const Character* Project::character(std::string_view speaker) const {
+  const auto found = std::ranges::find(cast, speaker, &Named<Character>::value_type::first);
+  return found == cast.end() ? nullptr : &found->second;
 }
 
 std::optional<Project> read_project(const FileSource& files, Diagnostics& diagnostics) {

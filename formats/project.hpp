@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/base/color.hpp"
 #include "formats/base/geometry.hpp"
 #include "formats/base/json.hpp"
 
@@ -53,6 +54,17 @@ struct Packing {
   bool operator==(const Packing&) const = default;
 };
 
+// One of the cast.
+struct Character {
+  std::string name;  // empty where its key in the cast serves
+  std::string lid;
+  std::optional<Color> color;    // of its name
+  Named<std::string> portraits;  // by mood
+  Origin origin;
+
+  bool operator==(const Character&) const = default;
+};
+
 inline constexpr const char* project_file = "flipbook.json";
 
 struct Project {
@@ -64,7 +76,10 @@ struct Project {
   Named<VerbDeclaration> tokens;
   std::vector<std::string> keep;
   Packing pack;
+  Named<Character> cast;
   Origin origin;
+
+  const Character* character(std::string_view speaker) const;  // null unless it is in the cast
 
   bool operator==(const Project&) const = default;
 };

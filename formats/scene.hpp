@@ -14,6 +14,7 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/time.hpp"
 #include "formats/ease.hpp"
+#include "formats/expression.hpp"
 #include "formats/project.hpp"
 #include "formats/text_style.hpp"
 #include "formats/token.hpp"
@@ -137,6 +138,7 @@ struct VisualTrack : Appearance {
   Blend blend = Blend::normal;
   std::vector<Fx> fx;
   std::vector<Keyframe> keyframes;
+  Expression when;
   Origin origin;
 
   bool operator==(const VisualTrack&) const = default;
@@ -248,6 +250,7 @@ struct RectTrack : VisualTrack {
 struct FxTrack : Fx, Appearance {
   std::string id;
   std::optional<double> z;
+  Expression when;
 
   bool operator==(const FxTrack&) const = default;
 };
@@ -275,6 +278,7 @@ struct AudioTrack {
   std::optional<Bus> bus;
   double duck_under_voice = 1;
   std::vector<VolumeKeyframe> keyframes;
+  Expression when;
   Origin origin;
 
   bool operator==(const AudioTrack&) const = default;
@@ -283,6 +287,7 @@ struct AudioTrack {
 struct Cue {
   TimePoint t;
   std::string token;
+  Expression when;
   Origin origin;
 
   bool operator==(const Cue&) const = default;
@@ -291,6 +296,7 @@ struct Cue {
 struct CueTrack {
   std::string id;
   std::vector<Cue> cues;
+  Expression when;
   Origin origin;
 
   bool operator==(const CueTrack&) const = default;
@@ -354,6 +360,7 @@ std::optional<Scene> read_scene(const FileSource& files, const std::string& path
 std::optional<Scene> read_scene(Json json, const std::string& path, Diagnostics& diagnostics);
 
 const std::string& track_id(const Track& track);
+const Expression& track_condition(const Track& track);
 const VisualTrack* as_visual(const Track& track);  // null for FX, audio and cues
 
 struct FoundTrack {

@@ -11,6 +11,7 @@ Codec<TimePoint> time_point();
 Codec<Ease> ease();
 Codec<Vec2> anchor();
 Codec<FlagValue> flag_value();
+Codec<Expression> expression();
 Codec<std::string> token_text(bool in_scene);  // where it cannot wait
 Codec<TextStyle> text_style();
 Codec<double> coordinate();

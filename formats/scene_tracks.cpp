@@ -11,7 +11,7 @@
 namespace flipbook::core::codec {
 namespace {
 
-// A track's table starts with the two fields that every kind has.
+// A track's table starts with the fields that every kind has.
 template <class T>
 Codec<T> track_record(const char* kind, const Fields<T>& own) {
   const Presence presence =
@@ -19,6 +19,7 @@ Codec<T> track_record(const char* kind, const Fields<T>& own) {
   const Fields<T> shared{
       tag("kind", kind, nullptr, presence),
       {"id", &T::id, text(), "A name for markers, captions and messages to use."},
+      {"when", &T::when, expression(), "It is left out unless this holds as the scene starts."},
   };
   return record(shared + own);
 }
@@ -320,6 +321,7 @@ Codec<CueTrack> cue_track() {
       {"t", &Cue::t, time_point(), "When it fires.", Presence::required},
       {"token", &Cue::token, token_text(true), "VERB or VERB:arg|arg|name=value.",
        Presence::required},
+      {"when", &Cue::when, expression(), "It is passed over unless this holds at its time."},
   });
   return track_record<CueTrack>("cue", {{"cues", &CueTrack::cues, list(cue), "In any order."}});
 }

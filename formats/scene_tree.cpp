@@ -26,6 +26,10 @@ const std::string& track_id(const Track& track) {
   return std::visit([](const auto& kind) -> const std::string& { return kind.id; }, track);
 }
 
+const Expression& track_condition(const Track& track) {
+  return std::visit([](const auto& kind) -> const Expression& { return kind.when; }, track);
+}
+
 const VisualTrack* as_visual(const Track& track) {
   return std::visit(
       []<class Kind>(const Kind& kind) -> const VisualTrack* {

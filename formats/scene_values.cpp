@@ -152,6 +152,17 @@ Codec<FlagValue> flag_value() {
   return flag;
 }
 
+// A bare true or 5 is taken for the expression that is spelt so.
+Codec<Expression> expression() {
+  return {{Kind::expression}, [](const Json& json, Expression& value, Reader& reader) {
+            if (!json.string() && !json.boolean() && !json.number())
+              return reader.expected(R"(an expression in quotes, such as "gold >= 10")", json);
+            const Status parsed = assign(
+                value, parse_expression(json.string() ? json.text() : format_json_line(json)));
+            if (!parsed) reader.error(parsed.error().message, parsed.error().code);
+          }};
+}
+
 Codec<std::string> token_text(bool in_scene) {
   return checked(text(), [=](const std::string& written, Reader& reader) {
     const auto token = parse_token(written);

@@ -30,6 +30,7 @@ enum class Kind {
   time_point,
   anchor,
   // These are not.
+  expression,
   whole_number,
   rate,
   object,

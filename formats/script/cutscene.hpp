@@ -9,6 +9,7 @@
 #include "formats/base/color.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/ease.hpp"
+#include "formats/expression.hpp"
 #include "formats/token.hpp"
 
 namespace flipbook::core {
@@ -35,6 +36,8 @@ struct ChoiceOption {
   std::string lid;
   std::string go_to;
   std::string if_flag;
+  Expression when;
+  bool once = false;
   Origin origin;
 
   bool operator==(const ChoiceOption&) const = default;
@@ -64,6 +67,8 @@ enum class StepType {
   label,
   go_to,
   branch,  // "if"
+  set,
+  call,
   say,
   choice,
   dialog,
@@ -102,6 +107,7 @@ struct StepTrack {
 struct ScriptStep {
   StepType type = StepType::wait;
   std::string own_type;  // for StepType::own, whose other fields are in `origin`
+  Expression when;       // an `if` branches on it; any other step is passed over
   bool parallel = false;
   Time start{};       // in a timeline
   bool pause = true;  // likewise
@@ -110,14 +116,15 @@ struct ScriptStep {
   std::optional<Ease> ease;
   std::optional<NumberOrName> speed;
 
-  std::string name;  // of a label, or the id of a dialog or a scene
+  std::string name;  // of a label, or the id of a dialog, a scene or a cutscene
   std::string go_to, otherwise;
   std::string flag;
   FlagValue equals = true;
+  Expression value;  // that `set` gives the flag
   std::string token;
 
   std::optional<std::string> text;
-  std::string lid, speaker, speaker_lid, portrait, voice;
+  std::string lid, speaker, speaker_lid, mood, portrait, voice;
   bool markup = false;
   std::vector<ChoiceOption> options;
   std::optional<NumberOrName> skip_branch;

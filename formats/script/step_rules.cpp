@@ -122,6 +122,7 @@ class StepRules {
         step.to.has_value() + !step.path.empty() + step.by.has_value() + !step.follow.empty();
     switch (step.type) {
       case StepType::branch:
+        needs(!step.flag.empty() || step.origin.json->find("when"), R"("when" or "flag")");
         return needs(!step.go_to.empty() || !step.otherwise.empty(), R"("goto" or "else")");
       case StepType::say:
         return needs(step.text || !step.lid.empty(), R"("text" or "lid")");
@@ -162,7 +163,10 @@ void for_each_step(const Cutscene& cutscene, const StepVisitor& visit) {
 
 bool goes_straight_on(const ScriptStep& step) {
   const auto jumps = [](const ChoiceOption& option) { return !option.go_to.empty(); };
-  const auto always_offered = [](const ChoiceOption& option) { return option.if_flag.empty(); };
+  const auto always_offered = [](const ChoiceOption& option) {
+    return option.if_flag.empty() && option.when.empty() && !option.once;
+  };
+  if (!step.when.empty() && step.type != StepType::branch) return true;
   switch (step.type) {
     case StepType::end:
     case StepType::go_to:

@@ -65,16 +65,22 @@ struct StepTables {
     add("end", "Goes to the end of the script.");
     add("label", "A place to jump to.", {{"name", &S::name, label_text(), "Unique.", required}});
     add("goto", "Jumps.", {{"label", &S::go_to, label_text(), "Where to.", required}});
-    add("if", "Jumps according to a flag.",
-        {{"flag", &S::flag, label_text(), "Its name.", required},
+    add("if", "Jumps according to when, or to a flag.",
+        {{"flag", &S::flag, label_text(), "Its name."},
          {"equals", &S::equals, flag_value(), "A flag that is not set equals false."},
          {"goto", &S::go_to, label_text(), "The label to go to when it does."},
          {"else", &S::otherwise, label_text(), "The label to go to when it does not."}});
+    add("set", "Gives a flag a value.",
+        {{"flag", &S::flag, label_text(), "Its name.", required},
+         {"to", &S::value, expression(), "An expression, such as gold - 10.", required}});
+    add("call", "Runs another cutscene's steps, and returns.",
+        {{"cutscene", &S::name, id(), "Its id.", required}});
   }
 
   void add_dialogue() {
     const StepFields line{
-        {"speaker", &S::speaker, text(), "The name above the box."},
+        {"speaker", &S::speaker, text(), "One of the cast; else the name above the box."},
+        {"mood", &S::mood, label_text(), "Which of the speaker's portraits shows."},
         {"speakerLid", &S::speaker_lid, label_text(), "Translates the name."},
         {"text", &S::text, optional(text()), "What is said."},
         {"lid", &S::lid, label_text(), "Translates the text."},
@@ -86,6 +92,8 @@ struct StepTables {
         {"lid", &ChoiceOption::lid, label_text(), "Translates the text."},
         {"goto", &ChoiceOption::go_to, label_text(), "A label; else the next step follows."},
         {"if", &ChoiceOption::if_flag, label_text(), "It is offered only while this flag is set."},
+        {"when", &ChoiceOption::when, expression(), "It is offered only while this holds."},
+        {"once", &ChoiceOption::once, boolean(), "Once it is taken, it is never offered again."},
     });
     const auto branch = optional(either(whole_number(1, 1000), label_text()));
     add("say", "Shows a line until advance closes it.",
@@ -172,6 +180,8 @@ struct StepTables {
   }
 
   const StepFields common{
+      {"when", &S::when, expression(),
+       "It is passed over unless this holds; an if branches on it."},
       {"parallel", &S::parallel, boolean(), "The next step starts without waiting for it."},
       {"start", &S::start, milliseconds(), "In a timeline: when it starts."},
       {"pause", &S::pause, boolean(),

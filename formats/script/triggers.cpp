@@ -1,6 +1,7 @@
 #include "formats/script/triggers.hpp"
 
 #include "formats/base/limits.hpp"
+#include "formats/scene_codecs.hpp"
 #include "formats/script/codecs.hpp"
 
 namespace flipbook::core {
@@ -34,6 +35,7 @@ Codec<Trigger> trigger_codec() {
     const Fields<T> fields{
         {"cutscene", &T::cutscene, id(), "What it plays.", needed},
         tag("on", name, doc),
+        {"when", &T::when, expression(), "It is due only while this holds too."},
         {"repeat", &T::repeat, boolean(), "It plays again on a new entry, or after its cooldown."},
         {"cooldown", &T::cooldown, milliseconds(), "The least time from its end to a repeat."}};
     tables.push_back(record(fields + own));

@@ -3,6 +3,7 @@
 
 #include "formats/base/json.hpp"
 #include "formats/base/time.hpp"
+#include "formats/expression.hpp"
 
 namespace flipbook::core {
 
@@ -17,6 +18,7 @@ struct Trigger {
   std::vector<double> zone;  // x, y, width and height
   std::string flag;
   std::string name;  // of the event
+  Expression when;
   bool repeat = false;
   Time cooldown{};  // from the cutscene's end; 0 for none
   Origin origin;

@@ -106,6 +106,8 @@ Json write(Value value) {
       return as<int>(at) == 0 ? Json() : as<int>(at);  // 0 is not stated
     case Kind::milliseconds:
       return write_ms(as<Time>(at));
+    case Kind::expression:
+      return as<Expression>(at).empty() ? Json() : as<Expression>(at).source;
     case Kind::text:
       return as<std::string>(at);
     case Kind::name:

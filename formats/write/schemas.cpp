@@ -108,6 +108,9 @@ Json schema_of(const Shape& shape) {
       return typed("string");
     case Kind::name:
       return typed("string", {{"minLength", 1}});
+    case Kind::expression:
+      return any_of({typed("string", {{"minLength", 1}, {"maxLength", max_expression_letters}}),
+                     typed("boolean"), typed("number")});
     case Kind::color:
       return matching("^#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$");
     case Kind::point:

@@ -9,10 +9,9 @@
 
 namespace flipbook::core {
 
-inline bool is_set(const Flags& flags, std::string_view name) {  // and not false, 0 or empty
+inline bool is_set(const Flags& flags, std::string_view name) {
   const auto found = flags.find(name);
-  return found != flags.end() &&
-         std::visit([]<class T>(const T& value) { return value != T(); }, found->second);
+  return found != flags.end() && is_set(found->second);
 }
 
 inline void keep_least(std::optional<Time>& least, std::optional<Time> other) {
