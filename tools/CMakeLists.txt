@@ -3,6 +3,7 @@ find_package(glfw3 3.3 REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
 
 add_subdirectory(offscreen)
+add_subdirectory(translation)
 add_subdirectory(check)
 add_subdirectory(render)
 add_subdirectory(testing)

@@ -30,6 +30,11 @@ struct PlayArguments {
   std::string report;
   std::string junit;
 
+  bool assign = false;  // of `strings`
+  std::optional<std::vector<std::string>> accept;
+  std::string export_file;
+  std::string import_file;
+
   double ui_scale = 0;  // of the editor; 0 for the display's
   std::string ui_map;
 };

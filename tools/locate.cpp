@@ -86,4 +86,10 @@ Result<Located> locate_target(const std::string& typed, const std::optional<fs::
   return Located{root, "./" + inside.generic_string()};
 }
 
+bool is_project_folder(const fs::path& path) {
+  std::error_code unknown;
+  return fs::exists(path / project_file, unknown) || fs::is_directory(path / "scenes", unknown) ||
+         fs::is_directory(path / "cutscenes", unknown);
+}
+
 }  // namespace flipbook::core

@@ -22,4 +22,6 @@ bool is_pack(const fs::path& root);  // that, or the loose form
 // For a `command` that writes into its project.
 Status refuse_pack(const fs::path& root, std::string_view command);
 
+bool is_project_folder(const fs::path& path);
+
 }  // namespace flipbook::core

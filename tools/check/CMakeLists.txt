@@ -1,1 +1,1 @@
-flipbook_part(check USES engine units write)
+flipbook_part(check USES engine translation units write)

@@ -4,7 +4,7 @@
 #include "player/text/box.hpp"
 #include "tools/check/inspection.hpp"
 #include "tools/check/scene_view.hpp"
-#include "tools/check/texts.hpp"
+#include "tools/translation/texts.hpp"
 
 namespace flipbook::core {
 

@@ -1,7 +1,7 @@
 // `sceneplay check` and `sceneplay strings`, as a user runs them.
 #include "player/platform/disk.hpp"
 #include "tests/support/folder.hpp"
-#include "tools/check/texts.hpp"
+#include "tools/translation/texts.hpp"
 
 namespace flipbook::test {
 

@@ -1,6 +1,6 @@
 // The rules for cutscenes and triggers.
 #include "tests/tools/check/checked.hpp"
-#include "tools/check/texts.hpp"
+#include "tools/translation/texts.hpp"
 
 using namespace flipbook::test;
 

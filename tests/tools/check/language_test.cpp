@@ -1,6 +1,6 @@
 // The rules that run for each language, and the strings files that serve them.
 #include "tests/tools/check/checked.hpp"
-#include "tools/check/texts.hpp"
+#include "tools/translation/texts.hpp"
 
 namespace flipbook::test {
 namespace {

@@ -1,6 +1,6 @@
 // The rules for markup, placeholders and timed lines.
 #include "tests/tools/check/checked.hpp"
-#include "tools/check/texts.hpp"
+#include "tools/translation/texts.hpp"
 
 namespace flipbook::test {
 

@@ -1,4 +1,4 @@
-#include "tools/check/texts.hpp"
+#include "tools/translation/texts.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,0 +1,1 @@
+flipbook_part(translation USES write)
