@@ -1,0 +1,1 @@
+flipbook_part(exchange SMALL USES system)

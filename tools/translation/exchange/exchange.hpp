@@ -1,0 +1,48 @@
+// The files that translators get and send back.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/base/error.hpp"
+#include "formats/base/limits.hpp"
+
+namespace flipbook::core {
+
+inline constexpr std::uint64_t max_exchange_bytes = 64 * mebibyte;
+
+// Reading gives only the id, source, translation, fuzzy, old_source and place.
+struct ExchangeRow {
+  std::string id;
+  std::optional<std::string> source;  // none when the file has no such column
+  std::string translation;
+  std::string speaker;
+  std::string where;
+  std::string note;        // for the translator: a comment in PO, and after `where` in CSV
+  bool fuzzy = false;      // PO's flag, which CSV lacks
+  std::string old_source;  // what a stale one was translated from: PO's previous msgid
+  std::string place;       // on reading: "row 7" or "line 31", for messages
+};
+
+struct Exchange {
+  std::string language;  // on reading, what a PO file's header says; else empty
+  std::string source_language;
+  std::string project;
+  std::vector<ExchangeRow> rows;
+};
+
+enum class ExchangeFormat { po, csv };
+
+Result<ExchangeFormat> exchange_format_of(const std::string& name);  // by its extension
+
+// The file's bytes.
+Result<std::string> write_exchange(const Exchange& exchange, ExchangeFormat format);
+
+// `name` is for messages.
+Result<Exchange> read_exchange(std::string_view bytes, ExchangeFormat format,
+                               const std::string& name);
+
+}  // namespace flipbook::core
