@@ -1,1 +1,2 @@
-flipbook_part(translation USES write)
+add_subdirectory(exchange)
+flipbook_part(translation USES exchange write)
