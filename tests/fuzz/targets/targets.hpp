@@ -11,6 +11,7 @@ void fuzz_png(std::string_view input);
 void fuzz_still(std::string_view input);
 void fuzz_token(std::string_view input);
 void fuzz_markup(std::string_view input);
+void fuzz_expression(std::string_view input);
 void fuzz_time(std::string_view input);
 void fuzz_scene(std::string_view input);
 void fuzz_clip(std::string_view input);
@@ -31,22 +32,25 @@ struct FuzzTarget {
   void (*run)(std::string_view input);
 };
 
-inline constexpr std::array<FuzzTarget, 16> fuzz_targets{{{"png", fuzz_png},
-                                                          {"still", fuzz_still},
-                                                          {"token", fuzz_token},
-                                                          {"markup", fuzz_markup},
-                                                          {"time", fuzz_time},
-                                                          {"scene", fuzz_scene},
-                                                          {"clip", fuzz_clip},
-                                                          {"sheet", fuzz_sheet},
-                                                          {"subtitles", fuzz_subtitles},
-                                                          {"sound_length", fuzz_sound_length},
-                                                          {"cutscene", fuzz_cutscene},
-                                                          {"triggers", fuzz_triggers},
-                                                          {"snapshot", fuzz_snapshot},
-                                                          {"zip", fuzz_zip},
-                                                          {"packed_clip", fuzz_packed_clip},
-                                                          {"shader", fuzz_shader}}};
+inline constexpr auto fuzz_targets = std::to_array<FuzzTarget>({
+    {"png", fuzz_png},
+    {"still", fuzz_still},
+    {"token", fuzz_token},
+    {"markup", fuzz_markup},
+    {"expression", fuzz_expression},
+    {"time", fuzz_time},
+    {"scene", fuzz_scene},
+    {"clip", fuzz_clip},
+    {"sheet", fuzz_sheet},
+    {"subtitles", fuzz_subtitles},
+    {"sound_length", fuzz_sound_length},
+    {"cutscene", fuzz_cutscene},
+    {"triggers", fuzz_triggers},
+    {"snapshot", fuzz_snapshot},
+    {"zip", fuzz_zip},
+    {"packed_clip", fuzz_packed_clip},
+    {"shader", fuzz_shader},
+});
 
 inline void expect(bool kept, const char* promise) {
   if (!kept) throw std::logic_error(promise);
