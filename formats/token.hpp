@@ -52,6 +52,10 @@ struct SoundSpec {
   Time from{};                // how far in it starts, counting every pass
   std::optional<Time> until;  // likewise, where it ends
   double duck = 1;            // its gain while a voice plays
+  std::string stand_in;       // for `src`, in the player's language; not in a token or a snapshot
+
+  const std::string& file() const { return stand_in.empty() ? src : stand_in; }  // that is read
+  void set_file(const std::string& path) { stand_in = path == src ? "" : path; }
 
   // What `time` of the file takes to play.
   Time at_speed(Time time) const;

@@ -26,8 +26,9 @@ std::string own_preset_path(std::string_view name) {
   return fmt::format("fx/{}{}", name, preset_extension);
 }
 
-Result<std::shared_ptr<const Preset>> load_own(const FileSource& files, std::string_view name) {
-  const std::string path = own_preset_path(name);
+Result<std::shared_ptr<const Preset>> load_own(const FileSource& files, std::string_view name,
+                                               const Locale& locale) {
+  const std::string path = locale.file(own_preset_path(name));
   Bytes bytes;
   if (Status read = read_file(files, path, max_preset_bytes, bytes); !read) return read.error();
   return parse_preset(std::string(name), path, as_letters(bytes));
@@ -35,14 +36,16 @@ Result<std::shared_ptr<const Preset>> load_own(const FileSource& files, std::str
 
 }  // namespace
 
-Result<std::shared_ptr<const Preset>> load_preset(const FileSource& files, std::string_view name) {
+Result<std::shared_ptr<const Preset>> load_preset(const FileSource& files, std::string_view name,
+                                                  const Locale& locale) {
   // The exact name goes first: it wins among names that differ in case, and needs no listing.
   const bool one_component = name.find_first_of("/\\") == std::string_view::npos;
-  if (one_component && files.size(own_preset_path(name))) return load_own(files, name);
+  if (one_component && files.size(locale.file(own_preset_path(name))))
+    return load_own(files, name, locale);
 
-  std::vector<std::string> known = list_stems(files, "fx", preset_extension);
+  std::vector<std::string> known = locale.stems(files, "fx", preset_extension);
   for (const std::string& own : known) {
-    if (equal_ignoring_case(own, name)) return load_own(files, own);
+    if (equal_ignoring_case(own, name)) return load_own(files, own, locale);
   }
   for (const EmbeddedFile& file : preset_files()) {
     known.emplace_back(file_stem(file.name));

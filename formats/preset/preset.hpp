@@ -10,6 +10,7 @@
 
 #include "formats/base/error.hpp"
 #include "formats/base/file_source.hpp"
+#include "formats/locale.hpp"
 
 namespace flipbook::core {
 
@@ -44,7 +45,8 @@ Result<std::shared_ptr<const Preset>> parse_preset(std::string name, std::string
 
 // The project's fx/<name>.frag, else the built-in one; letter case is ignored. An unknown name is
 // not_found, with no file and with the nearest valid name in the message.
-Result<std::shared_ptr<const Preset>> load_preset(const FileSource& files, std::string_view name);
+Result<std::shared_ptr<const Preset>> load_preset(const FileSource& files, std::string_view name,
+                                                  const Locale& locale = {});
 
 std::vector<std::string> builtin_preset_names();
 

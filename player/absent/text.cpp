@@ -41,7 +41,8 @@ Result<std::shared_ptr<const Font>> read_font(const FileSource& /*files*/,
 
 Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& /*files*/,
                                                   std::span<const std::string> /*style_fonts*/,
-                                                  std::span<const std::string> /*fallbacks*/) {
+                                                  std::span<const std::string> /*fallbacks*/,
+                                                  const Locale& /*locale*/) {
   return std::make_shared<const FontSet>();
 }
 

@@ -1,6 +1,7 @@
 // flipbook.h: what a project holds.
 #include "formats/base/language.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/locale.hpp"
 #include "formats/project.hpp"
 #include "player/api/c_boundary.hpp"
 
@@ -19,6 +20,7 @@ Result<std::vector<std::string>> languages_of(const FileSource& files, const Tim
     if (std::ranges::none_of(all, is_it)) all.push_back(language);
   };
   std::ranges::for_each(list_stems(files, "strings", ".json"), add);
+  std::ranges::for_each(list_locales(files), add);
   if (!shown) return all;
   for (const Sequence& clip : shown->sequences) {
     for (const auto& entry : clip.captions) add(entry.first);
@@ -29,8 +31,8 @@ Result<std::vector<std::string>> languages_of(const FileSource& files, const Tim
 Result<std::vector<std::string>> names_of(const Engine& engine, flipbook_listing listing) {
   const FileSource& files = engine.files();
   if (const Status open = engine.open_root(); !open) return open.error();
-  if (listing == FLIPBOOK_LIST_SCENES) return list_stems(files, "scenes", ".json");
-  if (listing == FLIPBOOK_LIST_CUTSCENES) return list_stems(files, "cutscenes", ".json");
+  if (listing == FLIPBOOK_LIST_SCENES) return engine.locale().stems(files, "scenes", ".json");
+  if (listing == FLIPBOOK_LIST_CUTSCENES) return engine.locale().stems(files, "cutscenes", ".json");
   if (listing != FLIPBOOK_LIST_LANGUAGES) return usage_error("there is no such listing");
   return languages_of(files, engine.director().shown_timeline());
 }
@@ -65,8 +67,10 @@ flipbook_status flipbook_read_file(flipbook_player* player, const char* path, co
       return usage_error("reading needs a path, and places for the result");
     const auto clean = project_path("", path);
     if (!clean) return usage_error(clean.error().message);
+    const std::string file = engine.locale().file(*clean);
+    if (!engine.knows_locale()) return not_arrived(file);
     Bytes content;
-    if (Status read = read_file(engine.files(), *clean, largest_file_to_read, content); !read)
+    if (Status read = read_file(engine.files(), file, largest_file_to_read, content); !read)
       return read;
     player->file = std::move(content);
     *bytes = player->file.data();

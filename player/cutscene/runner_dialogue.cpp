@@ -106,10 +106,10 @@ void ScriptRunner::announce(RunningStep& running) {
       host_->report_step(step.type == StepType::say ? EventKind::say : EventKind::choice);
   event.speaker = running.instruction->line.speaker;
   event.text = running.speech->plain_text;
-  event.voice = step.voice;
+  event.voice = running.instruction->line.voice;
   for (const std::uint32_t option : running.offered)
     event.options.push_back(running.speech->plain_options[option]);
-  host_->speak(step.voice);
+  host_->speak(running.instruction->line.voice);
 }
 
 void ScriptRunner::close_dialog(const RunningStep& running, bool skipped) {

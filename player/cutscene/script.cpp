@@ -142,6 +142,7 @@ SpokenLine ScriptResolver::line_of(const ScriptStep& step, const Place& place) {
     line.portrait_size = assets_.sequences[*line.portrait].size;
     line.stills.push_back(*line.portrait);
   }
+  line.voice = assets_.locale.file(step.voice);
   if (!step.voice.empty()) assets_.sound(step.voice, place / "voice");
   return line;
 }
@@ -150,7 +151,10 @@ std::shared_ptr<const Command> ScriptResolver::command_of(const std::string& tok
                                                           const Place& place) {
   auto command = resolve_token(token, project_, place, diagnostics);
   if (!command) return nullptr;
-  if (const SoundSpec* sound = command->sound()) assets_.sound(sound->src, place);
+  if (SoundSpec* sound = command->sound()) {
+    assets_.sound(sound->src, place);
+    sound->set_file(assets_.locale.file(sound->src));
+  }
   return std::make_shared<const Command>(std::move(*command));
 }
 

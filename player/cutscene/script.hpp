@@ -15,6 +15,7 @@ struct SpokenLine {
   std::optional<std::uint32_t> portrait;  // a sequence
   Size portrait_size;
   std::vector<std::uint32_t> stills;  // that, and its icons
+  std::string voice;                  // the file that is played
 };
 
 struct Instruction {
@@ -59,6 +60,7 @@ class ScriptResolver {
   // A step from code, for the script that was resolved before. It may add sequences and fonts.
   std::shared_ptr<const Instruction> resolve(ScriptStep step);
   const std::vector<Sequence>& sequences() const { return assets_.sequences; }
+  const Locale& locale() const { return assets_.locale; }
   std::vector<std::string> take_markup_fonts();  // that have been named since the last call
   // The images and fonts that a step's own words name, in the player's language. It opens none.
   std::vector<std::string> files_in_markup(const ScriptStep& step);

@@ -82,7 +82,7 @@ void Performance::resume(const Repairs& repairs) {
 
 void Performance::resume_voice() {
   if (const RunningStep* line = runner.dialogue(); line && !skipping())
-    venue_.soundtrack.speak(line->step().voice, venue_.step_clock.now(), line->elapsed);
+    venue_.soundtrack.speak(line->instruction->line.voice, venue_.step_clock.now(), line->elapsed);
 }
 
 std::optional<EndReason> Performance::advance() {
@@ -286,7 +286,10 @@ void Performance::finish_reload() {
   const bool same_steps = std::exchange(load, fresh)->fingerprint() == fresh->fingerprint();
   report_step(EventKind::reloaded).id = load->timeline()->id;
   if (!same_steps) return replay(replaying() ? replay_to_ : time());
+  const RunningStep* line = runner.dialogue();
+  const std::string voice = line ? line->instruction->line.voice : "";
   runner.replace(load->script());
+  if (line && line->instruction->line.voice != voice && !replaying()) resume_voice();
   foreseen_ = nullptr;
 }
 

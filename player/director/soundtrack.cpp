@@ -20,7 +20,10 @@ Soundtrack::Voice Soundtrack::start(const SoundSpec& sound, Time at, Time played
 }
 
 void Soundtrack::linger(Voice voice) {
-  if (voice.sound.loop || voice.sound.bus == Bus::music) lingering_.push_back(std::move(voice));
+  constexpr std::size_t most_ringing = 16;
+  const bool lasts = voice.sound.loop || voice.sound.bus == Bus::music;
+  if (!lasts && ringing_.size() == most_ringing) ringing_.erase(ringing_.begin());
+  (lasts ? lingering_ : ringing_).push_back(std::move(voice));
 }
 
 void Soundtrack::book(const Playback& playback, Time now) {
@@ -108,6 +111,19 @@ void Soundtrack::stop_music(Time now, Time fade) {
 void Soundtrack::speak(const std::string& path, Time now, Time played) {
   if (speech_ != 0) commands.emplace_back(StopVoice{speech_, now});
   speech_ = path.empty() ? 0 : start({.src = path, .bus = Bus::voice}, now, played).voice;
+}
+
+void Soundtrack::change_files(Time now, const std::function<bool(SoundSpec&, Time)>& change) {
+  const auto offer = [&](Voice& one) {
+    SoundSpec sound = one.sound;
+    if (!change(sound, now - one.began)) return;
+    commands.emplace_back(StopVoice{one.voice, now});
+    one.voice = start(sound, now, now - one.began, one.envelope).voice;
+    one.sound = std::move(sound);
+  };
+  if (music_) offer(*music_);
+  std::ranges::for_each(lingering_, offer);
+  std::ranges::for_each(ringing_, offer);
 }
 
 std::vector<OngoingSound> Soundtrack::ongoing(Time now) const {

@@ -1,6 +1,7 @@
 // Decides which voices sound, and tells a mixer through a list of commands.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -46,6 +47,10 @@ class Soundtrack {
   std::vector<OngoingSound> ongoing(Time now) const;
   void resume(const std::vector<OngoingSound>& sounds, Time now);  // in place of those it has
 
+  // Offers `change` each sound that no scene has booked, with how long it has played. Where that
+  // gives true, the sound goes on from there in the file that it has been given.
+  void change_files(Time now, const std::function<bool(SoundSpec&, Time played)>& change);
+
   PlaybackId music_owner() const { return music_ ? music_->owner : 0; }
   const SoundSpec* music() const { return music_ ? &music_->sound : nullptr; }
 
@@ -74,6 +79,7 @@ class Soundtrack {
   std::vector<Booking> booked_;
   std::optional<Voice> music_;
   std::vector<Voice> lingering_;  // audio tracks that were kept; the next music replaces them
+  std::vector<Voice> ringing_;    // the last few others that a verb started, which may be over
 };
 
 bool is_booked(const Command& command);

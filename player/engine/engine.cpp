@@ -28,6 +28,7 @@ Status Engine::update(Time step, Time unscaled) {
   loader_.waits_for_effects = false;
   loader_.recover_memory();
   follow(step);
+  if (sounds_may_change_) change_over_sounds();
   loader_.free_dropped();
   // Last, so that it is the frames of this very moment that are decoded first.
   has_worked_ = executor_.work_for(work_per_update);
@@ -71,8 +72,12 @@ void Engine::follow_sound() {
       audio_->send(*stop);
     } else if (const auto* steer = std::get_if<SteerVoice>(&command)) {
       audio_->send(*steer);
-    } else if (auto sound = loader_.stores.sounds.find(std::get<StartVoice>(command).sound.src)) {
+    } else if (auto sound =
+                   loader_.stores.sounds.find(std::get<StartVoice>(command).sound.file())) {
       audio_->send(StartSound{std::get<StartVoice>(command), std::move(sound)});
+      // What has yet to be loaded again still starts the sounds of the language before.
+      for (const LoadedScene* load : {shown_scene(), shown_script()})
+        sounds_may_change_ |= load && load->settings.language != loader_.settings.language;
     }
   }
   commands.clear();

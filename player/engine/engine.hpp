@@ -69,7 +69,9 @@ class Engine {
   bool revise_audio(std::size_t queued, std::size_t delay) {  // from that thread
     return audio_ && audio_->revise(queued, delay);
   }
-  LoadedSound load_sound(const std::string& path) { return loader_.stores.sounds.load(path); }
+  LoadedSound load_sound(const std::string& path) {
+    return loader_.stores.sounds.load(locale().file(path));
+  }
 
   // ---- engine_controls.cpp: what a game asks for, and when it may
   const FileSource& files() const { return *loader_.stores.files; }
@@ -110,6 +112,10 @@ class Engine {
   Result<std::string> save() const;
   Status restore(std::string_view snapshot);
 
+  // ---- engine_locale.cpp
+  const Locale& locale() const;                        // valid until the next reload
+  bool knows_locale() const { return knows_locale_; }  // else that awaits a remote pack
+
   // ---- engine_picture.cpp. Each result is valid until the next call to the engine.
   const DrawList& draw_list();
   const DrawList& last_draw_list() const { return draw_list_; }
@@ -126,6 +132,8 @@ class Engine {
  private:
   Attempt attempt() const { return Attempt(loader_.stores.remote.get()); }
   void load_again(std::span<const std::string> changed = {});
+  bool stand_in_has_arrived(SoundSpec& sound) const;  // which it gives the sound
+  void change_over_sounds();
   void report(Diagnostics found);
   void report_once(const Error& error);  // that each picture would have
   bool game_is_behind() const;
@@ -144,6 +152,9 @@ class Engine {
   std::optional<AudioOutput> audio_;
   bool silent_ = false;
   bool has_worked_ = false;  // in the last update, so that the next has something to take in
+  mutable Locale locale_;
+  mutable bool knows_locale_ = false;
+  bool sounds_may_change_ = false;  // one that plays may not be of the language
 
   Pacer pacer_;
   Outlook outlook_;  // scratch

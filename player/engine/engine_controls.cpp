@@ -33,7 +33,7 @@ Status Engine::open_root() const {
 
 Result<Target> Engine::find(std::string_view name) const {
   const Attempt finding = attempt();
-  auto target = find_target(files(), name);
+  auto target = find_target(files(), name, locale());
   if (const Status arrived = finding.status(); !arrived) return arrived.error();
   return target;
 }
@@ -51,9 +51,9 @@ Status Engine::fire(std::string_view token) {
   auto command = make_command(token, Project());
   if (!command) return usage_error(command.error().message);
   std::shared_ptr<const Sound> held;  // until the mixer has it
-  if (const SoundSpec* spec = command->sound(); spec && audio_) {
-    if (!files().has_arrived(spec->src, {})) return not_arrived(spec->src);
-    const auto sound = load_sound(spec->src);
+  if (SoundSpec* spec = command->sound(); spec && audio_) {
+    if (!stand_in_has_arrived(*spec)) return not_arrived(spec->file());
+    const auto sound = load_sound(spec->file());
     if (!sound) return sound.error();
     held = *sound;
   }
@@ -101,6 +101,8 @@ void Engine::reload(std::span<const std::string> changed) {
 
 void Engine::load_again(std::span<const std::string> changed) {
   loader_.forget(changed);
+  knows_locale_ = false;
+  sounds_may_change_ = audio_.has_value();
   direct(std::mem_fn(&Director::reload));
 }
 
@@ -205,8 +207,8 @@ Status Engine::restore(std::string_view snapshot) {
     has_arrived &= loader_.can_resolve(saved->queue[0].request);
   if (saved->scene && !saved->queue.empty())
     has_arrived &= loader_.can_resolve(saved->innermost().request);
-  for (const OngoingSound& ongoing : saved->sounds)
-    has_arrived &= !audio_ || files().has_arrived(ongoing.sound.src, {});
+  for (OngoingSound& ongoing : saved->sounds)
+    has_arrived &= !audio_ || stand_in_has_arrived(ongoing.sound);
   if (!has_arrived) return not_arrived("");
   // Held until the mixer has them. One that has gone since is no reason to lose a saved game.
   std::vector<std::shared_ptr<const Sound>> held;

@@ -12,11 +12,15 @@ namespace {
 
 // Asks for all that it names.
 bool files_have_arrived(const FileSource& files, const ScriptStep& step, ScriptResolver& resolver) {
-  bool all = files.has_arrived(step.portrait, {});
-  all &= files.has_arrived(step.voice, {});
-  for (const std::string& path : resolver.files_in_markup(step)) all &= files.has_arrived(path, {});
+  bool all = true;
+  const auto ask = [&](const std::string& path) {
+    all &= files.has_arrived(resolver.locale().file(path), {});
+  };
+  ask(step.portrait);
+  ask(step.voice);
+  std::ranges::for_each(resolver.files_in_markup(step), ask);
   if (const auto command = make_command(step.token, Project()); command && command->sound())
-    all &= files.has_arrived(command->sound()->src, {});
+    ask(command->sound()->src);
   for (const auto& track : step.tracks) {
     for (const ScriptStep& action : track.actions)
       all &= files_have_arrived(files, action, resolver);
@@ -138,7 +142,8 @@ std::shared_ptr<const Instruction> Loader::load_step(LoadedScene& load, std::str
   }
   auto instruction = load.resolver->resolve(std::move(*step));
   diagnostics.take(load.resolver->diagnostics);
-  add_markup_fonts(*stores.files, load.resolver->take_markup_fonts(), load.fonts, diagnostics);
+  add_markup_fonts(*stores.files, load.resolver->locale(), load.resolver->take_markup_fonts(),
+                   load.fonts, diagnostics);
   warn_of_absent_parts(load, {instruction.get()}, diagnostics);
 
   const std::vector<Sequence>& sequences = load.resolver->sequences();

@@ -59,12 +59,13 @@ Status find_pictures(const Timeline& timeline) {
 
 }  // namespace
 
-void add_markup_fonts(const FileSource& files, const std::vector<std::string>& paths,
-                      std::shared_ptr<const FontSet>& fonts, Diagnostics& diagnostics) {
+void add_markup_fonts(const FileSource& files, const Locale& locale,
+                      const std::vector<std::string>& paths, std::shared_ptr<const FontSet>& fonts,
+                      Diagnostics& diagnostics) {
   FontSet::ByPath found;
   for (const std::string& path : paths) {
     if (fonts->own().contains(path)) continue;
-    const auto font = read_font(files, path);
+    const auto font = read_font(files, locale.file(path));
     if (font) {
       found[path] = *font;
     } else {
@@ -176,18 +177,22 @@ void Loading::open() {
   LoadedScene& load = *load_;
   Attempt attempt(stores_.remote.get());
   const Target& target = load.request.target;
-  if (target.kind == Target::Kind::scene && target.path == load.settings.draft.file) {
+  const bool is_draft =
+      target.kind == Target::Kind::scene && target.path == load.settings.draft.file;
+  locale_ = Locale(*stores_.files, load.settings.language);
+  file_ = is_draft ? target.path : localised(target, locale_).path;
+  if (is_draft) {
     scene_ = load.settings.draft.scene;
   } else if (target.kind != Target::Kind::clip) {
-    auto json = target.is_text() ? parse_json(target.json, target.path)
-                                 : read_json(*stores_.files, target.path);
+    auto json =
+        target.is_text() ? parse_json(target.json, file_) : read_json(*stores_.files, file_);
     if (json) load.fingerprint = fingerprint_of_file(*json);
     if (!json) {
       load.diagnostics.errors.push_back(json.error());
     } else if (target.is_cutscene()) {
       cutscene_ =
-          read_cutscene(std::move(*json), target.path, load.diagnostics, load.settings.step_types);
-    } else if (auto scene = read_scene(std::move(*json), target.path, load.diagnostics)) {
+          read_cutscene(std::move(*json), file_, load.diagnostics, load.settings.step_types);
+    } else if (auto scene = read_scene(std::move(*json), file_, load.diagnostics)) {
       scene_ = std::make_shared<const Scene>(std::move(*scene));
     }
   }
@@ -201,7 +206,6 @@ void Loading::open() {
 // Resolves it without its clips, images and sounds, to learn which those are, and asks for its
 // fonts.
 void Loading::survey() {
-  const Target& target = load_->request.target;
   const ResolveContext context{
       *stores_.files, project_, load_->settings.language,
       [&](const std::string& path, bool is_clip, Diagnostics&) -> std::optional<Sequence> {
@@ -215,21 +219,21 @@ void Loading::survey() {
   Diagnostics ignored;
   std::vector<std::string> fonts = project_.fonts;
   if (scene_) {
-    const Timeline timeline = resolve_scene(*scene_, target.path, context, ignored);
+    const Timeline timeline = resolve_scene(*scene_, file_, context, ignored);
     fonts.insert(fonts.end(), timeline.fonts.begin(), timeline.fonts.end());
     fonts.insert(fonts.end(), timeline.markup_fonts.begin(), timeline.markup_fonts.end());
     for (const std::string& clip : timeline.heard_clips) wanted_sounds_.push_back(clip);
   }
   if (cutscene_) {
     const auto script =
-        ScriptResolver(context, target.path).resolve(*cutscene_, "", load_->settings.stand_ins);
+        ScriptResolver(context, file_).resolve(*cutscene_, "", load_->settings.stand_ins);
     const std::vector<std::string>& named = script->timeline.markup_fonts;
     fonts.insert(fonts.end(), named.begin(), named.end());
   }
-  for (const std::string& font : fonts) stores_.files->has_arrived(font, {});
-  if (target.kind != Target::Kind::clip) return;
-  wanted_sequences_.emplace_back(target.path, true);
-  wanted_sounds_.push_back(target.path);
+  for (const std::string& font : fonts) stores_.files->has_arrived(locale_.file(font), {});
+  if (load_->request.target.kind != Target::Kind::clip) return;
+  wanted_sequences_.emplace_back(file_, true);
+  wanted_sounds_.push_back(file_);
 }
 
 // Opens one clip or image that the survey found, or reads on in a sound. False when none is left.
@@ -240,7 +244,7 @@ bool Loading::fetch() {
     sequence = sequences_in(*stores_.files)(path, is_clip, found);
     // Until it is open, a clip's folder stands for its sound.
     if (is_clip && std::erase(wanted_sounds_, path) > 0 && sequence && sequence->audio)
-      wanted_sounds_.push_back(*sequence->audio);
+      wanted_sounds_.push_back(locale_.file(*sequence->audio));
     wanted_sequences_.pop_back();
     return true;
   }
@@ -294,7 +298,7 @@ std::shared_ptr<const Timeline> Loading::timeline_of(const ResolveContext& conte
   LoadedScene& load = *load_;
   const Target& target = load.request.target;
   if (cutscene_) {
-    ScriptResolver& resolver = load.resolver.emplace(context, target.path);
+    ScriptResolver& resolver = load.resolver.emplace(context, file_);
     load.script = resolver.resolve(std::move(*cutscene_), target.id(), load.settings.stand_ins);
     load.diagnostics.take(resolver.diagnostics);
     if (!load.request.open_ended) load.resolver.reset();
@@ -302,11 +306,11 @@ std::shared_ptr<const Timeline> Loading::timeline_of(const ResolveContext& conte
   }
   std::optional<Timeline> timeline;
   if (scene_) {
-    timeline = resolve_scene(*scene_, target.path, context, load.diagnostics);
+    timeline = resolve_scene(*scene_, file_, context, load.diagnostics);
   } else if (target.kind == Target::Kind::clip) {
-    timeline = resolve_clip(target.path, context, load.diagnostics);
+    timeline = resolve_clip(file_, context, load.diagnostics);
   } else if (target.kind == Target::Kind::scene) {
-    check_presets_of_invalid_scene(context, target.path, load.diagnostics);
+    check_presets_of_invalid_scene(context, file_, load.diagnostics);
   }
   if (!timeline) return nullptr;
   timeline->id = target.id();
@@ -318,15 +322,16 @@ void Loading::load_fonts() {
   LoadedScene& load = *load_;
   std::vector<std::string> paths = load.timeline->fonts;
   paths.insert(paths.end(), {load.settings.hint_font, load.settings.dialogue_font});
-  const std::array all{paths, project_.fonts};
+  const std::array all{paths, project_.fonts, locale_.folders()};
   if (stores_.fonts.first == all) load.fonts = stores_.fonts.second.lock();
   if (!load.fonts) {
-    const auto fonts = core::load_fonts(*stores_.files, paths, project_.fonts);
+    const auto fonts = core::load_fonts(*stores_.files, paths, project_.fonts, locale_);
     load.fonts = fonts ? *fonts : std::make_shared<const FontSet>();
     if (fonts) stores_.fonts = {all, *fonts};
     if (!fonts) load.diagnostics.errors.push_back(fonts.error());
   }
-  add_markup_fonts(*stores_.files, load.timeline->markup_fonts, load.fonts, load.diagnostics);
+  add_markup_fonts(*stores_.files, locale_, load.timeline->markup_fonts, load.fonts,
+                   load.diagnostics);
   if (const Status had = stores_.late_fonts.supply(load); !had)
     load.diagnostics.errors.push_back(had.error());
   for (const Error& warning : load.fonts->warnings()) load.diagnostics.warnings.push_back(warning);

@@ -16,14 +16,15 @@ struct Stores {
   LateFonts late_fonts;
   Scheduler scheduler{executor};
   SoundBank sounds{files};
-  // The last that were loaded, with the paths of styles and of fallbacks. For the serial lane
-  // alone.
-  std::pair<std::array<std::vector<std::string>, 2>, std::weak_ptr<const FontSet>> fonts;
+  // The last that were loaded, with the paths of styles and of fallbacks, and the locale's folders.
+  // For the serial lane alone.
+  std::pair<std::array<std::vector<std::string>, 3>, std::weak_ptr<const FontSet>> fonts;
 };
 
 // One that cannot be read is only a warning, since it may be a translation that names it.
-void add_markup_fonts(const FileSource& files, const std::vector<std::string>& paths,
-                      std::shared_ptr<const FontSet>& fonts, Diagnostics& diagnostics);
+void add_markup_fonts(const FileSource& files, const Locale& locale,
+                      const std::vector<std::string>& paths, std::shared_ptr<const FontSet>& fonts,
+                      Diagnostics& diagnostics);
 
 Litter take_apart(LoadedScenes dropped);  // for the serial lane, where their loading is over
 
@@ -61,6 +62,8 @@ class Loading {
   Next next_ = Next::open;
   bool is_open_ = false;
 
+  Locale locale_;
+  std::string file_;                    // that is read for the target
   std::shared_ptr<const Scene> scene_;  // as written
   std::optional<Cutscene> cutscene_;
   Project project_;

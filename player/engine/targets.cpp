@@ -75,7 +75,13 @@ bool target_exists(const FileSource& files, const Target& target) {
   return *files.once(target.path, [&] { return !files.list(target.path).empty(); });
 }
 
-Result<Target> find_target(const FileSource& files, std::string_view name) {
+Target localised(Target target, const Locale& locale) {
+  if (!target.is_text())
+    target.path = target.kind == Kind::clip ? locale.clip(target.path) : locale.file(target.path);
+  return target;
+}
+
+Result<Target> find_target(const FileSource& files, std::string_view name, const Locale& locale) {
   if (name.find_first_of("/\\") != std::string_view::npos || name.ends_with(".json"))
     return target_at(files, name);
   const std::string_view prefix = name.substr(0, name.find(':'));
@@ -85,7 +91,8 @@ Result<Target> find_target(const FileSource& files, std::string_view name) {
   if (const Status valid = check_id(id); !valid) return usage_error(valid.error().message);
   if (stated != target_homes.end()) return stated->target(id);
   for (const TargetHome& home : target_homes) {
-    if (Target target = home.target(id); target_exists(files, target)) return target;
+    if (Target target = home.target(id); target_exists(files, localised(target, locale)))
+      return target;
   }
   return target_homes[0].target(id);
 }

@@ -55,7 +55,7 @@ FontSet::FontSet(const std::map<std::string, std::shared_ptr<const Font>>& by_pa
   make_chains();
   for (const auto& [path, font] : by_path) {
     if (!font->has_pictures() || font->has_color()) continue;
-    warnings_.push_back({ErrorCode::unsupported, path, "",
+    warnings_.push_back({ErrorCode::unsupported, font->path(), "",
                          fmt::format("its colour glyphs are in {}, which cannot be drawn; use the "
                                      "font's CBDT or COLR v0 file instead",
                                      font->unread_colors())});
@@ -111,10 +111,15 @@ FontSet FontSet::with(BuiltInFont which, std::shared_ptr<const Font> font) const
 }
 
 std::shared_ptr<const FontSet> FontSet::with(const ByPath& more) const {
-  if (std::ranges::all_of(more, [&](const auto& font) { return own_.contains(font.first); }))
-    return nullptr;
+  const auto has = [&](const ByPath::value_type& font) {
+    const auto own = own_.find(font.first);
+    return own != own_.end() && own->second->path() == font.second->path();
+  };
+  if (std::ranges::all_of(more, has)) return nullptr;
   const auto set = std::make_shared<FontSet>(*this);
-  set->own_.insert(more.begin(), more.end());
+  for (const auto& font : more) {
+    if (!has(font)) set->own_[font.first] = font.second;
+  }
   set->make_chains();
   return set;
 }
@@ -133,14 +138,16 @@ Result<std::shared_ptr<const Font>> read_font(const FileSource& files, const std
 
 Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& files,
                                                   std::span<const std::string> style_fonts,
-                                                  std::span<const std::string> fallbacks) {
+                                                  std::span<const std::string> fallbacks,
+                                                  const Locale& locale) {
   std::map<std::string, std::shared_ptr<const Font>> by_path;
   for (const auto& paths : {style_fonts, fallbacks}) {
     for (const std::string& path : paths) {
       if (path.empty() || by_path.contains(path)) continue;
-      const auto open = [&] { return read_font(files, path); };
+      const std::string file = locale.file(path);
+      const auto open = [&] { return read_font(files, file); };
       // Every scene has the fallbacks, so those are worth keeping.
-      const auto font = std::ranges::count(fallbacks, path) > 0 ? *files.once(path, open) : open();
+      const auto font = std::ranges::count(fallbacks, path) > 0 ? *files.once(file, open) : open();
       if (!font) return font.error();
       by_path[path] = *font;
     }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "formats/base/file_source.hpp"
+#include "formats/locale.hpp"
 #include "formats/text_style.hpp"
 
 namespace flipbook::core {
@@ -71,8 +72,10 @@ class FontSet {
 Result<std::shared_ptr<const Font>> read_font(const FileSource& files, const std::string& path);
 
 // Reads and checks the files; nothing reads them again. Empty and repeated paths are passed over.
+// The set knows each font by the path that is given here, whatever stands in for it.
 Result<std::shared_ptr<const FontSet>> load_fonts(const FileSource& files,
                                                   std::span<const std::string> style_fonts,
-                                                  std::span<const std::string> fallbacks);
+                                                  std::span<const std::string> fallbacks,
+                                                  const Locale& locale = {});
 
 }  // namespace flipbook::core

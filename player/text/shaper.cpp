@@ -63,8 +63,7 @@ Shaper::Shaper(const FontSet& fonts, const TextStyle& style, TextRuns runs, std:
 
 void Shaper::add_look(const FontSet& fonts, const TextRun& run) {
   TextStyle style = style_of(run, style_);
-  if (fonts.chain_for(style).fonts[0]->path() != style.font)
-    style.font = style_.font;  // not loaded
+  if (!fonts.own().contains(style.font)) style.font = style_.font;  // not loaded
   RunLook& look = looks_.emplace_back(RunLook{
       .size = style.size, .color = run.color, .underline = style.underline, .icon = run.icon});
   for (const auto& font : fonts.chain_for(style).fonts) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "formats/project.hpp"
 #include "formats/token.hpp"
@@ -30,6 +31,7 @@ struct Command {
 
   // The sound that it starts, if any.
   const SoundSpec* sound() const;
+  SoundSpec* sound() { return const_cast<SoundSpec*>(std::as_const(*this).sound()); }
 };
 
 // Errors carry only a message.

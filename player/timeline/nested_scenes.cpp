@@ -37,7 +37,7 @@ class NestReader {
       const int depth = found.depth + (holds ? 1 : 0);
       std::optional<Bulk> inner = Bulk();
       if (nest && above + depth <= max_nesting)
-        inner = enter(scene_file(nest->scene), place / "scene", above + depth);
+        inner = enter(assets_.locale.file(scene_file(nest->scene)), place / "scene", above + depth);
       if (!inner) return std::nullopt;
       bulk = {bulk.tracks + 1 + inner->tracks, std::max(bulk.depth, depth + inner->depth)};
       if (above + bulk.depth > max_nesting) {

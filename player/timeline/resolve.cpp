@@ -168,11 +168,11 @@ void check_presets_of_invalid_scene(const ResolveContext& context, const std::st
 
 std::optional<Timeline> resolve_clip(const std::string& folder, const ResolveContext& context,
                                      Diagnostics& diagnostics) {
-  auto clip = context.open_sequence(folder, /*is_clip=*/true, diagnostics);
+  SceneAssets assets(context, diagnostics);
+  auto clip = context.open_sequence(assets.locale.clip(folder), /*is_clip=*/true, diagnostics);
   if (!clip) return std::nullopt;
   const std::string id(folder.empty() ? "clip" : file_name(folder));
   const Scene scene = scene_of_clip(id, *clip);
-  SceneAssets assets(context, diagnostics);
   assets.add_clip(id, std::move(*clip));
   const std::size_t first_error = diagnostics.errors.size();
   Timeline timeline = resolve_all(scene, folder, context, assets, diagnostics);

@@ -124,8 +124,8 @@ std::optional<Resolver::Content> Resolver::add(const AudioTrack& track, const Si
   if (track.trim_start >= *file_length) {
     diagnostics_.warnings.push_back(
         (place / "trimStart")
-            .fault(fmt::format("{} is only {} ms long, so the track is silent", track.src,
-                               format_ms(*file_length))));
+            .fault(fmt::format("{} is only {} ms long, so the track is silent",
+                               assets_.locale.file(track.src), format_ms(*file_length))));
   }
   SoundSpec sound{.src = track.src,
                   .trim_start = track.trim_start,
@@ -136,6 +136,7 @@ std::optional<Resolver::Content> Resolver::add(const AudioTrack& track, const Si
                   .loop = track.loop,
                   .bus = track.bus.value_or(Bus::music),
                   .duck = track.duck_under_voice};
+  sound.set_file(assets_.locale.file(sound.src));
   const Time at = times_(track.at);
   Envelope envelope;
   if (!track.keyframes.empty()) {
@@ -166,7 +167,7 @@ void Resolver::add_clip_sound(const SpriteTrack& track, const std::optional<Clip
     diagnostics_.warnings.push_back(place.fault("an image has no sound; add an audio track"));
     return;
   }
-  shared_.heard_clips.push_back(clip_folder(track.clip));
+  shared_.heard_clips.push_back(assets_.locale.clip(clip_folder(track.clip)));
   if (!clip) return;
   const Sequence& sequence = assets_.sequences[clip->sequence];
   if (!sequence.audio) {
@@ -187,8 +188,9 @@ void Resolver::add_clip_sound(const SpriteTrack& track, const std::optional<Clip
   if (repeats) clock.offset %= length;
   const Time round = turns ? length + sequence.starts[frames - 1] - sequence.starts[1] : Time();
 
-  const SoundSpec sound{
+  SoundSpec sound{
       .src = *sequence.audio, .length = repeats ? length : *file_length, .loop = repeats};
+  sound.set_file(assets_.locale.file(sound.src));
   const TimedCommand cue{{}, scene_audio(sound, false), heard_length(sound, *file_length)};
   const Passes passes{clock, out_, place, turns ? length : endless_sound, round};
   if (!passes.is_heard()) return;
@@ -322,6 +324,7 @@ void Resolver::order_cues() {
 std::optional<TimedCommand> Resolver::prepare(const std::string& text, const Place& place) {
   auto command = resolve_token(text, shared_.project, place, diagnostics_);
   if (!command) return std::nullopt;
+  if (SoundSpec* sound = command->sound()) sound->set_file(assets_.locale.file(sound->src));
   TimedCommand timed{.command = std::make_shared<const Command>(std::move(*command))};
   if (const SoundSpec* sound = timed.command->sound())
     timed.sound_length = heard_length(*sound, assets_.sound(sound->src, place).value_or(Time()));

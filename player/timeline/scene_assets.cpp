@@ -8,7 +8,7 @@
 namespace flipbook::core {
 
 const Timeline* SceneAssets::scene(std::string_view id) const {
-  const auto found = scenes.find(scene_file(id));
+  const auto found = scenes.find(locale.file(scene_file(id)));
   return found == scenes.end() ? nullptr : found->second.get();
 }
 
@@ -56,7 +56,7 @@ Result<std::uint32_t> SceneAssets::icon(const std::string& path) {
   const auto known = sequence_by_path_.find(path);
   if (known != sequence_by_path_.end() && known->second) return *known->second;
   Diagnostics found;
-  auto still = context_.open_sequence(path, /*is_clip=*/false, found);
+  auto still = context_.open_sequence(locale.file(path), /*is_clip=*/false, found);
   if (!still) return found.errors.empty() ? not_arrived(path) : found.errors[0];
   const auto index = static_cast<std::uint32_t>(sequences.size());
   sequence_by_path_[path] = index;
@@ -70,13 +70,14 @@ std::optional<std::uint32_t> SceneAssets::open(const std::string& path, bool is_
   if (!is_new) return entry->second;
 
   Diagnostics found;
-  if (auto opened = context_.open_sequence(path, is_clip, found)) {
+  const std::string file = is_clip ? locale.clip(path) : locale.file(path);
+  if (auto opened = context_.open_sequence(file, is_clip, found)) {
     entry->second = static_cast<std::uint32_t>(sequences.size());
     sequences.push_back(std::move(*opened));
   }
   if (!is_clip && !is_image_name(path) && !found.errors.empty() &&
       found.errors[0].code == ErrorCode::invalid) {
-    found.errors = {place.fault(path + " is not a PNG, JPEG, BMP or TGA image; bake a video with "
+    found.errors = {place.fault(file + " is not a PNG, JPEG, BMP or TGA image; bake a video with "
                                        "sceneimport, and play it as a clip")};
   }
   for (Error& error : found.errors) report(std::move(error), place);
@@ -87,7 +88,7 @@ std::optional<std::uint32_t> SceneAssets::open(const std::string& path, bool is_
 std::optional<Time> SceneAssets::sound(const std::string& path, const Place& place) {
   const auto [entry, is_new] = sounds_.try_emplace(path);
   if (!is_new) return entry->second;
-  if (const auto length = context_.sound_length(path)) {
+  if (const auto length = context_.sound_length(locale.file(path))) {
     entry->second = *length;
   } else {
     report(length.error(), place);
@@ -99,8 +100,8 @@ std::optional<Time> SceneAssets::sound(const std::string& path, const Place& pla
 std::shared_ptr<const Preset> SceneAssets::preset(const std::string& name, const Place& place) {
   const auto [entry, is_new] = presets_.try_emplace(name);
   if (!is_new) return entry->second;
-  if (const auto loaded =
-          *context_.files.once(name, [&] { return load_preset(context_.files, name); })) {
+  const auto load = [&] { return load_preset(context_.files, name, locale); };
+  if (const auto loaded = *context_.files.once(locale.key() + name, load)) {
     entry->second = *loaded;
   } else {
     report(loaded.error(), place);

@@ -1,11 +1,13 @@
 // What resolving a scene must know about other files: lengths, sizes and params. Each file is
-// opened once, and its faults are reported once.
+// opened once, and its faults are reported once. Paths are the project's own, and it opens what
+// stands in for them.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <set>
 
+#include "formats/locale.hpp"
 #include "formats/preset/preset.hpp"
 #include "player/timeline/sequence.hpp"
 
@@ -37,7 +39,9 @@ struct Place {
 class SceneAssets {
  public:
   SceneAssets(ResolveContext context, Diagnostics& diagnostics)
-      : context_(std::move(context)), diagnostics_(diagnostics) {}
+      : locale(context.files, context.language, context.project.language),
+        context_(std::move(context)),
+        diagnostics_(diagnostics) {}
 
   // Each gives nothing, with an error, when the asset cannot be used. That of a portrait or a sound
   // is minor.
@@ -59,6 +63,7 @@ class SceneAssets {
   // Makes the clip id `id` mean this clip, wherever its folder is.
   void add_clip(std::string_view id, Sequence clip);
 
+  Locale locale;
   std::vector<Sequence> sequences;
   std::set<std::string> markup_fonts;
   std::map<std::string, std::shared_ptr<const Timeline>> scenes;  // that are nested, by file

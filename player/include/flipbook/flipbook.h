@@ -339,14 +339,15 @@ typedef int32_t flipbook_listing;
 enum {
   FLIPBOOK_LIST_SCENES = 1, /* this and the next give ids */
   FLIPBOOK_LIST_CUTSCENES = 2,
-  /* The project's own, then those that have strings, or captions in the scene on screen. */
+  /* The project's own, then those with strings, a folder in locales/, or captions on screen. */
   FLIPBOOK_LIST_LANGUAGES = 3
 };
 
 /* For a menu. Both of these read the project during the call. */
 FLIPBOOK_API flipbook_status flipbook_list(flipbook_player* player, flipbook_listing listing,
                                            const char* const** names, size_t* count);
-/* A file of up to 256 MiB, such as the portrait or the voice of a line that you show yourself. */
+/* A file of up to 256 MiB, such as the portrait or the voice of a line that you show yourself.
+ * It is the one that stands in for `path` in the player's language, if locales/ has one. */
 FLIPBOOK_API flipbook_status flipbook_read_file(flipbook_player* player, const char* path,
                                                 const uint8_t** bytes, size_t* count);
 
@@ -531,7 +532,7 @@ FLIPBOOK_API flipbook_status flipbook_restore(flipbook_player* player, const cha
 
 /* ---- Settings ------------------------------------------------------------------------------- */
 
-/* What is playing changes over as soon as its strings have loaded. NULL for the project's. */
+/* What is playing changes over once its strings and files have loaded. NULL for the project's. */
 FLIPBOOK_API flipbook_status flipbook_set_language(flipbook_player* player, const char* language);
 FLIPBOOK_API flipbook_status flipbook_set_captions(flipbook_player* player, bool shown);
 /* Calms the flicker of the presets and the rewind skin. flipbook_compose passes it on as `calm`. */
