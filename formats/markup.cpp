@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/pseudo.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -18,6 +20,8 @@ constexpr std::array<std::string_view, 8> tag_names{"b",    "i",    "u",   "colo
                                                     "size", "font", "img", "pause"};
 constexpr double largest_size = 4096;  // as a style's
 constexpr double longest_pause_ms = 60'000;
+
+constexpr std::string_view markup_blanks = " \t\r\n";
 
 // The tag or placeholder that `rest` starts with, brackets included; empty when it has no end.
 std::string_view bracketed(std::string_view rest) {
@@ -42,21 +46,35 @@ std::string_view opening_of(std::string_view rest) {
 
 class MarkupParser {
  public:
-  explicit MarkupParser(std::string_view source) : rest_(source) {}
+  MarkupParser(std::string_view source, bool reads_tags, bool in_pseudo)
+      : rest_(source), reads_tags_(reads_tags), in_pseudo_(in_pseudo && !source.empty()) {}
 
   Result<Markup> run() && {
-    while (!rest_.empty()) {
-      if (const Status read = read_next(); !read) return read.error();
-    }
-    if (!open_.empty())
-      return refuse("{} is never closed; end it with [/{}]", open_.back().typed, open_.back().name);
+    // A line end at the very end adds no line, but would with a bracket after it.
+    const std::string_view tail =
+        in_pseudo_ ? rest_.substr(rest_.find_last_not_of("\r\n") + 1) : "";
+    rest_.remove_suffix(tail.size());
+    if (in_pseudo_) add("[");
+    if (const Status read = read_words(); !read) return read.error();
+    if (in_pseudo_) add("]");
+    out_.text += tail;
     return std::move(out_);
   }
 
  private:
+  using Kind = Markup::Placeholder::Kind;
+
   struct OpenTag {
     std::string_view typed, name;
     TextRun outer;  // the look to go back to
+  };
+  // The whole text, or a form of a plural. What opens in one closes in it.
+  struct Scope {
+    std::size_t depth = 0;       // of plurals
+    std::size_t plural = 0;      // the innermost, among the placeholders
+    std::size_t outer_tags = 0;  // that were open as it began
+    // Of [[ and of {{. One may be answered by ]] or }}, which is then one character too.
+    std::array<std::size_t, 2> unanswered_escapes{};
   };
 
   static Error refuse(std::string_view message, std::string_view first = {},
@@ -70,19 +88,41 @@ class MarkupParser {
     return taken;
   }
 
+  // Up to the end of the text, or to the brace that ends a form.
+  Status read_words() {
+    while (!rest_.empty() && !is_at_end_of_form()) {
+      if (Status read = read_next(); !read) return read;
+    }
+    if (open_.size() == scope_.outer_tags) return {};
+    return refuse(scope_.depth > 0 ? "{} is not closed within its form; end it with [/{}]"
+                                   : "{} is never closed; end it with [/{}]",
+                  open_.back().typed, open_.back().name);
+  }
+
+  bool is_at_end_of_form() const {
+    return scope_.depth > 0 && rest_[0] == '}' &&
+           !(scope_.unanswered_escapes[1] > 0 && rest_.starts_with("}}"));
+  }
+
   Status read_next() {
     const char first = rest_[0];
-    const bool opens = first == '[' || first == '{';
+    const bool opens = first == '{' || (first == '[' && reads_tags_);
     const bool is_doubled = rest_.size() > 1 && rest_[1] == first;
-    std::size_t& escapes = unanswered_escapes_[first == '[' || first == ']' ? 0 : 1];
+    std::size_t& escapes = scope_.unanswered_escapes[first == '[' || first == ']' ? 0 : 1];
     if (is_doubled && (opens || ((first == ']' || first == '}') && escapes > 0))) {
       opens ? ++escapes : --escapes;
-      add(take(2).substr(1));
+      add(take(2).substr(reads_tags_ ? 1 : 0));
     } else if (opens) {
-      return first == '[' ? read_tag() : read_placeholder();
+      return first == '['                      ? read_tag()
+             : reads_tags_ || scope_.depth > 0 ? read_braces()
+                                               : try_braces();
+    } else if (first == '#' && scope_.depth > 0) {
+      add_sign(is_doubled ? Kind::number_sign : Kind::number, take(is_doubled ? 2 : 1));
     } else {
       if ((first == ']' || first == '}') && escapes > 0) --escapes;
-      add(take(rest_.find_first_of("[]{}", 1)));
+      const std::string_view words =
+          take(rest_.find_first_of(scope_.depth > 0 ? "[]{}#" : "[]{}", 1));
+      in_pseudo_ ? add(pseudo_piece(words)) : add(words);
     }
     return {};
   }
@@ -100,14 +140,113 @@ class MarkupParser {
     out_.runs.back().end = out_.text.size();
   }
 
-  Status read_placeholder() {
+  void add_placeholder(Kind kind, std::string_view typed, std::string_view name) {
+    const std::size_t at = out_.text.size();
+    const auto offset = static_cast<std::size_t>(name.data() - typed.data());
+    out_.placeholders.push_back({at, at + typed.size(), at + offset, name.size(), kind});
+    add(typed);
+  }
+
+  // It stands for the number of the plural that it is in.
+  void add_sign(Kind kind, std::string_view typed) {
+    const Markup::Placeholder plural = out_.placeholders[scope_.plural];
+    const std::size_t at = out_.text.size();
+    out_.placeholders.push_back({at, at + typed.size(), plural.name_begin, plural.name_size, kind});
+    add(typed);
+  }
+
+  // Without markup, a brace that starts nothing is only a brace. No byte is read more often than
+  // plurals can nest.
+  Status try_braces() {
+    const std::string_view from = rest_;
+    const std::size_t text = out_.text.size();
+    const std::size_t placeholders = out_.placeholders.size();
+    const std::size_t forms = out_.forms.size();
+    if (read_braces()) return {};
+    rest_ = from;
+    out_.text.resize(text);
+    out_.placeholders.resize(placeholders);
+    out_.forms.resize(forms);
+    add(take(1));
+    return {};
+  }
+
+  Status read_braces() {
     const std::string_view braced = bracketed(rest_);
-    if (!is_placeholder(braced)) {
-      return refuse(R"("{}" is not a placeholder such as {{name}}; write {{{{ for a plain brace)",
-                    braced.empty() ? opening_of(rest_) : braced);
+    if (is_placeholder(braced)) {
+      const std::string_view name = braced.substr(1, braced.size() - 2);
+      if (scope_.depth > 0 && name == out_.name(out_.placeholders[scope_.plural])) {
+        add_sign(Kind::number, take(braced.size()));
+      } else {
+        add_placeholder(Kind::value, take(braced.size()), name);
+      }
+      return {};
     }
-    out_.placeholders.push_back({out_.text.size(), out_.text.size() + braced.size()});
-    add(take(braced.size()));
+    const std::string_view head = rest_.substr(0, max_markup_tag_bytes);
+    const auto fields = split_fields(head.substr(1, head.find_first_of("[]{}", 1) - 1), ',', 3);
+    const std::string_view type = fields.size() == 3 ? trim(fields[1]) : "";
+    if (type.empty() || trim(fields[0]).empty()) {
+      return refuse(
+          R"("{}" is not a placeholder such as {{name}} or {{name, plural, other {{#}}}}; )"
+          "write {{{{ for a plain brace",
+          braced.empty() ? opening_of(rest_) : braced);
+    }
+    const std::string_view name = trim(fields[0]);
+    if (type != "plural")
+      return refuse(R"("{}" cannot follow {{{}: only "plural" can)", type, name);
+    add_placeholder(Kind::plural, take(fields[0].size() + fields[1].size() + 3), name);
+    const Scope outer = scope_;
+    Status read = read_forms(name, {outer.depth + 1, out_.placeholders.size() - 1, open_.size()});
+    scope_ = outer;
+    return read;
+  }
+
+  Status read_forms(std::string_view name, const Scope& within) {
+    if (within.depth > max_plural_depth) return refuse("plurals nest past the limit of 8 deep");
+    const auto refuse_plural = [&](std::string_view fault, std::string_view form = {}) {
+      return refuse("the plural of {} {}", name, refuse(fault, form).message);
+    };
+    std::vector<Markup::Form> forms;
+    bool has_other = false;
+    for (add(take(rest_.find_first_not_of(markup_blanks))); !rest_.starts_with('}');
+         add(take(rest_.find_first_not_of(markup_blanks)))) {
+      const std::string_view typed = take(rest_.find_first_of("{}"));
+      const std::string_view key = trim(typed);
+      if (rest_.empty())
+        return refuse_plural("is never closed; end each form with }}, and then it");
+      const auto category = std::ranges::find(plural_names, key);
+      Markup::Form form;
+      if (key.starts_with('=')) form.exact = parse_decimal(key.substr(1));
+      if (category != plural_names.end()) {
+        form.category = static_cast<Plural>(category - plural_names.begin());
+      } else if (!form.exact) {
+        return refuse_plural(
+            R"(has "{}" where zero, one, two, few, many, other or a number such as =0 should be)",
+            opening_of(key));
+      }
+      if (rest_[0] != '{') return refuse_plural(R"(has no {{words}} after "{}")", key);
+      for (const Markup::Form& earlier : forms) {
+        if (earlier.category == form.category && earlier.exact == form.exact)
+          return refuse_plural(R"(has "{}" twice)", key);
+      }
+      if (forms.size() == max_plural_forms) return refuse_plural("is past the limit of 32 forms");
+      has_other |= key == "other";
+      add(typed);
+      add(take(1));
+      form.begin = out_.text.size();
+      scope_ = within;
+      if (Status read = read_words(); !read) return read;
+      form.end = out_.text.size();
+      forms.push_back(form);
+      add(take(1));
+    }
+    if (!has_other) return refuse_plural(R"(has no "other" form, which every plural needs)");
+    add(take(1));
+    Markup::Placeholder& plural = out_.placeholders[within.plural];
+    plural.end = out_.text.size();
+    plural.first_form = out_.forms.size();
+    plural.form_count = forms.size();
+    for (const Markup::Form& form : forms) out_.forms.push_back(form);
     return {};
   }
 
@@ -145,6 +284,8 @@ class MarkupParser {
   Status close(std::string_view typed, std::string_view name) {
     if (std::ranges::count(open_, name, &OpenTag::name) == 0)
       return refuse("{} closes no tag", typed);
+    if (open_.size() == scope_.outer_tags)
+      return refuse("{} is within a form of a plural, but its tag opens outside", typed);
     if (open_.back().name != name)
       return refuse("{} comes before {} is closed", typed, open_.back().typed);
     look_ = std::move(open_.back().outer);
@@ -183,12 +324,13 @@ class MarkupParser {
   }
 
   std::string_view rest_;
+  bool reads_tags_;  // else it drops nothing, and cannot fail
+  bool in_pseudo_;
   Markup out_;
   TextRun look_;
   std::vector<OpenTag> open_;
   std::size_t tags_ = 0;
-  // Of [[ and of {{. One may be answered by ]] or }}, which is then one character too.
-  std::array<std::size_t, 2> unanswered_escapes_{};
+  Scope scope_;
 };
 
 }  // namespace
@@ -201,23 +343,27 @@ std::vector<std::string> Markup::fonts() const {
   return {paths.begin(), paths.end()};
 }
 
-Markup parse_markup(std::string_view source) {
-  auto parsed = MarkupParser(source).run();
+const Markup::Form& Markup::form_for(Placeholder plural, std::string_view number,
+                                     std::string_view language) const {
+  const std::optional<double> value = parse_decimal(number);
+  const Plural category = plural_of(number, language);
+  const auto rank = [&](const Form& form) {
+    if (form.exact) return form.exact == value ? 3 : 0;
+    return form.category == category ? 2 : form.category == Plural::other ? 1 : 0;
+  };
+  return *std::ranges::max_element(forms_of(plural), {}, rank);
+}
+
+Markup parse_markup(std::string_view source, bool in_pseudo) {
+  auto parsed = MarkupParser(source, /*reads_tags=*/true, in_pseudo).run();
   if (parsed) return std::move(*parsed);
-  Markup plain = as_typed(source);
+  Markup plain = as_typed(source, in_pseudo);
   plain.fault = parsed.error().message;
   return plain;
 }
 
-Markup as_typed(std::string_view source) {
-  Markup plain{.text = std::string(source)};
-  for (std::size_t at = source.find('{'); at < source.size(); at = source.find('{', at + 1)) {
-    const std::string_view rest = source.substr(at);
-    const std::string_view braced = bracketed(rest);
-    if (is_placeholder(braced)) plain.placeholders.push_back({at, at + braced.size()});
-    if (rest.starts_with("{{")) ++at;
-  }
-  return plain;
+Markup as_typed(std::string_view source, bool in_pseudo) {
+  return std::move(*MarkupParser(source, /*reads_tags=*/false, in_pseudo).run());
 }
 
 }  // namespace flipbook::core

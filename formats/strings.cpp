@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/pseudo.hpp"
 #include "formats/record.hpp"
 
 namespace flipbook::core {
@@ -38,9 +39,15 @@ Strings read_strings(const FileSource& files, std::string_view language,
 
   const Codec<Strings::Table> shape({codec::Kind::object}, &read_translations);
   Strings strings;
+  strings.has_file = strings.is_pseudo = is_pseudo(language);
+  std::vector<std::string> names = matching_languages(language, offered);
+  if (strings.is_pseudo) {
+    for (std::string& name : matching_languages(authored, offered))
+      names.push_back(std::move(name));
+  }
   bool is_copy = false;
   const std::size_t first_error = diagnostics.errors.size();
-  for (const std::string& name : matching_languages(language, offered)) {
+  for (const std::string& name : names) {
     is_copy |= is_same_language(name, authored);
     if (std::ranges::count(present, name) == 0) continue;
     const std::string path = strings_file(name);

@@ -21,12 +21,14 @@ struct Strings {
   Table copies;             // in the project's own language
   std::string copies_file;  // the first that they come from
   bool has_file = false;    // broken or not
+  bool is_pseudo = false;   // then whatever `translations` lacks is to be made from the source
 
   // What shows for `lid`, or null. A copy gives way to the text that was authored.
   const std::string* find(std::string_view lid, bool has_authored_text = false) const;
 };
 
-// `authored` is the project's language. A file with errors, which are minor, is left out.
+// `authored` is the project's language. A file with errors, which are minor, is left out. The
+// pseudo language needs no file, and has the copies of the project's own.
 Strings read_strings(const FileSource& files, std::string_view language,
                      const std::string& authored, Diagnostics& diagnostics);
 

@@ -75,7 +75,7 @@ std::vector<std::string> ScriptResolver::take_markup_fonts() {
 std::vector<std::string> ScriptResolver::files_in_markup(const ScriptStep& step) {
   std::vector<std::string> files;
   const auto add = [&](const std::string& lid, const std::optional<std::string>& authored) {
-    const Markup markup = parse_markup(translate_.name(lid, authored.value_or("")));
+    const Markup markup = parse_markup(translate_.text(lid, authored.value_or("")));
     files.insert(files.end(), markup.images.begin(), markup.images.end());
     const std::vector<std::string> fonts = markup.fonts();
     files.insert(files.end(), fonts.begin(), fonts.end());

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "player/text/clusters.hpp"
 
 namespace flipbook::core {
@@ -42,9 +44,7 @@ void keep_named_flags(const SpokenLine& line, const Flags& flags, Flags& kept) {
       const std::string name(words.name(placeholder));
       if (kept.contains(name)) continue;
       const auto flag = flags.find(name);
-      kept[name] = flag != flags.end()
-                       ? flag->second
-                       : words.text.substr(placeholder.begin, placeholder.end - placeholder.begin);
+      kept[name] = flag != flags.end() ? flag->second : fmt::format("{{{}}}", name);
     }
   };
   keep(line.text);

@@ -48,12 +48,12 @@ bool Resolver::take_captions(const TextTrack& track, TextLayer& layer) {
   // Copies, since opening an icon moves the sequences.
   const std::string file = join_path(clip.path, "clip.json");
   const auto [language, captions] = *chosen;
+  std::vector<Translator::Words> words = shared_.translate.captions(clip, sprite.track->clip);
   for (const Caption& caption : captions) {
     const Place place{file, fmt::format("captions.{}[{}]", language, layer.lines.size())};
-    layer.lines.push_back(
-        {resolve_wording({caption.text, language, Translator::Words::Source::captions},
-                         track.markup, place, assets_, diagnostics_),
-         {caption.in, caption.out - Time(1)}});
+    layer.lines.push_back({resolve_wording(std::move(words[layer.lines.size()]), track.markup,
+                                           place, assets_, diagnostics_),
+                           {caption.in, caption.out - Time(1)}});
   }
   layer.parallax = track.parallax.value_or(0);
   const auto sets_y = [](const Keyframe& keyframe) { return keyframe.y.has_value(); };
@@ -100,7 +100,7 @@ FillValues Resolver::values_of(const SceneTrack& track, const Place& place) {
       value.text = *text;
     } else if (const auto* words = std::get_if<Translatable>(&given)) {
       auto found = shared_.translate(words->lid, words->text, place / "values" / name / "lid");
-      value = {std::move(found.text), std::move(found.language)};
+      value = {found.plain(), std::move(found.language)};
     } else {
       const auto* number = std::get_if<double>(&given);
       append_value(number ? FlagValue(*number) : FlagValue(std::get<bool>(given)), value.text);

@@ -6,7 +6,7 @@ namespace flipbook::core {
 
 Wording resolve_wording(Translator::Words words, bool is_markup, const Place& owner,
                         SceneAssets& assets, Diagnostics& diagnostics) {
-  Markup markup = is_markup ? parse_markup(words.text) : as_typed(words.text);
+  Markup markup = (is_markup ? parse_markup : as_typed)(words.text, words.in_pseudo);
   Error fault{.message = markup.fault};
   for (TextRun& run : markup.runs) {
     if (!run.font.empty()) assets.markup_fonts.insert(run.font);
@@ -31,7 +31,7 @@ Wording resolve_wording(Translator::Words words, bool is_markup, const Place& ow
         place.fault(fmt::format("the text in {} shows as typed: {}", words.language, fault.message),
                     fault.code));
   }
-  return {as_typed(words.text), std::move(words.language), is_markup};
+  return {as_typed(words.text, words.in_pseudo), std::move(words.language), is_markup};
 }
 
 }  // namespace flipbook::core

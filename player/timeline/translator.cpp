@@ -4,7 +4,14 @@
 
 #include <fmt/core.h>
 
+#include "formats/pseudo.hpp"
+#include "player/timeline/captions.hpp"
+
 namespace flipbook::core {
+
+std::string Translator::Words::plain() const {
+  return in_pseudo ? pseudo_text(text) : text;
+}
 
 Translator::Translator(const FileSource& files, const Project& project, std::string_view language,
                        Diagnostics& diagnostics)
@@ -22,6 +29,7 @@ Translator::Translator(const FileSource& files, const Project& project, std::str
   strings_ = {read, &read->first};
   std::ranges::copy(read->second.warnings, std::back_inserter(diagnostics.warnings));
   std::ranges::copy(read->second.errors, std::back_inserter(diagnostics.errors));
+  if (strings_->is_pseudo) language_ = authored_language_;
 
   // Someone who asks for "en-GB" can read a project in "en-US".
   const std::string family = authored_language_.substr(0, authored_language_.find('-'));
@@ -37,26 +45,57 @@ const std::string* Translator::find(const std::string& lid, bool has_authored_te
   return strings_->find(lid, has_authored_text);
 }
 
+// What strings/pseudo.json has is in the pseudo language already.
+Translator::Words Translator::words_of(const std::string& lid, const std::string* found,
+                                       const std::string& authored) const {
+  const bool in_pseudo = strings_->is_pseudo && !strings_->translations.contains(lid);
+  if (found) return {*found, language_, Words::Source::strings, in_pseudo};
+  return {authored, authored_language_, Words::Source::authored, in_pseudo};
+}
+
 Translator::Words Translator::operator()(const std::string& lid,
                                          const std::optional<std::string>& authored,
                                          const Place& place) {
-  if (const std::string* found = find(lid, authored.has_value()))
-    return {*found, language_, Words::Source::strings};
-  if (!authored && !lid.empty()) {
-    diagnostics_.warnings.push_back(place.fault(
-        fmt::format(R"("{}" is not in {}, and there is no "text")", lid, strings_file(language_))));
-  }
-  return {authored.value_or(lid), authored_language_};
+  const std::string* found = find(lid, authored.has_value());
+  if (found || authored || lid.empty()) return words_of(lid, found, authored.value_or(""));
+  diagnostics_.warnings.push_back(place.fault(
+      fmt::format(R"("{}" is not in {}, and there is no "text")", lid, strings_file(language_))));
+  return {lid, authored_language_};
 }
 
 std::string Translator::name(const std::string& lid, const std::string& authored) {
+  return words_of(lid, find(lid, !authored.empty()), authored).plain();
+}
+
+std::string Translator::text(const std::string& lid, const std::string& authored) {
   const std::string* found = find(lid, !authored.empty());
   return found ? *found : authored;
 }
 
 std::string Translator::skip_hint() const {
-  const std::string* hint = strings_->find(skip_hint_lid);
-  return hint ? *hint : "Hold to skip";
+  return words_of(skip_hint_lid, strings_->find(skip_hint_lid), "Hold to skip").plain();
+}
+
+std::vector<Translator::Words> Translator::captions(const Sequence& clip,
+                                                    std::string_view id) const {
+  std::vector<Words> all;
+  const auto* chosen = choose_captions(clip, language_, authored_language_);
+  if (!chosen) return all;
+  const auto& [language, list] = *chosen;
+  // Strings translate one list, and give way to any other that is in the player's language.
+  const bool is_authored = serves(language, authored_language_);
+  const bool is_source = chosen == choose_captions(clip, authored_language_, authored_language_) &&
+                         (is_authored || !serves(language, language_));
+  const std::vector<std::string> lids = caption_lids(id, list);
+  all.reserve(list.size());
+  for (const std::string& lid : lids) {
+    const std::string* found = is_source ? strings_->find(lid, is_authored) : nullptr;
+    Words& words = all.emplace_back(words_of(lid, found, list[all.size()].text));
+    if (found) continue;
+    words.language = language;
+    words.source = Words::Source::captions;
+  }
+  return all;
 }
 
 }  // namespace flipbook::core

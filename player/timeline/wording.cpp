@@ -1,6 +1,7 @@
 #include "player/timeline/wording.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -47,6 +48,14 @@ void append_number(double number, std::string& text) {
   text.append(decimals, 0, decimals.find_last_not_of('0') + 1);
 }
 
+// What a value that is no number counts as in a plural; null for one that shows as it is. A line of
+// dialogue keeps a flag that is not set as its placeholder.
+const char* number_meant_by(std::string_view value, std::string_view name) {
+  const bool is_unset =
+      value.starts_with('{') && value.ends_with('}') && value.substr(1, value.size() - 2) == name;
+  return value.empty() || value == "false" || is_unset ? "0" : value == "true" ? "1" : nullptr;
+}
+
 }  // namespace
 
 void append_value(const FlagValue& value, std::string& text) {
@@ -64,26 +73,40 @@ class FilledText::Filler {
   std::size_t reach(std::size_t position) {
     while (pause_ < wording_.pauses.size() && wording_.pauses[pause_].at <= position) {
       const auto [at, length] = wording_.pauses[pause_++];
-      out_.pauses.push_back({fill_to(at), length});
+      const std::size_t filled = fill_to(at);
+      if (copied_ == at) out_.pauses.push_back({filled, length});  // else its form is passed over
     }
     return fill_to(position);
   }
 
  private:
+  using Kind = Markup::Placeholder::Kind;
+
+  // Of a plural whose form is being copied.
+  struct Ends {
+    std::size_t form = 0;
+    std::size_t plural = 0;
+  };
+
   std::size_t fill_to(std::size_t position) {
     const std::vector<Markup::Placeholder>& all = wording_.placeholders;
     for (; placeholder_ < all.size() && all[placeholder_].begin < position; ++placeholder_) {
-      copy_to(all[placeholder_].begin);
-      if (out_.text.size() < max_filled_bytes && fill(all[placeholder_]))
-        copied_ = all[placeholder_].end;
+      const Markup::Placeholder& next = all[placeholder_];
+      copy_to(next.begin);
+      if (copied_ == next.begin && out_.text.size() < max_filled_bytes) fill(next);
     }
     copy_to(position);
     return out_.text.size();
   }
 
+  // It leaves out what follows a form in its plural, and so may come to rest past `position`.
   void copy_to(std::size_t position) {
-    out_.text.append(wording_.text, copied_, position - copied_);
-    copied_ = position;
+    while (copied_ < position) {
+      const bool leaves_form = depth_ > 0 && open_[depth_ - 1].form < position;
+      const std::size_t end = leaves_form ? open_[depth_ - 1].form : position;
+      out_.text.append(wording_.text, copied_, end - copied_);
+      copied_ = leaves_form ? open_[--depth_].plural : end;
+    }
   }
 
   const FillValue* value_of(std::string_view name) const {
@@ -94,26 +117,45 @@ class FilledText::Filler {
     return nullptr;
   }
 
-  bool fill(Markup::Placeholder placeholder) {
-    const std::string_view name = wording_.name(placeholder);
-    const bool stands_alone = placeholder.end - placeholder.begin == wording_.text.size();
-    std::string& so_far = out_.text;
-    const std::size_t begin = so_far.size();
+  // Adds what a name stands for. False when nothing has it.
+  bool append(std::string_view name) {
     if (const FillValue* value = value_of(name)) {
-      so_far += value->text;
-      if (stands_alone && begin == 0 && !value->language.empty()) out_.language = value->language;
+      out_.text += value->text;
     } else if (flags_ && wording_.reads_flags && flags_->contains(name)) {
-      append_value(flags_->find(name)->second, so_far);
+      append_value(flags_->find(name)->second, out_.text);
     } else {
       return false;
     }
-    const std::string_view filled = std::string_view(so_far).substr(begin);
-    if (stands_alone || filled.empty() || has_leftward(filled) == is_leftward_) return true;
-    so_far.insert(begin, first_strong_isolate);
-    out_.marks.push_back(begin);
-    out_.marks.push_back(so_far.size());
-    so_far += pop_isolate;
     return true;
+  }
+
+  void fill(const Markup::Placeholder& placeholder) {
+    const std::string_view name = wording_.name(placeholder);
+    std::string& so_far = out_.text;
+    const std::size_t begin = so_far.size();
+    const bool counts = placeholder.kind != Kind::value;
+    if (!append(name) && !(counts && wording_.reads_flags)) return;
+    const auto filled = [&] { return std::string_view(so_far).substr(begin); };
+    if (const char* number = counts ? number_meant_by(filled(), name) : nullptr)
+      so_far.replace(begin, std::string::npos, number);
+    copied_ = placeholder.end;
+
+    if (placeholder.kind == Kind::plural) {
+      const Markup::Form& form = wording_.form_for(placeholder, filled(), wording_.language);
+      so_far.resize(begin);
+      open_[depth_++] = {form.end, placeholder.end};
+      copied_ = form.begin;
+    } else if (placeholder.kind == Kind::number_sign) {
+      so_far.replace(begin, std::string::npos, "#");
+    } else if (placeholder.end - placeholder.begin == wording_.text.size()) {
+      const FillValue* value = value_of(name);
+      if (begin == 0 && value && !value->language.empty()) out_.language = value->language;
+    } else if (!filled().empty() && has_leftward(filled()) != is_leftward_) {
+      so_far.insert(begin, first_strong_isolate);
+      out_.marks.push_back(begin);
+      out_.marks.push_back(so_far.size());
+      so_far += pop_isolate;
+    }
   }
 
   const Wording& wording_;
@@ -124,6 +166,8 @@ class FilledText::Filler {
   std::size_t copied_ = 0;  // bytes of the wording
   std::size_t placeholder_ = 0;
   std::size_t pause_ = 0;
+  std::array<Ends, max_plural_depth> open_;
+  std::size_t depth_ = 0;
 };
 
 void FilledText::clear() {
