@@ -32,7 +32,7 @@ const flipbook_dialogue* StageView::set_dialogue(const RunningStep& open) {
                open.instruction->line.speaker.c_str(),
                speech.plain_text.c_str(),
                speech.revealed(open.read).plain,
-               open.step().portrait.c_str(),
+               open.instruction->line.role.portrait.c_str(),
                options_.size(),
                options_.data(),
                options_.empty() ? 0 : static_cast<std::int32_t>(open.cursor) + 1};

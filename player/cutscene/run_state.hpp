@@ -1,6 +1,8 @@
 // All that changes while a cutscene runs. It is plain data, so a snapshot is a copy of it.
 #pragma once
 
+#include <algorithm>
+
 #include "player/cutscene/likeness.hpp"
 #include "player/cutscene/speech.hpp"
 #include "player/cutscene/way.hpp"
@@ -33,6 +35,8 @@ struct RunningStep {
   double speed = 0;  // of a route
 
   Time read{};                         // unscaled, since its dialogue opened
+  Time unheard{};                      // of `elapsed`, what its voice has not kept up with
+  Time lingered{};                     // unscaled, of auto-advance's delay
   std::vector<std::uint32_t> offered;  // options
   Flags named;                         // those that its line names, as they were when it opened
   bool announced = false;
@@ -47,6 +51,7 @@ struct RunningStep {
   bool held = false;  // by the stopped clock of its timeline; or it is that timeline
 
   const ScriptStep& step() const { return *instruction->step; }
+  Time heard() const { return std::max(elapsed - unheard, Time()); }  // of its voice
   Time reveal_time() const { return speech ? speech->reveal_time : Time(); }
   // Whether the scheduler could have made this. A snapshot comes from a file that anyone may edit.
   bool is_possible() const;

@@ -48,6 +48,7 @@ class ScriptHost {
   virtual Event& report_step(EventKind kind) = 0;
   virtual void fire_step(const std::shared_ptr<const Command>& command, bool skipped) = 0;
   virtual void speak(const std::string& voice) = 0;  // stops the one before; empty for silence
+  virtual void note_line(const RunningStep& line, const ChoiceOption* chosen) = 0;  // see Backlog
   virtual OwnStepType* own_type(const std::string& name) const = 0;
   virtual Time scene_time_left() const = 0;  // 0 when none plays, or it holds
 
@@ -78,7 +79,8 @@ class ScriptRunner {
 
   // ---- Input. Call settle() after each.
   void advance();
-  bool reveal();  // shows the whole line; false when there was no more to show
+  bool reveal();      // shows the whole line; false when there was no more to show
+  void close_line();  // for auto-advance, which is no way out of a loop
   void move_selection(int by);
   Status choose(int number);  // from 1, among those on offer
   Status finish_dialog(const std::string& label);
@@ -108,7 +110,8 @@ class ScriptRunner {
 
   const Script& script() const { return *script_; }
   const RunState& state() const { return state_; }
-  const RunningStep* dialogue() const;    // the open say, choice or dialog
+  const RunningStep* dialogue() const;  // the open say, choice or dialog
+  RunningStep* dialogue();
   const RunningStep* input_wait() const;  // the open waitForInput
   bool awaits_advance() const;  // to close a line that is all there, or to end an input wait
   // With `watches_laps`: it has come round to where it was, and only an input can change that.

@@ -32,6 +32,10 @@ const RunningStep* ScriptRunner::dialogue() const {
   return first_open(state_.running, uses_box);
 }
 
+RunningStep* ScriptRunner::dialogue() {
+  return first_open(state_.running, uses_box);
+}
+
 const RunningStep* ScriptRunner::input_wait() const {
   return first_open(state_.running, is_input_wait);
 }
@@ -104,12 +108,16 @@ void ScriptRunner::announce(RunningStep& running) {
   }
   Event& event =
       host_->report_step(step.type == StepType::say ? EventKind::say : EventKind::choice);
-  event.speaker = running.instruction->line.speaker;
+  const SpokenLine& line = running.instruction->line;
+  event.speaker = line.speaker;
+  event.role = line.role;
   event.text = running.speech->plain_text;
-  event.voice = running.instruction->line.voice;
+  event.voice = line.voice;
   for (const std::uint32_t option : running.offered)
     event.options.push_back(running.speech->plain_options[option]);
-  host_->speak(running.instruction->line.voice);
+  running.unheard = running.elapsed;
+  host_->speak(line.voice);
+  host_->note_line(running, nullptr);
 }
 
 void ScriptRunner::close_dialog(const RunningStep& running, bool skipped) {
@@ -124,6 +132,7 @@ void ScriptRunner::pick(RunningStep& running, std::uint32_t option) {
   event.option = static_cast<int>(option) + 1;
   event.text = running.speech->plain_options[option];
   event.skipped = state_.skipping;
+  if (running.announced) host_->note_line(running, &running.step().options[option]);
   trace_of(*running.instruction).outcome = option + 1;
   running.phase = Phase::done;
   jump(*running.instruction, running.step().options[option].go_to);
@@ -158,6 +167,13 @@ void ScriptRunner::advance() {
   } else if (type != StepType::dialog || script_->stand_ins) {
     open->phase = Phase::done;
   }
+}
+
+void ScriptRunner::close_line() {
+  RunningStep* open = dialogue();
+  if (!open || open->step().type != StepType::say) return;
+  open->phase = Phase::done;
+  jumps_now_.clear();  // it took time, though the game's may have stood still
 }
 
 void ScriptRunner::move_selection(int by) {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/sort.hpp"
+#include "formats/script/cast.hpp"
 #include "player/cutscene/likeness.hpp"
 #include "player/timeline/resolve_wording.hpp"
 
@@ -120,7 +121,7 @@ Instruction ScriptResolver::instruction_of(const ScriptStep& step, const std::st
 }
 
 SpokenLine ScriptResolver::line_of(const ScriptStep& step, const Place& place) {
-  SpokenLine line{translate_.name(step.speaker_lid, step.speaker)};
+  SpokenLine line;
   const auto wording = [&](const auto& owner, const Place& where) {
     Wording words = resolve_wording(translate_(owner.lid, owner.text, where / "lid"), step.markup,
                                     where, assets_, diagnostics);
@@ -137,14 +138,35 @@ SpokenLine ScriptResolver::line_of(const ScriptStep& step, const Place& place) {
     if (line.text.text.empty() && line.options[i].language == translate_.language())
       line.language = translate_.language();
   }
-  if (!step.portrait.empty()) line.portrait = assets_.portrait(step.portrait, place / "portrait");
-  if (line.portrait) {
-    line.portrait_size = assets_.sequences[*line.portrait].size;
-    line.stills.push_back(*line.portrait);
-  }
+  cast(step, place, line);
   line.voice = assets_.locale.file(step.voice);
-  if (!step.voice.empty()) assets_.sound(step.voice, place / "voice");
+  if (!step.voice.empty())
+    line.voice_length = assets_.sound(step.voice, place / "voice").value_or(Time());
   return line;
+}
+
+void ScriptResolver::cast(const ScriptStep& step, const Place& place, SpokenLine& line) {
+  std::string lid = step.speaker_lid;
+  const Portrait portrait = portrait_of(step, project_);
+  line.role = {.mood = step.mood, .portrait = assets_.locale.file(portrait.path)};
+  if (const Character* character = project_.character(step.speaker)) {
+    line.role.cast = step.speaker;
+    line.role.color = character->color;
+    line.speaker = translate_.name(lid.empty() ? character->lid : lid, character->name);
+    lid.clear();
+  }
+  if (line.speaker.empty()) line.speaker = translate_.name(lid, step.speaker);
+
+  if (auto fault = mood_fault(step, project_))
+    diagnostics.warnings.push_back((place / "mood").fault(std::move(*fault)));
+  if (portrait.path.empty()) return;
+  const std::string cast_file = project_file;
+  line.portrait = assets_.portrait(portrait.path, portrait.cast_place.empty()
+                                                      ? place / "portrait"
+                                                      : Place{cast_file, portrait.cast_place});
+  if (!line.portrait) return;
+  line.portrait_size = assets_.sequences[*line.portrait].size;
+  line.stills.push_back(*line.portrait);
 }
 
 std::shared_ptr<const Command> ScriptResolver::command_of(const std::string& token,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "player/cutscene/stage.hpp"
+#include "player/timeline/event.hpp"
 #include "player/timeline/resolve.hpp"
 
 namespace flipbook::core {
@@ -16,6 +17,8 @@ struct SpokenLine {
   Size portrait_size;
   std::vector<std::uint32_t> stills;  // that, and its icons
   std::string voice;                  // the file that is played
+  Time voice_length{};                // 0 when there is none, or it cannot be read
+  Role role;
 };
 
 struct Instruction {
@@ -64,12 +67,14 @@ class ScriptResolver {
   std::vector<std::string> take_markup_fonts();  // that have been named since the last call
   // The images and fonts that a step's own words name, in the player's language. It opens none.
   std::vector<std::string> files_in_markup(const ScriptStep& step);
+  const Project& project() const { return project_; }
 
   Diagnostics diagnostics;  // the owner empties it
 
  private:
   Instruction instruction_of(const ScriptStep& step, const std::string& place);
   SpokenLine line_of(const ScriptStep& step, const Place& place);
+  void cast(const ScriptStep& step, const Place& place, SpokenLine& line);
   std::shared_ptr<const Command> command_of(const std::string& token, const Place& place);
   void dress_stand_ins(Script& script);
 

@@ -26,7 +26,12 @@ Speech::Speech(const SpokenLine& line, const Flags& flags) {
     const std::size_t marks = std::ranges::lower_bound(text.marks, end) - text.marks.begin();
     const std::size_t plain = end - marks * icon_mark.size();
     const bool is_icon = text.text.compare(last.drawn, icon_mark.size(), icon_mark) == 0;
-    if (plain > last.plain || is_icon) reveal_time += time_per_character;
+    if (plain > last.plain || is_icon) {
+      reveal_time += time_per_character;
+      // From U+0900 on: the scripts of South and East Asia, emoji and icons.
+      const bool is_syllable = text.text.compare(last.drawn, 2, "\xe0\xa4") >= 0;
+      reading_time += is_syllable ? time_to_read_syllable : time_to_read_letter;
+    }
     last = strokes.emplace_back(Stroke{reveal_time, end, plain});
   }
   wait_before(SIZE_MAX);

@@ -291,6 +291,9 @@ std::optional<Time> Director::time_to_turning_point() const {
   }
   if (!performance_) return least;
   keep_least(least, performance_->runner.due());
+  const Performance::Countdown left = performance_->countdown();
+  keep_least(least, left.voice);
+  keep_least(least, left.reading);
   if (const RunningStep* open = performance_->runner.dialogue()) {
     const Time unread = open->reveal_time() - open->read;
     if (unread > Time::zero()) keep_least(least, unread);

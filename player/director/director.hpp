@@ -12,6 +12,8 @@ namespace flipbook::core {
 
 inline constexpr int max_starts_at_once = 1000;
 inline constexpr int max_fast_forward = 100;
+inline constexpr Time usual_auto_advance = std::chrono::seconds(1);
+inline constexpr Time max_auto_advance = std::chrono::minutes(10);
 inline constexpr Time max_step = std::chrono::days(30);
 
 class Director final : private Venue {
@@ -81,7 +83,7 @@ class Director final : private Venue {
 
   bool paused = false;
   using Venue::events, Venue::soundtrack, Venue::triggers, Venue::flags, Venue::set_flag;
-  using Venue::ignores_loops;
+  using Venue::ignores_loops, Venue::backlog, Venue::auto_advance;
   using Venue::world, Venue::own_types, Venue::halt_at_repeat, Venue::plays_one;
 
  private:

@@ -42,10 +42,6 @@ void Performance::fire_step(const std::shared_ptr<const Command>& command, bool 
   if (venue_.act(*command, id)) screen_.load_ahead();
 }
 
-void Performance::speak(const std::string& voice) {
-  if (!replaying()) venue_.soundtrack.speak(voice, venue_.step_clock.now());
-}
-
 OwnStepType* Performance::own_type(const std::string& name) const {
   const auto found = venue_.own_types.find(name);
   return found == venue_.own_types.end() ? nullptr : found->second.get();
@@ -63,6 +59,7 @@ void Performance::start(SceneLoad::Stage stage) {
   const Timeline& timeline = runner.script().timeline;
   screen_.script = &runner;
   report_step(EventKind::start).id = timeline.id;
+  venue_.backlog.current = 0;
   go_live();
   if (stage == SceneLoad::Stage::failed) runner.fail();
   runner.set_stage(world_before_);
@@ -78,11 +75,6 @@ void Performance::resume(const Repairs& repairs) {
   screen_.script = &runner;
   runner.fast_forward = venue_.step_clock.fast_forward > 1;
   runner.resume(repairs);
-}
-
-void Performance::resume_voice() {
-  if (const RunningStep* line = runner.dialogue(); line && !skipping())
-    venue_.soundtrack.speak(line->instruction->line.voice, venue_.step_clock.now(), line->elapsed);
 }
 
 std::optional<EndReason> Performance::advance() {
@@ -111,8 +103,10 @@ std::optional<EndReason> Performance::advance() {
     } else if (venue_.skip_input.full()) {
       venue_.skip_input.use_up();
       static_cast<void>(take({Gesture::Kind::skip}));
+    } else if (countdown().is_over()) {
+      static_cast<void>(take({Gesture::Kind::close}));
     } else if (!venue_.step_clock.spent()) {
-      pass(venue_.take_slice(due(), runner.reading_due(), screen_.skippable()));
+      pass_live();
     } else {
       return std::nullopt;
     }
@@ -127,6 +121,7 @@ std::optional<Time> Performance::due() const {
 
 void Performance::pass(Slice slice) {
   if (screen_.playback) screen_.playback->advance(slice.game);
+  linger(slice.unscaled);
   runner.pass(slice.game, slice.unscaled);
 }
 
@@ -203,6 +198,9 @@ Status Performance::apply(const Gesture& gesture) {
     case Gesture::Kind::reveal:
       runner.reveal();
       break;
+    case Gesture::Kind::close:
+      runner.close_line();
+      break;
     case Gesture::Kind::select:
       runner.move_selection(gesture.number);
       break;
@@ -246,6 +244,7 @@ void Performance::replay(Time position) {
   venue_.events.replaying = true;
   replay_to_ = std::clamp(position, Time(), max_scene_duration);
   replayed_ = 0;
+  venue_.backlog.take_back();
   foreseen_ = nullptr;
   venue_.flags = flags_before_;
   runner = {load->script(), /*open_ended=*/false, *this};
@@ -261,6 +260,11 @@ void Performance::replay_on() {
     keep_least(next, wait);
   }
   if (time() < replay_to_) {
+    const Countdown left = countdown();
+    if (left.is_over() && replayed_ == gestures_.size())
+      return gestures_.push_back({.kind = Gesture::Kind::close, .at = time()});
+    keep_least(next, left.voice);
+    if (!left.is_over()) keep_least(next, left.reading);
     keep_least(next, runner.reading_due());
     keep_least(next, replay_to_ - time());
     return pass({*next, *next});

@@ -8,7 +8,8 @@ namespace flipbook::core {
 
 // An input that a cutscene took.
 struct Gesture {
-  enum class Kind { advance, reveal, select, choose, finish_dialog, skip, fast_forward };
+  // Auto-advance gives `close`, so that a replay holds whatever the setting has become.
+  enum class Kind { advance, reveal, select, choose, finish_dialog, skip, fast_forward, close };
 
   Kind kind = Kind::advance;
   int number = 0;     // how far to select, which option, or the factor
@@ -39,6 +40,16 @@ class Performance final : private ScriptHost {
   bool advance_leaves_loop() const { return advance_is_for_scene() && scene_is_endless(); }
   bool awaits_advance() const;
 
+  // What auto-advance still waits for before it closes the open line. Empty when it will not.
+  struct Countdown {
+    std::optional<Time> voice;    // game time
+    std::optional<Time> reading;  // unscaled: the text; once that and the voice are over, the delay
+    bool is_delay = false;
+
+    bool is_over() const { return reading == Time::zero(); }
+  };
+  Countdown countdown() const;
+
   PlaybackId id;
   std::shared_ptr<SceneLoad> load;  // null once it has left the screen
   ScriptRunner runner;
@@ -49,6 +60,7 @@ class Performance final : private ScriptHost {
   Event& report_step(EventKind kind) override;
   void fire_step(const std::shared_ptr<const Command>& command, bool skipped) override;
   void speak(const std::string& voice) override;
+  void note_line(const RunningStep& line, const ChoiceOption* chosen) override;
   OwnStepType* own_type(const std::string& name) const override;
   Time scene_time_left() const override;
 
@@ -59,6 +71,8 @@ class Performance final : private ScriptHost {
   bool scene_is_endless() const { return screen_.playback && screen_.playback->endless(); }
   std::optional<Time> due() const;  // until the next cue, the scene's end, or a step's
   void pass(Slice slice);
+  void pass_live();  // as much of the update's step as comes before anything is due
+  void linger(Time unscaled);
   bool start_scene();
   void skip_on();
   Status apply(const Gesture& gesture);

@@ -52,7 +52,8 @@ Result<Snapshot> take_snapshot(const Venue& venue, const Screen& screen,
                  .inner = queue.inner,
                  .last_id = queue.last_id,
                  .ducking = venue.ducking,
-                 .touched = venue.skip_input.touched};
+                 .touched = venue.skip_input.touched,
+                 .backlog = venue.backlog};
   if (performance) {
     saved.cutscene = performance->runner.save();
     saved.queue[0].fingerprint = fingerprint_text(*performance->load);
@@ -129,6 +130,8 @@ void Restoration::put_in_play(std::unique_ptr<Performance>& performance) {
   venue_.soundtrack.resume(saved_.sounds, venue_.step_clock.now());
   venue_.events.resume(saved_.events);
   venue_.skip_input.touched = saved_.touched;
+  venue_.backlog = std::move(saved_.backlog);
+  venue_.backlog.trim();
   queue.last_id = saved_.last_id;
   queue.starts_at_once = 0;
   if (saved_.queue.empty()) return;

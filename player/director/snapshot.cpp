@@ -75,6 +75,7 @@ void fields(auto& io, RunningStep& v) {
   io("pans", v.pans)("zooms", v.zooms)("speed", v.speed)("read", v.read)("offered", v.offered);
   io("announced", v.announced)("saved", v.saved)("overdue", v.overdue)("named", v.named);
   io("type", v.sketch.type)("subject", v.sketch.subject)("words", v.sketch.words);
+  io("unheard", v.unheard)("lingered", v.lingered);
 }
 
 void fields(auto& io, StepTrace& v) {
@@ -136,6 +137,7 @@ void fields(auto& io, Event& v) {
   io("token", token)("skipped", v.skipped)("reason", v.reason)("error", v.error);
   io("speaker", v.speaker)("text", v.text)("voice", v.voice)("options", v.options);
   io("option", v.option)("actor", v.actor)("prefab", v.prefab);
+  io("cast", v.role.cast)("mood", v.role.mood)("portrait", v.role.portrait)("color", v.role.color);
   if (v.command || v.kind != EventKind::token) return;
   auto command = make_command(token, Project());
   io.require(bool(command));
@@ -163,7 +165,16 @@ void fields(auto& io, Playback::Progress& v) {
   io("seam", v.seam)("laps", v.laps)("leaving", v.leaving);
 }
 
+void fields(auto& io, SaidLine& v) {
+  io("cutscene", v.cutscene)("speaker", v.speaker)("speakerLid", v.speaker_lid)("mood", v.mood);
+  io("portrait", v.portrait)("voice", v.voice)("text", v.text)("lid", v.lid)("markup", v.markup);
+  io("chosen", v.chosen)("chosenLid", v.chosen_lid)("named", v.named);
+  for (const std::string* path : {&v.portrait, &v.voice})
+    io.require(path->empty() || is_project_path(*path));
+}
+
 void fields(auto& io, Snapshot& v) {
+  io("backlog", v.backlog.lines)("saidInCutscene", v.backlog.current);
   io("flags", v.flags)("triggers", v.triggers)("sounds", v.sounds)("events", v.events);
   io("queue", v.queue)("cutscene", v.cutscene)("inner", v.inner)("scene", v.scene);
   io("lastId", v.last_id)("duckedBy", v.ducking.by)("duckerEnded", v.ducking.ended_at);

@@ -3,6 +3,7 @@
 
 #include "player/cutscene/run_state.hpp"
 #include "player/cutscene/trigger_board.hpp"
+#include "player/director/backlog.hpp"
 #include "player/director/ducking.hpp"
 #include "player/director/play_queue.hpp"
 #include "player/director/soundtrack.hpp"
@@ -23,6 +24,7 @@ struct Snapshot {
   PlaybackId last_id = 0;
   Ducking ducking;
   bool touched = false;
+  Backlog backlog;
 
   SavedItem& innermost() { return inner ? *inner : queue[0]; }
 };

@@ -3,6 +3,7 @@
 
 #include "player/cutscene/runner.hpp"
 #include "player/cutscene/trigger_board.hpp"
+#include "player/director/backlog.hpp"
 #include "player/director/ducking.hpp"
 #include "player/director/play_queue.hpp"
 #include "player/director/skip_input.hpp"
@@ -47,6 +48,8 @@ struct Venue {
   Ducking ducking;
   SkipInput skip_input;
   Soundtrack soundtrack;
+  Backlog backlog;
+  std::optional<Time> auto_advance;  // its delay; none for off
   TriggerBoard triggers;
   Flags flags;
   std::uint64_t flags_digest = 0;  // of the changes that set_flag has made

@@ -83,6 +83,8 @@ class Engine {
   Status step_frames(int count);
   Status replay(Time position);
   Status set_fast_forward(int factor);
+  Status set_auto_advance(std::optional<Time> delay);  // none for off
+  Result<std::vector<WordedLine>> backlog() const;     // it reads the cast and the strings
   // Frames and sounds in memory are kept, except those in the `changed` files and folders, or in a
   // pack that has been replaced.
   void reload(std::span<const std::string> changed = {});

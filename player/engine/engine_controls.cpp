@@ -93,6 +93,21 @@ Status Engine::set_fast_forward(int factor) {
   return {};
 }
 
+Status Engine::set_auto_advance(std::optional<Time> delay) {
+  if (delay && (*delay < Time::zero() || *delay > max_auto_advance))
+    return usage_error("auto-advance's delay must be from 0 to 10 minutes");
+  director_->auto_advance = delay;
+  return {};
+}
+
+Result<std::vector<WordedLine>> Engine::backlog() const {
+  const Attempt reading = attempt();
+  auto lines =
+      word_backlog(director_->backlog, files(), loader_.settings.language, director_->flags);
+  if (const Status arrived = reading.status(); !arrived) return arrived.error();
+  return lines;
+}
+
 void Engine::reload(std::span<const std::string> changed) {
   if (!files().refresh()) return load_again(changed);
   for (LoadedScene* load : loader_.resolved()) load->outdated = true;

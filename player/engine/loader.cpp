@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/script/cast.hpp"
 #include "player/engine/parts.hpp"
 
 namespace flipbook::core {
@@ -16,7 +17,7 @@ bool files_have_arrived(const FileSource& files, const ScriptStep& step, ScriptR
   const auto ask = [&](const std::string& path) {
     all &= files.has_arrived(resolver.locale().file(path), {});
   };
-  ask(step.portrait);
+  ask(portrait_of(step, resolver.project()).path);
   ask(step.voice);
   std::ranges::for_each(resolver.files_in_markup(step), ask);
   if (const auto command = make_command(step.token, Project()); command && command->sound())

@@ -23,6 +23,7 @@ class DialogueBox {
   // All that the measurements depend on.
   struct Content {
     std::string speaker, language;
+    std::optional<Color> name_color;
     std::shared_ptr<const Speech> speech;
     std::vector<std::uint32_t> options;  // that are on offer
     double markup_unit = 1;              // what a [size] of 1 comes to, unless the text shrinks

@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "formats/base/color.hpp"
 #include "formats/base/error.hpp"
 #include "player/timeline/command.hpp"
 
@@ -38,6 +40,13 @@ enum class EndReason { finished, skipped, rewound, stopped, failed };
 
 struct FinalStage;
 
+// How a line's speaker appears, apart from the name.
+struct Role {
+  std::string cast;  // its key there; empty for a speaker who is not in the cast
+  std::string mood, portrait;
+  std::optional<Color> color;  // of the name
+};
+
 struct Event {
   EventKind kind = EventKind::token;
   PlaybackId playback = 0;
@@ -55,6 +64,7 @@ struct Event {
   int option = 0;                           // chosen and close_dialog: from 1, as in the file
   std::string actor, prefab;                // spawn and despawn
   std::shared_ptr<const FinalStage> stage;  // unlock; null when the cutscene never started
+  Role role;                                // say and choice
 };
 
 const char* name_of(EventKind kind);
