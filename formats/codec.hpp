@@ -41,6 +41,8 @@ class Reader {
   const std::string& file() const { return file_; }
   Origin origin(const Json& part) const { return {{root_, &part}}; }
 
+  std::vector<std::string> own_tags;  // that go to the table with no tag, even if another has them
+
  private:
   std::shared_ptr<const Json> root_;
   std::string file_;

@@ -130,7 +130,10 @@ void choose_by_tag(Shape& shape, const char* noun) {
   const std::size_t unstated = first.presence == Presence::optional ? 0 : shape.names.size();
   shape.parse = [=, field = first.name](const Json& json, Value value, Reader& reader) {
     const Json* name = json.find(field);
-    const std::size_t index = name ? find_name(*name, value.shape.names) : unstated;
+    std::size_t index = name ? find_name(*name, value.shape.names) : unstated;
+    if (name && name->string() && value.shape.parts.back().open &&
+        std::ranges::count(reader.own_tags, *name->string()) > 0)
+      index = value.shape.names.size();
     if (index < value.shape.parts.size()) {
       value.set_state(index);
       return value.part().read(json, reader);

@@ -104,13 +104,14 @@ bool check_version(const Json& json, Reader& reader);
 template <class T, class Check = void (*)(const T&, Reader&)>
 std::optional<T> read_document(
     Result<Json> json, const std::string& path, const Shape& shape, Diagnostics& diagnostics,
-    Check check = [](const T&, Reader&) {}) {
+    Check check = [](const T&, Reader&) {}, std::span<const std::string> own_tags = {}) {
   if (!json) {
     diagnostics.errors.push_back(json.error());
     return std::nullopt;
   }
   const auto root = std::make_shared<const Json>(std::move(*json));
   Reader reader(root, path, diagnostics);
+  reader.own_tags.assign(own_tags.begin(), own_tags.end());
   if (!check_version(*root, reader)) return std::nullopt;
   T value;
   Value{shape, &value}.read(*root, reader);

@@ -40,6 +40,16 @@ const codec::Shape& codec::cutscene_shape() {
 
 namespace {
 
+// Of the game's step types, those that take the place of ours.
+std::vector<std::string> overriding(std::span<const std::string> registered, const Json* file) {
+  std::vector<std::string> names(registered.begin(), registered.end());
+  if (const Json::Array* listed = file ? (*file)["stepTypes"].array() : nullptr) {
+    for (const Json& name : *listed) names.push_back(name.string() ? *name.string() : "");
+  }
+  std::erase_if(names, std::not_fn(may_be_own_type));
+  return names;
+}
+
 std::optional<Cutscene> read_parsed(Result<Json> json, const std::string& path,
                                     Diagnostics& diagnostics,
                                     std::span<const std::string> own_types) {
@@ -47,8 +57,9 @@ std::optional<Cutscene> read_parsed(Result<Json> json, const std::string& path,
     codec::check_file_name(cutscene.id, "cutscene", reader);
     check_steps(cutscene, own_types, reader);
   };
+  const std::vector<std::string> own_tags = overriding(own_types, json ? &*json : nullptr);
   return codec::read_document<Cutscene>(std::move(json), path, codec::cutscene_shape(), diagnostics,
-                                        check);
+                                        check, own_tags);
 }
 
 }  // namespace
@@ -67,10 +78,12 @@ std::optional<Cutscene> read_cutscene(Json json, const std::string& path, Diagno
 std::optional<ScriptStep> read_step(Json json, const Cutscene& cutscene, const std::string& path,
                                     Diagnostics& diagnostics,
                                     std::span<const std::string> own_types) {
-  return codec::read_document<ScriptStep>(std::move(json), path, codec::step_shape(), diagnostics,
-                                          [&](const ScriptStep& step, Reader& reader) {
-                                            check_lone_step(step, cutscene, own_types, reader);
-                                          });
+  return codec::read_document<ScriptStep>(
+      std::move(json), path, codec::step_shape(), diagnostics,
+      [&](const ScriptStep& step, Reader& reader) {
+        check_lone_step(step, cutscene, own_types, reader);
+      },
+      overriding(own_types, cutscene.origin.json.get()));
 }
 
 std::optional<double> speed_of(const Cutscene& cutscene, const NumberOrName& speed) {

@@ -204,6 +204,8 @@ std::optional<ScriptStep> read_step(Json json, const Cutscene& cutscene, const s
                                     std::span<const std::string> own_types = {});
 
 const std::vector<std::string>& step_type_names();  // in the order of StepType, without `own`
+// Whether a game may have a type of this name, though it is among those: 0.1.0 had left it free.
+bool may_be_own_type(std::string_view name);
 
 // Visits each step, those in timelines too, with its place in the file
 // ("steps[2].tracks[0].actions[1]").

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/names.hpp"
 #include "formats/script/codecs.hpp"
 
 namespace flipbook::core {
@@ -79,7 +80,10 @@ class StepRules {
   }
 
   void check_position_in_file(const ScriptStep& step, bool in_timeline) {
-    if (in_timeline && (step.type == StepType::label || step.type == StepType::sync)) {
+    const bool is_call = step.type == StepType::call;
+    if (is_call && step.parallel && !in_timeline)
+      fault("parallel", "a call cannot run in parallel; it returns before the next step starts");
+    if (in_timeline && (step.type == StepType::label || step.type == StepType::sync || is_call)) {
       fault("type", fmt::format("a {} cannot be in a timeline; put it before or after",
                                 types_[static_cast<std::size_t>(step.type)]));
     }
@@ -124,6 +128,9 @@ class StepRules {
       case StepType::branch:
         needs(!step.flag.empty() || step.origin.json->find("when"), R"("when" or "flag")");
         return needs(!step.go_to.empty() || !step.otherwise.empty(), R"("goto" or "else")");
+      case StepType::set:
+        if (trim(step.flag) != step.flag) fault("flag", "a name cannot start or end with a space");
+        return;
       case StepType::say:
         return needs(step.text || !step.lid.empty(), R"("text" or "lid")");
       case StepType::choice:

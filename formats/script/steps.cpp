@@ -1,5 +1,6 @@
 // The fields of each type of step.
 #include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "formats/scene_codecs.hpp"
 #include "formats/script/codecs.hpp"
 
@@ -41,6 +42,18 @@ StepFields way_fields() {
           speed_field()};
 }
 
+// In 0.1.0 a game was free to have a `when` of its own, so one that is no condition is left to it.
+void read_own_step(const Json& json, Value value, Reader& reader) {
+  read_record(json, value, reader);
+  const Json& when = json["when"];
+  if (!when.string() && !when.boolean()) return;
+  const Status parsed =
+      assign(as<S>(value.address).when,
+             parse_expression(when.string() ? when.text() : format_json_line(when)));
+  const Reader::Step step(reader, "when");
+  if (!parsed) reader.warning(parsed.error().message + "; so the step always runs");
+}
+
 // A table for each type, in the order of StepType.
 struct StepTables {
   StepTables() {
@@ -51,11 +64,13 @@ struct StepTables {
     // Any other type may be the game's, and has only the fields that every step has.
     const StepFields own{{"type", &S::own_type, label_text(), "What the step does.", required},
                          duration_field("In milliseconds.")};
-    tables.emplace_back(record(own + common)).open = true;
+    Codec<S>& table = tables.emplace_back(record(own + placing));
+    table.open = true;
+    table.parse = read_own_step;
   }
 
   void add(const char* name, const char* doc, const StepFields& fields = {}) {
-    tables.push_back(record(StepFields{tag("type", name, doc)} + fields + common));
+    tables.push_back(record(StepFields{tag("type", name, doc)} + fields + condition + placing));
   }
 
   void add_flow() {
@@ -179,9 +194,9 @@ struct StepTables {
         {{"tracks", &S::tracks, list(track), "They all run at once.", required}});
   }
 
-  const StepFields common{
-      {"when", &S::when, expression(),
-       "It is passed over unless this holds; an if branches on it."},
+  const StepFields condition{{"when", &S::when, expression(),
+                              "It is passed over unless this holds; an if branches on it."}};
+  const StepFields placing{
       {"parallel", &S::parallel, boolean(), "The next step starts without waiting for it."},
       {"start", &S::start, milliseconds(), "In a timeline: when it starts."},
       {"pause", &S::pause, boolean(),
@@ -197,6 +212,10 @@ const Shape& step_shape() {
 }
 
 }  // namespace codec
+
+bool may_be_own_type(std::string_view name) {
+  return equal_ignoring_case(name, "set") || equal_ignoring_case(name, "call");
+}
 
 const std::vector<std::string>& step_type_names() {
   return codec::step_shape().names;

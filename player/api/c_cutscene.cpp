@@ -189,7 +189,7 @@ flipbook_status flipbook_report_position(flipbook_player* player, flipbook_point
 flipbook_status flipbook_report_event(flipbook_player* player, const char* name) {
   return guard(player, [&](Engine& engine) -> Status {
     if (!is_name(name)) return usage_error("an event needs a name");
-    return engine.tell_triggers([&](auto& board, auto&) { board.raise(name); });
+    return engine.tell_triggers([&](auto& board, auto& flags) { board.raise(name, flags); });
   });
 }
 

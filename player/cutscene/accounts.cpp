@@ -25,13 +25,14 @@ struct Accounts {
       bool is_known = false, ran = false;
       end = first + 1;
       while (end < steps.size() && !may_jump(steps[end - 1]) &&
-             steps[end].step->type != StepType::label)
+             steps[end].step->type != StepType::label && !steps[end].closes)
         ++end;
       for (const Instruction& step : std::span(steps).subspan(first, end - first)) {
         if (!alignment.in_order(*step.index)) continue;
         is_known = true;
         ran |= state.trail[*step.index].turn > 0 || state.trail[*step.index].pending;
       }
+      if (steps[first].closes) led_in = taken[script.outer_of(steps[first])->position];
       if (!is_known) ran = led_in;
       taken.resize(end, ran);
       const Instruction& last = steps[end - 1];
@@ -51,7 +52,8 @@ struct Accounts {
     if (step.type == StepType::spawn) return !state.stage.actors.contains(step.actor);
     // One that replaces something may be the same scene under another name.
     if (step.type == StepType::play_scene) return alignment.old_of(index) || !replacements[index];
-    return one.command && !one.command->cosmetic;
+    if (step.type == StepType::call) return one.closes;  // which enters it in the journal
+    return step.type == StepType::set || (one.command && !one.command->cosmetic);
   }
 
   // For the next patch: what this one has put behind counts as passed where it now stands.
@@ -69,7 +71,7 @@ struct Accounts {
     const std::uint32_t index = *one.index;
     StepTrace& trace = state.trail[index];
     const StepType type = one.step->type;
-    const bool replayed = trace.turn >= replayed_from;
+    const bool replayed = trace.turn >= replayed_from && state.reached != index;
     const bool owed = side == Side::behind && is_owed(one, timeline != nullptr);
     if (side == Side::behind) backdate(one, owed);
     if (owed) {
@@ -82,9 +84,10 @@ struct Accounts {
     const bool put_ahead =
         !alignment.in_order(index) || (!trace.pending && (timeline || trace.turn >= reached_turn));
     if (type == StepType::label && side == Side::ahead && put_ahead) trace = {};
-    const bool is_done = trace.settled || (trace.turn > 0 && put_ahead);
+    const bool is_done = trace.settled || (trace.turn > 0 && put_ahead && trace.allowed != false);
     trace.settled = (replayed || (side == Side::ahead && is_done)) &&
-                    (leaves_mark(type) || type == StepType::branch || type == StepType::choice);
+                    (leaves_mark(type) || type == StepType::branch || type == StepType::choice ||
+                     trace.allowed.has_value());
 
     const auto found = timelines.find(index);
     const RunningStep* running = found == timelines.end() ? nullptr : found->second;

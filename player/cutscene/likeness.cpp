@@ -20,7 +20,8 @@ std::uint64_t hash_of(const Json& json, bool is_step) {
       hash = fingerprint_of(std::to_string(hash) + ',' + std::to_string(hash_of(item, false)));
   } else if (const Json::Object* fields = json.object()) {
     for (const auto& [name, value] : *fields) {
-      const bool is_placing = is_step && (name == "parallel" || name == "start" || name == "pause");
+      const bool is_placing =
+          is_step && (name == "parallel" || name == "start" || name == "pause" || name == "when");
       if (!is_placing && !name.starts_with("x-"))
         hash += fingerprint_of(std::to_string(hash_of(value, false)) + name);
     }
@@ -48,7 +49,12 @@ std::uint32_t key_of(const Command& command) {
 }
 
 std::uint32_t key_of(const ScriptStep& step) {
-  return folded(hash_of(*step.origin.json, /*is_step=*/true));
+  if (!step.origin.json) return folded(fingerprint_of(sketch_of(step).type + '/' + step.name));
+  if (step.type != StepType::set) return folded(hash_of(*step.origin.json, /*is_step=*/true));
+  std::string value = step.value.source;
+  std::erase(value, ' ');
+  return (folded(fingerprint_of("set/" + step.flag)) & flag_part_of_key) |
+         (folded(fingerprint_of(value)) & ~flag_part_of_key);
 }
 
 StepSketch sketch_of(const ScriptStep& step) {

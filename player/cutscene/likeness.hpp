@@ -17,6 +17,7 @@ inline std::uint64_t fingerprint_of(std::string_view text) {
 // Snapshots hold these, so they must be the same in every version.
 std::uint32_t key_of(const Command& command);
 std::uint32_t key_of(const ScriptStep& step);
+inline constexpr std::uint32_t flag_part_of_key = 0xffff0000;  // of a `set`; the rest is its value
 
 // What is likely to outlast an edit to the step itself.
 struct StepSketch {

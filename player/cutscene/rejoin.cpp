@@ -1,6 +1,7 @@
 #include "player/cutscene/rejoin.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include <fmt/core.h>
 
@@ -11,9 +12,8 @@ constexpr double least_similarity = 0.5;  // of a line that was reworded rather 
 
 class Rejoiner {
  public:
-  Rejoiner(SavedRun& saved, const std::shared_ptr<const Script>& script, const Flags& flags)
+  Rejoiner(SavedRun& saved, const std::shared_ptr<const Script>& script)
       : script_(script),
-        flags_(flags),
         old_outline_(saved.outline),
         state_(saved.state),
         alignment_(old_outline_.size(), script->outline.size()) {}
@@ -22,6 +22,7 @@ class Rejoiner {
     alignment_.pair_in_order(old_outline_, script_->outline);
     alignment_.pair_moved(old_outline_, script_->outline);
     for (const RunningStep& running : state_.running) recognise_edited(running);
+    recognise_sets();
     carry_trail_over();
     const bool has_place = find_place();
     std::erase_if(state_.running, [&](RunningStep& running) {
@@ -70,6 +71,23 @@ class Rejoiner {
     if (best) alignment_.pair(running.index, *best, is_in_gap(*best));
   }
 
+  // One that gives the same flag another value is the same step: a new price is not paid again.
+  void recognise_sets() {
+    Alignment::Gap gap;
+    for (std::uint32_t i = 0; i < old_outline_.size(); ++i) {
+      if (alignment_.new_of(i)) continue;
+      if (i >= gap.old_end) gap = alignment_.gap_around(i);
+      for (std::uint32_t j = gap.new_first; j < gap.new_end; ++j) {
+        if (((old_outline_[i] ^ script_->outline[j]) & flag_part_of_key) != 0 ||
+            instruction(j).step->type != StepType::set || alignment_.old_of(j))
+          continue;
+        alignment_.pair(i, j, /*in_order=*/true);
+        gap.new_first = j + 1;
+        break;
+      }
+    }
+  }
+
   void carry_trail_over() {
     std::vector<StepTrace> trail(script_->by_index.size());
     replacements_.resize(trail.size());
@@ -99,7 +117,8 @@ class Rejoiner {
     replayed_from_ = 1;
     for (const Instruction& step : script_->steps) {
       const std::uint64_t turn = state_.trail[*step.index].turn;
-      if (step.step->type != StepType::label || turn < replayed_from_) continue;
+      const StepType type = step.step->type;
+      if ((type != StepType::label && type != StepType::call) || turn < replayed_from_) continue;
       label = step.index;
       replayed_from_ = turn;
     }
@@ -148,12 +167,13 @@ class Rejoiner {
       running.cursor = std::min(running.cursor, static_cast<std::uint32_t>(step.route.size()));
     if ((step.type == StepType::move || moves_camera(step.type)) && !running.points.empty()) {
       running.points.resize(1);
-      repairs_.rerouted.push_back(running.id);
+      repairs_.edited.push_back(running.id);
     }
     if (step.type == StepType::choice && running.phase == RunningStep::Phase::open) {
-      running.offered = options_on_offer(step, flags_);
+      running.offered.resize(step.options.size());
+      std::iota(running.offered.begin(), running.offered.end(), 0U);
       if (running.cursor >= running.offered.size()) running.cursor = 0;
-      if (running.offered.empty()) running.phase = RunningStep::Phase::done;
+      repairs_.edited.push_back(running.id);
     }
   }
 
@@ -172,16 +192,20 @@ class Rejoiner {
   }
 
   void warn() {
-    const std::string where =
-        state_.reached ? fmt::format("the label \"{}\"", instruction(*state_.reached).step->name)
-                       : "its start";
+    std::string where = "its start", file = script_->timeline.file;
+    if (state_.reached) {
+      const Instruction& from = instruction(*state_.reached);
+      const bool is_label = from.step->type == StepType::label;
+      const char* what = is_label ? "label" : from.closes ? "end of" : "start of";
+      where = fmt::format("the {} \"{}\"", what, from.step->name);
+      file = script_->scope_of(from).file;
+    }
     repairs_.warning = {
-        ErrorCode::not_found, script_->timeline.file, "",
+        ErrorCode::not_found, file, "",
         "the step at which the game was saved is no longer there, so it goes on from " + where};
   }
 
   const std::shared_ptr<const Script>& script_;
-  const Flags& flags_;
   const std::vector<std::uint32_t>& old_outline_;
   RunState& state_;
   Alignment alignment_;
@@ -192,8 +216,8 @@ class Rejoiner {
 
 }  // namespace
 
-Repairs rejoin(SavedRun& saved, const std::shared_ptr<const Script>& script, const Flags& flags) {
-  return Rejoiner(saved, script, flags).run();
+Repairs rejoin(SavedRun& saved, const std::shared_ptr<const Script>& script) {
+  return Rejoiner(saved, script).run();
 }
 
 }  // namespace flipbook::core

@@ -29,16 +29,7 @@ bool RunningStep::is_possible() const {
 bool leaves_mark(StepType type) {
   const bool passes = type == StepType::emote || type == StepType::shake ||
                       type == StepType::flash || type == StepType::timeline;
-  return type >= StepType::token && !passes;
-}
-
-std::vector<std::uint32_t> options_on_offer(const ScriptStep& choice, const Flags& flags) {
-  std::vector<std::uint32_t> offered;
-  for (std::uint32_t i = 0; i < choice.options.size(); ++i) {
-    const std::string& needed = choice.options[i].if_flag;
-    if (needed.empty() || is_set(flags, needed)) offered.push_back(i);
-  }
-  return offered;
+  return type == StepType::set || type == StepType::call || (type >= StepType::token && !passes);
 }
 
 }  // namespace flipbook::core

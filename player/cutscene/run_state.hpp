@@ -62,6 +62,7 @@ struct StepTrace {
   std::uint64_t turn = 0;     // counts the steps started; 0 for never
   std::uint32_t outcome = 0;  // the option taken, from 1; for an if, 1 when it held and else 2
   bool jumped = false;
+  std::optional<bool> allowed;  // by its `when`, if it has one
   // A patch has put it ahead again. Next time it has no effect, or comes out as it did.
   bool settled = false;
   bool pending = false;  // only in a snapshot: a timeline that runs has yet to start it
@@ -74,6 +75,7 @@ struct RunState {
   CameraState home;       // where the game had it
   std::string following;  // the actor that the camera stays with
   Time clock{};
+  std::vector<std::string> lent_marks;  // that a callee put on the stage, and another may replace
 
   std::uint32_t next = 0;            // in Script::steps
   std::vector<RunningStep> running;  // by id
@@ -110,8 +112,5 @@ inline bool moves_camera(StepType type) {
 }
 // Whether what it does stays done, in the game or on the stage.
 bool leaves_mark(StepType type);
-
-// The options of a choice whose flags are set, by their places in the file from 0.
-std::vector<std::uint32_t> options_on_offer(const ScriptStep& choice, const Flags& flags);
 
 }  // namespace flipbook::core

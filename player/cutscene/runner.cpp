@@ -8,14 +8,6 @@
 namespace flipbook::core {
 namespace {
 
-bool flag_equals(const Flags& flags, const std::string& name, const FlagValue& wanted) {
-  const auto found = flags.find(name);
-  const FlagValue value = found == flags.end() ? FlagValue(false) : found->second;
-  // SETFLAG:coins|3 makes a number, which "3" should match too.
-  const auto* text = std::get_if<std::string>(&wanted);
-  return value == wanted || (text && value == parse_flag_value(*text));
-}
-
 const Instruction* first_scene_among(std::span<const Instruction> instructions) {
   constexpr std::size_t farthest = 256;
   for (const Instruction& one : instructions.first(std::min(instructions.size(), farthest))) {
@@ -140,7 +132,7 @@ bool ScriptRunner::do_one_thing() {
 }
 
 bool ScriptRunner::start_next_step() {
-  if (find(state_.awaited) || (state_.syncing && !state_.running.empty())) return false;
+  if (find(state_.awaited) || waits_to_sync()) return false;
   state_.awaited = 0;
   state_.syncing = false;
   if (state_.next < script_->steps.size()) {
@@ -157,7 +149,10 @@ bool ScriptRunner::start_next_step() {
 
 void ScriptRunner::run(const std::shared_ptr<const Instruction>& instruction) {
   asked_ = false;
-  start(instruction, 0);
+  if (!instruction->brings) return start(instruction, 0);
+  script_ = {instruction, instruction->brings};
+  state_.trail.assign(script_->by_index.size(), {});
+  state_.next = 0;
 }
 
 StepTrace& ScriptRunner::trace_of(const Instruction& instruction) {
@@ -171,22 +166,13 @@ void ScriptRunner::take_turn(const Instruction& instruction) {
            .settled = trace.settled};
 }
 
-void ScriptRunner::branch(const Instruction& instruction) {
-  const ScriptStep& step = *instruction.step;
-  StepTrace& trace = trace_of(instruction);
-  // What it guards may have changed the flag since, and must still be played to its end.
-  if (!std::exchange(trace.settled, false) || trace.outcome == 0)
-    trace.outcome = flag_equals(host_->script_flags(), step.flag, step.equals) ? 1 : 2;
-  jump(instruction, trace.outcome == 1 ? step.go_to : step.otherwise);
-}
-
 void ScriptRunner::start(const std::shared_ptr<const Instruction>& instruction, StepId parent) {
   const ScriptStep& step = *instruction->step;
   if (state_.skipping && ++state_.skipped_steps > max_skipped_steps) end_skip();
   if (aborted_) return;
   if (parent == 0) ++steps_taken_;
-  take_turn(*instruction);
-  if (leaves_mark(step.type) && std::exchange(trace_of(*instruction).settled, false)) return;
+  ++effort_now_;
+  if (!admit(*instruction)) return;
   switch (step.type) {
     case StepType::label:
       return;
@@ -194,10 +180,11 @@ void ScriptRunner::start(const std::shared_ptr<const Instruction>& instruction, 
       state_.syncing = true;
       return;
     case StepType::end:
-      state_.next = static_cast<std::uint32_t>(script_->steps.size());
-      state_.closed = true;
-      asked_ = false;
-      return;
+      return end_script(*instruction);
+    case StepType::set:
+      return set_flag(*instruction);
+    case StepType::call:  // the return
+      return host_->note_played(step.name);
     case StepType::go_to:
       return jump(*instruction, step.go_to);
     case StepType::branch:
@@ -232,48 +219,63 @@ void ScriptRunner::finish(std::size_t position) {
 }
 
 void ScriptRunner::jump(const Instruction& from, const std::string& label) {
-  const auto found = script_->labels.find(label);
-  if (found == script_->labels.end()) return;  // no label: the next step follows
+  const Instruction* to = script_->label(from, label);
+  if (!to) return;  // no label: the next step follows
   trace_of(from).jumped = true;
-  take_turn(script_->steps[found->second]);
-  state_.reached = script_->steps[found->second].index;
+  take_turn(*to);
+  state_.reached = to->index;
   state_.closed = false;
-  if (found->second >= std::exchange(state_.next, found->second)) return;
+  if (to->position < std::exchange(state_.next, to->position)) note_lap(from, label);
+}
 
-  if (state_.clock - jumps_began_ >= shortest_lap) {
-    jumps_now_.clear();
-    jumps_began_ = state_.clock;
+// Flags alone steer a script, so the same jump with the same flags would come again for ever. So
+// would one with no new look at them in between, whatever a counter has done meanwhile.
+bool ScriptRunner::Laps::repeats(const std::string& place, std::uint64_t flags,
+                                 std::uint64_t last_test) {
+  ++count;
+  return !seen.insert(fingerprint_of(fmt::format("{}={}", place, flags))).second ||
+         !seen.insert(fingerprint_of(fmt::format("{}?{}", place, last_test))).second;
+}
+
+void ScriptRunner::note_lap(const Instruction& from, const std::string& label) {
+  if (jumps_now_.count == 0 || state_.clock - jumps_now_.began >= shortest_lap) {
+    jumps_now_ = {.began = state_.clock};
+    effort_now_ = 0;
   }
-  // Flags alone steer a script, so the same jump with the same flags would come again for ever.
-  std::string situation = from.place + label + std::to_string(host_->flags_digest());
-  if (!jumps_now_.insert(fingerprint_of(situation)).second ||
-      jumps_now_.size() > max_jumps_at_once) {
-    return abort(from, fmt::format("the loop back to \"{}\" takes no time and no input", label));
+  std::string place = fmt::format("{}{}{}", from.scope, from.place, label);
+  const bool repeats = jumps_now_.repeats(place, host_->flags_digest(), last_test_);
+  if (repeats || jumps_now_.count > max_jumps_at_once || effort_now_ > max_steps_at_once) {
+    return abort(from, fmt::format("the loop back to \"{}\" takes no time and no input{}", label,
+                                   repeats ? ""
+                                           : fmt::format(", and has not ended after {} laps",
+                                                         jumps_now_.count - 1)));
   }
-  if (!watches_laps || is_rushed()) return;
+  if (!watches_laps || is_rushed() || goes_round_) return;
+  if (laps_.count == 0) laps_.began = state_.clock;
   for (const RunningStep& running : state_.running) {
-    situation += fmt::format("{},{},{};", running.index, running.cursor,
-                             due(running).value_or(Time()).count());
+    place += fmt::format("{},{},{};", running.index, running.cursor,
+                         due(running).value_or(Time()).count());
   }
-  situation += std::to_string(host_->scene_time_left().count());
-  goes_round_ |= !laps_.insert(fingerprint_of(situation)).second;
+  place += std::to_string(host_->scene_time_left().count());
+  goes_round_ =
+      laps_.repeats(place, host_->flags_digest(), last_test_) ||
+      laps_.count > (state_.clock - laps_.began < long_laps ? max_watched_laps : max_long_laps);
 }
 
 void ScriptRunner::note_input() {
-  jumps_now_.clear();
-  laps_.clear();
+  jumps_now_ = laps_ = {};
   goes_round_ = false;
 }
 
 void ScriptRunner::abort(const Instruction& at, std::string message) {
-  host_->report_step(EventKind::error).error = {ErrorCode::invalid, script_->timeline.file,
+  host_->report_step(EventKind::error).error = {ErrorCode::invalid, script_->scope_of(at).file,
                                                 at.place, std::move(message)};
   aborted_ = state_.failed = true;
 }
 
 void ScriptRunner::fault(const Instruction& at, const char* field, std::string message) {
   if (state_.failed) return;  // the first fault is the one to mend
-  host_->report_step(EventKind::error).error = {ErrorCode::not_found, script_->timeline.file,
+  host_->report_step(EventKind::error).error = {ErrorCode::not_found, script_->scope_of(at).file,
                                                 at.place + "." + field, std::move(message)};
   fail();
 }
@@ -292,8 +294,9 @@ bool ScriptRunner::over() const {
 bool ScriptRunner::has_tokens_left() const {
   const auto matters = [](const Instruction& one) {
     const StepType type = one.step->type;
-    return one.command ? !one.command->cosmetic
-                       : type == StepType::play_scene || type == StepType::own;
+    return one.command
+               ? !one.command->cosmetic
+               : type == StepType::set || type == StepType::play_scene || type == StepType::own;
   };
   return std::ranges::any_of(state_.running,
                              [&](auto& one) { return matters(*one.instruction); }) ||

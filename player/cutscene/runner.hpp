@@ -18,6 +18,11 @@ namespace flipbook::core {
 inline constexpr std::uint32_t max_skipped_steps = 10'000;
 inline constexpr std::size_t max_running_steps = 4096;
 inline constexpr std::size_t max_jumps_at_once = 10'000;
+inline constexpr std::size_t max_steps_at_once = 100'000;  // in a loop
+// A loop that counts never comes round to where it was. `watches_laps` gives it so many laps with
+// no input, and fewer once they have taken so long.
+inline constexpr std::size_t max_watched_laps = 10'000, max_long_laps = 100;
+inline constexpr Time long_laps = std::chrono::minutes(10);
 inline constexpr Time shortest_lap{flicks_per_second / 10'000};  // a quicker loop takes no time
 inline constexpr Time fast_forward_linger = std::chrono::seconds(1);  // before it is sped up
 
@@ -45,6 +50,12 @@ class ScriptHost {
  public:
   virtual const Flags& script_flags() const = 0;
   virtual std::uint64_t flags_digest() const = 0;  // the same whenever they are, within one run
+  virtual const Facts& facts() const = 0;
+  virtual bool allows(const Expression& when, const std::string& file,
+                      const std::string& place) = 0;
+  virtual void note_test(const Instruction& /*step*/) {}  // that is about to read the flags
+  virtual OnceMemory& once_memory() = 0;
+  virtual void note_played(const std::string& callee) = 0;
   virtual Event& report_step(EventKind kind) = 0;
   virtual void fire_step(const std::shared_ptr<const Command>& command, bool skipped) = 0;
   virtual void speak(const std::string& voice) = 0;  // stops the one before; empty for silence
@@ -100,6 +111,7 @@ class ScriptRunner {
   // ---- Steps from code
   bool open_ended() const { return open_ended_; }  // only the game's code can play it again
   bool wants_step() const { return asked_; }
+  // A call takes the place of the script, so no step of that may be running.
   void run(const std::shared_ptr<const Instruction>& instruction);
 
   // ---- Snapshots
@@ -110,6 +122,7 @@ class ScriptRunner {
 
   const Script& script() const { return *script_; }
   const RunState& state() const { return state_; }
+  const Scope& scope() const;           // that it has got to
   const RunningStep* dialogue() const;  // the open say, choice or dialog
   RunningStep* dialogue();
   const RunningStep* input_wait() const;  // the open waitForInput
@@ -129,9 +142,9 @@ class ScriptRunner {
   void start(const std::shared_ptr<const Instruction>& instruction, StepId parent);
   void take_turn(const Instruction& instruction);
   StepTrace& trace_of(const Instruction& instruction);
-  void branch(const Instruction& instruction);
   void finish(std::size_t position);
   void jump(const Instruction& from, const std::string& label);
+  void note_lap(const Instruction& from, const std::string& label);
   void abort(const Instruction& at, std::string message);
   void fault(const Instruction& at, const char* field, std::string message);
   void hurry();
@@ -154,6 +167,19 @@ class ScriptRunner {
   }
   bool is_rushed() const { return state_.skipping || hurrying_; }
 
+  // runner_story.cpp
+  void note_test(const Instruction& at);
+  bool allows(const Instruction& at);
+  bool admit(const Instruction& instruction);
+  void branch(const Instruction& instruction);
+  void set_flag(const Instruction& instruction);
+  bool& was_taken(const Instruction& choice, std::uint32_t option);  // one that is offered once
+  std::vector<std::uint32_t> options_on_offer(const Instruction& choice);  // from 0, as in the file
+  bool waits_to_sync() const;
+  void enter_call(const Scope& callee);
+  void leave_call(const Scope& callee);
+  void end_script(const Instruction& end);
+
   // runner_dialogue.cpp
   bool open_next();
   void open_dialogue(RunningStep& running);
@@ -167,6 +193,7 @@ class ScriptRunner {
 
   // runner_restore.cpp
   void repair(const Repairs& repairs);
+  bool is_reached(const Instruction& instruction);
 
   // runner_stage.cpp
   bool begin(RunningStep& running);  // false when it is over at once, or cannot run
@@ -181,7 +208,10 @@ class ScriptRunner {
   void take_over(const ScriptStep& by);
   void animate(ActorState& actor, const std::string& animation) const;
   ActorState* actor_of(const Instruction& at, const char* field, const std::string& name);
-  void add_stand_ins();
+  void add_stand_ins(const Scope& scope);
+  const Cutscene& source_of(const RunningStep& running) const {
+    return *script_->scope_of(*running.instruction).source;
+  }
   std::optional<Vec3> locate(const Instruction& at, const char* field, const Spot& spot, double z);
 
   std::shared_ptr<const Script> script_;
@@ -193,9 +223,17 @@ class ScriptRunner {
   bool aborted_ = false;
   bool hurrying_ = false;
   std::uint64_t steps_taken_ = 0;  // by the script itself, not its timelines
-  // Fingerprints of where it was at each jump back: at this instant, and since the last input.
-  std::set<std::uint64_t> jumps_now_, laps_;
-  Time jumps_began_{};
+  // The jumps back that it has made.
+  struct Laps {
+    std::set<std::uint64_t> seen;  // fingerprints of where it was
+    std::size_t count = 0;
+    Time began{};
+
+    bool repeats(const std::string& place, std::uint64_t flags, std::uint64_t last_test);
+  };
+  Laps jumps_now_, laps_;        // at this instant, and since the last input
+  std::size_t effort_now_ = 0;   // in steps, since the first of `jumps_now_`
+  std::uint64_t last_test_ = 0;  // a fingerprint of the last step to read the flags, and of them
   bool goes_round_ = false;
 };
 

@@ -81,8 +81,7 @@ void ScriptRunner::fill_line(RunningStep& running) {
 void ScriptRunner::open_dialogue(RunningStep& running) {
   fill_line(running);
   const std::vector<ChoiceOption>& options = running.step().options;
-  std::vector<std::uint32_t>& offered = running.offered =
-      options_on_offer(running.step(), host_->script_flags());
+  std::vector<std::uint32_t>& offered = running.offered = options_on_offer(*running.instruction);
   // The option that was taken before a patch may have cleared its own flag.
   StepTrace& trace = trace_of(*running.instruction);
   const std::uint32_t taken = trace.outcome - 1;
@@ -134,6 +133,7 @@ void ScriptRunner::pick(RunningStep& running, std::uint32_t option) {
   event.skipped = state_.skipping;
   if (running.announced) host_->note_line(running, &running.step().options[option]);
   trace_of(*running.instruction).outcome = option + 1;
+  if (running.step().options[option].once) was_taken(*running.instruction, option) = true;
   running.phase = Phase::done;
   jump(*running.instruction, running.step().options[option].go_to);
 }
@@ -173,7 +173,7 @@ void ScriptRunner::close_line() {
   RunningStep* open = dialogue();
   if (!open || open->step().type != StepType::say) return;
   open->phase = Phase::done;
-  jumps_now_.clear();  // it took time, though the game's may have stood still
+  jumps_now_ = {};  // it took time, though the game's may have stood still
 }
 
 void ScriptRunner::move_selection(int by) {
@@ -200,9 +200,10 @@ Status ScriptRunner::choose(int number) {
 Status ScriptRunner::finish_dialog(const std::string& label) {
   RunningStep* open = first_open(state_.running, uses_box);
   if (!open || open->step().type != StepType::dialog) return usage_error("no dialog step is open");
-  if (!label.empty() && !script_->labels.contains(label)) {
-    return Error{ErrorCode::not_found, script_->timeline.file, open->instruction->place,
-                 unknown("label", label, script_->labels)};
+  const Scope& own = script_->scope_of(*open->instruction);
+  if (!label.empty() && !own.labels.contains(label)) {
+    return Error{ErrorCode::not_found, own.file, open->instruction->place,
+                 unknown("label", label, own.labels)};
   }
   note_input();
   open->phase = Phase::done;

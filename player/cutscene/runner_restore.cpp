@@ -62,19 +62,41 @@ void ScriptRunner::resume(const Repairs& repairs) {
     end_skip();
 }
 
+// Whether the timelines and calls that hold it have let the run in. One that a patch has put behind
+// is asked now.
+bool ScriptRunner::is_reached(const Instruction& instruction) {
+  const Instruction* outer = script_->outer_of(instruction);
+  if (!outer) return true;
+  if (!is_reached(*outer)) return false;
+  std::optional<bool>& allowed = trace_of(*outer).allowed;
+  if (!allowed && !outer->step->when.empty()) allowed = allows(*outer);
+  return allowed != false;
+}
+
 void ScriptRunner::repair(const Repairs& repairs) {
   if (repairs.warning) host_->report_step(EventKind::warning).error = *repairs.warning;
-  add_stand_ins();
+  for (const Scope& scope : script_->scopes) {
+    const StepTrace* call = scope.first > 0 ? &trace_of(script_->steps[scope.first - 1]) : nullptr;
+    if (!call || (scope.first <= state_.next && call->turn > 0 && call->allowed != false))
+      add_stand_ins(scope);
+  }
   const StepId awaited = state_.awaited, last_saved = state_.last_id;
   for (const auto& [index, parent] : repairs.owed) {
+    if (!is_reached(*script_->by_index[index])) continue;
     const std::uint64_t backdated = state_.trail[index].turn;
     start({script_, script_->by_index[index]}, parent);
     state_.trail[index].turn = backdated;
   }
   state_.awaited = awaited;
   for (RunningStep& running : state_.running) {
-    if (std::ranges::count(repairs.rerouted, running.id) > 0)
+    const bool was_edited = std::ranges::count(repairs.edited, running.id) > 0;
+    if (was_edited && running.step().type == StepType::choice) {
+      running.offered = options_on_offer(*running.instruction);
+      if (running.cursor >= running.offered.size()) running.cursor = 0;
+      if (running.offered.empty()) running.phase = Phase::done;
+    } else if (was_edited) {
       begin_travel(running, running.points[0], running.length);
+    }
     running.overdue |= running.id > last_saved;
     show(running);
   }

@@ -69,18 +69,31 @@ double pace_of(const Cutscene& cutscene, const ScriptStep& step) {
 }  // namespace
 
 // The file's marks and actors, where the stage has none of that name.
-void ScriptRunner::add_stand_ins() {
+void ScriptRunner::add_stand_ins(const Scope& scope) {
   StageState& stage = state_.stage;
   const auto point_of = [](const Spot& spot) {
     return Vec3{spot.point.x, spot.point.y, spot.z.value_or(0)};
   };
-  for (const auto& [name, spot] : script_->source.marks) stage.marks.emplace(name, point_of(spot));
-  for (const auto& [name, stand_in] : script_->source.actors) {
+  for (const auto& mark : scope.source->marks) {
+    const std::string& name = mark.first;
+    const bool is_new = stage.marks.emplace(name, point_of(mark.second)).second;
+    if (is_new && scope.first > 0) state_.lent_marks.push_back(name);
+    // One that a callee has left behind is no longer anyone's.
+    bool is_free = std::ranges::count(state_.lent_marks, name) > 0;
+    for (const Scope* link = &scope; link->first > 0 && is_free;) {
+      link = &script_->scopes[link->outer];
+      for (const auto& other : link->source->marks) is_free &= other.first != name;
+    }
+    if (is_free) stage.marks[name] = point_of(mark.second);
+  }
+  for (const auto& [name, stand_in] : scope.source->actors) {
     ActorState actor{.facing = stand_in.facing,
                      .animation = stand_in.animation,
                      .visible = stand_in.visible && stand_in.at};
     if (stand_in.at && !stage.actors.contains(name)) {
-      const Instruction declaration{.place = "actors." + name};
+      const Instruction declaration{
+          .place = "actors." + name,
+          .scope = static_cast<std::uint32_t>(&scope - script_->scopes.data())};
       actor.at = locate(declaration, "at", *stand_in.at, 0).value_or(Vec3());
     }
     stage.actors.emplace(name, std::move(actor));
@@ -89,7 +102,7 @@ void ScriptRunner::add_stand_ins() {
 
 void ScriptRunner::set_stage(const GameWorld& world) {
   StageState& stage = state_.stage = {world.actors, world.marks};
-  add_stand_ins();
+  add_stand_ins(script_->scopes[0]);
   for (auto& [name, actor] : stage.actors) actor.animation_start = {};
   const Size size = script_->timeline.stage;
   stage.camera = state_.home =
@@ -107,7 +120,8 @@ ActorState* ScriptRunner::actor_of(const Instruction& at, const char* field,
 std::optional<Vec3> ScriptRunner::locate(const Instruction& at, const char* field, const Spot& spot,
                                          double z) {
   if (spot.name.empty()) {
-    const double unit = at.step && at.step->unit == StepUnit::tiles ? script_->source.tile_size : 1;
+    const bool in_tiles = at.step && at.step->unit == StepUnit::tiles;
+    const double unit = in_tiles ? script_->scope_of(at).source->tile_size : 1;
     return Vec3{spot.point.x * unit, spot.point.y * unit, spot.z.value_or(z)};
   }
   const StageState& stage = state_.stage;
@@ -164,12 +178,12 @@ bool ScriptRunner::begin_actor_step(RunningStep& running, ActorState& actor) {
   if (step.type == StepType::move) {
     if (!begin_travel(running, actor.at, {})) return false;
     const char* usual =
-        step.duration ? "walk" : gait(script_->source, pace_of(script_->source, step));
+        step.duration ? "walk" : gait(source_of(running), pace_of(source_of(running), step));
     animate(actor, step.animation.empty() ? usual : step.animation);
     return true;
   }
   if (step.type == StepType::route) {
-    running.speed = pace_of(script_->source, step);
+    running.speed = pace_of(source_of(running), step);
     return true;  // its first leg is due at once
   }
   if (step.type == StepType::emote) {
@@ -221,7 +235,7 @@ bool ScriptRunner::begin_travel(RunningStep& running, Vec3 from, Time usual) {
   }
   running.way = Way(points);
   running.length = has_own_pace(step) && points.size() > 1
-                       ? travel_time(running.way.length(), pace_of(script_->source, step))
+                       ? travel_time(running.way.length(), pace_of(source_of(running), step))
                        : step.duration.value_or(usual);
   return true;
 }
@@ -276,7 +290,8 @@ bool ScriptRunner::begin_leg(RunningStep& running) {
     const RouteItem& item = route[running.cursor++];
     using Type = RouteItem::Type;
     if (item.type == Type::move || item.type == Type::turn) actor.facing = item.direction;
-    if (item.type == Type::speed) running.speed = speed_of(script_->source, item.speed).value_or(1);
+    if (item.type == Type::speed)
+      running.speed = speed_of(source_of(running), item.speed).value_or(1);
     if (item.type == Type::see_through) actor.opacity = item.on ? item.opacity : 1;
     if (item.type == Type::animate || (item.type == Type::wait && walks())) {
       animate(actor, item.type == Type::animate ? item.animation : "idle");
@@ -286,11 +301,11 @@ bool ScriptRunner::begin_leg(RunningStep& running) {
     running.elapsed = {};
     running.length = item.duration;
     if (item.type == Type::move) {
-      const double distance = item.steps * script_->source.tile_size;
+      const double distance = item.steps * source_of(running).tile_size;
       running.points = {actor.at, tiles_away(actor.at, item.direction, distance)};
       running.way = Way(running.points);
       running.length = travel_time(distance, running.speed);
-      animate(actor, gait(script_->source, running.speed));
+      animate(actor, gait(source_of(running), running.speed));
     }
     return true;
   }

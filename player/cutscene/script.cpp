@@ -6,29 +6,15 @@
 
 #include "formats/base/sort.hpp"
 #include "formats/script/cast.hpp"
-#include "player/cutscene/likeness.hpp"
 #include "player/timeline/resolve_wording.hpp"
 
 namespace flipbook::core {
-namespace {
 
-void number_instructions(std::vector<Instruction>& instructions,
-                         std::optional<std::uint32_t> parent, Script& script) {
-  for (std::uint32_t position = 0; Instruction& instruction : instructions) {
-    instruction.index = static_cast<std::uint32_t>(script.by_index.size());
-    instruction.parent = parent;
-    instruction.position = position++;
-    script.by_index.push_back(&instruction);
-    script.outline.push_back(instruction.command ? key_of(*instruction.command)
-                                                 : key_of(*instruction.step));
-    number_instructions(instruction.actions, instruction.index, script);
-  }
-}
-
-}  // namespace
-
-ScriptResolver::ScriptResolver(const ResolveContext& context, std::string file)
-    : file_(std::move(file)),
+ScriptResolver::ScriptResolver(const ResolveContext& context, std::string file,
+                               std::vector<std::string> own_types)
+    : files_(context.files),
+      own_types_(std::move(own_types)),
+      file_(std::move(file)),
       project_(context.project),
       translate_(context.files, project_, context.language, diagnostics),
       assets_(
@@ -39,13 +25,13 @@ std::shared_ptr<const Script> ScriptResolver::resolve(Cutscene cutscene, std::st
                                                       bool stand_ins) {
   const auto script = std::make_shared<Script>(Script{std::move(cutscene)});
   const Cutscene& source = script->source;
-  for (std::uint32_t i = 0; i < source.steps.size(); ++i) {
-    const ScriptStep& step = source.steps[i];
-    script->steps.push_back(instruction_of(step, fmt::format("steps[{}]", i)));
-    if (step.type == StepType::label) script->labels.emplace(step.name, i);
+  script->timeline.id = id;
+  script->once = once_options_of(source);
+  lay_out(*script, instructions_of(source));
+  script->stand_ins = stand_ins;
+  for (const Scope& scope : script->scopes) {
+    if (stand_ins) dress_stand_ins(*script, scope);
   }
-  number_instructions(script->steps, std::nullopt, *script);
-  if (stand_ins) dress_stand_ins(*script);
   script->timeline = {.id = std::move(id),
                       .file = file_,
                       .stage = {project_.width, project_.height},
@@ -61,7 +47,16 @@ std::shared_ptr<const Script> ScriptResolver::resolve(Cutscene cutscene, std::st
   return script;
 }
 
-std::shared_ptr<const Instruction> ScriptResolver::resolve(ScriptStep step) {
+std::shared_ptr<const Instruction> ScriptResolver::resolve(ScriptStep step, const Script& script) {
+  if (step.type == StepType::call) {
+    const auto call = std::make_shared<Script>(Script{script.source, script.timeline});
+    call->source.steps = {std::move(step)};
+    call->stand_ins = script.stand_ins;
+    call->backdrop = script.backdrop;
+    call->costumes = script.costumes;
+    lay_out(*call, {{.step = call->source.steps.data(), .place = "step", .brings = call.get()}});
+    return call->is_whole ? std::shared_ptr<const Instruction>(call, call->steps.data()) : nullptr;
+  }
   const auto both =
       std::make_shared<std::pair<ScriptStep, Instruction>>(std::move(step), Instruction());
   both->second = instruction_of(both->first, "step");
@@ -87,14 +82,16 @@ std::vector<std::string> ScriptResolver::files_in_markup(const ScriptStep& step)
   return files;
 }
 
-void ScriptResolver::dress_stand_ins(Script& script) {
-  script.stand_ins = true;
-  if (!script.source.backdrop.empty())
-    script.backdrop = assets_.image(script.source.backdrop, {file_, "backdrop"});
-  for (const auto& [name, stand_in] : script.source.actors) {
+// Where the scopes before it have left something out.
+void ScriptResolver::dress_stand_ins(Script& script, const Scope& scope) {
+  if (!script.backdrop && !scope.source->backdrop.empty())
+    script.backdrop = assets_.image(scope.source->backdrop, {scope.file, "backdrop"});
+  for (const auto& [name, stand_in] : scope.source->actors) {
+    const auto worn = script.costumes.find(name);
+    if (worn != script.costumes.end() && !worn->second.clips.empty()) continue;
     Costume& costume = script.costumes[name] = {&stand_in};
     for (const auto& [animation, clip] : stand_in.clips) {
-      const Place place{file_, fmt::format("actors.{}.clips.{}", name, animation)};
+      const Place place{scope.file, fmt::format("actors.{}.clips.{}", name, animation)};
       if (const auto sequence = assets_.clip(clip, place)) costume.clips[animation] = *sequence;
     }
   }
@@ -103,6 +100,8 @@ void ScriptResolver::dress_stand_ins(Script& script) {
 Instruction ScriptResolver::instruction_of(const ScriptStep& step, const std::string& place) {
   Instruction out{&step, place};
   const Place here{file_, place};
+  out.first_once = once_count_;
+  for (const ChoiceOption& option : step.options) once_count_ += option.once ? 1 : 0;
   if (step.type == StepType::say || step.type == StepType::choice) out.line = line_of(step, here);
   if (step.type == StepType::token) out.command = command_of(step.token, here / "token");
   if (step.type == StepType::own) {

@@ -9,9 +9,14 @@
 
 namespace flipbook::core {
 
-inline bool is_set(const Flags& flags, std::string_view name) {
+inline const FlagValue* find_flag(const Flags& flags, std::string_view name) {
   const auto found = flags.find(name);
-  return found != flags.end() && is_set(found->second);
+  return found == flags.end() ? nullptr : &found->second;
+}
+
+inline bool is_set(const Flags& flags, std::string_view name) {
+  const FlagValue* value = find_flag(flags, name);
+  return value && is_set(*value);
 }
 
 inline void keep_least(std::optional<Time>& least, std::optional<Time> other) {

@@ -30,6 +30,7 @@ void Director::fire(const std::shared_ptr<const Command>& command) {
 
 void Director::update(Time step, Time unscaled) {
   if (halted_) return;
+  report_trigger_faults();
   if (!paused) step_clock.begin(step, unscaled);
   if (!queue.resuming() || try_to_resume()) {
     screen_.finish_reload();
@@ -78,8 +79,7 @@ bool Director::try_to_start() {
   } else if (item.load->script()) {
     ended_.reset();
     Venue& venue = *this;
-    performance_ =
-        std::make_unique<Performance>(venue, screen_, item, std::move(item.load), flags, world);
+    performance_ = std::make_unique<Performance>(venue, screen_, item, std::move(item.load), world);
     performance_->start(*stage);
   } else {
     end_cutscene(EndReason::failed);

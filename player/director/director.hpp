@@ -80,10 +80,11 @@ class Director final : private Venue {
   // input can now, or when a cutscene or a scene's loop has come round to where it was.
   std::optional<Time> time_to_turning_point() const;
   bool halted() const { return halted_; }
+  const Facts& facts() const { return *this; }
 
   bool paused = false;
   using Venue::events, Venue::soundtrack, Venue::triggers, Venue::flags, Venue::set_flag;
-  using Venue::ignores_loops, Venue::backlog, Venue::auto_advance;
+  using Venue::onlooker, Venue::ignores_loops, Venue::backlog, Venue::auto_advance;
   using Venue::world, Venue::own_types, Venue::halt_at_repeat, Venue::plays_one;
 
  private:

@@ -20,13 +20,12 @@ void carry_over(const ScriptRunner& runner, GameWorld& world) {
 }  // namespace
 
 Performance::Performance(Venue& venue, Screen& screen, const SavedItem& item,
-                         std::shared_ptr<SceneLoad> from, Flags flags, GameWorld world)
+                         std::shared_ptr<SceneLoad> from, GameWorld world)
     : id(item.id),
       load(std::move(from)),
       runner(load->script(), item.request.open_ended, *this),
       venue_(venue),
       screen_(screen),
-      flags_before_(std::move(flags)),
       world_before_(std::move(world)) {}
 
 Event& Performance::report_step(EventKind kind) {
@@ -40,6 +39,14 @@ void Performance::fire_step(const std::shared_ptr<const Command>& command, bool 
   event.command = command;
   event.skipped = skipped;
   if (venue_.act(*command, id)) screen_.load_ahead();
+}
+
+void Performance::note_test(const Instruction& /*step*/) {}
+
+void Performance::note_played(const std::string& callee) {
+  venue_.triggers.note_call(callee);
+  ++venue_.flags_digest;  // the journal may steer a loop too
+  venue_.review_triggers();
 }
 
 OwnStepType* Performance::own_type(const std::string& name) const {
@@ -58,6 +65,7 @@ void Performance::start(SceneLoad::Stage stage) {
   const QueueItem& item = venue_.queue.front();
   const Timeline& timeline = runner.script().timeline;
   screen_.script = &runner;
+  prelude = {venue_.flags, venue_.triggers.state};
   report_step(EventKind::start).id = timeline.id;
   venue_.backlog.current = 0;
   go_live();
@@ -165,6 +173,10 @@ void Performance::end(EndReason reason) {
   const bool tokens_left = runner.aborted() && runner.has_tokens_left();
   if (venue_.queue.inner) end_scene(EndReason::stopped);
   venue_.events.replaying = false;
+  // As it is for the cutscene itself, a stop is no reason to leave one out of the journal.
+  for (const Scope* scope = &runner.scope(); reason == EndReason::stopped && scope->first > 0;
+       scope = &runner.script().scopes[scope->outer])
+    note_played(scope->id);
   runner.release(reason == EndReason::stopped || reason == EndReason::failed);
   carry_over(runner, venue_.world);
   screen_.script = nullptr;
@@ -246,7 +258,10 @@ void Performance::replay(Time position) {
   replayed_ = 0;
   venue_.backlog.take_back();
   foreseen_ = nullptr;
-  venue_.flags = flags_before_;
+  venue_.flags = prelude.flags;
+  venue_.triggers.state.journal = prelude.triggers.journal;
+  venue_.triggers.state.once = prelude.triggers.once;
+  venue_.review_triggers();
   runner = {load->script(), /*open_ended=*/false, *this};
   runner.set_stage(world_before_);
 }

@@ -17,11 +17,17 @@ struct Gesture {
   Time at{};
 };
 
+// The story as a cutscene found it, for a replay to start from.
+struct Prelude {
+  Flags flags;
+  TriggerState triggers;  // for the journal, and the options that were taken
+};
+
 class Performance final : private ScriptHost {
  public:
-  // Nothing happens until start() or resume(). A replay starts from these flags and this world.
+  // Nothing happens until start() or resume(). A replay starts from this world.
   Performance(Venue& venue, Screen& screen, const SavedItem& item, std::shared_ptr<SceneLoad> from,
-              Flags flags, GameWorld world);
+              GameWorld world);
 
   void start(SceneLoad::Stage stage);
   void resume(const Repairs& repairs);  // after the runner has adopted a saved state
@@ -53,10 +59,18 @@ class Performance final : private ScriptHost {
   PlaybackId id;
   std::shared_ptr<SceneLoad> load;  // null once it has left the screen
   ScriptRunner runner;
+  Prelude prelude;
 
  private:
   const Flags& script_flags() const override { return venue_.flags; }
   std::uint64_t flags_digest() const override { return venue_.flags_digest; }
+  const Facts& facts() const override { return venue_; }
+  bool allows(const Expression& when, const std::string& file, const std::string& place) override {
+    return venue_.allows(when, file, place, time(), id);
+  }
+  void note_test(const Instruction& step) override;
+  OnceMemory& once_memory() override { return venue_.triggers.state.once; }
+  void note_played(const std::string& callee) override;
   Event& report_step(EventKind kind) override;
   void fire_step(const std::shared_ptr<const Command>& command, bool skipped) override;
   void speak(const std::string& voice) override;
@@ -84,7 +98,6 @@ class Performance final : private ScriptHost {
   Screen& screen_;
   const Instruction* foreseen_ = nullptr;  // the scene that was last loaded ahead
 
-  Flags flags_before_;
   GameWorld world_before_;
   std::vector<Gesture> gestures_;
   Time replay_to_{};

@@ -15,7 +15,7 @@ void Performance::resume_voice() {
 }
 
 void Performance::note_line(const RunningStep& line, const ChoiceOption* chosen) {
-  venue_.backlog.note(runner.script().timeline.id, line, chosen);
+  venue_.backlog.note(runner.script().scope_of(*line.instruction).id, line, chosen);
 }
 
 // Fast-forward closes lines its own way, and one with a `duration` keeps to that.

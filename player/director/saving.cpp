@@ -19,6 +19,10 @@ std::string fingerprint_text(const SceneLoad& load) {
   return fmt::format("{:016x}", print);
 }
 
+bool counts(const Instruction* one) {
+  return one->step->type == StepType::set || one->step->type == StepType::call;
+}
+
 Error misfit() {
   return {ErrorCode::invalid, "snapshot", "", "it is damaged: its parts do not fit together"};
 }
@@ -56,6 +60,9 @@ Result<Snapshot> take_snapshot(const Venue& venue, const Screen& screen,
                  .backlog = venue.backlog};
   if (performance) {
     saved.cutscene = performance->runner.save();
+    const Script& script = performance->runner.script();
+    if (!script.once.empty() || std::ranges::any_of(script.by_index, counts))
+      saved.prelude = performance->prelude;
     saved.queue[0].fingerprint = fingerprint_text(*performance->load);
   }
   if (screen.playback) {
@@ -96,14 +103,15 @@ Status Restoration::reopen_cutscene() {
   const bool is_guess = run.outline.empty() && !same_file;
   if (is_guess) guess_steps(run.state, script, open_scene);
   if (run.outline.empty()) assume_history(run, *script);
-  if (!same_file) repairs_ = rejoin(run, script, saved_.flags);
+  if (!same_file) repairs_ = rejoin(run, script);
   if (is_guess && !repairs_.warning) {
     repairs_.warning = {ErrorCode::invalid, script->timeline.file, "",
                         "it has changed since Flipbook 0.1.0 saved the game, so it goes on at "
                         "the likeliest step"};
   }
-  performance_ = std::make_unique<Performance>(venue_, screen_, item, std::move(cutscene_load_),
-                                               saved_.flags, saved_.world);
+  performance_ =
+      std::make_unique<Performance>(venue_, screen_, item, std::move(cutscene_load_), saved_.world);
+  performance_->prelude = saved_.prelude.value_or(Prelude{saved_.flags, saved_.triggers});
   if (!performance_->runner.adopt(std::move(run.state))) return misfit();
   const Instruction* scene = performance_->runner.scene();
   if (scene && scene_file(scene->step->name) == open_scene) scene_left_script_ = false;
@@ -140,6 +148,8 @@ void Restoration::put_in_play(std::unique_ptr<Performance>& performance) {
   for (SavedItem& item : saved_.queue) queue.items.push_back({std::move(item)});
   if (saved_.inner) queue.inner = QueueItem{std::move(*saved_.inner)};
   venue_.ducking = saved_.ducking;
+  if (const QueueItem& front = queue.front(); front.announced && front.request.target.is_cutscene())
+    venue_.triggers.under_way = front.request.target.id();
   if (scene_left_script_) {
     venue_.report_end(EndReason::stopped, {});
     venue_.close_inner();

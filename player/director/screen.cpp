@@ -30,7 +30,7 @@ Time Screen::time() const {
 
 bool Screen::skippable() const {
   if (playback) return playback->skippable();
-  return script && !venue_.queue.inner && script->script().timeline.skippable;
+  return script && !venue_.queue.inner && script->scope().skippable;
 }
 
 std::optional<EndReason> Screen::start(SceneLoad::Stage stage) {

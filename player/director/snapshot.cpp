@@ -80,7 +80,7 @@ void fields(auto& io, RunningStep& v) {
 
 void fields(auto& io, StepTrace& v) {
   io("turn", v.turn)("outcome", v.outcome)("jumped", v.jumped)("settled", v.settled);
-  io("pending", v.pending);
+  io("pending", v.pending)("allowed", v.allowed);
 }
 
 void fields(auto& io, SavedRun& saved) {
@@ -89,16 +89,25 @@ void fields(auto& io, SavedRun& saved) {
   io("running", v.running)("lastId", v.last_id)("awaited", v.awaited)("syncing", v.syncing);
   io("skipping", v.skipping)("skippedSteps", v.skipped_steps)("failed", v.failed);
   io("closed", v.closed)("reached", v.reached)("trail", v.trail)("turns", v.turns);
-  io("outline", saved.outline)("tokensFired", saved.tokens_fired);
+  io("outline", saved.outline)("tokensFired", saved.tokens_fired)("lentMarks", v.lent_marks);
 }
 
 void fields(auto& io, TriggerState::Played& v) {
   io("times", v.times)("ended", v.ended);
 }
 
+void fields(auto& io, OnceOption& v) {
+  io("lid", v.lid)("text", v.text)("prompt", v.prompt)("among", v.among)("under", v.under);
+  io("goto", v.go_to)("taken", v.taken);
+}
+
 void fields(auto& io, TriggerState& v) {
   io("journal", v.journal)("clock", v.clock)("room", v.room)("position", v.position);
-  io("due", v.due)("spent", v.spent);
+  io("due", v.due)("spent", v.spent)("once", v.once);
+}
+
+void fields(auto& io, Prelude& v) {
+  io("flags", v.flags)("triggers", v.triggers);
 }
 
 void fields(auto& io, Curve::Key& v) {
@@ -178,7 +187,7 @@ void fields(auto& io, Snapshot& v) {
   io("flags", v.flags)("triggers", v.triggers)("sounds", v.sounds)("events", v.events);
   io("queue", v.queue)("cutscene", v.cutscene)("inner", v.inner)("scene", v.scene);
   io("lastId", v.last_id)("duckedBy", v.ducking.by)("duckerEnded", v.ducking.ended_at);
-  io("touched", v.touched)("world", v.world);
+  io("touched", v.touched)("world", v.world)("prelude", v.prelude);
 }
 
 template <class T>

@@ -5,6 +5,7 @@
 #include "player/cutscene/trigger_board.hpp"
 #include "player/director/backlog.hpp"
 #include "player/director/ducking.hpp"
+#include "player/director/performance.hpp"
 #include "player/director/play_queue.hpp"
 #include "player/director/soundtrack.hpp"
 
@@ -19,6 +20,7 @@ struct Snapshot {
 
   std::vector<SavedItem> queue;
   std::optional<SavedRun> cutscene;         // of the queue's front
+  std::optional<Prelude> prelude;           // of that, if playing it twice would count twice
   std::optional<SavedItem> inner;           // the scene that it is loading or playing
   std::optional<Playback::Progress> scene;  // of that, else of the queue's front
   PlaybackId last_id = 0;

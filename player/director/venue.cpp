@@ -38,6 +38,26 @@ void Venue::report_end(EndReason reason, Time time) {
   end.reason = reason;
 }
 
+bool Venue::allows(const Expression& when, const std::string& file, const std::string& place,
+                   Time time, PlaybackId of) {
+  const Result<bool> held = holds(when, *this);
+  if (held) return *held;
+  Event& event = report(EventKind::error, time);
+  event.error = {ErrorCode::invalid, file, place, held.error().message, /*minor=*/true};
+  if (of != 0) event.playback = of;
+  return false;
+}
+
+void Venue::review_triggers() {
+  triggers.review(flags);
+  report_trigger_faults();
+}
+
+void Venue::report_trigger_faults() {
+  for (Error& fault : triggers.faults) events.add(EventKind::error, 0, {}).error = std::move(fault);
+  triggers.faults.clear();
+}
+
 void Venue::set_flag(const std::string& name, const std::optional<FlagValue>& value) {
   flags_digest ^= digest_of(flags, name);
   if (value) {
@@ -46,7 +66,7 @@ void Venue::set_flag(const std::string& name, const std::optional<FlagValue>& va
     flags.erase(name);
   }
   flags_digest ^= digest_of(flags, name);
-  triggers.review(flags);
+  review_triggers();
 }
 
 bool Venue::act(const Command& command, PlaybackId owner, Time played) {
@@ -120,6 +140,7 @@ void Venue::close_cutscene(EndReason reason, Time time, std::shared_ptr<const Fi
   report(EventKind::unlock, time).stage = std::move(left);
   triggers.note_end(id);
   if (reason == EndReason::failed && tokens_left) triggers.note_failure(id, flags);
+  review_triggers();
   step_clock.awaits_code = false;
   close_front(reason);
 }

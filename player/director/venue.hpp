@@ -11,17 +11,31 @@
 
 namespace flipbook::core {
 
-struct Venue {
+class Onlooker;
+
+struct Venue : Facts {
   explicit Venue(SceneLoader& loader) : queue(loader) {}
   Venue(const Venue&) = delete;
   Venue& operator=(const Venue&) = delete;
-  ~Venue() = default;
+  virtual ~Venue() = default;
 
   // ---- Events, about the queue's innermost item
   Event& report(EventKind kind, Time time);
   // With `known`, it leaves out the errors that are listed there, and lists the rest.
   void report(Diagnostics found, Time time, std::vector<std::string>* known = nullptr);
   void report_end(EndReason reason, Time time);
+
+  // ---- Conditions
+  const FlagValue* flag(std::string_view name) const override { return find_flag(flags, name); }
+  std::uint32_t times_played(std::string_view id) const override {
+    return triggers.times_played(id);
+  }
+  // A fault is an error event at `place`, which is that of the field, and counts as false. It is
+  // about the innermost item, unless it is `of` another.
+  bool allows(const Expression& when, const std::string& file, const std::string& place, Time time,
+              PlaybackId of = 0);
+  void review_triggers();  // after a change to the flags or the journal
+  void report_trigger_faults();
 
   // ---- Tokens
   void set_flag(const std::string& name, const std::optional<FlagValue>& value);  // none clears it
@@ -52,14 +66,15 @@ struct Venue {
   std::optional<Time> auto_advance;  // its delay; none for off
   TriggerBoard triggers;
   Flags flags;
-  std::uint64_t flags_digest = 0;  // of the changes that set_flag has made
+  std::uint64_t flags_digest = 0;  // of the changes that set_flag and calls have made
   GameWorld world;                 // where the next cutscene starts from
   std::map<std::string, std::shared_ptr<OwnStepType>, std::less<>> own_types;
 
   // For tools: stand still for good where a chain of scenes would come round again.
   bool halt_at_repeat = false;
-  bool plays_one = false;      // likewise: tokens queue nothing
-  bool ignores_loops = false;  // likewise: scenes play straight through their `loopTo`
+  bool plays_one = false;        // likewise: tokens queue nothing
+  bool ignores_loops = false;    // likewise: scenes play straight through their `loopTo`
+  Onlooker* onlooker = nullptr;  // likewise
 };
 
 }  // namespace flipbook::core

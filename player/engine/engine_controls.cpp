@@ -163,7 +163,8 @@ void Engine::set_mark(std::string_view name, Vec3 at) {
 
 Status Engine::register_step(const std::string& name, std::shared_ptr<OwnStepType> type) {
   const auto is_it = [&](const std::string& other) { return equal_ignoring_case(name, other); };
-  if (std::ranges::any_of(step_type_names(), is_it) || director_->own_types.contains(name))
+  if ((std::ranges::any_of(step_type_names(), is_it) && !may_be_own_type(name)) ||
+      director_->own_types.contains(name))
     return usage_error("there is already a step type \"" + name + '"');
   director_->own_types[name] = std::move(type);
   loader_.settings.step_types.push_back(name);
@@ -177,12 +178,15 @@ Status Engine::run_step(std::string_view json) {
   Diagnostics found;
   const auto step = loader_.load_step(Loader::content_of(*performance->load), json, found);
   if (!step) return *std::ranges::find(found.errors, false, &Error::minor);
+  const auto is_in_file = [](const RunningStep& one) { return one.instruction->index.has_value(); };
+  if (step->brings && std::ranges::any_of(performance->runner.state().running, is_in_file))
+    return usage_error("a call must wait for the cutscene's own steps; give it a sync first");
   report({std::exchange(found.errors, {})});
   report(std::move(found));
   direct([&](Director& director) { director.run_step(step); });
   // Nothing could foresee this line's portrait and icons, should they stream.
   const LoadedScene* script = shown_script();
-  if (!step->line.stills.empty() && script && script->frames) {
+  if ((step->brings || !step->line.stills.empty()) && script && script->frames) {
     executor_.wait_until([&] {
       aim_frames();
       return script->frames->has_current_frames();
@@ -197,7 +201,8 @@ Status Engine::load_triggers() {
   auto triggers = read_triggers(files(), found);
   report(found);
   if (!triggers) return found.errors[0];
-  director_->triggers.set_triggers(std::move(*triggers));
+  const auto json = read_json(files(), triggers_file);
+  director_->triggers.set_triggers(std::move(*triggers), json && json->object() ? "triggers" : "");
   director_->triggers.review(director_->flags);
   return {};
 }

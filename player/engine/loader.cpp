@@ -11,8 +11,9 @@ using Stage = SceneLoad::Stage;
 
 namespace {
 
-// Asks for all that it names.
-bool files_have_arrived(const FileSource& files, const ScriptStep& step, ScriptResolver& resolver) {
+// Asks for all that it names, and that its callees do, apart from those that are `seen`.
+bool files_have_arrived(const FileSource& files, const ScriptStep& step, const LoadedScene& load,
+                        ScriptResolver& resolver, std::set<std::string>& seen) {
   bool all = true;
   const auto ask = [&](const std::string& path) {
     all &= files.has_arrived(resolver.locale().file(path), {});
@@ -24,7 +25,15 @@ bool files_have_arrived(const FileSource& files, const ScriptStep& step, ScriptR
     ask(command->sound()->src);
   for (const auto& track : step.tracks) {
     for (const ScriptStep& action : track.actions)
-      all &= files_have_arrived(files, action, resolver);
+      all &= files_have_arrived(files, action, load, resolver, seen);
+  }
+  if (step.type != StepType::call || !seen.insert(step.name).second) return all;
+  const std::string file = resolver.locale().file(cutscene_file(step.name));
+  if (!files.has_arrived(file, {})) return false;
+  Diagnostics ignored;  // resolving it tells of them
+  if (const auto callee = read_cutscene(files, file, ignored, load.settings.step_types)) {
+    for (const ScriptStep& called : callee->steps)
+      all &= files_have_arrived(files, called, load, resolver, seen);
   }
   return all;
 }
@@ -137,15 +146,19 @@ std::shared_ptr<const Instruction> Loader::load_step(LoadedScene& load, std::str
   auto step =
       read_step(std::move(*parsed), load.script->source, name, diagnostics, settings.step_types);
   if (!step) return nullptr;
-  if (!files_have_arrived(*stores.files, *step, *load.resolver)) {
+  std::set<std::string> seen;
+  if (!files_have_arrived(*stores.files, *step, load, *load.resolver, seen)) {
     diagnostics.errors.push_back(not_arrived(name));
     return nullptr;
   }
-  auto instruction = load.resolver->resolve(std::move(*step));
+  auto instruction = load.resolver->resolve(std::move(*step), *load.script);
   diagnostics.take(load.resolver->diagnostics);
+  if (!instruction) return nullptr;
   add_markup_fonts(*stores.files, load.resolver->locale(), load.resolver->take_markup_fonts(),
                    load.fonts, diagnostics);
-  warn_of_absent_parts(load, {instruction.get()}, diagnostics);
+  warn_of_absent_parts(
+      load, instruction->brings ? instruction->brings->by_index : Instructions{instruction.get()},
+      diagnostics);
 
   const std::vector<Sequence>& sequences = load.resolver->sequences();
   while (load.frames && load.frames->size() < sequences.size()) {

@@ -225,8 +225,8 @@ void Loading::survey() {
     for (const std::string& clip : timeline.heard_clips) wanted_sounds_.push_back(clip);
   }
   if (cutscene_) {
-    const auto script =
-        ScriptResolver(context, file_).resolve(*cutscene_, "", load_->settings.stand_ins);
+    const auto script = ScriptResolver(context, file_, load_->settings.step_types)
+                            .resolve(*cutscene_, "", load_->settings.stand_ins);
     const std::vector<std::string>& named = script->timeline.markup_fonts;
     fonts.insert(fonts.end(), named.begin(), named.end());
   }
@@ -298,11 +298,14 @@ std::shared_ptr<const Timeline> Loading::timeline_of(const ResolveContext& conte
   LoadedScene& load = *load_;
   const Target& target = load.request.target;
   if (cutscene_) {
-    ScriptResolver& resolver = load.resolver.emplace(context, file_);
+    ScriptResolver& resolver = load.resolver.emplace(context, file_, load.settings.step_types);
     load.script = resolver.resolve(std::move(*cutscene_), target.id(), load.settings.stand_ins);
     load.diagnostics.take(resolver.diagnostics);
     if (!load.request.open_ended) load.resolver.reset();
-    return {load.script, &load.script->timeline};
+    load.fingerprint += load.script->called_print;
+    if (load.script->is_whole) return {load.script, &load.script->timeline};
+    load.script.reset();  // without its callee, it would do only half of what belongs together
+    return nullptr;
   }
   std::optional<Timeline> timeline;
   if (scene_) {

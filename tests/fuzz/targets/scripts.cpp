@@ -113,7 +113,8 @@ void fuzz_triggers(std::string_view input) {
     flags[wanted.flag] = true;
     board.enter_room(wanted.room, flags);
     if (!wanted.zone.empty()) board.move_to({wanted.zone[0], wanted.zone[1]}, flags);
-    board.raise(wanted.name);
+    board.review(flags);
+    board.raise(wanted.name, flags);
     board.pass(board.time_to_next_cooldown().value_or(1s), flags);
     const auto id = board.take_next();
     if (!id) continue;

@@ -22,7 +22,7 @@ struct Realm : Playhouse {
     engine.direct([&](Director& director) { director.triggers.move_to({x, y}, director.flags); });
   }
   void raise(const char* event) {
-    engine.direct([&](Director& director) { director.triggers.raise(event); });
+    engine.direct([&](Director& director) { director.triggers.raise(event, director.flags); });
   }
   std::string started_within(Time time) {
     run(time);

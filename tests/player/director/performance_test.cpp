@@ -14,6 +14,7 @@ std::shared_ptr<SceneLoad> short_script() {
   for (std::uint32_t i = 0; i < script->source.steps.size(); ++i)
     script->steps.push_back({.step = &script->source.steps[i], .index = i, .position = i});
   for (const Instruction& step : script->steps) script->by_index.push_back(&step);
+  script->scopes.push_back({&script->source, &script->once});
   auto load = std::make_shared<PropLoad>();
   load->steps = script;
   return load;
@@ -30,7 +31,7 @@ struct Rehearsed : Props {
     return performance.advance();
   }
 
-  Performance performance{venue, screen, venue.queue.front(), short_script(), {}, {}};
+  Performance performance{venue, screen, venue.queue.front(), short_script(), {}};
 };
 
 }  // namespace
