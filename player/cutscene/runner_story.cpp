@@ -20,7 +20,6 @@ bool flag_equals(const Flags& flags, const std::string& name, const FlagValue& w
 
 void ScriptRunner::note_test(const Instruction& at) {
   last_test_ = host_->flags_digest() + at.index.value_or(UINT32_MAX);
-  host_->note_test(at);
 }
 
 bool ScriptRunner::allows(const Instruction& at) {
@@ -57,6 +56,7 @@ void ScriptRunner::branch(const Instruction& instruction) {
   StepTrace& trace = trace_of(instruction);
   if (!std::exchange(trace.settled, false) || trace.outcome == 0) {
     if (!step.flag.empty()) note_test(instruction);
+    host_->note_test(instruction);
     const bool matches =
         step.flag.empty() || flag_equals(host_->script_flags(), step.flag, step.equals);
     trace.outcome = matches && allows(instruction) ? 1 : 2;
@@ -66,6 +66,7 @@ void ScriptRunner::branch(const Instruction& instruction) {
 
 void ScriptRunner::set_flag(const Instruction& instruction) {
   const ScriptStep& step = *instruction.step;
+  host_->note_test(instruction);
   auto value = value_of(step.value, host_->facts());
   if (!value) {
     host_->report_step(EventKind::error).error = {
@@ -97,6 +98,7 @@ std::vector<std::uint32_t> ScriptRunner::options_on_offer(const Instruction& cho
   std::vector<std::uint32_t> offered;
   const std::vector<ChoiceOption>& options = choice.step->options;
   if (!options.empty()) note_test(choice);
+  host_->note_test(choice);
   for (std::uint32_t i = 0; i < options.size(); ++i) {
     const ChoiceOption& option = options[i];
     if (!option.if_flag.empty() && !is_set(host_->script_flags(), option.if_flag)) continue;

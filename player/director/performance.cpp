@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/base/limits.hpp"
+#include "player/director/onlooker.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -41,7 +42,9 @@ void Performance::fire_step(const std::shared_ptr<const Command>& command, bool 
   if (venue_.act(*command, id)) screen_.load_ahead();
 }
 
-void Performance::note_test(const Instruction& /*step*/) {}
+void Performance::note_test(const Instruction& step) {
+  if (venue_.onlooker) venue_.onlooker->note_step(step, runner.script().scope_of(step).file);
+}
 
 void Performance::note_played(const std::string& callee) {
   venue_.triggers.note_call(callee);

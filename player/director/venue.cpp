@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "player/director/onlooker.hpp"
+
 namespace flipbook::core {
 namespace {
 
@@ -40,6 +42,7 @@ void Venue::report_end(EndReason reason, Time time) {
 
 bool Venue::allows(const Expression& when, const std::string& file, const std::string& place,
                    Time time, PlaybackId of) {
+  if (onlooker) onlooker->note_condition(when, file, place);
   const Result<bool> held = holds(when, *this);
   if (held) return *held;
   Event& event = report(EventKind::error, time);
@@ -59,6 +62,7 @@ void Venue::report_trigger_faults() {
 }
 
 void Venue::set_flag(const std::string& name, const std::optional<FlagValue>& value) {
+  if (onlooker) onlooker->note_change(name, value);
   flags_digest ^= digest_of(flags, name);
   if (value) {
     flags.insert_or_assign(name, *value);
