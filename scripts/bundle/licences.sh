@@ -42,9 +42,9 @@ game_credits() {
 
 tool_terms() {
   cat <<-END
-	sceneimport and sceneplay hold FFmpeg, x264 and JBIG-KIT, so these two programs are under the GNU
-	General Public License, version 3 or later. That does not reach the game's library, your game, or
-	anything that you make with them.
+	sceneimport and sceneplay hold FFmpeg, x264 and JBIG-KIT, and sceneplay libgettextpo, so these two
+	programs are under the GNU General Public License, version 3 or later. That does not reach the
+	game's library, your game, or anything that you make with them.
 
 	They hold all that CREDITS.txt names, and the works below. Their source is Flipbook $version, and the
 	files from Debian that sources.txt lists, which Flipbook's scripts/package fetches and builds.

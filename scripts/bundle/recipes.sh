@@ -256,6 +256,39 @@ build_ffmpeg() {
     --enable-filter=bwdif,scale,format,null,split,palettegen,paletteuse
 }
 
+build_csv() {
+  licence libcsv COPYING.LESSER
+  from_files csv -I. libcsv.c
+  headers . csv.h
+}
+
+build_gettextpo() {
+  licence "libgettextpo, of GNU gettext" COPYING
+  cd gettext-tools || return
+  CFLAGS+=" -Os"
+  ./configure --prefix="$prefix" --host="$host" --with-included-{libunistring,libxml} \
+    --disable-{shared,nls,threads,java,csharp,c++,openmp,acl,dependency-tracking} \
+    --without-{emacs,git} --no-recursion
+  # It takes files only by name, and Windows' fopen reads a name in the machine's code page.
+  if for_windows; then
+    sed -i 's/fp = fopen (/extern FILE *fopen_utf8 (const char *, const char *); fp = fopen_utf8 (/' \
+      libgettextpo/gettext-po.c src/write-catalog.c
+    cat >fopen_utf8.c <<-'END'
+	#include <stdio.h>
+	#include <windows.h>
+	FILE* fopen_utf8(const char* name, const char* mode) {
+	  wchar_t wide[32768];
+	  if (!MultiByteToWideChar(CP_UTF8, 0, name, -1, wide, 32768)) return NULL;
+	  return _wfopen(wide, *mode == 'w' ? L"wb" : L"rb");
+	}
+	END
+  fi
+  make -C libgettextpo
+  install -m 644 libgettextpo/.libs/libgettextpo.a "$prefix/lib/"
+  headers . libgettextpo/gettext-po.h
+  if for_windows; then add_files gettextpo "" fopen_utf8.c; fi
+}
+
 # In the tests
 
 build_stb() {

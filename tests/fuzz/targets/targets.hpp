@@ -24,6 +24,7 @@ void fuzz_snapshot(std::string_view input);
 void fuzz_zip(std::string_view input);
 void fuzz_packed_clip(std::string_view input);
 void fuzz_shader(std::string_view input);
+void fuzz_csv(std::string_view input);
 
 bool restores_and_plays(std::string_view snapshot);  // fuzz_snapshot, which is false when refused
 
@@ -50,6 +51,7 @@ inline constexpr auto fuzz_targets = std::to_array<FuzzTarget>({
     {"zip", fuzz_zip},
     {"packed_clip", fuzz_packed_clip},
     {"shader", fuzz_shader},
+    {"csv", fuzz_csv},
 });
 
 inline void expect(bool kept, const char* promise) {

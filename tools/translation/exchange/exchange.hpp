@@ -13,6 +13,7 @@
 namespace flipbook::core {
 
 inline constexpr std::uint64_t max_exchange_bytes = 64 * mebibyte;
+inline constexpr std::size_t max_exchange_rows = 1'000'000;
 
 // Reading gives only the id, source, translation, fuzzy, old_source and place.
 struct ExchangeRow {
@@ -34,15 +35,17 @@ struct Exchange {
   std::vector<ExchangeRow> rows;
 };
 
-enum class ExchangeFormat { po, csv };
+// The last two differ only in writing: reading finds the separator.
+enum class ExchangeFormat { po, csv, tsv };
 
 Result<ExchangeFormat> exchange_format_of(const std::string& name);  // by its extension
 
-// The file's bytes.
+// The file's bytes. An error names no file.
 Result<std::string> write_exchange(const Exchange& exchange, ExchangeFormat format);
 
-// `name` is for messages.
+// `name` is for messages. Knowing the `language` that is expected lets some sheets be read that are
+// not in Unicode. A row may lack its id, or repeat another's.
 Result<Exchange> read_exchange(std::string_view bytes, ExchangeFormat format,
-                               const std::string& name);
+                               const std::string& name, std::string_view language = {});
 
 }  // namespace flipbook::core
