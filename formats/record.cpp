@@ -77,6 +77,11 @@ bool read_loose(const std::string& name, const Json& json, Value named) {
 
 }  // namespace
 
+FieldInfo member_at(std::ptrdiff_t offset, const char* name, const Shape& shape, const char* doc,
+                    Presence presence) {
+  return {name, std::make_shared<const Shape>(shape), doc, presence, offset};
+}
+
 FieldInfo version(Presence presence) {
   return {"version", constant({Kind::version}), "The version of the format.", presence};
 }

@@ -6,36 +6,50 @@
 
 namespace flipbook::core::codec {
 
+// Where a member or a base class lies in a T. Offsets keep the tables plain data, with no code
+// for each field.
+template <class T>
+std::ptrdiff_t offset_in(const auto& part_of) {
+  static const T sample{};
+  return reinterpret_cast<const std::byte*>(&part_of(sample)) -
+         reinterpret_cast<const std::byte*>(&sample);
+}
+
+FieldInfo member_at(std::ptrdiff_t offset, const char* name, const Shape& shape, const char* doc,
+                    Presence presence);
+
 template <class T>
 struct Field : FieldInfo {
   template <class Type, class Owner>
   Field(const char* called, Type Owner::* pointer, const Codec<Type>& codec, const char* about,
         Presence need = Presence::optional)
-      : FieldInfo{called, std::make_shared<const Shape>(codec), plays_only_packs ? "" : about, need,
-                  [pointer](void* owner) -> void* { return &(as<T>(owner).*pointer); }} {}
+      : FieldInfo(member_at(offset_in<T>([&](const T& owner) -> auto& { return owner.*pointer; }),
+                            called, codec, plays_only_packs ? "" : about, need)) {}
   Field(FieldInfo constant) : FieldInfo(std::move(constant)) {}
 };
 
+// T is only there to keep one struct's fields out of another's table.
 template <class T>
-using Fields = std::vector<Field<T>>;
+struct Fields : std::vector<FieldInfo> {
+  Fields() = default;
+  Fields(std::initializer_list<Field<T>> fields) {
+    for (const FieldInfo& field : fields) push_back(field);
+  }
+};
 
 template <class T>
 Fields<T> operator+(Fields<T> some, const Fields<T>& more) {
-  some.insert(some.end(), more.begin(), more.end());
+  for (const FieldInfo& field : more) some.push_back(field);
   return some;
 }
 
 // The fields of a base class, as T's.
 template <class T, class Base>
 Fields<T> inherited(const Fields<Base>& fields) {
+  const std::ptrdiff_t base = offset_in<T>([](const T& whole) -> const Base& { return whole; });
   Fields<T> all;
-  all.reserve(fields.size());
-  for (FieldInfo field : fields) {
-    field.member = [member = field.member](void* owner) {
-      return member(static_cast<Base*>(&as<T>(owner)));
-    };
-    all.emplace_back(std::move(field));
-  }
+  all.assign(fields.begin(), fields.end());
+  for (FieldInfo& field : all) *field.offset += base;
   return all;
 }
 
@@ -53,7 +67,7 @@ const FieldInfo& required_field(const Shape& table);  // the first
 template <class T>
 Codec<T> record(const Fields<T>& fields) {
   Codec<T> codec(Shape{.kind = Kind::record,
-                       .fields = {fields.begin(), fields.end()},
+                       .fields = fields,
                        .parse = read_record,
                        .origin = [](void* at) -> Origin& { return as<T>(at).origin; }});
   if constexpr (!plays_only_packs)

@@ -66,8 +66,8 @@ Codec<Keyframe> keyframe(const Fields<Keyframe>& own) {
   using T = Keyframe;
   Fields<T> fields{{"t", &T::t, time_point(), "In the scene's time.", Presence::required}};
   for (const KeyedNumber& keyed : keyed_numbers) {
-    fields.emplace_back(keyed.name, keyed.in_keyframe, optional(number(keyed.min, keyed.max)),
-                        keyed.keyframe_doc);
+    fields.push_back(Field<T>(keyed.name, keyed.in_keyframe, optional(number(keyed.min, keyed.max)),
+                              keyed.keyframe_doc));
   }
   const Fields<T> rest{
       {"anchor", &T::anchor, optional(anchor()), "The point that sits at x, y."},
@@ -82,14 +82,15 @@ Codec<Keyframe> keyframe(const Fields<Keyframe>& own) {
 Fields<VisualTrack> visual_fields(const Fields<Keyframe>& keyed = {}) {
   using T = VisualTrack;
   Fields<T> fields = inherited<T>(appearance_fields());
-  fields.emplace_back("z", &T::z, coordinate(), "Higher is on top; among equals, the later track.");
+  fields.push_back(
+      Field<T>("z", &T::z, coordinate(), "Higher is on top; among equals, the later track."));
   for (const KeyedNumber& value : keyed_numbers) {
     const auto range = number(value.min, value.max);
     if (const auto* plain = std::get_if<0>(&value.in_track)) {
-      fields.emplace_back(value.name, *plain, range, value.track_doc);
+      fields.push_back(Field<T>(value.name, *plain, range, value.track_doc));
     } else {
-      fields.emplace_back(value.name, std::get<1>(value.in_track), optional(range),
-                          value.track_doc);
+      fields.push_back(
+          Field<T>(value.name, std::get<1>(value.in_track), optional(range), value.track_doc));
     }
   }
   const Fields<T> rest{

@@ -2,8 +2,10 @@
 // schemas (write/), and the editor's forms each walk it.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -70,7 +72,7 @@ struct FieldInfo {
   std::shared_ptr<const Shape> shape;
   const char* doc = nullptr;
   Presence presence = Presence::optional;
-  std::function<void*(void* owner)> member;  // none for a version or a tag, which have one value
+  std::optional<std::ptrdiff_t> offset;  // in its owner; none for a version or a tag
 };
 
 // How a value appears in JSON, and how to reach it in memory.
@@ -118,7 +120,7 @@ struct Value {
     return {shape.parts[shape.parts.size() > 1 ? state() : 0], shape.part(address, index)};
   }
   Value field(const FieldInfo& field) const {
-    return {*field.shape, field.member ? field.member(address) : address};
+    return {*field.shape, static_cast<std::byte*>(address) + field.offset.value_or(0)};
   }
 };
 

@@ -50,14 +50,18 @@ build_jpeg() {
   sed -i 's/defined(__x86_64__) && defined(__ILP32__)/defined(__wasm__)/' jdhuff.[ch]
   from_files jpeg "-I. -msse2" jpeg_simd.c jd{coefct,huff,phuff}.c
   add_files jpeg "-I. -Os" jd{apistd,arith,color,mainct,merge,sample}.c jutils.c
-  add_files jpeg "-I. -Oz" j{aricom,comapi,error,memmgr,memnobs}.c \
+  add_files jpeg "-I. -Oz -DNO_GETENV -include errno.h" j{aricom,comapi,error,memmgr,memnobs}.c \
     jd{apimin,atasrc,dctmgr,icc,input,marker,master,postct}.c
   headers . j{config,error,morecfg,peglib}.h
   module libjpeg 2.1.5 -ljpeg
 }
 
+# Only the types of tag that a transform reads. We write curves and matrices, but no tables.
 build_lcms() {
   licence "Little CMS" COPYING
+  sed -i -E '/^\{TYPE_HANDLER\(/{ /, +(Chromaticity|S15Fixed16|(Parametric)?Curve|MLU|XYZ)\)/b
+    s/TYPE_HANDLER\((\w+), +(LUT\w+|MPE)\)/{\1, READ_FN(\2), 0, DUP_FN(\2), FREE_FN(\2)}/
+    s/TYPE_HANDLER\([^)]*\)/{0}/ }' src/cmstypes.c
   from_files lcms2 "-Oz -Iinclude -DCMS_NO_PTHREADS -DCMS_NO_HALF_SUPPORT" src/*.c
   headers . include/*.h
   module lcms2 2.14 -llcms2
@@ -77,7 +81,7 @@ build_freetype() {
   sed -i -E '/tt_driver|cff_driver|psaux_module|psnames_module|sfnt_module|smooth_renderer/!d' \
     $config/ftmodule.h
   sed -i -E '/^#define FT_CONFIG_OPTION_(USE_|ADOBE_GLYPH|MAC_FONTS|INCREMENTAL|SVG|ENVIRONMENT)/d
-    /^#define TT_CONFIG_(CMAP_FORMAT|OPTION_BDF)/d' $config/ftoption.h
+    /^#define TT_CONFIG_(CMAP_FORMAT|OPTION_(BDF|BYTECODE|SUBPIXEL|POSTSCRIPT))/d' $config/ftoption.h
   sed -i -E 's/^    (&(ps|t1|afm)_\w+_funcs|t1_decrypt|t1_make_subfont|.*&t1_cmap_classes),/0,/' \
     src/psaux/psauxmod.c
   CFLAGS+=" -Iinclude -DFT2_BUILD_LIBRARY -DFT_CONFIG_OPTION_USE_PNG"
@@ -150,12 +154,15 @@ build_vorbis() {
   module vorbis 1.3.7 "-lvorbis -logg"
 }
 
+# We never ask it for a whole file's MD5.
 build_flac() {
   licence libFLAC COPYING.Xiph
+  sed -i -E 's/FLAC__MD5(Init|Final)\(.*\);/;/; s/!FLAC__MD5Accumulate\(.*\)\)/0)/' \
+    src/libFLAC/stream_decoder.c
   printf '#define %s\n' 'PACKAGE_VERSION "1.4.2"' 'FLAC__HAS_OGG 0' HAVE_{LROUND,STDINT_H,FSEEKO} >config.h
   CFLAGS+=" -I. -Iinclude -Isrc/libFLAC/include -DHAVE_CONFIG_H"
   from_files FLAC -Os src/libFLAC/{bitreader,crc,fixed,lpc}.c
-  add_files FLAC -Oz src/libFLAC/{bitmath,cpu,format,md5,memory,stream_decoder}.c
+  add_files FLAC -Oz src/libFLAC/{bitmath,cpu,format,memory,stream_decoder}.c
   headers FLAC include/FLAC/*.h
   module flac 1.4.2 -lFLAC -DFLAC__NO_DLL
 }

@@ -120,7 +120,7 @@ void Form::describe(codec::Value record) {
 
 void Form::add_entries(codec::Value record, const std::string& prefix) {
   for (const codec::FieldInfo& field : record.shape.fields) {
-    if (!field.member) continue;
+    if (!field.offset) continue;
     const codec::Value value = record.field(field);
     const std::string name = prefix + std::string(field.name);
     const codec::Shape& inner = value.shape.inner();
