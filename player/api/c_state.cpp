@@ -103,7 +103,9 @@ const flipbook_state* flipbook_get_state(const flipbook_player* player) {
     const Timeline* shown = director.shown_timeline();
     auto& [id, music, caption, view] = player->state;
     const Playback* scene = director.shown();
-    caption = scene ? captions_at(scene->timeline(), scene->playhead(), &director.flags) : "";
+    caption = scene ? captions_at(scene->timeline(), scene->playhead(), &director.flags,
+                                  scene->answers.shut)
+                    : "";
     id = shown ? std::string_view(shown->id) : "";
     music = director.soundtrack.music() ? std::string_view(director.soundtrack.music()->src) : "";
     view = {.size = sizeof view,

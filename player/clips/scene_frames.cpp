@@ -182,6 +182,7 @@ void SceneFrames::forecast_needs(std::size_t index, std::size_t most, ClipLeads 
   clip.needs.clear();
   for (const std::size_t i : clip.viewers) {
     const Viewer& viewer = timeline_->viewers[i];
+    if (is_shut(outlook_.shut, viewer.gate)) continue;
     Playhead paced = outlook_.playhead;
     if (!shifts.empty()) paced.position += shifts[i];
     forecast(*timeline_, viewer, paced, most, forecast_);
@@ -283,7 +284,7 @@ std::optional<Error> SceneFrames::take_stream_error() {
 void SceneFrames::settle(const Playhead& end, Time now) {
   if (std::exchange(settled_, true) || terms_.policy == FramePolicy::stream) return;
   preload_->cancel();
-  outlook_ = {{end.position, 0, end.laps}};
+  outlook_.playhead = {end.position, 0, end.laps};
   if (terms_.policy != FramePolicy::on_demand) aim(outlook_, now);
   Litter litter;
   HeldFrames kept;

@@ -27,6 +27,7 @@ struct Sighting {
 struct Outlook {
   Playhead playhead;
   std::vector<Sighting> sightings;
+  ShutGates shut;  // none until the scene has started
 };
 
 // It is made while loading, and then belongs to the game's thread.

@@ -82,6 +82,8 @@ class Director final : private Venue {
   bool halted() const { return halted_; }
   const Facts& facts() const { return *this; }
 
+  void assume(std::optional<Flags> answers) { screen_.assumed = std::move(answers); }
+
   bool paused = false;
   using Venue::events, Venue::soundtrack, Venue::triggers, Venue::flags, Venue::set_flag;
   using Venue::onlooker, Venue::ignores_loops, Venue::backlog, Venue::auto_advance;

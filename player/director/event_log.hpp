@@ -36,9 +36,4 @@ class EventLog {
   Event unheard_;
 };
 
-inline bool changes_music(const Command& command) {
-  return std::holds_alternative<PlayMusic>(command.action) ||
-         std::holds_alternative<StopMusic>(command.action);
-}
-
 }  // namespace flipbook::core

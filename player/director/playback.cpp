@@ -14,12 +14,25 @@ Time scaled_up(Time time, double factor) {
   return Time(std::llround(std::ceil(static_cast<double>(time.count()) * factor)));
 }
 
-std::vector<std::uint32_t> token_keys(const std::vector<Playback::TokenTrace>& tokens, bool timed) {
+std::uint32_t key_of_conditions(const Timeline& timeline, const TimedCommand& cue) {
+  std::uint64_t key = 0;
+  const auto add = [&](const std::shared_ptr<const Condition>& when) {
+    if (when) key = key * 31 + fingerprint_of(when->expression.source);
+  };
+  add(cue.command->when);
+  for (std::uint32_t gate = cue.gate; gate != 0; gate = timeline.gates[gate].parent)
+    add(timeline.gates[gate].when);
+  return static_cast<std::uint32_t>(key);
+}
+
+std::vector<std::uint32_t> token_keys(const std::vector<Playback::TokenTrace>& tokens, bool timed,
+                                      bool with_conditions = false) {
   std::vector<std::uint32_t> keys;
   keys.reserve(tokens.size());
   for (const Playback::TokenTrace& token : tokens) {
     const auto ms = timed && token.time ? *token.time / std::chrono::milliseconds(1) + 1 : 0;
-    keys.push_back(token.key * 0x9e3779b1U + static_cast<std::uint32_t>(ms));
+    keys.push_back(token.key * 0x9e3779b1U + static_cast<std::uint32_t>(ms) +
+                   (with_conditions ? token.when : 0));
   }
   return keys;
 }
@@ -131,6 +144,15 @@ const TimedCommand* Playback::take_cue(Time until) {
   return ahead.data();
 }
 
+bool Playback::is_armed(const TimedCommand& cue) const {
+  const auto index = static_cast<std::size_t>(&cue - timeline_->cues.data());
+  return index >= next_cue_ && !is_spent(index);
+}
+
+bool Playback::is_heard(const TimedCommand& cue) const {
+  return !is_shut(answers.shut, cue.gate) && (!cue.command->when || answers.of(cue) == true);
+}
+
 void Playback::arm_from(std::size_t cue) {
   next_cue_ = cue;
   while (next_cue_ < timeline_->cues.size() && is_spent(next_cue_)) ++next_cue_;
@@ -147,7 +169,8 @@ std::vector<Playback::TokenTrace> Playback::lasting_tokens() const {
     const auto [key, is_new] = keys.try_emplace(&command);
     if (is_new) key->second = key_of(command);
     tokens.push_back({key->second, is_cue ? std::optional(cues[i].time) : std::nullopt,
-                      i < next_cue_ || is_spent(i), i});
+                      i < next_cue_ || is_spent(i), i,
+                      is_cue ? key_of_conditions(*timeline_, cues[i]) : 0});
   }
   return tokens;
 }
@@ -156,8 +179,13 @@ std::vector<Playback::TokenTrace> Playback::lasting_tokens() const {
 void Playback::spend(const std::vector<TokenTrace>& before) {
   const std::vector<TokenTrace> now = lasting_tokens();
   Alignment alignment(before.size(), now.size());
-  for (const bool timed : {true, false})
-    alignment.pair_moved(token_keys(before, timed), token_keys(now, timed));
+  // Of two like tokens, one may have been passed over so that the other can fire.
+  for (const bool with_conditions : {true, false}) {
+    for (const bool timed : {true, false}) {
+      alignment.pair_moved(token_keys(before, timed, with_conditions),
+                           token_keys(now, timed, with_conditions));
+    }
+  }
 
   spent_.assign(next_cue_, true);
   spent_.resize(timeline_->cues.size() + timeline_->on_end.size());
@@ -174,7 +202,8 @@ Playback::Progress Playback::progress() const {
           lasting_tokens(),
           loop() ? std::optional(loop()->to) : std::nullopt,
           static_cast<std::uint64_t>(laps_so_far()),
-          loop() && !endless()};
+          loop() && !endless(),
+          answers.by_text};
 }
 
 // Sets the clock, in a scene whose end and loop may have moved. One that waited for the player
@@ -194,6 +223,7 @@ void Playback::go_on_from(const Progress& before) {
 }
 
 void Playback::resume(const Progress& progress, bool same_file) {
+  answers.by_text = progress.answers;
   go_on_from(progress);
   if (rewinding()) {
     // Its time is counted from the end, which may have moved.

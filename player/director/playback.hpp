@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "player/director/answers.hpp"
 #include "player/director/scene_load.hpp"
 #include "player/timeline/forecast.hpp"
 
@@ -16,6 +17,7 @@ class Playback {
     std::optional<Time> time;  // none in onEnd
     bool fired = false;        // or was sought past
     std::size_t index = 0;     // among the cues and then onEnd; not in a snapshot
+    std::uint32_t when = 0;    // a key of the conditions that it depends on
   };
 
   struct Progress {
@@ -29,6 +31,8 @@ class Playback {
     std::optional<Time> seam;  // its `loopTo`
     std::uint64_t laps = 0;    // how often it has gone back there
     bool leaving = false;      // and it will not again
+
+    Flags answers;  // Answers::by_text
   };
 
   Playback(std::shared_ptr<SceneLoad> load, const Request& request, bool ignores_loop = false);
@@ -61,6 +65,9 @@ class Playback {
   std::span<const TimedCommand> cues_ahead() const {
     return std::span(timeline_->cues).subspan(next_cue_);
   }
+  bool is_armed(const TimedCommand& cue) const;  // one of the timeline's
+  // Its track is not left out, and its own `when`, if it has one, has held.
+  bool is_heard(const TimedCommand& cue) const;
   // Disarms that one, unless it comes after this position; else null.
   const TimedCommand* take_cue(Time until);
   // Before a patch moved it there.
@@ -79,6 +86,8 @@ class Playback {
 
   // Goes on at the same time in a new version of the scene. What has fired stays fired.
   void replace(std::shared_ptr<SceneLoad> load);
+
+  Answers answers;
 
  private:
   Time length() const;      // of the player's time

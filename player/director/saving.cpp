@@ -158,6 +158,7 @@ void Restoration::put_in_play(std::unique_ptr<Performance>& performance) {
   queue.innermost().load = std::move(scene_load_);
   queue.front().resuming = playback_ || performance_;
   screen_.playback = std::move(playback_);
+  screen_.read_tracks();
   performance = std::move(performance_);
   if (performance) performance->resume(repairs_);
   if (!cutscene_load_) return;

@@ -5,12 +5,10 @@
 namespace flipbook::core {
 namespace {
 
-// What the scene will queue first, if it is left to play.
-std::optional<Request> expected_request(const Playback& playback) {
+// What the scene will queue first, if it is left to play. `cue` is the first that will, if any.
+std::optional<Request> expected_request(const Playback& playback, const TimedCommand* cue) {
   if (playback.rewinding()) return std::nullopt;
-  for (const TimedCommand& cue : playback.cues_ahead()) {
-    if (auto request = request_of(*cue.command)) return request;
-  }
+  if (cue) return request_of(*cue->command);
   for (const Command& command : playback.timeline().on_end) {
     if (auto request = request_of(command)) return request;
   }
@@ -37,6 +35,7 @@ std::optional<EndReason> Screen::start(SceneLoad::Stage stage) {
   QueueItem& item = venue_.queue.innermost();
   if (item.load->timeline())
     playback.emplace(std::move(item.load), item.request, venue_.ignores_loops);
+  read_tracks();
   if (stage == SceneLoad::Stage::failed) return EndReason::failed;
   venue_.report(EventKind::start, time()).id = playback->timeline().id;
   load_ahead();
@@ -59,10 +58,14 @@ bool Screen::leave_loop() {
 std::optional<EndReason> Screen::settle() {
   const bool rushed = skipping() || venue_.events.replaying;
   while (const TimedCommand* cue = playback->take_cue(playback->position())) {
+    if (!is_in_force(*cue, own_music()) || !lets_fire(*cue)) continue;
     if (rushed && !venue_.events.survives_rush(*cue->command)) continue;
     report_token(*cue->command, cue->time, rushed);
     if (!is_booked(*cue->command)) act(*cue->command, venue_.queue.innermost().id, cue->played);
+    if (cue->sound && is_audible())
+      venue_.soundtrack.book(*playback, *cue->sound, venue_.step_clock.now());
   }
+  follow_flags();
   if (playback->remaining() > Time::zero() || playback->holding()) return std::nullopt;
   if (playback->timeline().end_mode == EndMode::hold && !playback->rewinding()) {
     playback->begin_hold();
@@ -74,13 +77,14 @@ std::optional<EndReason> Screen::settle() {
 }
 
 std::optional<Playback> Screen::end(EndReason reason) {
+  const TimedCommand* last_music = playback ? foresee(Sought::last_music) : nullptr;
   if (playback)
     venue_.soundtrack.leave(*playback, venue_.queue.innermost().id, venue_.step_clock.now());
   if (playback && reason != EndReason::stopped) {
     playback->jump_to_end();
     if (!playback->rewinding()) {
       if (skipping() && reason == EndReason::skipped) start_kept_tracks();
-      fire_remaining_cues();
+      fire_remaining_cues(last_music);
       fire_on_end();
     }
   }
@@ -104,18 +108,14 @@ void Screen::act(const Command& command, PlaybackId owner, Time played) {
 void Screen::start_kept_tracks() {
   const Timeline& timeline = playback->timeline();
   for (const TimedCommand& cue : timeline.cues) {
-    if (!is_kept_track(cue)) continue;
+    if (!is_kept_track(cue) || !playback->is_heard(cue)) continue;
     report_token(*cue.command, timeline.duration, true);
     act(*cue.command, 0, timeline.duration - cue.time);
   }
 }
 
-void Screen::fire_remaining_cues() {
+void Screen::fire_remaining_cues(const TimedCommand* last_change) {
   const Timeline& timeline = playback->timeline();
-  const TimedCommand* last_change = nullptr;  // of music
-  for (const TimedCommand& cue : playback->cues_ahead()) {
-    if (changes_music(*cue.command)) last_change = &cue;
-  }
   // It goes to the mixer first, lest it stop the audio tracks that are kept.
   if (last_change && timeline.keep_music)
     act(*last_change->command, 0, timeline.duration - last_change->time + last_change->played);
@@ -123,6 +123,7 @@ void Screen::fire_remaining_cues() {
   const bool silences = last_change && !timeline.keep_music && script;
   if (silences) venue_.soundtrack.stop_music(venue_.step_clock.now(), {});
   while (const TimedCommand* cue = playback->take_cue(Time::max())) {
+    if (!lets_fire(*cue)) continue;
     const bool is_final_music = cue == last_change
                                     ? timeline.keep_music || (silences && !cue->command->sound())
                                     : is_kept_track(*cue);
@@ -141,20 +142,26 @@ void Screen::fire_on_end() {
 }
 
 // The mixer keeps to the player's clock, which a hurried scene leaves behind.
-void Screen::book_sounds() {
+bool Screen::is_audible() const {
   const bool hurried = venue_.step_clock.fast_forward > 1 || skipping() || venue_.events.replaying;
+  return !hurried && !venue_.queue.resuming();
+}
+
+void Screen::book_sounds() {
   venue_.soundtrack.unbook(venue_.step_clock.now());
-  if (playback && !hurried && !venue_.queue.resuming())
-    venue_.soundtrack.book(*playback, venue_.step_clock.now());
+  if (!playback) return;
+  review_sounds();
+  if (is_audible()) venue_.soundtrack.book(*playback, venue_.step_clock.now());
 }
 
 void Screen::load_ahead() {
   if (!playback && !script) return;
+  seen_conditions_ = 0;
   std::optional<Request> request;
   if (const Instruction* next = script ? script->next_scene() : nullptr) {
     request = scene_request(*next->step);
   } else if (!venue_.queue.load_second() && !script && !venue_.plays_one) {
-    request = expected_request(*playback);
+    request = expected_request(*playback, foresee(Sought::first_request));
   }
   if (request || !skipping()) venue_.queue.expect(request);
 }
@@ -175,6 +182,7 @@ void Screen::finish_reload() {
   venue_.report(load->take_diagnostics(), time());
   if (load->stage() == SceneLoad::Stage::ready) {
     playback->replace(load);
+    read_tracks();
     venue_.report(EventKind::reloaded, time()).id = playback->timeline().id;
     book_sounds();
   }

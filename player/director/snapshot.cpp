@@ -165,13 +165,13 @@ void fields(auto& io, SavedItem& v) {
 }
 
 void fields(auto& io, Playback::TokenTrace& v) {
-  io("key", v.key)("time", v.time)("fired", v.fired);
+  io("key", v.key)("time", v.time)("fired", v.fired)("when", v.when);
 }
 
 void fields(auto& io, Playback::Progress& v) {
   io("elapsed", v.elapsed)("nextCue", v.next_cue)("holding", v.holding);
   io("duration", v.duration)("tokens", v.tokens);
-  io("seam", v.seam)("laps", v.laps)("leaving", v.leaving);
+  io("seam", v.seam)("laps", v.laps)("leaving", v.leaving)("answers", v.answers);
 }
 
 void fields(auto& io, SaidLine& v) {

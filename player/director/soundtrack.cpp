@@ -6,11 +6,6 @@
 
 namespace flipbook::core {
 
-bool is_booked(const Command& command) {
-  return std::holds_alternative<PlaySound>(command.action) ||
-         std::holds_alternative<PlaySceneAudio>(command.action);
-}
-
 // `envelope` is from the sound's start.
 Soundtrack::Voice Soundtrack::start(const SoundSpec& sound, Time at, Time played,
                                     const Envelope& envelope) {
@@ -28,14 +23,23 @@ void Soundtrack::linger(Voice voice) {
 
 void Soundtrack::book(const Playback& playback, Time now) {
   if (playback.rewinding()) return;
-  const std::shared_ptr<const Timeline> timeline = playback.load()->timeline();
-  for (std::size_t i = 0; i < timeline->sounds.size(); ++i) {
-    auto voice = voice_for({timeline, &timeline->sounds[i], playback.playhead(), now});
-    if (!voice) continue;
-    voice->voice = ++last_voice_;
-    booked_.push_back({voice->voice, i, voice->score.timeline != nullptr});
-    commands.emplace_back(std::move(*voice));
+  const Timeline& timeline = playback.timeline();
+  for (std::size_t i = 0; i < timeline.sounds.size(); ++i) {
+    const TimedSound& sound = timeline.sounds[i];
+    if (!sound.command->when && !is_shut(playback.answers.shut, sound.gate)) book(playback, i, now);
   }
+  for (const TimedCommand& cue : timeline.cues) {
+    if (cue.sound && playback.is_heard(cue)) book(playback, *cue.sound, now);
+  }
+}
+
+void Soundtrack::book(const Playback& playback, std::size_t sound, Time now) {
+  const std::shared_ptr<const Timeline> timeline = playback.load()->timeline();
+  auto voice = voice_for({timeline, &timeline->sounds[sound], playback.playhead(), now});
+  if (!voice) return;
+  voice->voice = ++last_voice_;
+  booked_.push_back({voice->voice, sound, voice->score.timeline != nullptr});
+  commands.emplace_back(std::move(*voice));
 }
 
 void Soundtrack::unbook(Time now) {

@@ -28,6 +28,8 @@ class Soundtrack {
   // Books the scene's sounds from where it stands, those that are under way included. A mixer that
   // hears of a sound only when its cue fires would lose its attack.
   void book(const Playback& playback, Time now);
+  // One of Timeline::sounds. That of a cue with a `when` cannot be booked before its time.
+  void book(const Playback& playback, std::size_t sound, Time now);
   void unbook(Time now);                                 // before it books again
   void follow_laps(const Playback& playback, Time now);  // once its loop is to be left
 
@@ -81,7 +83,5 @@ class Soundtrack {
   std::vector<Voice> lingering_;  // audio tracks that were kept; the next music replaces them
   std::vector<Voice> ringing_;    // the last few others that a verb started, which may be over
 };
-
-bool is_booked(const Command& command);
 
 }  // namespace flipbook::core

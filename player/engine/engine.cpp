@@ -105,6 +105,7 @@ void Engine::aim_frames() {
   if (LoadedScene* scene = shown_scene(); scene && scene->frames) {
     outlook_.playhead = director_->shown()->playhead();
     outlook_.playhead.rate *= director_->playing() ? director_->fast_forward() : 0;
+    outlook_.shut = director_->shown()->answers.shut;
     scene->frames->aim(outlook_, director_->clock(), pacer_.shifts());
   }
   if (LoadedScene* script = shown_script(); script && script->frames && script->frames->streams()) {

@@ -46,8 +46,9 @@ void Engine::fill_draw_list() {
     draw_list_ = {};
     return;
   }
+  const ShutGates none;
   evaluate(*director_->shown_timeline(), scene ? scene->playhead() : Playhead(), captions,
-           draw_list_, pacer_.leads(), &director_->flags);
+           draw_list_, pacer_.leads(), &director_->flags, scene ? scene->answers.shut : none);
   if (cutscene) {
     draw_backstage(cutscene->runner);
     // Damage past a portrait's header shows only when it is decoded.

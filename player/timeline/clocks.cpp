@@ -26,13 +26,9 @@ void follow_hold(const Timeline& scene, Course& course) {
                course.keyed_rate);
 }
 
-bool repeats(const SceneClock& clock) {
-  return clock.loop != Loop::none && clock.scene->duration > Time::zero();
-}
-
 // How far into its round. The second half of a ping-pong's is the way back.
 Time phase_of(const SceneClock& clock, const Moment& outer) {
-  const Time round = clock.scene->duration * (clock.loop == Loop::pingpong ? 2 : 1);
+  const Time round = clock.round();
   const Time rest = clock.read(outer) % round;
   return rest < Time::zero() ? rest + round : rest;
 }
@@ -59,7 +55,7 @@ void descend(const SceneClock& clock, Course& course) {
   course.moment = moment_within(clock, outer);
   course.keyed_rate *= clock.speed;
   course.running_rate *= clock.speed;
-  if (repeats(clock)) {
+  if (clock.round() > Time::zero()) {
     const Time phase = phase_of(clock, outer);
     const Time into_pass = phase % length;
     course.limit(course.running_rate > 0 ? length - into_pass : into_pass + Time(1),
@@ -83,6 +79,10 @@ Time TrackClock::scaled(Time run) const {
   return Time(std::llround(std::clamp(flicks, -most_flicks, most_flicks)));
 }
 
+Time SceneClock::round() const {
+  return scene->duration * passes_a_round();
+}
+
 Moment moment_at(const Timeline& timeline, const Playhead& playhead) {
   const Time position = playhead.position;
   Moment moment{position, position};
@@ -98,7 +98,7 @@ Moment moment_at(const Timeline& timeline, const Playhead& playhead) {
 
 Moment moment_within(const SceneClock& clock, const Moment& outer) {
   const Time length = clock.scene->duration;
-  if (repeats(clock)) {
+  if (clock.round() > Time::zero()) {
     const Time phase = phase_of(clock, outer);
     const Time time = phase < length ? phase : 2 * length - phase;
     return {time, time};

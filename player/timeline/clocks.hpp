@@ -59,6 +59,7 @@ struct TrackClock {
   Time offset{};
   bool restarts = false;  // each lap brings it on anew, so even if it loops it does not run on
 
+  int passes_a_round() const { return loop == Loop::none ? 0 : loop == Loop::repeat ? 1 : 2; }
   Time scaled(Time run) const;
   Time run_at(const Moment& moment) const {
     return restarts ? moment.running - moment.lapped - start : moment.since(start);
@@ -75,6 +76,8 @@ struct ClipClock : TrackClock {
 
 struct SceneClock : TrackClock {
   const Timeline* scene = nullptr;
+
+  Time round() const;  // of that scene's time, until it repeats; 0 when it does not
 };
 
 Moment moment_at(const Timeline& timeline, const Playhead& playhead);

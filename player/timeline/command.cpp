@@ -17,6 +17,11 @@ const std::pair<std::string, VerbDeclaration>* find_verb(const Project& project,
   return found == project.tokens.end() ? nullptr : &*found;
 }
 
+std::shared_ptr<const Condition> make_condition(const Expression& when, const Place& owner) {
+  if (when.empty()) return nullptr;
+  return std::make_shared<const Condition>(Condition{when, owner.file, (owner / "when").path});
+}
+
 Envelope Envelope::after(Time played, double speed) const {
   return {curve, time + TrackClock{.speed = speed}.scaled(played)};
 }

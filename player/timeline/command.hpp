@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "formats/expression.hpp"
 #include "formats/project.hpp"
 #include "formats/token.hpp"
 
@@ -21,6 +22,15 @@ struct Envelope {
   Envelope after(Time played, double speed) const;
 };
 
+// The `when` of a track or a cue, and where it is written.
+struct Condition {
+  Expression expression;
+  std::string file, place;
+};
+
+// Null where the track or the cue at `owner` has none.
+std::shared_ptr<const Condition> make_condition(const Expression& when, const Place& owner);
+
 // A token, parsed and understood once so that firing it costs nothing.
 struct Command {
   std::string text;  // as written
@@ -28,11 +38,23 @@ struct Command {
   Action action;
   bool cosmetic = false;  // a skip drops it
   Envelope envelope;
+  std::shared_ptr<const Condition> when;  // of its cue
 
   // The sound that it starts, if any.
   const SoundSpec* sound() const;
   SoundSpec* sound() { return const_cast<SoundSpec*>(std::as_const(*this).sound()); }
 };
+
+inline bool changes_music(const Command& command) {
+  return std::holds_alternative<PlayMusic>(command.action) ||
+         std::holds_alternative<StopMusic>(command.action);
+}
+
+// Its sound keeps to the time of its scene, as music does not.
+inline bool is_booked(const Command& command) {
+  return std::holds_alternative<PlaySound>(command.action) ||
+         std::holds_alternative<PlaySceneAudio>(command.action);
+}
 
 // Errors carry only a message.
 Result<Command> make_command(std::string_view text, const Project& project);

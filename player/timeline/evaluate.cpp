@@ -23,21 +23,34 @@ std::span<const std::uint32_t> lines_at(const Timeline& timeline, const TextLaye
   return next[-1].lines;
 }
 
+// Which layers of one scene are left out.
+struct GateView {
+  const ShutGates* shut;
+  std::size_t shift = 0;
+
+  bool hides(const TimelineLayer& layer) const {
+    return layer.gate != 0 && is_shut(*shut, shift + layer.gate);
+  }
+  GateView within(const SceneLayer& nest) const { return {shut, shift + nest.gate_shift}; }
+};
+
 struct CaptionGatherer {
   const Timeline& timeline;
   const Flags* flags;
   FilledText lines;
 
-  void add(const std::vector<TimelineLayer>& layers, const Moment& moment,
-           const ValueScope* scope) {
+  void add(const std::vector<TimelineLayer>& layers, const Moment& moment, const ValueScope* scope,
+           GateView gates) {
     for (const TimelineLayer& layer : layers) {
-      if (!layer.visual() || !layer.visual()->window.contains(moment.keyed)) continue;
+      if (gates.hides(layer) || !layer.visual() || !layer.visual()->window.contains(moment.keyed))
+        continue;
       const auto* text = std::get_if<TextLayer>(&layer.content);
       if (const auto* group = std::get_if<GroupLayer>(&layer.content)) {
-        add(group->layers, moment, scope);
+        add(group->layers, moment, scope, gates);
       } else if (const auto* nest = std::get_if<SceneLayer>(&layer.content)) {
         const ValueScope within{nest->values, scope};
-        add(nest->clock.scene->layers, moment_within(nest->clock, moment), &within);
+        add(nest->clock.scene->layers, moment_within(nest->clock, moment), &within,
+            gates.within(*nest));
       } else if (text && text->captioned) {
         for (const std::uint32_t i : lines_at(timeline, *text, moment)) {
           if (!text->lines[i].words.text.empty())
@@ -77,17 +90,19 @@ struct Evaluation {
 class LayerPainter {
  public:
   LayerPainter(Evaluation& all, const Timeline& scene, const Moment& moment, const Affine& to_stage,
-               std::size_t first_viewer, Carried carried = {})
+               std::size_t first_viewer, GateView gates, Carried carried = {})
       : all_(all),
         scene_(scene),
         moment_(moment),
         outer_(to_stage),
         frame_(to_stage),
         first_viewer_(first_viewer),
+        gates_(gates),
         carried_(carried) {}
 
   void paint(const std::vector<TimelineLayer>& layers) const {
     for (const TimelineLayer& layer : layers) {
+      if (gates_.hides(layer)) continue;
       std::visit(
           [&](const auto& content) {
             if (shows(content.window)) add(content);
@@ -101,6 +116,12 @@ class LayerPainter {
   bool shows(Window window) const {
     const bool is_lap = moment_.lapped > Time::zero() && &scene_ == &all_.timeline;
     return window.contains(moment_.keyed) && !(is_lap && window.out_inclusive == scene_.loop->from);
+  }
+
+  // A group whose whole mask is left out has none.
+  bool is_left_out(const std::vector<TimelineLayer>& mask) const {
+    return !mask.empty() &&
+           std::ranges::all_of(mask, [&](const TimelineLayer& one) { return gates_.hides(one); });
   }
 
   // False when it cannot be seen. Its transitions keep to the `part` of its window.
@@ -217,7 +238,7 @@ class LayerPainter {
     within.carried_ = carried_ | carrying(layer, item.placement);
     all_.out.items.emplace_back(item);
     within.paint(layer.layers);
-    if (layer.mask) {
+    if (layer.mask && !is_left_out(*layer.mask)) {
       all_.out.items.emplace_back(MaskStart());
       within.paint(*layer.mask);
     }
@@ -238,7 +259,7 @@ class LayerPainter {
     }
     const ValueScope scope{layer.values, values_};
     LayerPainter within(all_, scene, moment_within(layer.clock, moment_), to_stage,
-                        first_viewer_ + layer.first_viewer,
+                        first_viewer_ + layer.first_viewer, gates_.within(layer),
                         carried(layer) | carrying(layer, item.placement));
     within.values_ = layer.values.empty() ? values_ : &scope;
     within.paint(scene.layers);
@@ -252,6 +273,7 @@ class LayerPainter {
   Affine inner_;  // from this group's frame to this scene, as it is before any camera
   Affine frame_;  // both
   std::size_t first_viewer_;
+  GateView gates_;
   const ValueScope* values_ = nullptr;
   Carried carried_;  // by all but this scene's camera
 };
@@ -283,15 +305,16 @@ ClipPosition locate(const Timeline& timeline, const ClipClock& clock, const Mome
   return locate(timeline.sequences[clock.sequence], clock.loop, clock.read(moment));
 }
 
-std::string captions_at(const Timeline& timeline, const Playhead& playhead, const Flags* flags) {
+std::string captions_at(const Timeline& timeline, const Playhead& playhead, const Flags* flags,
+                        const ShutGates& shut) {
   if (!timeline.has_captions) return {};
   CaptionGatherer gatherer{timeline, flags};
-  gatherer.add(timeline.layers, moment_at(timeline, playhead), nullptr);
+  gatherer.add(timeline.layers, moment_at(timeline, playhead), nullptr, {&shut});
   return gatherer.lines.plain();
 }
 
 void evaluate(const Timeline& timeline, const Playhead& playhead, bool captions, DrawList& out,
-              ClipLeads leads, const Flags* flags) {
+              ClipLeads leads, const Flags* flags, const ShutGates& shut) {
   out.stage = timeline.stage;
   out.background = timeline.background;
   out.pixel_art = timeline.pixel_art;
@@ -299,7 +322,7 @@ void evaluate(const Timeline& timeline, const Playhead& playhead, bool captions,
   out.effects.clear();
   out.params.clear();
   Evaluation all{timeline, captions, leads, flags, out};
-  LayerPainter(all, timeline, moment_at(timeline, playhead), {}, 0).paint(timeline.layers);
+  LayerPainter(all, timeline, moment_at(timeline, playhead), {}, 0, {&shut}).paint(timeline.layers);
 }
 
 }  // namespace flipbook::core

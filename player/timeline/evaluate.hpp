@@ -16,10 +16,10 @@ ClipPosition locate(const Timeline& timeline, const ClipClock& clock, const Mome
 
 // All, as lines of plain text.
 std::string captions_at(const Timeline& timeline, const Playhead& playhead,
-                        const Flags* flags = nullptr);
+                        const Flags* flags = nullptr, const ShutGates& shut = {});
 
 // Replaces the content of `out`, and allocates only when that has to grow.
 void evaluate(const Timeline& timeline, const Playhead& playhead, bool captions, DrawList& out,
-              ClipLeads leads = {}, const Flags* flags = nullptr);
+              ClipLeads leads = {}, const Flags* flags = nullptr, const ShutGates& shut = {});
 
 }  // namespace flipbook::core

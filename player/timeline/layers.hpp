@@ -106,12 +106,14 @@ struct SceneLayer : Visual {
   Vec2 size;
   std::uint32_t first_viewer = 0;  // where the nested scene's stand among those of its own scene
   FillValues values;
+  std::uint32_t gate_shift = 0;  // likewise, what to add to the index of each of its gates
 };
 
 struct TimelineLayer {
   std::size_t track = 0;  // its place in the list that holds it in the file
   double z = 0;
   std::variant<SpriteLayer, TextLayer, FxLayer, RectLayer, GroupLayer, SceneLayer> content;
+  std::uint32_t gate = 0;  // among those of its own scene
 
   const Visual* visual() const;  // null for an FX track
 };

@@ -97,6 +97,7 @@ Timeline Resolver::run(Color default_background) && {
   for (const auto& [name, marker] : scene_.markers) out_.markers.emplace_back(name, times_({name}));
   resolve_loop();
   resolve_camera();
+  make_gates();
   out_.layers = layers_of(scene_.tracks, scene_.origin, "tracks", {{out_.file, ""}});
   for (std::size_t i = 0; i < scene_.on_end.size(); ++i) {
     auto timed = prepare(scene_.on_end[i], {out_.file, fmt::format("onEnd[{}]", i)});
@@ -142,11 +143,14 @@ std::vector<TimelineLayer> Resolver::layers_of(const std::vector<Track>& tracks,
   std::vector<TimelineLayer> layers;
   for (std::size_t i = 0; i < tracks.size(); ++i) {
     const Site site{within.place / entry_place(owner, list, i), within.open, within.parallax};
+    const std::uint32_t gate = track_gates_[tracks_added_++];
+    const Counts before{out_.viewers.size(), out_.sounds.size(), out_.cues.size()};
     auto content = std::visit([&](const auto& track) { return add(track, site); }, tracks[i]);
+    put_behind(gate, content ? std::get_if<SceneLayer>(&*content) : nullptr, before);
     if (!content) continue;
     const auto* fx = std::get_if<FxTrack>(&tracks[i]);
     layers.push_back(
-        {i, fx ? fx->z.value_or(HUGE_VAL) : as_visual(tracks[i])->z, std::move(*content)});
+        {i, fx ? fx->z.value_or(HUGE_VAL) : as_visual(tracks[i])->z, std::move(*content), gate});
   }
   stable_sort_by(layers, &TimelineLayer::z);
   return layers;

@@ -172,7 +172,7 @@ std::optional<Resolver::Content> Resolver::add(const SceneTrack& track, const Si
   for (const Nest& inner : std::span(scene->nests).subspan(1))
     out_.nests.push_back({inner.clock, nest + inner.parent});
   for (const Viewer& viewer : scene->viewers)
-    out_.viewers.push_back({viewer.clock, nest + viewer.nest});
+    out_.viewers.push_back({viewer.clock, nest + viewer.nest, viewer.gate});
   out_.has_captions |= scene->has_captions;
   add_nested_sounds(nest, site.place);
   return layer;

@@ -1,5 +1,6 @@
 // Resolves one scene file. resolve.cpp has the scene's own fields, and resolve_layers.cpp,
-// resolve_text.cpp and resolve_cues.cpp have its tracks.
+// resolve_text.cpp and resolve_cues.cpp have its tracks. resolve_passes.cpp has what sprites and
+// nested scenes fire, and resolve_gates.cpp the conditions of tracks.
 #pragma once
 
 #include <functional>
@@ -44,6 +45,14 @@ class Resolver {
     Vec2 position;
     Vec2 anchor{0.5, 0.5};
   };
+
+  // How many of each the timeline had before a track was added.
+  struct Counts {
+    std::size_t viewers = 0, sounds = 0, cues = 0;
+  };
+
+  void make_gates();
+  void put_behind(std::uint32_t gate, SceneLayer* nest, Counts before);
 
   void resolve_loop();
   void resolve_camera();
@@ -103,7 +112,9 @@ class Resolver {
   void add_pass(const Passes& passes, std::span<const TimedCommand> cues, Time start);
   bool has_room(std::size_t cues, std::size_t weight, const Place& place);
   void order_cues();
-  std::optional<TimedCommand> prepare(const std::string& text, const Place& place);
+  void add_sound(const TimedCommand& cue);
+  std::optional<TimedCommand> prepare(const std::string& text, const Place& place,
+                                      std::shared_ptr<const Condition> when = {});
   void schedule(TimedCommand timed, const Place& place);
 
   const Scene& scene_;
@@ -112,6 +123,8 @@ class Resolver {
   Diagnostics& diagnostics_ = shared_.diagnostics;
   SceneTimes times_;
   std::map<std::string_view, FoundSprite> sprites_;
+  std::vector<std::uint32_t> track_gates_;  // in the order of all_tracks, and of layers_of
+  std::size_t tracks_added_ = 0;
   std::size_t nested_cues_ = 0;
   std::size_t nested_sounds_ = 0;
   Timeline out_;

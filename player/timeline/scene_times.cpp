@@ -74,10 +74,11 @@ Time time_to_source(const SpriteTrack& track, const Sequence& clip, Time source,
 
 std::map<std::string_view, FoundSprite> index_sprites(const Scene& scene) {
   std::map<std::string_view, FoundSprite> index;
-  for (FoundTrack& found : all_tracks(scene)) {
+  for (std::size_t i = 0; FoundTrack& found : all_tracks(scene)) {
     const auto* sprite = std::get_if<SpriteTrack>(found.track);
     if (sprite && !sprite->clip.empty())
-      index.emplace(sprite->id, FoundSprite{sprite, std::move(found.place)});
+      index.emplace(sprite->id, FoundSprite{sprite, std::move(found.place), i});
+    ++i;
   }
   return index;
 }

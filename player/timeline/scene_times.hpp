@@ -35,6 +35,7 @@ Time trimmed_length(const AudioTrack& track, Time file_length);
 struct FoundSprite {
   const SpriteTrack* track = nullptr;
   std::string place;
+  std::size_t index = 0;  // among all_tracks
 };
 
 // The tracks that have a clip, by their ids, in groups too.

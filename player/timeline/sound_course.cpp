@@ -25,8 +25,8 @@ SceneTime nested_time(const Timeline& timeline, const Playhead& playhead, std::u
   SceneTime now = parent == 0 ? SceneTime() : nested_time(timeline, playhead, parent);
   now.time = clock.read(outer.moment);
   now.rate = outer.rate_of(clock);
-  if (clock.loop != Loop::none && scene.duration > Time::zero()) {
-    now.time %= scene.duration * (clock.loop == Loop::pingpong ? 2 : 1);
+  if (clock.round() > Time::zero()) {
+    now.time %= clock.round();
   } else if (scene.end_mode == EndMode::hold || scene.keep_music) {
     return now;
   }

@@ -13,6 +13,21 @@
 
 namespace flipbook::core {
 
+// What a track with a `when` stands behind, with all that it brings. It is open if its condition
+// holds and the two earlier gates that it names are open. Gate 0 always is.
+struct Gate {
+  std::shared_ptr<const Condition> when;  // null for none
+  std::uint32_t parent = 0;               // of its group, or of the track that plays its scene
+  std::uint32_t sprite = 0;               // of the track whose captions it shows
+};
+
+// By gate, for one playing of a timeline. Where it is empty, all are open.
+using ShutGates = std::vector<bool>;
+
+inline bool is_shut(const ShutGates& shut, std::size_t gate) {
+  return gate < shut.size() && shut[gate];
+}
+
 // One playing of a nested scene, however deep.
 struct Nest {
   SceneClock clock;
@@ -23,6 +38,7 @@ struct Nest {
 struct Viewer {
   ClipClock clock;
   std::uint32_t nest = 0;
+  std::uint32_t gate = 0;
 };
 
 inline constexpr Time endless_sound = Time::max() / 4;
@@ -35,7 +51,12 @@ struct TimedCommand {
   Time played{};                           // of MUSIC that was under way at a nested scene's offset
   std::uint32_t nest = 0;                  // the outermost that it came through
   bool kept = false;                       // by keepMusic, past the scene's end
-  bool closes = false;                     // the MUSIC of a nested scene, which is over
+  bool in_doubt = false;  // whether what it `closes` will be playing, which conditions decide
+  const SoundSpec* closes = nullptr;  // the MUSIC of a nested scene, which is over
+  std::uint32_t gate = 0;
+  std::optional<std::uint32_t> sound;  // that waits for its `when`, among Timeline::sounds
+
+  bool is_certain() const { return gate == 0 && !command->when && !in_doubt; }
 };
 
 // A sound that keeps to the scene's time, however deep. sound_course.hpp says how.
@@ -50,6 +71,7 @@ struct TimedSound {
   Time length{};                           // of the clip; else for which it is heard
   Time round{};                            // of the clip's ping-pong
   double pace = 1;                         // the speeds of its sprite and its nests, multiplied
+  std::uint32_t gate = 0;
 };
 
 struct Timeline {
@@ -79,7 +101,9 @@ struct Timeline {
   std::vector<Nest> nests{1};      // the first stands for itself
   std::vector<Viewer> viewers;
   std::vector<TimedSound> sounds;  // apart from MUSIC
+  std::vector<Gate> gates{1};
   bool has_captions = false;
+  bool has_conditional_cues = false;
 
   // Only the outermost has these, for all.
   std::vector<Sequence> sequences;

@@ -22,6 +22,7 @@ Run::Run(const RunOptions& options, RunMode mode, std::function<void(const Event
   engine_.set_skip_style({.show_hint = options.inputs.has_value()});
   engine_.direct([&](Director& director) {
     director.flags = options.flags;
+    director.assume(options.assumed);
     director.halt_at_repeat = !mode.runs_on && !options.until;
   });
 }

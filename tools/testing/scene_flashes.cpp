@@ -54,7 +54,7 @@ Time hold_cycle(const Timeline& timeline) {
     repeats_every(passes_a_round(clock.loop) * to_seconds(clock.scene->duration), speeds[i]);
     repeats_every(held(*clock.scene), speeds[i]);
   }
-  for (const auto& [clock, nest] : timeline.viewers) {
+  for (const auto& [clock, nest, gate] : timeline.viewers) {
     repeats_every(
         passes_a_round(clock.loop) * to_seconds(timeline.sequences[clock.sequence].length()),
         speeds[nest] * clock.speed);

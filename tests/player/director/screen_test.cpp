@@ -39,3 +39,22 @@ TEST_CASE_METHOD(Props, "a screen takes a new version of its scene unless that f
   CHECK(screen.playback->load() != first);
   CHECK(drain(venue.events) == "reloaded:a");
 }
+
+TEST_CASE_METHOD(Props, "the scene that is loaded ahead is the one that conditions will choose") {
+  const auto cue = [](std::string_view token, std::string_view when) {
+    Command command = command_for(token);
+    command.when = std::make_shared<Condition>(Condition{*parse_expression(when)});
+    return TimedCommand{900ms, std::make_shared<Command>(std::move(command))};
+  };
+  const auto load = std::make_shared<PropLoad>();
+  load->scene = std::make_shared<Timeline>(
+      Timeline{.duration = 1s,
+               .cues = {cue("SETFLAG:won", "not hurt"), cue("PLAYSCENE:l", "not won"),
+                        cue("PLAYSCENE:w", "won")},
+               .has_conditional_cues = true});
+  venue.queue.front().load = load;
+  start_scene();
+  venue.set_flag("hurt", true);
+  screen.settle();
+  CHECK(loader.asked == "wl");
+}

@@ -87,3 +87,15 @@ TEST_CASE("several playings of a nested scene share one stream") {
             std::vector{i / 2 % 30, (i / 2 + 15) % 30, (i + 6) % 30});
   }
 }
+
+TEST_CASE("nothing is decoded for a track that is left out, once its scene has started") {
+  Projector projector(R"({"duration": 1000, "tracks": [
+      {"clip": "film"}, {"clip": "film", "offset": 2000, "when": "wide"}]})");
+  projector.show_after(refresh / 4);
+  int latest = 0;
+  projector.files->before_read = [&](const std::string& path) {
+    latest = std::max(latest, std::stoi(path.substr(path.rfind('/') + 1)));
+  };
+  for (int i = 1; i < 40; ++i) REQUIRE(projector.show_after(refresh) == std::vector{i / 2});
+  CHECK((latest >= 20 && latest < 60));
+}
