@@ -33,7 +33,8 @@ bool inspect_scene(Inspection& inspection, const Scene& scene, const std::string
   for (const PlacedToken& token : tokens_of(view)) check_token(inspection, token, true);
   // The rule for strings says this for every language.
   std::erase_if(found.warnings, [](const Error& each) {
-    return each.place.ends_with(".lid") && each.place.starts_with("tracks");
+    return each.place.ends_with(".lid") &&
+           (each.place.starts_with("tracks") || each.place.starts_with("captions"));
   });
   inspection.add(found);
 

@@ -7,6 +7,7 @@
 #include "formats/base/exact_case.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/pseudo.hpp"
 #include "player/audio/decoder.hpp"
 #include "player/audio/sound.hpp"
 #include "player/clips/clip_reader.hpp"
@@ -33,6 +34,7 @@ Inspection::Inspection(CheckOptions check_options, bool decodes)
   std::vector<std::string> names{options.language};
   if (language_tag(options.language).empty()) {
     names = list_stems(files, "strings", ".json");
+    std::erase_if(names, is_pseudo);  // which is checked only when it is asked for
     names.push_back(project.language);
   }
   for (const std::string& name : names) {

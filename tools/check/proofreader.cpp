@@ -10,6 +10,7 @@
 #include "formats/script/triggers.hpp"
 #include "player/timeline/resolve_wording.hpp"
 #include "tools/check/rules.hpp"
+#include "tools/translation/markup_match.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -18,6 +19,7 @@ using Source = Translator::Words::Source;
 using NameSet = std::set<std::string, std::less<>>;
 
 constexpr std::size_t most_ways_up = 4096;  // of one text; they multiply with each level
+constexpr std::size_t most_fillings = 256;  // of one text's plurals, which multiply too
 
 NameSet names_in(const Markup& markup) {
   NameSet names;
@@ -58,32 +60,14 @@ std::shared_ptr<const NameSet> flags_of_project(const FileSource& files) {
   });
 }
 
-// Of the files that serve `language`, the one whose string shows.
-std::string file_with_string(const FileSource& files, const std::string& language,
-                             const std::string& lid) {
-  const auto present = files.once("", [&] { return list_stems(files, "strings", ".json"); });
-  for (const std::string& name : matching_languages(language, *present)) {
-    const auto lids = files.once(name, [&] {
-      NameSet filled;
-      const auto json = read_json(files, strings_file(name));
-      if (!json) return filled;
-      for (const auto& [key, value] : json->fields()) {
-        if (value.string() && !value.string()->empty()) filled.insert(key);
-      }
-      return filled;
-    });
-    if (lids->contains(lid)) return strings_file(name);
-  }
-  return strings_file(language);
-}
-
-FillValue value_in(const Strings& strings, const std::string& language, const SceneValue& given) {
+FillValue value_in(Translator& translate, const SceneValue& given, const Place& place) {
   FillValue value;
   std::visit(
       [&]<class Kind>(const Kind& one) {
         if constexpr (std::is_same_v<Kind, Translatable>) {
-          const std::string* found = strings.find(one.lid, one.text.has_value());
-          value = found ? FillValue{*found, language} : FillValue{one.text.value_or(one.lid)};
+          const Translator::Words words = translate(one.lid, one.text, place);
+          const bool is_changed = words.source == Source::strings || words.in_pseudo;
+          value = {words.plain(), is_changed ? words.language : ""};
         } else {
           append_value(one, value.text);
         }
@@ -108,12 +92,94 @@ std::string misspelt_value(const FileSource& files, const std::string& file,
   return "";
 }
 
-// It is well formed, and has a closed tag or an icon.
-bool looks_like_markup(std::string_view text) {
-  return !parse_markup(text).runs.empty();
+bool is_counted(const Markup& markup, std::string_view name) {
+  return std::ranges::any_of(markup.placeholders, [&](Markup::Placeholder placeholder) {
+    return placeholder.form_count > 0 && markup.name(placeholder) == name;
+  });
+}
+
+// What is left of one that cannot be read would pass for placeholders.
+bool has_broken_plural(const Markup& markup) {
+  if (!markup.forms.empty()) return false;
+  const std::string fault = markup.fault.empty() ? parse_markup(markup.text).fault : markup.fault;
+  return fault.starts_with("the plural of") || fault.ends_with(R"(only "plural" can)");
+}
+
+std::string advice_to_read_markup(const WrittenText& written) {
+  return fmt::format(R"(add "markup": true to its {} in {})",
+                     written.owner.path.starts_with("tracks") ? "track" : "step",
+                     written.owner.file);
+}
+
+// For each flag that a plural counts, numbers that reach all its forms.
+std::map<std::string, std::set<double>> counts_to_try(const Wording& wording,
+                                                      const FillValues& values) {
+  std::map<std::string, std::set<double>> counts;
+  for (const Markup::Placeholder plural : wording.placeholders) {
+    const std::string name(wording.name(plural));
+    if (!wording.reads_flags || plural.form_count == 0 || values.contains(name)) continue;
+    for (const std::string& number : numbers_for_each_form(wording, plural, wording.language))
+      counts[name].insert(parse_number(number).value_or(0));
+  }
+  return counts;
+}
+
+// It tries one flag after another, each time on the longest few so far.
+ShownForms forms_of(const ShownText& model, const Wording& wording, const FillValues& values) {
+  constexpr std::size_t longest_few = 8;
+  using Trial = std::pair<Flags, ShownText>;
+  const ValueScope scope{values};
+  const auto trial_of = [&](Flags flags) {
+    ShownText shown = model;
+    shown.filled.add_line(wording, &scope, &flags);
+    for (const auto& [name, count] : flags) {
+      shown.counts += fmt::format("{} {} at ", shown.counts.empty() ? ", with" : " and", name);
+      append_value(count, shown.counts);
+    }
+    if (!flags.empty()) shown.counts += ',';
+    return Trial(std::move(flags), std::move(shown));
+  };
+  const auto counts = counts_to_try(wording, values);
+  Flags first;
+  for (const auto& [name, numbers] : counts) first[name] = *numbers.begin();
+  std::vector<Trial> trials{trial_of(first)};
+  for (const auto& [name, numbers] : counts) {
+    const std::size_t kept = std::min(trials.size(), longest_few);
+    for (std::size_t i = 0; i < kept && trials.size() < most_fillings; ++i) {
+      for (auto number = std::next(numbers.begin()); number != numbers.end(); ++number) {
+        Flags flags = trials[i].first;
+        flags[name] = *number;
+        trials.push_back(trial_of(std::move(flags)));
+      }
+    }
+    std::ranges::stable_sort(trials, std::greater(),
+                             [](const Trial& trial) { return trial.second.filled.text.size(); });
+  }
+  ShownForms forms;
+  forms.reserve(trials.size());
+  for (Trial& trial : trials) forms.push_back(std::move(trial.second));
+  return forms;
 }
 
 }  // namespace
+
+std::string file_with_string(const FileSource& files, const std::string& language,
+                             const std::string& lid) {
+  const auto present = files.once("", [&] { return list_stems(files, "strings", ".json"); });
+  for (const std::string& name : matching_languages(language, *present)) {
+    const auto lids = files.once(name, [&] {
+      NameSet filled;
+      const auto json = read_json(files, strings_file(name));
+      if (!json) return filled;
+      for (const auto& [key, value] : json->fields()) {
+        if (value.string() && !value.string()->empty()) filled.insert(key);
+      }
+      return filled;
+    });
+    if (lids->contains(lid)) return strings_file(name);
+  }
+  return strings_file(language);
+}
 
 // The values that one way down through scene tracks gives a text, of those that it names.
 struct Proofreader::Giving {
@@ -177,6 +243,11 @@ Wording Proofreader::wording_of(const WrittenText& written, const Translator::Wo
       fonts_ = std::move(more);
     }
   }
+  // Without markup, it is a plural only where a scene track may give it a number.
+  if (written.is_markup || !nestings_of(inspection_, written.owner.file).empty()) {
+    for (std::string& fault : plural_faults(wording, wording.language))
+      inspection_.warning(place.fault(std::move(fault)));
+  }
   if (!written.may_pause && !wording.pauses.empty()) {
     inspection_.warning(
         place.fault("[pause] does nothing here; it belongs in the text of a say or a choice"));
@@ -189,22 +260,28 @@ Wording Proofreader::wording_of(const WrittenText& written, const Translator::Wo
 
 void Proofreader::check_names(const WrittenText& written, const Wording& wording,
                               const Giving& giving, const Place& place) {
-  // Without markup, braces are only braces, unless a scene track plays the scene.
-  if (!written.is_markup && !giving.by) return;
+  if (wording.placeholders.empty() || has_broken_plural(wording)) return;
+  const auto flags = flags_of_project(inspection_.files);
   for (const std::string& name : names_in(wording)) {
     if (giving.values.contains(name)) continue;
-    std::vector<std::string> known;
-    if (written.is_markup) {
-      const auto flags = flags_of_project(inspection_.files);
-      if (flags->contains(name)) continue;
-      known.assign(flags->begin(), flags->end());
+    const bool is_flag = flags->contains(name);
+    const bool is_plural = is_counted(wording, name);
+    if (!written.is_markup && !written.is_speaker && (is_flag || (is_plural && !giving.by))) {
+      inspection_.warning(place.fault(
+          fmt::format("{}{{{}}} shows as typed; to have the flag fill it, {}",
+                      is_plural ? "the plural of " : "", name, advice_to_read_markup(written))));
+      continue;
     }
+    // Without markup, other braces are only braces, unless a scene track plays the scene.
+    if (written.is_markup ? is_flag : !giving.by) continue;
+    std::vector<std::string> known;
+    if (written.is_markup) known.assign(flags->begin(), flags->end());
     std::string advice =
         misspelt_value(inspection_.files, written.owner.file, name, giving.offered);
     if (advice.empty()) advice = did_you_mean(name, known);
-    const std::string outcome =
-        fmt::format("so it shows as typed{}{}",
-                    written.is_markup ? " unless the game sets that flag" : "", advice);
+    const std::string outcome = fmt::format(
+        "so it {}{}{}", written.is_markup && is_plural ? "counts as 0" : "shows as typed",
+        written.is_markup ? " unless the game sets that flag" : "", advice);
     inspection_.warning(
         giving.by
             ? Place{giving.by->file, giving.by->place}.fault(fmt::format(
@@ -214,67 +291,74 @@ void Proofreader::check_names(const WrittenText& written, const Wording& wording
   }
 }
 
-void Proofreader::compare_names(const WrittenText& written, const Wording& translation,
-                                const Place& place) {
-  if (!written.text) return;
-  const NameSet authored =
-      names_in(written.is_markup ? parse_markup(*written.text) : as_typed(*written.text));
-  const NameSet translated = names_in(translation);
-  const std::vector<std::string> known(authored.begin(), authored.end());
-  if (authored == translated) return;
-  if (!written.is_markup && nestings_of(inspection_, written.owner.file).empty()) return;
-  for (const std::string& name : translated) {
-    if (authored.contains(name)) continue;
-    inspection_.warning(
-        place.fault(fmt::format("it has {{{}}}, which the text in {} has not{}", name,
-                                written.owner.file, did_you_mean(name, known))));
-    return;
-  }
-  for (const std::string& name : authored) {
-    if (translated.contains(name)) continue;
-    inspection_.warning(place.fault(
-        fmt::format("it lacks {{{}}}, which the text in {} has", name, written.owner.file)));
+// Markup that was meant to be read, in a text that does not ask for it.
+void Proofreader::check_unread(const WrittenText& written, const Translator::Words& words,
+                               const Wording& wording, const Place& place) {
+  if (written.is_markup || written.is_speaker) return;
+  const Markup meant = parse_markup(words.text);
+  // It is well formed, and has a closed tag or an icon.
+  if (!meant.runs.empty()) {
+    inspection_.warning(place.fault("its tags show as typed; to have them read, " +
+                                    advice_to_read_markup(written)));
+  } else if (wording.forms.empty() && meant.fault.starts_with("the plural of")) {
+    inspection_.warning(place.fault("it shows as typed: " + meant.fault));
   }
 }
 
-std::vector<ShownText> Proofreader::read(const WrittenText& written) {
-  std::vector<ShownText> shown;
+// Its tags are its own affair: a language may have no use for italics, or need a font.
+void Proofreader::compare_names(const WrittenText& written, const Wording& translation,
+                                const Place& place) {
+  if (!written.text) return;
+  if (!written.is_markup && nestings_of(inspection_, written.owner.file).empty()) {
+    if (!translation.forms.empty() && as_typed(*written.text).forms.empty())
+      check_names(written, translation, {}, place);
+    return;
+  }
+  const Markup source = (written.is_markup ? parse_markup : as_typed)(*written.text, false);
+  if (has_broken_plural(source) || has_broken_plural(translation)) return;
+  for (std::string& difference : placeholder_differences(source, translation, translation.language,
+                                                         "the text in " + written.owner.file))
+    inspection_.warning(place.fault(std::move(difference)));
+}
+
+std::vector<ShownForms> Proofreader::read(const WrittenText& written) {
+  std::vector<ShownForms> shown;
   std::set<std::pair<std::string, std::string>> seen;
   const auto add = [&](const std::string& language, const Strings& strings) {
-    const std::string* found = strings.find(written.lid, written.text.has_value());
+    const bool found = strings.find(written.lid, written.text.has_value()) != nullptr;
     if (!found && !written.text) return;
+    Translator& translate =
+        translators_
+            .try_emplace(language, inspection_.files, inspection_.project, language, opening_)
+            .first->second;
+    const Translator::Words words = translate(written.lid, written.text, written.owner);
     const std::string file =
-        found ? file_with_string(inspection_.files, language, written.lid) : written.owner.file;
+        found ? file_with_string(inspection_.files, words.in_pseudo ? words.language : language,
+                                 written.lid)
+              : written.owner.file;
     const Place place{file, found ? written.lid : (written.owner / "text").path};
-    const Wording wording = wording_of(
-        written,
-        found ? Translator::Words{*found, language, Source::strings}
-              : Translator::Words{written.text.value_or(""), inspection_.project.language},
-        place);
+    const Wording wording = wording_of(written, words, place);
     if (found) compare_names(written, wording, place);
-    if (!written.is_markup && !written.is_speaker && looks_like_markup(wording.text)) {
-      inspection_.warning(place.fault(fmt::format(
-          R"(its tags show as typed; to have them read, add "markup": true to its {} in {})",
-          written.owner.path.starts_with("tracks") ? "track" : "step", written.owner.file)));
-    }
+    check_unread(written, words, wording, place);
 
     for (const Giving& giving : givings_of(written.owner.file, wording)) {
       if (!found || !written.text) check_names(written, wording, giving, place);
       FillValues values;
-      bool is_translated = found != nullptr;
+      bool is_translated = found || words.in_pseudo;
       for (const auto& [name, value] : giving.values) {
-        values[name] = value_in(strings, language, *value);
+        values[name] = value_in(translate, *value, written.owner);
         is_translated |= !values[name].language.empty();
       }
-      ShownText one{.what = is_translated ? fmt::format("the text in {}", language) : "the text"};
-      const ValueScope scope{values};
-      one.filled.add_line(wording, &scope, nullptr);
+      ShownText one{.what = is_translated ? fmt::format("the text in {}", language) : "the text",
+                    .is_pseudo = strings.is_pseudo};
       if (!values.empty()) {
         one.what = fmt::format("{} at {} of {}", one.what, written.owner.path, written.owner.file);
         one.file = giving.by->file;
         one.path = giving.by->place;
       }
-      if (seen.emplace(wording.language, one.filled.text).second) shown.push_back(std::move(one));
+      ShownForms forms = forms_of(one, wording, values);
+      if (seen.emplace(wording.language, forms[0].filled.text).second)
+        shown.push_back(std::move(forms));
     }
   };
   for (const auto& [language, strings] : inspection_.languages) add(language, strings);
@@ -282,13 +366,15 @@ std::vector<ShownText> Proofreader::read(const WrittenText& written) {
   return shown;
 }
 
-ShownText Proofreader::read(const Caption& caption, const std::string& language, bool is_markup,
-                            const Place& place) {
-  ShownText shown;
-  shown.filled.add_line(wording_of({.owner = place, .is_markup = is_markup},
-                                   {caption.text, language, Source::captions}, place / "text"),
-                        nullptr, nullptr);
-  return shown;
+ShownForms Proofreader::read(const WrittenText& track, const Translator::Words& caption,
+                             const Place& place, const std::optional<std::string>& source) {
+  WrittenText written = track;
+  written.text = source;
+  const Wording wording = wording_of(written, caption, place);
+  compare_names(written, wording, place);
+  if (!source && !track.is_markup && nestings_of(inspection_, track.owner.file).empty())
+    check_names(written, wording, {}, place);
+  return forms_of({}, wording, {});
 }
 
 }  // namespace flipbook::core

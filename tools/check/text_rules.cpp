@@ -1,6 +1,8 @@
 // Text that cannot be read in some language: for want of glyphs, of room or of time.
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <iterator>
 #include <utility>
 
 #include <fmt/core.h>
@@ -9,6 +11,7 @@
 #include "player/cutscene/speech.hpp"
 #include "player/text/layout.hpp"
 #include "player/text/paragraph.hpp"
+#include "player/timeline/captions.hpp"
 #include "tools/check/proofreader.hpp"
 #include "tools/check/rules.hpp"
 #include "tools/common/units/units.hpp"
@@ -40,25 +43,59 @@ std::optional<std::string> haste_of(const std::string& text, const std::string& 
                      needed * 1000);
 }
 
+// A caption as one of the languages that are checked shows it.
+struct ShownCaption {
+  const Caption& caption;  // in the clip
+  Translator::Words words;
+  std::string language;  // for messages
+  Place place;           // of its words: in clip.json, or in a strings file
+  bool is_string = false;
+};
+
 // When its clip runs at `speed`. A clip does not know whether a track reads its tags, so they never
-// count.
-std::optional<std::string> haste_of(const Caption& caption, const std::string& language,
-                                    double speed) {
-  return haste_of(parse_markup(caption.text).text, language,
-                  std::max(0.0, to_seconds(caption.out - caption.in)) / speed);
+// count. The pseudo language is not for reading.
+std::optional<std::string> haste_of(const ShownCaption& shown, double speed) {
+  if (shown.words.in_pseudo) return std::nullopt;
+  FilledText filled;
+  filled.add_line({parse_markup(shown.words.text), shown.words.language, /*reads_flags=*/true},
+                  nullptr, nullptr);
+  return haste_of(filled.plain(), filled.language,
+                  std::max(0.0, to_seconds(shown.caption.out - shown.caption.in)) / speed);
 }
 
-bool is_checked(const Inspection& inspection, const std::string& language) {
+// The clip's own lists, and then what strings and the pseudo language make of them.
+void for_each_caption(const Inspection& inspection, const Sequence& clip,
+                      const std::function<void(const ShownCaption&)>& visit) {
   const std::string& only = inspection.options.language;
-  return only.empty() || serves(language, only);
-}
-
-// Calls `visit` with each caption in the languages that are checked, and its place in clip.json.
-void for_each_caption(const Inspection& inspection, const Sequence& clip, const auto& visit) {
   const std::string file = join_path(clip.path, "clip.json");
+  const auto place_of = [&](const std::string& language, std::size_t index) {
+    return Place{file, fmt::format("captions.{}[{}]", language, index)};
+  };
   for (const auto& [language, captions] : clip.captions) {
-    for (std::size_t i = 0; i < captions.size() && is_checked(inspection, language); ++i)
-      visit(captions[i], language, Place{file, fmt::format("captions.{}[{}]", language, i)});
+    for (std::size_t i = 0; i < captions.size() && (only.empty() || serves(language, only)); ++i)
+      visit({captions[i],
+             {captions[i].text, language, Translator::Words::Source::captions},
+             language,
+             place_of(language, i)});
+  }
+
+  const std::string& authored = inspection.project.language;
+  const auto* source = choose_captions(clip, authored, authored);
+  if (!source) return;
+  const std::string_view id = file_name(clip.path);
+  const std::vector<std::string> lids = caption_lids(id, source->second);
+  for (const auto& [language, strings] : inspection.languages) {
+    Diagnostics reported;
+    const Translator translate(inspection.files, inspection.project, language, reported);
+    for (std::size_t i = 0; const Translator::Words& words : translate.captions(clip, id)) {
+      if (words.source == Translator::Words::Source::strings) {
+        const std::string strings_path = file_with_string(inspection.files, language, lids[i]);
+        visit({source->second[i], words, language, {strings_path, lids[i]}, /*is_string=*/true});
+      } else if (words.in_pseudo) {
+        visit({source->second[i], words, language, place_of(source->first, i)});
+      }
+      ++i;
+    }
   }
 }
 
@@ -108,17 +145,19 @@ void check_plain_glyphs(Inspection& inspection, std::string_view text, std::stri
     check_glyphs(inspection, lay_out_spoken(text, language, *fonts), what, place);
 }
 
-void check_pauses(Inspection& inspection, const ShownText& shown, Time duration,
+// False when it warned.
+bool check_pauses(Inspection& inspection, const ShownText& shown, Time duration,
                   const Place& place) {
-  if (shown.filled.pauses.empty()) return;
+  if (shown.filled.pauses.empty() || shown.is_pseudo) return true;
   SpokenLine head;
   head.text.pauses = shown.filled.pauses;
   head.text.text = shown.filled.text.substr(0, head.text.pauses.back().at);
   const Time needed = Speech(head, {}).reveal_time;
-  if (needed <= duration) return;
+  if (needed <= duration) return true;
   inspection.warning(place.fault(
       fmt::format("it closes after {} ms, but the last [pause] of {} is not over until {} ms",
-                  format_ms(duration), shown.what, format_ms(needed))));
+                  format_ms(duration), shown.what + shown.counts, format_ms(needed))));
+  return false;
 }
 
 struct TextTrackRules {
@@ -129,8 +168,9 @@ struct TextTrackRules {
   const TextTrack& track = std::get<TextTrack>(placed.track);
   const TextLayer& layer = *placed.layer_as<TextLayer>();
 
-  // They are judged together, so that a long run of captions is one finding.
-  void check(std::span<const ShownText> texts, const TextFit& fit, const Place& own) const {
+  // They are judged together, so that a plural's forms or a long run of captions are one finding.
+  void check(std::span<const ShownText> texts, std::string_view all, const TextFit& fit,
+             const Place& own) const {
     const Place place = texts[0].place(own);
     std::set<char32_t> missing;
     std::string misfit;
@@ -148,33 +188,35 @@ struct TextTrackRules {
         ink.include(line.ink.moved({line.left, line.baseline}));
       if (!misfit.empty() || ink.empty()) continue;
       misfit = fit(ink.grown(layer.style.outline_width), layout.size);
-      if (!misfit.empty()) inspection.warning(place.fault(shown.what + ' ' + misfit));
+      if (!misfit.empty())
+        inspection.warning(place.fault(fmt::format("{}{} {}", shown.what, shown.counts, misfit)));
     }
-    report_missing(inspection, missing,
-                   texts.size() > 1 ? fmt::format("the captions in {}", texts[0].filled.language)
-                                    : texts[0].what,
-                   place);
+    report_missing(inspection, missing, all, place);
   }
 
   void check_captions_of(const ClipClock& clock) const {
     const Sequence& clip = view.timeline.sequences[clock.sequence];
     const double speed = std::abs(clock.speed);
     const Place& place = placed.place;
-    std::map<std::string_view, std::vector<ShownText>> by_language;
-    std::set<std::string_view> hurried;
-    const auto add = [&](const Caption& caption, const std::string& language, const Place& own) {
-      const std::string what = fmt::format("the caption in {} at {} ms of {}", language,
-                                           format_ms(caption.in), clip.path);
-      by_language[language].emplace_back(reader.read(caption, language, track.markup, own)).what =
-          what;
-      if (speed <= 1 || haste_of(caption, language, 1)) return;
-      const auto haste = haste_of(caption, language, speed);
-      if (haste && hurried.insert(language).second)
+    std::map<std::string, std::vector<ShownText>> by_language;
+    std::set<std::string> hurried;
+    for_each_caption(inspection, clip, [&](const ShownCaption& one) {
+      const std::string what = fmt::format("the caption in {} at {} ms of {}", one.language,
+                                           format_ms(one.caption.in), clip.path);
+      const auto source = one.is_string ? std::optional(one.caption.text) : std::nullopt;
+      for (ShownText& form : reader.read({.owner = place, .is_markup = track.markup}, one.words,
+                                         source ? one.place : one.place / "text", source))
+        by_language[one.language].emplace_back(std::move(form)).what = what;
+      if (speed <= 1 || haste_of(one, 1)) return;
+      const auto haste = haste_of(one, speed);
+      if (haste && hurried.insert(one.language).second)
         inspection.warning(place.fault(fmt::format("at speed {}, {} {}", speed, what, *haste)));
-    };
-    for_each_caption(inspection, clip, add);
+    });
     const TextFit fit = fit_of(view, placed);
-    for (const auto& entry : by_language) check(entry.second, fit, place);
+    for (const auto& [language, texts] : by_language) {
+      check(texts, texts.size() > 1 ? fmt::format("the captions in {}", language) : texts[0].what,
+            fit, place);
+    }
     check_captions(inspection, clip);
   }
 
@@ -184,17 +226,19 @@ struct TextTrackRules {
     const Timeline& scene = view.timeline;
     const Window open =
         layer.lines[index].window.within(placed.open).within({Time(), scene.duration});
-    const std::vector<ShownText> texts = reader.read({line.text, line.lid, place, track.markup});
+    const std::vector<ShownForms> texts = reader.read({line.text, line.lid, place, track.markup});
     if (open.out_inclusive < open.in) return;  // which the rules for timing say
     const bool is_held = scene.end_mode == EndMode::hold && open.out_inclusive == scene.duration;
     const TextFit fit = fit_of(view, placed, open);
-    for (const ShownText& shown : texts) {
-      check({&shown, 1}, fit, place);
+    for (const ShownForms& forms : texts) {
+      const ShownText& shown = forms[0];
+      check(forms, shown.what, fit, place);
       // A line that gives way to the next is one flick short.
       const auto haste = haste_of(shown.filled.plain(), shown.filled.language,
                                   to_seconds(open.out_inclusive - open.in + Time(1)));
-      if (haste && !is_held)
-        inspection.warning(shown.place(place).fault(fmt::format("{} {}", shown.what, *haste)));
+      if (!haste || is_held || shown.is_pseudo) continue;
+      inspection.warning(
+          shown.place(place).fault(fmt::format("{}{} {}", shown.what, shown.counts, *haste)));
     }
   }
 
@@ -203,8 +247,8 @@ struct TextTrackRules {
     for (std::size_t i = 0; i < track.lines.size(); ++i) check_line(i);
     if (!track.lines.empty()) return;
     const TextFit fit = fit_of(view, placed);
-    for (const ShownText& shown : reader.read({track.text, track.lid, placed.place, track.markup}))
-      check({&shown, 1}, fit, placed.place);
+    for (const ShownForms& forms : reader.read({track.text, track.lid, placed.place, track.markup}))
+      check(forms, forms[0].what, fit, placed.place);
   }
 };
 
@@ -224,18 +268,17 @@ void check_scene_text(Inspection& inspection, const SceneView& view) {
 }
 
 void check_captions(Inspection& inspection, const Sequence& clip) {
-  for_each_caption(inspection, clip,
-                   [&](const Caption& caption, const std::string& language, const Place& place) {
-                     if (const auto haste = haste_of(caption, language, 1))
-                       inspection.warning(place.fault("the caption " + *haste));
-                   });
+  for_each_caption(inspection, clip, [&](const ShownCaption& shown) {
+    if (const auto haste = haste_of(shown, 1))
+      inspection.warning(shown.place.fault("the caption " + *haste));
+  });
 }
 
 void check_caption_glyphs(Inspection& inspection, const Sequence& clip) {
-  for_each_caption(inspection, clip,
-                   [&](const Caption& caption, const std::string& language, const Place& place) {
-                     check_plain_glyphs(inspection, caption.text, language, "the caption", place);
-                   });
+  for_each_caption(inspection, clip, [&](const ShownCaption& shown) {
+    check_plain_glyphs(inspection, shown.words.text, shown.words.language, "the caption",
+                       shown.place);
+  });
 }
 
 void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
@@ -245,12 +288,20 @@ void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
   Proofreader reader(inspection, std::move(fonts));
   const auto check = [&](const WrittenText& written, const Place& place,
                          std::optional<Time> duration = {}) {
-    for (const ShownText& shown : reader.read(written)) {
-      const FilledText& words = shown.filled;
-      check_glyphs(inspection,
-                   lay_out_spoken(words.text, words.language, reader.fonts(), words.runs()),
-                   shown.what, place);
-      if (duration) check_pauses(inspection, shown, *duration, written.owner / "duration");
+    for (const ShownForms& forms : reader.read(written)) {
+      TextLayout all;
+      bool is_in_time = true;
+      for (const ShownText& shown : forms) {
+        const FilledText& words = shown.filled;
+        const TextLayout one =
+            lay_out_spoken(words.text, words.language, reader.fonts(), words.runs());
+        std::ranges::copy(one.missing, std::back_inserter(all.missing));
+        std::ranges::copy(one.font_faults, std::back_inserter(all.font_faults));
+        all.needs_word_marks |= one.needs_word_marks;
+        if (duration && is_in_time)
+          is_in_time = check_pauses(inspection, shown, *duration, written.owner / "duration");
+      }
+      check_glyphs(inspection, all, forms[0].what, place);
     }
   };
   for_each_step(cutscene, [&](const ScriptStep& step, const std::string& path) {

@@ -16,7 +16,13 @@ std::vector<std::string> markup_differences(std::string_view source, std::string
                                             std::string_view language, bool has_markup,
                                             std::string_view source_name = "the source");
 
-// The last of those alone, which a source can have too.
+// Of those, what is wrong with its placeholders.
+std::vector<std::string> placeholder_differences(const Markup& source, const Markup& translation,
+                                                 std::string_view language,
+                                                 std::string_view source_name);
+
+// Of those, what is wrong with its plurals' forms, as can be in a source too. A form that only
+// fractions or millions take may be left to `other`.
 std::vector<std::string> plural_faults(const Markup& markup, std::string_view language);
 
 // For a translator: the forms that `language` needs, with example numbers. Empty when the source

@@ -23,9 +23,9 @@ void fuzz_token(std::string_view input) {
   }
 }
 
-void fuzz_markup(std::string_view input) {
-  const Wording wording{parse_markup(input), "en", /*reads_flags=*/true};
-  expect(wording.fault.empty() || wording.text == input, "bad markup loses nothing");
+namespace {
+
+void fuzz_wording(const Wording& wording) {
   for (const auto& paths : {wording.images, wording.fonts()}) {
     for (const std::string& path : paths) {
       const auto clean = project_path("", path);
@@ -45,6 +45,21 @@ void fuzz_markup(std::string_view input) {
   }
   expect(filled.plain().size() + filled.marks.size() * icon_mark.size() == filled.text.size(),
          "the plain text lacks only the marks");
+}
+
+}  // namespace
+
+void fuzz_markup(std::string_view input) {
+  const Wording wording{parse_markup(input), "en", /*reads_flags=*/true};
+  const Wording typed{as_typed(input), "ar", /*reads_flags=*/true};
+  const Wording pseudo{parse_markup(input, /*in_pseudo=*/true), "fr", /*reads_flags=*/true};
+  expect(typed.text == input && (wording.fault.empty() || wording.text == input),
+         "bad markup loses nothing");
+  expect(pseudo.images == wording.images && pseudo.forms.size() == wording.forms.size() &&
+             pseudo.placeholders.size() == wording.placeholders.size() &&
+             pseudo.fault == wording.fault,
+         "the pseudo language changes only words");
+  for (const Wording* each : {&wording, &typed, &pseudo}) fuzz_wording(*each);
 
   std::string escaped;
   for (const char c : input) escaped.append(c == '[' || c == '{' ? 2 : 1, c);

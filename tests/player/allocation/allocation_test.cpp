@@ -36,7 +36,8 @@ TEST_CASE("a steady frame of a scene or a cutscene allocates nothing") {
        "transitionIn": {"type": "fade", "duration": 59000}, "tracks": [
          {"kind": "rect", "gradient": {"colors": ["#000", "#fff"]}}, {"kind": "text", "text": "Hi"}]}])");
   pack->scene("card", R"("duration": 60000, "tracks": [{"kind": "text", "markup": true, "lines": [
-    {"in": 0, "text": "[b]{a value with a long name}[/b] has {gold}"}, {"in": 0, "text": "and {n}"}]}])");
+    {"in": 0, "text": "[b]{a value with a long name}[/b] has {gold}"},
+    {"in": 0, "text": "and {n} {gold, plural, =0 {none} other {[i]#[/i] coins of {n, plural, other {#}}}}"}]}])");
   pack->scene("cards",
               R"("tracks": [{"kind": "cue", "cues": [{"t": 0, "token": "SETFLAG:gold|2.5"}]},
     {"kind": "scene", "scene": "card", "values": {"a value with a long name": "\u05d3\u05df", "n": 3}},
