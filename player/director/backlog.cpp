@@ -75,8 +75,9 @@ std::vector<WordedLine> word_backlog(const Backlog& backlog, const FileSource& f
       {files, project, language, [](const std::string&, bool, Diagnostics&) { return Sequence(); },
        [](const std::string&) { return Time(); }},
       "");
+  const Script none;
   for (const SaidLine& said : backlog.lines) {
-    const auto instruction = resolver.resolve(said.step());
+    const auto instruction = resolver.resolve(said.step(), none);
     const SpokenLine& line = instruction->line;
     Flags named = said.named;
     keep_named_flags(line, flags, named);
