@@ -75,36 +75,16 @@ def save(rows, encoding, **dialect):
                     bytes);
 }
 
-const std::vector<std::string> awkward_texts = {"=1+1",
-                                                "+1",
-                                                "- Who?",
-                                                "@home",
-                                                " =1",
-                                                "\tTab",
-                                                "\rCR",
-                                                "\nLF",
-                                                "'Tis",
-                                                "''a''",
-                                                "'=1",
-                                                "'",
-                                                "007",
-                                                "1/2",
-                                                "TRUE",
-                                                "3.10",
-                                                "#NAME?",
-                                                "#@$%!",
-                                                "???",
-                                                "a;b|c\td,e",
-                                                " padded ",
-                                                "\"Hi\"",
-                                                "a \"b\" c",
-                                                "back\\",
-                                                "Two\nlines\n",
-                                                "Grüße, 5 €",
-                                                "مرحبا 日本語 😀",
-                                                "100%s \x01\x1A",
-                                                "sep=;",
-                                                std::string(300, 'x') + " y"};
+std::vector<std::string> awkward_texts() {
+  std::vector<std::string> texts = {
+      "=1+1",         "+1",         "- Who?",     "@home",         " =1",       "\tTab",
+      "\rCR",         "\nLF",       "'Tis",       "''a''",         "'=1",       "'",
+      "007",          "1/2",        "TRUE",       "3.10",          "#NAME?",    "#@$%!",
+      "???",          "a;b|c\td,e", " padded ",   "\"Hi\"",        "a \"b\" c", "back\\",
+      "Two\nlines\n", "Grüße, 5 €", "مرحبا 語😀", "100%s\x01\x1A", "sep=;"};
+  texts.push_back(std::string(300, 'x') + " y");
+  return texts;
+}
 
 struct ExchangeCase {
   std::string bytes;
@@ -148,7 +128,7 @@ msgstr "Oi"
 }
 
 TEST_CASE("any text passes msgfmt, and comes back from PO as gettext's programs save it") {
-  core::Exchange exchange = sample_exchange(awkward_texts);
+  core::Exchange exchange = sample_exchange(awkward_texts());
   exchange.rows.push_back({.id = "no source", .source = "", .translation = "Olá"});
   exchange.rows.push_back({.id = "lines", .source = "A\n", .translation = "B"});
   const std::string bytes = exchange_bytes(exchange, ExchangeFormat::po);
@@ -209,7 +189,7 @@ TEST_CASE("a sheet has five columns, and guards only what a spreadsheet would ch
   core::Exchange exchange;
   exchange.rows = {{"007", "=1", "Say \"hi\"", "Guard", "shop.json steps[2]", "Keep {gold}."}};
   CHECK(exchange_bytes(exchange, ExchangeFormat::csv) ==
-        "\uFEFF\"id\",\"source\",\"translation\",\"speaker\",\"where\"\r\n"
+        "\uFEFFid,source,translation,speaker,where\r\n"
         R"("'007","'=1","Say ""hi""","Guard","shop.json steps[2]; Keep {gold}.")"
         "\r\n");
 
@@ -225,7 +205,7 @@ TEST_CASE("a sheet has five columns, and guards only what a spreadsheet would ch
 }
 
 TEST_CASE("any text comes back from a sheet that another program has saved") {
-  const core::Exchange exchange = sample_exchange(awkward_texts);
+  const core::Exchange exchange = sample_exchange(awkward_texts());
   const std::string bytes = exchange_bytes(exchange, ExchangeFormat::csv);
   const std::string expected = exchange_summary(exchange);
   CHECK(read_as_csv(bytes) == expected);
@@ -250,14 +230,16 @@ TEST_CASE("a sheet is read however it was saved, or refused by its row") {
       {"\"Shop\" texts\rTranslation\r\rid:translation\ra:\"T\rU\"\rb", "a|-|T\nU\nb|-|\n"},
       {"id, source, translation\na, \"S, s\", T \n", "a|S, s|T\n"},
       {top + "a,S,\"T\r\nU\"\r\n" + top + "b,S,5\" nail,,,a remark\n", "a|S|T\nU\nb|S|5\" nail\n"},
+      {top + "a,,T\nb,?????,U\n", "a|-|T\nb|-|U\n"},
       {top + ",S,T\na,#NAME?,'t Is\n", "|S|T\na|-|'t Is\n"},
-      {top + "a,What?,Was??\nb,???,???\n", "a|What?|Was??\nb|???|???\n"},
+      {top + "a,What?,Was??\nb,???,???\n", "a|What?|Was??\nb|-|???\n"},
       {"id\ttranslation\na\t\"Hi,\" he said\nb\t\"No\"\n", "a|-|\"Hi,\" he said\nb|-|\"No\"\n"},
       {top + "a,S,Gr\xFC\xDF \x80\n", "a|S|Grüß €\n", "de-AT"},
       {top + "a,S,Gr\x9F\xA7\n", "f: line 2: this text is not UTF-8; in Excel save it as", "de"},
       {top + "a,S,\xE4\xE0\n", "f: line 2: this text is not UTF-8", "ru"},
-      {"i\0d\0,\0"s, "f: this text is not UTF-8"},
+      {"i\0d\0,\0"s, "f: this text holds zero bytes"},
       {top + "a,Hello,??????\n", "f: row 2: the translation has \"?\" in place of letters"},
+      {top + "a,?????,?????\n", "f: row 2: the translation has \"?\" in place of letters"},
       {top + "a,Gold?,Z?oto?\n", "f: row 2: the translation has \"?\" in place of letters"},
       {top + "a,S,Gr\uFFFDn\n", "f: row 2: the translation has \uFFFD in place of letters"},
       {"ï»¿" + top, "f: this was opened as Windows-1252"},
@@ -273,8 +255,7 @@ TEST_CASE("a sheet is read however it was saved, or refused by its row") {
       {"Shop\nid;source;German\n", "f: row 2: no column is named \"translation\""},
       {"key,source,translation\n", "f: row 1: no column is named \"id\""},
       {"id,translation,TRANSLATION\n", "f: row 1: two columns are named \"translation\""},
-      {R"("id,""source"",""translation"",""speaker"",""where""";)",
-       "f: each row is all in one cell"},
+      {top + R"("a,""S"","""","""",""a.json""";T)", "f: each row is all in one cell"},
       {"PK\3\4", "f: this is a spreadsheet program's own file"},
       {top + std::string(20'000, ','), "f: row 2: a row may have 16384 cells at most"},
   };

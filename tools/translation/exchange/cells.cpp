@@ -1,6 +1,7 @@
 #include "tools/translation/exchange/cells.hpp"
 
 #include <algorithm>
+#include <initializer_list>
 
 #include "formats/base/names.hpp"
 #include "tools/translation/exchange/decoding.hpp"
@@ -105,7 +106,8 @@ bool is_error_value(std::string_view cell) {
 
 bool has_lost_letters(std::string_view translation, std::string_view source) {
   const auto asked = std::ranges::count(source, '?');
-  if (std::ranges::count(translation, '?') == asked) return false;
+  // Such as "???" for a stranger. Any more, and the source may have lost its letters too.
+  if (asked <= 3 && std::ranges::count(translation, '?') == asked) return false;
   for (std::size_t start = translation.find('?'); start != std::string_view::npos;) {
     const std::size_t end = std::min(translation.find_first_not_of('?', start), translation.size());
     const bool is_in_word = end < translation.size() && is_ascii_letter(translation[end]);

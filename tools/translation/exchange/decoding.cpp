@@ -41,8 +41,8 @@ Result<std::string> decode_exchange(std::string_view bytes, const std::string& e
   if (!text) return text;
   if (text->starts_with("\uFEFF")) text->erase(0, 3);
   if (text->ends_with('\x1A')) text->pop_back();  // how DOS ended a file
-  // UTF-16 without its mark passes for UTF-8 that is full of zeros.
-  if (text->find('\0') != std::string::npos) return Error{.message = "this text is not UTF-8"};
+  if (text->find('\0') != std::string::npos)
+    return Error{.message = "this text holds zero bytes, as UTF-16 without its mark does"};
   return text;
 }
 

@@ -18,7 +18,7 @@ inline constexpr std::size_t max_exchange_rows = 1'000'000;
 // Reading gives only the id, source, translation, fuzzy, old_source and place.
 struct ExchangeRow {
   std::string id;
-  std::optional<std::string> source;  // none when the file has no such column
+  std::optional<std::string> source;  // none when a sheet has lost it
   std::string translation;
   std::string speaker;
   std::string where;

@@ -1,5 +1,6 @@
 #include "tools/translation/exchange/gettext.hpp"
 
+#include <algorithm>
 #include <csetjmp>
 #include <cstdint>
 #include <cstdio>
@@ -106,18 +107,7 @@ po_message_t message_of(const PoEntry& entry) {
   return message;
 }
 
-}  // namespace
-
-Result<std::vector<PoEntry>> parse_po(std::string_view text) {
-  std::error_code failure;
-  const ScratchFile scratch(failure);
-  if (failure) return scratch_failure(failure);
-  OpenFile stream = create_file(scratch.path(), IfPresent::empty_it, failure);
-  if (!stream) return scratch_failure(failure);
-  if (std::fwrite(text.data(), 1, text.size(), stream.get()) != text.size() ||
-      std::fclose(stream.release()) != 0)
-    return scratch_failure(last_system_error());
-
+Result<std::vector<PoEntry>> entries_in(const ScratchFile& scratch) {
   const std::string name = library_path(scratch.path());
   PoOwner<po_file_t> file(nullptr, po_file_free);
   const Status status = GettextCall::make(
@@ -134,6 +124,25 @@ Result<std::vector<PoEntry>> parse_po(std::string_view text) {
   return entries;
 }
 
+bool says_the_same(const PoEntry& a, const PoEntry& b) {
+  return a.context == b.context && a.source == b.source && a.translation == b.translation;
+}
+
+}  // namespace
+
+Result<std::vector<PoEntry>> parse_po(std::string_view text) {
+  std::error_code failure;
+  const ScratchFile scratch(failure);
+  if (failure) return scratch_failure(failure);
+  OpenFile stream = create_file(scratch.path(), IfPresent::empty_it, failure);
+  if (!stream) return scratch_failure(failure);
+  if (std::fwrite(text.data(), 1, text.size(), stream.get()) != text.size() ||
+      std::fclose(stream.release()) != 0)
+    return scratch_failure(last_system_error());
+
+  return entries_in(scratch);
+}
+
 Result<std::string> print_po(std::span<const PoEntry> entries) {
   const PoOwner<po_file_t> file(po_file_create(), po_file_free);
   const PoOwner<po_message_iterator_t> end(po_message_iterator(file.get(), nullptr),
@@ -147,6 +156,12 @@ Result<std::string> print_po(std::span<const PoEntry> entries) {
   const Status status = GettextCall::make(
       [&](po_xerror_handler_t handlers) { po_file_write(file.get(), name.c_str(), handlers); });
   if (!status) return Error{.code = ErrorCode::io, .message = status.error().message};
+  // Debian's build says nothing when a write fails.
+  const auto back = entries_in(scratch);
+  if (!back || !std::ranges::equal(*back, entries, says_the_same)) {
+    return Error{.code = ErrorCode::io,
+                 .message = "the PO file was not written whole; is the temporary folder full?"};
+  }
 
   const std::uintmax_t size = fs::file_size(scratch.path(), failure);
   if (failure) return scratch_failure(failure);

@@ -32,6 +32,7 @@ struct PoEntry {
 // An error names the line.
 Result<std::vector<PoEntry>> parse_po(std::string_view text);
 
+// No two may have the same context and source.
 Result<std::string> print_po(std::span<const PoEntry> entries);
 
 }  // namespace flipbook::core

@@ -69,9 +69,10 @@ Result<ExchangeRow> read_row(const CsvRows& rows, const SheetHeader& header, boo
   ExchangeRow row{.id = unguard_cell(trim(cell(header.id))),
                   .translation = unguard_cell(translation),
                   .place = rows.place()};
-  // A short row says nothing of its source, nor does a cell that was taken for a formula.
-  if (header.source && *header.source < cells.size() && !is_error_value(cells[*header.source]))
-    row.source = unguard_cell(cells[*header.source]);
+  const std::string_view source = header.source ? cell(*header.source) : "";
+  // A source that was cleared or spoilt does not say what was translated.
+  if (!source.empty() && !is_error_value(source) && (is_unicode || !has_lost_letters(source, "")))
+    row.source = unguard_cell(source);
 
   if (is_error_value(translation)) {
     return rows.fault(
@@ -79,15 +80,14 @@ Result<ExchangeRow> read_row(const CsvRows& rows, const SheetHeader& header, boo
                     "formula; type it again with an apostrophe (') before it",
                     trim(translation)));
   }
-  const std::string source = row.source.value_or("");
-  if (!is_unicode && has_lost_letters(row.translation, source)) {
+  if (!is_unicode && has_lost_letters(translation, source)) {
     return rows.fault(
         fmt::format("the translation has \"?\" in place of letters, which were lost "
                     "in saving it; {}",
                     how_to_save));
   }
   if (translation.find("\uFFFD") != std::string_view::npos &&
-      source.find("\uFFFD") == std::string::npos) {
+      source.find("\uFFFD") == std::string_view::npos) {
     return rows.fault(
         "the translation has \uFFFD in place of letters, which were lost when the "
         "file was opened in the wrong encoding; type them again");
@@ -100,8 +100,8 @@ Result<ExchangeRow> read_row(const CsvRows& rows, const SheetHeader& header, boo
 // The mark makes Excel read UTF-8. A "sep=," line would help it where it expects semicolons, but
 // would make it ignore the mark.
 std::string write_sheet(const Exchange& exchange, char separator) {
-  std::string out = "\uFEFF";
-  append_row(out, {"id", "source", "translation", "speaker", "where"}, separator);
+  // Unquoted, so that even a program that takes the mark for letters saves it again as it was.
+  std::string out = fmt::format("\uFEFFid{0}source{0}translation{0}speaker{0}where\r\n", separator);
   for (const ExchangeRow& row : exchange.rows) {
     const std::string where = fmt::format(
         "{}{}{}", row.where, row.where.empty() || row.note.empty() ? "" : "; ", row.note);

@@ -1,6 +1,7 @@
 #include "tools/translation/exchange/sheet_header.hpp"
 
 #include <algorithm>
+#include <initializer_list>
 #include <string>
 #include <vector>
 
@@ -82,6 +83,15 @@ Result<SheetHeader> header_of(std::string_view text, const CsvRows& rows, CsvDia
   return header;
 }
 
+// Our header, and below it a row that was saved as one cell: "shop.1,""Hello"",...
+bool is_in_one_column(std::string_view text) {
+  const std::size_t end = text.find('\n');
+  if (!text.starts_with("id,source,") || end == std::string_view::npos) return false;
+  const std::string_view row = text.substr(end + 1);
+  const std::size_t quote = row.find('"', 1);
+  return row.starts_with('"') && quote != row.npos && row.substr(quote - 1).starts_with(",\"\"");
+}
+
 // The faults that come of how a spreadsheet program opened the file.
 Status check_opening(std::string_view text) {
   if (text.starts_with("ï»¿") || text.starts_with("\"ï»¿")) {
@@ -89,7 +99,7 @@ Status check_opening(std::string_view text) {
                      "this was opened as Windows-1252, which garbled its letters; open the "
                      "export as UTF-8"};
   }
-  if (text.find(R"("id,""source"",""translation"")") != std::string_view::npos) {
+  if (is_in_one_column(text)) {
     return Error{.message =
                      "each row is all in one cell, as when Excel expects semicolons; open "
                      "the export with Data > From Text/CSV, or export a .txt file"};
