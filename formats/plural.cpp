@@ -105,18 +105,20 @@ struct Family {
   Plural (*rule)(const Operands& x);
 };
 
-// Chinese, Japanese and the rest that have one form need no row.
+// Chinese, Japanese and the rest that have one form need no row. Those that CLDR has added up to
+// its release 48 are here too: blo, csw, cv, ie, kok, lld and sgs.
 constexpr Family families[]{
-    {" ast de en et fi fy gl ia io ji lij nl sc scn sv sw ur yi ",
+    {" ast de en et fi fy gl ia ie io ji lij nl sc scn sv sw ur yi ",
      [](const Operands& x) { return one_if(x.whole() == 1); }},
     {" af an asa az bal bem bez bg brx ce cgg chr ckb dv ee el eo eu fo fur gsw ha haw hu jgo jmc"
      " ka kaj kcg kk kkj kl ks ksb ku ky lb lg mas mgo ml mn mr nah nb nd ne nn nnh no nr ny nyn om"
      " or os pap ps rm rof rwk saq sd sdh seh sn so sq ss ssy st syr ta te teo tig tk tn tr ts ug"
      " uz ve vo vun wae xh xog ",
      [](const Operands& x) { return one_if(x.n() == 1); }},
-    {" am as bn doi fa gu hi kn pcm zu ",
+    {" am as bn doi fa gu hi kn kok pcm zu ",
      [](const Operands& x) { return one_if(x.i == 0 || x.n() == 1); }},
-    {" ak bho guw ln mg nso pa ti wa ", [](const Operands& x) { return one_if(in(x.n(), 0, 1)); }},
+    {" ak bho csw guw ln mg nso pa ti wa ",
+     [](const Operands& x) { return one_if(in(x.n(), 0, 1)); }},
     {" ff hy kab ", [](const Operands& x) { return one_if(x.i < 2); }},
     {" si ", [](const Operands& x) { return one_if(in(x.n(), 0, 1) || (x.i == 0 && x.f == 1)); }},
     {" tzm ", [](const Operands& x) { return one_if(in(x.n(), 0, 1) || in(x.n(), 11, 99)); }},
@@ -128,7 +130,7 @@ constexpr Family families[]{
        const int digit = x.last() % 10;
        return one_if(digit != 4 && digit != 6 && digit != 9);
      }},
-    {" ksh ", [](const Operands& x) { return x.n() == 0 ? zero : one_if(x.n() == 1); }},
+    {" blo cv ksh ", [](const Operands& x) { return x.n() == 0 ? zero : one_if(x.n() == 1); }},
     {" lag ", [](const Operands& x) { return x.n() == 0 ? zero : one_if(x.i < 2); }},
     {" shi ",
      [](const Operands& x) {
@@ -137,7 +139,7 @@ constexpr Family families[]{
     {" iu naq sat se sma smi smj smn sms ", [](const Operands& x) { return dual(x.n()); }},
 
     {" fr pt ", [](const Operands& x) { return romance(x, x.i < 2); }},
-    {" ca it pt-pt vec ", [](const Operands& x) { return romance(x, x.whole() == 1); }},
+    {" ca it lld pt-pt vec ", [](const Operands& x) { return romance(x, x.whole() == 1); }},
     {" es ", [](const Operands& x) { return romance(x, x.n() == 1); }},
     {" mo ro ",
      [](const Operands& x) {
@@ -159,6 +161,7 @@ constexpr Family families[]{
     {" sl ", [](const Operands& x) { return x.v > 0 ? few : slovene(x.i); }},
     {" dsb hsb ", [](const Operands& x) { return slovene(x.last()); }},
     {" lt ", lithuanian},
+    {" sgs ", [](const Operands& x) { return x.n() == 2 ? two : lithuanian(x); }},
     {" lv prg ", latvian},
 
     {" ga ",

@@ -283,7 +283,8 @@ class PlayGrammar {
            "--project", [this](const std::string& folder) { out_.project = folder; },
            "The project's root, or a pack; else it is found from the target")
         ->type_name("PATH");
-    app.add_option("--lang", out_.run.language, "Language of strings and captions")->type_name("L");
+    app.add_option("--lang", out_.run.language, "Language of strings and captions, or pseudo")
+        ->type_name("L");
     value(app, "--ram-budget", "SIZE",
           "Frames past this much are streamed (half the RAM, up to 3GiB)", parse_size,
           out_.run.memory_budget);

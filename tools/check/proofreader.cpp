@@ -307,7 +307,7 @@ void Proofreader::check_unread(const WrittenText& written, const Translator::Wor
 
 // Its tags are its own affair: a language may have no use for italics, or need a font.
 void Proofreader::compare_names(const WrittenText& written, const Wording& translation,
-                                const Place& place) {
+                                const std::string& source_name, const Place& place) {
   if (!written.text) return;
   if (!written.is_markup && nestings_of(inspection_, written.owner.file).empty()) {
     if (!translation.forms.empty() && as_typed(*written.text).forms.empty())
@@ -316,8 +316,8 @@ void Proofreader::compare_names(const WrittenText& written, const Wording& trans
   }
   const Markup source = (written.is_markup ? parse_markup : as_typed)(*written.text, false);
   if (has_broken_plural(source) || has_broken_plural(translation)) return;
-  for (std::string& difference : placeholder_differences(source, translation, translation.language,
-                                                         "the text in " + written.owner.file))
+  for (std::string& difference :
+       placeholder_differences(source, translation, translation.language, source_name))
     inspection_.warning(place.fault(std::move(difference)));
 }
 
@@ -338,7 +338,7 @@ std::vector<ShownForms> Proofreader::read(const WrittenText& written) {
               : written.owner.file;
     const Place place{file, found ? written.lid : (written.owner / "text").path};
     const Wording wording = wording_of(written, words, place);
-    if (found) compare_names(written, wording, place);
+    if (found) compare_names(written, wording, "the text in " + written.owner.file, place);
     check_unread(written, words, wording, place);
 
     for (const Giving& giving : givings_of(written.owner.file, wording)) {
@@ -371,7 +371,7 @@ ShownForms Proofreader::read(const WrittenText& track, const Translator::Words& 
   WrittenText written = track;
   written.text = source;
   const Wording wording = wording_of(written, caption, place);
-  compare_names(written, wording, place);
+  compare_names(written, wording, "the clip's caption", place);
   if (!source && !track.is_markup && nestings_of(inspection_, track.owner.file).empty())
     check_names(written, wording, {}, place);
   return forms_of({}, wording, {});

@@ -53,7 +53,8 @@ class Proofreader {
                    const Place& place);
   void check_unread(const WrittenText& written, const Translator::Words& words,
                     const Wording& wording, const Place& place);
-  void compare_names(const WrittenText& written, const Wording& translation, const Place& place);
+  void compare_names(const WrittenText& written, const Wording& translation,
+                     const std::string& source_name, const Place& place);
   std::vector<Giving> givings_of(const std::string& file, const Wording& wording) const;
 
   Inspection& inspection_;
