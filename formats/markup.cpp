@@ -37,6 +37,11 @@ bool is_placeholder(std::string_view braced) {
   return braced.size() > 2 && braced.find(',') == std::string_view::npos;
 }
 
+// A placeholder that stands alone has none; its value may.
+bool has_words(std::string_view text) {
+  return !text.empty() && !(text[0] == '{' && bracketed(text) == text && is_placeholder(text));
+}
+
 // A few letters to know a place by.
 std::string_view opening_of(std::string_view rest) {
   std::size_t end = std::min({rest.size(), rest.find('\n'), std::size_t{16}});
@@ -47,7 +52,7 @@ std::string_view opening_of(std::string_view rest) {
 class MarkupParser {
  public:
   MarkupParser(std::string_view source, bool reads_tags, bool in_pseudo)
-      : rest_(source), reads_tags_(reads_tags), in_pseudo_(in_pseudo && !source.empty()) {}
+      : rest_(source), reads_tags_(reads_tags), in_pseudo_(in_pseudo && has_words(source)) {}
 
   Result<Markup> run() && {
     // A line end at the very end adds no line, but would with a bracket after it.

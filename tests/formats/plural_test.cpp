@@ -86,6 +86,8 @@ TEST_CASE("a plural may reach its limits, and names the files of all its forms")
 TEST_CASE("the pseudo language changes words, and leaves markup alone") {
   const auto [source, shown] = GENERATE(table<std::string, std::string>({
       {"", ""},
+      {"{name}", "{name}"},
+      {"Long ago, {name} had [b]a lantern[/b].", "[Lööñgg ágöö, {name} háádd áá lááñtéérñ.]"},
       {"Hello", "[Hééllöö]"},
       {"Go\n", "[Göö]\n"},
       {"[font=a.ttf]a[/font] {name}", "[áá {name}]"},
