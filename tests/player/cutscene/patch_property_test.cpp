@@ -10,14 +10,15 @@ namespace {
 // A script with no branch, so that watching it fires each of its tokens exactly once.
 class Story {
  public:
-  enum Kind { token, say, wait, label, scene, timeline, move, kind_count };
+  enum Kind { token, say, wait, label, scene, timeline, move, set, call, kind_count };
   struct Step {
     int kind = token;
     int id = 0;
     int ms = 0;
     bool parallel = false;
     std::string typo;
-    std::vector<Step> actions;  // of a timeline; or the cues of a scene, which edits leave alone
+    std::vector<Step>
+        actions;  // of a timeline or a callee; or the cues of a scene, which edits leave alone
   };
 
   explicit Story(unsigned seed) : random_(seed) {
@@ -51,6 +52,7 @@ class Story {
   static void add_tokens(const std::vector<Step>& list, std::set<std::string>& tokens) {
     for (const Step& step : list) {
       if (step.kind == token) tokens.insert(fmt::format("T:{}", step.id));
+      if (step.kind == set) tokens.insert(fmt::format("SETFLAG:n{}|1", step.id));
       add_tokens(step.actions, tokens);
     }
   }
@@ -65,16 +67,22 @@ class Story {
     Step step{kind, ++last_id_, 50 * below(12), kind != say && below(4) == 0};
     for (int i = kind == timeline || kind == scene ? 1 + below(3) : 0; i > 0; --i)
       step.actions.push_back(fresh(token));
+    for (int i = kind == call ? 1 + below(5) : 0; i > 0; --i)
+      step.actions.push_back(fresh(std::array{token, set, say, wait, label}[below(5)]));
+    step.parallel &= kind != call;
     return step;
   }
 
-  std::vector<Step>& some_list() {
+  // That may hold a step of this kind.
+  std::vector<Step>& some_list(int kind = token) {
     Step* step = steps.empty() ? nullptr : &steps[below(steps.size())];
-    return step && step->kind == timeline ? step->actions : steps;
+    const bool holds = step && (step->kind == timeline ? kind == token || kind == set
+                                                       : step->kind == call && kind != call);
+    return holds ? step->actions : steps;
   }
 
   void put(Step step) {
-    std::vector<Step>& into = step.kind == token ? some_list() : steps;
+    std::vector<Step>& into = some_list(step.kind);
     into.insert(into.begin() + below(into.size() + 1), std::move(step));
   }
 
@@ -82,6 +90,7 @@ class Story {
     std::string out;
     for (const Step& step : list) {
       out += (out.empty() ? "{" : ",\n{") + fields_of(step, files);
+      if (step.id % 3 == 0) out += R"(, "when": "gold == 7")";
       out += timed ? fmt::format(R"(, "start": {}}})", step.ms)
                    : fmt::format(R"(, "parallel": {}}})", step.parallel);
     }
@@ -102,6 +111,12 @@ class Story {
       case move:
         return fmt::format(R"("type": "move", "actor": "a", "to": [{}, 0], "duration": 400)",
                            step.ms);
+      case set:
+        return fmt::format(R"("type": "set", "flag": "n{0}", "to": "n{0} + 1")", step.id);
+      case call:
+        files.put(fmt::format("cutscenes/c{}.json", step.id),
+                  script_text(list_text(step.actions, false, files)));
+        return fmt::format(R"("type": "call", "cutscene": "c{}")", step.id);
       case timeline:
         return fmt::format(R"("type": "timeline", "tracks": [{{"actions": [{}]}}])",
                            list_text(step.actions, true, files));
@@ -196,8 +211,13 @@ TEST_CASE("through any patches each lasting token fires once") {
     }
     REQUIRE(tally.locks == 0);
     REQUIRE(tally.ducks == 0);
-    REQUIRE(house->director().flags == Flags{{"gold", 7.0}});
-    REQUIRE(house->director().triggers.state.journal.at("x").times == 1);
+    for (const auto& [name, value] : house->director().flags)
+      REQUIRE(value == FlagValue(name == "gold" ? 7.0 : 1.0));
+    const auto& journal = house->director().triggers.state.journal;
+    for (const Story::Step& step : story.steps) {
+      if (step.kind == Story::call) REQUIRE(journal.at(fmt::format("c{}", step.id)).times == 1);
+    }
+    REQUIRE(journal.at("x").times == 1);
     REQUIRE(house->director().soundtrack.music()->src == "half.wav");
     fallbacks += tally.fallbacks;
   }

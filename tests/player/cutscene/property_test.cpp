@@ -73,7 +73,18 @@ struct ItemText {
   std::string operator()(const GroupEnd& /*mark*/) const { return "end"; }
 };
 
-// The events since the last call, the picture, the flags and the music.
+// The journal, and the options that were taken.
+std::string memory_text(const Playhouse& house) {
+  const TriggerState& state = house.director().triggers.state;
+  std::string text;
+  for (const auto& [id, played] : state.journal) text += fmt::format("{}*{} ", id, played.times);
+  for (const auto& [id, options] : state.once) {
+    for (const OnceOption& option : options) text += fmt::format("{}:{} ", id, option.taken);
+  }
+  return text;
+}
+
+// The events since the last call, the picture, the flags, the memory and the music.
 std::string moment_text(Playhouse& house) {
   std::string text = events_text(house);
   for (const DrawItem& item : house.engine.draw_list().items)
@@ -81,7 +92,7 @@ std::string moment_text(Playhouse& house) {
   for (const auto& [name, value] : house.director().flags)
     text += name + std::visit([](const auto& plain) { return fmt::format("={} ", plain); }, value);
   const SoundSpec* music = house.director().soundtrack.music();
-  return text + (music ? music->src : "silence");
+  return text + memory_text(house) + (music ? music->src : "silence");
 }
 
 // Answers as a skip would; a choice that would stop one gets its first option.
@@ -105,6 +116,7 @@ struct Aftermath {
   Flags flags;
   std::string music, tokens;
   Time length{};
+  std::string memory;
 };
 
 // Lets all come to rest before each answer. From `skip_at` on, it skips whenever no scene plays.
@@ -122,8 +134,12 @@ Aftermath sit_through(const std::shared_ptr<MemoryFiles>& files, Time skip_at) {
   }
   house.heard();
   const SoundSpec* music = house.director().soundtrack.music();
-  Aftermath after{house.stage(), house.director().flags, music ? music->src : "", "",
-                  house.director().clock()};
+  Aftermath after{house.stage(),
+                  house.director().flags,
+                  music ? music->src : "",
+                  "",
+                  house.director().clock(),
+                  memory_text(house)};
   for (auto& [name, actor] : after.stage.actors) actor.animation_start = actor.emote_start = {};
   for (const Event& event : house.events) {
     REQUIRE(event.kind != EventKind::error);
@@ -170,6 +186,7 @@ TEST_CASE("a skip at any moment leaves what watching leaves") {
       const Aftermath skipped = sit_through(files, watched.length * percent / 100);
       REQUIRE(skipped.tokens == watched.tokens);
       REQUIRE(skipped.music == watched.music);
+      REQUIRE(skipped.memory == watched.memory);
       REQUIRE(skipped.flags == watched.flags);
       REQUIRE(skipped.stage == watched.stage);
       shortened += skipped.length < watched.length ? 1 : 0;

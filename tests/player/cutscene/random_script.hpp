@@ -19,16 +19,14 @@ class RandomScript {
     for (const char* id : {"s0", "s1"}) files->put(fmt::format("scenes/{}.json", id), scene());
     files->put("scenes/card.json", fill(R"({"duration": 4#d0, "tracks": [{"clip": "c"},
         {"kind": "cue", "cues": [{"t": #t, "token": #k}]}]})"));
-    const int count = 5 + below(20);
-    std::string steps;
-    for (int i = 0; i < count; ++i) {
-      ahead_ = [=, this] { return fmt::format(R"("L{}")", i + 1 + below(std::min(3, count - i))); };
-      steps += fmt::format(R"({{"type": "label", "name": "L{}"}}, )", i);
-      steps +=
-          below(5) == 0 ? flow(i) : action(0, below(3) == 0 ? R"("parallel": true)" : R"("x-": 0)");
-      steps += ",\n";
+    callees_ = 0;
+    for (const char* file : {"cutscenes/c0.json", "cutscenes/c1.json"}) {
+      files->put(file,
+                 script(1 + below(5), one_of({"", R"("tileSize": 8, "speeds": {"walk": 500},)", "",
+                                              R"("skippable": false,)"})));
+      ++callees_;
     }
-    text = script_text(steps + fmt::format(R"({{"type": "label", "name": "L{}"}})", count));
+    text = script(5 + below(20), "");
     files->put("cutscenes/x.json", text);
     return files;
   }
@@ -36,6 +34,18 @@ class RandomScript {
   std::string text;  // of the cutscene
 
  private:
+  std::string script(int count, const std::string& fields) {
+    std::string steps;
+    for (int i = 0; i < count; ++i) {
+      ahead_ = [=, this] { return fmt::format(R"("L{}")", i + 1 + below(std::min(3, count - i))); };
+      steps += fmt::format(R"({{"type": "label", {} "name": "L{}"}}, )", piece('w'), i);
+      steps +=
+          below(3) == 0 ? flow(i) : action(0, below(3) == 0 ? R"("parallel": true)" : R"("x-": 0)");
+      steps += ",\n";
+    }
+    return script_text(steps + fmt::format(R"({{"type": "label", "name": "L{}"}})", count), fields);
+  }
+
   // Each # becomes a piece, from left to right: arguments would be drawn in no set order.
   std::string fill(std::string_view pattern) {
     std::string out;
@@ -70,6 +80,12 @@ class RandomScript {
         return one_of({R"("A:#n")", R"("B")", R"("SHAKE")", R"("SETFLAG:f")", R"("CLEARFLAG:f")",
                        R"("SETFLAG:n|#d")", R"("SOUND:half.wav")", R"("MUSIC:half.wav")",
                        R"("MUSIC:quarter.wav")", R"("STOPMUSIC")"});
+      case 'c':
+        if (faulty_ && below(8) == 0) return R"("1 / (n - n) > 0")";
+        return one_of({R"("f")", R"("not f")", R"("n < #d or f")", R"("gold % 2 == 0")",
+                       R"("played('c0') == 0")", R"("gold + played('c1') < #d")"});
+      case 'w':
+        return below(5) == 0 ? fill(R"("when": #c,)") : "";
       case 's':
         return faulty_ && below(4) == 0 ? R"("none")" : one_of({R"("s0")", R"("s1")"});
       default:
@@ -94,8 +110,17 @@ class RandomScript {
         R"({{"type": "if", "flag": "lap{0}", "goto": "L{1}"}}, {{"type": "token", "token": "SETFLAG:lap{0}"}},
            {{"type": "goto", "label": "L{2}"}})",
         index, index + 1, std::max(0, index - below(3)));
+    if (callees_ > 0 && below(3) == 0)
+      return fill(fmt::format(R"({{"type": "call", #w "cutscene": "c{}"}})", below(callees_)));
+    const std::string count = fmt::format(
+        R"({{"type": "set", "flag": "i{0}", "to": "i{0} + 1"}}, {{"type": "if", "when": "i{0} < 3", "goto": "L{1}"}})",
+        index, std::max(0, index - below(2)));
+    const std::string menu = fmt::format(
+        R"({{"type": "choice", "skipBranch": 2, "options": [{{"text": "p", "when": #c}}, {{"text": "q", "once": true, "goto": "L{}"}}]}})",
+        index);
     return one_of(
-        {R"({"type": "sync"})", R"({"type": "goto", "label": #l})", loop,
+        {R"({#w "type": "sync"})", R"({"type": "goto", #w "label": #l})", loop, count, menu,
+         R"({"type": "end", "when": "n > 4"})", R"({"type": "if", "when": #c, "else": #l})",
          R"({"type": "if", "flag": "f", "equals": #b, "goto": #l})",
          R"({"type": "dialog", "id": "d", "skipBranch": #l})",
          R"({"type": "choice", "markup": #b, "text": "Well[pause=#t]?", "options": [{"text": "p{n}", "goto": #l}, {"text": "q"}]})",
@@ -103,14 +128,15 @@ class RandomScript {
   }
 
   std::string action(int depth, const std::string& fields) {
+    const std::string when = piece('w');
     if (depth < 2 && below(8) == 0) {
       std::string actions;
       for (int i = below(5); i >= 0; --i)
         actions += action(depth + 1, fill(R"("start": #t, "pause": #b)")) + (i > 0 ? ", " : "");
-      return fmt::format(R"({{"type": "timeline", "tracks": [{{"actions": [{}]}}], {}}})", actions,
-                         fields);
+      return fmt::format(R"({{"type": "timeline", {} "tracks": [{{"actions": [{}]}}], {}}})", when,
+                         actions, fields);
     }
-    return "{" + fields + R"(, "type": )" +
+    return "{" + when + fields + R"(, "type": )" +
            one_of({R"("wait", "duration": #t)",
                    R"("waitForInput")",
                    R"("say", "speaker": "Al", "text": "Some #n words", "portrait": "face.png")",
@@ -119,6 +145,8 @@ class RandomScript {
                    R"("token", "token": #k)",
                    R"("token", "token": #k)",
                    R"("token", "token": #k)",
+                   R"("set", "flag": "gold", "to": "gold + n + #d")",
+                   R"("set", "flag": "f", "to": #c)",
                    R"("playScene", "scene": #s)",
                    R"("rewindScene", "scene": #s, "speed": 3)",
                    R"("move", "actor": #a, "to": #p, "speed": 4#d0)",
@@ -145,6 +173,7 @@ class RandomScript {
 
   std::mt19937 random_;
   bool faulty_ = false;
+  int callees_ = 0;                     // that have been written
   std::function<std::string()> ahead_;  // a label that is further on
 };
 

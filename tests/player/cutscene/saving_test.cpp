@@ -75,6 +75,44 @@ TEST_CASE_METHOD(Realm, "rooms and flags and events trigger a cutscene once betw
   CHECK(started_within(1s) == "y");
 }
 
+TEST_CASE_METHOD(Realm, "a trigger is due while its when holds too") {
+  load(R"j({"cutscene": "x", "on": "firstVisit", "room": "yard", "when": "gold >= 10"},
+           {"cutscene": "y", "on": "firstVisit", "room": "yard", "when": "played('x') > 0"})j");
+  enter("yard");
+  engine.set_flag("gold", 10.0);
+  engine.set_flag("gold", 9.0);
+  CHECK(started_within(1s).empty());
+  engine.set_flag("gold", 10.0);
+  CHECK(started_within(1s) == "xy");
+}
+
+TEST_CASE_METHOD(Realm, "an event's when is read as it comes and tells two triggers apart") {
+  load(R"({"cutscene": "x", "on": "event", "name": "e", "repeat": true, "when": "n == 1"},
+          {"cutscene": "x", "on": "event", "name": "e", "repeat": true, "when": "n == 2"})");
+  raise("e");
+  engine.set_flag("n", 2.0);
+  CHECK(started_within(1s).empty());
+  raise("e");
+  engine.set_flag("other", true);
+  CHECK(started_within(1s) == "x");
+  raise("e");
+  engine.set_flag("n", 3.0);
+  CHECK(started_within(1s).empty());
+}
+
+TEST_CASE_METHOD(Realm, "a fault in a trigger's when is told once") {
+  load(R"({"cutscene": "x", "on": "flagSet", "flag": "f", "when": "8 / n > 1"})");
+  for (int i = 0; i < 3; ++i) {
+    engine.set_flag("f", true);
+    run(1s);
+  }
+  CHECK(heard() == "error");
+  CHECK(first_error() ==
+        R"(triggers.json: [0].when: column 3 of "8 / n > 1": cannot divide by zero)");
+  engine.set_flag("n", 4.0);
+  CHECK(started_within(1s) == "x");
+}
+
 TEST_CASE_METHOD(Realm, "a cooldown runs from the cutscene's end") {
   load(R"({"cutscene": "x", "on": "flagSet", "flag": "f", "repeat": true, "cooldown": 400})");
   engine.set_flag("f", true);
