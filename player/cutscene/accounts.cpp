@@ -83,8 +83,9 @@ struct Accounts {
     // A step that is ahead only because the script loops is to run again.
     const bool put_ahead =
         !alignment.in_order(index) || (!trace.pending && (timeline || trace.turn >= reached_turn));
-    if (type == StepType::label && side == Side::ahead && put_ahead) trace = {};
-    const bool is_done = trace.settled || (trace.turn > 0 && put_ahead && trace.allowed != false);
+    const bool was_only_passed = type == StepType::label || (trace.allowed == false && !replayed);
+    if (was_only_passed && side == Side::ahead && put_ahead) trace = {};
+    const bool is_done = trace.settled || (trace.turn > 0 && put_ahead);
     trace.settled = (replayed || (side == Side::ahead && is_done)) &&
                     (leaves_mark(type) || type == StepType::branch || type == StepType::choice ||
                      trace.allowed.has_value());

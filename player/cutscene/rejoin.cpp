@@ -116,11 +116,14 @@ class Rejoiner {
     std::optional<std::uint32_t> label;
     replayed_from_ = 1;
     for (const Instruction& step : script_->steps) {
-      const std::uint64_t turn = state_.trail[*step.index].turn;
+      const StepTrace& trace = state_.trail[*step.index];
       const StepType type = step.step->type;
-      if ((type != StepType::label && type != StepType::call) || turn < replayed_from_) continue;
+      // A call that is settled has been put ahead, by the patch before.
+      const bool is_landmark =
+          type == StepType::label || (type == StepType::call && !trace.settled);
+      if (!is_landmark || trace.turn < replayed_from_) continue;
       label = step.index;
-      replayed_from_ = turn;
+      replayed_from_ = trace.turn;
     }
     go_on_after(label);
     state_.awaited = 0;

@@ -19,7 +19,7 @@ bool flag_equals(const Flags& flags, const std::string& name, const FlagValue& w
 }  // namespace
 
 void ScriptRunner::note_test(const Instruction& at) {
-  last_test_ = host_->flags_digest() + at.index.value_or(UINT32_MAX);
+  last_test_ = host_->flags_digest() * 0x100000001b3 + at.index.value_or(UINT32_MAX);
 }
 
 bool ScriptRunner::allows(const Instruction& at) {

@@ -48,7 +48,8 @@ void Performance::note_test(const Instruction& step) {
 
 void Performance::note_played(const std::string& callee) {
   venue_.triggers.note_call(callee);
-  ++venue_.flags_digest;  // the journal may steer a loop too
+  // The journal may steer a loop too.
+  venue_.flags_digest ^= fingerprint_of(std::to_string(venue_.times_played(callee)) + '*' + callee);
   venue_.review_triggers();
 }
 

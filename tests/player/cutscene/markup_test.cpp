@@ -263,6 +263,27 @@ TEST_CASE_METHOD(Reading, "over a network, a translation's font and icon are ask
   CHECK(player.owner_of({.viewer = way == "s" ? 0 : script_viewer}).fonts->own().contains("f.ttf"));
 }
 
+TEST_CASE_METHOD(Reading, "over a network, a call waits for its callees and their files") {
+  const std::string call = R"({"type": "call", "cutscene": "y"})";
+  const bool from_code = GENERATE(false, true);
+  write(from_code ? "" : call);
+  files->put("cutscenes/y.json", R"({"steps": [{"type": "call", "cutscene": "z"}]})");
+  files->put("cutscenes/z.json",
+             R"({"steps": [{"type": "say", "text": "Hi", "portrait": "a.png"}]})");
+  const auto server = std::make_shared<FarFiles>(files);
+  const auto remote = std::make_shared<RemoteFiles>(server);
+  Engine player({.files = remote, .threads = -1, .remote = remote});
+  REQUIRE(player.play({{Target::Kind::cutscene, "cutscenes/x.json"}, {}, {}, from_code}));
+  std::string kinds;
+  for (; server->trip < 20 && !kinds.ends_with("say "); ++server->trip) {
+    if (from_code) std::ignore = player.run_step(call);
+    for (int i = 0; i < 20; ++i) REQUIRE_OK(player.update({}, {}));
+    while (const auto event = player.poll()) kinds += fmt::format("{} ", name_of(event->kind));
+  }
+  CHECK(kinds == (from_code ? "lock start ready say " : "lock start say "));
+  CHECK(server->asked_in.contains("a.png"));
+}
+
 TEST_CASE_METHOD(Reading, "the dialogue box grows for large letters") {
   const auto height_for = [&](const std::string& text) {
     stop();

@@ -286,8 +286,14 @@ TEST_CASE_METHOD(Patched, "a snapshot is refused until the game has registered i
     void restore(const OwnStep& /*step*/) override {}
   };
   REQUIRE_OK(engine.register_step("idle", std::make_shared<Idle>()));
-  read_lines({R"({"type": "idle"})"}, 0);
+  REQUIRE_OK(engine.register_step("set", std::make_shared<Idle>()));  // as it could in 0.1.0
+  files->put("cutscenes/y.json", R"({"steps": [{"type": "idle"}]})");
+  const std::string idle = GENERATE(R"({"type": "idle"})", R"({"type": "call", "cutscene": "y"})");
+  read_lines({idle}, 0);
   later.emplace(files);
   CHECK_THAT(describe(later->engine.restore(*engine.save()).error()), has_text("idle"));
+  stop();
+  read_lines({R"({"type": "set", "volume": 3})"}, 0);
+  CHECK(runner().state().running.at(0).step().own_type == "set");
   CHECK(later->heard().empty());
 }

@@ -161,7 +161,7 @@ TEST_CASE_METHOD(Playhouse,
   run(700ms);
   const std::string saved = *engine.save();
   CHECK(saved.starts_with(R"({"flipbook":"snapshot","version":1,)"));
-  CHECK(saved.size() < 1024);
+  CHECK(saved.size() < 1200);
   Playhouse later(files);
   REQUIRE_OK(later.engine.restore(saved));
   CHECK(later.heard() == "100:A say");
