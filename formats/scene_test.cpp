@@ -24,6 +24,8 @@ const codec::Shape& codec::scene_test_shape() {
       {"lang", &SceneTest::lang, id(), "Else the project's language."},
       {"rewind", &SceneTest::rewind, optional(number(min_rewind_speed, max_rewind_speed)),
        "Rewinds the target at this speed."},
+      {"autoAdvance", &SceneTest::auto_advance, optional(milliseconds()),
+       "Lines close by themselves, this long after their text and voice."},
       {"size", &SceneTest::size, checked(list(image_side()), is_size),
        "Of the pictures; else the stage's."},
       {"tolerance", &SceneTest::tolerance, tolerance, "How far pictures and sound may stray."},

@@ -24,6 +24,7 @@ struct SceneTest {
   std::optional<double> rewind;
   std::vector<int> size;  // width and height; empty for the stage's
   Tolerance tolerance;
+  std::optional<Time> auto_advance;  // its delay
   Origin origin;
 
   bool operator==(const SceneTest&) const = default;

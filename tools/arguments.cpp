@@ -29,6 +29,7 @@ constexpr const char* play_help = R"(Keys:
   Home   restart        R      rewind           Shift        fast-forward
   Esc    skip           Enter or a click  advance; hold either to skip
   S      screenshot     F      full screen      Q            quit
+  A      auto-advance on or off
 
 In a choice, Up, Down, W and S select; Enter, a digit or a click chooses.
 Saving any file that the scene uses reloads it in place.
@@ -99,6 +100,13 @@ Result<double> parse_rewind_speed(std::string_view text) {
   return is_not(text, "a speed from 0.01 to 1000");
 }
 
+// Unlike other times, a bare number is milliseconds.
+Result<Time> parse_delay(std::string_view text) {
+  const auto delay = parse_time(std::string(text) + (parse_number(text) ? "ms" : ""));
+  if (delay && !delay->frames && delay->time <= max_auto_advance) return delay->time;
+  return is_not(text, "a delay of up to 10 minutes; write it like 500, 500ms or 1.5s");
+}
+
 Result<int> parse_moments(std::string_view text) {
   return parse_whole(text, 1, max_sheet_moments);
 }
@@ -106,6 +114,7 @@ Result<int> parse_moments(std::string_view text) {
 // CLI11 would show a flag's default value as --rewind{2}.
 class PlayHelp final : public CLI::Formatter {
   std::string make_option_name(const CLI::Option* option, bool is_positional) const override {
+    if (option->check_lname("auto-advance")) return "--auto-advance[=MS]";
     return option->check_lname("rewind") ? "--rewind[=SPEED]"
                                          : Formatter::make_option_name(option, is_positional);
   }
@@ -312,6 +321,9 @@ class PlayGrammar {
     app.add_flag("--rewind{2}")
         ->description("Rewind it, as REWINDSCENE does (at speed 2)")
         ->each(setter("--rewind", parse_rewind_speed, out_.run.rewind_speed));
+    app.add_flag("--auto-advance{" + format_ms(usual_auto_advance) + "}")
+        ->description("Close each line this long after its text and voice (1000)")
+        ->each(setter("--auto-advance", parse_delay, out_.run.auto_advance));
     app.add_option("--flag")
         ->description("Set a flag first; may repeat")
         ->type_name("NAME[=VALUE]")

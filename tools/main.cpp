@@ -27,7 +27,8 @@ int preview_command(const PlayArguments& arguments, const fs::path& root, Consol
                             run.rewind_speed.value_or(0),
                             {},
                             arguments.loop,
-                            arguments.fullscreen};
+                            arguments.fullscreen,
+                            run.auto_advance};
   if (arguments.from) {
     Run probe(run, {.frames = FramePolicy::none});
     if (arguments.from->frames) probe.start();  // which finds the rate

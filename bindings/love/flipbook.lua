@@ -53,8 +53,13 @@ typedef struct flipbook_actor {
 } flipbook_actor;
 typedef struct flipbook_dialogue {
   size_t size; const char *speaker, *text; size_t revealed; const char* portrait;
-  size_t option_count; const char* const* options; int32_t selected;
+  size_t option_count; const char* const* options; int32_t selected; const char *cast, *mood;
+  uint32_t color;
 } flipbook_dialogue;
+typedef struct flipbook_line {
+  size_t size; const char *cutscene, *speaker, *text, *voice, *chosen, *portrait, *cast, *mood;
+  uint32_t color;
+} flipbook_line;
 typedef struct flipbook_stage {
   size_t size; uint64_t playback; const char* id; int64_t time; bool ended; size_t actor_count;
   const flipbook_actor* const* actors; flipbook_point camera; double zoom, shake_x, shake_y;
@@ -67,6 +72,7 @@ typedef struct flipbook_event {
   const char* const* arg_names; bool skipped; const flipbook_error* error;
   const char *speaker, *text, *voice; size_t option_count; const char* const* options;
   int32_t option; const char *actor, *prefab; const flipbook_stage* stage;
+  const char *portrait, *cast, *mood; uint32_t color;
 } flipbook_event;
 typedef struct flipbook_step {
   size_t size; uint64_t id; const char* json; size_t field_count; const char* const* field_names;
@@ -119,6 +125,7 @@ int32_t flipbook_set_flag(flipbook_player*, const flipbook_flag*);
 int32_t flipbook_clear_flag(flipbook_player*, const char*);
 const flipbook_flag* flipbook_get_flag(const flipbook_player*, const char*);
 const flipbook_flag* flipbook_next_flag(const flipbook_player*, const char*);
+int32_t flipbook_evaluate(flipbook_player*, const char*, const flipbook_flag**);
 int32_t flipbook_set_actor(flipbook_player*, const flipbook_actor*);
 int32_t flipbook_set_mark(flipbook_player*, const char*, flipbook_point);
 int32_t flipbook_set_camera(flipbook_player*, flipbook_point, double);
@@ -127,6 +134,9 @@ const flipbook_stage* flipbook_get_stage(const flipbook_player*);
 int32_t flipbook_choose(flipbook_player*, int32_t);
 int32_t flipbook_option_at(const flipbook_player*, double, double);
 int32_t flipbook_finish_dialog(flipbook_player*, const char*);
+int32_t flipbook_set_auto_advance(flipbook_player*, bool, int64_t);
+int32_t flipbook_get_backlog(flipbook_player*, const flipbook_line* const**, size_t*);
+int32_t flipbook_clear_backlog(flipbook_player*);
 int32_t flipbook_register_step(flipbook_player*, const flipbook_step_type*);
 int32_t flipbook_begin_cutscene(flipbook_player*, const char*, const char*, uint64_t*);
 int32_t flipbook_run_step(flipbook_player*, const char*);
@@ -722,11 +732,26 @@ end
 ---@field emoteTime number?
 ---@field prefab string?
 
----@class flipbook.Dialogue # an open say or choice
----@field speaker string
+---@class flipbook.Role # how the speaker of a say or a choice appears
+---@field cast string? # the key of one who is in the cast
+---@field mood string?
+---@field color flipbook.Color? # of the name
+---@field portrait string? # a path
+
+---@param from any # a C struct with the members of a flipbook.Role
+---@param line table
+---@return any # that, with them
+local function withRole(from, line)
+  local function part(unit) return math.floor(from.color / unit) % 256 / 255 end
+  line.cast, line.mood, line.portrait = text(from.cast), text(from.mood), text(from.portrait)
+  line.color = from.color ~= 0 and { part(2 ^ 24), part(2 ^ 16), part(2 ^ 8), part(1) } or nil
+  return line
+end
+
+---@class flipbook.Dialogue: flipbook.Role # an open say or choice
+---@field speaker string # the name to show
 ---@field text string
 ---@field revealed integer # bytes of `text`
----@field portrait string?
 ---@field options string[] # empty for a say
 ---@field selected integer?
 
@@ -767,16 +792,15 @@ local function stageOf(stage)
     shakeX = stage.shake_x, shakeY = stage.shake_y, letterbox = stage.letterbox,
     fade = color(stage.fade), flash = color(stage.flash),
     dialog = text(stage.dialog), awaitsAdvance = stage.awaits_advance,
-    dialogue = line ~= nil and {
+    dialogue = line ~= nil and withRole(line, {
       speaker = ffi.string(line.speaker), text = ffi.string(line.text),
-      revealed = number(line.revealed), portrait = text(line.portrait),
-      options = texts(line.options, line.option_count),
+      revealed = number(line.revealed), options = texts(line.options, line.option_count),
       selected = line.selected > 0 and line.selected or nil,
-    } or nil,
+    }) or nil,
   }
 end
 
----@class flipbook.Event # what does not apply to its kind is nil
+---@class flipbook.Event: flipbook.Role # what does not apply to its kind is nil
 ---@field kind flipbook.EventKind
 ---@field playback integer
 ---@field id string? # of the scene or cutscene; for "dialog" and "closeDialog", of your dialogue
@@ -821,7 +845,7 @@ local function eventOf(from)
     local fault = from.error
     event.message, event.file, event.place = text(fault.text), text(fault.file), text(fault.place)
   end
-  return event
+  return withRole(from, event)
 end
 
 ---- The player ------------------------------------------------------------------------------------
@@ -1207,8 +1231,18 @@ function Player:getFlags()
   end
 end
 
----One line for your saved game: what plays and is queued, the stage, flags, music and the journal.
----It fails only while a cutscene takes its steps from code.
+---Reads an expression such as "gold >= 10 and not banned" against the flags and the journal.
+---@param expression string
+---@return flipbook.Flag?, string?
+function Player:evaluate(expression)
+  local result = out("const flipbook_flag*")
+  local done, why = try(self, "evaluate", expect(expression, "string", "the expression"), result)
+  if not done then return nil, why end
+  return valueOf(result[0])
+end
+
+---One line for your saved game: what plays and is queued, the stage, flags, music, the journal and
+---the backlog. It fails only while a cutscene takes its steps from code.
 ---@return string?, string?
 function Player:save()
   local snapshot = out("const char*")
@@ -1273,6 +1307,37 @@ end
 ---@param label string? # for the script to go to
 ---@return true?, string?
 function Player:finishDialog(label) return try(self, "finish_dialog", label) end
+
+---Has each say close by itself, once its text is all there and its voice has ended.
+---@param on boolean
+---@param delay number? # after those; 1 by default
+function Player:setAutoAdvance(on, delay)
+  call(self, "set_auto_advance", expect(on, "boolean", "on"), flicks(delay or 1))
+end
+
+---@class flipbook.Line: flipbook.Role # a say or a choice that has been shown
+---@field cutscene string
+---@field speaker string
+---@field text string
+---@field voice string? # a sound's path
+---@field chosen string? # the option that was taken
+
+---It reads the project, to give them in the language of this moment.
+---@return flipbook.Line[] # oldest first
+function Player:getBacklog()
+  local found, count, lines = out("const flipbook_line* const*"), out("size_t"), {}
+  call(self, "get_backlog", found, count)
+  for i = 1, number(count[0]) do
+    local line = found[0][i - 1]
+    lines[i] = withRole(line, {
+      cutscene = ffi.string(line.cutscene), speaker = ffi.string(line.speaker),
+      text = ffi.string(line.text), voice = text(line.voice), chosen = text(line.chosen),
+    })
+  end
+  return lines
+end
+
+function Player:clearBacklog() call(self, "clear_backlog") end
 
 ---Queues a cutscene that reports "ready" for each step, until it is given { type = "end" }.
 ---@param id string

@@ -69,6 +69,11 @@ class StageView {
 
 void set_rgba(float (&rgba)[4], Color color, double alpha);
 
+inline std::uint32_t packed_color(const Role& role) {
+  const auto [r, g, b, a] = role.color.value_or(transparent);
+  return std::uint32_t{r} << 24 | std::uint32_t{g} << 16 | std::uint32_t{b} << 8 | a;
+}
+
 inline flipbook_status status_of(ErrorCode code) {
   return FLIPBOOK_ERROR_NOT_FOUND + static_cast<flipbook_status>(code);
 }
@@ -130,6 +135,11 @@ struct flipbook_player {
     std::vector<std::string> names;
     std::vector<const char*> view;
   } listing;
+  struct {
+    std::vector<flipbook::core::WordedLine> lines;
+    std::vector<flipbook_line> views;
+    std::vector<const flipbook_line*> pointers;
+  } backlog;
   flipbook::core::Bytes file;
 };
 

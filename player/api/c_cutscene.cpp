@@ -25,17 +25,21 @@ bool is_name(const char* text) {
 const flipbook_dialogue* StageView::set_dialogue(const RunningStep& open) {
   speech_ = open.speech;
   const Speech& speech = *speech_;
+  const SpokenLine& line = open.instruction->line;
   options_.clear();
   for (const std::uint32_t option : open.offered)
     options_.push_back(speech.plain_options[option].c_str());
   dialogue_ = {sizeof dialogue_,
-               open.instruction->line.speaker.c_str(),
+               line.speaker.c_str(),
                speech.plain_text.c_str(),
                speech.revealed(open.read).plain,
-               open.instruction->line.role.portrait.c_str(),
+               line.role.portrait.c_str(),
                options_.size(),
                options_.data(),
-               options_.empty() ? 0 : static_cast<std::int32_t>(open.cursor) + 1};
+               options_.empty() ? 0 : static_cast<std::int32_t>(open.cursor) + 1,
+               line.role.cast.c_str(),
+               line.role.mood.c_str(),
+               packed_color(line.role)};
   return &dialogue_;
 }
 

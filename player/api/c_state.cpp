@@ -16,11 +16,10 @@ const flipbook_error* ErrorView::set(Error error) {
 
 namespace {
 
-const flipbook_flag* view_flag(const flipbook_player& player, Flags::const_iterator entry) {
-  if (entry == player.engine.director().flags.end()) return nullptr;
-  const FlagValue& value = entry->second;
+flipbook_flag* view_value(const flipbook_player& player, std::string_view its_name,
+                          const FlagValue& value) {
   auto& [name, text, view] = player.flag;
-  name = entry->first;
+  name = its_name;
   text = std::holds_alternative<std::string>(value) ? std::get<std::string>(value) : "";
   view = {sizeof view,
           name.c_str(),
@@ -29,6 +28,11 @@ const flipbook_flag* view_flag(const flipbook_player& player, Flags::const_itera
           std::holds_alternative<double>(value) ? std::get<double>(value) : 0,
           text.c_str()};
   return &view;
+}
+
+const flipbook_flag* view_flag(const flipbook_player& player, Flags::const_iterator entry) {
+  if (entry == player.engine.director().flags.end()) return nullptr;
+  return view_value(player, entry->first, entry->second);
 }
 
 std::optional<FlagValue> flag_value_of(const flipbook_flag& flag) {
@@ -72,7 +76,11 @@ const flipbook_event* flipbook_poll(flipbook_player* player) {
             .option = event.option,
             .actor = event.actor.c_str(),
             .prefab = event.prefab.c_str(),
-            .stage = event.stage ? stage.set(event) : nullptr};
+            .stage = event.stage ? stage.set(event) : nullptr,
+            .portrait = event.role.portrait.c_str(),
+            .cast = event.role.cast.c_str(),
+            .mood = event.role.mood.c_str(),
+            .color = packed_color(event.role)};
     if (event.kind == EventKind::end)
       view.reason = FLIPBOOK_END_FINISHED + static_cast<int>(event.reason);
     if (event.kind == EventKind::error || event.kind == EventKind::warning)
@@ -179,6 +187,23 @@ flipbook_status flipbook_clear_flag(flipbook_player* player, const char* name) {
 const flipbook_flag* flipbook_get_flag(const flipbook_player* player, const char* name) {
   return guard_query(player, [&] {
     return view_flag(*player, player->engine.director().flags.find(text_of(name)));
+  });
+}
+
+flipbook_status flipbook_evaluate(flipbook_player* player, const char* expression,
+                                  const flipbook_flag** out) {
+  if (out) *out = nullptr;
+  return guard_anywhere(player, [&](Engine& engine) -> Status {
+    if (!expression || !out)
+      return usage_error("evaluating needs an expression, and a place for the result");
+    const auto parsed = parse_expression(expression);
+    if (!parsed) return parsed.error();
+    const auto value = value_of(*parsed, engine.director().facts());
+    if (!value) return value.error();
+    flipbook_flag* view = view_value(*player, "", *value);
+    view->boolean = is_set(*value);
+    *out = view;
+    return {};
   });
 }
 

@@ -1,6 +1,7 @@
 #include "player/scenery/dialogue_box.hpp"
 
 #include <cmath>
+#include <cstdlib>
 #include <numbers>
 
 #include "player/text/direction.hpp"
@@ -27,6 +28,17 @@ Color with_alpha(Color color, std::uint8_t alpha) {
   return color;
 }
 
+int luma(Color color) {  // 0 to 255
+  return (77 * color.r + 150 * color.g + 29 * color.b) / 256;
+}
+
+// The name is cut out of its tab, unless a character's colour is too like the box's for that.
+Color name_ink(const CutsceneLook& look, std::optional<Color> tab) {
+  const auto contrast = [&](Color ink) { return std::abs(luma(ink) - luma(*tab)); };
+  const bool is_lost = tab && contrast(look.text_color) > contrast(look.box_color);
+  return with_alpha(is_lost ? look.text_color : look.box_color, 255);
+}
+
 double text_size(double unit) {
   return std::max(1.0, std::round(line_size * unit));
 }
@@ -41,6 +53,7 @@ PanelItem panel_over(const Box& box, double radius, Color fill) {
 void DialogueBox::take_content(const RunningStep& open, const Script& script) {
   const SpokenLine& line = open.instruction->line;
   wanted_.speaker = line.speaker;
+  wanted_.name_color = line.role.color;
   wanted_.speech = open.speech;
   wanted_.language = line.language.empty() ? script.timeline.language : line.language;
   wanted_.options = open.offered;
@@ -120,7 +133,7 @@ void DialogueBox::measure(const FontSet& fonts) {
   option_style_.color.a = static_cast<std::uint8_t>(look.text_color.a * 4 / 5);
   name_style_ = {.font = look.font,
                  .size = std::max(1.0, std::round(30 * unit_)),
-                 .color = with_alpha(look.box_color, 255),
+                 .color = name_ink(look, content_.name_color),
                  .bold = true,
                  .max_width = 1e9};
   name_width_ = lay_out_text(content_.speaker, content_.language, name_style_, fonts, stage).size.x;
@@ -199,8 +212,12 @@ void DialogueBox::draw_name(DrawList& out) const {
   const double half = std::round(name_height * unit_ / 2);
   const double middle = box_.top - std::round(4 * unit_);
   PanelItem tab = panel_over({left, middle - half, left + width, middle + half}, 14 * unit_,
-                             content_.look.accent_color);
+                             content_.name_color.value_or(content_.look.accent_color));
   tab.shadow = 12 * unit_;
+  if (name_style_.color != with_alpha(content_.look.box_color, 255)) {  // and needs an edge too
+    tab.rim_width = 2 * unit_;
+    tab.rim = with_alpha(content_.look.text_color, 70);
+  }
   out.items.emplace_back(tab);
   out.items.emplace_back(TextItem{
       content_.speaker, content_.language, &name_style_, {{std::round(left + width / 2), middle}}});

@@ -89,6 +89,28 @@ TEST_CASE_METHOD(Shell,
   CHECK(count({"trace", "a", "--input", "700ms:seek=0.5"}, "OPEN") == 2);
 }
 
+TEST_CASE_METHOD(Shell,
+                 "auto-advance takes a trace and a test through lines, and once round a loop") {
+  root.write("flipbook.json", R"({"cast": {"g": {"name": "Guard", "color": "#f00"}}})");
+  root.write("hi.wav", steady_wav(500, 0));
+  root.write("cutscenes/x.json", R"({"steps": [{"type": "label", "name": "top"},
+    {"type": "say", "speaker": "g", "text": "Hi", "voice": "hi.wav"},
+    {"type": "say", "speaker": "Ann", "text": "Ho", "voice": "hi.wav"},
+    {"type": "if", "when": "gold + 1 == 13", "goto": "top"}]})");
+  const std::string lines = R"({"t":0,"event":"say","speaker":"Guard","cast":"g",)"
+                            R"("color":"#ff0000","text":"Hi","voice":"hi.wav"}
+{"t":750,"event":"say","speaker":"Ann","text":"Ho","voice":"hi.wav"}
+{"t":1500,"event":"end")";
+  CHECK_THAT(ok({"trace", "x", "--auto-advance=250"}), has_text(lines));
+  CHECK_THAT(ok({"trace", "x", "--auto-advance=0.25s", "--step", "7ms"}), has_text(lines));
+  CHECK_THAT(ok({"trace", "x", "--auto-advance", "--flag", "gold=12"}),
+             has_text(R"({"t":3000,"event":"say")"));
+  CHECK(play({"trace", "x", "--auto-advance=soon"}).status == 2);
+  root.write("tests/t.json", R"({"target": "x", "autoAdvance": 250})");
+  ok({"test", "--update"});
+  CHECK_THAT(read_text(root / "tests/golden/t/trace.jsonl"), has_text(lines));
+}
+
 TEST_CASE_METHOD(Shell, "a baked frame rendered at 1:1 equals its PNG bit for bit") {
   const std::string source = GENERATE(
       "testsrc2=s=322x182:d=0.4",

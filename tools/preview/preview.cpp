@@ -158,6 +158,7 @@ class Controls {
     if (key == GLFW_KEY_HOME) go_to(0s);
     if (key == GLFW_KEY_ESCAPE) player_.input(Action::skip);
     if (key == GLFW_KEY_R) session_.rewind();
+    if (key == GLFW_KEY_A) session_.toggle_auto_advance();
     if (key == GLFW_KEY_F) window_.toggle_fullscreen();
     wants_screenshot_ |= key == GLFW_KEY_S;
     quit_ |= key == GLFW_KEY_Q;

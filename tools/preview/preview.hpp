@@ -20,6 +20,7 @@ struct Settings {
   core::Time from{};
   bool loop = false;
   bool fullscreen = false;
+  std::optional<core::Time> auto_advance;  // its delay
 };
 
 int run(const Settings& options, core::Console& console);  // returns the exit status

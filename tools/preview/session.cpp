@@ -41,7 +41,9 @@ Session::Session(const Settings& options, core::Console& console)
                .language = options.language,
                .memory_budget =
                    options.memory_budget ? std::max<std::uint64_t>(*options.memory_budget, 1) : 0,
-               .stand_ins = true}) {
+               .stand_ins = true}),
+      auto_advances_(options.auto_advance.has_value()) {
+  player_.set_auto_advance(auto_advances_, options.auto_advance.value_or(auto_advance_delay));
   for (const auto& [name, value] : options.flags) player_.set_flag(name, value);
   play(options.target, {options.rewind_speed, options.from});
 }
@@ -72,8 +74,16 @@ void Session::rewind() {
   play(target, {});
 }
 
-// Each lap of a cutscene starts from the same flags, so that it can take the same branches.
+void Session::toggle_auto_advance() {
+  auto_advances_ = !auto_advances_;
+  player_.set_auto_advance(auto_advances_, options_.auto_advance.value_or(auto_advance_delay));
+  console_.note(auto_advances_ ? "auto-advance is on" : "auto-advance is off");
+}
+
+// Each lap of a cutscene starts from the same flags and journal, so that it can take the same
+// branches.
 void Session::play_again() {
+  player_.forget_all_played();
   for (const auto& [name, value] : player_.flags()) player_.clear_flag(name);
   for (const auto& [name, value] : options_.flags) player_.set_flag(name, value);
   play(options_.target, {});

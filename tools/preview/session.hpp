@@ -16,6 +16,7 @@ class Session {
 
   void update(std::chrono::duration<double> elapsed);
   void rewind();  // from here to the start, and then plays again
+  void toggle_auto_advance();
 
   Player& player() { return player_; }
   const std::vector<std::string>& errors() const { return errors_; }  // since the last save
@@ -35,6 +36,7 @@ class Session {
   std::vector<std::string> errors_;
   std::set<std::string> warned_;  // each lap and reload reports its warnings again
   bool locked_ = false;           // as of the event in hand
+  bool auto_advances_ = false;
   int last_error_status_ = 1;
   int exit_status_ = 0;
 };

@@ -96,8 +96,9 @@ Diagnostics export_page(const RunOptions& run, const RenderOptions& options) {
   // Not plain x.fbpack, which may be the pack that a game ships.
   const std::string pack_name =
       fmt::format("{}.page{}", options.output.stem().string(), pack_extension);
-  const std::string text = page_text({target->id(), pack_name, name_in_pack(*run.files, *target),
-                                      run.language, run.flags, options.reduced_flashing});
+  const std::string text =
+      page_text({target->id(), pack_name, name_in_pack(*run.files, *target), run.language,
+                 run.flags, options.reduced_flashing, run.auto_advance});
   files->insert(files->begin(), {options.output.filename().string(), {text.begin(), text.end()}});
   const fs::path folder = options.output.parent_path();
   const fs::path pack = folder / pack_name;

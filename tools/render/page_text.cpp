@@ -75,6 +75,8 @@ std::string page_text(const Page& page) {
     attributes += fmt::format(R"( lang="{}")", escape_markup(page.language));
   if (!page.flags.empty())
     attributes += fmt::format(R"( flags="{}")", escape_markup(flags_as_json(page.flags)));
+  if (page.auto_advance)
+    attributes += fmt::format(R"( auto-advance="{}")", to_seconds(*page.auto_advance));
   if (page.reduced_flashing) attributes += " reduced-flashing";
   return fmt::format(page_pattern, fmt::arg("title", escape_markup(page.title)),
                      fmt::arg("attributes", attributes));

@@ -1,6 +1,7 @@
 // The HTML of a page that plays one target.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "player/cutscene/stage.hpp"
@@ -15,6 +16,7 @@ struct Page {
   std::string language;  // empty for the project's
   Flags flags;
   bool reduced_flashing = false;
+  std::optional<Time> auto_advance;
 };
 
 std::string page_text(const Page& page);

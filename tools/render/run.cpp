@@ -23,6 +23,7 @@ Run::Run(const RunOptions& options, RunMode mode, std::function<void(const Event
   engine_.direct([&](Director& director) {
     director.flags = options.flags;
     director.assume(options.assumed);
+    director.auto_advance = options.auto_advance;
     director.halt_at_repeat = !mode.runs_on && !options.until;
   });
 }

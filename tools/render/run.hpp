@@ -34,6 +34,7 @@ struct RunOptions {
   std::optional<FrameRate> rate;  // else the target's own
   Draft draft;
   std::optional<Flags> assumed;  // in place of reading a scene's conditions; see Screen
+  std::optional<Time> auto_advance;  // its delay
 };
 
 struct RunMode {

@@ -41,6 +41,12 @@ Json event_json(const Event& event) {
   if (event.command) json.set("token", event.command->text);
   if (event.kind == EventKind::say || event.kind == EventKind::choice)
     json.set("speaker", event.speaker);
+  const Role& role = event.role;
+  if (!role.cast.empty()) json.set("cast", role.cast);
+  if (!role.mood.empty()) json.set("mood", role.mood);
+  if (role.color) json.set("color", format_color(*role.color));
+  // Goldens hold these lines, and those of a line with no cast have never had its portrait.
+  if (!role.cast.empty() && !role.portrait.empty()) json.set("portrait", role.portrait);
   if (event.option > 0)
     json.set(event.kind == EventKind::chosen ? "option" : "skipBranch", event.option);
   if (event.kind >= EventKind::say && event.kind <= EventKind::chosen) json.set("text", event.text);

@@ -84,7 +84,10 @@ Diagnostics play_test(const TestSettings& settings, OffscreenCanvas& canvas, Tes
   if (!test) return found;
   const auto inputs = parse_inputs(test->input);
   if (!inputs) return stop({ErrorCode::invalid, file, "input", inputs.error().message});
+  if (test->auto_advance > max_auto_advance)
+    return stop({ErrorCode::limit, file, "autoAdvance", "it is past the limit of 10 minutes"});
   options.target = test->target;
+  options.auto_advance = test->auto_advance;
   options.rewind_speed = test->rewind;
   options.flags.insert(test->flags.begin(), test->flags.end());
   if (!test->lang.empty()) options.language = test->lang;

@@ -1,6 +1,6 @@
 // What `on` can listen to.
 import type { FlipbookError } from "./error.js";
-import type { EndReason, Stage } from "./types.js";
+import type { EndReason, Speech, Stage } from "./types.js";
 
 interface Timed<Kind extends string> {
   kind: Kind;
@@ -14,9 +14,7 @@ interface Timed<Kind extends string> {
   late: number;
 }
 
-interface Line {
-  speaker: string;
-  text: string;
+interface Said extends Speech {
   /** A sound's path, for your own mixer; empty for none. */
   voice: string;
 }
@@ -48,8 +46,8 @@ export interface PlaybackEvents {
   lock: Timed<"lock">;
   /** Its last, with the stage to copy, unless it never started or a restore ended it. */
   unlock: Timed<"unlock"> & { stage: Stage | undefined };
-  say: Timed<"say"> & Line;
-  choice: Timed<"choice"> & Line & { options: string[] };
+  say: Timed<"say"> & Said;
+  choice: Timed<"choice"> & Said & { options: string[] };
   /** `option` is its place in the file, from 1. */
   chosen: Timed<"chosen"> & { text: string; option: number };
   /** Run your dialogue `id`, then call `finishDialog`. */

@@ -3,7 +3,7 @@ import { FlipbookError } from "./error.js";
 import type { FlipbookEvents, Listener } from "./events.js";
 import { count64, finite, loadAll, oneOf, pointer, refuse, text } from "./native/c-types.js";
 import type { Engine } from "./native/engine.js";
-import { bus as busType, picture } from "./native/header.js";
+import { bus as busType, flag as flagType, line, picture } from "./native/header.js";
 import { registerStep } from "./native/steps.js";
 import { flagOf, pictureOf, stageOf } from "./native/values.js";
 import { defaultMemoryBudget, openParts } from "./opening.js";
@@ -42,6 +42,7 @@ export class Flipbook {
   readonly #settings = {
     paused: false,
     fastForward: 1,
+    autoAdvance: undefined as number | undefined,
     language: "",
     captions: true,
     reducedFlashing: false,
@@ -206,6 +207,18 @@ export class Flipbook {
     this.#settings.fastForward = factor;
   }
 
+  /**
+   * Each say closes by itself this many seconds, up to 600, after its text is all there and its
+   * voice has ended. Undefined turns that off.
+   */
+  get autoAdvance(): number | undefined {
+    return this.#settings.autoAdvance;
+  }
+  set autoAdvance(delay: number | undefined) {
+    if (delay !== this.autoAdvance) this.#change("setAutoAdvance", delay !== undefined, delay ?? 0);
+    this.#settings.autoAdvance = delay;
+  }
+
   // ---- The game's own loop
 
   /**
@@ -319,6 +332,15 @@ export class Flipbook {
     else this.#engine.call("setFlag", { name, type, [type]: value });
   }
 
+  /** Reads an expression such as "gold >= 10 and not banned" against the flags and the journal. */
+  evaluate(expression: string): T.FlagValue {
+    const engine = this.#engine;
+    const result = engine.receive(pointer(flagType), (out) => {
+      engine.call("evaluate", expression, out);
+    });
+    return flagOf(result);
+  }
+
   // ---- Cutscenes
 
   /** Your world, from which each cutscene starts. It changes nothing in one that is playing. */
@@ -366,6 +388,19 @@ export class Flipbook {
   /** Your dialogue system is done. The script goes to `label`, or else to its next step. */
   finishDialog(label?: string): void {
     this.#change("finishDialog", label);
+  }
+
+  /** The says and choices that have been shown, oldest first, in the language of this moment. */
+  backlog(): Promise<T.Line[]> {
+    const read = () => {
+      const engine = this.#engine;
+      return loadAll(pointer(line), engine.heap, ...engine.receiveSpan("getBacklog"));
+    };
+    return this.#live?.read(read) ?? Promise.reject(destroyed());
+  }
+
+  clearBacklog(): void {
+    this.#engine.call("clearBacklog");
   }
 
   /** Before a cutscene that uses it is played or restored. */

@@ -133,14 +133,33 @@ export interface StageActor {
   prefab: string;
 }
 
-/** An open say or choice. */
-export interface Dialogue {
+/** Who says what, in a say or a choice. Each is empty for none. */
+export interface Speech {
+  /** The name to show. */
   speaker: string;
   text: string;
+  /** The speaker's key in the cast. */
+  cast: string;
+  mood: string;
+  /** Of the name: "#rrggbb", or "#rrggbbaa". */
+  color: Color;
+  /** A path in the pack. */
+  portrait: string;
+}
+
+/** One that has been shown, in the backlog. */
+export interface Line extends Speech {
+  cutscene: string;
+  /** A sound's path; empty for none. */
+  voice: string;
+  /** The option that was taken; empty for a say, or until then. */
+  chosen: string;
+}
+
+/** An open say or choice. */
+export interface Dialogue extends Speech {
   /** The start of `text` that has appeared so far. */
   revealed: string;
-  /** A path in the pack; empty for none. */
-  portrait: string;
   /** Those on offer; none for a say. */
   options: string[];
   /** From 1; 0 for a say. */

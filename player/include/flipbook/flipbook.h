@@ -272,6 +272,11 @@ typedef struct flipbook_event {
   const char* actor;          /* SPAWN and DESPAWN */
   const char* prefab;
   const flipbook_stage* stage; /* UNLOCK: to copy; NULL if it never started, or after a restore */
+
+  const char* portrait; /* SAY and CHOICE: these four are as in flipbook_dialogue */
+  const char* cast;
+  const char* mood;
+  uint32_t color;
 } flipbook_event;
 
 /* The oldest event that has not been polled, or NULL. None is ever dropped. */
@@ -373,6 +378,10 @@ FLIPBOOK_API const flipbook_flag* flipbook_get_flag(const flipbook_player* playe
 /* To go through them all: the first by name for NULL, else the one after `name`, else NULL. */
 FLIPBOOK_API const flipbook_flag* flipbook_next_flag(const flipbook_player* player,
                                                      const char* name);
+/* The value of an expression such as "gold >= 10 and not played('shop')", as a flag with no name.
+ * Whatever its type, its `boolean` says whether it would hold as a `when`. */
+FLIPBOOK_API flipbook_status flipbook_evaluate(flipbook_player* player, const char* expression,
+                                               const flipbook_flag** out);
 
 /* ---- Cutscenes: the stage ------------------------------------------------------------------- */
 
@@ -419,13 +428,16 @@ FLIPBOOK_API flipbook_status flipbook_clear_world(flipbook_player* player);
 /* An open say or choice. */
 typedef struct flipbook_dialogue {
   size_t size;
-  const char* speaker;
+  const char* speaker; /* the name to show */
   const char* text;
   size_t revealed;      /* bytes of `text`; it never splits a character from its marks */
   const char* portrait; /* a path; empty for none */
   size_t option_count;  /* those on offer; 0 for a say */
   const char* const* options;
   int32_t selected; /* from 1; 0 for a say */
+  const char* cast; /* the speaker's key in the cast; empty for one who is not in it */
+  const char* mood; /* as the line has it */
+  uint32_t color;   /* of the name, as 0xRRGGBBAA; 0 for none */
 } flipbook_dialogue;
 
 struct flipbook_stage {
@@ -460,6 +472,35 @@ FLIPBOOK_API flipbook_status flipbook_choose(flipbook_player* player, int32_t nu
 FLIPBOOK_API int32_t flipbook_option_at(const flipbook_player* player, double x, double y);
 /* Your dialogue system is done. The script goes to `label`; for NULL, to its next step. */
 FLIPBOOK_API flipbook_status flipbook_finish_dialog(flipbook_player* player, const char* label);
+
+/* A say then closes by itself, `delay` (0 to 10 minutes) after its text is all there and its voice
+ * has ended. One with no voice is first given time to be read, and one with a duration keeps to
+ * that. All else still waits. It is off at first, and not part of a snapshot. */
+#define FLIPBOOK_AUTO_ADVANCE FLIPBOOK_SECOND /* the usual delay */
+FLIPBOOK_API flipbook_status flipbook_set_auto_advance(flipbook_player* player, bool on,
+                                                       flipbook_time delay);
+
+/* ---- Cutscenes: the backlog ----------------------------------------------------------------- */
+
+typedef struct flipbook_line {
+  size_t size;
+  const char* cutscene; /* its id */
+  const char* speaker;
+  const char* text;
+  const char* voice;    /* a sound's path; empty for none */
+  const char* chosen;   /* the option that was taken; empty for a say, or until then */
+  const char* portrait; /* these four are as in flipbook_dialogue */
+  const char* cast;
+  const char* mood;
+  uint32_t color;
+} flipbook_line;
+
+/* The says and choices that have been shown, oldest first: the last 250, or fewer past 64 KiB. They
+ * are in the language of this moment, so this call reads the project. */
+FLIPBOOK_API flipbook_status flipbook_get_backlog(flipbook_player* player,
+                                                  const flipbook_line* const** lines,
+                                                  size_t* count);
+FLIPBOOK_API flipbook_status flipbook_clear_backlog(flipbook_player* player);
 
 /* ---- Cutscenes: your own steps -------------------------------------------------------------- */
 
@@ -523,7 +564,8 @@ FLIPBOOK_API flipbook_status flipbook_forget_played(flipbook_player* player, con
 /* ---- Snapshots ------------------------------------------------------------------------------ */
 
 /* One line of JSON for your saved game: what plays and is queued, the stage, flags, music, the
- * journal and unpolled events. It fails only while a cutscene takes its steps from code. */
+ * journal, the backlog and unpolled events. It fails only while a cutscene takes its steps from
+ * code. */
 FLIPBOOK_API flipbook_status flipbook_save(flipbook_player* player, const char** out);
 /* Stops what plays, and carries on from the snapshot; no event that was polled comes again, so ask
  * the state whether it is locked. It waits for the files of what was playing, and finds its place

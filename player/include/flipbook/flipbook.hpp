@@ -58,6 +58,7 @@ using Picture = flipbook_picture;
 using FlagValue = std::variant<bool, double, std::string>;
 
 inline constexpr int fast_forward_factor = FLIPBOOK_FAST_FORWARD;
+inline constexpr Time auto_advance_delay{FLIPBOOK_AUTO_ADVANCE};
 
 // Takes any duration, those in floating point and nanoseconds too, to the nearest flick.
 struct AnyTime {
@@ -129,6 +130,11 @@ struct Started : Status {
 
 struct Saved : Status {
   std::string snapshot{};
+};
+
+struct Evaluated : Status {
+  FlagValue value = false;
+  bool holds = false;  // as a `when` would; false after an error
 };
 
 // Serves your own archive, which holds a project or a pack. Paths are relative to its root, and use
@@ -203,6 +209,22 @@ struct Dialogue {
   std::string portrait{};              // a path
   std::vector<std::string> options{};  // those on offer
   int selected = 0;                    // from 1; 0 for a say
+  std::string cast{};                  // the speaker's key there; empty if not in it
+  std::string mood{};
+  std::uint32_t color = 0;  // of the name, as 0xRRGGBBAA; 0 for none
+};
+
+// A say or a choice in the backlog.
+struct Line {
+  std::string cutscene{};
+  std::string speaker{};
+  std::string text{};
+  std::string voice{};     // a sound's path
+  std::string chosen{};    // the option that was taken
+  std::string portrait{};  // these four are as in Dialogue
+  std::string cast{};
+  std::string mood{};
+  std::uint32_t color = 0;
 };
 
 struct Stage {
@@ -247,6 +269,11 @@ struct Event {
   std::string actor{};  // spawn and despawn
   std::string prefab{};
   std::optional<Stage> stage{};  // unlock: how the cutscene left things
+
+  std::string portrait{};  // say and choice: these four are as in Dialogue
+  std::string cast{};
+  std::string mood{};
+  std::uint32_t color = 0;
 };
 
 struct State {
@@ -386,6 +413,7 @@ class Player {
   }
   std::optional<FlagValue> flag(const std::string& name) const;
   std::vector<std::pair<std::string, FlagValue>> flags() const;
+  Evaluated evaluate(const std::string& expression);
 
   // Your world, from which each cutscene starts, and what the cutscene makes of it.
   Status set_actor(const std::string& name, const Actor& actor);
@@ -404,6 +432,13 @@ class Player {
   Status finish_dialog(const std::string& label = {}) {
     return check(flipbook_finish_dialog(handle(), label.c_str()));
   }
+
+  Status set_auto_advance(bool on, AnyTime delay = auto_advance_delay) {
+    return check(flipbook_set_auto_advance(handle(), on, delay.flicks));
+  }
+
+  Status backlog(std::vector<Line>& into);  // it reads the project, and replaces what that holds
+  Status clear_backlog() { return check(flipbook_clear_backlog(handle())); }
 
   Status register_step(const std::string& name, std::shared_ptr<StepType> type);
   Started begin_cutscene(const std::string& id, const std::string& json = "{}");
@@ -550,8 +585,8 @@ inline Actor copy_of(const flipbook_actor& a) {
 }
 
 inline Dialogue copy_of(const flipbook_dialogue& d) {
-  return {d.speaker, d.text, d.revealed, d.portrait, {d.options, d.options + d.option_count},
-          d.selected};
+  return {d.speaker,  d.text, d.revealed, d.portrait, {d.options, d.options + d.option_count},
+          d.selected, d.cast, d.mood,     d.color};
 }
 
 inline Stage copy_of(const flipbook_stage& s) {
@@ -684,6 +719,10 @@ inline std::optional<Event> Player::poll() {
   event.actor = e->actor;
   event.prefab = e->prefab;
   if (e->stage != nullptr) event.stage = detail::copy_of(*e->stage);
+  event.portrait = e->portrait;
+  event.cast = e->cast;
+  event.mood = e->mood;
+  event.color = e->color;
   return event;
 }
 
@@ -774,6 +813,26 @@ inline std::vector<std::pair<std::string, FlagValue>> Player::flags() const {
     all.emplace_back(next->name, detail::value_of(*next));
   }
   return all;
+}
+
+inline Evaluated Player::evaluate(const std::string& expression) {
+  const flipbook_flag* result = nullptr;
+  Status status = check(flipbook_evaluate(handle(), expression.c_str(), &result));
+  if (result == nullptr) return {std::move(status)};
+  return {{}, detail::value_of(*result), result->boolean};
+}
+
+inline Status Player::backlog(std::vector<Line>& into) {
+  const flipbook_line* const* lines = nullptr;
+  std::size_t count = 0;
+  const auto status = flipbook_get_backlog(handle(), &lines, &count);
+  into.clear();
+  into.reserve(count);
+  for (const flipbook_line* l : std::span(lines, count)) {
+    into.push_back({l->cutscene, l->speaker, l->text, l->voice, l->chosen, l->portrait, l->cast,
+                    l->mood, l->color});
+  }
+  return check(status);
 }
 
 inline Status Player::set_actor(const std::string& name, const Actor& actor) {

@@ -36,6 +36,7 @@ test("a cutscene moves the game's actors, and takes its answers", async (t) => {
   deepEqual(seen.line, {
     ...{ speaker: "Guard", text: "Grüße 👋", revealed: "Grüß" },
     ...{ portrait: "portraits/guard.png", options: [], selected: 0 },
+    ...{ cast: "", mood: "", color: "" },
   });
   deepEqual(seen.choice, [["Stay", "Go"], 2]);
   equal(seen.order, "lock start spawn say choice chosen token despawn end unlock");
@@ -44,6 +45,55 @@ test("a cutscene moves the game's actors, and takes its answers", async (t) => {
   deepEqual([chosen.option, chosen.text], [1, "Stay"]);
   deepEqual([unlock.stage.actors.hero.x, unlock.stage.ended], [110, true]);
   deepEqual([seen.reason, seen.flags], ["finished", { stayed: true }]);
+});
+
+test("the cast, auto-advance and the backlog", async (t) => {
+  const { page } = await openGame(t, stepped);
+  const seen = await page.evaluate(async () => {
+    const voice = "audio/hum.wav";
+    const steps = [
+      { type: "say", speaker: "ann", mood: "glad", lid: "hello", text: "Hi", voice },
+      { type: "choice", options: [{ text: "Stay" }] },
+    ];
+    player.autoAdvance = 0.5;
+    player.playJson("cutscene:chat", { steps });
+    player.update(0);
+    player.update(2);
+    player.choose(1);
+    player.language = "de";
+    const lines = await player.backlog();
+    player.clearBacklog();
+    const [say, choice] = ["say", "choice"].map((it) => events.find(({ kind }) => kind === it));
+    const wrong = await refusal(() => (player.autoAdvance = -1));
+    return { say, closed: choice.time, lines, after: await player.backlog(), wrong };
+  });
+  const ann = { speaker: "Ann", cast: "ann", mood: "glad", color: "#0080ff" };
+  const said = { ...ann, portrait: "portraits/guard.png", voice: "audio/hum.wav" };
+  deepEqual(seen.say, { ...seen.say, ...said, text: "Hi" });
+  equal(seen.closed, 1.5);
+  deepEqual(seen.lines[0], { ...said, cutscene: "chat", text: "Grüße 👋", chosen: "" });
+  deepEqual([seen.lines.length, seen.lines[1].chosen, seen.after], [2, "Stay", []]);
+  match(seen.wrong, /^usage: .*delay/);
+});
+
+test("set, a fault in an expression, and the game's own expressions", async (t) => {
+  const { page } = await openGame(t, stepped);
+  const seen = await page.evaluate(async () => {
+    const steps = [
+      { type: "set", flag: "gold", to: "gold - 9.5" },
+      { type: "end", when: "gold / 0" },
+    ];
+    player.setFlag("gold", 12);
+    const played = player.playJson("cutscene:pay", { steps });
+    player.update(0);
+    const [token, fault] = ["token", "error"].map((it) => events.find(({ kind }) => kind === it));
+    const values = ["gold * 2", "played('pay') == 1", "'é'"].map((it) => player.evaluate(it));
+    const wrong = await refusal(() => player.evaluate("gold +"));
+    return { args: token.args, fault: fault.message, values, wrong, ...(await played) };
+  });
+  deepEqual([seen.args, seen.values, seen.reason], [["gold", "2.5"], [5, true, "é"], "finished"]);
+  match(seen.fault, /steps\[1\]\.when.*column 6/);
+  match(seen.wrong, /^invalid: column/);
 });
 
 test("the language changes under a paused line, and a replay goes back", async (t) => {

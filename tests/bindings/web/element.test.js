@@ -10,7 +10,10 @@ const plain = (color, width = 160, height = 90) => png(width, height, () => [...
 
 function makePack() {
   const project = makeProject({
-    "flipbook.json": { width: 160, height: 90, language: "en" },
+    "flipbook.json": {
+      ...{ width: 160, height: 90, language: "en" },
+      cast: { bob: { name: hostile("Bob"), color: "#203080" } },
+    },
     "strings/de.json": { hello: "Guten Tag" },
     "strings/he.json": { hello: "שלום" },
     "images/dot.png": plain(yellow, 20, 20),
@@ -38,6 +41,12 @@ function makePack() {
     "scenes/held.json": { duration: 100, endMode: "hold" },
     "scenes/title.json": { duration: 400, loopFrom: 100, loopTo: 300 },
     "scenes/tall.json": { duration: 1000, width: 90, height: 120 },
+    "cutscenes/chat.json": {
+      steps: [
+        { type: "say", text: "Hi" },
+        { type: "choice", speaker: "bob", options: [{ text: "Ask", once: true }, { text: "Go" }] },
+      ],
+    },
     "cutscenes/talk.json": {
       stepTypes: ["juggle"],
       steps: [
@@ -266,6 +275,29 @@ test("a cutscene is played by keys, and a replay starts with the first one's fla
   await until("log.includes('chosen 3')");
 });
 
+test("lines advance by themselves, a name has its colour, and a replay starts afresh", async (t) => {
+  const { run, until, button, part, said } = await show(
+    t,
+    'pack="game.fbpack" scene="chat" controls autoplay auto-advance="0.05"',
+  );
+  await said(`${hostile("Bob")}: 1. Ask 2. Go`);
+  assert.equal(await part("speaker").textContent(), hostile("Bob"));
+  const colors = await part("speaker").evaluate((name) => {
+    const { backgroundColor, color } = getComputedStyle(name);
+    return [backgroundColor, color];
+  });
+  assert.deepEqual(colors, ["rgb(32, 48, 128)", "rgb(255, 255, 255)"]);
+  await button("Ask").click();
+  await until("element.ended");
+  await button("Replay").click();
+  await button("Ask").waitFor();
+  const delays = await run(`["", "250ms", "off"].map((value) => {
+    element.setAttribute("auto-advance", value);
+    return element.player.autoAdvance ?? null;
+  })`);
+  assert.deepEqual(delays, [1, 0.25, null]);
+});
+
 test("at 360 pixels, a finger can hit everything, and read every line", async (t) => {
   const { page, run, until, sees, button, part, said } = await show(
     t,
@@ -418,7 +450,7 @@ test("errors are shown as text, and a retry recovers", async (t) => {
   site.files["late.fbpack"] = game;
   await button("Try again").click();
   await tells(
-    '"scene" attribute is missing; this pack has chain, held, long, short, tall, title, talk',
+    '"scene" attribute is missing; this pack has chain, held, long, short, tall, title, chat, talk',
   );
 
   await run(`log.length = 0; element.scene = ${JSON.stringify(hostile("Scene"))}`);

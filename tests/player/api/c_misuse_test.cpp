@@ -61,6 +61,10 @@ TEST_CASE("every call survives a null player") {
                                        with_zeros(flipbook_list),
                                        with_zeros(flipbook_read_file),
                                        with_zeros(flipbook_set_cutscene_style),
+                                       with_zeros(flipbook_evaluate),
+                                       with_zeros(flipbook_set_auto_advance),
+                                       with_zeros(flipbook_get_backlog),
+                                       with_zeros(flipbook_clear_backlog),
                                        with_zeros(flipbook_compose),
                                        with_zeros(flipbook_compose_groups)}) {
     CHECK(status == FLIPBOOK_ERROR_USAGE);

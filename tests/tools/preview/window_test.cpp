@@ -156,7 +156,8 @@ TEST_CASE_METHOD(Desk, "a cutscene takes keys and clicks and reloads with the an
       {"type": "token", "token": "WAITING"}, {"type": "dialog", "id": "shop"},
       {"type": "choice", "options": [{"text": "no", "goto": "out"}, {"text": "by mouse"}]},
       {"type": "token", "token": ")" + last +
-                                       R"("}, {"type": "label", "name": "out"}]})");
+                                       R"("}, {"type": "say", "text": "Bye"},
+      {"type": "label", "name": "out"}]})");
   };
   save("OLD");
   open({"x"});
@@ -169,5 +170,6 @@ TEST_CASE_METHOD(Desk, "a cutscene takes keys and clicks and reloads with the an
   REQUIRE(eventually([&] { return number_at(200, 118) != number_at(200, 132); }));  // a row is lit
   display.xdotool({"mousemove", "200", "132", "click", "1"});
   CHECK(comes_to_print("NEW"));
+  key("a");  // auto-advance, which alone closes the last line
   CHECK(preview->wait().status == 0);
 }

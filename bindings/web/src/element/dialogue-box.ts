@@ -14,10 +14,17 @@ export interface Answers {
 const standIn = "The game's own dialogue runs here.";
 const startsLeftward = /^\P{L}*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]/u;
 
-function dialogueOf(stage: Stage): Dialogue | undefined {
+type Shown = Omit<Dialogue, "cast" | "mood" | "selected">;
+
+function isDark(color: string): boolean {
+  const part = (at: number) => parseInt(color.slice(at, at + 2), 16);
+  return 0.3 * part(1) + 0.59 * part(3) + 0.11 * part(5) < 131;
+}
+
+function dialogueOf(stage: Stage): Shown | undefined {
   if (!stage.dialog && (stage.dialogue || !stage.awaitsAdvance)) return stage.dialogue;
   const text = stage.dialog ? standIn : "";
-  return { speaker: stage.dialog, text, revealed: text, portrait: "", options: [], selected: 0 };
+  return { speaker: stage.dialog, text, revealed: text, portrait: "", color: "", options: [] };
 }
 
 export class DialogueBox {
@@ -80,8 +87,8 @@ export class DialogueBox {
       this.node.classList.toggle("closed", true);
       return;
     }
-    const { speaker, text, revealed, options, portrait } = dialogue;
-    const key = JSON.stringify([speaker, text, options, portrait]);
+    const { speaker, text, revealed, options, portrait, color } = dialogue;
+    const key = JSON.stringify([speaker, text, options, portrait, color]);
     if (key !== this.#key) {
       this.#key = key;
       if (hadFocus && (options.length > 0 || this.#options.matches(":focus-within"))) {
@@ -96,12 +103,14 @@ export class DialogueBox {
     if (!wasOffered && this.#home.matches(":focus")) this.options[0]?.focus();
   }
 
-  #open({ speaker, text, options, portrait }: Dialogue, player: Flipbook): void {
+  #open({ speaker, text, options, portrait, color }: Shown, player: Flipbook): void {
     const { node } = this;
     show(node, true);
     node.inert = false;
     node.className = speaker || text || options.length > 0 ? "dialogue" : "dialogue bare";
     setText(this.#speaker, speaker);
+    this.#speaker.style.setProperty("--tab", color);
+    this.#speaker.className = color ? `speaker tab ${isDark(color) ? "dark" : "light"}` : "speaker";
     show(this.#speaker, speaker !== "");
     show(this.#line, text !== "");
     show(this.#advance, options.length === 0);

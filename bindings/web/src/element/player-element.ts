@@ -28,6 +28,8 @@ export type FlipbookPlayerEventMap = Omit<HTMLElementEventMap, "error" | "progre
 const texts = ["pack", "scene", "poster", "language"];
 const switches = ["controls", "autoplay", "loop", "muted"];
 
+const isOff = (value: string): boolean => /^(off|false)$/i.test(value);
+
 function parseFlags(json: string): [string, FlagValue][] {
   const isValue = (value: unknown) => ["boolean", "number", "string"].includes(typeof value);
   let flags: unknown;
@@ -51,7 +53,7 @@ export class FlipbookPlayerElement extends Base {
   static readonly observedAttributes = [
     ...texts,
     ...switches,
-    ...["captions", "lang", "flags", "reduced-flashing"],
+    ...["captions", "lang", "flags", "reduced-flashing", "auto-advance"],
   ];
 
   /** The pack's address. */
@@ -161,11 +163,23 @@ export class FlipbookPlayerElement extends Base {
 
   /** True, unless the attribute is "off". */
   get captions(): boolean {
-    return !/^(off|false)$/i.test(this.getAttribute("captions") ?? "");
+    return !isOff(this.getAttribute("captions") ?? "");
   }
 
   set captions(shown: boolean) {
     this.setAttribute("captions", shown ? "on" : "off");
+  }
+
+  /** The delay in seconds, which is 1 unless the attribute gives it; undefined for off. */
+  get autoAdvance(): number | undefined {
+    const given = this.getAttribute("auto-advance") ?? "off";
+    if (isOff(given)) return undefined;
+    const delay = parseFloat(given) / (given.endsWith("ms") ? 1000 : 1);
+    return delay >= 0 ? Math.min(delay, 600) : 1;
+  }
+
+  set autoAdvance(delay: number | undefined) {
+    this.setAttribute("auto-advance", String(delay ?? "off"));
   }
 
   /** Plays forwards. Resolves when it starts, and rejects if it cannot. */
@@ -194,7 +208,8 @@ export class FlipbookPlayerElement extends Base {
       this.#root.adoptedStyleSheets = [sheet];
     }
     // What a script set before the element was defined would hide our properties.
-    for (const name of [...texts, ...switches, "captions", "volume", "currentTime"]) {
+    const others = ["captions", "autoAdvance", "volume", "currentTime"];
+    for (const name of [...texts, ...switches, ...others]) {
       if (!Object.hasOwn(this, name)) continue;
       const value: unknown = Reflect.get(this, name);
       Reflect.deleteProperty(this, name);
@@ -265,6 +280,7 @@ export class FlipbookPlayerElement extends Base {
       const language = this.language || this.lang || nearestLanguage(player.languages, wish);
       if (player.language !== (language ?? "")) player.language = language ?? "";
       player.reducedFlashing = this.#calm.matches || this.hasAttribute("reduced-flashing");
+      player.autoAdvance = this.autoAdvance;
       player.muted = this.muted;
       player.volume = this.#volume;
     }

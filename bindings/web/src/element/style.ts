@@ -165,6 +165,9 @@ select, option { color: var(--text); background: var(--panel); }
 .pixels { image-rendering: pixelated; }
 .words { flex: auto; min-width: 0; align-self: start; }
 .speaker { color: var(--accent); font-size: .85em; font-weight: 700; margin-bottom: .2em; }
+.tab { width: fit-content; padding: .1em .6em; border-radius: .4em; background: var(--tab); }
+.tab.light { color: #101422; }
+.tab.dark { color: #fff; box-shadow: inset 0 0 0 1px var(--faint); }
 .line { white-space: pre-line; }
 .unread { visibility: hidden; }
 .advance { align-self: end; position: sticky; bottom: 0; margin: -6px; color: var(--accent); }

@@ -280,6 +280,8 @@ export class Transport {
       // Each playing starts as the first did.
       for (const name of this.#flagsChanged) player.setFlag(name, this.#flagsBefore[name]);
       this.#flagsChanged.clear();
+      player.forgetPlayed();
+      player.clearBacklog();
       this.#owner.prepare(player);
       this.#flagsBefore = player.flags;
       if (!keepMusic) this.#hush();

@@ -106,7 +106,11 @@ export function optional<T>(type: Scalar<T>): Scalar<T | undefined> {
   );
 }
 
-export const color = scalar<string>("Uint32", String, (value) => {
+const hexOf = (raw: Raw): string =>
+  raw ? `#${(Number(raw) >>> 0).toString(16).padStart(8, "0").replace(/ff$/, "")}` : "";
+
+/** 0 reads as empty. */
+export const color = scalar<string>("Uint32", hexOf, (value) => {
   const [, digits] = /^#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.exec(value) ?? [];
   if (digits === undefined) refuse(value, 'a colour such as "#ffb040"');
   const pairs = digits.length < 6 ? digits.replace(/./g, "$&$&") : digits;

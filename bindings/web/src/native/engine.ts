@@ -70,9 +70,9 @@ export class Engine {
   }
 
   /** The address and the length that the command gives. */
-  receiveSpan(name: "list" | "readFile", subject: string): [number, number] {
+  receiveSpan(name: "list" | "readFile" | "getBacklog", ...subject: string[]): [number, number] {
     const [address = 0, length = 0] = this.receive(array(uint32, 2), (out) => {
-      this.call(name, subject as never, out, out + uint32.size);
+      this.call(name, ...([...subject, out, out + uint32.size] as never));
     });
     return [address, length];
   }

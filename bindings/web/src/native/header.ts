@@ -24,6 +24,7 @@ const size = uint32;
 const address = uint32;
 const playback = count64;
 const rgba = array(float, 4);
+const role = { cast: text, mood: text, color };
 
 export const status = enumeration("FLIPBOOK_ERROR_", 1, [
   "not-found", "io", "invalid", "unsupported", "limit", "usage", "cancelled", "pending",
@@ -110,6 +111,18 @@ export const dialogue = struct("flipbook_dialogue", {
   optionCount: size,
   options: list(text, "optionCount"),
   selected: int32,
+  ...role,
+});
+
+export const line = struct("flipbook_line", {
+  size,
+  cutscene: text,
+  speaker: text,
+  text,
+  voice: text,
+  chosen: text,
+  portrait: text,
+  ...role,
 });
 
 export const stage = struct("flipbook_stage", {
@@ -156,6 +169,8 @@ export const event = struct("flipbook_event", {
   actor: text,
   prefab: text,
   stage: optional(pointer(stage)),
+  portrait: text,
+  ...role,
 });
 
 export const state = struct("flipbook_state", {
@@ -323,12 +338,16 @@ export const commands = {
   readFile: [text, address, address],
   setFlag: [given(flag)],
   clearFlag: [text],
+  evaluate: [text, address],
   setActor: [given(actor)],
   setMark: [text, given(point)],
   setCamera: [given(point), double],
   clearWorld: [],
   choose: [int32],
   finishDialog: [optional(text)],
+  setAutoAdvance: [bool, seconds],
+  getBacklog: [address, address],
+  clearBacklog: [],
   registerStep: [given(stepType)],
   beginCutscene: [text, optional(text), address],
   runStep: [text],

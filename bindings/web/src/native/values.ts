@@ -9,10 +9,10 @@ import type { Heap } from "./heap.js";
 export const flagOf = (flag: ValueOf<typeof c.flag>): FlagValue => flag[flag.type];
 
 function dialogueOf(open: ValueOf<typeof c.dialogue>): Dialogue {
-  const { speaker, text, portrait, options, selected } = open;
+  const { speaker, text, portrait, options, selected, cast, mood, color } = open;
   const shown = new TextEncoder().encode(text).subarray(0, open.revealed);
   const revealed = new TextDecoder("utf-8", { ignoreBOM: true }).decode(shown);
-  return { speaker, text, revealed, portrait, options, selected };
+  return { speaker, text, revealed, portrait, options, selected, cast, mood, color };
 }
 
 export function stageOf(stage: ValueOf<typeof c.stage>): Stage {
@@ -32,6 +32,8 @@ export function stageOf(stage: ValueOf<typeof c.stage>): Stage {
 export function eventOf(event: ValueOf<typeof c.event>, engine: Engine): PlaybackEvent {
   const { kind, playback, id, time, late, speaker, text, voice, option, actor } = event;
   const timed = { playback, id, time, late };
+  const { portrait, cast, mood, color } = event;
+  const line = { speaker, text, voice, portrait, cast, mood, color };
   switch (kind) {
     case "token": {
       const { token, verb, skipped } = event;
@@ -50,9 +52,9 @@ export function eventOf(event: ValueOf<typeof c.event>, engine: Engine): Playbac
     case "unlock":
       return { kind, ...timed, stage: event.stage && stageOf(event.stage) };
     case "say":
-      return { kind, ...timed, speaker, text, voice };
+      return { kind, ...timed, ...line };
     case "choice":
-      return { kind, ...timed, speaker, text, voice, options: event.options };
+      return { kind, ...timed, ...line, options: event.options };
     case "chosen":
       return { kind, ...timed, text, option };
     case "closeDialog":

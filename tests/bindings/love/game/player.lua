@@ -109,6 +109,46 @@ test("a cutscene moves the game's actors, and goes on from a snapshot", function
   assert(restored == nil and #why > 0)
 end)
 
+test("the cast, auto-advance and the backlog", function()
+  love.filesystem.createDirectory("cast")
+  love.filesystem.write("cast/flipbook.json",
+    '{ "cast": { "guard": { "name": "Guard", "color": "#ff0033" } } }')
+  local player = flipbook.open("cast", { offline = true })
+  player:setAutoAdvance(true, 0.5)
+  cutscene(player, {
+    { type = "say", speaker = "guard", text = "Ho" },
+    { type = "choice", mood = "coy", options = { { text = "Ja" } } },
+  })
+  local say = select(2, kinds(player)).say
+  same({ say.speaker, say.cast, say.color }, { "Guard", "guard", { 1, 0, 0.2, 1 } })
+  player:update(0.6) -- two letters take 2 / 45 s to appear, and 0.06 s to read
+  same(player:getStage().dialogue.cast, "guard")
+  player:update(0.01)
+  assert(player:choose(1))
+  same(player:getBacklog(), {
+    { cutscene = "test", speaker = "Guard", text = "Ho", cast = "guard", color = say.color },
+    { cutscene = "test", speaker = "", text = "", mood = "coy", chosen = "Ja" },
+  })
+  player:clearBacklog()
+  same(player:getBacklog(), {})
+end)
+
+test("set, a fault in an expression, and the game's own expressions", function()
+  local player = open()
+  player:setFlag("gold", 12)
+  cutscene(player, {
+    { type = "set", flag = "gold", to = "gold - 9.5" },
+    { type = "end", when = "gold / 0" },
+  })
+  local _, events = kinds(player)
+  same({ events.token.args, events.error.place }, { { "gold", "2.5" }, "steps[1].when" })
+  same(player:getFlag("gold"), 2.5)
+  same({ player:evaluate("gold * 2") }, { 5 })
+  same({ player:evaluate("played('test') > 1") }, { false })
+  local value, why = player:evaluate("gold +")
+  assert(value == nil and why:find("column"))
+end)
+
 test("the game's own steps, from a loop that LuaJIT compiles", function()
   local fields = {
     type = "door", duration = 1000, name = 'a "b"\\\n\1é', text = "12", number = -1.5e-7,

@@ -8,7 +8,10 @@ const cues = (...list) => ({ kind: "cue", cues: list.map(([t, token]) => ({ t, t
 function make() {
   const portrait = "portraits/guard.png";
   const project = makeProject({
-    "flipbook.json": { width: 160, height: 90, pack: { include: ["audio/*"] } },
+    "flipbook.json": {
+      ...{ width: 160, height: 90, pack: { include: ["audio/*"] } },
+      cast: { ann: { name: "Ann", color: "#0080ff", portraits: { glad: portrait } } },
+    },
     "strings/de.json": { hello: "Grüße 👋" },
     "audio/hum.wav": wav(1, () => 0.5),
     "audio/hiss.wav": wav(1, (time) => Math.sin(1e9 * time ** 2) / 10),

@@ -24,6 +24,7 @@ async function playInPage(spec) {
     const run = { player, inputs, elapsed: 0, events: [] };
     player.on("event", (event) => run.events.push({ ...event, elapsed: run.elapsed }));
     player.skipStyle = { hideHint: !spec.input };
+    if (spec.autoAdvance !== undefined) player.autoAdvance = spec.autoAdvance / 1000;
     for (const flag of Object.entries(spec.flags ?? {})) player.setFlag(...flag);
     if (spec.rewind) player.rewind(spec.target, { speed: spec.rewind });
     else player.play(spec.target);
@@ -49,7 +50,9 @@ async function playInPage(spec) {
   function lineOf(event) {
     const { kind, id, token, speaker, text, options, voice, actor, prefab, skipped } = event;
     const option = { [kind === "chosen" ? "option" : "skipBranch"]: event.option };
-    const unlessEmpty = Object.entries({ id, voice, actor, prefab, skipped, ...option });
+    const { cast, mood, color } = event;
+    const role = { cast, mood, color, portrait: cast && event.portrait };
+    const unlessEmpty = Object.entries({ id, voice, actor, prefab, skipped, ...option, ...role });
     const given = Object.fromEntries(unlessEmpty.filter(([, value]) => value));
     const t = round(1000 * event.time);
     return { t, event: kind, token, speaker, text, options, reason: event.reason, ...given };
