@@ -33,7 +33,7 @@ struct RunOptions {
   std::optional<TypedTime> until;
   std::optional<FrameRate> rate;  // else the target's own
   Draft draft;
-  std::optional<Flags> assumed;  // in place of reading a scene's conditions; see Screen
+  std::optional<Flags> assumed;      // in place of reading a scene's conditions; see Screen
   std::optional<Time> auto_advance;  // its delay
 };
 
