@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <deque>
+#include <optional>
 #include <random>
 
 #include <fmt/core.h>
 
+#include "formats/write/save_together.hpp"
 #include "player/platform/disk.hpp"
 #include "system/files.hpp"
 
@@ -31,42 +34,109 @@ std::error_code write_new_file(const fs::path& path, std::span<const std::uint8_
   return flush_file(path);
 }
 
+// The new content of a file, written beside it. It is removed unless it has been put in place.
+class DraftFile {
+ public:
+  explicit DraftFile(fs::path path) : path_(std::move(path)) {}
+  DraftFile(const DraftFile&) = delete;
+  DraftFile& operator=(const DraftFile&) = delete;
+  ~DraftFile() {
+    std::error_code ignored;
+    if (!draft_.empty()) fs::remove(draft_, ignored);
+  }
+
+  Status write(const std::function<Status(const fs::path& draft)>& make) {
+    if (const Status named = check_new_name(path_.filename().string()); !named)
+      return of_file(path_.string(), named.error());
+    std::error_code failure;
+    // Resolved, so that saving through a symbolic link changes the file and keeps the link.
+    target_ = fs::weakly_canonical(path_, failure);
+    if (!failure && target_.has_parent_path())
+      fs::create_directories(target_.parent_path(), failure);
+    if (failure) return status_of(failure);
+    std::error_code ignored;
+    if (fs::is_other(fs::status(target_, ignored))) {
+      return Error{ErrorCode::io, path_.string(), "",
+                   "cannot write it: this is a pipe or a device"};
+    }
+    draft_ = target_.parent_path() / fmt::format(".saving-{:08x}", std::random_device()());
+    Status written = make(draft_);
+    copy_permissions(target_, draft_);
+    return written;
+  }
+
+  Status write(std::span<const std::uint8_t> content) {
+    return write([&](const fs::path& draft) { return status_of(write_new_file(draft, content)); });
+  }
+
+  Status put_in_place() {
+    std::error_code failure;
+    fs::rename(draft_, target_, failure);
+    if (!failure) draft_ = fs::path();
+    return status_of(failure);
+  }
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  Status status_of(std::error_code failure) const {
+    return failure ? system_failure(path_.string(), "write it", failure) : Status();
+  }
+
+  fs::path path_, target_, draft_;
+};
+
+ByteView bytes_in(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
 }  // namespace
 
 Status replace_file(const fs::path& path,
                     const std::function<Status(const fs::path& draft)>& write) {
-  if (const Status named = check_new_name(path.filename().string()); !named)
-    return of_file(path.string(), named.error());
-  std::error_code failure;
-  // Resolved, so that saving through a symbolic link changes the file and keeps the link.
-  const fs::path target = fs::weakly_canonical(path, failure);
-  if (!failure && target.has_parent_path()) fs::create_directories(target.parent_path(), failure);
-  if (failure) return system_failure(path.string(), "write it", failure);
-  std::error_code ignored;
-  if (fs::is_other(fs::status(target, ignored))) {
-    return Error{ErrorCode::io, path.string(), "", "cannot write it: this is a pipe or a device"};
-  }
-
-  const fs::path draft =
-      target.parent_path() / fmt::format(".saving-{:08x}", std::random_device()());
-  Status written = write(draft);
-  copy_permissions(target, draft);
-  if (written) fs::rename(draft, target, failure);
-  if (failure) written = system_failure(path.string(), "write it", failure);
-  if (!written) fs::remove(draft, ignored);
-  return written;
+  DraftFile draft(path);
+  const Status written = draft.write(write);
+  return written ? draft.put_in_place() : written;
 }
 
 Status save_file(const fs::path& path, std::span<const std::uint8_t> content) {
   if (already_holds(path, content)) return {};
-  return replace_file(path, [&](const fs::path& draft) -> Status {
-    const std::error_code failure = write_new_file(draft, content);
-    return failure ? system_failure(path.string(), "write it", failure) : Status();
-  });
+  DraftFile draft(path);
+  const Status written = draft.write(content);
+  return written ? draft.put_in_place() : written;
 }
 
 Status save_file(const fs::path& path, std::string_view content) {
-  return save_file(path, {reinterpret_cast<const std::uint8_t*>(content.data()), content.size()});
+  return save_file(path, bytes_in(content));
+}
+
+Status save_together(const fs::path& root, std::span<const FileChange> changes) {
+  std::deque<DraftFile> drafts;
+  std::vector<std::optional<Bytes>> before;  // of each draft's file, if there is one
+  for (const FileChange& change : changes) {
+    const fs::path path = root / change.path;
+    Bytes present;
+    Status read = read_file(DiskSource({}), path.string(), UINT64_MAX, present);
+    if (!read && read.error().code != ErrorCode::not_found) return read;
+    if (read && as_letters(present) == change.content) continue;
+    before.push_back(read ? std::optional(std::move(present)) : std::nullopt);
+    if (Status written = drafts.emplace_back(path).write(bytes_in(change.content)); !written)
+      return written;
+  }
+  for (std::size_t placed = 0; placed < drafts.size(); ++placed) {
+    const Status status = drafts[placed].put_in_place();
+    if (status) continue;
+    Error failure = status.error();
+    while (placed-- > 0) {
+      const fs::path& path = drafts[placed].path();
+      std::error_code ignored;
+      if (!(before[placed] ? bool(save_file(path, *before[placed])) : fs::remove(path, ignored)))
+        failure.message +=
+            fmt::format("; {} was changed, and could not be put back", path.string());
+    }
+    return failure;
+  }
+  return {};
 }
 
 }  // namespace flipbook::core
