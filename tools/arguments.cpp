@@ -62,11 +62,15 @@ Examples:
   sceneplay test --report report --junit report/scenes.xml)";
 
 constexpr const char* strings_help =
-    R"(What a file holds already is kept. A new entry is empty, and shows the authored text
-until it is filled in; in the project's own language it is a copy of that text,
-and shows in its place from then on.
+    R"(With no option, it adds each lid that a language's file lacks, and names the
+translations that are stale. A new entry is empty, and the authored text shows until
+it is filled in. What a file holds already is kept.
 
-Example:
+Examples:
+  sceneplay strings --assign
+  sceneplay strings de --export de.po
+  sceneplay strings de --import de.po
+  sceneplay strings de --accept gate.the_password
   sceneplay strings de pt-BR)";
 
 Result<Size> parse_picture_size(std::string_view text) {
@@ -230,10 +234,37 @@ class PlayGrammar {
     test.add_option("--junit", out_.junit, "Write the results as JUnit XML")->type_name("FILE");
     test.add_flag("--json", out_.json, "Print one JSON list");
 
+    add_strings_command();
+  }
+
+  void add_strings_command() {
     CLI::App& strings =
-        command(Verb::strings, "strings", "Add the project's lids to a language's strings");
+        command(Verb::strings, "strings", "List, export and import what is to be translated");
     strings.footer(strings_help);
     add_names(strings, "LANG", "Of strings/LANG.json; else all that there are");
+    strings.add_flag("--assign", out_.assign, "Give a lid to each text that has none");
+    const auto file_option = [&](const char* name, const char* help, auto& into) {
+      return strings
+          .add_option_function<std::string>(
+              name, [&into](const std::string& file) { into = file; }, help)
+          ->type_name("FILE");
+    };
+    CLI::Option* to_file =
+        file_option("--export", "Write x.po or x.csv for a translator", out_.export_file);
+    CLI::Option* from_file =
+        file_option("--import", "Take in a translator's file", out_.import_file)->excludes(to_file);
+    strings
+        .add_option_function<std::vector<std::string>>(
+            "--accept",
+            [this](std::vector<std::string> lids) {
+              std::erase(lids, "");
+              out_.accept = std::move(lids);
+            },
+            "Take these stale translations, or all, as still right")
+        ->expected(0, -1)
+        ->take_all()
+        ->type_name("LID")
+        ->excludes(to_file, from_file);
     strings.add_flag("--json", out_.json, "Print one JSON list");
   }
 

@@ -32,8 +32,8 @@ struct PlayArguments {
 
   bool assign = false;  // of `strings`
   std::optional<std::vector<std::string>> accept;
-  std::string export_file;
-  std::string import_file;
+  std::optional<std::string> export_file;
+  std::optional<std::string> import_file;
 
   double ui_scale = 0;  // of the editor; 0 for the display's
   std::string ui_map;

@@ -1,37 +1,115 @@
-// Strings that a language lacks, copies that have gone stale, and strings that nothing uses.
+// Strings that a language lacks, that have gone stale, and that nothing uses.
+#include <algorithm>
+#include <iterator>
+#include <map>
+
 #include <fmt/core.h>
 
 #include "tools/check/rules.hpp"
+#include "tools/translation/translation_table.hpp"
 
 namespace flipbook::core {
+namespace {
 
-void check_translations(Inspection& inspection, const std::vector<AuthoredText>& texts) {
-  if (texts.empty()) return;
-  for (const auto& [language, strings] : inspection.languages) {
-    const bool authored = serves(inspection.project.language, language);
-    for (const AuthoredText& each : texts) {
-      if (auto stale = stale_copy(strings, each)) inspection.warning(std::move(*stale));
-      if ((authored && each.text) || strings.find(each.lid)) continue;
-      inspection.warning(
-          {ErrorCode::not_found, each.file, each.place,
-           fmt::format(R"(the string "{}" is missing from {}{})", each.lid, strings_file(language),
-                       each.text ? "" : ", and there is no text to show instead")});
+std::shared_ptr<const TextCatalog> catalog_of(const FileSource& files) {
+  return files.once("", [&] { return read_text_catalog(files); });
+}
+
+// The names of the strings files that serve the languages of this check.
+std::vector<std::string> checked_files(const Inspection& inspection) {
+  const std::string& only = inspection.options.language;
+  const auto all = list_stems(inspection.files, "strings", ".json");
+  return only.empty() ? all : matching_languages(only, all);
+}
+
+// By lid. A file of sources that is broken is an error.
+std::multimap<std::string, Error> find_stale(Inspection& inspection) {
+  const FileSource& files = inspection.files;
+  std::multimap<std::string, Error> stale;
+  for (const std::string& language : checked_files(inspection)) {
+    if (!files.size(sources_file(language))) continue;
+    const auto table = TranslationTable::open(files, *catalog_of(files), language);
+    if (!table) {
+      if (table.error().file == sources_file(language)) inspection.error(table.error());
+      continue;
     }
+    for (const TranslationRow& row : table->rows()) {
+      if (row.state == TranslationRow::State::stale)
+        stale.emplace(row.entry->lid, table->staleness(row));
+    }
+  }
+  return stale;
+}
+
+void check_stale(Inspection& inspection, const std::string& lid) {
+  const auto stale = inspection.files.once("", [&] { return find_stale(inspection); });
+  for (auto [each, end] = stale->equal_range(lid); each != end; ++each)
+    inspection.warning(each->second);
+}
+
+Error missing_string(const AuthoredText& text, const std::string& language) {
+  return {ErrorCode::not_found, text.file, text.lid_place(),
+          fmt::format(R"(the string "{}" is missing from {}{})", text.lid, strings_file(language),
+                      text.text ? "" : ", and there is no text to show instead")};
+}
+
+// A language that translates no caption is taken to leave them as they are.
+void check_caption_strings(Inspection& inspection, const TextCatalog& catalog) {
+  for (const auto& [language, strings] : inspection.languages) {
+    std::vector<const CatalogEntry*> missing;
+    bool translates_some = false;
+    for (const CatalogEntry& entry : catalog.entries) {
+      if (entry.kind != AuthoredText::Kind::caption || !entry.is_needed_in(language)) continue;
+      const bool is_translated = strings.find(entry.lid) != nullptr;
+      translates_some |= is_translated;
+      if (!is_translated) missing.push_back(&entry);
+    }
+    if (!translates_some || strings.is_pseudo) continue;
+    for (const CatalogEntry* entry : missing) inspection.warning(missing_string(*entry, language));
   }
 }
 
+}  // namespace
+
+void check_translations(Inspection& inspection, const std::vector<AuthoredText>& texts) {
+  for (const auto& [language, strings] : inspection.languages) {
+    if (strings.is_pseudo) continue;
+    const bool authored = serves(inspection.project.language, language);
+    for (AuthoredText each : texts) {
+      const Character* character = each.kind == AuthoredText::Kind::speaker
+                                       ? inspection.project.character(each.speaker)
+                                       : nullptr;
+      if (character && !character->name.empty()) each.text = character->name;
+      if (auto stale = stale_copy(strings, each)) inspection.warning(std::move(*stale));
+      if ((authored && each.text) || strings.find(each.lid)) continue;
+      inspection.warning(missing_string(each, language));
+    }
+  }
+  // That reads the whole project, which is too much for each edit of one scene.
+  if (!inspection.deep) return;
+  for (const AuthoredText& each : texts) check_stale(inspection, each.lid);
+}
+
 void check_unused_strings(Inspection& inspection) {
-  const auto texts = texts_of_project(inspection.files);
-  if (!texts) return;
-  const std::string& only = inspection.options.language;
-  const auto all = list_stems(inspection.files, "strings", ".json");
-  for (const std::string& language : only.empty() ? all : matching_languages(only, all)) {
+  const auto catalog = catalog_of(inspection.files);
+  std::vector<AuthoredText> cast;
+  std::ranges::copy_if(catalog->texts, std::back_inserter(cast), [](const AuthoredText& text) {
+    return text.kind == AuthoredText::Kind::cast && !text.lid.empty();
+  });
+  check_translations(inspection, cast);
+  check_caption_strings(inspection, *catalog);
+  for (const CatalogEntry& entry : catalog->entries) check_stale(inspection, entry.lid);
+  for (const Error& conflict : catalog->conflicts) inspection.warning(conflict);
+  if (!catalog->all_lids_known()) return;
+  for (const std::string& language : checked_files(inspection)) {
     const std::string file = strings_file(language);
     const auto json = read_json(inspection.files, file);
     if (!json) continue;
-    for (const std::string& key : unused_strings(*json, *texts)) {
+    for (const std::string& key : catalog->unused_strings(*json)) {
       inspection.warning({ErrorCode::invalid, file, key,
-                          "this string is unused: no scene or cutscene has it as a lid"});
+                          key.starts_with("captions.")
+                              ? "this string is unused: no clip has a caption at that time"
+                              : "this string is unused: no scene or cutscene has it as a lid"});
     }
   }
 }

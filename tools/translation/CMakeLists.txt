@@ -1,2 +1,2 @@
 add_subdirectory(exchange)
-flipbook_part(translation USES exchange write)
+flipbook_part(translation USES exchange units write)

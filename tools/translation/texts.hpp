@@ -1,43 +1,63 @@
-// The texts that a project gives for translation, and the files that translate them.
+// The texts of one scene or cutscene, in the order in which a player meets them.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
-#include "formats/strings.hpp"
+#include "formats/write/json_editor.hpp"
 
 namespace flipbook::core {
 
 struct AuthoredText {
-  std::string lid;
+  enum class Kind {
+    words,        // of a text track, a line, an option or a value
+    plain_value,  // a value that is only a string, and so has no place for a lid
+    speaker,
+    cast,
+    caption,
+    hint,
+  };
+
+  Kind kind = Kind::words;
+  std::string lid;  // empty until it is given one
   std::optional<std::string> text;
   std::string file;
-  std::string place;  // of the lid
+  JsonPath path;        // of the object that holds it
+  std::string speaker;  // who says it, as the line names them; or whose name it is
+  std::string note;     // for its translator
+  bool markup = false;
+
+  const char* text_field() const;
+  const char* lid_field() const { return kind == Kind::speaker ? "speakerLid" : "lid"; }
+  std::string lid_place() const;  // "steps[2].lid"
+  bool needs_lid() const;         // it has none, and has words and a place for one
 };
 
-// Of one scene or cutscene, in the file's order. It need only be JSON, not valid.
+// A scene, cutscene or clip that another plays.
+struct StoryLink {
+  std::string target;   // a file, or a clip's folder
+  bool queued = false;  // it waits until what is playing has ended
+};
+
+using StoryBeat = std::variant<AuthoredText, StoryLink>;
+
+// The time in its source video, in milliseconds, at which the clip of this id starts.
+using ClipStart = std::function<double(const std::string& id)>;
+
+// The document need only be JSON, not valid. It is a cutscene if it has steps.
+std::vector<StoryBeat> beats_of(const Json& document, const std::string& file,
+                                const ClipStart& clip_start = {});
+
+// Those of its texts that have a lid.
 std::vector<AuthoredText> texts_of(const Json& document, const std::string& file);
-// Of every scene and cutscene. It fails when one cannot be read, since its lids would seem unused.
-Result<std::vector<AuthoredText>> texts_of_project(const FileSource& files);
 
-// The keys of a strings file that are none of these lids, and mean nothing to the player either.
-std::vector<std::string> unused_strings(const Json& strings,
-                                        const std::vector<AuthoredText>& texts);
+// Nothing but spaces, of any width, and line ends.
+bool is_blank(std::string_view text);
+bool has_letter(std::string_view text);  // all that is not ASCII counts
 
-// A warning when the project's own language has a copy of `text` that has come to differ from it.
-std::optional<Error> stale_copy(const Strings& strings, const AuthoredText& text);
-
-struct StringsUpdate {
-  std::string file;
-  std::string content;
-  int added = 0;
-  int untranslated = 0;  // those added included
-  std::vector<Error> warnings;
-};
-
-// The strings file of a language, with an entry for each lid that it lacks: the authored text in
-// the project's own language, else "". All that the file holds is kept, comments and layout too.
-Result<StringsUpdate> update_strings(const FileSource& files, const std::string& spelling);
+std::string in_quotes(std::string_view text);  // on one line, for a message
 
 }  // namespace flipbook::core

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "tests/player/cutscene/random_script.hpp"
+#include "tools/translation/assign_lids.hpp"
 
 using namespace flipbook::test;
 
@@ -226,7 +227,7 @@ TEST_CASE("through any patches each lasting token fires once") {
 }
 
 TEST_CASE("a snapshot opens in any script and is the same game in one that only looks different") {
-  for (unsigned seed = 0; seed < 150; ++seed) {
+  for (unsigned seed = 0; seed < 200; ++seed) {
     RandomScript random(seed);
     const auto files = random.project(false);
     const std::string text = random.text;
@@ -251,6 +252,13 @@ TEST_CASE("a snapshot opens in any script and is the same game in one that only 
     std::string shifted = text;
     shifted.insert(text.find(R"("steps": [)") + 10, R"({"type": "label", "name": "new"}, )");
     files->put("cutscenes/x.json", shifted);
+    if (seed % 2 == 1) {
+      // Nor do lids, though they change every line.
+      files->put("cutscenes/x.json", text);
+      const auto assigned = assign_lids(*files, read_text_catalog(*files));
+      REQUIRE_OK(assigned);
+      for (const AssignedFile& file : *assigned) files->put(file.change.path, file.change.content);
+    }
     REQUIRE_OK(twin.engine.restore(saved));
     take_turns(20, {&first, &twin});
     REQUIRE(twin.heard() == first.heard());

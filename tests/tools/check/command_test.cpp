@@ -1,7 +1,5 @@
 // `sceneplay check` and `sceneplay strings`, as a user runs them.
-#include "player/platform/disk.hpp"
 #include "tests/support/folder.hpp"
-#include "tools/translation/texts.hpp"
 
 namespace flipbook::test {
 
@@ -58,12 +56,45 @@ TEST_CASE_METHOD(ProjectFolder, "strings adds what is new and keeps translations
              has_text(R"("dusk" is missing from strings/de.json)"));
 
   root.write("strings/en.json", R"({"dusk": "Evening", "dawn": "Dawn"})");
-  const auto update = core::update_strings(core::DiskSource(root.path()), "en");
-  REQUIRE_OK(update);
-  REQUIRE(update->warnings.size() == 1);
-  CHECK(describe(update->warnings[0]) ==
-        "strings/en.json: dusk: this copy differs from the text in scenes/a.json, which is the one "
-        "that shows");
+  CHECK_THAT(sceneplay(0, {"strings", "en"}),
+             has_text("strings/en.json: dusk: this copy differs from the text in scenes/a.json"));
+  CHECK_THAT(sceneplay(2, {"strings", "pseudo"}), has_text("--lang pseudo"));
+
+  root.write("strings/fr.json", R"({"title": "Abend)");
+  sceneplay(1, {"strings", "it", "fr"});
+  std::error_code unknown;
+  CHECK_FALSE(core::fs::exists(root / "strings/it.json", unknown));
+}
+
+TEST_CASE_METHOD(ProjectFolder,
+                 "strings takes a line to a translator and back, until it is stale") {
+  const auto write_line = [&](const std::string& fields) {
+    root.write("cutscenes/a.json", R"({"steps": [{"type": "say", )" + fields + "}]}");
+  };
+  write_line(R"("text": "Halt")");
+  CHECK_THAT(sceneplay(0, {"strings", "de", "--export", "de.csv"}),
+             has_text("lacks 1 text with no lid; run sceneplay strings --assign"));
+  CHECK(sceneplay(0, {"strings", "--assign"}) == "cutscenes/a.json: 1 lid assigned\n");
+
+  const std::string work = "id,source,translation\na.halt,Halt,Stopp\n";
+  root.write("de.csv", work);
+  CHECK_THAT(sceneplay(1, {"strings", "de", "--export", "de.csv"}), has_text("import it first"));
+  CHECK(sceneplay(0, {"strings", "de", "--import", "de.csv"}) ==
+        "strings/de.json: 1 imported, 1 to translate\n");
+
+  write_line(R"("text": "Go", "lid": "a.halt")");
+  const std::string stale = R"(this translation is stale: "Halt" has become "Go")";
+  CHECK_THAT(sceneplay(0, {"strings"}), has_text("strings/de.json: a.halt: " + stale));
+  sceneplay(0, {"strings", "de", "--export", "de.po"});
+  CHECK_THAT(read_text(root / "de.po"), has_text("#, fuzzy") && has_text("#| msgid \"Halt\""));
+  CHECK_THAT(sceneplay(1, {"strings", "de", "--accept", "a.hatl"}), has_text("did you mean"));
+  CHECK(sceneplay(0, {"strings", "de", "--accept", "--json"}) ==
+        "[{\"file\":\"strings/de.json\",\"accepted\":1,\"untranslated\":0}]\n");
+
+  // The strings are newer than the translator's file, so it may only be out of date.
+  root.write("strings/de.json", R"({"a.halt": "Los"})");
+  CHECK_THAT(sceneplay(0, {"strings", "de", "--export", "de.csv"}), has_text("kept as de.old.csv"));
+  CHECK(read_text(root / "de.old.csv") == work);
 }
 
 }  // namespace flipbook::test

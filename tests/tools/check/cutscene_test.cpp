@@ -1,6 +1,5 @@
 // The rules for cutscenes and triggers.
 #include "tests/tools/check/checked.hpp"
-#include "tools/translation/texts.hpp"
 
 using namespace flipbook::test;
 
@@ -167,11 +166,6 @@ TEST_CASE_METHOD(CheckedScript, "a cutscene and a scene that always queue each o
 TEST_CASE_METHOD(CheckedScript, "lines, names and options are translated and can be drawn") {
   put_steps(R"({"type": "choice", "speaker": "Ash", "speakerLid": "who", "text": "Well?",
                 "lid": "ask", "options": [{"text": "Yes", "lid": "yes"}]})");
-  const auto update = flipbook::core::update_strings(*files, "en");
-  REQUIRE_OK(update);
-  CHECK(update->content ==
-        "{\n  \"who\": \"Ash\",\n  \"ask\": \"Well?\",\n  \"yes\": \"Yes\"\n}\n");
-
   put("strings/de.json", R"({"who": "Esche", "ask": "Nun?", "yes": "Ja"})");
   finds_nothing();
   put("strings/de.json", R"({"who": "Esche", "ask": "Nun?"})");

@@ -1,6 +1,5 @@
 // The rules that run for each language, and the strings files that serve them.
 #include "tests/tools/check/checked.hpp"
-#include "tools/translation/texts.hpp"
 
 namespace flipbook::test {
 namespace {
@@ -37,6 +36,34 @@ TEST_CASE_METHOD(Titled, "an unused string is found") {
   put("strings/de.json",
       R"({"title": "Abend", "flipbook.skip": "Weiter", "x-note": "", "old": "Alt"})");
   finds_only("warning: strings/de.json: old: ", "unused");
+}
+
+TEST_CASE_METHOD(Titled, "a translation whose source has changed is named") {
+  put("strings/de.json", R"({"title": "Abend"})");
+  put("strings/sources/de.json", R"({"title": {"source": "Dusk", "translation": "Abend"}})");
+  finds_nothing();
+  put("strings/sources/de.json", R"({"title": {"source": "Eve", "translation": "Abend"}})");
+  finds_only("warning: strings/de.json: title: ", R"(stale: "Eve" has become "Dusk" in scenes/a)");
+  put("strings/sources/de.json", R"({"title": "Eve"})");
+  finds_only("error: strings/sources/de.json: title: ", "a record needs");
+}
+
+TEST_CASE_METHOD(Checked, "the cast's names and clips' captions are strings too") {
+  put("flipbook.json", R"({"cast": {"guard": {"lid": "guard"}}})");
+  put_clip("c", R"("fps": 10, "captions": {"en": [{"in": 0, "out": 400, "text": "Oh"},
+                                                  {"in": 500, "out": 900, "text": "No"}]})");
+  put("strings/de.json", "{}");
+  finds_only("warning: flipbook.json: cast.guard.lid: ", R"("guard" is missing)");
+  put("strings/de.json", R"({"guard": "Wache", "captions.c.0": "Ach"})");
+  finds_only("warning: clips/c/clip.json: captions.en[1]: ", R"("captions.c.500" is missing)");
+  put("strings/de.json", R"({"guard": "Wache", "captions.c.1": "Ach"})");
+  finds_only("warning: strings/de.json: captions.c.1: ", "unused");
+}
+
+TEST_CASE_METHOD(Checked, "a lid that has two texts is found") {
+  put_tracks(
+      R"({"kind": "text", "text": "A", "lid": "x"}, {"kind": "text", "text": "B", "lid": "x"})");
+  finds_only("warning: scenes/a.json: tracks[1].lid: ", "has another text in scenes/a.json");
 }
 
 TEST_CASE_METHOD(Titled, "a missing glyph is named") {
@@ -94,37 +121,6 @@ TEST_CASE_METHOD(Checked, "a caption needs a second for 25 characters") {
   finds_nothing();
   put_tracks(R"({"id": "shot", "clip": "c", "speed": 2}, {"kind": "text", "captions": "shot"})");
   finds_only("warning: scenes/a.json: tracks[1]: at speed 2", "shows for 400 ms");
-}
-
-TEST_CASE_METHOD(Titled,
-                 "a new strings file has the authored text only in the project's language") {
-  CHECK(core::update_strings(*files, "en")->content == "{\n  \"title\": \"Dusk\"\n}\n");
-  const auto german = core::update_strings(*files, "de");
-  CHECK(german->file == "strings/de.json");
-  CHECK(german->content == "{\n  \"title\": \"\"\n}\n");
-  CHECK(german->untranslated == 1);
-}
-
-TEST_CASE_METHOD(Titled, "updating strings keeps every byte that was there") {
-  const auto [before, after] = GENERATE(table<std::string, std::string>({
-      {R"({ "title" : "Abend" })", R"({ "title" : "Abend" })"},
-      {R"({"old": "}"})", "{\"old\": \"}\",\n  \"title\": \"\"\n}"},
-      {"\uFEFF{\r\n  \"old\": \"\\\"\" // } stays\r\n}\r\n/* } */",
-       "\uFEFF{\r\n  \"old\": \"\\\"\", // } stays\r\n  \"title\": \"\"\r\n}\r\n/* } */"},
-  }));
-  put("strings/pt-BR.json", before);
-  const auto update = core::update_strings(*files, "pt_br");
-  REQUIRE_OK(update);
-  CHECK(update->file == "strings/pt-BR.json");
-  CHECK(update->content == after);
-}
-
-TEST_CASE_METHOD(Titled, "strings are not updated over a file that cannot be read") {
-  const std::string broken = GENERATE("strings/de.json", "scenes/b.json");
-  put(broken, R"({"title": "Abend)");
-  const auto update = core::update_strings(*files, "de");
-  REQUIRE_FALSE(update);
-  CHECK(update.error().file == broken);
 }
 
 }  // namespace flipbook::test

@@ -1,6 +1,5 @@
 // The rules for markup, placeholders and timed lines.
 #include "tests/tools/check/checked.hpp"
-#include "tools/translation/texts.hpp"
 
 namespace flipbook::test {
 
@@ -122,15 +121,6 @@ TEST_CASE_METHOD(Checked, "a line needs time for its plain words") {
   finds_nothing();
   put_line(R"("in": 0, "out": 390)");
   finds_only("warning: scenes/a.json: tracks[0].lines[0]: ", "shows for 390 ms, and needs 400");
-}
-
-TEST_CASE_METHOD(Checked, "strings are listed for lines and values, in groups and masks too") {
-  put_tracks(R"({"kind": "group", "mask": {"kind": "text", "lines": [{"in": 0, "lid": "line"}]},
-    "tracks": [{"kind": "scene", "scene": "b",
-                "values": {"lid": "plain", "markers": {"text": "Al", "lid": "value"}}}]})");
-  const auto update = core::update_strings(*files, "de");
-  REQUIRE(update);
-  CHECK(update->content == "{\n  \"line\": \"\",\n  \"value\": \"\"\n}\n");
 }
 
 }  // namespace flipbook::test
