@@ -10,6 +10,8 @@
 namespace flipbook::core {
 namespace {
 
+constexpr std::size_t most_calls_followed = 256;  // from one cutscene
+
 // One scene on the way through a chain, and how many of its links have been followed.
 struct ChainStep {
   std::string file;
@@ -31,7 +33,9 @@ void add_link(Links& links, const std::string& token, std::string place, const P
 // The tokens that reach a scene from those that it nests, at the first track that could bring each.
 void add_nested_links(Links& links, const SceneView& view, const Project& project) {
   std::set<const Command*> fired;
-  for (const TimedCommand& cue : view.timeline.cues) fired.insert(cue.command.get());
+  for (const TimedCommand& cue : view.timeline.cues) {
+    if (cue.is_certain()) fired.insert(cue.command.get());
+  }
   std::set<const Timeline*> seen;
   for (const PlacedTrack& placed : view.tracks) {
     const auto* nest = placed.layer_as<SceneLayer>();
@@ -41,6 +45,30 @@ void add_nested_links(Links& links, const SceneView& view, const Project& projec
         add_link(links, cue.command->text, (placed.place / "scene").path, project);
     }
   }
+}
+
+// `via` is the place of the outermost call that leads to this cutscene, or "".
+void add_script_links(const Inspection& inspection, const Cutscene& cutscene,
+                      const std::string& via, std::set<std::string>& called, Links& links) {
+  bool is_sure = true;
+  std::string doubtful = "?";  // the place of the last step with a `when`, and so of its actions
+  for_each_step(cutscene, [&](const ScriptStep& step, const std::string& path) {
+    using enum StepType;
+    links.takes_time = links.takes_time || (step.type != token && step.type != set);
+    is_sure = is_sure &&
+              std::ranges::count(std::array{end, go_to, branch, choice, dialog}, step.type) == 0;
+    if (!is_sure || path.starts_with(doubtful)) return;
+    if (!step.when.empty()) {
+      doubtful = path;
+    } else if (step.type == token) {
+      add_link(links, step.token, via.empty() ? path + ".token" : via, inspection.project);
+    } else if (step.type == call && called.size() < most_calls_followed &&
+               called.insert(step.name).second) {
+      if (const auto callee = cutscene_in(inspection, cutscene_file(step.name)))
+        add_script_links(inspection, *callee, via.empty() ? path + ".cutscene" : via, called,
+                         links);
+    }
+  });
 }
 
 // One that was not asked about is read only for its links.
@@ -80,25 +108,19 @@ void note_links(Inspection& inspection, const SceneView& view) {
   const Timeline& timeline = view.timeline;
   Links links{.takes_time = timeline.duration > Time::zero() || timeline.end_mode == EndMode::hold};
   for (const PlacedToken& token : tokens_of(view)) {
-    if (token.time && view.times(*token.time) > timeline.duration) continue;
+    if (token.is_conditional || (token.time && view.times(*token.time) > timeline.duration))
+      continue;
     add_link(links, token.text, token.place.path, inspection.project);
   }
   add_nested_links(links, view, inspection.project);
   inspection.links[timeline.file] = std::move(links);
 }
 
-// Only the tokens before its first jump are sure to fire.
+// Only the tokens before its first jump are sure to fire, and likewise those of what it calls.
 void note_links(Inspection& inspection, const Cutscene& cutscene, const std::string& file) {
   Links links{.takes_time = false};
-  bool is_sure = true;
-  for_each_step(cutscene, [&](const ScriptStep& step, const std::string& path) {
-    using enum StepType;
-    links.takes_time = links.takes_time || step.type != token;
-    is_sure = is_sure &&
-              std::ranges::count(std::array{end, go_to, branch, choice, dialog}, step.type) == 0;
-    if (is_sure && step.type == token)
-      add_link(links, step.token, path + ".token", inspection.project);
-  });
+  std::set<std::string> called;
+  add_script_links(inspection, cutscene, "", called, links);
   inspection.links[file] = std::move(links);
 }
 

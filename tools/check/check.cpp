@@ -7,6 +7,7 @@
 #include "formats/base/paths.hpp"
 #include "formats/pack/manifest.hpp"
 #include "formats/scene_test.hpp"
+#include "formats/script/triggers.hpp"
 #include "formats/write/documents.hpp"
 #include "player/clips/clip_reader.hpp"
 #include "player/engine/targets.hpp"
@@ -118,6 +119,22 @@ void inspect_fallback_fonts(Inspection& inspection) {
   inspection.project.fonts = std::move(usable);
 }
 
+// Of the files that have been inspected, against the flags of the whole project.
+void inspect_conditions(Inspection& inspection) {
+  if (inspection.scene_loads.empty() && inspection.scripts.empty() &&
+      !inspection.options.targets.empty())
+    return;
+  const auto survey = survey_story(inspection.options);
+  const FileTest is_checked = [&](const std::string& file) {
+    return inspection.scene_loads.contains(file) || inspection.scripts.contains(file) ||
+           (file == triggers_file && inspection.options.targets.empty());
+  };
+  for (const auto& [file, expressions] : survey->expressions) {
+    if (is_checked(file)) check_expressions(inspection, expressions, file, *survey);
+  }
+  check_flags(inspection, *survey, is_checked);
+}
+
 // What belongs to no one target.
 void inspect_whole_project(Inspection& inspection) {
   const FileSource& files = inspection.files;
@@ -139,6 +156,7 @@ void inspect_whole_project(Inspection& inspection) {
   for (const std::string& name : list_stems(files, "tests", ".json"))
     inspect_test(inspection, "tests/" + name + ".json");
   check_triggers(inspection);
+  check_cast(inspection);
   check_hint_glyphs(inspection);
   check_unused_strings(inspection);
 }
@@ -186,6 +204,7 @@ CheckReport check_project(const CheckOptions& options) {
       playable.push_back(rewind);
   }
   check_chains(inspection);
+  inspect_conditions(inspection);
   if (options.targets.empty()) inspect_whole_project(inspection);
   return {inspection.take_findings(), std::move(playable)};
 }
@@ -198,7 +217,10 @@ Diagnostics check_edited_scene(const Scene& scene, const std::string& file,
   Diagnostics found;
   const auto valid = read_scene(write_scene(scene), file, found);
   inspection.add(found);
-  if (valid) inspect_scene(inspection, *valid, file);
+  if (valid) {
+    inspect_scene(inspection, *valid, file);
+    check_expressions(inspection, expressions_of(*valid->origin.json), file, {});
+  }
   check_chains(inspection);
   return inspection.take_findings();
 }

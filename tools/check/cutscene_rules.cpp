@@ -1,71 +1,16 @@
-// Cutscenes and triggers that name what is not there.
+// Cutscenes, with those that they call, and triggers that name what is not there.
+#include <algorithm>
 
 #include <fmt/core.h>
 
-#include "formats/base/names.hpp"
+#include "formats/locale.hpp"
 #include "formats/script/triggers.hpp"
 #include "player/director/performance.hpp"
+#include "player/engine/targets.hpp"
 #include "tools/check/rules.hpp"
 
 namespace flipbook::core {
 namespace {
-
-// A game may supply more, but then neither the preview nor a test could play the cutscene.
-class Cast {
- public:
-  Cast(Inspection& inspection, const Cutscene& cutscene) : inspection_(inspection) {
-    for (const auto& entry : cutscene.actors) actors_.insert(entry.first);
-    for (const auto& entry : cutscene.marks) marks_.insert(entry.first);
-    for_each_step(cutscene, [&](const ScriptStep& step, const std::string&) {
-      if (step.type == StepType::spawn) actors_.insert(step.actor);
-    });
-    std::vector<std::string> names(actors_.begin(), actors_.end());
-    actor_index_ = NameIndex(names);
-    names.insert(names.end(), marks_.begin(), marks_.end());
-    spot_index_ = NameIndex(names);
-  }
-
-  void check_actor(const std::string& name, const Place& place) {
-    if (!name.empty() && !actors_.contains(name)) report(name, place, /*may_be_mark=*/false);
-  }
-
-  void check_spot(const Spot& spot, const Place& place) {
-    if (!spot.name.empty() && !marks_.contains(spot.name) && !actors_.contains(spot.name))
-      report(spot.name, place, /*may_be_mark=*/true);
-  }
-
- private:
-  void report(const std::string& name, const Place& place, bool may_be_mark) {
-    std::string advice = (may_be_mark ? spot_index_ : actor_index_).did_you_mean(name);
-    if (advice.empty()) {
-      advice = fmt::format(R"(; if the game supplies it, give it a stand-in under "{}")",
-                           may_be_mark ? "marks" : "actors");
-    }
-    inspection_.error(place.fault(
-        fmt::format(R"(unknown {} "{}"{})", may_be_mark ? "mark or actor" : "actor", name, advice),
-        ErrorCode::not_found));
-  }
-
-  Inspection& inspection_;
-  std::set<std::string> actors_, marks_;
-  NameIndex actor_index_, spot_index_;
-};
-
-void check_names(Inspection& inspection, const Cutscene& cutscene, const std::string& file) {
-  Cast cast(inspection, cutscene);
-  for (const auto& [name, stand_in] : cutscene.actors) {
-    if (stand_in.at) cast.check_spot(*stand_in.at, {file, fmt::format("actors.{}.at", name)});
-  }
-  for_each_step(cutscene, [&](const ScriptStep& step, const std::string& path) {
-    const Place place{file, path};
-    const bool puts = step.type == StepType::place || step.type == StepType::spawn;
-    cast.check_actor(step.actor, place / "actor");
-    cast.check_actor(step.follow, place / "follow");
-    if (step.to) cast.check_spot(*step.to, place / (puts ? "at" : "to"));
-    for (std::size_t i = 0; i < step.path.size(); ++i)
-      cast.check_spot(step.path[i], place / fmt::format("path[{}]", i));
-  });
-}
 
 void check_script_paths(Inspection& inspection, const Cutscene& cutscene, const std::string& file) {
   inspection.check_case(cutscene.backdrop, {file, "backdrop"});
@@ -82,41 +27,135 @@ void check_script_paths(Inspection& inspection, const Cutscene& cutscene, const 
       check_sound(inspection, step.voice);
     if (step.type == StepType::token) check_token(inspection, {step.token, place / "token"}, false);
     if (plays_scene(step.type)) check_script_id(inspection, step.name, "scene", place / "scene");
+    if (step.type == StepType::call)
+      check_script_id(inspection, step.name, "cutscene", place / "cutscene");
+    if (step.type == StepType::say || step.type == StepType::choice)
+      check_speaker(inspection, step, place);
     if (step.type == StepType::rewind_scene) inspection.rewinds.push_back(scene_request(step));
   });
 }
 
-void check_script_assets(Inspection& inspection, const Cutscene& cutscene,
+// Whether the resolver's refusal of a call is told better elsewhere: by the callee's own errors, or
+// at another call of the same ring.
+bool is_told_elsewhere(Inspection& inspection, const Error& refusal) {
+  if (!refusal.place.ends_with(".cutscene") || refusal.code == ErrorCode::limit) return false;
+  if (refusal.message.find("call itself") == std::string::npos) return true;
+  const auto survey = survey_story(inspection.options);
+  const std::set<std::string> callers = survey->all_callers(refusal.file);
+  for (const std::string& member : survey->all_callees(refusal.file)) {
+    if (callers.contains(member)) return !inspection.met_on_paths.emplace(member, "ring").second;
+  }
+  return false;
+}
+
+// False when a call is refused.
+bool check_script_assets(Inspection& inspection, const Cutscene& cutscene,
                          const std::string& file) {
   check_script_paths(inspection, cutscene, file);
   ScriptResolver resolver(inspection.resolve_context(), file);
   const auto script = resolver.resolve(cutscene, "", /*stand_ins=*/true);
-  // The rule for strings says this for every language.
+  // The rule for strings says this for every language, and that for the cast makes it an error.
   std::erase_if(resolver.diagnostics.warnings, [](const Error& each) {
-    return each.place.ends_with(".lid") || each.place.ends_with(".speakerLid");
+    return each.place.ends_with(".lid") || each.place.ends_with(".speakerLid") ||
+           each.place.ends_with(".mood");
+  });
+  std::erase_if(resolver.diagnostics.errors, [&](const Error& each) {
+    const bool is_callees =
+        each.file != file && without_locale(each.file).starts_with("cutscenes/");
+    return each.place.ends_with(".cutscene") ? is_told_elsewhere(inspection, each) : is_callees;
   });
   inspection.add(resolver.diagnostics);
   check_assets(inspection, script->timeline);
+  return script->is_whole;
+}
+
+// All but its paths, once.
+ScriptStanding& inspect_script(Inspection& inspection, const std::string& file) {
+  const auto [entry, is_new] = inspection.scripts.try_emplace(file);
+  ScriptStanding& standing = entry->second;
+  if (!is_new || !file_exists(inspection.files, file)) return standing;  // which its call says
+  Diagnostics found;
+  const auto cutscene = read_cutscene(inspection.files, file, found);
+  inspection.add(found);
+  if (!cutscene) return standing;
+
+  const std::size_t errors_before = inspection.error_count();
+  standing.skippable = cutscene->skippable;
+  standing.borrows_names = check_stage_names(inspection, *cutscene, file);
+  const bool is_whole = check_script_assets(inspection, *cutscene, file);
+  check_flow(inspection, *cutscene, file);
+  standing.loads = is_whole && inspection.error_count() == errors_before;
+  note_links(inspection, *cutscene, file);
+  check_dialogue_glyphs(inspection, *cutscene, file);
+  check_translations(inspection, texts_of(*cutscene->origin.json, file));
+  standing.is_sound = standing.loads && inspection.error_count() == errors_before;
+  return standing;
+}
+
+// Whether it is only ever called, and reads a flag that one of its callers sets.
+bool takes_flags_from_callers(const StorySurvey& survey, const std::string& file) {
+  const std::set<std::string> callers = survey.all_callers(file);
+  if (callers.empty() || survey.started.contains(std::string(without_locale(file)))) return false;
+  std::set<std::string> readers = survey.all_callees(file);
+  readers.emplace(without_locale(file));
+  return std::ranges::any_of(survey.flags, [&](const auto& entry) {
+    const FlagUse& use = entry.second;
+    return std::ranges::any_of(use.set_in,
+                               [&](auto& setter) { return callers.contains(setter); }) &&
+           std::ranges::any_of(use.reads, [&](auto& read) { return readers.contains(read.file); });
+  });
+}
+
+// A callee's paths come before its callers', so that a fault of its own is told as its own.
+bool inspect_with_callees(Inspection& inspection, const StorySurvey& survey,
+                          const std::string& file) {
+  if (const auto known = inspection.scripts.find(file);
+      known != inspection.scripts.end() && known->second.is_walked)
+    return known->second.is_sound;
+  std::multimap<std::size_t, std::string> by_reach;
+  for (const std::string& callee : survey.all_callees(file))
+    by_reach.emplace(survey.all_callees(callee).size(), callee);
+  by_reach.emplace(SIZE_MAX, file);
+  for (const auto& [reach, named] : by_reach) {
+    const std::string own = inspection.locale.file(named);
+    ScriptStanding& standing = inspect_script(inspection, own);
+    if (std::exchange(standing.is_walked, true)) continue;
+    bool tries_skips = standing.skippable;
+    for (const std::string& callee : survey.all_callees(own)) {
+      const ScriptStanding& its = inspect_script(inspection, inspection.locale.file(callee));
+      standing.loads = standing.loads && its.loads;
+      tries_skips = tries_skips && !its.skips_badly;
+    }
+    // After any error so far, every path would only fail at it again.
+    const bool plays = standing.loads && !standing.borrows_names;
+    const PathVerdict verdict =
+        plays ? check_paths(inspection, own, {tries_skips, !takes_flags_from_callers(survey, own)})
+              : PathVerdict{.passes = false};
+    standing.is_sound = standing.is_sound && verdict.passes;
+    standing.skips_badly = verdict.skips_badly;
+  }
+  return inspection.scripts[inspection.locale.file(file)].is_sound;
 }
 
 }  // namespace
 
-bool check_cutscene(Inspection& inspection, const std::string& file) {
-  Diagnostics found;
-  const auto cutscene = read_cutscene(inspection.files, file, found);
-  inspection.add(found);
-  if (!cutscene) return false;
+std::shared_ptr<const Cutscene> cutscene_in(const Inspection& inspection, const std::string& file) {
+  const auto read = inspection.files.once(file, [&] {
+    Diagnostics ignored;
+    return read_cutscene(inspection.files, inspection.locale.file(file), ignored);
+  });
+  return *read ? std::shared_ptr<const Cutscene>(read, &**read) : nullptr;
+}
 
-  const std::size_t errors_before = inspection.error_count();
-  check_names(inspection, *cutscene, file);
-  check_script_assets(inspection, *cutscene, file);
-  check_flow(inspection, *cutscene, file);
-  // After any of those errors, every path would only fail at it again.
-  if (inspection.error_count() == errors_before) check_paths(inspection, *cutscene, file);
-  note_links(inspection, *cutscene, file);
-  check_dialogue_glyphs(inspection, *cutscene, file);
-  check_translations(inspection, texts_of(*cutscene->origin.json, file));
-  return inspection.error_count() == errors_before;
+bool check_cutscene(Inspection& inspection, const std::string& file) {
+  const auto survey = survey_story(inspection.options);
+  const bool is_sound = inspect_with_callees(inspection, *survey, file);
+  // What depends on its callers can be tried only through them.
+  if (inspection.scripts[file].borrows_names || takes_flags_from_callers(*survey, file)) {
+    for (const std::string& caller : survey->all_callers(file))
+      inspect_with_callees(inspection, *survey, caller);
+  }
+  return is_sound;
 }
 
 void check_triggers(Inspection& inspection) {

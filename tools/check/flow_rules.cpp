@@ -14,9 +14,23 @@ using FlowGraph = std::vector<std::vector<std::size_t>>;
 
 bool may_take_time(const ScriptStep& step) {
   using enum StepType;
-  constexpr std::array instant{label, go_to, branch, token, place, spawn, despawn, face, animate};
+  constexpr std::array instant{label, go_to, branch,  set,  call,   token,
+                               place, spawn, despawn, face, animate};
   return std::ranges::count(instant, step.type) == 0 && !step.parallel &&
          step.duration != Time::zero();
+}
+
+// A callee waits for what it has started, even in parallel.
+bool call_may_take_time(const Inspection& inspection, const ScriptStep& call) {
+  const std::string file = cutscene_file(call.name);
+  std::set<std::string> files = survey_story(inspection.options)->all_callees(file);
+  files.insert(file);
+  return std::ranges::any_of(files, [&](const std::string& one) {
+    const auto callee = cutscene_in(inspection, one);
+    return !callee || std::ranges::any_of(callee->steps, [](const ScriptStep& step) {
+      return step.parallel || may_take_time(step);
+    });
+  });
 }
 
 class FlowMap {
@@ -99,7 +113,14 @@ void check_flow(Inspection& inspection, const Cutscene& cutscene, const std::str
   std::vector<std::size_t> ways_on{map.end};
   const std::vector<bool> ends = reached_from(ways_on, map.backwards);
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    if (may_take_time(steps[i])) ways_on.push_back(i);
+    const bool is_call = steps[i].type == StepType::call && !ends[i];
+    if (is_call ? call_may_take_time(inspection, steps[i]) : may_take_time(steps[i]))
+      ways_on.push_back(i);
+    if (steps[i].type == StepType::label && !steps[i].when.empty()) {
+      inspection.warning(
+          {ErrorCode::invalid, file, fmt::format("steps[{}].when", i),
+           "it has no effect on a label; put it on the jump, or on the steps that follow"});
+    }
   }
   const std::vector<bool> gets_on = reached_from(ways_on, map.backwards);
 

@@ -30,6 +30,7 @@ Inspection::Inspection(CheckOptions check_options, bool decodes)
   Diagnostics found;
   project = read_project(files, found).value_or(Project());
   add(found);
+  locale = Locale(files, options.language, project.language);
 
   std::vector<std::string> names{options.language};
   if (language_tag(options.language).empty()) {

@@ -18,6 +18,16 @@ struct Links {
   bool takes_time = true;
 };
 
+// How far a cutscene has been checked.
+struct ScriptStanding {
+  bool loads = false;
+  bool is_sound = false;  // it has no error, and plays without a caller
+  bool skippable = true;
+  bool borrows_names = false;  // actors or marks, from those that call it
+  bool is_walked = false;      // along its paths
+  bool skips_badly = false;
+};
+
 class Inspection {
  public:
   // Reads flipbook.json and the strings. Without `decodes`, no frame or sound is read through.
@@ -48,11 +58,16 @@ class Inspection {
   const bool deep;
   Rehearser rehearser{options.files, options.language};  // one, since cutscenes share scenes
   Project project;
-  std::map<std::string, Strings> languages;  // those to check, each with all that serves it
-  std::map<std::string, float> sound_peaks;  // of those read through; 1 is full scale
-  std::map<std::string, Links> links;        // by file
-  std::map<std::string, bool> scene_loads;   // by file, of those inspected
-  std::vector<Request> rewinds;              // that tokens ask for
+  Locale locale;
+  std::map<std::string, Strings> languages;       // those to check, each with all that serves it
+  std::map<std::string, float> sound_peaks;       // of those read through; 1 is full scale
+  std::map<std::string, Links> links;             // by file
+  std::map<std::string, bool> scene_loads;        // by file, of those inspected
+  std::vector<Request> rewinds;                   // that tokens ask for
+  std::map<std::string, ScriptStanding> scripts;  // by file, of those inspected
+  std::set<std::string> cast_seen;
+  // Each fault is told for the first path that meets it, from whichever cutscene.
+  std::set<std::pair<std::string, std::string>> met_on_paths;  // by file and place
 
  private:
   Diagnostics findings_;

@@ -7,7 +7,6 @@
 
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
-#include "formats/script/triggers.hpp"
 #include "player/timeline/resolve_wording.hpp"
 #include "tools/check/rules.hpp"
 #include "tools/translation/markup_match.hpp"
@@ -28,33 +27,13 @@ NameSet names_in(const Markup& markup) {
   return names;
 }
 
-void collect_flags(const Json& json, NameSet& flags) {
-  const auto token = json.string() ? parse_token(*json.string()) : Error();
-  if (token && !token->args.empty() &&
-      (equal_ignoring_case(token->verb, "SETFLAG") ||
-       equal_ignoring_case(token->verb, "CLEARFLAG")))
-    flags.insert(token->args[0]);
-  for (const Json& item : json.items()) collect_flags(item, flags);
-  for (const auto& [key, value] : json.fields()) {
-    if (value.string() && (key == "flag" || key == "if")) flags.insert(*value.string());
-    if (key == "flags") {
-      for (const auto& entry : value.fields()) flags.insert(entry.first);
-    }
-    collect_flags(value, flags);
-  }
-}
-
 // Those that any scene, cutscene, trigger or test sets or asks about.
-std::shared_ptr<const NameSet> flags_of_project(const FileSource& files) {
-  return files.once("", [&] {
-    std::vector<std::string> paths{triggers_file};
-    for (const char* folder : {"scenes", "cutscenes", "tests"}) {
-      for (const std::string& id : list_stems(files, folder, ".json"))
-        paths.push_back(fmt::format("{}/{}.json", folder, id));
-    }
+std::shared_ptr<const NameSet> flags_of_project(const Inspection& inspection) {
+  return inspection.files.once("", [&] {
     NameSet flags;
-    for (const std::string& path : paths) {
-      if (const auto json = read_json(files, path)) collect_flags(*json, flags);
+    const auto survey = survey_story(inspection.options);
+    for (const auto& [name, use] : survey->flags) {
+      if (use.is_named_as_flag) flags.insert(name);
     }
     return flags;
   });
@@ -261,7 +240,7 @@ Wording Proofreader::wording_of(const WrittenText& written, const Translator::Wo
 void Proofreader::check_names(const WrittenText& written, const Wording& wording,
                               const Giving& giving, const Place& place) {
   if (wording.placeholders.empty() || has_broken_plural(wording)) return;
-  const auto flags = flags_of_project(inspection_.files);
+  const auto flags = flags_of_project(inspection_);
   for (const std::string& name : names_in(wording)) {
     if (giving.values.contains(name)) continue;
     const bool is_flag = flags->contains(name);

@@ -10,21 +10,24 @@ class Spectator {
 
   Rehearsal watch(const Target& cutscene) {
     engine_.direct([&](Director& director) {
-      director.flags = plan_.flags;
+      begin_from(plan_.outset, director);
+      if (plan_.transcript) plan_.transcript->follow(director);
       director.halt_at_repeat = director.plays_one = true;
       director.play({cutscene});
     });
     std::ignore = engine_.update({}, {});
-    for (int turn = 0; take_notes(); ++turn) {
+    for (std::size_t turn = 0; take_notes(); ++turn) {
       const ScriptRunner& runner = director_.performing()->runner;
-      if (turn == max_rehearsal_turns || runner.state().skipped_steps > max_skipped_steps)
+      if (turn == max_rehearsal_turns || runner.state().skipped_steps > max_skipped_steps ||
+          (plan_.gives_up && plan_.gives_up(turn)))
         notes_.stop = Rehearsal::Stop::endless;
       if (notes_.stop != Rehearsal::Stop::ended) break;
       engine_.direct([&](Director& director) { take_turn(director, runner); });
     }
     if (director_.cutscene()) notes_.stage = director_.cutscene()->runner.state().stage;
     for (auto& [name, actor] : notes_.stage.actors) actor.animation_start = actor.emote_start = {};
-    notes_.flags = director_.flags;
+    notes_.left = outset_left_by(director_);
+    engine_.direct([](Director& director) { director.onlooker = nullptr; });
     if (const SoundSpec* music = director_.soundtrack.music()) notes_.music = music->src;
     return std::move(notes_);
   }
@@ -69,8 +72,10 @@ class Spectator {
     for (const std::uint32_t option : open->offered)
       offered.push_back(static_cast<int>(option) + 1);
     const std::size_t turn = notes_.answers.size();
+    const std::string& file =
+        director_.performing()->runner.script().scope_of(*open->instruction).file;
     const int wanted = turn < plan_.answers.size() ? plan_.answers[turn]
-                       : plan_.improvise ? plan_.improvise(open->instruction->place, offered)
+                       : plan_.improvise ? plan_.improvise(file, open->instruction->place, offered)
                                          : 0;
     const auto found = std::ranges::find(offered, wanted);
     if (found != offered.end())

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "player/engine/engine.hpp"
+#include "tools/check/outset.hpp"
+#include "tools/check/transcript.hpp"
 
 namespace flipbook::core {
 
 struct RehearsalPlan {
-  Flags flags;  // at the start
+  Outset outset;
   // For each choice in turn, the option to take: its place in the file, from 1. A choice that a
   // skip answers has its turn too, but takes its skipBranch.
   std::vector<int> answers;
@@ -15,14 +17,18 @@ struct RehearsalPlan {
   // Closes each line as it opens. Else it lets all that runs come to rest first, as a skip does.
   bool hasty = false;
   // Once `answers` have run out: gives one of the options that the choice at `place` offers, or 0.
-  std::function<int(const std::string& place, const std::vector<int>& offered)> improvise;
+  std::function<int(const std::string& file, const std::string& place,
+                    const std::vector<int>& offered)>
+      improvise;
+  Transcript* transcript = nullptr;
+  std::function<bool(std::size_t turns)> gives_up;  // sooner than at max_rehearsal_turns
 };
 
 struct Rehearsal {
   enum class Stop {
     ended,    // see `reason`
     asks,     // at a choice that the plan has no answer for, or a wrong one
-    endless,  // it has come round, has taken max_rehearsal_turns, or a skip has given up
+    endless,  // it has come round, has taken max_rehearsal_turns, or the plan or a skip gave up
   };
 
   Stop stop = Stop::ended;
@@ -32,13 +38,13 @@ struct Rehearsal {
   std::string place;         // of that choice
 
   StageState stage;  // without the times at which animations and emotes began
-  Flags flags;
+  Outset left;
   std::string music;
   std::vector<std::string> tokens;  // those that are not cosmetic, in order
   std::vector<Error> errors;
 };
 
-inline constexpr int max_rehearsal_turns = 20'000;
+inline constexpr std::size_t max_rehearsal_turns = 20'000;
 
 // Each file is loaded once, so only the first rehearsal to meet a fault in it has that error. A
 // dialog step goes to the label that its skipBranch names, and a scene that holds is skipped.

@@ -4,6 +4,7 @@
 #include "player/text/box.hpp"
 #include "tools/check/inspection.hpp"
 #include "tools/check/scene_view.hpp"
+#include "tools/check/story_survey.hpp"
 #include "tools/translation/texts.hpp"
 
 namespace flipbook::core {
@@ -28,6 +29,7 @@ struct PlacedToken {
   const std::string& text;
   Place place;
   const TimePoint* time = nullptr;  // null in onEnd
+  bool is_conditional = false;      // it has a `when`, or is in a track that has
 };
 std::vector<PlacedToken> tokens_of(const SceneView& view);
 void check_token(Inspection& inspection, const PlacedToken& token, bool in_scene);
@@ -37,13 +39,39 @@ void check_script_id(Inspection& inspection, const std::string& id, std::string_
 
 // cutscene_rules.cpp
 bool check_cutscene(Inspection& inspection, const std::string& file);  // whether it will play
+// Each file is read once. Null when it cannot be, which only check_cutscene reports.
+std::shared_ptr<const Cutscene> cutscene_in(const Inspection& inspection, const std::string& file);
 void check_triggers(Inspection& inspection);
+
+// stage_name_rules.cpp
+// True when it names actors or marks that only its callers supply.
+bool check_stage_names(Inspection& inspection, const Cutscene& cutscene, const std::string& file);
 
 // flow_rules.cpp
 void check_flow(Inspection& inspection, const Cutscene& cutscene, const std::string& file);
 
 // path_rules.cpp
-void check_paths(Inspection& inspection, const Cutscene& cutscene, const std::string& file);
+struct PathVerdict {
+  bool passes = true;
+  bool skips_badly = false;
+};
+struct PathScope {
+  bool tries_skips = true;
+  bool trusts_flags = true;  // else its callers choose them, and may never choose these
+};
+PathVerdict check_paths(Inspection& inspection, const std::string& file, PathScope scope);
+
+// condition_rules.cpp. After the paths, whose faults it does not repeat.
+void check_expressions(Inspection& inspection, const std::vector<WrittenExpression>& expressions,
+                       const std::string& file, const StorySurvey& survey);
+
+// flag_rules.cpp
+using FileTest = std::function<bool(const std::string& file)>;
+void check_flags(Inspection& inspection, const StorySurvey& survey, const FileTest& is_checked);
+
+// cast_rules.cpp
+void check_cast(Inspection& inspection);
+void check_speaker(Inspection& inspection, const ScriptStep& line, const Place& place);
 
 // timing_rules.cpp
 void check_timing(Inspection& inspection, const SceneView& view);
@@ -81,6 +109,8 @@ void check_captions(Inspection& inspection, const Sequence& clip);
 void check_caption_glyphs(Inspection& inspection, const Sequence& clip);
 void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
                            const std::string& file);
+void check_name_glyphs(Inspection& inspection, const std::string& name, const std::string& lid,
+                       const Place& character);
 void check_hint_glyphs(Inspection& inspection);
 
 // string_rules.cpp

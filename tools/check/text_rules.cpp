@@ -306,9 +306,14 @@ void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
   };
   for_each_step(cutscene, [&](const ScriptStep& step, const std::string& path) {
     const Place place{file, path};
-    const auto speaker = step.speaker.empty() ? std::nullopt : std::optional(step.speaker);
-    check({.text = speaker, .lid = step.speaker_lid, .owner = place, .is_speaker = true},
-          place / "speaker");
+    const Character* character = inspection.project.character(step.speaker);
+    const std::string& name =
+        character && !character->name.empty() ? character->name : step.speaker;
+    const auto speaker = name.empty() ? std::nullopt : std::optional(name);
+    if (!character || !step.speaker_lid.empty()) {  // else check_name_glyphs has it
+      check({.text = speaker, .lid = step.speaker_lid, .owner = place, .is_speaker = true},
+            place / "speaker");
+    }
     check({step.text, step.lid, place, step.markup, /*may_pause=*/true}, place / "text",
           step.duration);
     for (std::size_t i = 0; const ChoiceOption& option : step.options) {
@@ -316,6 +321,19 @@ void check_dialogue_glyphs(Inspection& inspection, const Cutscene& cutscene,
       check({option.text, option.lid, own, step.markup}, own / "text");
     }
   });
+}
+
+void check_name_glyphs(Inspection& inspection, const std::string& name, const std::string& lid,
+                       const Place& character) {
+  auto fonts = fonts_with(inspection, {});
+  if (!fonts) return;
+  Proofreader reader(inspection, std::move(fonts));
+  for (const ShownForms& forms :
+       reader.read({.text = name, .lid = lid, .owner = character, .is_speaker = true})) {
+    const FilledText& words = forms[0].filled;
+    check_glyphs(inspection, lay_out_spoken(words.text, words.language, reader.fonts()),
+                 forms[0].what, character / "name");
+  }
 }
 
 void check_hint_glyphs(Inspection& inspection) {

@@ -69,6 +69,10 @@ void check_arguments(Inspection& inspection, const Token& token, const VerbDecla
   }
 }
 
+bool is_conditional(const PlacedTrack& placed) {
+  return !track_condition(placed.track).empty() || (placed.group && is_conditional(*placed.group));
+}
+
 }  // namespace
 
 void check_script_id(Inspection& inspection, const std::string& id, std::string_view noun,
@@ -90,7 +94,7 @@ std::vector<PlacedToken> tokens_of(const SceneView& view) {
     const auto* track = std::get_if<CueTrack>(&placed.track);
     for (std::size_t k = 0; track && k < track->cues.size(); ++k) {
       tokens.push_back({track->cues[k].token, placed.place / fmt::format("cues[{}].token", k),
-                        &track->cues[k].t});
+                        &track->cues[k].t, !track->cues[k].when.empty() || is_conditional(placed)});
     }
   }
   for (std::size_t i = 0; i < view.scene.on_end.size(); ++i)

@@ -14,7 +14,8 @@ namespace flipbook::core {
 std::vector<Error> find_scene_flashes(const CheckOptions& check, const Request& request,
                                       OffscreenCanvas& canvas);
 
-// It answers the dialogue, and plays again until it has taken every option.
+// It answers the dialogue, and plays again until it has taken every option, and each condition has
+// come out both ways.
 std::vector<Error> find_cutscene_flashes(const CheckOptions& check, const Request& request,
                                          OffscreenCanvas& canvas);
 

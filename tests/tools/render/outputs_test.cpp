@@ -100,7 +100,8 @@ TEST_CASE_METHOD(Workshop, "no output replaces or joins stills or a sheet or a c
 }
 
 TEST_CASE_METHOD(Workshop, "no output replaces a file that the project reads") {
-  write("flipbook.json", R"({"width": 16, "height": 8, "fonts": ["a.ttf"]})");
+  write("flipbook.json", R"({"width": 16, "height": 8, "fonts": ["a.ttf"],
+                             "cast": {"guard": {"portraits": {"calm": "face.png"}}}})");
   write("scenes/other.json", R"({"tracks": [{"image": ".\\art\\logo.png"}],
                                  "onEnd": ["SOUND:bell.wav|0.5"]})");
   write("scenes/broken.json", R"({"tracks": [{"image": "sky.png"},,]})");
@@ -114,6 +115,8 @@ TEST_CASE_METHOD(Workshop, "no output replaces a file that the project reads") {
   for (const std::string file :
        {"flipbook.json", "scenes/s.json", "cutscenes/talk.json", "tests/s.json"})
     refuses("sceneplay test --update --junit " + file, file);
+  picture("face.png");
+  refuses("sceneplay render s -o face.png", "flipbook.json uses");
   picture("sketch.png");
   refuses("sceneplay render drafts/loose.json -o sketch.png", "drafts/loose.json uses");
   refuses("sceneplay render s --sheet 2 -o art/logo.png", "scenes/other.json uses");

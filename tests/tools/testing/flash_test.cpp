@@ -213,6 +213,17 @@ TEST_CASE_METHOD(ProjectFolder, "flashes are found past a cutscene's dialogue, o
                "three general flashes"));
 }
 
+TEST_CASE_METHOD(ProjectFolder, "flashes are found behind a call and its condition") {
+  root.write("cutscenes/inn.json", R"({"steps": [{"type": "wait", "duration": 100},
+      {"type": "call", "cutscene": "storm", "when": "gold >= 10 and played('inn') == 2"}]})");
+  root.write("cutscenes/storm.json", R"({"steps": [{"type": "label", "name": "top"},
+      {"type": "flash", "duration": 200}, {"type": "set", "flag": "n", "to": "n + 1"},
+      {"type": "goto", "label": "top", "when": "n < 6"}]})");
+  CHECK_THAT(sceneplay(1, {"check", "inn", "--flashes"}),
+             has_text("cutscenes/storm.json: steps[1]: error: with gold=10, ") &&
+                 has_text(R"x(played("inn")=2, there are more than three general flashes)x"));
+}
+
 TEST_CASE_METHOD(ProjectFolder,
                  "every built-in preset and the rewind skin pass at their defaults") {
   root.write("flipbook.json", R"({"width": 160, "height": 90})");
