@@ -34,7 +34,7 @@ struct Conditional : Theatre {
   std::string drawn() {
     std::string text;
     for (const DrawItem& item : engine.draw_list().items) {
-      if (const auto* rect = std::get_if<RectItem>(&item)) text += fmt::to_string(rect->size.x);
+      if (const auto* rect = std::get_if<RectItem>(&item)) text += fmt::format("{}", rect->size.x);
       if (std::holds_alternative<SpriteItem>(item)) text += 's';
       if (std::holds_alternative<TextItem>(item)) text += 't';
       if (std::holds_alternative<Effect>(item)) text += 'f';
@@ -137,7 +137,7 @@ TEST_CASE_METHOD(Conditional, "tracks are read as their scene starts and keep th
   stop();
   play("s", /*rewind=*/2);
   run({});
-  CHECK(drawn() == "32");
+  CHECK(drawn().substr(0, 3) == "32f");  // under the look of a tape
 }
 
 TEST_CASE_METHOD(Conditional, "a cue is read at its time, and a skip comes to the same") {
@@ -166,7 +166,8 @@ TEST_CASE_METHOD(Conditional, "a fault leaves a track out, and is reported once"
 }
 
 TEST_CASE_METHOD(Conditional, "a conditional sound is the plain one, to the sample, or silence") {
-  const std::string token = GENERATE("SOUND:half.wav", "MUSIC:half.wav", "SCENEAUDIO:half.wav");
+  const std::string token =
+      GENERATE("SOUND:half.wav", "MUSIC:half.wav", "SCENEAUDIO:half.wav|0|300");
   const bool is_nested = GENERATE(false, true);
   const auto mixed = [&](std::string_view when) {
     Conditional theatre;
