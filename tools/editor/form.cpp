@@ -275,6 +275,30 @@ bool Form::name(std::string& value, ui::Names names, const char* none) {
   return row({known.name, known.label, [&] { return ui::choose("", value, names, none); }});
 }
 
+bool Form::condition(Expression& when) {
+  const Entry& known = entry(&when);
+  const std::shared_ptr<const Scene>& scene = bench.resolved()->scene;
+  Workbench::Mistyped& mistyped = bench.mistyped;
+  const auto is_mistyped = [&] { return mistyped.scene == scene && mistyped.place == place_; };
+  const auto type = [&] {
+    std::string text = is_mistyped() ? mistyped.text : when.source;
+    if (!ui::text_field("", text, ui::Typed::when_done, "always")) return false;
+    const bool is_blank = text.find_first_not_of(' ') == std::string::npos;
+    const Status read = assign(when, is_blank ? Expression() : parse_expression(text));
+    mistyped = {};
+    if (read) return true;
+    mistyped = {scene, place_, text, read.error().message};
+    bench.refuse(mistyped.mistake);
+    return false;
+  };
+  const bool edited = row({known.name, known.label, type});
+  if (open_ && is_mistyped()) {
+    ui::notice(ui::Icon::alert, mistyped.mistake, ui::hue::error, ui::context().small);
+    ui::mark(known.name + "/mistake");
+  }
+  return edited;
+}
+
 bool Form::length_control(Time& value) {
   double ms = to_ms(value);
   if (!ui::number("", ms, {0, to_ms(max_scene_duration), 5, "%.2f ms"})) return false;

@@ -55,6 +55,7 @@ class Form {
   const Entry& entry(const void* address) const;
 
   bool name(std::string& value, ui::Names names, const char* none = nullptr);
+  bool condition(Expression& when);  // one with a mistake is refused
   template <class Enum>
   bool choice(std::string_view field, std::string_view label, Enum& value,
               std::initializer_list<const char*> names) {

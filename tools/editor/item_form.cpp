@@ -91,6 +91,7 @@ void cue_rows(Form& form, Cue& cue, std::size_t track, std::size_t item) {
                          });
               return false;
             }});
+  form.condition(cue.when);
 }
 
 }  // namespace

@@ -57,6 +57,11 @@ class RowPainter {
       return editing::is_within(each.place, place);
     });
     if (finding != bench_.findings.end()) add_badge(ui::Icon::alert, finding->color());
+    if (!track_condition(track_).empty()) {
+      ui::mark("when",
+               {header.Max.x - px(20), middle - px(7), header.Max.x - px(6), middle + px(7)});
+      add_badge(ui::Icon::fork, ui::hue::key);
+    }
     if (audio_ && audio_->muted) add_badge(ui::Icon::muted, ui::hue::dim);
     if (lit_.kind == Grip::Kind::header) add_badge(ui::Icon::grip, ui::hue::faint);
     ui::draw_text({header.Min + px(35, 0), header.Max - px(6, 0)}, track_name(track_),
@@ -220,7 +225,12 @@ class RowPainter {
       ui::mark(fmt::format("cues[{}]", i), {centre - px(8, 8), centre + px(8, 8)});
       const auto [first, next] = std::ranges::equal_range(in_order, times_[i]);
       const float right = next == in_order.end() ? lane.Max.x : lanes_.x_of(*next) - px(12);
-      ui::draw_text({centre.x + px(14), middle - px(8), right, middle + px(8)},
+      float left = centre.x + px(14);
+      if (next - first == 1 && !cues.cues[i].when.empty() && left + px(10) < right) {
+        ui::draw_icon(ui::Icon::fork, {left + px(4), middle}, ui::hue::key, 12);
+        left += px(14);
+      }
+      ui::draw_text({left, middle - px(8), right, middle + px(8)},
                     next - first > 1 ? fmt::format("{} cues", next - first) : cues.cues[i].token,
                     ui::mixed(color_, ui::hue::text, 0.6F), ui::context().small);
     }

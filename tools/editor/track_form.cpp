@@ -25,6 +25,7 @@ class TrackForm {
       bench_.edit("Rename", [&](Scene& scene) { editing::rename_track(scene, index_, id); });
       form_.changed.clear();
     }
+    std::visit([&](auto& kind) { form_.condition(kind.when); }, track_);
     std::visit([&](auto& kind) { rows(kind); }, track_);
     form_.other_fields();
     if (!form_.changed.empty())

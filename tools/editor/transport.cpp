@@ -16,6 +16,7 @@ Transport::Transport(std::shared_ptr<const FileSource> files, std::uint64_t memo
   engine.set_skip_style({.show_hint = false});
   engine.direct([](Director& director) {
     director.paused = director.plays_one = director.ignores_loops = true;
+    director.assume(Flags());  // so that every track shows, whatever its `when`
   });
 }
 

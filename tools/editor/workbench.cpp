@@ -87,7 +87,11 @@ void Workbench::edit(std::string label, const editing::Change& change) {
       control == 0 ? editing::no_gesture : editing::Gesture{gestures_} << 32 | control;
   const Status done = open->document.edit(std::move(label), change, gesture);
   if (notice.text.starts_with(refusal)) notice = {};
-  if (!done) notify(refusal + done.error().message, Tone::error);
+  if (!done) refuse(done.error().message);
+}
+
+void Workbench::refuse(const std::string& why) {
+  notify(refusal + why, Tone::error);
 }
 
 void Workbench::undo() {

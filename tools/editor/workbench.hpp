@@ -47,6 +47,7 @@ class Workbench {
 
   // All the edits of one drag, or of one visit to a field, are one step. A refusal is shown.
   void edit(std::string label, const editing::Change& change);
+  void refuse(const std::string& why);
   void undo();
   void redo();
 
@@ -85,6 +86,11 @@ class Workbench {
     Tone tone = Tone::plain;
     double since = 0;
   } notice;
+  // A condition with a mistake. It stays in its field, to be mended, until the scene changes.
+  struct Mistyped {
+    std::shared_ptr<const Scene> scene;
+    std::string place, text, mistake;
+  } mistyped;
   std::vector<std::unique_ptr<Dialog>> dialogs;
   bool had_popup = false;  // as this frame began
   bool had_active_control = false;

@@ -69,6 +69,8 @@ struct Icon : Drawing {
   static constexpr Drawing sheet{"P3.5 2 9.5 2 12.5 5 12.5 14 3.5 14"};
   static constexpr Drawing up{"L8 13 8 3.5 L4 7.5 8 3.5 12 7.5"};
   static constexpr Drawing cross{"L1.5 4 5 4 11 12 14.5 12 L1.5 12 5 12 11 4 14.5 4"};
+  static constexpr Drawing fork{
+      "L8 14.5 8 9 3 3.5 L8 9 13 3.5 L2.5 7 2.5 3 6.5 3 L13.5 7 13.5 3 9.5 3"};
   static constexpr Drawing folder{"P1.5 3.5 6 3.5 7.5 5.5 14.5 5.5 14.5 13 1.5 13"};
 };
 
