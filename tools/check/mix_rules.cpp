@@ -7,6 +7,7 @@
 #include "player/audio/mixer.hpp"
 #include "player/director/soundtrack.hpp"
 #include "player/timeline/sound_course.hpp"
+#include "tools/check/outcomes.hpp"
 #include "tools/check/rules.hpp"
 
 namespace flipbook::core {
@@ -206,18 +207,20 @@ std::string place_of(const SceneView& view, const Contribution& culprit, const P
   return "tracks";
 }
 
-}  // namespace
-
-void check_mix(Inspection& inspection, const SceneView& view) {
-  const Timeline& timeline = view.timeline;
+// True when it has found something. `clause` says in which outcome the scene is this `timeline`.
+bool check_peak(Inspection& inspection, const SceneView& view, const Timeline& timeline,
+                const std::string& clause) {
   std::vector<Contribution> all = contributions_of(inspection, timeline);
   Result<Peak> found = peak_of_mix(inspection, timeline, all, 0, risky_stretches(all));
   const Lap* lap =
       found && found->level <= clipping_level && timeline.loop ? &*timeline.loop : nullptr;
   if (lap) found = peak_of_second_lap(inspection, timeline, all, *lap);
-  if (!found) return inspection.error(found.error());
+  if (!found) {
+    inspection.error(found.error());
+    return true;
+  }
   const Peak peak = *found;
-  if (peak.level <= clipping_level) return;
+  if (peak.level <= clipping_level) return false;
 
   const Time time = lap ? peak.time - lap->period() : peak.time;
   const auto is_heard = [&](const Contribution& each) {
@@ -234,10 +237,30 @@ void check_mix(Inspection& inspection, const SceneView& view) {
   inspection.warning(
       {ErrorCode::invalid, view.timeline.file, place_of(view, all[0], inspection.project),
        fmt::format(
-           "the mix clips: it peaks {:.1f} dB over full scale at {:.0f} ms{} ({}); multiply "
+           "the mix clips: it peaks {:.1f} dB over full scale at {:.0f} ms{} ({}){}; multiply "
            "the volumes by {:.2f} or less",
-           20 * std::log10(peak.level), to_ms(time), lap ? " of the second lap" : "", names,
+           20 * std::log10(peak.level), to_ms(time), lap ? " of the second lap" : "", names, clause,
            std::floor(100 / peak.level) / 100)});
+  return true;
+}
+
+}  // namespace
+
+void check_mix(Inspection& inspection, const SceneView& view) {
+  const Timeline& whole = view.timeline;
+  for (const Flags& outcome : outcomes_of(whole, [](const Command& cue) { return cue.sound(); })) {
+    const ShutGates shut = shut_in(outcome, whole);
+    const auto is_silent = [&](const auto& one) {
+      return shut[one.gate] || (one.command->when && !holds_in(outcome, *one.command->when));
+    };
+    std::optional<Timeline> heard;
+    if (!outcome.empty()) {
+      heard = whole;
+      std::erase_if(heard->cues, is_silent);
+      std::erase_if(heard->sounds, is_silent);
+    }
+    if (check_peak(inspection, view, heard ? *heard : whole, outcome_clause(outcome))) return;
+  }
 }
 
 }  // namespace flipbook::core

@@ -8,6 +8,7 @@
 #include "formats/write/documents.hpp"
 #include "player/timeline/evaluate.hpp"
 #include "tools/check/frozen_files.hpp"
+#include "tools/check/outcomes.hpp"
 #include "tools/testing/flashes.hpp"
 
 namespace flipbook::core {
@@ -34,10 +35,6 @@ void hide_track(Scene& scene, std::size_t index) {
       const_cast<Track&>(*all_tracks(scene)[index].track));
 }
 
-double passes_a_round(Loop loop) {
-  return loop == Loop::none ? 0 : loop == Loop::pingpong ? 2 : 1;
-}
-
 // How long a hold or a loop takes to show all that repeats in it, however deep.
 Time hold_cycle(const Timeline& timeline) {
   const auto held = [](const Timeline& scene) {
@@ -51,13 +48,12 @@ Time hold_cycle(const Timeline& timeline) {
   for (std::size_t i = 1; i < speeds.size(); ++i) {
     const auto& [clock, parent] = timeline.nests[i];
     speeds[i] = speeds[parent] * clock.speed;
-    repeats_every(passes_a_round(clock.loop) * to_seconds(clock.scene->duration), speeds[i]);
+    repeats_every(to_seconds(clock.round()), speeds[i]);
     repeats_every(held(*clock.scene), speeds[i]);
   }
   for (const auto& [clock, nest, gate] : timeline.viewers) {
-    repeats_every(
-        passes_a_round(clock.loop) * to_seconds(timeline.sequences[clock.sequence].length()),
-        speeds[nest] * clock.speed);
+    repeats_every(clock.passes_a_round() * to_seconds(timeline.sequences[clock.sequence].length()),
+                  speeds[nest] * clock.speed);
   }
   return from_ms(1000 * std::min(seconds, to_seconds(longest_hold)));
 }
@@ -65,24 +61,26 @@ Time hold_cycle(const Timeline& timeline) {
 // An effect has its time, so two of these are alike only if their pictures are.
 using Drawn = std::pair<std::vector<DrawItem>, std::vector<Effect>>;
 
-Drawn drawn_at(const Timeline& timeline, const Playhead& playhead) {
+Drawn drawn_at(const Timeline& timeline, const ShutGates& shut, const Playhead& playhead) {
   DrawList list;
-  evaluate(timeline, playhead, /*captions=*/true, list);
+  evaluate(timeline, playhead, /*captions=*/true, list, {}, nullptr, shut);
   return {std::move(list.items), std::move(list.effects)};
 }
 
 // Finds the tracks that change by themselves: without their groups, and without what they hold.
 struct ChangeFinder {
   Timeline alone;
+  const ShutGates& shut;
   std::vector<Playhead> playheads;
   std::set<const Track*> changing;
 
   void look_at(const std::vector<Track>& tracks, const std::vector<TimelineLayer>& layers) {
     for (const TimelineLayer& layer : layers) {
+      if (is_shut(shut, layer.gate)) continue;
       const auto* group = std::get_if<GroupLayer>(&layer.content);
       alone.layers = {group ? TimelineLayer{.content = GroupLayer{Visual(*group)}} : layer};
       const auto differ = [&](const Playhead& a, const Playhead& b) {
-        return drawn_at(alone, a) != drawn_at(alone, b);
+        return drawn_at(alone, shut, a) != drawn_at(alone, shut, b);
       };
       if (std::ranges::adjacent_find(playheads, differ) != playheads.end())
         changing.insert(&tracks[layer.track]);
@@ -102,12 +100,34 @@ class FlashSearch {
         canvas_(canvas),
         options_(flash_run_options(check, request)) {}
 
+  // A track may flash only where another is left out, so it watches each outcome.
   std::vector<Error> run() {
     Run probe(options_, {.frames = FramePolicy::none, .runs_on = true});
     probe.start();
+    const Playback* shown = probe.engine().director().shown();
+    if (!shown) return {};
+    timeline_ = shown->load()->timeline();
+    const auto cuts = [](const Command& command) { return request_of(command).has_value(); };
+    std::vector<Error> findings;
+    std::set<std::string> known;
+    for (const Flags& outcome : outcomes_of(*timeline_, cuts)) {
+      for (Error& finding : search(outcome)) {
+        if (!known.insert(describe(finding)).second) continue;
+        finding.message += outcome_clause(outcome);
+        findings.push_back(std::move(finding));
+      }
+    }
+    return findings;
+  }
+
+ private:
+  std::vector<Error> search(const Flags& outcome) {
+    options_ = flash_run_options(check_, request_);
+    options_.assumed = outcome;
+    shut_ = shut_in(outcome, *timeline_);
+    Run probe(options_, {.frames = FramePolicy::none, .runs_on = true});
+    probe.start();
     const Director& director = probe.engine().director();
-    if (!director.shown()) return {};
-    timeline_ = director.shown()->load()->timeline();
     if (timeline_->loop && !request_.rewind_speed) {
       // It goes over the seam, and round for long enough to show all that repeats. Then it leaves.
       const Time laps = std::max(hold_cycle(*timeline_), flash_overrun);
@@ -135,7 +155,6 @@ class FlashSearch {
     return findings;
   }
 
- private:
   Result<std::vector<Flashing>> watch(const RunOptions& options, Stretch stretch,
                                       FramePolicy frames, const std::string& label) {
     Run run(options, {.frames = frames, .runs_on = true});
@@ -145,7 +164,7 @@ class FlashSearch {
       if (!label.empty()) check_.progress("flashes in " + label, picture + 1, stretch.end);
       const auto playhead = request_.rewind_speed ? std::nullopt : own_playhead(run);
       const auto before = std::exchange(shown, std::nullopt);
-      if (playhead) shown = drawn_at(*timeline_, *playhead);
+      if (playhead) shown = drawn_at(*timeline_, shut_, *playhead);
       return !shown || shown != before;
     };
     return watch_flashes(run, canvas_, timeline_->stage,
@@ -165,7 +184,7 @@ class FlashSearch {
   std::vector<std::size_t> changing_tracks(const Scene& scene, Stretch stretch) const {
     Run probe(options_, {.frames = FramePolicy::none, .runs_on = true});
     probe.start();
-    ChangeFinder finder{*timeline_};
+    ChangeFinder finder{*timeline_, shut_};
     for (std::int64_t i = stretch.first; i < stretch.end; ++i) {
       probe.advance_to(flash_sampling.start_of(i));
       if (const auto playhead = own_playhead(probe)) finder.playheads.push_back(*playhead);
@@ -228,6 +247,7 @@ class FlashSearch {
   OffscreenCanvas& canvas_;
   RunOptions options_;
   std::shared_ptr<const Timeline> timeline_;
+  ShutGates shut_;  // of the outcome in hand
 };
 
 }  // namespace

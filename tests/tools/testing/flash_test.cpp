@@ -156,6 +156,29 @@ TEST_CASE_METHOD(StrobingScene, "flashes are judged on the composed picture") {
   sceneplay(0, {"check", "--flashes", "--strict"});
 }
 
+TEST_CASE_METHOD(StrobingScene, "a flash is found where one condition holds and another does not") {
+  root.write("scenes/a.json", R"({"duration": 1500, "bg": "#fff", "tracks": [
+      {"kind": "fx", "preset": "strobe", "z": 0, "when": "storm"},
+      {"kind": "fx", "preset": "strobe", "z": 0, "when": false},
+      {"kind": "rect", "z": 1, "when": "not outside"}]})");
+  const std::string found = sceneplay(1, {"check", "--flashes", "--quiet"});
+  CHECK_THAT(found, has_text("they come from tracks[0], when \"storm\" holds\n"));
+  CHECK(found.find("tracks[1]") == std::string::npos);
+}
+
+TEST_CASE_METHOD(ProjectFolder, "sounds add up only where their conditions can hold together") {
+  root.write("loud.wav", steady_wav(200, 24576));
+  const auto check = [&](const char* other) {
+    root.write("scenes/a.json", fmt::format(R"({{"tracks": [
+        {{"kind": "audio", "src": "loud.wav", "when": "gold >= 10"}},
+        {{"kind": "audio", "src": "loud.wav", "when": "{}"}}]}})",
+                                            other));
+    return sceneplay(0, {"check"});
+  };
+  CHECK_THAT(check("gold < 10"), !has_text("the mix clips"));
+  CHECK_THAT(check("gold < 11"), has_text(R"(, when "gold < 11" and "gold >= 10" hold;)"));
+}
+
 TEST_CASE_METHOD(ProjectFolder, "flashes are found in a hold, and in a rewind") {
   const std::string blink =
       R"("bg": "#fff", "tracks": [{"kind": "fx", "preset": "invert", "keyframes": [)";
