@@ -275,25 +275,31 @@ bool Form::name(std::string& value, ui::Names names, const char* none) {
   return row({known.name, known.label, [&] { return ui::choose("", value, names, none); }});
 }
 
+bool Form::has_unfinished_condition() const {
+  return bench.unfinished.scene == bench.resolved()->scene && bench.unfinished.place == place_;
+}
+
+void Form::begin_condition() {
+  bench.unfinished = {bench.resolved()->scene, place_};
+}
+
 bool Form::condition(Expression& when) {
   const Entry& known = entry(&when);
-  const std::shared_ptr<const Scene>& scene = bench.resolved()->scene;
-  Workbench::Mistyped& mistyped = bench.mistyped;
-  const auto is_mistyped = [&] { return mistyped.scene == scene && mistyped.place == place_; };
+  Workbench::UnfinishedCondition& unfinished = bench.unfinished;
   const auto type = [&] {
-    std::string text = is_mistyped() ? mistyped.text : when.source;
+    std::string text = has_unfinished_condition() ? unfinished.text : when.source;
     if (!ui::text_field("", text, ui::Typed::when_done, "always")) return false;
     const bool is_blank = text.find_first_not_of(' ') == std::string::npos;
     const Status read = assign(when, is_blank ? Expression() : parse_expression(text));
-    mistyped = {};
+    unfinished = {};
     if (read) return true;
-    mistyped = {scene, place_, text, read.error().message};
-    bench.refuse(mistyped.mistake);
+    unfinished = {bench.resolved()->scene, place_, text, read.error().message};
+    bench.refuse(unfinished.mistake);
     return false;
   };
   const bool edited = row({known.name, known.label, type});
-  if (open_ && is_mistyped()) {
-    ui::notice(ui::Icon::alert, mistyped.mistake, ui::hue::error, ui::context().small);
+  if (open_ && has_unfinished_condition() && !unfinished.mistake.empty()) {
+    ui::notice(ui::Icon::alert, unfinished.mistake, ui::hue::error, ui::context().small);
     ui::mark(known.name + "/mistake");
   }
   return edited;

@@ -56,6 +56,8 @@ class Form {
 
   bool name(std::string& value, ui::Names names, const char* none = nullptr);
   bool condition(Expression& when);  // one with a mistake is refused
+  bool has_unfinished_condition() const;
+  void begin_condition();
   template <class Enum>
   bool choice(std::string_view field, std::string_view label, Enum& value,
               std::initializer_list<const char*> names) {

@@ -20,12 +20,16 @@ class TrackForm {
   void draw() {
     form_.describe(described());
     std::string id = track_id(track_);
-    if (form_.row(
-            {"id", "Name", [&] { return ui::text_field("", id, ui::Typed::when_done, "none"); }})) {
+    Form::Row name{"id", "Name",
+                   [&] { return ui::text_field("", id, ui::Typed::when_done, "none"); }};
+    // Few tracks have a condition, so its row comes on request.
+    const bool has_condition = !track_condition(track_).empty() || form_.has_unfinished_condition();
+    if (!has_condition) name.aside = [&] { return offer_condition(); };
+    if (form_.row(name)) {
       bench_.edit("Rename", [&](Scene& scene) { editing::rename_track(scene, index_, id); });
       form_.changed.clear();
     }
-    std::visit([&](auto& kind) { form_.condition(kind.when); }, track_);
+    if (has_condition) std::visit([&](auto& kind) { form_.condition(kind.when); }, track_);
     std::visit([&](auto& kind) { rows(kind); }, track_);
     form_.other_fields();
     if (!form_.changed.empty())
@@ -34,6 +38,12 @@ class TrackForm {
 
  private:
   codec::Value described() { return codec::Value{codec::track_shape(), &track_}.part(); }
+
+  bool offer_condition() {
+    if (ui::small_button(Icon::fork, "when", "Give it a condition", ui::hue::faint))
+      form_.begin_condition();
+    return false;  // nothing has changed yet
+  }
 
   void rows(SpriteTrack& sprite) {
     const bool is_clip = !sprite.clip.empty();

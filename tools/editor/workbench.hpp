@@ -86,11 +86,11 @@ class Workbench {
     Tone tone = Tone::plain;
     double since = 0;
   } notice;
-  // A condition with a mistake. It stays in its field, to be mended, until the scene changes.
-  struct Mistyped {
+  // A condition that is blank or has a mistake. It stays in its field until the scene changes.
+  struct UnfinishedCondition {
     std::shared_ptr<const Scene> scene;
     std::string place, text, mistake;
-  } mistyped;
+  } unfinished;
   std::vector<std::unique_ptr<Dialog>> dialogs;
   bool had_popup = false;  // as this frame began
   bool had_active_control = false;

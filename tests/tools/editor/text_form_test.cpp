@@ -18,6 +18,7 @@ TEST_CASE_METHOD(Artist, "a condition is typed, refused with its column, and kep
     {"kind": "rect"}, {"kind": "cue", "cues": [{"t": 300, "token": "WARP", "when": "late"}]}]})");
   open({"s"});
   click("timeline/tracks[0]/bar");
+  click("properties/id/when");
   fill("properties/when", "gold >= 10");
   find("timeline/tracks[0]/when");
   fill("properties/when", "gold >= >");
