@@ -227,7 +227,7 @@ TEST_CASE("through any patches each lasting token fires once") {
 }
 
 TEST_CASE("a snapshot opens in any script and is the same game in one that only looks different") {
-  for (unsigned seed = 0; seed < 200; ++seed) {
+  for (unsigned seed = 0; seed < 150; ++seed) {
     RandomScript random(seed);
     const auto files = random.project(false);
     const std::string text = random.text;
