@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::string_view locales_prefix = "locales/";
 
-std::string path_within(const std::string& locale, std::string_view path) {
-  return locale.empty() ? std::string(path) : fmt::format("{}{}/{}", locales_prefix, locale, path);
-}
-
 std::string language_of_project(const FileSource& files) {
   Diagnostics ignored;  // whatever loads reports them
   if (files.list(locales_folder).empty()) return "";
@@ -46,6 +42,10 @@ std::string_view without_locale(std::string_view path) {
   return locale.empty() ? path : path.substr(locales_prefix.size() + locale.size() + 1);
 }
 
+std::string path_in_locale(std::string_view locale, std::string_view path) {
+  return locale.empty() ? std::string(path) : fmt::format("{}{}/{}", locales_prefix, locale, path);
+}
+
 bool may_have_stand_in(std::string_view path) {
   return !path.empty() && path != project_file && path != "triggers.json" &&
          !path.starts_with("strings/");
@@ -64,20 +64,20 @@ Locale::Locale(const FileSource& files, std::string_view language, const std::st
     : files_(&files) {
   const std::vector<std::string> present = list_stems(files, locales_folder, "");
   if (present.empty()) return;
-  const std::string tag = language_tag(language);
   std::vector<std::string> offered = present;
   offered.push_back(authored);
   // The project's own files take their turn among the folders, as its texts do among the strings.
-  bool has_own = false;
-  const bool is_own = tag.empty() || is_same_language(tag, "pseudo");
-  for (const std::string& name : matching_languages(is_own ? authored : tag, offered)) {
-    if (!has_own && is_same_language(name, authored)) {
-      has_own = true;
-      folders_.emplace_back();
+  // What only the folder of its language has is still the last resort of every other.
+  const auto add = [&](const std::string& name) {
+    if (std::ranges::count(folders_, name) == 0) folders_.push_back(name);
+  };
+  for (const std::string_view wanted : {language, std::string_view(authored)}) {
+    for (const std::string& name : matching_languages(wanted, offered)) {
+      if (is_same_language(name, authored)) add("");
+      if (std::ranges::count(present, name) > 0) add(name);
     }
-    if (std::ranges::count(present, name) > 0) folders_.push_back(name);
   }
-  if (!has_own) folders_.emplace_back();
+  add("");
   if (folders_.size() == 1) folders_.clear();
 }
 
@@ -90,7 +90,7 @@ std::string Locale::find(const std::string& path, bool is_clip) const {
     const bool is_end = holder.empty() ? locale.empty() && locale == folders_.back()
                                        : locale.empty() || locale == holder;
     if (is_end) break;
-    std::string candidate = path_within(locale, own);
+    std::string candidate = path_in_locale(locale, own);
     if (has(candidate) && (!is_clip || holds_clip(*files_, candidate))) return candidate;
   }
   return path;
@@ -114,7 +114,7 @@ std::vector<std::string> Locale::stems(const FileSource& files, const std::strin
   std::vector<std::string> all = list_stems(files, folder, extension);
   for (const std::string& locale : folders_) {
     if (locale.empty()) continue;
-    for (std::string& stem : list_stems(files, path_within(locale, folder), extension)) {
+    for (std::string& stem : list_stems(files, path_in_locale(locale, folder), extension)) {
       if (std::ranges::count(all, stem) == 0) all.push_back(std::move(stem));
     }
   }

@@ -23,6 +23,8 @@ std::vector<std::string> list_locales(const FileSource& files);
 std::string_view locale_in(std::string_view path);
 std::string_view without_locale(std::string_view path);
 
+std::string path_in_locale(std::string_view locale, std::string_view path);  // and back
+
 bool may_have_stand_in(std::string_view path);  // all but the settings, the triggers and strings/
 
 // Whether `folder` has a clip.json or pictures. One with only a dubbed sound is no clip.

@@ -47,7 +47,8 @@ class Rejoiner {
     if (running.index >= old_outline_.size() || alignment_.new_of(running.index)) return;
     const StepSketch& was = running.sketch;
     const Alignment::Gap gap = alignment_.gap_around(running.index);
-    const bool in_place = gap.old_end - gap.old_first == 1 && gap.new_end - gap.new_first == 1;
+    // As in a translation, where each line has other words.
+    const bool one_for_one = gap.old_end - gap.old_first == gap.new_end - gap.new_first;
     const auto follower = alignment_.new_of(running.index + 1);
     std::optional<std::uint32_t> best;
     std::pair<double, std::int64_t> best_score;
@@ -64,6 +65,7 @@ class Rejoiner {
       if (now.type != was.type || !may_be_it) continue;
       const std::int64_t drift = std::int64_t{i} - gap.new_first - (running.index - gap.old_first);
       const std::pair score(is_sure ? 2 : similarity(was.words, now.words), -std::abs(drift));
+      const bool in_place = one_for_one && drift == 0;
       if ((score.first < least_similarity && !in_place) || (best && score <= best_score)) continue;
       best = i;
       best_score = score;

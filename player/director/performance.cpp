@@ -299,20 +299,50 @@ void Performance::replay_on() {
   screen_.book_sounds();
 }
 
-// New strings or pictures change nothing in the run; new steps have to be played from the start.
+// Goes on in the script of `load` as a saved game would. False if its place there makes no sense.
+bool Performance::change_script() {
+  SavedRun run = runner.save();
+  const Repairs repairs = rejoin(run, load->script());
+  runner = {load->script(), /*open_ended=*/false, *this};
+  if (!runner.adopt(std::move(run.state))) return false;
+  const Instruction* scene = runner.scene();
+  if (const auto& inner = venue_.queue.inner;
+      inner && (!scene || scene_file(scene->step->name) != inner->request.target.path)) {
+    screen_.end(EndReason::stopped);
+    venue_.close_inner();
+  }
+  runner.watches_laps = venue_.halt_at_repeat;
+  resume(repairs);
+  return true;
+}
+
+// New strings or pictures change nothing in the run. Edited steps are played from the start, but
+// a player who only changes the language must not be given their tokens again.
 void Performance::finish_reload() {
   std::shared_ptr<SceneLoad>& incoming = venue_.queue.front().load;
   if (!incoming || incoming->stage() < SceneLoad::Stage::ready) return;
   const auto fresh = std::exchange(incoming, nullptr);
   venue_.report(fresh->take_diagnostics(), screen_.time());
   if (fresh->stage() == SceneLoad::Stage::failed) return;
-  const bool same_steps = std::exchange(load, fresh)->fingerprint() == fresh->fingerprint();
+  const auto before = std::exchange(load, fresh);
+  const bool same_steps = before->fingerprint() == fresh->fingerprint();
+  const bool is_translation = before->timeline()->language != fresh->timeline()->language;
   report_step(EventKind::reloaded).id = load->timeline()->id;
-  if (!same_steps) return replay(replaying() ? replay_to_ : time());
-  const RunningStep* line = runner.dialogue();
-  const std::string voice = line ? line->instruction->line.voice : "";
-  runner.replace(load->script());
-  if (line && line->instruction->line.voice != voice && !replaying()) resume_voice();
+  const auto voice = [&] {
+    const RunningStep* line = runner.dialogue();
+    return line ? line->instruction->line.voice : "";
+  };
+  const std::string heard = voice();
+  if (same_steps) {
+    runner.replace(load->script());
+  } else if (const Time at = replaying() ? replay_to_ : time();
+             !is_translation || replaying() || !change_script()) {
+    return replay(at);
+  }
+  if (voice() != heard && !replaying()) {
+    speak("");
+    resume_voice();
+  }
   foreseen_ = nullptr;
 }
 

@@ -93,6 +93,7 @@ class Performance final : private ScriptHost {
   void go_live();
   void replay(Time position);
   void replay_on();
+  bool change_script();
 
   Venue& venue_;
   Screen& screen_;

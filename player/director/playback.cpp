@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "formats/locale.hpp"
 #include "player/cutscene/alignment.hpp"
 #include "player/cutscene/likeness.hpp"
 
@@ -35,6 +36,13 @@ std::vector<std::uint32_t> token_keys(const std::vector<Playback::TokenTrace>& t
                    (with_conditions ? token.when : 0));
   }
   return keys;
+}
+
+// An audio track's token has its file's length in it, and a clip's has its folder.
+std::uint32_t key_in_any_language(const Command& command) {
+  const SoundSpec* sound = command.sound();
+  return static_cast<std::uint32_t>(
+      fingerprint_of(sound ? without_locale(sound->src) : std::string_view(command.text)));
 }
 
 // The latest of the scene's times that it has played.
@@ -243,6 +251,12 @@ void Playback::replace(std::shared_ptr<SceneLoad> load) {
   // It was sought here, and has not advanced since.
   const bool armed_now = !cues_ahead().empty() && position_of(cues_ahead()[0].time) <= position();
   const Progress before = progress();
+  const bool is_translation = load->timeline()->language != timeline_->language;
+  std::map<std::uint32_t, int> heard;  // how often each cosmetic token has fired
+  for (std::size_t i = 0; is_translation && i < timeline_->cues.size(); ++i) {
+    const Command& command = *timeline_->cues[i].command;
+    if (command.cosmetic && (i < next_cue_ || is_spent(i))) ++heard[key_in_any_language(command)];
+  }
   load_ = std::move(load);
   timeline_ = load_->timeline();
   seek(at);
@@ -250,7 +264,18 @@ void Playback::replace(std::shared_ptr<SceneLoad> load) {
   go_on_from(before);
   if (!armed_now) next_cue_ = timeline_->first_cue_from(farthest(before) + Time(1));
   // Other words or pictures must not undo what a restore has settled.
-  if (token_keys(lasting_tokens(), true) == token_keys(before.tokens, true)) spend(before.tokens);
+  if (is_translation || token_keys(lasting_tokens(), true) == token_keys(before.tokens, true))
+    spend(before.tokens);
+  if (!is_translation) return;
+  // Another language may time its cues otherwise. Music that is now behind is still owed.
+  const Time reached = farthest(before);
+  for (std::size_t i = 0; i < timeline_->cues.size(); ++i) {
+    const TimedCommand& cue = timeline_->cues[i];
+    if (!cue.command->cosmetic) continue;
+    const bool has_fired = heard[key_in_any_language(*cue.command)]-- > 0;
+    spent_[i] = has_fired || (cue.time < reached && !changes_music(*cue.command));
+  }
+  arm_from(0);
 }
 
 }  // namespace flipbook::core

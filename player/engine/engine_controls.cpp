@@ -33,7 +33,9 @@ Status Engine::open_root() const {
 
 Result<Target> Engine::find(std::string_view name) const {
   const Attempt finding = attempt();
-  auto target = find_target(files(), name, locale());
+  auto target = find_target(files(), name);
+  // Only then is the language asked, for which a remote pack may have to fetch its settings.
+  if (target && !target_exists(files(), *target)) target = find_target(files(), name, locale());
   if (const Status arrived = finding.status(); !arrived) return arrived.error();
   return target;
 }

@@ -90,9 +90,11 @@ Result<Target> find_target(const FileSource& files, std::string_view name, const
   const std::string_view id = stated == target_homes.end() ? name : name.substr(prefix.size() + 1);
   if (const Status valid = check_id(id); !valid) return usage_error(valid.error().message);
   if (stated != target_homes.end()) return stated->target(id);
-  for (const TargetHome& home : target_homes) {
-    if (Target target = home.target(id); target_exists(files, localised(target, locale)))
-      return target;
+  for (const bool is_own : {true, false}) {
+    for (const TargetHome& home : target_homes) {
+      Target target = home.target(id);
+      if (target_exists(files, is_own ? target : localised(target, locale))) return target;
+    }
   }
   return target_homes[0].target(id);
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/locale.hpp"
 #include "formats/pseudo.hpp"
 #include "player/timeline/captions.hpp"
 
@@ -33,7 +34,8 @@ Translator::Translator(const FileSource& files, const Project& project, std::str
 
   // Someone who asks for "en-GB" can read a project in "en-US".
   const std::string family = authored_language_.substr(0, authored_language_.find('-'));
-  if (!strings_->has_file && !serves(family, language_)) {
+  if (!strings_->has_file && !serves(family, language_) &&
+      matching_languages(language_, list_locales(files)).empty()) {
     missing_file_ = {ErrorCode::not_found, strings_file(language_), "",
                      "there is no such file, so the authored text shows", /*minor=*/true};
   }

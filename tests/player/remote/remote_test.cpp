@@ -23,6 +23,10 @@ struct Download {
     put("scenes/loud.json", R"({"tracks": [{"clip": "loud", "sound": true}]})");
     put("hum.wav", steady_wav(500, 8192));
     put("bell.wav", steady_wav(100, 4096));
+    put("tune.wav", steady_wav(300, 1));
+    put("locales/de/tune.wav", steady_wav(400, 1024));
+    put("locales/fr/tune.wav", steady_wav(500, 2048));
+    put("scenes/tune.json", R"({"duration": 0, "onEnd": ["MUSIC:tune.wav"]})");
     put("face.png", numbered_png(7, {4, 4}));
     put("strings/de.json", R"({"hello": "Hallo"})");
     put("triggers.json", R"([{"cutscene": "talk", "on": "event", "name": "go"}])");
@@ -128,6 +132,24 @@ TEST_CASE("a sprite's sound is fetched with its scene") {
   REQUIRE(lines.size() == 2);
   CHECK_THAT(lines[0],
              Catch::StartsWith("SCENEAUDIO:clips/loud/audio") && Catch::EndsWith("|0|200|1|0|0"));
+}
+
+TEST_CASE("only the files of the player's language are fetched, and music waits for the next") {
+  Download game;
+  const auto level = [&] {
+    std::vector<float> stereo(2 * 4800);
+    game.step(100ms);
+    game.player.pull_audio(stereo);
+    return std::lround(32768 * stereo.back());
+  };
+  REQUIRE(game.player.play("tune"));
+  game.load();
+  CHECK(level() == 1024);
+  CHECK(game.share_sent("tune.wav") + game.share_sent("locales/fr/tune.wav") < 0.01);
+  game.player.set_language("fr");
+  CHECK(level() == 1024);
+  level();
+  CHECK(level() == 2048);
 }
 
 TEST_CASE("a scene starts after a few round trips") {
