@@ -49,7 +49,8 @@ Status bake_job(const Job& job, Draft& draft, Clip& clip, const Observer& observ
       encode_frames(job, job.plan.pictures, job.options.dedupe, job.id, store, observer);
   abandoned = !baked;
   if (!baked) return baked.error();
-  if (const Status heard = sound.get(); !heard) return in_file(clip_folder(job.id), heard.error());
+  if (const Status heard = sound.get(); !heard)
+    return in_file(folder_of_clip(job.id), heard.error());
 
   clip.width = job.plan.framing.output.width;
   clip.height = job.plan.framing.output.height;

@@ -52,14 +52,14 @@ Status check_ours(const StoredClip& stored) {
   const std::string why = stored.state == ClipState::hand_made
                               ? "is hand-made (it has no \"source\")"
                               : fmt::format("cannot be read ({})", describe(stored.reason));
-  return Error{.file = clip_folder(stored.id),
+  return Error{.file = folder_of_clip(stored.id),
                .message = fmt::format("this clip {}, so it is never replaced; choose another --id, "
                                       "or move it away",
                                       why)};
 }
 
 Status check_apart(const fs::path& root, const std::string& id, const Input& input) {
-  const fs::path folder = real_path(root / clip_folder(id));
+  const fs::path folder = real_path(root / folder_of_clip(id));
   const auto is_replaced = [&](const fs::path& file) {
     const fs::path real = real_path(file);
     return real.parent_path() == folder && is_baked_name(real.filename().string());
@@ -75,7 +75,7 @@ Status check_replaceable(const fs::path& root, const StoredClip& stored, const C
   const auto why = difference(root, stored, source);
   if (!why) return {};
   return Error{
-      .file = clip_folder(stored.id),
+      .file = folder_of_clip(stored.id),
       .message = fmt::format("this clip already exists and {}; add --force to replace it", *why)};
 }
 

@@ -5,8 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/language.hpp"
 #include "formats/base/limits.hpp"
+#include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/locale.hpp"
 #include "formats/write/save.hpp"
 #include "importer/bake.hpp"
 #include "importer/captions.hpp"
@@ -166,7 +169,9 @@ class ClipImport {
     if (stored.state != ClipState::baked) return stored.reason;
     report.outcome = up_to_date_ ? ImportOutcome::up_to_date : ImportOutcome::baked;
     report.clip = summarise(root_, stored);
-    return request_.scene ? write_starter_scene(root_, job_.id, stored.clip, observer_) : Status();
+    return request_.scene ? write_starter_scene(root_, std::string(name_of_clip(job_.id)),
+                                                stored.clip, observer_)
+                          : Status();
   }
 
   Status bake() {
@@ -184,7 +189,7 @@ class ClipImport {
     Status committed = draft.commit(clip_, captions_, allow, observer_);
     if (!committed || !replaced) return committed;
     if (is_same_footage(*replaced)) replaced->source->hash = clip_.source->hash;
-    review_scenes(root_, job_.id, *replaced, clip_, observer_);
+    review_scenes(root_, std::string(name_of_clip(job_.id)), *replaced, clip_, observer_);
     return {};
   }
 
@@ -220,6 +225,27 @@ Result<std::string> choose_id(const ImportRequest& request) {
   return usage_error(valid.error().message + (request.id ? "" : "; give one with --id"));
 }
 
+// As locales/ spells it, if it is there.
+std::string locale_for(const ImportRequest& request) {
+  if (request.language.empty()) return "";
+  const std::vector<std::string> present = list_locales(DiskSource(request.root));
+  if (std::ranges::count(present, request.language) > 0) return request.language;
+  const auto same = std::ranges::find_if(
+      present, [&](const std::string& name) { return is_same_language(name, request.language); });
+  return same == present.end() ? language_tag(request.language) : *same;
+}
+
+// A file's name often has its language in it, and the clip would then stand in for none.
+void warn_of_lone_clip(const fs::path& root, const std::string& id, const Observer& observer) {
+  const std::string name(name_of_clip(id));
+  if (name == id || is_present(root / clip_folder(name)) || is_present(root / id)) return;
+  observer.warn({.file = id,
+                 .message = fmt::format("there is no {} for it to stand in for; give that clip's "
+                                        "name with --id{}",
+                                        clip_folder(name),
+                                        did_you_mean(name, list_folders(root / "clips")))});
+}
+
 // The artist's tags may hold what this system's names cannot, or differ only in letter case.
 std::string id_for_tag(const std::string& id, std::string tag, std::set<fs::path>& taken) {
   std::ranges::replace_if(tag, [](char c) { return !check_new_name(std::string{c, '_'}); }, '_');
@@ -249,8 +275,10 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
   if (!input) return input.error();
   const auto id = choose_id(request);
   if (!id) return id.error();
-  const auto project = load_project(request.root);
+  auto project = load_project(request.root);
   if (!project) return project.error();
+  const std::string locale = locale_for(request);
+  if (!locale.empty()) project->language = language_tag(locale);  // that of its subtitles
   if (!request.estimate) clear_abandoned_drafts(request.root);
 
   std::optional<int> shared_width;
@@ -259,7 +287,9 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
   for (const std::string& tag :
        request.only_tag ? std::vector{request.options.tag} : input->tags()) {
     ClipImport& clip = clips.emplace_back(request, *project, *input, observer);
-    const std::string own_id = tag.empty() || request.only_tag ? *id : id_for_tag(*id, tag, taken);
+    const std::string own_id =
+        id_in_locale(locale, tag.empty() || request.only_tag ? *id : id_for_tag(*id, tag, taken));
+    warn_of_lone_clip(request.root, own_id, observer);
     const Status ready = clip.prepare(own_id, tag, shared_width);
     if (ready) continue;
     Error error = in_file(request.input.string(), ready.error());
@@ -279,7 +309,7 @@ Result<std::vector<ImportReport>> import_footage(const ImportRequest& request,
 
 ClipSummary summarise(const fs::path& root, const StoredClip& stored) {
   const Clip& clip = stored.clip;
-  const std::string folder = clip_folder(stored.id);
+  const std::string folder = folder_of_clip(stored.id);
   Size size{clip.width, clip.height};
   if (size.width == 0 || size.height == 0) {
     Diagnostics ignored;

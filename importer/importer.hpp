@@ -19,6 +19,7 @@ struct ImportRequest {
   fs::path preview;       // for the first frame; may be empty
   bool scene = false;
   std::optional<int> threads;
+  std::string language;  // whose folder in locales/ takes the clip; empty for clips/
 };
 
 struct ClipSummary {

@@ -257,7 +257,7 @@ Result<BakeOptions> recorded_options(const Json& json, const fs::path& root,
                                      const std::string& id) {
   BakeOptions options;
   const auto fault = [&](const std::string& place, const std::string& message) {
-    return Error{ErrorCode::invalid, join_path(clip_folder(id), "clip.json"), place, message};
+    return Error{ErrorCode::invalid, join_path(folder_of_clip(id), "clip.json"), place, message};
   };
   for (const auto& [name, value] : *json.object()) {
     const auto* spec = std::ranges::find(all_options, name, &OptionSpec::name);

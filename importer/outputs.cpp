@@ -8,6 +8,7 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/locale.hpp"
 #include "formats/pack/manifest.hpp"
 #include "importer/input.hpp"
 #include "importer/store/catalog.hpp"
@@ -100,14 +101,19 @@ class Survey {
     if (disk_.size(manifest_file))
       each_file("", "", [&](auto& file) { watch_.file(root_ / file, "an entry of the pack"); });
     for (const fs::path& input : originals_.footage) source(input, "an input of this import");
-    for (const std::string& id : list_folders(root_ / "clips")) clip(clip_folder(id));
-    for (const std::string& id : list_swept(root_)) clip(join_path(trash_folder, id));
+    for (const std::string& id : list_clips(root_)) clip(folder_of_clip(id), id);
+    for (const std::string& id : list_swept(root_)) clip(place_in_trash(id), id);
     for (const char* file : {project_file, "triggers.json"}) script(file);
     for (const char* folder : {"scenes", "cutscenes", "tests"})
       each_file(folder, ".json", [&](const std::string& file) { script(file); });
     const auto plain = [&](const std::string& file) { watch_.file(root_ / file, own_role); };
     each_file("strings", ".json", plain);
     each_file("fx", ".frag", plain);
+    each_file(locales_folder, "", [&](const std::string& file) {
+      const std::string_view own = without_locale(file);
+      const bool is_script = own.starts_with("scenes/") || own.starts_with("cutscenes/");
+      is_script ? script(file) : plain(file);
+    });
     if (originals_.goldens) each_file("tests/golden", "", plain);
     if (!originals_.target.empty()) target(originals_.target);
     uses(originals_.target, originals_.unsaved);
@@ -163,10 +169,11 @@ class Survey {
     }
   }
 
-  void clip(const std::string& folder) {
+  void clip(const std::string& folder) { clip(folder, std::string(file_name(folder))); }
+
+  void clip(const std::string& folder, const std::string& id) {
     if (!read_.insert(folder).second) return;
     const std::string role = "a file of " + folder;
-    const std::string id(file_name(folder));
     const auto recorded_source = [&](const std::string& file) {
       source(recorded_path(root_, id, file), "a source of " + folder);
     };

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "formats/base/paths.hpp"
+#include "formats/locale.hpp"
 #include "formats/scene.hpp"
 #include "formats/write/documents.hpp"
 #include "formats/write/save.hpp"
@@ -186,7 +187,7 @@ void review_scenes(const fs::path& root, const std::string& id, const Clip& befo
   if (!files.empty()) observer.note(fmt::format("{} is used by {}", id, fmt::join(files, ", ")));
   const SceneReview review(id, before, after, observer);
   for (const std::string& file : files) {
-    if (!file.starts_with("scenes/")) continue;
+    if (!without_locale(file).starts_with("scenes/")) continue;
     Diagnostics ignored;
     if (const auto scene = read_scene(DiskSource(root), file, ignored)) review.review(file, *scene);
   }

@@ -2,8 +2,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include "formats/base/language.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/locale.hpp"
 #include "formats/pack/manifest.hpp"
 #include "importer/captions.hpp"
 #include "importer/input.hpp"
@@ -29,6 +31,7 @@ Examples:
   sceneimport intro.mp4 --preset balanced --from 1.5s --duration 6s --scene
   sceneimport trailer.mov --estimate --preview first.png
   sceneimport trailer.mov --stream --max-error 2 --subtitles de=trailer.srt
+  sceneimport intro_german.mp4 --id intro --lang de
   sceneimport logo.webm --max-ram 256MiB --fit
   sceneimport 'render/shot_%04d.png' --fps 30
   sceneimport hero.json --scale 4 --filter nearest
@@ -48,6 +51,7 @@ least 40, 37 and 34 dB. Lossless sound becomes Vorbis, except at exact.
 Examples:
   sceneimport pack -o game.fbpack
   sceneimport pack -o game.fbpack --max-size 20MiB
+  sceneimport pack -o game.fbpack --lang de,fr
   sceneimport pack -o dist/cinematics/ --quality medium
 
 Exit status: 0 done, 1 failed, 2 wrong usage, 3 too large or out of space.)";
@@ -167,7 +171,9 @@ class Parser {
     if (arguments_.verb == Verb::update) {
       for (std::string& name : arguments_.names) take_clip_path(name);
     }
-    take_clip_path(arguments_.recolor.original);
+    RecolorRequest& recolor = arguments_.recolor;
+    take_clip_path(recolor.original);
+    recolor.id = id_in_locale(locale_in(recolor.original), recolor.id);  // beside its original
     if (arguments_.root.empty()) arguments_.root = find_project_root();
     if (is_present(arguments_.root / manifest_file)) return is_a_pack(arguments_.root.string());
     arguments_.import.root = arguments_.recolor.root = arguments_.pack.root = arguments_.root;
@@ -202,6 +208,12 @@ class Parser {
     return {};
   }
 
+  static Status check_language(std::string_view text) {
+    const std::string tag = language_tag(text);
+    const bool is_tag = !tag.empty() && std::ranges::all_of(split_fields(tag, '-'), is_word);
+    return is_tag ? Status() : is_not(text, "a language such as de or pt-BR");
+  }
+
   static Error is_a_pack(const std::string& path) {
     return usage_error('"' + path +
                        "\" is a pack; sceneimport works on the project that it was made from");
@@ -227,6 +239,9 @@ class Parser {
     const bool is_path = path.parent_path().filename() == "clips";
     if (is_path && arguments_.root.empty()) arguments_.root = find_project_root(path);
     if (is_path || !path.has_parent_path()) name = path.filename().string();
+    const fs::path locale = path.parent_path().parent_path();
+    if (is_path && locale.parent_path().filename() == locales_folder)
+      name = id_in_locale(locale.filename().string(), name);
   }
 
   void add_bake() {
@@ -238,6 +253,11 @@ class Parser {
       request.id = text;
       return check_id(text);
     });
+    add("lang", "L", "Bake into locales/L/clips/, to stand in for the clip of that name",
+        [&](const std::string& text) {
+          request.language = text;
+          return check_language(text);
+        });
     std::string heading;
     for (const OptionSpec& spec : option_specs()) {
       for (const auto& [first_option, title] : headings) {
@@ -298,6 +318,14 @@ class Parser {
         });
     add("max-size", "SIZE", "Take the best quality that fits, up to --quality if that is given",
         [&](const std::string& text) { return assign(request.max_bytes, parse_size(text)); });
+    add("lang", "L,L...", "Ship only these languages, and the project's own (default: all)",
+        [&](const std::string& text) -> Status {
+          for (const std::string_view language : split_fields(text, ',')) {
+            if (Status valid = check_language(language); !valid) return valid;
+            request.languages.emplace_back(trim(language));
+          }
+          return {};
+        });
     add("cache", "DIR", "Where to keep what was encoded (default: .pack-cache/ in the project)",
         [&](const std::string& text) {
           request.cache = text;

@@ -6,6 +6,7 @@
 
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/locale.hpp"
 #include "formats/pack/manifest.hpp"
 #include "formats/shape.hpp"
 #include "formats/write/documents.hpp"
@@ -268,7 +269,7 @@ Quality Assembler::quality_of(const std::string& folder, Quality of_pack) const 
   if (reach_.project.pixel_art || reach_.clips.at(folder).sequence.reader->count == 1)
     return Quality::exact;
   for (const auto& [id, settings] : reach_.project.pack.clips) {
-    if (clip_folder(id) == folder) return settings.quality;
+    if (clip_folder(id) == without_locale(folder)) return settings.quality;
   }
   // The encoder knows palette art by its pixels, but would take a GIF of greys for footage.
   const auto& source = reach_.clips.at(folder).clip.source;

@@ -88,20 +88,23 @@ void erase_schema(std::string& text) {
 
 }  // namespace
 
-Json read_fields(const Json& json, const codec::Shape& shape) {
+Json read_fields(const Json& json, const codec::Shape& shape,
+                 const std::vector<std::string>& own_tags) {
   const auto root = std::make_shared<const Json>(json);
   const std::shared_ptr<void> model = shape.make();
   const codec::Value value{shape, model.get()};
   Diagnostics ignored;
   Reader reader(root, "", ignored);
+  reader.own_tags = own_tags;
   value.read(*root, reader);
   std::set<const Json*> unread;
   find_unread(value, unread);
   return copy_without(*root, unread);
 }
 
-std::string bare_script(const Json& json, const codec::Shape& shape) {
-  Json bare = read_fields(json, shape);
+std::string bare_script(const Json& json, const codec::Shape& shape,
+                        const std::vector<std::string>& own_tags) {
+  Json bare = read_fields(json, shape, own_tags);
   if (const std::uint64_t changed = fingerprint_of_file(json) ^ fingerprint_of_file(bare))
     bare.set(dropped_fields_mark, fmt::format("{:016x}", changed));
   return format_json_line(bare);

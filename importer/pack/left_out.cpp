@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "formats/base/paths.hpp"
+#include "formats/locale.hpp"
 #include "importer/store/catalog.hpp"
 #include "player/clips/clip_reader.hpp"
 
@@ -24,7 +25,7 @@ LeftOut sum_of(std::span<const LeftOut> items, std::string path) {
 class Leavings {
  public:
   Leavings(const ProjectTree& tree, const Reach& reach, const Observer& observer)
-      : tree_(tree), observer_(observer) {
+      : tree_(tree), other_languages_(reach.other_languages), observer_(observer) {
     for (const auto& [path, file] : reach.files) ship(path);
     for (const auto& [folder, clip] : reach.clips) {
       ship(join_path(folder, clip_file));
@@ -58,10 +59,12 @@ class Leavings {
     while (!path.empty() && shipped_.emplace(path).second) path = parent_path(path);
   }
 
-  // "" for what packing itself made, so that the report is the same the second time.
+  // "" for what packing itself made, so that the report is the same the second time, and for
+  // the translators' record, which nobody would miss.
   std::string reason_for(const std::string& path) const {
     const Barred why = tree_.barred(path);
-    return why == Barred::no ? "unused" : why == Barred::cache ? "" : barred_name(why);
+    if (why == Barred::no) return other_languages_.contains(path) ? "language" : "unused";
+    return why == Barred::cache || why == Barred::sources ? "" : barred_name(why);
   }
 
   // For a folder of which nothing ships.
@@ -75,16 +78,18 @@ class Leavings {
       return {{folder + '/', reason}};
     std::vector<LeftOut> items = in(folder);
     if (items.empty()) return {};
-    const bool is_one_thing = why != Barred::no || parent_path(folder) == "clips";
+    const bool is_one_thing = reason != "unused" || parent_path(without_locale(folder)) == "clips";
     const bool are_alike =
         std::ranges::count(items, items[0].reason, &LeftOut::reason) == std::ssize(items);
     LeftOut sum = sum_of(items, folder + '/');
     if (is_one_thing) sum.reason = reason;
-    const bool are_many = std::cmp_greater(sum.files, most_named) && folder != "clips";
+    const bool are_many =
+        std::cmp_greater(sum.files, most_named) && without_locale(folder) != "clips";
     return is_one_thing || (are_alike && are_many) ? std::vector{sum} : items;
   }
 
   const ProjectTree& tree_;
+  const std::set<std::string>& other_languages_;
   const Observer& observer_;
   std::set<std::string> shipped_;  // files, and the folders above them
 };

@@ -53,7 +53,7 @@ Status copy_from_pack(const PackRequest& request, std::shared_ptr<const FileSour
   const ProjectTree tree(request.root, std::move(files));
   const auto whole = read_manifest(tree.files);
   if (!whole) return whole.error();
-  const auto reach = find_reach(tree, request.target, observer);
+  const auto reach = find_reach(tree, request.target, request.languages, observer);
   if (!reach) return reach.error();
   const auto scratch = ScratchFolder::make_in(real_path(request.output).parent_path());
   if (!scratch) return scratch.error();

@@ -72,7 +72,7 @@ Status PackOutput::check_place(const fs::path& root) const {
     return refusal(project == path_ ? "this is the project itself" : "the project is in here");
   }
   if (Status free = loose_ ? Status() : check_output({.root = root}, name_); !free) return free;
-  for (const char* own : {"clips", "scenes", "cutscenes", "strings", "fx", project_file,
+  for (const char* own : {"clips", "scenes", "cutscenes", "strings", "fx", "locales", project_file,
                           triggers_file, manifest_file}) {
     if (lies_within(path_, real_path(root / own)))
       return refusal(fmt::format("it would be taken for the project's own {}", own));

@@ -80,7 +80,7 @@ Result<PackReport> pack_project(const PackRequest& request, const Observer& obse
   const auto output = PackOutput::at(request.output, request.root);
   if (!output) return output.error();
   const ProjectTree tree(request.root);
-  const auto reach = find_reach(tree, request.target, observer);
+  const auto reach = find_reach(tree, request.target, request.languages, observer);
   if (!reach) return reach.error();
   if (reach->clips.empty() && reach->files.size() == reach->files.count(project_file)) {
     return Error{ErrorCode::not_found, request.root.string(), "",

@@ -19,8 +19,9 @@ struct PackRequest {
   std::optional<Quality> quality;  // else high, or with max_bytes the best that fits
   std::optional<std::uint64_t> max_bytes;
   std::optional<int> threads;
-  fs::path cache;                     // empty for the project's own
-  std::optional<std::string> target;  // the path of one scene, cutscene or clip, to pack alone
+  fs::path cache;                      // empty for the project's own
+  std::optional<std::string> target;   // the path of one scene, cutscene or clip, to pack alone
+  std::vector<std::string> languages;  // to ship beside the project's own; none for all
 };
 
 struct PackedEntry {

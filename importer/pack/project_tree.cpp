@@ -59,7 +59,7 @@ bool starts_as_pack(std::string_view path, const std::string& head) {
 
 const char* barred_name(Barred why) {
   constexpr const char* names[] = {"",       "footage",   "tests", "trash", "backup",
-                                   "hidden", "checksums", "pack",  "cache"};
+                                   "hidden", "checksums", "pack",  "cache", "sources"};
   return names[static_cast<int>(why)];
 }
 
@@ -71,18 +71,18 @@ ProjectTree::ProjectTree(const fs::path& project_root)
     : root(project_root),
       files(std::make_shared<DiskSource>(project_root)),
       real_root_(real_path(project_root)) {
-  for (const std::string& id : list_folders(root / "clips")) find_footage(clip_folder(id));
-  for (const std::string& id : list_swept(root)) find_footage(join_path(trash_folder, id));
+  for (const std::string& id : list_clips(root)) find_footage(id, folder_of_clip(id));
+  for (const std::string& id : list_swept(root)) find_footage(id, place_in_trash(id));
 }
 
-void ProjectTree::find_footage(const std::string& folder) {
+void ProjectTree::find_footage(const std::string& id, const std::string& folder) {
   const auto clip = read_json(files, join_path(folder, clip_file));
   if (!clip) return;
   const Json& source = (*clip)["source"];
   if (source["options"].find("recolor")) return;  // its source is another clip
   const auto add = [&](const Json& recorded) {
     if (!recorded.string()) return;
-    const fs::path input = recorded_path(root, std::string(file_name(folder)), recorded.text());
+    const fs::path input = recorded_path(root, id, recorded.text());
     for (const fs::path& file : files_of_input(input)) {
       if (const auto identity = identity_of(file)) footage_.insert(*identity);
     }
@@ -145,6 +145,7 @@ Barred ProjectTree::barred(const std::string& path) const {
 Barred ProjectTree::barred_by_name(const std::string& path) const {
   const std::string_view name = file_name(path);
   if (path == "tests") return Barred::tests;
+  if (path == "strings/sources") return Barred::sources;
   if (name == trash_folder) return Barred::trash;
   if (name == default_cache_folder || PackCache::is_entry_name(name)) return Barred::cache;
   if (matches_any(".recovery *.bak *.bak.* *.backup *.old *~ #*# *.orig *.swp *.blend1", path))

@@ -15,7 +15,7 @@
 
 namespace flipbook::core::importer {
 
-enum class Barred { no, footage, tests, trash, backup, hidden, checksums, pack, cache };
+enum class Barred { no, footage, tests, trash, backup, hidden, checksums, pack, cache, sources };
 
 const char* barred_name(Barred why);
 
@@ -46,7 +46,7 @@ class ProjectTree {
   const ExactCase files;
 
  private:
-  void find_footage(const std::string& folder);
+  void find_footage(const std::string& id, const std::string& folder);
   Barred barred_by_name(const std::string& path) const;
 
   bool is_pack_ = false;

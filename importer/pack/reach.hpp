@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "formats/clip.hpp"
 #include "importer/footage/observer.hpp"
@@ -49,12 +50,14 @@ struct Reach {
   Project project;
   std::map<std::string, ReachedFile> files;  // by path
   std::map<std::string, ReachedClip> clips;  // by folder
+  std::set<std::string> other_languages;     // their files and folders, which were not asked for
 };
 
 // Reads and judges every text and font, and of a picture or a sound only that it is there. The
 // error is the first that it met, and names the other files that have one. With a `target`, the
 // path of a scene, cutscene or clip, it starts from that alone, and keeps only the strings in use.
+// With `languages`, it keeps to those and the project's own.
 Result<Reach> find_reach(const ProjectTree& tree, const std::optional<std::string>& target,
-                         const Observer& observer);
+                         const std::vector<std::string>& languages, const Observer& observer);
 
 }  // namespace flipbook::core::importer

@@ -8,6 +8,7 @@
 #include "importer/pack/reacher.hpp"
 #include "importer/store/catalog.hpp"
 #include "importer/store/uses.hpp"
+#include "player/timeline/captions.hpp"
 #include "player/timeline/command.hpp"
 #include "player/timeline/resolve.hpp"
 #include "player/timeline/scene_times.hpp"
@@ -19,19 +20,19 @@ void Reacher::scene(const Scene& scene, const std::string& path) {
   for (std::size_t i = 0; i < scene.on_end.size(); ++i)
     token(scene.on_end[i], {path, fmt::format("onEnd[{}]", i)});
   markup_in_captions(scene);
-  unresolved_.emplace_back(path, scene);
+  walk_.unresolved.emplace_back(path, scene);
 }
 
 // Some errors show only beside the assets, such as a colour given for an effect's number.
 void Reacher::resolve_scenes() {
   const ResolveContext context{
-      files_, reach_.project, "",
+      files_, reach_.project, walk_.languages[0],
       [&](const std::string& asset, bool has_frames, Diagnostics&) {
         if (has_frames) return reach_.clips.at(asset).sequence;
         return core::Sequence{.size = {1, 1}, .picture_of = {0}, .starts = {Time(0), Time(1)}};
       },
       [](const std::string&) { return Time(); }};
-  for (const auto& [path, scene] : unresolved_) {
+  for (const auto& [path, scene] : walk_.unresolved) {
     if (!found_.errors.empty() || observer_.cancelled()) return;
     Diagnostics resolving;
     resolve_scene(scene, path, context, resolving);
@@ -72,7 +73,7 @@ void Reacher::wording(const std::string& lid, const std::optional<std::string>& 
                       bool is_markup, const Use& use) {
   lids_.insert(lid);
   if (!is_markup) return;
-  if (!lid.empty()) markup_lids_.insert(lid);
+  if (!lid.empty()) walk_.markup_lids.insert(lid);
   if (authored) markup(*authored, true, use);
 }
 
@@ -82,11 +83,21 @@ void Reacher::markup_in_captions(const Scene& scene) {
   for (const FoundTrack& found : all_tracks(scene)) {
     const auto* words = std::get_if<TextTrack>(found.track);
     if (words && words->markup && !words->captions.empty())
-      folders.insert(clip_folder(sprites.at(words->captions).track->clip));
+      folders.insert(walk_.locale.clip(clip_folder(sprites.at(words->captions).track->clip)));
   }
   for (const std::string& folder : folders) {
     if (!reach_.clips.contains(folder)) continue;
-    for (const auto& [language, captions] : reach_.clips.at(folder).sequence.captions) {
+    const core::Sequence& clip = reach_.clips.at(folder).sequence;
+    const std::string& authored = reach_.project.language;
+    for (std::string& lid : lids_of_captions(clip)) walk_.markup_lids.insert(std::move(lid));
+    for (const auto& list : clip.captions) {
+      const auto& [language, captions] = list;
+      const auto shows = [&](const std::string& played) {
+        return choose_captions(clip, played, authored) == &list;
+      };
+      if (Locale(files_, language, authored).key() != walk_.locale.key() &&
+          std::ranges::none_of(walk_.languages, shows))
+        continue;
       const Use use{join_path(folder, clip_file), fmt::format("captions.{}", language)};
       for (const Caption& caption : captions) markup(caption.text, false, use);
     }
@@ -96,9 +107,8 @@ void Reacher::markup_in_captions(const Scene& scene) {
 // A translation or a caption plays on without a file that it names, so it packs without it too.
 void Reacher::markup(std::string_view source, bool is_authored, const Use& use) {
   const auto take = [&](const std::string& path, FileKind kind) {
-    if (is_authored || files_.size(path)) return file(path, kind, use);
-    warn(use,
-         fmt::format("there is no {} {}{}", kind_name(kind), path, suggest_file(files_, path)));
+    if (is_authored || files_.size(walk_.locale.file(path))) return file(path, kind, use);
+    warn(use, fmt::format("there is no {} {}{}", kind_name(kind), path, advice_for(path)));
   };
   const Markup parsed = parse_markup(source);
   for (const std::string& path : parsed.images) take(path, FileKind::image);
@@ -114,6 +124,7 @@ void Reacher::cutscene(const Cutscene& cutscene, const std::string& path) {
   for_each_step(cutscene, [&](const ScriptStep& step, const std::string& place) {
     const Use use{path, place};
     lids_.insert(step.speaker_lid);
+    character(step.speaker);
     wording(step.lid, step.text, step.markup, use);
     for (const ChoiceOption& option : step.options)
       wording(option.lid, option.text, step.markup, use);
@@ -122,8 +133,20 @@ void Reacher::cutscene(const Cutscene& cutscene, const std::string& path) {
     if (step.type == StepType::token) token(step.token, use);
     if (step.type == StepType::play_scene || step.type == StepType::rewind_scene)
       played(scene_file(step.name), use);
+    if (step.type == StepType::call) played(cutscene_file(step.name), use);
+    if (step.type == StepType::set) set_step(step, use);
     if (step.type == StepType::own) own_step(step, use);
+    if (may_be_own_type(step.own_type) && !cutscene.origin.json->find("stepTypes")) {
+      warn(use, fmt::format(R"(it lacks the fields of the player's "{}", so it is taken for a )"
+                            R"(step of the game's own; if it is, list it under "stepTypes")",
+                            step.own_type));
+    }
   });
+}
+
+// The game gets its result as a SETFLAG's value.
+void Reacher::set_step(const ScriptStep& step, const Use& use) {
+  for (const std::string& text : texts_in(step.value)) word(text, use);
 }
 
 void Reacher::own_step(const ScriptStep& step, const Use& use) {
@@ -131,7 +154,7 @@ void Reacher::own_step(const ScriptStep& step, const Use& use) {
   fields.erase("type");
   for (const std::string& text : words_in(Json::Object{{"step", fields}})) word(text, use);
   for (const std::string& type : step_type_names()) {
-    if (type.size() < 4 || !is_typo_of(step.own_type, type)) continue;
+    if (type.size() < 4 || may_be_own_type(type) || !is_typo_of(step.own_type, type)) continue;
     warn(use, fmt::format(R"("{}" is taken for a step of the game's own; did you mean "{}"?)",
                           step.own_type, type));
   }
@@ -175,24 +198,26 @@ void Reacher::argument(const std::string& written, ArgumentType type, const Use&
   if (type != ArgumentType::audio) return word(value, use);
   const auto path = project_path("", value);
   if (!path) return fail({ErrorCode::invalid, use.file, use.place, path.error().message});
-  tree_.is_file(*path) ? game_file(*path, use) : file(*path, FileKind::sound, use);
+  tree_.is_file(walk_.locale.file(*path)) ? game_file(*path, use)
+                                          : file(*path, FileKind::sound, use);
 }
 
 // A text that the game is handed, and may take for a clip, an effect or a file.
 void Reacher::word(const std::string& text, const Use& use) {
   const std::string id = text.starts_with("clip:") ? text.substr(5) : text;
   if (check_id(id)) {
-    if (is_clip(clip_folder(id))) clip(clip_folder(id), use);
+    if (is_clip(walk_.locale.clip(clip_folder(id)))) clip(clip_folder(id), use);
     const std::string effect = fmt::format("fx/{}.frag", id);
-    if (tree_.is_file(effect)) file(effect, FileKind::effect, use);
+    if (tree_.is_file(walk_.locale.file(effect))) file(effect, FileKind::effect, use);
   }
   const auto path = project_path("", text);
   if (!path || path->find_first_of("./") == std::string::npos) return;
-  if (is_clip(*path)) clip(*path, use);
-  if (tree_.is_file(*path)) game_file(*path, use);
+  if (is_clip(walk_.locale.clip(*path))) clip(*path, use);
+  if (tree_.is_file(walk_.locale.file(*path))) game_file(*path, use);
 }
 
-void Reacher::game_file(const std::string& path, const Use& use) {
+void Reacher::game_file(const std::string& named, const Use& use) {
+  const std::string path = walk_.locale.file(named);
   const std::string folder(parent_path(path));
   if (file_name(path) == clip_file && is_clip(folder)) return clip(folder, use);
   const Barred why = tree_.barred(path);

@@ -9,6 +9,7 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/locale.hpp"
 #include "importer/store/system.hpp"
 #include "player/platform/disk.hpp"
 
@@ -17,7 +18,7 @@ namespace {
 
 // With links resolved, so that ".." means to us what it means to the system.
 fs::path real_clip_folder(const fs::path& root, const std::string& id) {
-  return real_path(root / "clips") / id;
+  return real_path(root / parent_path(folder_of_clip(id))) / name_of_clip(id);
 }
 
 }  // namespace
@@ -37,21 +38,52 @@ bool is_baked_name(const std::string& name) {
   return frame_index(name) || name == sound_file || name == clip_file;
 }
 
+std::string folder_of_clip(const std::string& id) {
+  return locale_in(id).empty() ? clip_folder(id) : id;
+}
+
+std::string id_in_locale(std::string_view locale, std::string_view name) {
+  return locale.empty() ? std::string(name) : path_in_locale(locale, clip_folder(name));
+}
+
+std::string_view name_of_clip(std::string_view id) {
+  return id_in_locale(locale_in(id), file_name(id)) == id ? file_name(id) : id;
+}
+
+std::vector<std::string> clip_homes(const fs::path& root) {
+  std::vector<std::string> homes = list_locales(DiskSource(root));
+  homes.insert(homes.begin(), "");
+  for (std::string& home : homes) home = path_in_locale(home, "clips");
+  return homes;
+}
+
+std::vector<std::string> list_clips(const fs::path& root) {
+  std::vector<std::string> ids;
+  for (const std::string& home : clip_homes(root)) {
+    for (const std::string& name : list_folders(root / home)) {
+      std::string id = id_in_locale(locale_in(home), name);
+      if (id == name || holds_clip(DiskSource(root), id)) ids.push_back(std::move(id));
+    }
+  }
+  return ids;
+}
+
 Status check_new_id(std::string_view id) {
   const Status valid = check_id(id);
   return valid ? check_new_name(id) : valid;
 }
 
 StoredClip inspect_clip(const fs::path& root, const std::string& id) {
-  const fs::path folder = root / clip_folder(id);
+  const fs::path folder = root / folder_of_clip(id);
   std::error_code failure;
   const fs::file_status status = fs::symlink_status(folder, failure);
   if (!fs::exists(status) || (fs::is_directory(status) && fs::is_empty(folder, failure))) {
-    const std::string hint = did_you_mean(id, list_folders(root / "clips"));
-    return {.id = id, .reason = {ErrorCode::not_found, clip_folder(id), "", "no such clip" + hint}};
+    const std::string hint = did_you_mean(id, list_clips(root));
+    return {.id = id,
+            .reason = {ErrorCode::not_found, folder_of_clip(id), "", "no such clip" + hint}};
   }
   Diagnostics diagnostics;
-  auto clip = read_clip(DiskSource(root), clip_folder(id), diagnostics);
+  auto clip = read_clip(DiskSource(root), folder_of_clip(id), diagnostics);
   if (!clip)
     return {.id = id, .state = ClipState::unreadable, .reason = diagnostics.errors.front()};
   return {id, clip->source ? ClipState::baked : ClipState::hand_made, std::move(*clip)};
@@ -82,7 +114,7 @@ std::set<std::string> files_of(const Clip& clip) {
 std::optional<std::string> first_missing_file(const fs::path& root, const StoredClip& stored) {
   const DiskSource disk(root);
   for (const std::string& file : files_of(stored.clip)) {
-    const auto size = disk.size(*project_path(clip_folder(stored.id), file));
+    const auto size = disk.size(*project_path(folder_of_clip(stored.id), file));
     if (!size || *size == 0) return file;
   }
   return std::nullopt;

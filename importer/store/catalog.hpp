@@ -1,4 +1,6 @@
-// What is in a project's clips/ folder.
+// What is in a project's clips/ folder, and in each language's.
+//
+// Here a clip that stands in for another has its path for an id: "locales/de/clips/intro".
 #pragma once
 
 #include <set>
@@ -24,6 +26,12 @@ struct StoredClip {
   Clip clip;     // when baked or hand-made
   Error reason;  // when absent or unreadable
 };
+
+std::string folder_of_clip(const std::string& id);
+std::string id_in_locale(std::string_view locale, std::string_view name);  // "" for the project's
+std::string_view name_of_clip(std::string_view id);         // by which scenes know it
+std::vector<std::string> clip_homes(const fs::path& root);  // "clips", then each language's
+std::vector<std::string> list_clips(const fs::path& root);  // not a folder of only a dubbed sound
 
 Status check_new_id(std::string_view id);  // check_id, and that this system can hold the name
 StoredClip inspect_clip(const fs::path& root, const std::string& id);

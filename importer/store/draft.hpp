@@ -32,7 +32,7 @@ class Draft {
   fs::path root_;
   std::string id_;
   std::optional<Workroom> room_;
-  bool made_clips_folder_ = false;
+  std::vector<fs::path> made_folders_;  // innermost first
   std::mutex recording_;
   Checksums checksums_;
 };

@@ -18,7 +18,8 @@ namespace {
 // Outside a string, only a comment can hold a slash.
 bool has_comments(const fs::path& root, const StoredClip& stored) {
   Bytes text;
-  return !read_file(DiskSource(root / clip_folder(stored.id)), clip_file, max_json_bytes, text) ||
+  return !read_file(DiskSource(root / folder_of_clip(stored.id)), clip_file, max_json_bytes,
+                    text) ||
          std::ranges::count(text, '/') >
              std::ranges::count(format_json_line(*stored.clip.origin.json), '/');
 }
@@ -33,7 +34,7 @@ std::vector<Loss> carry_description(const fs::path& root, const StoredClip& old,
     observer.note(fmt::format(
         "{} keeps its {}captions ({}){}; to take the source's, move {} away and bake it again",
         old.id, baked.empty() ? "" : "edited ", fmt::join(edits.kept, ", "),
-        baked.empty() ? ", which may be edited" : "", clip_folder(old.id)));
+        baked.empty() ? ", which may be edited" : "", folder_of_clip(old.id)));
   }
   if (!edits.lost.empty()) {
     return {{clip_file, fmt::format("it may hold edits to captions ({}) whose source or trim has "
@@ -49,7 +50,7 @@ std::vector<Loss> carry_description(const fs::path& root, const StoredClip& old,
 Status rescue_edits(const fs::path& root, const StoredClip& old,
                     std::span<const CaptionTrack> tracks, Clip& clip, const fs::path& folder,
                     const Observer& observer) {
-  const fs::path old_folder = root / clip_folder(old.id);
+  const fs::path old_folder = root / folder_of_clip(old.id);
   const Checksums baked = read_checksums(old_folder);
   clip.origin = old.clip.origin;
   clip.source->origin = old.clip.source->origin;
@@ -66,7 +67,7 @@ Status rescue_edits(const fs::path& root, const StoredClip& old,
     std::error_code unknown;
     if (!baked.contains(name) && !is_baked_name(name) && !fs::exists(folder / name, unknown)) {
       const std::error_code failure = duplicate(old_folder / name, folder / name);
-      if (failure) return system_error(join_path(clip_folder(old.id), name), "keep it", failure);
+      if (failure) return system_error(join_path(folder_of_clip(old.id), name), "keep it", failure);
     } else if (fs::exists(old_folder / name, unknown) &&
                !fs::is_empty(old_folder / name, unknown) && !is_as_baked(baked, old_folder, name)) {
       losses.push_back({name, baked.contains(name) ? changed : "it was added under a baked name"});
@@ -78,7 +79,7 @@ Status rescue_edits(const fs::path& root, const StoredClip& old,
 
 Status amend_clip(const fs::path& root, const StoredClip& old, ClipSource source,
                   const std::vector<CaptionTrack>* tracks, const Observer& observer) {
-  const fs::path folder = root / clip_folder(old.id);
+  const fs::path folder = root / folder_of_clip(old.id);
   Checksums checksums = read_checksums(folder);
   Clip clip = old.clip;
   clip.source = std::move(source);

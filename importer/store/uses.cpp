@@ -4,6 +4,7 @@
 
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/locale.hpp"
 #include "formats/markup.hpp"
 #include "formats/record.hpp"
 #include "formats/scene.hpp"
@@ -38,6 +39,12 @@ void gather_words(const Json& json, bool id_is_own, std::set<std::string>& words
   }
   for (const Json& item : json.items()) gather_words(item, id_is_own, words);
   for (const auto& [key, value] : json.fields()) {
+    if (key == "to" && value.string()) {  // a set step's
+      const auto expression = parse_expression(*value.string());
+      for (const std::string& text :
+           expression ? texts_in(*expression) : std::vector<std::string>())
+        gather_words(text, false, words);
+    }
     if (key != "id" || !id_is_own) gather_words(value, key == "tracks", words);
   }
 }
@@ -45,13 +52,13 @@ void gather_words(const Json& json, bool id_is_own, std::set<std::string>& words
 void read_included(const fs::path& root, const Project& project, Uses& uses) {
   for (const std::string& written : project.pack.include) {
     const auto glob = Glob::parse(written);
-    for (const std::string& id : glob ? list_folders(root / "clips") : std::vector<std::string>()) {
-      const Glob within = glob->after(clip_folder(id));
-      if (within.may_match() &&
-          std::ranges::any_of(DiskSource(root).list(clip_folder(id)), [&](const std::string& name) {
-            return within.after(name).matches();
-          }))
-        uses.files[id].insert(project_file);
+    for (const std::string& id : glob ? list_clips(root) : std::vector<std::string>()) {
+      const std::string folder = folder_of_clip(id);
+      for (const Glob& within : {glob->after(folder), glob->after(without_locale(folder))}) {
+        const auto matches = [&](const std::string& name) { return within.after(name).matches(); };
+        if (within.may_match() && std::ranges::any_of(DiskSource(root).list(folder), matches))
+          uses.add_path(folder, project_file);
+      }
     }
   }
 }
@@ -65,7 +72,7 @@ void read_uses(const fs::path& root, const std::string& path, Uses& uses) {
     if (const auto named = project_path("", word)) uses.add_path(*named, path);
   }
   Diagnostics diagnostics;
-  if (path.starts_with("scenes/")) {
+  if (without_locale(path).starts_with("scenes/")) {
     read_scene(*json, path, diagnostics);
   } else if (path == project_file) {
     if (const auto project = read_project(disk, diagnostics)) read_included(root, *project, uses);
@@ -112,7 +119,8 @@ void read_uses_under(const fs::path& root, const std::string& folder, Uses& uses
 
 }  // namespace
 
-void Uses::add_path(const std::string& path, const std::string& file) {
+void Uses::add_path(const std::string& named, const std::string& file) {
+  const std::string path(without_locale(named));
   constexpr std::string_view clips = "clips/";
   if (fs::path(path.substr(0, clips.size())) != clips || path.find('/') == std::string::npos)
     return;
@@ -131,12 +139,25 @@ std::set<std::string> words_in(const Json& json) {
   return words;
 }
 
+std::vector<std::string> texts_in(const Expression& expression) {
+  std::vector<std::string> texts;
+  for (const Expression::Node& node : expression.nodes) {
+    const auto* text = std::get_if<std::string>(&node.value);
+    if (text && node.op == Expression::Op::literal) texts.push_back(*text);
+  }
+  return texts;
+}
+
 Uses find_uses(const fs::path& root) {
   Uses uses;
   for (const char* file : {project_file, "triggers.json"}) {
     if (is_present(root / file)) read_uses(root, file, uses);
   }
   for (const char* folder : {"scenes", "cutscenes", "tests"}) read_uses_under(root, folder, uses);
+  for (const std::string& locale : list_locales(DiskSource(root))) {
+    for (const char* folder : {"scenes", "cutscenes"})
+      read_uses_under(root, path_in_locale(locale, folder), uses);
+  }
   read_strings_uses(root, uses);
   return uses;
 }

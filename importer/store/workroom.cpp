@@ -144,14 +144,19 @@ std::error_code move_clip(const fs::path& root, const fs::path& from, const fs::
 }
 
 bool has_parked_clip(const fs::path& root) {
-  const DiskSource clips(root / "clips");
-  return std::ranges::any_of(clips.list(""), [&](const std::string& name) {
-    return name.starts_with(workroom_prefix) && !clips.list(name + '/' + parked_folder).empty();
+  return std::ranges::any_of(clip_homes(root), [&](const std::string& home) {
+    const DiskSource clips(root / home);
+    return std::ranges::any_of(clips.list(""), [&](const std::string& name) {
+      return name.starts_with(workroom_prefix) && !clips.list(name + '/' + parked_folder).empty();
+    });
   });
 }
 
 void clear_abandoned_workrooms(const fs::path& root) {
-  for (const fs::path& parent : {root / "clips", root / trash_folder}) {
+  std::vector<std::string> homes = clip_homes(root);
+  std::ranges::copy(trash_homes(root), std::back_inserter(homes));
+  for (const std::string& home : homes) {
+    const fs::path parent = root / home;
     for (const std::string& name : DiskSource(parent).list("")) {
       if (!name.starts_with(workroom_prefix)) continue;
       if (const auto unused = FolderLock::try_for(parent / name))

@@ -20,8 +20,9 @@ struct Inventory {
 
 Inventory take_inventory(const fs::path& root);
 
-// Moves baked clips that nothing uses to .trash/<id>, and returns them. It refuses while a file
-// that might use one is unreadable.
+// Moves baked clips that nothing uses to .trash/<id>, and returns them. One under locales/ stays
+// as long as the clip that it stands in for. It refuses while a file that might use one is
+// unreadable.
 Result<std::vector<ClipSummary>> sweep_unused(const fs::path& root, bool dry_run,
                                               const Observer& observer);
 

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/paths.hpp"
+#include "formats/locale.hpp"
 #include "formats/write/png/png_writer.hpp"
 #include "importer/crew.hpp"
 #include "importer/destination.hpp"
@@ -19,14 +20,17 @@ namespace flipbook::core::importer {
 namespace {
 
 std::string path_in(const StoredClip& stored, const std::string& name) {
-  return *project_path(clip_folder(stored.id), name);
+  return *project_path(folder_of_clip(stored.id), name);
 }
 
 Result<StoredClip> find_original(const RecolorRequest& request) {
   for (const std::string& id : {request.original, request.id}) {
-    const Status valid = id == request.id ? check_new_id(id) : check_id(id);
+    const Status valid =
+        id == request.id ? check_new_id(name_of_clip(id)) : check_id(name_of_clip(id));
     if (!valid) return usage_error(valid.error().message);
   }
+  if (locale_in(request.id) != locale_in(request.original))
+    return usage_error("the copy goes beside its original, so give it one name, not a path");
   if (fs::path(request.id) == fs::path(request.original))
     return usage_error("the copy needs an --id of its own");
   StoredClip original = inspect_clip(request.root, request.original);
@@ -52,7 +56,7 @@ Result<ClipSource> source_of_copy(const RecolorRequest& request, const StoredCli
                              {"with", format_color(how.to)},
                              {"tolerance", how.tolerance},
                              {"blend", how.blend}};
-  return ClipSource{"../" + original.id, *hash,
+  return ClipSource{join_path("..", name_of_clip(original.id)), *hash,
                     original.clip.source ? original.clip.source->from : Time(0),
                     Json::Object{{"recolor", options}}};
 }
@@ -62,7 +66,7 @@ Status recolour_frames(const RecolorRequest& request, const StoredClip& original
                        Clip& copy, const Observer& observer) {
   const DiskSource disk(request.root);
   Diagnostics found;
-  const auto clip = open_clip(disk, clip_folder(original.id), found);
+  const auto clip = open_clip(disk, folder_of_clip(original.id), found);
   if (!clip) return found.errors.front();
   std::vector<std::string> files;  // by picture, each named after the first frame that shows it
   for (std::size_t i = 0; const std::size_t picture : clip->picture_of) {
@@ -90,7 +94,7 @@ Status recolour_frames(const RecolorRequest& request, const StoredClip& original
   });
   copy.alpha = alpha;
   if (done && !matched) {
-    observer.warn({.file = clip_folder(original.id),
+    observer.warn({.file = folder_of_clip(original.id),
                    .message = fmt::format("no pixel is within {} of {}, so the copy is no "
                                           "different; try a higher --tolerance",
                                           request.recolouring.tolerance + request.recolouring.blend,
@@ -115,7 +119,7 @@ Status write_copy(const RecolorRequest& request, const StoredClip& original,
     copy.audio = "audio" + sound.extension().string();
     std::error_code failure;
     fs::copy_file(sound, draft.path_of(*copy.audio), failure);
-    if (failure) return system_error(clip_folder(request.id), "copy the sound", failure);
+    if (failure) return system_error(folder_of_clip(request.id), "copy the sound", failure);
   }
   std::vector<CaptionTrack> captions;
   for (const auto& [language, lines] : original.clip.captions)
@@ -126,7 +130,8 @@ Status write_copy(const RecolorRequest& request, const StoredClip& original,
     return check_replaceable(request.root, stored, source, request.force);
   };
   Status committed = draft.commit(copy, captions, allow, observer);
-  if (committed && replaced) review_scenes(request.root, request.id, *replaced, copy, observer);
+  if (committed && replaced)
+    review_scenes(request.root, std::string(name_of_clip(request.id)), *replaced, copy, observer);
   return committed;
 }
 
@@ -196,7 +201,7 @@ std::optional<Result<RecolorRequest>> recorded_recolouring(const fs::path& root,
   }
   return RecolorRequest{
       root,
-      std::string(file_name(stored.clip.source->file)),
+      id_in_locale(locale_in(stored.id), file_name(stored.clip.source->file)),
       stored.id,
       {*colour("color"), *colour("with"), *distance("tolerance"), *distance("blend")}};
 }

@@ -5,7 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "formats/base/language.hpp"
 #include "formats/base/paths.hpp"
+#include "formats/locale.hpp"
 #include "importer/captions.hpp"
 #include "importer/crew.hpp"
 #include "importer/input.hpp"
@@ -24,7 +26,7 @@ namespace {
 Result<bool> is_damaged(const fs::path& root, const StoredClip& stored, std::optional<int> threads,
                         const Observer& observer) {
   if (first_missing_file(root, stored)) return true;
-  const std::string folder = clip_folder(stored.id);
+  const std::string folder = folder_of_clip(stored.id);
   const Checksums checksums = read_checksums(root / folder);
   const DiskSource disk(root);
   Diagnostics ignored;
@@ -63,7 +65,7 @@ class Updater {
 
   void visit(const std::string& id) {
     if (waiting_.erase(id) == 0 || observer_.cancelled()) return;
-    if (const Status valid = check_id(id); !valid) {
+    if (const Status valid = check_id(name_of_clip(id)); !valid) {
       return finished_({id, Refresh::failed, {}, valid.error()});
     }
     const StoredClip stored = inspect_clip(root_, id);
@@ -72,7 +74,7 @@ class Updater {
       finished_(update ? *update : ClipUpdate{id, Refresh::failed, {}, update.error()});
     } else if (stored.state == ClipState::unreadable || named_) {
       const Error hand_made{
-          .file = clip_folder(id),
+          .file = folder_of_clip(id),
           .message = "this clip is hand-made, so there is nothing to bake it from"};
       finished_({id,
                  named_ ? Refresh::failed : Refresh::skipped,
@@ -132,11 +134,12 @@ class Updater {
       const auto reports =
           import_footage({.root = root_,
                           .input = input->path(),
-                          .id = stored.id,
+                          .id = std::string(name_of_clip(stored.id)),
                           .options = *options,
                           .only_tag = true,
                           .force = true,
-                          .threads = threads_},
+                          .threads = threads_,
+                          .language = std::string(locale_in(stored.id))},
                          input->kind() == InputKind::sheet ? without_repeats() : observer_);
       if (!reports) return reports.error();
       return ClipUpdate{stored.id, Refresh::baked, reports->front().clip};
@@ -152,8 +155,9 @@ class Updater {
 
   Result<ClipUpdate> refresh_captions(const StoredClip& stored, const Input& input,
                                       const BakeOptions& options, const Json& subtitles) const {
-    const auto project = load_project(root_);
+    auto project = load_project(root_);
     if (!project) return project.error();
+    if (!locale_in(stored.id).empty()) project->language = language_tag(locale_in(stored.id));
     const auto footage = input.open(options, 1);
     if (!footage) return footage.error();
     const Stretch stretch{stored.clip.source->from, frame_starts(stored.clip).back()};
@@ -162,7 +166,7 @@ class Updater {
 
     const FolderLock turn = FolderLock::wait_for(root_ / "clips");
     if (inspect_clip(root_, stored.id).clip != stored.clip) {
-      return Error{.file = clip_folder(stored.id),
+      return Error{.file = folder_of_clip(stored.id),
                    .message = "another import has just replaced it"};
     }
     ClipSource source = *stored.clip.source;
@@ -183,7 +187,7 @@ class Updater {
                         bool must_bake = false) const {
     const auto missing = first_missing_file(root_, stored);
     const Error reason{
-        code, clip_folder(stored.id), "",
+        code, folder_of_clip(stored.id), "",
         fmt::format("{} its source is {}",
                     missing ? "it has lost " + *missing + ", and" : "left as it is, because",
                     source_is)};
@@ -206,7 +210,7 @@ void update_clips(const fs::path& root, std::vector<std::string> ids, std::optio
                   const std::function<void(const ClipUpdate&)>& finished) {
   clear_abandoned_drafts(root);
   const bool named = !ids.empty();
-  if (!named) ids = list_folders(root / "clips");
+  if (!named) ids = list_clips(root);
   Updater updater(root, ids, named, threads, observer, finished);
   for (const std::string& id : ids) updater.visit(id);
 }

@@ -48,7 +48,7 @@ class ClipsDialog final : public Dialog {
       Diagnostics ignored;  // the list says what is wrong with a clip
       for (const importer::ListedClip& listed : found.clips)
         posters[listed.summary.id] =
-            open_clip(bench.files, clip_folder(listed.summary.id), ignored);
+            open_clip(bench.files, importer::folder_of_clip(listed.summary.id), ignored);
       return [this, found, posters] {
         stock_ = found;
         posters_ = posters;
@@ -105,6 +105,7 @@ class ClipsDialog final : public Dialog {
          : listed.used_by.size() > 1 ? "use it"
                                      : "uses it");
 
+    if (importer::name_of_clip(clip.id) != clip.id) return;  // scenes name what it stands in for
     const ImVec2 below = ImGui::GetCursorScreenPos();
     ImGui::SetCursorScreenPos(
         {row.Max.x - px(94), std::floor(row.GetCenter().y - ImGui::GetFrameHeight() / 2)});

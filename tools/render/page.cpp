@@ -79,8 +79,8 @@ Status pack_target(const RunOptions& run, const RenderOptions& options, const Ta
 }
 
 // Its id, unless that means another.
-std::string name_in_pack(const FileSource& files, const Target& target) {
-  const auto by_id = find_target(files, target.id());
+std::string name_in_pack(const FileSource& files, const Locale& locale, const Target& target) {
+  const auto by_id = find_target(files, target.id(), locale);
   return by_id && *by_id == target ? target.id() : "./" + target.path;
 }
 
@@ -90,14 +90,15 @@ Diagnostics export_page(const RunOptions& run, const RenderOptions& options) {
   if (const Status fit = check_page_options(run, options); !fit) return {{fit.error()}};
   auto files = read_web_runtime(options.runtime);
   if (!files) return {{files.error()}};
-  const auto target = find_target(*run.files, run.target);
+  const Locale locale(*run.files, run.language);
+  const auto target = find_target(*run.files, run.target, locale);
   if (!target) return {{target.error()}};
 
   // Not plain x.fbpack, which may be the pack that a game ships.
   const std::string pack_name =
       fmt::format("{}.page{}", options.output.stem().string(), pack_extension);
   const std::string text =
-      page_text({target->id(), pack_name, name_in_pack(*run.files, *target), run.language,
+      page_text({target->id(), pack_name, name_in_pack(*run.files, locale, *target), run.language,
                  run.flags, options.reduced_flashing, run.auto_advance});
   files->insert(files->begin(), {options.output.filename().string(), {text.begin(), text.end()}});
   const fs::path folder = options.output.parent_path();

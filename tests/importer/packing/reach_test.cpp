@@ -88,7 +88,7 @@ TEST_CASE_METHOD(Packing, "a pack follows groups, masks, effect lists and nested
   CHECK_THAT(packs().err, has_text("gone.png"));
 
   const auto reach =
-      core::importer::find_reach(core::importer::ProjectTree(root.path()), "scenes/a.json", {});
+      core::importer::find_reach(core::importer::ProjectTree(root.path()), "scenes/a.json", {}, {});
   REQUIRE_OK(reach);
   CHECK(reach->clips.contains("clips/shown"));
   CHECK(reach->files.contains("taste.png"));

@@ -5,6 +5,7 @@
 #include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/clip.hpp"
+#include "formats/locale.hpp"
 #include "formats/preset/preset.hpp"
 #include "formats/strings.hpp"
 #include "tools/editor/operations/tokens.hpp"
@@ -83,6 +84,7 @@ Catalog scan_project(const FileSource& files) {
     for (const auto& [lid, text] : strings.translations) catalog.lids.push_back(lid);
   }
   catalog.languages.push_back(catalog.project.language);
+  std::ranges::copy(list_locales(files), std::back_inserter(catalog.languages));
 
   std::vector<std::string> scripts{"triggers.json"};
   for (const std::string& id : catalog.scenes) scripts.push_back(scene_file(id));
