@@ -41,9 +41,11 @@ Result<CheckOptions> check_options(const PlayArguments& arguments) {
     if (const auto size = options.files->size(manifest->files[i]); !size)
       options.damage.push_back(size.error());
   }
+  const Locale locale(*options.files, options.language);
   for (const std::string& name : names) {
     const auto located = locate_target(name, first->root);
-    const auto target = located ? find_target(*options.files, located->target) : located.error();
+    const auto target =
+        located ? find_target(*options.files, located->target, locale) : located.error();
     if (!target) return target.error();
     options.targets.push_back(*target);
   }
@@ -73,12 +75,21 @@ Diagnostics run_check(CheckOptions options, const PlayArguments& arguments, Cons
   options.files = std::make_shared<FrozenFiles>(options.files);
   std::set<std::string> said;
   for (const Error& error : errors) said.insert(describe(error));
-  for (const Request& request : report.playable) {
-    const auto find_flashes =
-        request.target.is_cutscene() ? find_cutscene_flashes : find_scene_flashes;
-    for (Error& error : find_flashes(options, request, *canvas())) {
-      if (said.insert(describe(error)).second) errors.push_back(std::move(error));
+  const auto watch = [&](const std::vector<Request>& playable, const std::string& lead) {
+    for (const Request& request : playable) {
+      const auto find_flashes =
+          request.target.is_cutscene() ? find_cutscene_flashes : find_scene_flashes;
+      for (Error& error : find_flashes(options, request, *canvas())) {
+        if (!said.insert(describe(error)).second) continue;
+        error.message.insert(0, lead);
+        errors.push_back(std::move(error));
+      }
     }
+  };
+  watch(report.playable, "");
+  for (const auto& [language, playable] : report.playable_in) {
+    options.language = language;
+    watch(playable, fmt::format("in {}, ", language));
   }
   return report.findings;
 }

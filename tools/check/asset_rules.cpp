@@ -116,7 +116,8 @@ bool has_checked_frames(const Inspection& inspection, const std::string& clip_pa
   return inspection.was_examined("frames " + clip_path);
 }
 
-void check_sound(Inspection& inspection, const std::string& path) {
+void check_sound(Inspection& inspection, const std::string& named) {
+  const std::string path = inspection.stand_in(named);
   if (!inspection.deep || !file_exists(inspection.files, path)) return;
   inspection.examine_once("sound " + path, [&] {
     auto decoder = Decoder::open(inspection.files, path);
@@ -136,8 +137,9 @@ void check_sound(Inspection& inspection, const std::string& path) {
   });
 }
 
-bool check_font(Inspection& inspection, const std::string& path, const Place& place) {
-  return inspection.check_exists(path, "font", place) &&
+bool check_font(Inspection& inspection, const std::string& named, const Place& place) {
+  const std::string path = inspection.stand_in(named);
+  return inspection.check_exists(named, "font", place) &&
          inspection.examine_once("font " + path, [&] {
            const auto fonts = load_fonts(inspection.files, {&path, 1}, {});
            if (!fonts) return inspection.error(fonts.error());
@@ -146,7 +148,7 @@ bool check_font(Inspection& inspection, const std::string& path, const Place& pl
 }
 
 void check_preset(Inspection& inspection, const Preset& preset) {
-  if (!inspection.options.compile || !preset.file.starts_with("fx/")) return;
+  if (!inspection.options.compile || !without_locale(preset.file).starts_with("fx/")) return;
   inspection.examine_once("shader " + preset.file, [&] {
     if (const Status compiled = inspection.options.compile(preset); !compiled)
       inspection.error(compiled.error());
@@ -154,12 +156,21 @@ void check_preset(Inspection& inspection, const Preset& preset) {
 }
 
 void check_assets(Inspection& inspection, const Timeline& timeline) {
-  for (const Sequence& clip : timeline.sequences) check_frames(inspection, clip);
+  for (const Sequence& clip : timeline.sequences) {
+    check_frames(inspection, clip);
+    inspection.stand_in(clip.path);
+  }
+  for (const auto& nested : timeline.nested) inspection.stand_in(nested->file);
+  for (const std::string& font : timeline.markup_fonts) inspection.stand_in(font);
+  const auto check_effect = [&](const Preset& preset) {
+    check_preset(inspection, preset);
+    inspection.stand_in(preset.file);
+  };
   for (const TimelineLayer* layer : timeline.all_layers()) {
     if (const auto* fx = std::get_if<FxLayer>(&layer->content)) {
-      check_preset(inspection, *fx->effect.preset);
+      check_effect(*fx->effect.preset);
     } else if (const auto& finish = layer->visual()->finish) {
-      for (const EffectLook& effect : finish->effects) check_preset(inspection, *effect.preset);
+      for (const EffectLook& effect : finish->effects) check_effect(*effect.preset);
     }
   }
   std::set<std::string_view> heard;

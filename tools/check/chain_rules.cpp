@@ -75,7 +75,7 @@ void add_script_links(const Inspection& inspection, const Cutscene& cutscene,
 const Links& links_of(Inspection& inspection, const std::string& file) {
   if (inspection.links.contains(file)) return inspection.links[file];
   Diagnostics ignored;
-  if (file.starts_with("cutscenes/")) {
+  if (without_locale(file).starts_with("cutscenes/")) {
     if (const auto cutscene = read_cutscene(inspection.files, file, ignored))
       note_links(inspection, *cutscene, file);
   } else if (const auto scene = read_scene(inspection.files, file, ignored)) {
@@ -140,7 +140,7 @@ void check_chains(Inspection& inspection) {
     for (enter(start); !path.empty();) {
       ChainStep& step = path.back();
       if (step.followed < step.links->next.size()) {
-        enter(step.links->next[step.followed++].first);
+        enter(inspection.locale.file(step.links->next[step.followed++].first));
       } else {
         path.pop_back();
       }
@@ -153,12 +153,14 @@ const std::vector<Nesting>& nestings_of(const Inspection& inspection, const std:
   const FileSource& files = inspection.files;  // which are frozen, and so keep the answer
   const auto all = files.once("", [&] {
     std::map<std::string, std::vector<Nesting>> by_file;
-    for (const std::string& id : list_stems(files, "scenes", ".json")) {
+    for (const std::string& id : inspection.locale.stems(files, "scenes", ".json")) {
+      const std::string outer = inspection.locale.file(scene_file(id));
       Diagnostics ignored;
-      const Scene scene = read_scene(files, scene_file(id), ignored).value_or(Scene());
+      const Scene scene = read_scene(files, outer, ignored).value_or(Scene());
       for (const FoundTrack& found : all_tracks(scene)) {
         if (const auto* nest = std::get_if<SceneTrack>(found.track))
-          by_file[scene_file(nest->scene)].push_back({scene_file(id), found.place, nest->values});
+          by_file[inspection.locale.file(scene_file(nest->scene))].push_back(
+              {outer, found.place, nest->values});
       }
     }
     return by_file;

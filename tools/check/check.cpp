@@ -6,6 +6,7 @@
 
 #include "formats/base/paths.hpp"
 #include "formats/pack/manifest.hpp"
+#include "formats/pseudo.hpp"
 #include "formats/scene_test.hpp"
 #include "formats/script/triggers.hpp"
 #include "formats/write/documents.hpp"
@@ -83,7 +84,10 @@ bool inspect_clip(Inspection& inspection, const std::string& folder, bool plays_
   return plays_alone && inspection.error_count() == errors_before;
 }
 
-bool inspect_target(Inspection& inspection, const Target& target) {
+bool inspect_target(Inspection& inspection, const Target& named_target) {
+  const Target target = localised(named_target, inspection.locale);
+  if (target != named_target && target_exists(inspection.files, named_target))
+    inspection.used.insert(target.path);
   if (!target_exists(inspection.files, target)) {
     inspection.error(target_not_found(inspection.files, target));
     return false;
@@ -104,8 +108,9 @@ void inspect_test(Inspection& inspection, const std::string& file) {
   const auto test = read_scene_test(inspection.files, file, found);
   inspection.add(found);
   if (!test) return;
-  const auto target = find_target(inspection.files, test->target);
-  if (target && target_exists(inspection.files, *target)) return;
+  const Locale locale(inspection.files, test->lang, inspection.project.language);
+  const auto target = find_target(inspection.files, test->target, locale);
+  if (target && target_exists(inspection.files, localised(*target, locale))) return;
   const Error why = target ? target_not_found(inspection.files, *target) : target.error();
   inspection.error({ErrorCode::not_found, file, "target", why.message});
 }
@@ -139,18 +144,23 @@ void inspect_conditions(Inspection& inspection) {
 void inspect_whole_project(Inspection& inspection) {
   const FileSource& files = inspection.files;
   const std::string settings = project_file;
-  for (const char* name : {project_file, "scenes", "cutscenes", "clips", "strings", "fx"}) {
+  for (const char* name :
+       {project_file, "scenes", "cutscenes", "clips", "strings", "fx", "locales"}) {
     const std::string path = name;
     inspection.check_case(path, {path, ""});
   }
   for (int i = 0; const std::string& id : inspection.project.keep) {
     const Place place{settings, fmt::format("keep[{}]", i++)};
     const Target clip{Target::Kind::clip, clip_folder(id)};
-    if (inspection.check_case(clip.path, place) && !target_exists(files, clip))
+    const auto is_in = [&](const std::string& locale) {
+      return holds_clip(files, path_in_locale(locale, clip.path));
+    };
+    if (inspection.check_case(clip.path, place) && !target_exists(files, clip) &&
+        std::ranges::none_of(list_locales(files), is_in))
       inspection.error(place.fault(target_not_found(files, clip).message, ErrorCode::not_found));
   }
-  for (const std::string& name : list_stems(files, "fx", ".frag")) {
-    const auto preset = load_preset(files, name);
+  for (const std::string& name : inspection.locale.stems(files, "fx", ".frag")) {
+    const auto preset = load_preset(files, name, inspection.locale);
     preset ? check_preset(inspection, **preset) : inspection.error(preset.error());
   }
   for (const std::string& name : list_stems(files, "tests", ".json"))
@@ -161,30 +171,29 @@ void inspect_whole_project(Inspection& inspection) {
   check_unused_strings(inspection);
 }
 
-std::vector<Target> every_target(const FileSource& files) {
+std::vector<Target> every_target(const FileSource& files, const Locale& locale) {
   std::vector<Target> targets;
-  for (const std::string& id : list_stems(files, "scenes", ".json"))
+  for (const std::string& id : locale.stems(files, "scenes", ".json"))
     targets.push_back({Target::Kind::scene, scene_file(id)});
-  for (const std::string& id : list_stems(files, "cutscenes", ".json"))
+  for (const std::string& id : locale.stems(files, "cutscenes", ".json"))
     targets.push_back({Target::Kind::cutscene, cutscene_file(id)});
   const auto pack = read_manifest(files);
-  for (const std::string& id : list_stems(files, "clips", "")) {
-    Target clip{Target::Kind::clip, clip_folder(id)};
+  for (const std::string& id : locale.stems(files, "clips", "")) {
+    const Target clip{Target::Kind::clip, locale.clip(clip_folder(id))};
     // A pack may hold only the sound, or one picture, of a clip.
     const bool is_part =
         pack && !files.size(clip.path + "/clip.json") &&
         std::ranges::count(pack->clips, clip.path, &Named<Quality>::value_type::first) == 0;
-    if (!is_part && target_exists(files, clip)) targets.push_back(std::move(clip));
+    if (!is_part && target_exists(files, clip)) targets.push_back({clip.kind, clip_folder(id)});
   }
   return targets;
 }
 
-}  // namespace
-
-CheckReport check_project(const CheckOptions& options) {
-  Inspection inspection(options, true);
-  inspection.add({options.damage});
-  const auto targets = options.targets.empty() ? every_target(*options.files) : options.targets;
+// Gives what will load.
+std::vector<Request> take_turn(Inspection& inspection) {
+  const CheckOptions& options = inspection.options;
+  const auto targets =
+      options.targets.empty() ? every_target(*options.files, inspection.locale) : options.targets;
   if (targets.empty() && !file_exists(*options.files, project_file)) {
     inspection.error({ErrorCode::not_found, project_file, "",
                       "there is no project here, and no scene or clip; name one with --project"});
@@ -206,7 +215,41 @@ CheckReport check_project(const CheckOptions& options) {
   check_chains(inspection);
   inspect_conditions(inspection);
   if (options.targets.empty()) inspect_whole_project(inspection);
-  return {inspection.take_findings(), std::move(playable)};
+  check_dubbing(inspection, targets);
+  return playable;
+}
+
+std::vector<std::string> later_turns(const Inspection& first) {
+  std::vector<std::string> names = list_locales(first.files), turns;
+  std::ranges::copy(list_stems(first.files, "strings", ".json"), std::back_inserter(names));
+  std::erase_if(names, is_pseudo);
+  for (const std::string& name : names) {
+    const auto is_it = [&](const std::string& other) { return is_same_language(name, other); };
+    if (first.has_own_turn(name) && std::ranges::none_of(turns, is_it)) turns.push_back(name);
+  }
+  return turns;
+}
+
+}  // namespace
+
+CheckReport check_project(const CheckOptions& options) {
+  CheckOptions turn = options;
+  // A file of one language's folder is checked in that language.
+  if (turn.language.empty() && turn.targets.size() == 1)
+    turn.language = locale_in(turn.targets[0].path);
+  auto inspection = std::make_unique<Inspection>(turn, true);
+  inspection->add({options.damage});
+  CheckReport report{.playable = take_turn(*inspection)};
+  for (const std::string& language : later_turns(*inspection)) {
+    turn.language = language;
+    inspection = std::make_unique<Inspection>(turn, true, inspection.get());
+    std::vector<Request> playable = take_turn(*inspection);
+    if (changes_pictures(*inspection))
+      report.playable_in.emplace_back(language, std::move(playable));
+  }
+  if (options.targets.empty()) check_stand_ins(*inspection, options.language);
+  report.findings = inspection->take_findings();
+  return report;
 }
 
 Diagnostics check_edited_scene(const Scene& scene, const std::string& file,

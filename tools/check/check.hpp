@@ -26,6 +26,7 @@ struct CheckReport {
   Diagnostics findings;
   // What was checked and will load, forwards and at each speed at which a token rewinds it.
   std::vector<Request> playable;
+  Named<std::vector<Request>> playable_in;  // each other language that has pictures of its own
 };
 
 // Decodes every frame and sound that the targets use.

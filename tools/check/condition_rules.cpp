@@ -121,7 +121,7 @@ void check_played(Inspection& inspection, const Expression& expression, const Pl
   for (const Expression::Node& node : expression.nodes) {
     if (node.op != Expression::Op::played) continue;
     const std::string& id = node.name();
-    if (check_id(id) && file_exists(files, cutscene_file(id))) continue;
+    if (check_id(id) && file_exists(files, inspection.locale.file(cutscene_file(id)))) continue;
     const auto ids =
         files.once("", [&] { return NameIndex(list_stems(files, "cutscenes", ".json")); });
     const std::string message =

@@ -25,8 +25,19 @@ CheckOptions frozen(CheckOptions options) {
 
 }  // namespace
 
-Inspection::Inspection(CheckOptions check_options, bool decodes)
-    : options(frozen(std::move(check_options))), files(*options.files), deep(decodes) {
+Inspection::Inspection(CheckOptions check_options, bool decodes, Inspection* before)
+    : options(frozen(std::move(check_options))),
+      files(*options.files),
+      deep(decodes),
+      is_later_turn_(before != nullptr) {
+  if (before) {
+    used = std::move(before->used);
+    sound_peaks = std::move(before->sound_peaks);
+    findings_ = std::move(before->findings_);
+    said_ = std::move(before->said_);
+    examined_ = std::move(before->examined_);
+    sound_lengths_ = std::move(before->sound_lengths_);
+  }
   Diagnostics found;
   project = read_project(files, found).value_or(Project());
   add(found);
@@ -39,8 +50,10 @@ Inspection::Inspection(CheckOptions check_options, bool decodes)
     names.push_back(project.language);
   }
   for (const std::string& name : names) {
+    if (has_own_turn(name)) continue;
     found = {};
     Strings strings = read_strings(files, name, project.language, found);
+    if (is_later_turn_ && !strings.has_file) continue;  // it is only dubbed
     if (found.errors.empty()) languages[language_tag(name)] = std::move(strings);
     add(found);
   }
@@ -50,11 +63,33 @@ void Inspection::error(Error finding) {
   ++error_count_;
   if (finding.code == ErrorCode::not_found && miscased_.contains({finding.file, finding.place}))
     return;
-  if (said_.insert(describe(finding)).second) findings_.errors.push_back(std::move(finding));
+  note(std::move(finding), findings_.errors);
 }
 
 void Inspection::warning(Error finding) {
-  if (said_.insert(describe(finding)).second) findings_.warnings.push_back(std::move(finding));
+  note(std::move(finding), findings_.warnings);
+}
+
+void Inspection::note(Error finding, std::vector<Error>& among) {
+  if (!said_.insert(describe(finding)).second) return;
+  // What only a later turn finds is true only in its language, which it may not name.
+  const std::string text = describe(finding), lead = "in " + options.language;
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string::npos; };
+  if (is_later_turn_ && !has("locales/") && !has("strings/") && !has(lead + ' '))
+    finding.message = fmt::format("{}, {}", lead, finding.message);
+  among.push_back(std::move(finding));
+}
+
+std::string Inspection::stand_in(const std::string& path) {
+  std::string file = locale.file(path);
+  if (!locale_in(file).empty()) used.insert(file);
+  return file;
+}
+
+bool Inspection::has_own_turn(const std::string& language) const {
+  return language_tag(options.language).empty() && *files.once(language, [&] {
+    return Locale(files, language, project.language).key() != locale.key();
+  });
 }
 
 void Inspection::add(const Diagnostics& found) {
@@ -86,7 +121,7 @@ bool Inspection::check_case(const std::string& path, const Place& place) {
 
 bool Inspection::check_exists(const std::string& path, std::string_view noun, const Place& place) {
   if (!check_case(path, place)) return false;
-  if (file_exists(files, path)) return true;
+  if (file_exists(files, stand_in(path))) return true;
   error(place.fault(fmt::format("there is no {} {}{}", noun, path, suggest_file(files, path)),
                     ErrorCode::not_found));
   return false;

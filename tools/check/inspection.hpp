@@ -31,7 +31,9 @@ struct ScriptStanding {
 class Inspection {
  public:
   // Reads flipbook.json and the strings. Without `decodes`, no frame or sound is read through.
-  Inspection(CheckOptions check_options, bool decodes);
+  // A language with files of its own has a turn of its own, which takes over the findings of the
+  // one `before`, and examines no file again.
+  Inspection(CheckOptions check_options, bool decodes, Inspection* before = nullptr);
 
   // A finding that was made before is dropped.
   void error(Error finding);
@@ -50,6 +52,9 @@ class Inspection {
   // That, and then that the file is there. `noun` is what it should hold: "scene".
   bool check_exists(const std::string& path, std::string_view noun, const Place& place);
 
+  std::string stand_in(const std::string& path);  // the file that is read for it, which is `used`
+  bool has_own_turn(const std::string& language) const;  // and so is not checked in this one
+
   ResolveContext resolve_context();
   Result<Time> sound_length(const std::string& path);
 
@@ -59,6 +64,7 @@ class Inspection {
   Rehearser rehearser{options.files, options.language};  // one, since cutscenes share scenes
   Project project;
   Locale locale;
+  std::set<std::string> used;                     // what lies in locales/, and something names
   std::map<std::string, Strings> languages;       // those to check, each with all that serves it
   std::map<std::string, float> sound_peaks;       // of those read through; 1 is full scale
   std::map<std::string, Links> links;             // by file
@@ -70,6 +76,9 @@ class Inspection {
   std::set<std::pair<std::string, std::string>> met_on_paths;  // by file and place
 
  private:
+  void note(Error finding, std::vector<Error>& among);
+
+  const bool is_later_turn_;
   Diagnostics findings_;
   std::size_t error_count_ = 0;
   std::set<std::string> said_;

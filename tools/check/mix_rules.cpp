@@ -64,7 +64,7 @@ std::vector<Contribution> contributions_of(const Inspection& inspection, const T
     if (music && (silence || is_music))
       stop(*std::exchange(music, std::nullopt), cue.time, silence ? silence->fade : sound->fade_in);
     const auto peak =
-        sound ? inspection.sound_peaks.find(sound->src) : inspection.sound_peaks.end();
+        sound ? inspection.sound_peaks.find(sound->file()) : inspection.sound_peaks.end();
     if (peak == inspection.sound_peaks.end()) continue;
     if (!volumes.contains(&command)) volumes[&command] = loudest_volume(command);
     // A lossy file decodes a little over full scale, which no mix is to blame for.
@@ -138,7 +138,7 @@ Result<Peak> peak_of_mix(const Inspection& inspection, const Timeline& timeline,
   for (const TimedSound& sound : timeline.sounds) {
     const std::shared_ptr<const Timeline> borrowed(std::shared_ptr<void>(), &timeline);
     const auto voice = voice_for({borrowed, &sound, {.laps = laps}});
-    if (!voice || !inspection.sound_peaks.contains(voice->sound.src)) continue;
+    if (!voice || !inspection.sound_peaks.contains(voice->sound.file())) continue;
     const StopVoice stop{0, timeline.duration, voice->sound.at_speed(voice->sound.fade_out)};
     const bool goes_on =
         timeline.end_mode == EndMode::hold || sound.kept || sound.kind == TimedSound::Kind::cue;
@@ -153,9 +153,9 @@ Result<Peak> peak_of_mix(const Inspection& inspection, const Timeline& timeline,
   Mixer mixer;
   std::map<std::string, std::shared_ptr<const Sound>> sounds;
   for (VoiceId id = 0; auto& [start, stop] : voices) {
-    auto& sound = sounds[start.sound.src];
+    auto& sound = sounds[start.sound.file()];
     if (!sound) {
-      const auto loaded = load_sound(inspection.options.files, start.sound.src);
+      const auto loaded = load_sound(inspection.options.files, start.sound.file());
       if (!loaded) return loaded.error();
       sound = *loaded;
     }
@@ -233,7 +233,7 @@ bool check_peak(Inspection& inspection, const SceneView& view, const Timeline& t
   std::ranges::stable_sort(all, std::greater(), &Contribution::ceiling);
   std::string names;
   for (const Contribution& each : std::span(all).first(std::min<std::size_t>(all.size(), 4)))
-    names += (names.empty() ? "" : " + ") + each.sound->src;
+    names += (names.empty() ? "" : " + ") + each.sound->file();
   inspection.warning(
       {ErrorCode::invalid, view.timeline.file, place_of(view, all[0], inspection.project),
        fmt::format(

@@ -35,7 +35,8 @@ void check_twins(Inspection& inspection, const std::string& folder, const Twins&
 
 // A link may lead anywhere, so only the project's own folders are followed through one.
 bool is_searched(const Inspection& inspection, const std::string& path) {
-  constexpr std::string_view own[] = {"clips", "scenes", "cutscenes", "strings", "fx", "tests"};
+  constexpr std::string_view own[] = {"clips", "scenes", "cutscenes", "strings",
+                                      "fx",    "tests",  "locales"};
   if (file_name(path).starts_with('.') || inspection.files.size(path)) return false;
   return std::ranges::count(own, path) > 0 || !inspection.options.is_link(path);
 }

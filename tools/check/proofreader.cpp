@@ -206,13 +206,16 @@ Wording Proofreader::wording_of(const WrittenText& written, const Translator::Wo
   Wording wording = resolve_wording(words, written.is_markup, written.owner, assets_, found);
   for (Error& warning : found.warnings) warning = place.fault(warning.message, warning.code);
   inspection_.add(found);
-  for (const Sequence& icon : std::span(assets_.sequences).subspan(known_icons))
+  for (const Sequence& icon : std::span(assets_.sequences).subspan(known_icons)) {
     check_frames(inspection_, icon);
+    inspection_.stand_in(icon.path);
+  }
 
   const FileSource& files = inspection_.files;
   for (const std::string& path : wording.fonts()) {
     if (words.source == Source::authored && !check_font(inspection_, path, place)) continue;
-    const auto font = *files.once(path, [&] { return read_font(files, path); });
+    const std::string file = inspection_.stand_in(path);
+    const auto font = *files.once(file, [&] { return read_font(files, file); });
     if (!font) {
       inspection_.warning(
           place.fault(fmt::format("the text in {} names a font that cannot be used: {}",

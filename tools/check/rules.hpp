@@ -13,8 +13,8 @@ namespace flipbook::core {
 void check_scene_paths(Inspection& inspection, const SceneView& view);
 void check_frames(Inspection& inspection, const Sequence& clip);
 bool has_checked_frames(const Inspection& inspection, const std::string& clip_path);
-void check_sound(Inspection& inspection, const std::string& path);
-bool check_font(Inspection& inspection, const std::string& path, const Place& place);
+void check_sound(Inspection& inspection, const std::string& named);
+bool check_font(Inspection& inspection, const std::string& named, const Place& place);
 void check_preset(Inspection& inspection, const Preset& preset);
 void check_assets(Inspection& inspection, const Timeline& timeline);
 void check_style_fonts(Inspection& inspection, const SceneView& view);
@@ -96,6 +96,12 @@ struct Nesting {
   Named<SceneValue> values;
 };
 const std::vector<Nesting>& nestings_of(const Inspection& inspection, const std::string& file);
+
+// locale_rules.cpp
+// After every language's turn. `only` is the language that was asked for, or empty.
+void check_stand_ins(Inspection& inspection, const std::string& only);
+void check_dubbing(Inspection& inspection, std::span<const Target> targets);
+bool changes_pictures(const Inspection& inspection);  // its language has more than sounds
 
 // memory_rules.cpp
 void check_memory(Inspection& inspection, const SceneView& view);

@@ -81,7 +81,9 @@ void check_translations(Inspection& inspection, const std::vector<AuthoredText>&
                                        : nullptr;
       if (character && !character->name.empty()) each.text = character->name;
       if (auto stale = stale_copy(strings, each)) inspection.warning(std::move(*stale));
-      if ((authored && each.text) || strings.find(each.lid)) continue;
+      // A scene under locales/ is written in its language already.
+      const bool is_written = authored || !locale_in(each.file).empty();
+      if ((is_written && each.text) || strings.find(each.lid)) continue;
       inspection.warning(missing_string(each, language));
     }
   }

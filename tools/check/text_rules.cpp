@@ -72,6 +72,7 @@ void for_each_caption(const Inspection& inspection, const Sequence& clip,
     return Place{file, fmt::format("captions.{}[{}]", language, index)};
   };
   for (const auto& [language, captions] : clip.captions) {
+    if (inspection.has_own_turn(language)) continue;
     for (std::size_t i = 0; i < captions.size() && (only.empty() || serves(language, only)); ++i)
       visit({captions[i],
              {captions[i].text, language, Translator::Words::Source::captions},
@@ -120,7 +121,9 @@ void ask_for_word_marks(Inspection& inspection, std::string_view what, const Pla
 // With the project's fallbacks. Null when one cannot be used, which is a finding already.
 std::shared_ptr<const FontSet> fonts_with(const Inspection& inspection,
                                           std::span<const std::string> own) {
-  const auto load = [&] { return load_fonts(inspection.files, own, inspection.project.fonts); };
+  const auto load = [&] {
+    return load_fonts(inspection.files, own, inspection.project.fonts, inspection.locale);
+  };
   const auto fonts = own.empty() ? *inspection.files.once("", load) : load();
   return fonts ? *fonts : nullptr;
 }

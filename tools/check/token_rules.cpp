@@ -79,7 +79,8 @@ void check_script_id(Inspection& inspection, const std::string& id, std::string_
                      const Place& place) {
   const std::string folder = fmt::format("{}s", noun);
   const std::string path = join_path(folder, id) + ".json";
-  if (check_id(id) && (!inspection.check_case(path, place) || file_exists(inspection.files, path)))
+  if (check_id(id) && (!inspection.check_case(path, place) ||
+                       file_exists(inspection.files, inspection.stand_in(path))))
     return;
   const auto ids = inspection.files.once(
       folder, [&] { return NameIndex(list_stems(inspection.files, folder, ".json")); });

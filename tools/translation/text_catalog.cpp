@@ -107,11 +107,14 @@ class CatalogReader {
   // Their texts are in their language already. `check` reports one that cannot be read.
   void read_stand_ins() {
     for (const std::string& language : list_stems(files_, "locales", "")) {
-      for (const std::string& document : documents_) {
-        const auto json = read_json(files_, fmt::format("locales/{}/{}", language, document));
-        if (!json) continue;
-        for (const AuthoredText& text : texts_of(*json, document))
-          catalog_.stand_in_lids.insert(text.lid);
+      for (const char* folder : {"scenes", "cutscenes"}) {
+        const std::string home = fmt::format("locales/{}/{}", language, folder);
+        for (const std::string& id : list_stems(files_, home, ".json")) {
+          const auto json = read_json(files_, fmt::format("{}/{}.json", home, id));
+          if (!json) continue;
+          for (const AuthoredText& text : texts_of(*json, fmt::format("{}/{}.json", folder, id)))
+            catalog_.stand_in_lids.insert(text.lid);
+        }
       }
     }
   }
