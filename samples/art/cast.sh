@@ -60,7 +60,11 @@ face() {
     oval "$ink" "$x" 3 3 5
     oval white $((x + 1)) 1 1.2
   done
-  line "$ink" 1.6 "M-3 13Q0 16 3 13"
+  case ${mood-} in
+    happy) shape "$ink" "M-6 11Q0 13 6 11Q5 20 0 20Q-5 20-6 11Z" && oval "#ff7d7d" 0 17.5 3 2 ;;
+    cross) line "$ink" 1.8 "M-4 16Q0 12 4 16M-15-5L-6-1M15-5L6-1" ;;
+    *) line "$ink" 1.6 "M-3 13Q0 16 3 13" ;;
+  esac
 }
 
 whiskers() {
@@ -138,9 +142,9 @@ cast_sheet() {
   done
 }
 
-# portrait WHO: 192 x 192.
+# portrait WHO [MOOD]: 192 x 192.
 portrait() {
-  local who=$1 view=down swing=0 bob=0
+  local who=$1 mood=${2-} view=down swing=0 bob=0
   echo "<clipPath id='card'>$(box black 0 0 192 192 22)</clipPath><g clip-path='url(#card)'>"
   ramp dusk "#3b2a6b" "#a8557f" "#f7a878"
   box "url(#dusk)" 0 0 192 192

@@ -132,3 +132,18 @@ town() {
   box "url(#evening)" 0 0 1920 1024
   each_tile fixture
 }
+
+bun() {
+  oval "#e9a24a" 0 0 34 24 "stroke='#3a2036' stroke-width='4'"
+  line "#fff0c8" 4 "M-16-8L-10-15M-2-6L4-14M12-5L18-12"
+}
+
+# shop_sign WORD: 520 x 300.
+shop_sign() {
+  line "#3a2036" 7 "M110 0V100M410 0V100"
+  box "#7a4a3a" 8 92 504 200 26 "stroke='#3a2036' stroke-width='6'"
+  box "#f6e3bd" 26 110 468 164 14
+  at 260 96 100 bun
+  echo "<text x='260' y='220' text-anchor='middle' font-family='DejaVu Sans' font-weight='bold'
+    font-size='84' fill='#7a2f3c'>$1</text>"
+}
