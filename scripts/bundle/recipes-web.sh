@@ -81,7 +81,7 @@ build_freetype() {
   sed -i -E '/tt_driver|cff_driver|psaux_module|psnames_module|sfnt_module|smooth_renderer/!d' \
     $config/ftmodule.h
   sed -i -E '/^#define FT_CONFIG_OPTION_(USE_|ADOBE_GLYPH|MAC_FONTS|INCREMENTAL|SVG|ENVIRONMENT)/d
-    /^#define TT_CONFIG_(CMAP_FORMAT|OPTION_(BDF|BYTECODE|SUBPIXEL|POSTSCRIPT))/d' $config/ftoption.h
+    /^#define TT_CONFIG_(CMAP_FORMAT|OPTION_(BDF|BYTECODE|SUBPIXEL))/d' $config/ftoption.h
   sed -i -E 's/^    (&(ps|t1|afm)_\w+_funcs|t1_decrypt|t1_make_subfont|.*&t1_cmap_classes),/0,/' \
     src/psaux/psauxmod.c
   CFLAGS+=" -Iinclude -DFT2_BUILD_LIBRARY -DFT_CONFIG_OPTION_USE_PNG"
