@@ -1,3 +1,3 @@
 add_subdirectory(media)
 add_subdirectory(pictures)
-flipbook_part(packer USES pack_media pack_pictures cutscene)
+flipbook_part(packer SMALL USES pack_media pack_pictures cutscene)

@@ -1,2 +1,2 @@
 add_subdirectory(units)
-flipbook_part(common USES formats platform units write)
+flipbook_part(common SMALL USES formats platform units write)

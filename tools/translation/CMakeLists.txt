@@ -1,2 +1,2 @@
 add_subdirectory(exchange)
-flipbook_part(translation USES exchange units write)
+flipbook_part(translation SMALL USES exchange units write)
