@@ -91,6 +91,7 @@ Diagnostics run_check(CheckOptions options, const PlayArguments& arguments, Cons
     options.language = language;
     watch(playable, fmt::format("in {}, ", language));
   }
+  drop_repeats_by_callers(errors);
   return report.findings;
 }
 

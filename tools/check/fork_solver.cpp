@@ -234,8 +234,9 @@ class ValueSearch {
       if (is_met(demand, demand.fork->outcome_with(attempt.values))) continue;
       attempt.cost += demand.weight;
       if (!attempt.broken) attempt.broken = &demand;
+      if (&demand == demands_.data()) return attempt;  // nothing else counts without the goal
     }
-    if (attempt.broken != demands_.data() && attempt.cost < least_cost_) {
+    if (attempt.cost < least_cost_) {
       least_cost_ = attempt.cost;
       best = attempt.values;
     }

@@ -21,7 +21,8 @@ struct ForkSolution {
 
 class ForkSolver {
  public:
-  explicit ForkSolver(const StorySurvey& survey) : survey_(survey) {}
+  // `work` is its share, in nodes that are evaluated.
+  ForkSolver(const StorySurvey& survey, std::int64_t work) : survey_(survey), work_left_(work) {}
 
   // As near to where the fork turns as may be. If earlier forks must then come out otherwise, there
   // may be a second that keeps to them. None when a path has been as near already, or when the
@@ -32,7 +33,7 @@ class ForkSolver {
 
  private:
   const StorySurvey& survey_;
-  std::int64_t work_left_ = 10'000'000;  // in nodes that are evaluated
+  std::int64_t work_left_;
 };
 
 }  // namespace flipbook::core

@@ -10,7 +10,7 @@ namespace {
 
 // In nodes. A term that outgrows its limit gives way to its value, and so depends on nothing.
 constexpr std::size_t largest_flag_term = 160, largest_term = 2048;
-constexpr std::size_t largest_trace = 60'000;
+constexpr std::size_t largest_trace = 30'000;
 
 std::optional<double> as_number(const FlagValue& value) {
   if (const auto* number = std::get_if<double>(&value)) return *number;
@@ -20,6 +20,26 @@ std::optional<double> as_number(const FlagValue& value) {
 bool is_absent(const Expression& term, const Facts& facts) {
   return term.nodes.size() == 1 && term.nodes[0].op == Expression::Op::flag &&
          !facts.flag(term.nodes[0].name());
+}
+
+// What the node at `index` adds to its left operand, if that is a whole number.
+std::optional<double> whole_step_at(const Expression& term, std::size_t index) {
+  using Op = Expression::Op;
+  const Expression::Node& node = term.nodes[index];
+  if (node.op != Op::add && node.op != Op::subtract) return std::nullopt;
+  const auto* step = std::get_if<double>(&term.nodes[node.right].value);
+  if (!step || *step != std::floor(*step)) return std::nullopt;
+  return node.op == Op::add ? *step : -*step;
+}
+
+// gold - 10 - 10 becomes gold + -20, so that a counter's term does not grow with each lap.
+Expression gathered(Expression term) {
+  const std::size_t inner = term.nodes.back().left;
+  const auto last = whole_step_at(term, term.nodes.size() - 1);
+  const auto before = last ? whole_step_at(term, inner) : std::nullopt;
+  if (!before) return term;
+  return joined_term(Expression::Op::add, term_at(term, term.nodes[inner].left),
+                     literal_term(*before + *last));
 }
 
 class ForkTracer {
@@ -52,6 +72,7 @@ class ForkTracer {
     Expression term = site.sets ? term_of(root, true) : condition_of(root, true);
     trace.has_type_fault |= now_->fault && !has_failed_;  // from a copy of an absent flag
     if (now_->flag.empty()) return;
+    term = gathered(std::move(term));
     const bool is_kept = term.nodes.size() <= largest_flag_term && !names_in_term(term).empty();
     own_[now_->flag] = is_kept ? std::move(term) : folded(term);
   }

@@ -13,6 +13,8 @@ namespace {
 constexpr int most_repeats = 3;  // of one answer on one path, before it counts as going round
 constexpr int most_tries = 4;    // for one side of one comparison
 constexpr std::size_t laps_counted = 32, most_laps = 128, most_laps_traced = 512;
+constexpr std::int64_t solving_work = 10'000'000, combining_work = 300'000;
+constexpr std::size_t most_cut_short = 8;  // paths, after which none are combined
 constexpr std::size_t longest_leash = 100'000, shortest_leash = 1000;
 
 std::vector<const Happening*> pointers_to(std::span<const Happening> happenings) {
@@ -106,7 +108,11 @@ class PathExplorer::Guide {
 };
 
 PathExplorer::PathExplorer(Rehearser& rehearser, Target cutscene, const StorySurvey& survey)
-    : rehearser_(rehearser), target_(std::move(cutscene)), solver_(survey), leash_(longest_leash) {}
+    : rehearser_(rehearser),
+      target_(std::move(cutscene)),
+      solver_(survey, solving_work),
+      combiner_(survey, combining_work),
+      leash_(longest_leash) {}
 
 std::shared_ptr<const WatchedPath> PathExplorer::next() {
   while (watched_ < most_paths) {
@@ -117,7 +123,8 @@ std::shared_ptr<const WatchedPath> PathExplorer::next() {
       continue;
     }
     const auto queue = std::ranges::find_if(leads_, [](const auto& one) { return !one.empty(); });
-    if (queue == leads_.end()) break;
+    if (queue == leads_.end() || (&*queue == &leads_[combination] && cut_short_ > most_cut_short))
+      break;
     const Lead lead = std::move(queue->front());
     queue->pop_front();
     std::ranges::move(lead(), std::back_inserter(ready_));
@@ -145,6 +152,7 @@ Rehearsal PathExplorer::play(const Outset& outset, Guide& guide,
     longest_ = std::max(longest_, effort);
   } else if (effort > shortest_leash) {
     leash_ = shortest_leash;
+    ++cut_short_;
   }
   // A walk that is taken over early ends at another angle, which harms nobody.
   for (auto& [name, actor] : played.stage.actors) actor.facing = Facing::down;
@@ -226,7 +234,7 @@ void PathExplorer::follow_forks(const Path& path) {
     }
     if (earlier > 0 || !fork.outcome || fork.kind() == Fork::Kind::divisor) continue;
     add_lead(combination, [this, path, i, side = side_where(!fork.outcome->holds)] {
-      return starts_for(path, {i, side, HUGE_VAL});
+      return starts_for(path, {i, side, HUGE_VAL}, combiner_);
     });
     // A count is worth a try at 1, whatever it is compared with.
     for (const std::string& name : fork.inputs) {
@@ -250,7 +258,7 @@ void PathExplorer::aim_for(const Path& path, std::size_t fork, const Aim& aim, U
       aim_for(path, fork, aim, edge);
       return {};
     }
-    std::vector<PathStart> starts = starts_for(path, {fork, aim.second, progress.nearest});
+    std::vector<PathStart> starts = starts_for(path, {fork, aim.second, progress.nearest}, solver_);
     if (!starts.empty() || progress.nearest) ++progress.tries;
     // A skip from the very start may meet the same comparison.
     if (urgency == unseen && !starts.empty() && !starts.back().answers.empty()) {
@@ -262,13 +270,14 @@ void PathExplorer::aim_for(const Path& path, std::size_t fork, const Aim& aim, U
   });
 }
 
-std::vector<PathStart> PathExplorer::starts_for(const Path& path, const ForkGoal& goal) {
-  if (solver_.is_spent()) return {};
+std::vector<PathStart> PathExplorer::starts_for(const Path& path, const ForkGoal& goal,
+                                                ForkSolver& solver) {
+  if (solver.is_spent()) return {};
   const std::vector<Fork>& forks = trace_of(path).forks;
   std::vector<int> answers = path->rehearsal.answers;
   answers.resize(std::min(answers.size(), forks[goal.fork].turn));
   std::vector<PathStart> starts;
-  for (ForkSolution& solution : solver_.solve(forks, path->start.outset.values, goal)) {
+  for (ForkSolution& solution : solver.solve(forks, path->start.outset.values, goal)) {
     starts.push_back({{std::move(solution.values), path->start.outset.once},
                       answers,
                       solution.is_far_fetched || path->start.is_far_fetched});

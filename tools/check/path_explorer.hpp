@@ -65,13 +65,13 @@ class PathExplorer {
   void follow_return(const Path& path);
 
   void aim_for(const Path& path, std::size_t fork, const Aim& aim, Urgency urgency);
-  std::vector<PathStart> starts_for(const Path& path, const ForkGoal& goal);
+  std::vector<PathStart> starts_for(const Path& path, const ForkGoal& goal, ForkSolver& solver);
   std::vector<PathStart> starts_for_laps(const Path& path, std::size_t from, std::size_t to);
   bool is_unseen(const Fork& fork, bool holds);
 
   Rehearser& rehearser_;
   Target target_;
-  ForkSolver solver_;
+  ForkSolver solver_, combiner_;  // most combinations cannot be had, so they get less work
   Sites sites_;
 
   std::array<std::deque<Lead>, 3> leads_;  // by urgency
@@ -80,7 +80,7 @@ class PathExplorer {
   std::map<Aim, Progress> progress_;
   std::pair<Path, ForkTrace> last_traced_;
 
-  std::size_t watched_ = 0, laps_traced_ = 0;
+  std::size_t watched_ = 0, cut_short_ = 0, laps_traced_ = 0;
   std::size_t leash_, longest_ = 0;  // in turns and happenings
 };
 

@@ -11,8 +11,9 @@ namespace {
 
 constexpr Time longest_playthrough = std::chrono::minutes(30);  // a loop may never repeat itself
 constexpr int most_playthroughs = 16;
-constexpr int most_outsets = 32;  // for conditions, after those
-constexpr int most_answers = 8;   // to one step, in one playthrough
+constexpr int most_outsets = 32;                        // for conditions, after those
+constexpr std::string_view callers_mark = " plays it";  // ends a finding in a callee
+constexpr int most_answers = 8;                         // to one step, in one playthrough
 
 // How often each option that was ever on offer has been taken, by its choice's place and its index.
 using OptionTally = std::map<std::pair<std::string, std::uint32_t>, int>;
@@ -169,7 +170,7 @@ Error flashing_finding(const Script& script, const StepLog& log, const Flashing&
   }
   finding.message = lead + flashing_sentence(flashing, places);
   if (finding.file != script.timeline.file)
-    finding.message += fmt::format(", when {} plays it", script.timeline.file);
+    finding.message += fmt::format(", when {}{}", script.timeline.file, callers_mark);
   return finding;
 }
 
@@ -211,6 +212,16 @@ std::vector<Error> watch_playthrough(const CheckOptions& check, const Request& r
 }
 
 }  // namespace
+
+void drop_repeats_by_callers(std::vector<Error>& findings) {
+  std::set<std::pair<std::string, std::string>> told;
+  for (const Error& one : findings) {
+    if (!one.message.ends_with(callers_mark)) told.emplace(one.file, one.place);
+  }
+  std::erase_if(findings, [&](const Error& one) {
+    return one.message.ends_with(callers_mark) && !told.emplace(one.file, one.place).second;
+  });
+}
 
 std::vector<Error> find_cutscene_flashes(const CheckOptions& check, const Request& request,
                                          OffscreenCanvas& canvas) {

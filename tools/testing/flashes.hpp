@@ -19,6 +19,9 @@ std::vector<Error> find_scene_flashes(const CheckOptions& check, const Request& 
 std::vector<Error> find_cutscene_flashes(const CheckOptions& check, const Request& request,
                                          OffscreenCanvas& canvas);
 
+// Leaves one finding for a called cutscene's step: its own, or else that of its first caller.
+void drop_repeats_by_callers(std::vector<Error>& findings);
+
 // What those two share.
 
 // A second that starts at the end, and the time to judge it.

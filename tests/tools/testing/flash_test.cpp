@@ -245,6 +245,7 @@ TEST_CASE_METHOD(ProjectFolder, "flashes are found behind a call and its conditi
   CHECK_THAT(sceneplay(1, {"check", "inn", "--flashes"}),
              has_text("cutscenes/storm.json: steps[1]: error: with gold=10, ") &&
                  has_text(R"x(played("inn")=2, there are more than three general flashes)x"));
+  CHECK_THAT(sceneplay(1, {"check", "--flashes"}), has_text("storm.json") && !has_text("inn.json"));
 }
 
 TEST_CASE_METHOD(ProjectFolder,
