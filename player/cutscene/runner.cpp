@@ -257,14 +257,14 @@ void ScriptRunner::note_lap(const Instruction& from, const std::string& label) {
                          due(running).value_or(Time()).count());
   }
   place += std::to_string(host_->scene_time_left().count());
-  goes_round_ =
-      laps_.repeats(place, host_->flags_digest(), last_test_) ||
-      laps_.count > (state_.clock - laps_.began < long_laps ? max_watched_laps : max_long_laps);
+  goes_round_ = laps_.repeats(place, host_->flags_digest(), last_test_);
+  still_counts_ = !goes_round_ && is_too_long_to_watch(laps_.count, state_.clock - laps_.began);
+  goes_round_ |= still_counts_;
 }
 
 void ScriptRunner::note_input() {
   jumps_now_ = laps_ = {};
-  goes_round_ = false;
+  goes_round_ = still_counts_ = false;
 }
 
 void ScriptRunner::abort(const Instruction& at, std::string message) {

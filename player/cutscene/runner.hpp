@@ -23,6 +23,9 @@ inline constexpr std::size_t max_steps_at_once = 100'000;  // in a loop
 // no input, and fewer once they have taken so long.
 inline constexpr std::size_t max_watched_laps = 10'000, max_long_laps = 100;
 inline constexpr Time long_laps = std::chrono::minutes(10);
+constexpr bool is_too_long_to_watch(std::size_t laps, Time taken) {
+  return laps > (taken < long_laps ? max_watched_laps : max_long_laps);
+}
 inline constexpr Time shortest_lap{flicks_per_second / 10'000};  // a quicker loop takes no time
 inline constexpr Time fast_forward_linger = std::chrono::seconds(1);  // before it is sped up
 
@@ -129,6 +132,7 @@ class ScriptRunner {
   bool awaits_advance() const;  // to close a line that is all there, or to end an input wait
   // With `watches_laps`: it has come round to where it was, and only an input can change that.
   bool goes_round() const { return goes_round_; }
+  bool still_counts() const { return still_counts_; }  // that is only assumed, after too many laps
 
   bool fast_forward = false;  // lines close by themselves
   bool watches_laps = false;
@@ -234,7 +238,7 @@ class ScriptRunner {
   Laps jumps_now_, laps_;        // at this instant, and since the last input
   std::size_t effort_now_ = 0;   // in steps, since the first of `jumps_now_`
   std::uint64_t last_test_ = 0;  // a fingerprint of the last step to read the flags, and of them
-  bool goes_round_ = false;
+  bool goes_round_ = false, still_counts_ = false;
 };
 
 }  // namespace flipbook::core

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "player/director/onlooker.hpp"
 #include "player/director/saving.hpp"
 
 namespace flipbook::core {
@@ -60,6 +61,7 @@ bool Director::try_to_start() {
   QueueItem& item = queue.front();
   const Target& target = item.request.target;
   halted_ = !item.request.rewind_speed && std::ranges::count(item.ancestors, target.path) > 0;
+  if (onlooker && halt_at_repeat) halted_ = onlooker->halts(*this, halted_);
   if (halted_) return false;
   if (queue.starts_at_once == max_starts_at_once) {
     notify(EventKind::error,

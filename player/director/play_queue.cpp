@@ -1,5 +1,7 @@
 #include "player/director/play_queue.hpp"
 
+#include <algorithm>
+
 #include "formats/base/paths.hpp"
 
 namespace flipbook::core {
@@ -21,7 +23,8 @@ PlaybackId PlayQueue::add(Request request, bool notes_ancestors) {
   QueueItem& item = items.emplace_back(QueueItem{{++last_id, std::move(request)}});
   if (notes_ancestors && items.size() > 1) {
     item.ancestors = front().ancestors;
-    item.ancestors.push_back(front().request.target.path);
+    const std::string& parent = front().request.target.path;
+    if (std::ranges::count(item.ancestors, parent) == 0) item.ancestors.push_back(parent);
   }
   return item.id;
 }

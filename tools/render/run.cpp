@@ -25,6 +25,7 @@ Run::Run(const RunOptions& options, RunMode mode, std::function<void(const Event
     director.assume(options.assumed);
     director.auto_advance = options.auto_advance;
     director.halt_at_repeat = !mode.runs_on && !options.until;
+    if (director.halt_at_repeat) director.onlooker = &chain_;
   });
 }
 
@@ -142,6 +143,12 @@ void Run::explain_stop() {
     diagnostics_.warnings.push_back(usage_error(std::move(message)));
   };
   const Director& director = engine_.director();
+  const bool counts = director.performing() && director.cutscene()->runner.still_counts();
+  if (counts || chain_.still_counts()) {
+    warn(fmt::format("it stops at {}, where {} is still counting; go on with --until",
+                     format_seconds(elapsed_),
+                     counts ? "a loop in the cutscene" : "a chain of scenes"));
+  }
   if (const auto next = next_input()) {
     warn(fmt::format("the input at {} is ignored: the run ends at {}", format_seconds(*next),
                      format_seconds(elapsed_)));

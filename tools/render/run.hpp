@@ -6,6 +6,7 @@
 
 #include "player/engine/engine.hpp"
 #include "tools/common/units/units.hpp"
+#include "tools/render/chain_watch.hpp"
 
 namespace flipbook::core {
 
@@ -68,7 +69,8 @@ class Run {
   Engine& engine() { return engine_; }
   void pull_audio(std::span<float> mix) { std::ignore = engine_.pull_audio(mix); }  // with `sound`
 
-  // Once advance() has said false: warns if it still waits for an input, or some came too late.
+  // Once advance() has said false: warns if it still waits for an input, or some came too late, or
+  // it has given up on a loop that counts.
   void explain_stop();
 
   // The errors and warnings among the events so far, each once.
@@ -82,6 +84,7 @@ class Run {
   std::optional<Time> next_input() const;
 
   const RunOptions& options_;
+  ChainWatch chain_;  // which the engine points to
   Engine engine_;
   std::function<void(const Event&)> on_event_;
   std::vector<ScriptedInput> inputs_;  // those to come, the next one last
