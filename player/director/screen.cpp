@@ -20,6 +20,11 @@ bool is_kept_track(const TimedCommand& cue) {
   return cue.kept && cue.command->sound()->bus == Bus::music;
 }
 
+// A SOUND from before a nested scene's offset is heard, but its token does not fire.
+bool only_joins_sound(const TimedCommand& cue) {
+  return cue.played > Time::zero() && std::holds_alternative<PlaySound>(cue.command->action);
+}
+
 }  // namespace
 
 Time Screen::time() const {
@@ -60,7 +65,7 @@ std::optional<EndReason> Screen::settle() {
   while (const TimedCommand* cue = playback->take_cue(playback->position())) {
     if (!is_in_force(*cue, own_music()) || !lets_fire(*cue)) continue;
     if (rushed && !venue_.events.survives_rush(*cue->command)) continue;
-    report_token(*cue->command, cue->time, rushed);
+    if (!only_joins_sound(*cue)) report_token(*cue->command, cue->time, rushed);
     if (!is_booked(*cue->command)) act(*cue->command, venue_.queue.innermost().id, cue->played);
     if (cue->sound && is_audible())
       venue_.soundtrack.book(*playback, *cue->sound, venue_.step_clock.now());

@@ -86,7 +86,7 @@ void Resolver::add_sound(const TimedCommand& cue) {
   out_.sounds.push_back({.kind = is_track ? TimedSound::Kind::track : TimedSound::Kind::cue,
                          .kept = cue.kept,
                          .command = cue.command,
-                         .clock = {.start = cue.time},
+                         .clock = {.start = cue.time, .offset = cue.played},
                          .length = cue.sound_length,
                          .gate = cue.gate});
 }

@@ -175,6 +175,11 @@ void Resolver::add_pass(const Passes& passes, std::span<const TimedCommand> cues
         fire(part, part.command != cue.command);
     } else if (cue.time >= entry) {
       fire(cue, false);
+    } else if (cue.command->when && is_booked(*cue.command) && entry < end) {
+      // Its sound may be under way, so its condition is read where the scene comes in.
+      TimedCommand joined = cue;
+      joined.played += passes.outer_length(entry - cue.time);
+      if (joined.played < joined.sound_length) fire(std::move(joined), false);
     }
   }
   if (!has_entered) join_music();

@@ -48,7 +48,7 @@ struct TimedCommand {
   Time time{};
   std::shared_ptr<const Command> command;  // which all passes of a nested scene share
   Time sound_length{};                     // for which its sound is heard
-  Time played{};                           // of MUSIC that was under way at a nested scene's offset
+  Time played{};                           // of what was under way at a nested scene's offset
   std::uint32_t nest = 0;                  // the outermost that it came through
   bool kept = false;                       // by keepMusic, past the scene's end
   bool in_doubt = false;  // whether what it `closes` will be playing, which conditions decide

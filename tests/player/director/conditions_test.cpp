@@ -188,6 +188,31 @@ TEST_CASE_METHOD(Conditional, "a conditional sound is the plain one, to the samp
   CHECK(std::ranges::max(mixed("not x")) == 0);
 }
 
+TEST_CASE("a conditional sound is under way at a nested scene's offset, as a plain one is") {
+  const std::string fields = GENERATE("", R"(, "speed": 2)", R"(, "loop": true)");
+  const bool is_deep = GENERATE(false, true);
+  const auto watch = [&](std::string_view when) {
+    Conditional theatre;
+    theatre.write("inner", cue_track({cue(100, "SOUND:half.wav", when)}));
+    const std::string nest =
+        R"({"kind": "scene", "scene": "inner", "in": 50, "offset": 300)" + fields + "}";
+    theatre.write("middle", nest);
+    theatre.start(
+        cue_track({cue(20, "SETFLAG:x")}) + ',' +
+        (is_deep ? R"({"kind": "scene", "scene": "middle", "in": 50, "offset": 100})" : nest));
+    theatre.run(1500ms);
+    theatre.mix();
+    // In a loop, the 5 ms ramp that keeps it from clicking has another shape.
+    std::fill_n(theatre.left.begin() + 2400, 240, 0.0F);
+    return std::pair(theatre.left, theatre.heard());
+  };
+  CAPTURE(fields, is_deep);
+  const auto plain = watch("");
+  CHECK(plain.first.at(4800) == 0.5F);
+  CHECK((watch("x") == plain));
+  CHECK(std::ranges::max(watch("not x").first) == 0);
+}
+
 TEST_CASE_METHOD(Conditional, "a sound that is under way keeps its answer") {
   start(cue_track({cue(100, "SOUND:half.wav", "x"), cue(100, "SOUND:quarter.wav", "not x"),
                    cue(100, "SETFLAG:x")}));
