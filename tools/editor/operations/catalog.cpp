@@ -7,6 +7,7 @@
 #include "formats/clip.hpp"
 #include "formats/locale.hpp"
 #include "formats/preset/preset.hpp"
+#include "formats/pseudo.hpp"
 #include "formats/strings.hpp"
 #include "tools/editor/operations/tokens.hpp"
 
@@ -98,6 +99,8 @@ Catalog scan_project(const FileSource& files) {
         &catalog.languages, &catalog.lids, &catalog.flags}) {
     sort_names(*names);
   }
+  std::erase_if(catalog.languages, is_pseudo);
+  catalog.languages.emplace_back(pseudo_language);
   return catalog;
 }
 

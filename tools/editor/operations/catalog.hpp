@@ -15,7 +15,7 @@ struct Catalog {
   Project project;
   Names scenes, cutscenes, clips, presets;  // ids
   Names images, sounds, fonts;              // project paths; a clip's frames are not among them
-  Names languages;                          // the project's own, and each with a strings file
+  Names languages;                          // the project's own, each with files, and pseudo
   Names lids;
   Names flags;  // that any scene, cutscene or trigger sets or reads
 };

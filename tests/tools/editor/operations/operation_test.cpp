@@ -163,7 +163,7 @@ TEST_CASE("the catalog lists what a project holds") {
   CHECK(catalog.images == Words{"art/b9.png", "art/b10.PNG"});
   CHECK(catalog.sounds == Words{"clips/walk/audio.flac"});
   CHECK(catalog.fonts == Words{"type/a.ttf"});
-  CHECK(catalog.languages == Words{"de", "en"});
+  CHECK(catalog.languages == Words{"de", "en", "pseudo"});
   CHECK(catalog.lids == Words{"hello"});
   CHECK(catalog.flags == Words{"met", "seen"});
   CHECK(std::ranges::count(catalog.presets, "ripple") == 1);
