@@ -186,6 +186,10 @@ TEST_CASE("the cutscene schema and the reader give the same verdicts") {
       {{R"({"stepTypes": ["dance"], "steps": [{"type": "dance", "to": 1}, {"type": "FADE", "to": "In"}]})",
         true},
        {R"({"steps": [{"type": "dance"}]})", false},
+       {R"({"stepTypes": ["dance"], "steps": [{"type": "dance", "when": "a > 1"},
+            {"type": "dance", "when": {"beat": 2}}, {"type": "sync", "when": "a > 1"}]})",
+        true},
+       {R"({"steps": [{"type": "sync", "when": {"beat": 2}}]})", false},
        {R"({"steps": [{"type": "timeline", "tracks": [{"actions": [{"type": "wait"}]}]}]})", false},
        {R"({"steps": [{"type": "route", "actor": "a", "route": [{"type": "turn", "direction": "north"}]}]})",
         false}}));
