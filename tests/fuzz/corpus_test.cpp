@@ -16,8 +16,8 @@ TEST_CASE("every seed and every kept finding passes its target") {
 
 // Otherwise the fuzzer would never get past the reader. It also shows that old saved games load.
 TEST_CASE("the snapshot seeds still restore") {
-  const std::string seed =
-      GENERATE("timeline", "choice", "scene", "dialog", "patched_timeline", "patched_scene");
+  const std::string seed = GENERATE("timeline", "choice", "scene", "dialog", "patched_timeline",
+                                    "patched_scene", "story", "answers");
   CHECK(restores_and_plays(
       read_text(source_dir() / "tests/fuzz/corpus/snapshot" / (seed + ".json"))));
 }

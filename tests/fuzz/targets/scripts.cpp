@@ -16,15 +16,25 @@ using namespace std::chrono_literals;
 
 // The seeds of the snapshot target were taken of this project, so it has to stay as it is.
 std::shared_ptr<MemoryFiles> script_project() {
-  static const std::string every_step =
-      read_text(source_dir() / "tests/fuzz/corpus/cutscene/every_step.json");
+  const auto seed = [](const char* name) {
+    return read_text(source_dir() / "tests/fuzz/corpus" / name);
+  };
+  static const std::string every_step = seed("cutscene/every_step.json"),
+                           story = seed("cutscene/story.json"),
+                           conditions = seed("scene/conditions.json");
   static const std::string image = numbered_png(0, {4, 4}), sound = steady_wav(20, 100);
   auto files = std::make_shared<MemoryFiles>();
   files->put("cutscenes/a.json", every_step);
   files->put("cutscenes/b.json", R"({"steps": [{"type": "token", "token": "SETFLAG:f"}]})");
+  files->put("cutscenes/ask.json", R"({"steps": [{"type": "label", "name": "top"},
+      {"type": "choice", "text": "Well?", "skipBranch": 3, "options": [
+        {"text": "Why?", "once": true, "goto": "top"}, {"text": "Pay", "when": "gold > 9"},
+        {"text": "No"}]}]})");
   files->put("scenes/s.json", R"({"duration": 300, "endMode": "hold", "onEnd": ["SETFLAG:seen"],
       "tracks": [{"clip": "c"}, {"kind": "audio", "src": "a.wav", "loop": true},
                  {"kind": "cue", "cues": [{"t": 100, "token": "CUE"}]}]})");
+  files->put("cutscenes/story.json", story);
+  files->put("scenes/conditions.json", conditions);
   files->put("clips/c/0.png", image);
   files->put("i.png", image);
   files->put("a.wav", sound);
