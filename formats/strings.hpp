@@ -9,6 +9,10 @@
 
 namespace flipbook::core {
 
+// The key that translates the skip hint, and what that reads without one.
+inline constexpr const char* skip_hint_lid = "flipbook.skip";
+inline constexpr const char* default_skip_hint = "Hold to skip";
+
 inline std::string strings_file(const std::string& language) {
   return "strings/" + language + ".json";
 }

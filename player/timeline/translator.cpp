@@ -75,7 +75,7 @@ std::string Translator::text(const std::string& lid, const std::string& authored
 }
 
 std::string Translator::skip_hint() const {
-  return words_of(skip_hint_lid, strings_->find(skip_hint_lid), "Hold to skip").plain();
+  return words_of(skip_hint_lid, strings_->find(skip_hint_lid), default_skip_hint).plain();
 }
 
 std::vector<Translator::Words> Translator::captions(const Sequence& clip,

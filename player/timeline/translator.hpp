@@ -7,9 +7,6 @@
 
 namespace flipbook::core {
 
-// The key in strings/<lang>.json that translates the skip hint.
-inline constexpr const char* skip_hint_lid = "flipbook.skip";
-
 // A strings file that is broken or missing is one minor error, and the authored text shows.
 class Translator {
  public:

@@ -168,7 +168,7 @@ void inspect_whole_project(Inspection& inspection) {
   check_triggers(inspection);
   check_cast(inspection);
   check_hint_glyphs(inspection);
-  check_unused_strings(inspection);
+  check_project_strings(inspection);
 }
 
 std::vector<Target> every_target(const FileSource& files, const Locale& locale) {

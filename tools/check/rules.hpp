@@ -121,6 +121,7 @@ void check_hint_glyphs(Inspection& inspection);
 
 // string_rules.cpp
 void check_translations(Inspection& inspection, const std::vector<AuthoredText>& texts);
-void check_unused_strings(Inspection& inspection);
+// Those of the cast and of captions, and all that are stale, unused or share a lid.
+void check_project_strings(Inspection& inspection);
 
 }  // namespace flipbook::core

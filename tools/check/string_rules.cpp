@@ -92,7 +92,7 @@ void check_translations(Inspection& inspection, const std::vector<AuthoredText>&
   for (const AuthoredText& each : texts) check_stale(inspection, each.lid);
 }
 
-void check_unused_strings(Inspection& inspection) {
+void check_project_strings(Inspection& inspection) {
   const auto catalog = catalog_of(inspection.files);
   std::vector<AuthoredText> cast;
   std::ranges::copy_if(catalog->texts, std::back_inserter(cast), [](const AuthoredText& text) {

@@ -12,13 +12,10 @@
 #include "formats/markup.hpp"
 #include "formats/script/cutscene.hpp"
 #include "formats/script/triggers.hpp"
+#include "formats/strings.hpp"
 
 namespace flipbook::core {
 namespace {
-
-// As the player has them.
-constexpr const char* hint_lid = "flipbook.skip";
-constexpr const char* default_skip_hint = "Hold to skip";
 
 class CatalogReader {
  public:
@@ -36,7 +33,7 @@ class CatalogReader {
     for (const std::string& start : starts()) tell(start);
     for (const auto& member : catalog_.project.cast) introduce(member.first);
     catalog_.texts.push_back({.kind = AuthoredText::Kind::hint,
-                              .lid = hint_lid,
+                              .lid = skip_hint_lid,
                               .note = "the hint that holding a button skips what is playing"});
     gather_entries();
     return std::move(catalog_);
