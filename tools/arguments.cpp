@@ -249,10 +249,14 @@ class PlayGrammar {
               name, [&into](const std::string& file) { into = file; }, help)
           ->type_name("FILE");
     };
-    CLI::Option* to_file =
-        file_option("--export", "Write x.po or x.csv for a translator", out_.export_file);
+    CLI::Option* to_file = file_option(
+        "--export", "Write x.po, x.csv or the template x.pot for a translator", out_.export_file);
     CLI::Option* from_file =
         file_option("--import", "Take in a translator's file", out_.import_file)->excludes(to_file);
+    file_option("--encoding", "Of that file, if it is not Unicode, such as windows-1250",
+                out_.encoding)
+        ->type_name("NAME")
+        ->needs(from_file);
     strings
         .add_option_function<std::vector<std::string>>(
             "--accept",

@@ -34,6 +34,7 @@ struct PlayArguments {
   std::optional<std::vector<std::string>> accept;
   std::optional<std::string> export_file;
   std::optional<std::string> import_file;
+  std::optional<std::string> encoding;  // of that file, as iconv names it
 
   double ui_scale = 0;  // of the editor; 0 for the display's
   std::string ui_map;

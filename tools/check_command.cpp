@@ -10,6 +10,7 @@
 #include "tools/locate.hpp"
 #include "tools/project_commands.hpp"
 #include "tools/testing/flashes.hpp"
+#include "tools/translation/unrecorded.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -95,6 +96,13 @@ Diagnostics run_check(CheckOptions options, const PlayArguments& arguments, Cons
   return report.findings;
 }
 
+// These are no findings, since a project need keep no records. A pack holds none.
+void note_unrecorded(const CheckOptions& options, Console& console) {
+  if (console.quiet || !options.targets.empty() || read_manifest(*options.files)) return;
+  for (const auto& note : notes_of_unrecorded(*options.files, options.language, options.is_link))
+    console.note(note);
+}
+
 struct Finding {
   Error error;
   const char* severity;
@@ -142,6 +150,7 @@ int check_command(const PlayArguments& arguments, Console& console) {
   if (!options && options.error().code == ErrorCode::usage) return console.fail(options.error());
   const Diagnostics found =
       options ? run_check(*options, arguments, console) : Diagnostics{{options.error()}};
+  if (options) note_unrecorded(*options, console);
   if (arguments.json) {
     console.print(format_json_line(findings_json(found)));
   } else {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "formats/base/names.hpp"
+#include "importer/footage/text_encoding.hpp"
 #include "importer/outputs.hpp"
 #include "player/platform/disk.hpp"
 #include "tools/check/frozen_files.hpp"
@@ -15,6 +16,7 @@
 #include "tools/translation/assign_lids.hpp"
 #include "tools/translation/export_translations.hpp"
 #include "tools/translation/import_translations.hpp"
+#include "tools/translation/unrecorded.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -22,12 +24,15 @@ namespace {
 class StringsCommand {
  public:
   StringsCommand(const PlayArguments& arguments, const fs::path& root)
-      : arguments_(arguments), root_(root), files_(root), catalog_(read_text_catalog(files_)) {}
+      : arguments_(arguments), root_(root), files_(root), catalog_(catalog_of(files_)) {}
 
-  // Nothing is said until all is saved.
+  // Nothing is said until all is saved, apart from why an import took no row.
   Status run(Console& console) {
     std::vector<std::string> languages = arguments_.names;
     if (!arguments_.run.language.empty()) languages.push_back(arguments_.run.language);
+    if (to_lower(arguments_.export_file.value_or("")).ends_with(".pot"))
+      languages = {template_language};
+    if (Status usable = check_encoding(); !usable) return usable;
     if (Status usable = check_usage(languages); !usable) return usable;
     if (Status known = catalog_.all_lids_known(); !known) return known;
     if (Status known = check_accepted_lids(); !known) return known;
@@ -37,19 +42,38 @@ class StringsCommand {
     const bool only_records = arguments_.assign && languages.empty();
     if (languages.empty()) languages = translated_languages(files_);
     for (const std::string& language : languages) {
-      if (Status done = work_on(language, only_records); !done) return done;
+      Status done = work_on(language, only_records);
+      if (done) continue;
+      for (const Error& warning : refused_rows_) console.warn(warning);
+      return done;
     }
     if (Status saved = save_together(root_, changes_); !saved) return saved;
 
     for (const auto* list : {&catalog_.faults, &catalog_.conflicts, &warnings_}) {
       for (const Error& warning : *list) console.warn(warning);
     }
+    for (const std::string& note : notes_) console.note(note);
     if (arguments_.json) lines_ = {format_json_line(results_)};
     for (const std::string& line : lines_) console.print(line);
     return {};
   }
 
  private:
+  TextCatalog catalog_of(const FileSource& files) const {
+    return read_text_catalog(files, [&](const std::string& path) {
+      std::error_code unknown;
+      return fs::is_symlink(root_ / path, unknown);
+    });
+  }
+
+  Status check_encoding() const {
+    if (!arguments_.encoding) return {};
+    if (arguments_.encoding->empty())
+      return Error{ErrorCode::usage, "", "--encoding", "name one, such as windows-1252"};
+    const auto known = importer::to_utf8("", *arguments_.encoding);
+    return known ? Status() : Error{ErrorCode::usage, "", "--encoding", known.error().message};
+  }
+
   Status check_usage(const std::vector<std::string>& languages) const {
     const std::optional<std::string>& exchanged =
         arguments_.export_file ? arguments_.export_file : arguments_.import_file;
@@ -87,7 +111,7 @@ class StringsCommand {
       changes_.push_back(std::move(change));
     }
     if (assigned->empty()) lines_.emplace_back("every text has a lid");
-    catalog_ = read_text_catalog(FrozenFiles(std::make_shared<DiskSource>(root_), patches));
+    catalog_ = catalog_of(FrozenFiles(std::make_shared<DiskSource>(root_), patches));
     return {};
   }
 
@@ -101,6 +125,9 @@ class StringsCommand {
       if (!summary) return summary.error();
       summarise(*table, *summary, std::move(result));
     }
+    std::ranges::move(warnings_of_recording(*table), std::back_inserter(warnings_));
+    if (std::string note = note_of_recording(*table); !note.empty())
+      notes_.push_back(std::move(note));
     auto changes = table->changes();
     if (!changes) return changes.error();
     std::ranges::move(*changes, std::back_inserter(changes_));
@@ -120,10 +147,16 @@ class StringsCommand {
       return fmt::format("{}: {} exported", *arguments_.export_file, table.rows().size());
     }
     if (arguments_.import_file) {
-      const auto file = read_translator_file(*arguments_.import_file, table.language());
+      const auto file = read_translator_file(*arguments_.import_file, table.language(),
+                                             arguments_.encoding.value_or(""));
       auto report =
           file ? import_translations(*file, translated_languages(files_), table) : file.error();
       if (!report) return report.error();
+      if (report->left_out > 0 && report->imported + report->unchanged == 0) {
+        refused_rows_ = std::move(report->warnings);
+        return Error{ErrorCode::invalid, *arguments_.import_file, "",
+                     "every row with a translation was left out, so nothing was changed"};
+      }
       std::ranges::move(report->warnings, std::back_inserter(warnings_));
       result.set("imported", report->imported);
       result.set("leftOut", report->left_out);
@@ -193,8 +226,8 @@ class StringsCommand {
   TextCatalog catalog_;
   std::set<std::string> visited_;  // strings files, since a language may be named twice
   std::vector<FileChange> changes_;
-  std::vector<Error> warnings_;
-  std::vector<std::string> lines_;
+  std::vector<Error> warnings_, refused_rows_;
+  std::vector<std::string> notes_, lines_;
   Json::Array results_;
 };
 

@@ -11,8 +11,9 @@
 namespace flipbook::core {
 namespace {
 
-std::shared_ptr<const TextCatalog> catalog_of(const FileSource& files) {
-  return files.once("", [&] { return read_text_catalog(files); });
+std::shared_ptr<const TextCatalog> catalog_of(const Inspection& inspection) {
+  const FileSource& files = inspection.files;
+  return files.once("", [&] { return read_text_catalog(files, inspection.options.is_link); });
 }
 
 // The names of the strings files that serve the languages of this check.
@@ -28,7 +29,7 @@ std::multimap<std::string, Error> find_stale(Inspection& inspection) {
   std::multimap<std::string, Error> stale;
   for (const std::string& language : checked_files(inspection)) {
     if (!files.size(sources_file(language))) continue;
-    const auto table = TranslationTable::open(files, *catalog_of(files), language);
+    const auto table = TranslationTable::open(files, *catalog_of(inspection), language);
     if (!table) {
       if (table.error().file == sources_file(language)) inspection.error(table.error());
       continue;
@@ -93,7 +94,7 @@ void check_translations(Inspection& inspection, const std::vector<AuthoredText>&
 }
 
 void check_project_strings(Inspection& inspection) {
-  const auto catalog = catalog_of(inspection.files);
+  const auto catalog = catalog_of(inspection);
   std::vector<AuthoredText> cast;
   std::ranges::copy_if(catalog->texts, std::back_inserter(cast), [](const AuthoredText& text) {
     return text.kind == AuthoredText::Kind::cast && !text.lid.empty();

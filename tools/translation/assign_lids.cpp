@@ -8,7 +8,6 @@
 
 #include "formats/base/limits.hpp"
 #include "formats/base/names.hpp"
-#include "formats/base/paths.hpp"
 #include "formats/markup.hpp"
 #include "formats/scene.hpp"
 #include "formats/script/cutscene.hpp"
@@ -73,7 +72,8 @@ class LidMaker {
       return (text.kind == AuthoredText::Kind::cast ? "cast." : "speaker.") +
              name_in_lid(text.speaker, most_lid_words, "name");
     }
-    std::string file = name_in_lid(file_stem(text.file), SIZE_MAX, "scene");
+    const std::string_view id = std::string_view(text.file).substr(text.file.find('/') + 1);
+    std::string file = name_in_lid(id.substr(0, id.rfind('.')), SIZE_MAX, "scene");
     if (file == "flipbook" || file == "captions") file.insert(0, "scene_");  // the player's own
     std::string words = text.markup ? parse_markup(*text.text).text : *text.text;
     words.resize(std::min(words.find(", plural,"), words.size()));
@@ -117,16 +117,18 @@ void note_step_types(const Json& json, std::set<std::string>& types) {
 }
 
 // In a file that breaks its format, a text might be missed or taken for something else.
-Status check_documents(const FileSource& files) {
+Status check_documents(const FileSource& files, const TextCatalog& catalog) {
   Diagnostics found;
-  for (const std::string& id : list_stems(files, "scenes", ".json"))
-    read_scene(files, scene_file(id), found);
-  for (const std::string& id : list_stems(files, "cutscenes", ".json")) {
-    auto json = read_json(files, cutscene_file(id));
+  for (const std::string& file : catalog.documents) {
+    if (file.starts_with("scenes/")) {
+      read_scene(files, file, found);
+      continue;
+    }
+    auto json = read_json(files, file);
     if (!json) return json.error();
     std::set<std::string> types;  // any may be one that the game registers
     note_step_types(*json, types);
-    read_cutscene(std::move(*json), cutscene_file(id), found,
+    read_cutscene(std::move(*json), file, found,
                   std::vector<std::string>(types.begin(), types.end()));
   }
   return found.errors.empty() ? Status() : found.errors[0];
@@ -154,7 +156,7 @@ Result<FileChange> with_lids(const FileSource& files, const std::string& file,
 Result<std::vector<AssignedFile>> assign_lids(const FileSource& files, const TextCatalog& catalog) {
   LidMaker maker;
   Status ready = catalog.all_lids_known();
-  if (ready) ready = check_documents(files);
+  if (ready) ready = check_documents(files, catalog);
   if (ready) ready = reserve_known_lids(files, catalog, maker);
   if (!ready) return ready.error();
 

@@ -15,7 +15,8 @@
 namespace flipbook::core {
 namespace {
 
-std::string note_of(const TranslationRow& row, const std::string& language, ExchangeFormat format) {
+std::string note_of(const TranslationTable& table, const TranslationRow& row,
+                    ExchangeFormat format) {
   const CatalogEntry& entry = *row.entry;
   std::string note;
   const auto add = [&](const std::string& part) {
@@ -26,10 +27,12 @@ std::string note_of(const TranslationRow& row, const std::string& language, Exch
     add(row.is_outdated() ? "STALE: it was translated from " + in_quotes(row.made_from)
                           : "STALE: it needs review");
   }
+  add(table.markup_faults(row));
   add(entry.note);
   if (entry.source.empty()) add("the project has no text for it");
   if (!row.inherited.empty()) add("left empty, it shows " + in_quotes(row.inherited));
-  if (entry.markup) add(plural_advice(entry.source, language));
+  if (entry.markup && table.language() != template_language)
+    add(plural_advice(entry.source, table.language()));
   return note;
 }
 
@@ -131,6 +134,7 @@ Status protect_work(const TranslationTable& table, const fs::path& root, const f
 Exchange exchange_of(const TranslationTable& table, ExchangeFormat format,
                      const std::string& project) {
   Exchange exchange{table.language(), language_tag(table.catalog().project.language), project};
+  if (exchange.language == template_language) exchange.language.clear();
   exchange.rows.reserve(table.rows().size());
   for (const TranslationRow& row : table.rows()) {
     const CatalogEntry& entry = *row.entry;
@@ -140,7 +144,7 @@ Exchange exchange_of(const TranslationTable& table, ExchangeFormat format,
          .translation = row.translation,
          .speaker = entry.speaker_name,
          .where = entry.file.empty() ? "" : fmt::format("{} {}", entry.file, place_of(entry.path)),
-         .note = note_of(row, table.language(), format),
+         .note = note_of(table, row, format),
          .fuzzy = row.state == TranslationRow::State::stale,
          .old_source = row.is_outdated() ? row.made_from : ""});
   }

@@ -9,6 +9,9 @@
 
 namespace flipbook::core {
 
+// "Undetermined", which has no strings and no captions of its own: its export is a template.
+inline constexpr const char* template_language = "und";
+
 // Every row, with what helps to translate it. `project` is a name for PO's header.
 Exchange exchange_of(const TranslationTable& table, ExchangeFormat format,
                      const std::string& project);

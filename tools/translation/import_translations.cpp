@@ -158,8 +158,8 @@ class TranslationImport {
       if (is_new && loses_meaning(entry, seen, text)) return leave_out(row, all);
       warn(row, is_new ? all + ", so it was imported as stale" : all);
     }
+    ++(is_new ? report_.imported : report_.unchanged);
     if (!is_new) return reconsider(row, index, seen);
-    ++report_.imported;
     const bool stays_outdated = row.fuzzy && present.is_outdated();
     table_.translate(index, text, stays_outdated ? present.made_from : seen,
                      row.fuzzy || !differences.empty());
@@ -188,13 +188,15 @@ class TranslationImport {
 
 }  // namespace
 
-Result<TranslatorFile> read_translator_file(const fs::path& path, const std::string& language) {
+Result<TranslatorFile> read_translator_file(const fs::path& path, const std::string& language,
+                                            const std::string& encoding) {
   TranslatorFile file{path.string()};
   Bytes bytes;
   Status read = assign(file.format, exchange_format_of(file.name));
   if (read) read = read_file(DiskSource({}), file.name, max_exchange_bytes, bytes);
   if (read)
-    read = assign(file.content, read_exchange(as_letters(bytes), file.format, file.name, language));
+    read = assign(file.content,
+                  read_exchange(as_letters(bytes), file.format, file.name, language, encoding));
   if (!read) return read.error();
   return file;
 }

@@ -15,12 +15,14 @@ struct TranslatorFile {
   Exchange content;
 };
 
-// `language` is the one that it should be in.
-Result<TranslatorFile> read_translator_file(const fs::path& path, const std::string& language);
+// `language` is the one that it should be in. `encoding` is empty unless the user has named one.
+Result<TranslatorFile> read_translator_file(const fs::path& path, const std::string& language,
+                                            const std::string& encoding = {});
 
 struct ImportReport {
-  int imported = 0;  // translations that are new or changed
-  int left_out = 0;  // rows whose translation could not be taken
+  int imported = 0;   // translations that are new or changed
+  int unchanged = 0;  // those that the project has already
+  int left_out = 0;   // rows whose translation could not be taken
   std::vector<Error> warnings;
 };
 

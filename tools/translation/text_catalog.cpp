@@ -19,7 +19,8 @@ namespace {
 
 class CatalogReader {
  public:
-  explicit CatalogReader(const FileSource& files) : files_(files) {}
+  CatalogReader(const FileSource& files, const LinkTest& is_link)
+      : files_(files), is_link_(is_link) {}
 
   TextCatalog run() && {
     Diagnostics found;
@@ -89,12 +90,23 @@ class CatalogReader {
     }
   }
 
+  std::vector<std::string> documents_under(const std::string& folder) const {
+    std::vector<std::string> found;
+    for (const std::string& id : list_stems(files_, folder, ".json"))
+      found.push_back(fmt::format("{}/{}.json", folder, id));
+    for (const std::string& name : list_stems(files_, folder, "")) {
+      const std::string path = join_path(folder, name);
+      if (name.ends_with(".json") || (is_link_ && is_link_(path))) continue;
+      std::ranges::move(documents_under(path), std::back_inserter(found));
+    }
+    return found;
+  }
+
   void read_documents(const char* folder) {
     const ClipStart clip_start = [&](const std::string& id) { return clip_starts_[id]; };
-    for (const std::string& id : list_stems(files_, folder, ".json")) {
-      const std::string file = fmt::format("{}/{}.json", folder, id);
+    for (const std::string& file : documents_under(folder)) {
       if (const auto json = read_json(files_, file)) {
-        parts_[documents_.emplace_back(file)].beats = beats_of(*json, file, clip_start);
+        parts_[catalog_.documents.emplace_back(file)].beats = beats_of(*json, file, clip_start);
       } else {
         catalog_.faults.push_back(json.error());
       }
@@ -105,11 +117,11 @@ class CatalogReader {
   void read_stand_ins() {
     for (const std::string& language : list_stems(files_, "locales", "")) {
       for (const char* folder : {"scenes", "cutscenes"}) {
-        const std::string home = fmt::format("locales/{}/{}", language, folder);
-        for (const std::string& id : list_stems(files_, home, ".json")) {
-          const auto json = read_json(files_, fmt::format("{}/{}.json", home, id));
+        const std::string home = fmt::format("locales/{}/", language);
+        for (const std::string& file : documents_under(home + folder)) {
+          const auto json = read_json(files_, file);
           if (!json) continue;
-          for (const AuthoredText& text : texts_of(*json, fmt::format("{}/{}.json", folder, id)))
+          for (const AuthoredText& text : texts_of(*json, file.substr(home.size())))
             catalog_.stand_in_lids.insert(text.lid);
         }
       }
@@ -129,9 +141,10 @@ class CatalogReader {
         if (link && link->target != file) played.insert(link->target);
       }
     }
-    std::ranges::copy_if(documents_, std::back_inserter(all),
+    const std::vector<std::string>& documents = catalog_.documents;
+    std::ranges::copy_if(documents, std::back_inserter(all),
                          [&](const std::string& file) { return !played.contains(file); });
-    all.insert(all.end(), documents_.begin(), documents_.end());  // those that play each other
+    all.insert(all.end(), documents.begin(), documents.end());  // those that play each other
     all.insert(all.end(), clips_.begin(), clips_.end());
     return all;
   }
@@ -224,9 +237,10 @@ class CatalogReader {
   }
 
   const FileSource& files_;
+  const LinkTest& is_link_;
   TextCatalog catalog_;
-  std::map<std::string, Part> parts_;           // by file, or a clip's folder
-  std::vector<std::string> documents_, clips_;  // their keys, in natural order
+  std::map<std::string, Part> parts_;  // by file, or a clip's folder
+  std::vector<std::string> clips_;     // their folders, in natural order
   std::map<std::string, double> clip_starts_;
   std::map<std::string, std::vector<std::string>> caption_languages_;  // by file
   std::map<std::string, Member> cast_;
@@ -260,8 +274,8 @@ std::vector<std::string> TextCatalog::unused_strings(const Json& strings) const 
   return unused;
 }
 
-TextCatalog read_text_catalog(const FileSource& files) {
-  return CatalogReader(files).run();
+TextCatalog read_text_catalog(const FileSource& files, const LinkTest& is_link) {
+  return CatalogReader(files, is_link).run();
 }
 
 std::optional<Error> stale_copy(const Strings& strings, const AuthoredText& text) {

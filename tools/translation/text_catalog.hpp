@@ -1,6 +1,7 @@
 // All that a project gives for translation, in story order.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -24,7 +25,8 @@ struct CatalogEntry : AuthoredText {
 
 struct TextCatalog {
   Project project;
-  std::vector<AuthoredText> texts;  // each use, with a lid or without
+  std::vector<std::string> documents;  // the files of scenes and cutscenes, in natural order
+  std::vector<AuthoredText> texts;     // each use, with a lid or without
   std::vector<CatalogEntry> entries;
   std::map<std::string, std::size_t, std::less<>> entry_of;  // by lid
   std::set<std::string> stand_in_lids;  // of the scenes and cutscenes under locales/
@@ -40,9 +42,12 @@ struct TextCatalog {
   std::vector<std::string> unused_strings(const Json& strings) const;
 };
 
+using LinkTest = std::function<bool(const std::string& path)>;
+
 // The story starts at each trigger in turn, and then at each scene, cutscene and clip that nothing
-// plays. What a file plays comes where it does so, and what it queues comes after it.
-TextCatalog read_text_catalog(const FileSource& files);
+// plays. What a file plays comes where it does so, and what it queues comes after it. Sub-folders
+// are read too, but not one that `is_link`: it may lead in a circle, or to a file a second time.
+TextCatalog read_text_catalog(const FileSource& files, const LinkTest& is_link = {});
 
 // A warning when the project's own language has a copy of `text` that has come to differ from it.
 std::optional<Error> stale_copy(const Strings& strings, const AuthoredText& text);

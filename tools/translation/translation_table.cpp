@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "formats/base/limits.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/pseudo.hpp"
+#include "tools/translation/markup_match.hpp"
 
 namespace flipbook::core {
 
@@ -90,7 +91,11 @@ void TranslationTable::settle(TranslationRow& row) {
   row.state = State::translated;
   if (is_authored_) return;
   SourceRecord& record = records_[entry.lid];
-  if (record.translation != row.translation) record = {entry.source, row.translation};
+  if (record.translation != row.translation) {
+    row.is_assumed = true;
+    if (!entry.source.empty() && record.source != entry.source) row.former_source = record.source;
+    record = {entry.source, row.translation};
+  }
   // A lid may have no text until the project's own language gets a file.
   if (record.source.empty()) record.source = entry.source;
   if (!entry.source.empty()) row.made_from = record.source;
@@ -114,6 +119,8 @@ void TranslationTable::translate(std::size_t row, std::string translation, std::
   if (!is_authored_ && !translation.empty())
     records_[changed.entry->lid] = {std::move(made_from), translation, review};
   changed.translation = std::move(translation);
+  changed.is_assumed = false;
+  changed.former_source.clear();
   changed.is_listed = changed.was_recorded = makes_file_ = true;
   translates_captions_ |= changed.entry->kind == AuthoredText::Kind::caption;
   settle(changed);
@@ -140,12 +147,21 @@ int TranslationTable::list_all() {
 Error TranslationTable::staleness(const TranslationRow& row) const {
   const CatalogEntry& entry = *row.entry;
   const std::string in_file = entry.text ? " in " + entry.file : "";
+  const std::string faults = markup_faults(row);
   return {ErrorCode::invalid, file_, entry.lid,
           row.is_outdated()
               ? fmt::format("this translation is stale: {} has become {}{}",
                             in_quotes(row.made_from), in_quotes(entry.source), in_file)
-              : fmt::format("this translation of {} is stale: it was imported as needing review",
-                            in_quotes(entry.source))};
+              : fmt::format("this translation of {} is stale: {}", in_quotes(entry.source),
+                            faults.empty() ? "it was imported as needing review" : faults)};
+}
+
+std::string TranslationTable::markup_faults(const TranslationRow& row) const {
+  const CatalogEntry& entry = *row.entry;
+  if (row.state != TranslationRow::State::stale || row.is_outdated() || entry.source.empty())
+    return "";
+  const auto faults = markup_differences(entry.source, row.translation, language_, entry.markup);
+  return fmt::format("{}", fmt::join(faults, "; "));
 }
 
 Result<std::vector<FileChange>> TranslationTable::changes() {

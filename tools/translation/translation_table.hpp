@@ -29,6 +29,9 @@ struct TranslationRow {
   bool was_recorded = false;  // else that is only assumed, since it was typed into the file
   bool is_listed = false;     // the file has an entry for it, even an empty one
 
+  bool is_assumed = false;  // it was typed or edited in the file, and its record is yet to be saved
+  std::string former_source;  // of such a one, when its last record has another source too
+
   bool is_outdated() const { return state == State::stale && made_from != entry->source; }
 };
 
@@ -59,8 +62,10 @@ class TranslationTable {
   // project's own language, the authored text. Returns how many.
   int list_all();
 
-  // A sentence for a stale row: its old source, and its new.
+  // A sentence for a stale row: its old source and its new, or why it is in doubt.
   Error staleness(const TranslationRow& row) const;
+  // What is wrong with the markup of a stale row whose source has not changed. Often nothing is.
+  std::string markup_faults(const TranslationRow& row) const;
   // Unused strings and, in the project's own language, copies that differ from their text.
   const std::vector<Error>& warnings() const { return warnings_; }
 

@@ -168,11 +168,22 @@ TEST_CASE_METHOD(Catalogued, "assigning gives readable lids that nothing has had
   CHECK(assign_all() == "0");
 }
 
+TEST_CASE_METHOD(Catalogued, "scenes and cutscenes in sub-folders have their texts too") {
+  files.put("cutscenes/town/inn.json", R"({"steps": [{"type": "say", "text": "Ale"}]})");
+  files.put("scenes/act/one/dusk.json", R"({"tracks": [{"kind": "text", "text": "Late"}]})");
+  files.put("scenes/.old/dusk.json", R"({"tracks": [{"kind": "text", "text": "Early"}]})");
+  files.put("locales/de/scenes/act/x.json", R"({"tracks": [{"kind": "text", "lid": "own"}]})");
+  CHECK(assign_all() == "2");
+  CHECK(column(&ExchangeRow::id) == "act_one_dusk.late|town_inn.ale|flipbook.skip");
+  CHECK(catalog.stand_in_lids.contains("own"));
+}
+
 TEST_CASE_METHOD(Catalogued, "nothing is assigned while a file is broken") {
   const auto [path, content] = GENERATE(table<std::string, std::string>({
       {"scenes/b.json", "{"},
       {"scenes/b.json", R"({"tracks": [{"text": "No kind"}]})"},
       {"cutscenes/b.json", R"({"steps": [{"type": "goto", "label": "nowhere"}]})"},
+      {"cutscenes/town/b.json", R"({"steps": 1})"},
       {"flipbook.json", R"({"cast": 1})"},
       {"strings/de.json", "<<<<<<< HEAD"},
       {"strings/sources/de.json", "<<<<<<< HEAD"},
@@ -265,6 +276,19 @@ TEST_CASE_METHOD(Greeting, "an imported row settles whether its translation is s
   CHECK(state() == expected);
   CHECK(said.starts_with("x: row 2: \"hi\"") == !warning.empty());
   CHECK_THAT(said, has_text(warning));
+}
+
+TEST_CASE_METHOD(Greeting, "a translation that is stale for its markup says what is wrong") {
+  reword("[b]Pay[/b]");
+  const auto reason_for = [&](const char* translation) {
+    take({{.id = "hi", .translation = translation, .fuzzy = false}});
+    take({{.id = "hi", .translation = translation, .fuzzy = true}}, ExchangeFormat::po);
+    const auto table = open();
+    return table->staleness(table->rows()[0]).message;
+  };
+  CHECK_THAT(reason_for("Zahl"), has_text("stale: it lacks [b]"));
+  CHECK_THAT(column(&ExchangeRow::note), has_text("it lacks [b]"));
+  CHECK_THAT(reason_for("[b]Zahl[/b]"), has_text("stale: it was imported as needing review"));
 }
 
 TEST_CASE_METHOD(Greeting, "an import knows ids that a spreadsheet changed, and reports the rest") {

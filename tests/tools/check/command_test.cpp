@@ -48,7 +48,7 @@ TEST_CASE_METHOD(ProjectFolder, "strings adds what is new and keeps translations
   CHECK_THAT(sceneplay(2, {"strings", "a"}), has_text("is a target"));
 
   root.write("strings/de.json", "{\n  \"dawn\": \"Morgen\"\n}\n");
-  CHECK(sceneplay(0, {"strings", "de", "en"}) ==
+  CHECK(sceneplay(0, {"strings", "de", "en", "--quiet"}) ==
         "strings/de.json: 1 added, 1 to translate\nstrings/en.json: 2 added, 0 to translate\n");
   CHECK(read_text(root / "strings/de.json") == "{\n  \"dawn\": \"Morgen\",\n  \"dusk\": \"\"\n}\n");
   CHECK_THAT(sceneplay(0, {"strings"}), has_text("de.json: 0 added, 1 to translate"));
@@ -95,6 +95,66 @@ TEST_CASE_METHOD(ProjectFolder,
   root.write("strings/de.json", R"({"a.halt": "Los"})");
   CHECK_THAT(sceneplay(0, {"strings", "de", "--export", "de.csv"}), has_text("kept as de.old.csv"));
   CHECK(read_text(root / "de.old.csv") == work);
+}
+
+TEST_CASE_METHOD(ProjectFolder, "check and strings tell of translations that were typed in") {
+  const auto write = [&](const std::string& text, const std::string& translation) {
+    root.write("cutscenes/a.json",
+               R"({"steps": [{"type": "say", "lid": "a", "text": ")" + text + "\"}]}");
+    root.write("strings/de.json", R"({"a": ")" + translation + "\"}");
+  };
+  const std::string summary = "strings/de.json: 0 added, 0 to translate\n";
+  write("One", "Eisn");
+  CHECK_THAT(sceneplay(0, {"check", "--strict"}),
+             has_text("strings/de.json has 1 translation with no recorded source; run sceneplay "
+                      "strings"));
+  CHECK(sceneplay(0, {"check", "--quiet"}).empty());
+  CHECK_THAT(sceneplay(0, {"strings"}), has_text("recorded the source of 1 translation\n"));
+  CHECK(sceneplay(0, {"check"}) == "nothing to report\n");
+
+  write("One", "Eins");
+  CHECK_THAT(sceneplay(0, {"check"}), has_text("1 translation edited") && !has_text("review"));
+  write("Two", "Eins");
+  CHECK_THAT(sceneplay(0, {"check", "--strict"}), has_text(R"(review "a", where the source)"));
+  CHECK_THAT(sceneplay(0, {"strings"}),
+             has_text(R"(de.json: a: this translation was edited, and "One" has become "Two")"));
+  CHECK(sceneplay(0, {"strings"}) == summary);
+  write("Three", "Drei");
+  CHECK(sceneplay(0, {"strings", "--quiet"}) == summary);
+}
+
+TEST_CASE_METHOD(ProjectFolder, "an import takes a named encoding, and fails if it takes no row") {
+  root.write("cutscenes/a.json", R"({"steps": [{"type": "say", "lid": "a", "text": "Gold"}]})");
+  root.write("pl.csv", "id,translation\nb,Srebro\n");
+  CHECK_THAT(sceneplay(1, {"strings", "pl", "--import", "pl.csv"}),
+             has_text(R"(row 2: the id "b" is unknown)") && has_text("nothing was changed") &&
+                 !has_text("pl.json"));
+  std::error_code unknown;
+  CHECK_FALSE(core::fs::exists(root / "strings", unknown));
+
+  root.write("pl.csv", "id,translation\na,Z\xB3oto\nb,Srebro\n");
+  sceneplay(2, {"strings", "pl", "--import", "pl.csv", "--encoding", "klingon"});
+  sceneplay(2, {"strings", "pl", "--encoding", "windows-1250"});
+  for (const char* count : {"1 imported, 1 left out", "0 imported, 1 left out"}) {
+    CHECK_THAT(sceneplay(0, {"strings", "pl", "--import", "pl.csv", "--encoding", "windows-1250"}),
+               has_text(count));
+  }
+  CHECK_THAT(read_text(root / "strings/pl.json"), has_text("Złoto"));
+}
+
+TEST_CASE_METHOD(ProjectFolder, "a PO template has every text, and no language or translation") {
+  root.write("cutscenes/a.json", R"({"steps": [{"type": "say", "lid": "a", "text": "Gold"}]})");
+  root.write("strings/de.json", R"({"a": "Geld"})");
+  root.write("clips/c/clip.json", R"({"fps": 1, "frames": ["0.png"], "captions": {
+    "en": [{"in": 0, "out": 4, "text": "Oh"}], "de": [{"in": 0, "out": 4, "text": "Ach"}]}})");
+  std::error_code unknown;  // where links cannot be made, there is no circle to fear
+  core::fs::create_directory_symlink("..", root / "cutscenes/circle", unknown);
+  CHECK(sceneplay(0, {"strings", "--export", "x.pot"}) == "x.pot: 3 exported, 3 to translate\n");
+  const std::string text = read_text(root / "x.pot");
+  CHECK_THAT(text, has_text("\"Language: \\n\"") && has_text("msgid \"Gold\"\nmsgstr \"\"\n") &&
+                       has_text("msgid \"Oh\"\nmsgstr \"\"\n"));
+  sceneplay(0, {"strings", "de", "--export", "x.pot"});
+  CHECK(read_text(root / "x.pot") == text);
 }
 
 }  // namespace flipbook::test

@@ -223,6 +223,30 @@ TEST_CASE("any text comes back from a sheet that another program has saved") {
   }
 }
 
+TEST_CASE("a sheet in a code page is read by the name that its refusal suggests") {
+  const std::string top = "id,translation\na,";
+  const auto read_in = [&](const std::string& encoding, const std::string& bytes) {
+    return exchange_summary(read_exchange(bytes, ExchangeFormat::csv, "f", "", encoding));
+  };
+  // The bytes are from Python's codecs.
+  const std::string cases[][4] = {
+      {"pl", "windows-1250", "\xB3", "ł"},  {"sr-Latn", "windows-1250", "\xE8", "č"},
+      {"sr", "windows-1251", "\xE4", "д"},  {"tr_TR", "windows-1254", "\xF0", "ğ"},
+      {"th", "cp874", "\xA1", "ก"},         {"ja", "cp932", "\x95\\", "表"},
+      {"zh-TW", "cp950", "\xA4\xA4", "中"}, {"zh-CN", "cp936", "\xD6\xD0", "中"},
+      {"is", "windows-1252", "\xFE", "þ"}};
+  for (const auto& [language, encoding, bytes, text] : cases) {
+    CHECK_THAT(read_as_csv(top + bytes, language), has_text("--encoding " + encoding));
+    CHECK(read_in(encoding, top + bytes) == fmt::format("a|-|{}\n", text));
+  }
+  CHECK(read_in("windows-1250", "\uFEFF" + top + "ł") == "a|-|ł\n");
+  CHECK_THAT(read_in("windows-1250", top + "ł"), has_text("is UTF-8, not windows-1250"));
+  CHECK_THAT(read_in("windows-1250", top + "\xB3\nb,?????"), has_text("in place of letters"));
+  CHECK(read_in("ascii", top + "\xB3") == "f: line 2: this text is not ascii");
+  CHECK(exchange_summary(read_exchange("msgctxt \"a\"\nmsgid \"S\"\nmsgstr \"\xB3\"\n",
+                                       ExchangeFormat::po, "f", "", "cp1250")) == "a|S|ł\n");
+}
+
 TEST_CASE("a sheet is read however it was saved, or refused by its row") {
   const std::string top = "id,source,translation,speaker,where\n";
   const std::vector<ExchangeCase> cases = {

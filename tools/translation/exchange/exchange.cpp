@@ -30,17 +30,19 @@ Status check_size(std::string_view bytes) {
       fmt::format("a translator's file may have {} MiB at most", max_exchange_bytes / mebibyte));
 }
 
-Result<Exchange> read_any(std::string_view bytes, ExchangeFormat format,
-                          std::string_view language) {
+Result<Exchange> read_any(std::string_view bytes, ExchangeFormat format, std::string_view language,
+                          const std::string& encoding) {
   if (const Status size = check_size(bytes); !size) return size.error();
   if (const Status kind = check_kind(bytes); !kind) return kind.error();
-  return format == ExchangeFormat::po ? read_po(bytes) : read_sheet(bytes, language);
+  return format == ExchangeFormat::po ? read_po(bytes, encoding)
+                                      : read_sheet(bytes, language, encoding);
 }
 
 }  // namespace
 
 Result<ExchangeFormat> exchange_format_of(const std::string& name) {
   constexpr std::pair<std::string_view, ExchangeFormat> endings[] = {{".po", ExchangeFormat::po},
+                                                                     {".pot", ExchangeFormat::po},
                                                                      {".csv", ExchangeFormat::csv},
                                                                      {".tsv", ExchangeFormat::tsv},
                                                                      {".txt", ExchangeFormat::tsv}};
@@ -56,7 +58,7 @@ Result<ExchangeFormat> exchange_format_of(const std::string& name) {
                                ending)));
     }
   }
-  return of_file(name, usage_error("its name must end in .po, .csv, .tsv or .txt"));
+  return of_file(name, usage_error("its name must end in .po, .csv, .tsv, .txt or .pot"));
 }
 
 Result<std::string> write_exchange(const Exchange& exchange, ExchangeFormat format) {
@@ -70,8 +72,9 @@ Result<std::string> write_exchange(const Exchange& exchange, ExchangeFormat form
 }
 
 Result<Exchange> read_exchange(std::string_view bytes, ExchangeFormat format,
-                               const std::string& name, std::string_view language) {
-  auto exchange = read_any(bytes, format, language);
+                               const std::string& name, std::string_view language,
+                               const std::string& encoding) {
+  auto exchange = read_any(bytes, format, language, encoding);
   if (!exchange) return of_file(name, exchange.error());
   return exchange;
 }

@@ -44,8 +44,10 @@ Result<ExchangeFormat> exchange_format_of(const std::string& name);  // by its e
 Result<std::string> write_exchange(const Exchange& exchange, ExchangeFormat format);
 
 // `name` is for messages. Knowing the `language` that is expected lets some sheets be read that are
-// not in Unicode. A row may lack its id, or repeat another's.
+// not in Unicode. `encoding`, unless it is empty, is that of a file with no byte order mark. A row
+// may lack its id, or repeat another's.
 Result<Exchange> read_exchange(std::string_view bytes, ExchangeFormat format,
-                               const std::string& name, std::string_view language = {});
+                               const std::string& name, std::string_view language = {},
+                               const std::string& encoding = {});
 
 }  // namespace flipbook::core

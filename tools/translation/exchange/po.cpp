@@ -113,9 +113,7 @@ Result<std::string> decode_po(std::string_view bytes) {
   auto text = decode_exchange(bytes, "UTF-8");
   if (text) return text;
   const std::string declared(po_charset(bytes));
-  // iconv's Shift JIS reads each backslash as a yen sign.
-  if (!declared.empty())
-    text = decode_exchange(bytes, equal_ignoring_case(declared, "Shift_JIS") ? "CP932" : declared);
+  if (!declared.empty()) text = decode_exchange(bytes, declared);
   if (text) return text;
   const bool is_unknown = text.error().code == ErrorCode::usage;
   return Error{.place = text.error().place,
@@ -184,8 +182,8 @@ Result<std::string> write_po(const Exchange& exchange) {
   return print_po(entries);
 }
 
-Result<Exchange> read_po(std::string_view bytes) {
-  auto decoded = decode_po(bytes);
+Result<Exchange> read_po(std::string_view bytes, const std::string& encoding) {
+  auto decoded = encoding.empty() ? decode_po(bytes) : decode_as_named(bytes, encoding);
   if (!decoded) return decoded.error();
   const PoText po = prepare_po(std::move(*decoded));
   if (po.entry_lines.empty()) return Error{.message = "this is not a PO file: it has no msgid"};

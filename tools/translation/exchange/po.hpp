@@ -9,6 +9,6 @@
 namespace flipbook::core {
 
 Result<std::string> write_po(const Exchange& exchange);
-Result<Exchange> read_po(std::string_view bytes);
+Result<Exchange> read_po(std::string_view bytes, const std::string& encoding);
 
 }  // namespace flipbook::core

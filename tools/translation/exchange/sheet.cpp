@@ -35,13 +35,21 @@ struct SheetText {
   bool is_unicode = false;  // for certain, so that it cannot have lost letters
 };
 
-Result<SheetText> decode_sheet(std::string_view bytes, std::string_view language) {
+Result<SheetText> decode_sheet(std::string_view bytes, std::string_view language,
+                               const std::string& encoding) {
   const bool is_marked = importer::marked_encoding(bytes).has_value();
-  auto text = decode_exchange(bytes, "UTF-8");
-  if (text) return SheetText{std::move(*text), is_marked || !is_ascii(bytes)};
+  const bool is_utf = encoding.empty() || to_lower(encoding).starts_with("utf");
+  auto text = encoding.empty() ? decode_exchange(bytes, "UTF-8") : decode_as_named(bytes, encoding);
+  if (text) return SheetText{std::move(*text), is_marked || (is_utf && !is_ascii(bytes))};
+  if (!encoding.empty()) return text.error();
   if (auto western = decode_western(bytes, language)) return SheetText{std::move(*western)};
-  return Error{.place = text.error().place,
-               .message = fmt::format("{}; {}", text.error().message, how_to_save)};
+  std::string message = fmt::format("{}; {}", text.error().message, how_to_save);
+  if (!is_marked) {
+    const bool is_wide = bytes.find('\0') != std::string_view::npos;
+    message += fmt::format("; or import it with its encoding, as in --encoding {}",
+                           is_wide ? "utf-16le" : usual_code_page(language));
+  }
+  return Error{.place = text.error().place, .message = std::move(message)};
 }
 
 // A separator that was typed into an unquoted text moves the cells after it to the right. A remark
@@ -111,8 +119,9 @@ std::string write_sheet(const Exchange& exchange, char separator) {
   return out;
 }
 
-Result<Exchange> read_sheet(std::string_view bytes, std::string_view language) {
-  const auto text = decode_sheet(bytes, language);
+Result<Exchange> read_sheet(std::string_view bytes, std::string_view language,
+                            const std::string& encoding) {
+  const auto text = decode_sheet(bytes, language, encoding);
   if (!text) return text.error();
   const auto header = find_sheet_header(text->utf8);
   if (!header) return header.error();

@@ -9,6 +9,7 @@
 namespace flipbook::core {
 
 std::string write_sheet(const Exchange& exchange, char separator);
-Result<Exchange> read_sheet(std::string_view bytes, std::string_view language);
+Result<Exchange> read_sheet(std::string_view bytes, std::string_view language,
+                            const std::string& encoding);
 
 }  // namespace flipbook::core
