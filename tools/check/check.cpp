@@ -13,6 +13,7 @@
 #include "player/clips/clip_reader.hpp"
 #include "player/engine/targets.hpp"
 #include "tools/check/rules.hpp"
+#include "tools/check/sub_folders.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -53,7 +54,10 @@ bool inspect_scene(Inspection& inspection, const Scene& scene, const std::string
   check_memory(inspection, view);
   check_scene_text(inspection, view);
   check_translations(inspection, texts_of(*scene.origin.json, file));
-  if (inspection.deep) check_mix(inspection, view);
+  if (inspection.deep) {
+    check_paths(inspection, timeline);
+    check_mix(inspection, view);
+  }
   return loads;
 }
 
@@ -165,18 +169,39 @@ void inspect_whole_project(Inspection& inspection) {
   }
   for (const std::string& name : list_stems(files, "tests", ".json"))
     inspect_test(inspection, "tests/" + name + ".json");
-  check_triggers(inspection);
   check_cast(inspection);
   check_hint_glyphs(inspection);
   check_project_strings(inspection);
 }
 
-std::vector<Target> every_target(const FileSource& files, const Locale& locale) {
+void add_from_sub_folders(Inspection& inspection, std::vector<Target>& targets) {
+  std::set<std::string> locales(inspection.locale.folders().begin(),
+                                inspection.locale.folders().end()),
+      seen;
+  locales.emplace();
+  for (const std::string& locale : locales) {
+    const auto below = search_sub_folders(inspection.options, locale);
+    for (Error fault : below->unreadable) {
+      fault.message += "; so the file is not checked";
+      inspection.warning(std::move(fault));
+    }
+    for (const std::string& path : below->scripts) {
+      const std::string own(without_locale(path));
+      const auto target = find_target(inspection.files, path, inspection.locale);
+      if (target && seen.insert(own).second) targets.push_back({target->kind, own});
+    }
+  }
+}
+
+std::vector<Target> every_target(Inspection& inspection) {
+  const FileSource& files = inspection.files;
+  const Locale& locale = inspection.locale;
   std::vector<Target> targets;
   for (const std::string& id : locale.stems(files, "scenes", ".json"))
     targets.push_back({Target::Kind::scene, scene_file(id)});
   for (const std::string& id : locale.stems(files, "cutscenes", ".json"))
     targets.push_back({Target::Kind::cutscene, cutscene_file(id)});
+  add_from_sub_folders(inspection, targets);
   const auto pack = read_manifest(files);
   for (const std::string& id : locale.stems(files, "clips", "")) {
     const Target clip{Target::Kind::clip, locale.clip(clip_folder(id))};
@@ -192,8 +217,7 @@ std::vector<Target> every_target(const FileSource& files, const Locale& locale) 
 // Gives what will load.
 std::vector<Request> take_turn(Inspection& inspection) {
   const CheckOptions& options = inspection.options;
-  const auto targets =
-      options.targets.empty() ? every_target(*options.files, inspection.locale) : options.targets;
+  const auto targets = options.targets.empty() ? every_target(inspection) : options.targets;
   if (targets.empty() && !file_exists(*options.files, project_file)) {
     inspection.error({ErrorCode::not_found, project_file, "",
                       "there is no project here, and no scene or clip; name one with --project"});
@@ -213,6 +237,7 @@ std::vector<Request> take_turn(Inspection& inspection) {
       playable.push_back(rewind);
   }
   check_chains(inspection);
+  if (options.targets.empty()) check_triggers(inspection);
   inspect_conditions(inspection);
   if (options.targets.empty()) inspect_whole_project(inspection);
   check_dubbing(inspection, targets);

@@ -92,18 +92,8 @@ ScriptStanding& inspect_script(Inspection& inspection, const std::string& file) 
   return standing;
 }
 
-// Whether it is only ever called, and reads a flag that one of its callers sets.
 bool takes_flags_from_callers(const StorySurvey& survey, const std::string& file) {
-  const std::set<std::string> callers = survey.all_callers(file);
-  if (callers.empty() || survey.started.contains(std::string(without_locale(file)))) return false;
-  std::set<std::string> readers = survey.all_callees(file);
-  readers.emplace(without_locale(file));
-  return std::ranges::any_of(survey.flags, [&](const auto& entry) {
-    const FlagUse& use = entry.second;
-    return std::ranges::any_of(use.set_in,
-                               [&](auto& setter) { return callers.contains(setter); }) &&
-           std::ranges::any_of(use.reads, [&](auto& read) { return readers.contains(read.file); });
-  });
+  return survey.takes_flags_from_callers(file, survey.all_callees(file));
 }
 
 // A callee's paths come before its callers', so that a fault of its own is told as its own.
@@ -168,8 +158,9 @@ void check_triggers(Inspection& inspection) {
   const auto json = read_json(inspection.files, file);
   const char* list = json && json->object() ? "triggers" : "";
   for (std::size_t i = 0; const Trigger& trigger : *triggers) {
-    check_script_id(inspection, trigger.cutscene, "cutscene",
-                    {file, fmt::format("{}[{}].cutscene", list, i++)});
+    const Place place{file, fmt::format("{}[{}]", list, i++)};
+    check_script_id(inspection, trigger.cutscene, "cutscene", place / "cutscene");
+    check_paths(inspection, trigger, place);
   }
 }
 

@@ -18,11 +18,23 @@ std::size_t byte_of_column(std::string_view source, std::size_t column) {
   return byte;
 }
 
+// "to": "Mira". With flag('Mira'), a flag is surely meant.
+bool is_bare_name(const WrittenExpression& written) {
+  const Expression::Node& root = written.expression.nodes.back();
+  return !written.into.empty() && root.op == Expression::Op::flag &&
+         root.name() == trim(written.expression.source);
+}
+
 class FlagRules {
  public:
   FlagRules(Inspection& inspection, const StorySurvey& survey, const FileTest& is_checked)
       : inspection_(inspection), survey_(survey), is_checked_(is_checked) {
     for (const auto& entry : survey.flags) names_.add(entry.first);
+    for (const auto& entry : survey.expressions) {
+      for (const WrittenExpression& written : entry.second) {
+        if (is_bare_name(written)) ++times_bare_[written.expression.nodes[0].name()];
+      }
+    }
   }
 
   void run() {
@@ -31,6 +43,7 @@ class FlagRules {
       for (const WrittenExpression& written : expressions) {
         check_hyphens(written.expression, {file, written.place});
         check_quotes(written, {file, written.place});
+        check_bare_name(written, {file, written.place});
       }
     }
     for (const auto& [name, use] : survey_.flags) {
@@ -90,6 +103,25 @@ class FlagRules {
     }
   }
 
+  bool is_only_ever_bare(const std::string& name) const {
+    const FlagUse& use = survey_.use_of(name);
+    const auto times = times_bare_.find(name);
+    return use.set_to.empty() && times != times_bare_.end() && times->second == use.reads.size();
+  }
+
+  void check_bare_name(const WrittenExpression& written, const Place& place) {
+    if (!is_bare_name(written) || explained_.contains({place.file, place.path})) return;
+    const Node& word = written.expression.nodes[0];
+    const std::string& name = word.name();
+    // A slip for a flag is likelier still, and has its own warning.
+    if (!is_only_ever_bare(name) || !meant_by(name, survey_.use_of(name)).empty()) return;
+    explain(
+        written.expression, word, place,
+        fmt::format("{0} is read as a flag, which nothing sets or reads otherwise; a text needs "
+                    "its own quotes, as in \"'{0}'\"",
+                    name));
+  }
+
   // One that is set; else one that the game sets, if it is read as often.
   std::string meant_by(const std::string& name, const FlagUse& use) const {
     std::vector<std::string> others = names_.near_to(name);
@@ -97,7 +129,8 @@ class FlagRules {
       const FlagUse& its = survey_.use_of(other);
       const bool is_short = std::max(name.size(), other.size()) <= 2;  // hp and mp
       return its.set_to.empty() &&
-             (its.reads.size() < use.reads.size() || is_short || are_in_series(name, other));
+             (is_only_ever_bare(other) || its.reads.size() < use.reads.size() || is_short ||
+              are_in_series(name, other));
     });
     const auto best = std::ranges::max_element(others, {}, [&](const std::string& other) {
       const FlagUse& its = survey_.use_of(other);
@@ -121,6 +154,7 @@ class FlagRules {
   const StorySurvey& survey_;
   const FileTest& is_checked_;
   NearNames names_;
+  std::map<std::string, std::size_t> times_bare_;            // see is_bare_name
   std::set<std::pair<std::string, std::string>> explained_;  // by file and place
 };
 

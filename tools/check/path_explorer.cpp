@@ -108,8 +108,11 @@ class PathExplorer::Guide {
 };
 
 PathExplorer::PathExplorer(Rehearser& rehearser, Target cutscene, const StorySurvey& survey)
-    : rehearser_(rehearser),
-      target_(std::move(cutscene)),
+    : PathExplorer(std::bind_front(&Rehearser::rehearse, &rehearser, std::move(cutscene)), survey) {
+}
+
+PathExplorer::PathExplorer(Rehearse rehearse, const StorySurvey& survey)
+    : rehearse_(std::move(rehearse)),
       solver_(survey, solving_work),
       combiner_(survey, combining_work),
       leash_(longest_leash) {}
@@ -138,16 +141,15 @@ Rehearsal PathExplorer::play(const Outset& outset, Guide& guide,
   // Once one path has counted on for ever, the next that goes far past the rest will too.
   std::size_t effort = 0;
   const std::size_t leash = skip_after ? SIZE_MAX : std::max(leash_, 2 * longest_);
-  Rehearsal played =
-      rehearser_.rehearse(target_, {.outset = outset,
-                                    .skip_after = skip_after,
-                                    .hasty = true,
-                                    .improvise = std::bind_front(&Guide::answer, &guide),
-                                    .transcript = &guide.transcript,
-                                    .gives_up = [&](std::size_t turns) {
-                                      effort = turns + guide.transcript.count;
-                                      return effort > leash;
-                                    }});
+  Rehearsal played = rehearse_({.outset = outset,
+                                .skip_after = skip_after,
+                                .hasty = true,
+                                .improvise = std::bind_front(&Guide::answer, &guide),
+                                .transcript = &guide.transcript,
+                                .gives_up = [&](std::size_t turns) {
+                                  effort = turns + guide.transcript.count;
+                                  return effort > leash;
+                                }});
   if (played.stop != Rehearsal::Stop::endless) {
     longest_ = std::max(longest_, effort);
   } else if (effort > shortest_leash) {

@@ -1,5 +1,5 @@
-// Watches a cutscene along one path after another: through its choices, and to either side of each
-// comparison that it meets on the way.
+// Watches a cutscene, or a dry run, along one path after another: through its choices, and to
+// either side of each comparison that it meets on the way.
 #pragma once
 
 #include <deque>
@@ -30,6 +30,7 @@ struct WatchedPath {
 class PathExplorer {
  public:
   PathExplorer(Rehearser& rehearser, Target cutscene, const StorySurvey& survey);
+  PathExplorer(Rehearse rehearse, const StorySurvey& survey);
 
   // Null when none is left, or after `most_paths`. Each option, and each side of a comparison, is
   // tried once before any are tried in combination.
@@ -69,8 +70,7 @@ class PathExplorer {
   std::vector<PathStart> starts_for_laps(const Path& path, std::size_t from, std::size_t to);
   bool is_unseen(const Fork& fork, bool holds);
 
-  Rehearser& rehearser_;
-  Target target_;
+  Rehearse rehearse_;
   ForkSolver solver_, combiner_;  // most combinations cannot be had, so they get less work
   Sites sites_;
 

@@ -1,9 +1,11 @@
 // Plays a cutscene along each path through its flags and choices, once watching and once skipping.
+// Scenes and triggers have paths too, through their conditions.
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "formats/locale.hpp"
+#include "tools/check/dry_run.hpp"
 #include "tools/check/path_explorer.hpp"
 #include "tools/check/rules.hpp"
 
@@ -41,8 +43,11 @@ std::optional<std::string> difference_of(const Rehearsal& watched, const Rehears
 
 class PathWalk {
  public:
-  PathWalk(Inspection& inspection, const std::string& file, PathScope scope)
-      : inspection_(inspection), file_(file), scope_(scope) {}
+  PathWalk(Inspection& inspection, const std::string& file, PathScope scope, Rehearse rehearse)
+      : inspection_(inspection),
+        file_(file),
+        scope_(scope),
+        explorer_(std::move(rehearse), *survey_) {}
 
   // It stops at its first finding, which most other paths would repeat, unless the story goes on.
   PathVerdict run() {
@@ -71,10 +76,13 @@ class PathWalk {
     const Rehearsal skipped = explorer_.replay(start, start.answers, /*skips=*/true);
     if (const Error* failure = failure_in(skipped)) return !fails(*failure, start, skipped);
     if (skipped.stop == Rehearsal::Stop::endless && is_likely_) {
-      return warn(
-          fmt::format("a skip gives up after {} steps, short of the end{}; does a "
-                      "skipBranch lead back to its own choice?",
-                      max_skipped_steps, explorer_.describe(start, start.answers)));
+      return warn(fmt::format("a skip gives up after {} steps, short of the end{}; {}",
+                              max_skipped_steps, explorer_.describe(start, start.answers),
+                              skipped.skip_came_round
+                                  ? "does a skipBranch lead back to its own choice?"
+                                  : fmt::format("the script runs more than {} steps, with those "
+                                                "that it calls or repeats",
+                                                max_skipped_steps)));
     }
     if (skipped.stop != Rehearsal::Stop::ended) return true;
     const Rehearsal watched = skipped.answers == path.rehearsal.answers
@@ -120,15 +128,35 @@ class PathWalk {
   const std::string& file_;
   PathScope scope_;
   std::shared_ptr<const StorySurvey> survey_ = survey_story(inspection_.options);
-  PathExplorer explorer_{inspection_.rehearser, {Target::Kind::cutscene, file_}, *survey_};
+  PathExplorer explorer_;
   PathVerdict verdict_;
   bool is_likely_ = true;  // the path in hand
 };
 
+void walk_dry_run(Inspection& inspection, const std::string& file, Rehearse dry_run) {
+  if (dry_run) PathWalk(inspection, file, {.tries_skips = false}, std::move(dry_run)).run();
+}
+
 }  // namespace
 
 PathVerdict check_paths(Inspection& inspection, const std::string& file, PathScope scope) {
-  return PathWalk(inspection, file, scope).run();
+  const auto rehearse = [&](const RehearsalPlan& plan) {
+    return inspection.rehearser.rehearse({Target::Kind::cutscene, file}, plan);
+  };
+  return PathWalk(inspection, file, scope, rehearse).run();
+}
+
+void check_paths(Inspection& inspection, const Timeline& timeline) {
+  std::set<std::string> nested;
+  for (const auto& scene : timeline.nested) nested.emplace(without_locale(scene->file));
+  // The paths of those that play it will try it, with what they set.
+  if (survey_story(inspection.options)->takes_flags_from_callers(timeline.file, std::move(nested)))
+    return;
+  walk_dry_run(inspection, timeline.file, dry_run_of(timeline));
+}
+
+void check_paths(Inspection& inspection, const Trigger& trigger, const Place& place) {
+  walk_dry_run(inspection, place.file, dry_run_of(trigger, place.path));
 }
 
 }  // namespace flipbook::core

@@ -27,6 +27,7 @@ class Spectator {
     if (director_.cutscene()) notes_.stage = director_.cutscene()->runner.state().stage;
     for (auto& [name, actor] : notes_.stage.actors) actor.animation_start = actor.emote_start = {};
     notes_.left = outset_left_by(director_);
+    notes_.skip_came_round = plan_.transcript && plan_.transcript->skip_came_round;
     engine_.direct([](Director& director) { director.onlooker = nullptr; });
     if (const SoundSpec* music = director_.soundtrack.music()) notes_.music = music->src;
     return std::move(notes_);

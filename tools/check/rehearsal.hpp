@@ -42,7 +42,10 @@ struct Rehearsal {
   std::string music;
   std::vector<std::string> tokens;  // those that are not cosmetic, in order
   std::vector<Error> errors;
+  bool skip_came_round = false;  // see Transcript, without which it stays false
 };
+
+using Rehearse = std::function<Rehearsal(const RehearsalPlan&)>;
 
 inline constexpr std::size_t max_rehearsal_turns = 20'000;
 

@@ -1,6 +1,7 @@
 // The families of rules, one a file. check.cpp says which apply to each kind of target.
 #pragma once
 
+#include "formats/script/triggers.hpp"
 #include "player/text/box.hpp"
 #include "tools/check/inspection.hpp"
 #include "tools/check/scene_view.hpp"
@@ -60,6 +61,8 @@ struct PathScope {
   bool trusts_flags = true;  // else its callers choose them, and may never choose these
 };
 PathVerdict check_paths(Inspection& inspection, const std::string& file, PathScope scope);
+void check_paths(Inspection& inspection, const Timeline& timeline);
+void check_paths(Inspection& inspection, const Trigger& trigger, const Place& place);
 
 // condition_rules.cpp. After the paths, whose faults it does not repeat.
 void check_expressions(Inspection& inspection, const std::vector<WrittenExpression>& expressions,

@@ -10,6 +10,7 @@
 #include "formats/markup.hpp"
 #include "formats/script/triggers.hpp"
 #include "player/timeline/command.hpp"
+#include "tools/check/sub_folders.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -32,7 +33,8 @@ class Surveyor {
     file_ = file;
     if (!file.starts_with("tests/")) return visit(document, "", /*is_markup=*/false);
     for (const auto& [flag, value] : document["flags"].fields()) set(flag, flag_value_of(value));
-    survey_.started.insert(cutscene_file(file_stem(document["target"].text())));
+    const std::string target = document["target"].text();
+    survey_.started.insert({cutscene_file(file_stem(target)), scene_file(file_stem(target))});
   }
 
   StorySurvey finish() {
@@ -141,12 +143,14 @@ class Surveyor {
   void note_links(const Json& json) {
     note_token(json["token"]);
     for (const Json& token : json["onEnd"].items()) note_token(token);
+    const std::string caller(without_locale(file_));
+    if (const std::string* scene = json["scene"].string())
+      survey_.callers[scene_file(*scene)].insert(caller);
     const std::string* id = json["cutscene"].string();
     if (!id) return;
     const std::string named = cutscene_file(*id);
     if (file_ == triggers_file) survey_.started.insert(named);
     if (json["type"] != Json("call")) return;
-    const std::string caller(without_locale(file_));
     survey_.callers[named].insert(caller);
     survey_.callees[caller].insert(named);
   }
@@ -159,6 +163,8 @@ class Surveyor {
     if (const auto* clearing = std::get_if<ClearFlag>(&command->action)) use(clearing->name);
     if (const auto* playing = std::get_if<PlayCutscene>(&command->action))
       survey_.started.insert(cutscene_file(playing->id));
+    if (const auto* showing = std::get_if<PlayScene>(&command->action))
+      survey_.started.insert(scene_file(showing->id));
 
     const Token& token = command->token;
     const auto* verb = find_verb(project_, token.verb);
@@ -170,6 +176,7 @@ class Surveyor {
       }
       if (declared.type == ArgumentType::flag && !given.empty()) set(given, ValueKind::unknown);
       if (declared.type == ArgumentType::cutscene) survey_.started.insert(cutscene_file(given));
+      if (declared.type == ArgumentType::scene) survey_.started.insert(scene_file(given));
     }
   }
 
@@ -181,12 +188,15 @@ class Surveyor {
 };
 
 std::set<std::string> story_files(const CheckOptions& options) {
-  std::vector<std::string> folders{"scenes", "cutscenes", "tests"};
-  for (const std::string& language : list_locales(*options.files)) {
-    for (const char* folder : {"scenes", "cutscenes"})
-      folders.push_back(fmt::format("{}/{}/{}", locales_folder, language, folder));
-  }
+  std::vector<std::string> folders{"tests"}, locales = list_locales(*options.files);
+  locales.emplace_back();
   std::set<std::string> paths{triggers_file};
+  for (const std::string& locale : locales) {
+    for (const char* folder : {"scenes", "cutscenes"})
+      folders.push_back(path_in_locale(locale, folder));
+    const auto below = search_sub_folders(options, locale);
+    paths.insert(below->scripts.begin(), below->scripts.end());
+  }
   for (const std::string& folder : folders) {
     for (const std::string& id : list_stems(*options.files, folder, ".json"))
       paths.insert(fmt::format("{}/{}.json", folder, id));
@@ -225,6 +235,20 @@ std::set<std::string> StorySurvey::all_callers(const std::string& file) const {
 
 std::set<std::string> StorySurvey::all_callees(const std::string& file) const {
   return reached_by(callees, file);
+}
+
+bool StorySurvey::takes_flags_from_callers(const std::string& file,
+                                           std::set<std::string> brings) const {
+  const std::set<std::string> above = all_callers(file);
+  if (above.empty() || started.contains(std::string(without_locale(file)))) return false;
+  brings.emplace(without_locale(file));
+  return std::ranges::any_of(flags, [&](const auto& entry) {
+    const FlagUse& use = entry.second;
+    return std::ranges::any_of(use.set_in, [&](auto& setter) { return above.contains(setter); }) &&
+           std::ranges::any_of(use.reads, [&](auto& read) {
+             return brings.contains(std::string(without_locale(read.file)));
+           });
+  });
 }
 
 std::shared_ptr<const StorySurvey> survey_story(const CheckOptions& options) {

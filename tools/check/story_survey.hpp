@@ -34,13 +34,18 @@ struct WrittenExpression {
 struct StorySurvey {
   std::map<std::string, FlagUse, std::less<>> flags;
   std::map<std::string, std::vector<WrittenExpression>> expressions;  // by file
-  std::map<std::string, std::set<std::string>> callers, callees;  // files outside locales/, by file
-  std::set<std::string> started;  // the cutscenes' files that a trigger, a token or a test plays
+  // Files outside locales/, by file. A scene is no callee, but has callers: the cutscenes that play
+  // it, and the scenes that nest it.
+  std::map<std::string, std::set<std::string>> callers, callees;
+  std::set<std::string> started;  // the files that a trigger, a token or a test plays
 
   const FlagUse& use_of(std::string_view flag) const;  // an empty one, where there is none
   // All that call it, or that it calls, however many calls lie between.
   std::set<std::string> all_callers(const std::string& file) const;
   std::set<std::string> all_callees(const std::string& file) const;
+  // Whether only its callers play it, and one of them sets a flag that it reads, or that is read by
+  // one of the files that it `brings` in.
+  bool takes_flags_from_callers(const std::string& file, std::set<std::string> brings) const;
 };
 
 // Of every scene, cutscene, trigger and test, and of the targets. Frozen files keep the answer.

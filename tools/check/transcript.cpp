@@ -9,6 +9,11 @@ namespace flipbook::core {
 void Transcript::follow(Director& director) {
   director_ = &director;
   director.onlooker = this;
+  follow(director.facts());
+}
+
+void Transcript::follow(const Facts& facts) {
+  facts_ = &facts;
 }
 
 Site& Transcript::site_at(const std::string& file, const std::string& place,
@@ -19,8 +24,9 @@ Site& Transcript::site_at(const std::string& file, const std::string& place,
 }
 
 void Transcript::add_reading(const Site& site) {
-  const Facts& facts = director_->facts();
-  Happening& reading = happenings.emplace_back(Happening{&site, director_->clock()});
+  const Facts& facts = *facts_;
+  Happening& reading =
+      happenings.emplace_back(Happening{&site, director_ ? director_->clock() : Time()});
   for (const Expression::Node& node : site.expression.nodes) {
     if (node.op == Expression::Op::played)
       reading.times_played[node.name()] = facts.times_played(node.name());
@@ -42,6 +48,8 @@ void Transcript::note_condition(const Expression& when, const std::string& file,
 
 void Transcript::note_step(const Instruction& step, const std::string& file) {
   const ScriptStep& written = *step.step;
+  if (written.skip_branch && director_->performing()->runner.state().skipping)
+    skip_came_round |= !skipped_choices_.insert(&step).second;
   if (written.type == StepType::set && has_room()) {
     Site& site = site_at(file, step.place + ".to", written.value);
     site.sets = true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "player/director/director.hpp"
 #include "player/director/onlooker.hpp"
@@ -41,10 +42,12 @@ class Transcript final : public Onlooker {
   explicit Transcript(Sites& sites) : sites_(sites) {}
 
   void follow(Director& director);  // which it must outlive, or see the end of
+  void follow(const Facts& facts);  // where there is no director, and its caller tells it all
   void note_answer(const std::string& file, const std::string& place, int option);
 
   std::vector<Happening> happenings;
   std::size_t count = 0;
+  bool skip_came_round = false;  // to a choice that a skip had answered before
 
  private:
   void note_condition(const Expression& when, const std::string& file,
@@ -58,6 +61,8 @@ class Transcript final : public Onlooker {
 
   Sites& sites_;
   const Director* director_ = nullptr;
+  const Facts* facts_ = nullptr;
+  std::set<const Instruction*> skipped_choices_;  // each call of a file has its own
 };
 
 }  // namespace flipbook::core

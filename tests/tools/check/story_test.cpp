@@ -145,7 +145,7 @@ TEST_CASE_METHOD(CheckedStory, "loops with counters") {
   const std::string again = R"({"type": "goto", "label": "top"},)" + label("out") + done;
   try_each({
       {shop + set("gold", "gold - 10") + again, {}},
-      {shop + again, {"a skip gives up after 10000 steps, short of the end (with gold=10)"}},
+      {shop + again, {"short of the end (with gold=10); does a skipBranch lead back to its own"}},
       {label("top") + jump("out", "stock == 0") + set("stock", "stock - 1") + again, {}},
       {label("top") + set("n", "n + 1") + jump("top", "n < 50") + done, {}},
       {label("top") + wait + set("n", "n + 1") + jump("out", "ready") + again, {}},
@@ -169,7 +169,7 @@ TEST_CASE_METHOD(CheckedStory, "faults in expressions") {
       {set("name", "'Kay'") + say("gold > 3 and name > 3") + done,
        {"cannot compare text with a number (with gold=4)"}},
       {say("thing == 'key'") + say("thing > 3") + set("next", "thing + 1") + done, {}},
-      {set("who", "hero") + say("who == 'Kay'") + done, {}},
+      {set("who", "flag('hero')") + say("who == 'Kay'") + done, {}},
       {say("gold > 9 and gold < 5") + say("seen and not seen") + say("played('a') < 0") +
            say("mood == 'a' and mood == 'b'") + say("false") + say("mood == 'a' or 1 > 2") + done,
        {"is never true", "is never true", "is never true", "is never true"}},
@@ -193,6 +193,108 @@ TEST_CASE_METHOD(CheckedStory, "paths go through the cues and tracks of scenes")
              {"(with level=3, score=50)"}}});
 }
 
+TEST_CASE_METHOD(CheckedStory, "a scene on its own has paths through its tracks and cues") {
+  const auto cue = [](int time, const std::string& token, const std::string& when,
+                      const std::string& tracks_when = "true") {
+    return fmt::format(R"({{"kind": "cue", "when": "{}",
+                           "cues": [{{"t": {}, "token": "{}", "when": "{}"}}]}})",
+                       tracks_when, time, token, when);
+  };
+  const std::string edge = "gold>=10 and 10/(gold-10)>1", share = cue(20, "GO", "10 / heads > 1");
+  const std::vector<Case> cases{
+      {cue(0, "GO", edge), {"cannot divide by zero (with gold=10)"}},
+      {cue(0, "GO", "true", edge), {"error: scenes/a.json: tracks[0].when: column 16"}},
+      {cue(0, "GO", "heads > 0 and 10 / heads > 1"), {}},
+      {cue(0, "GO", "10 / heads > 1", "heads > 0"), {}},
+      {cue(0, "GO", "10 / heads > 1", "level == 3"), {"by zero (with level=3)"}},
+      {cue(0, "GO", "gold / 0 > 1"), {"cannot divide by zero"}},
+      {share + "," + cue(10, "SETFLAG:heads|4", "true"), {}},
+      {share + "," + cue(30, "SETFLAG:heads|4", "true"), {"tracks[0].cues[0].when"}},
+      {share + "," + cue(10, "SETFLAG:heads|4", "gold < 7"), {"by zero (with gold=7)"}},
+      {cue(0, "SETFLAG:heads|4", "true") + "," + cue(10, "CLEARFLAG:heads", "lost") + "," + share,
+       {"by zero (with lost=true)"}},
+      {cue(0, "SETFLAG:name|Kay", "met") + "," + cue(10, "GO", "name > 3"),
+       {"cannot compare text with a number (with met=true)"}},
+  };
+  for (const auto& [tracks, expected] : cases) {
+    CAPTURE(tracks);
+    put_tracks(tracks);
+    finds(expected);
+  }
+
+  // Once, whatever plays it; and with what they set, unless it may start by itself.
+  const std::string play = R"({"type": "playScene", "scene": "a"})";
+  put_tracks(cue(0, "GO", edge));
+  put("scenes/b.json", R"({"tracks": [{"kind": "scene", "scene": "a"}]})");
+  try_each({{play, {"(with gold=10)"}}});
+  put_tracks(share);
+  put("scenes/b.json", R"({"tracks": [)" + cue(0, "SETFLAG:heads|2", "true") +
+                           R"(, {"kind": "scene", "scene": "a"}]})");
+  try_each({{set("heads", "4") + play, {}},
+            {set("heads", "gold + 0") + play, {"by zero, when cutscenes/a.json plays it"}},
+            {set("heads", "4") + R"({"type": "token", "token": "PLAYSCENE:a"})", {"by zero"}}});
+}
+
+TEST_CASE_METHOD(CheckedStory, "a trigger has paths through its condition") {
+  put_script("a", done);
+  const Named<Words> findings_by_fields{
+      {R"("on": "event", "name": "e", "when": "gold/heads>1")",
+       {R"(error: triggers.json: [0].when: column 5 of "gold/heads>1": cannot divide by zero)"}},
+      {R"("on": "event", "name": "e", "when": "gold > 3 and gold / 0")", {"(with gold=4)"}},
+      {R"x("on": "event", "name": "e", "when": "1 % (played('a') - 2)")x", {R"(("a")=2)"}},
+      {R"("on": "event", "name": "e", "when": "heads and gold/heads>1")", {}},
+      {R"("on": "flagSet", "flag": "heads", "when": "gold/heads>1")", {}},
+      {R"("on": "flagSet", "flag": "met", "when": "gold/heads>1")", {"(with met=true)"}},
+  };
+  for (const auto& [fields, expected] : findings_by_fields) {
+    CAPTURE(fields);
+    put("triggers.json", R"([{"cutscene": "a", )" + fields + "}]");
+    finds(expected);
+  }
+}
+
+TEST_CASE_METHOD(CheckedStory, "a set to a text without its quotes") {
+  const std::string mira = set("name", "Mira"), quotes = "a text needs its own quotes";
+  try_each({
+      {mira + done, {R"(steps[0].to: column 1 of "Mira": Mira is read as a flag)"}},
+      {mira + set("friend", " Mira") + set("foe", "Kira") + done, {quotes, quotes, quotes}},
+      {mira + say("name == 'Mira'") + done, {"write 'Mira'"}},
+      {set("gold", "1") + set("purse", "glod") + done, {R"(did you mean "gold"?)"}},
+      {mira + say("Mira") + done, {}},
+      {mira + set("Mira", "1") + done, {}},
+      {set("name", "'Mira'") + set("who", "flag('hero')") + set("on", "true") + done, {}},
+  });
+}
+
+TEST_CASE_METHOD(CheckedStory, "a skip that is only long is not blamed on a choice") {
+  put_script("ask", R"({"type": "choice", "skipBranch": 1, "options": [{"text": "Go"}]})");
+  std::string leaf;
+  for (int i = 0; i < 101; ++i) leaf += label(fmt::format("l{}", i));
+  put_script("leaf", leaf + done);
+  std::string calls = say("true");  // at which the skip begins
+  for (int i = 0; i < 100; ++i) calls += call("leaf");
+  calls += say("true");
+  const std::string too_long = "short of the end; the script runs more than 10000 steps";
+  try_each({{calls + done, {too_long}}, {call("ask") + call("ask") + calls + done, {too_long}}});
+}
+
+TEST_CASE_METHOD(CheckedStory, "a check of the whole project goes into sub-folders") {
+  put_script("a", say("glod") + done);
+  put_script("town/inn", set("gold", "1") + trap("level == 3"));
+  put("scenes/one/two/s.json", R"({"duration": 900, "tracks": [{"image": "images/no.png"}]})");
+  put_script("town/own", done);
+  put("locales/de/cutscenes/town/own.json", R"({"steps": [{"type": "goto", "label": "x"}]})");
+  put("scenes/data/map.json", R"({"tiles": [1, 2]})");
+  put("scenes/data/music.json", R"({"tracks": ["a.ogg"]})");
+  put("scenes/data/torn.json", "{");
+  put("scenes/.old/s.json", R"({"tracks": [{}]})");
+  put("scenes/other/flipbook.json", "{}");
+  put("scenes/other/scenes/s.json", R"({"tracks": [{}]})");
+  finds({"images/no.png", "error: cutscenes/town/inn.json: steps[1].actor",
+         "error: locales/de/cutscenes/town/own.json", "warning: scenes/data/torn.json",
+         R"(did you mean "gold"?)"});
+}
+
 TEST_CASE_METHOD(CheckedStory, "a flag that is one letter from another") {
   const std::string gold = set("gold", "5");
   const std::string meant = R"(is never set; did you mean "gold"?)";
@@ -203,7 +305,7 @@ TEST_CASE_METHOD(CheckedStory, "a flag that is one letter from another") {
       {say("gold") + say("gold > 2") + say("golt") + done, {R"("golt" )" + meant}},
       {gold + set("glod", "1") + say("glod") + done, {}},
       {set("größe", "1") + say("gröse") + done, {R"(did you mean "größe"?)"}},
-      {say("key1 and key2 and door_a and door_b and hp > mp") + set("x", "y") + done, {}},
+      {say("key1 and key2 and door_a and door_b and hp > mp") + set("x", "y + 1") + done, {}},
       {set("key1", "true") + say("key2") + done, {R"(did you mean "key1"?)"}},
       {set("door-open", "true") + say("door-open") + done, {"write flag('door-open')"}},
       {set("mood", "'angry'") + say("mood == angry") + done, {"write 'angry'"}},
