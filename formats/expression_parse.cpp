@@ -65,6 +65,8 @@ class ExpressionParser {
 
   Result<Expression> parse() {
     expression(either);
+    if (!lexeme_.empty() && starts_in_word(lexeme_) && nodes_.back().op == Op::flag)
+      fail(fmt::format("expected an operator, not {}; a text needs its own quotes", lexeme_));
     if (!lexeme_.empty()) unexpected("an operator");
     if (fault_) return *fault_;
     return Expression{std::string(source_), std::move(nodes_)};
@@ -150,6 +152,8 @@ class ExpressionParser {
       if (!found || found->binding < least) return left;
       if (std::exchange(compared, found->binding == comparison) && compared)
         fail("comparisons do not chain; join them with and");
+      if (found->binding >= sum && source_.substr(at_).starts_with('='))
+        fail(fmt::format("write {0} in place of {0}=", found->spelling));
       const std::uint16_t column = column_;
       step();
       left = add({found->op, column, left, expression(found->binding + 1)});
@@ -231,6 +235,9 @@ class ExpressionParser {
 }  // namespace
 
 Error expression_fault(std::string_view source, std::size_t column, std::string_view message) {
+  constexpr std::size_t longest_quoted = 120;
+  if (source.size() > longest_quoted)
+    return {.message = fmt::format("column {}: {}", column, message)};
   return {.message = fmt::format("column {} of \"{}\": {}", column, source, message)};
 }
 

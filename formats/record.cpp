@@ -28,7 +28,8 @@ constexpr std::pair<std::string_view, std::string_view> other_names[] = {
     {"width", "maxWidth"}, {"height", "lineHeight"},
     {"width", "size"},     {"height", "size"},
     {"position", "x"},     {"background", "bg"},
-    {"t", "in"},
+    {"t", "in"},           {"if", "when"},
+    {"condition", "when"}, {"emotion", "mood"},
 };
 
 bool has_field(const Shape& table, std::string_view name) {
@@ -44,6 +45,7 @@ std::string field_hint(std::string_view name, const Shape& table) {
   }
   if (name == "mask" && has_field(table, "blend"))
     return "; it belongs on a group that holds this track";
+  if (name == "once" && has_field(table, "parallel")) return "; it belongs on a choice's option";
   // "fx" is no slip for "x", nor is a field of another kind of track a slip for one of this.
   bool may_be_slip = name.size() > 2;
   if (has_field(table, "keyframes") || has_field(table, "t")) {

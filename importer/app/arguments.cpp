@@ -342,10 +342,12 @@ class Parser {
 
   Error unexpected(const std::string& word) const {
     if (!word.starts_with('-')) {
-      return usage_error("unexpected argument \"" + word + '"' +
-                         (arguments_.verb == Verb::pack
-                              ? "; name the pack with -o, and the project with --project"
-                              : ""));
+      return usage_error(
+          "unexpected argument \"" + word + '"' +
+          (arguments_.verb == Verb::pack
+               ? "; name the pack with -o, the project with --project, and languages "
+                 "as in --lang de,fr"
+               : ""));
     }
     const std::string flag = word.substr(0, word.find('='));
     std::vector<std::string> flags;
