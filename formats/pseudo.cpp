@@ -15,7 +15,7 @@ constexpr std::size_t vowel_count = 12;
 
 // Whether it can be written twice, as a mark, a digit or a part of an emoji cannot.
 bool is_repeatable(char32_t c) {
-  constexpr std::pair<char16_t, char16_t> letters[]{
+  constexpr std::pair<std::uint16_t, std::uint16_t> letters[]{
       {'A', 'Z'},       {'a', 'z'},       {0xc0, 0x2af},    {0x386, 0x481},   {0x48a, 0x587},
       {0x5d0, 0x5ea},   {0x621, 0x64a},   {0x671, 0x6d3},   {0x1000, 0x102a}, {0x10a0, 0x135a},
       {0x1780, 0x17b3}, {0x1e00, 0x1fbc}, {0x3041, 0x3096}, {0x30a1, 0x30fa}, {0x3400, 0xd7a3}};
