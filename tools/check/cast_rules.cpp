@@ -1,6 +1,7 @@
 // The cast, and the lines that name it.
 #include <fmt/core.h>
 
+#include "formats/base/portable_names.hpp"
 #include "formats/script/cast.hpp"
 #include "tools/check/near_names.hpp"
 #include "tools/check/rules.hpp"
@@ -38,6 +39,19 @@ std::string key_meant_by(const Inspection& inspection, const std::string& speake
   return "";
 }
 
+// The key of the first character whose `name` that is, in any letter case, or "".
+std::string key_named(const Inspection& inspection, const std::string& speaker) {
+  const auto keys = inspection.files.once("", [&] {
+    std::map<std::string, std::string> by_name;
+    for (const auto& [key, character] : inspection.project.cast) {
+      if (!character.name.empty()) by_name.emplace(fold_case(character.name), key);
+    }
+    return by_name;
+  });
+  const auto found = keys->find(fold_case(speaker));
+  return found == keys->end() ? "" : found->second;
+}
+
 }  // namespace
 
 void check_cast(Inspection& inspection) {
@@ -50,6 +64,11 @@ void check_speaker(Inspection& inspection, const ScriptStep& line, const Place& 
     check_character(inspection, line.speaker, *character);
     if (const auto fault = mood_fault(line, inspection.project))
       inspection.error((place / "mood").fault(*fault, ErrorCode::not_found));
+  } else if (const std::string named = key_named(inspection, line.speaker); !named.empty()) {
+    inspection.warning((place / "speaker")
+                           .fault(fmt::format(R"("{}" is a name in the cast, and a speaker )"
+                                              R"(is a key; did you mean "{}"?)",
+                                              line.speaker, named)));
   } else if (const std::string key = key_meant_by(inspection, line.speaker); !key.empty()) {
     inspection.warning((place / "speaker")
                            .fault(fmt::format(R"("{}" is not in the cast; did you mean "{}"?)",

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
+#include "formats/base/names.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/pack/manifest.hpp"
 #include "formats/pseudo.hpp"
@@ -13,7 +15,7 @@
 #include "player/clips/clip_reader.hpp"
 #include "player/engine/targets.hpp"
 #include "tools/check/rules.hpp"
-#include "tools/check/sub_folders.hpp"
+#include "tools/translation/sub_folders.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -179,8 +181,12 @@ void add_from_sub_folders(Inspection& inspection, std::vector<Target>& targets) 
                                 inspection.locale.folders().end()),
       seen;
   locales.emplace();
-  for (const std::string& locale : locales) {
-    const auto below = search_sub_folders(inspection.options, locale);
+  std::vector<std::string> homes;
+  for (const std::string& locale : locales)
+    homes.insert(homes.end(),
+                 {path_in_locale(locale, "scenes"), path_in_locale(locale, "cutscenes")});
+  for (const std::string& home : homes) {
+    const auto below = search_sub_folders(inspection.files, home, inspection.options.is_link);
     for (Error fault : below->unreadable) {
       fault.message += "; so the file is not checked";
       inspection.warning(std::move(fault));
@@ -255,6 +261,34 @@ std::vector<std::string> later_turns(const Inspection& first) {
   return turns;
 }
 
+std::string advice_for_language(const Inspection& inspection, const std::string& language) {
+  std::set<std::string> known{inspection.project.language};
+  for (const auto& names :
+       {list_stems(inspection.files, "strings", ".json"), list_locales(inspection.files)})
+    known.insert(names.begin(), names.end());
+  // Between tags of two letters, one wrong letter is no likeness.
+  std::vector<std::string> alike(known.begin(), known.end());
+  std::erase_if(alike, [&](const std::string& name) {
+    return language.size() == 2 && !std::ranges::is_permutation(language, to_lower(name));
+  });
+  const std::string meant = did_you_mean(language, alike);
+  return meant.empty() ? fmt::format("; the project has {}", fmt::join(known, ", ")) : meant;
+}
+
+// A language without its file lacks every string, which the player's one error says well enough.
+void explain_missing_language(const Inspection& inspection, Diagnostics& found) {
+  const std::string language = language_tag(inspection.options.language);
+  const std::string file = strings_file(language), lack = " is missing from " + file;
+  const auto missing = std::ranges::find_if(found.errors, [&](const Error& error) {
+    return error.file == file && error.code == ErrorCode::not_found;
+  });
+  if (missing == found.errors.end()) return;
+  missing->message += advice_for_language(inspection, language);
+  std::erase_if(found.warnings, [&](const Error& warning) {
+    return warning.message.find(lack) != std::string::npos;
+  });
+}
+
 }  // namespace
 
 CheckReport check_project(const CheckOptions& options) {
@@ -274,6 +308,7 @@ CheckReport check_project(const CheckOptions& options) {
   }
   if (options.targets.empty()) check_stand_ins(*inspection, options.language);
   report.findings = inspection->take_findings();
+  if (!options.language.empty()) explain_missing_language(*inspection, report.findings);
   return report;
 }
 

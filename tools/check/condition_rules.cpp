@@ -169,6 +169,24 @@ std::optional<Error> likely_fault(const Expression& expression, const StorySurve
   return std::nullopt;
 }
 
+// mood == 'sad' or 'angry'
+std::optional<Error> bare_operand(const Expression& expression) {
+  using Op = Expression::Op;
+  for (const Expression::Node& node : expression.nodes) {
+    if (node.op != Op::logical_or && node.op != Op::logical_and) continue;
+    for (const std::size_t side : {node.left, node.right}) {
+      const auto value = constant_at(expression, side);
+      if (!value || std::holds_alternative<bool>(*value)) continue;
+      return expression_fault(
+          expression.source, expression.nodes[side].column,
+          fmt::format(R"(this {} alone is always {}; give each side of "{}" its own comparison)",
+                      std::holds_alternative<double>(*value) ? "number" : "text", is_set(*value),
+                      node.op == Op::logical_or ? "or" : "and"));
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 void check_expressions(Inspection& inspection, const std::vector<WrittenExpression>& expressions,
@@ -181,6 +199,8 @@ void check_expressions(Inspection& inspection, const std::vector<WrittenExpressi
       inspection.error(place.fault(sure->message));
     } else if (const auto likely = likely_fault(expression, survey)) {
       inspection.warning(place.fault(likely->message));
+    } else if (const auto bare = bare_operand(expression)) {
+      inspection.warning(place.fault(bare->message));
     } else if (into.empty() && !equal_ignoring_case(trim(expression.source), "false") &&
                ConditionTrial(expression).is_always_false()) {  // a bare false is meant
       inspection.warning(place.fault(fmt::format(R"("{}" is never true)", expression.source)));

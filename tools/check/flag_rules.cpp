@@ -25,6 +25,22 @@ bool is_bare_name(const WrittenExpression& written) {
          root.name() == trim(written.expression.source);
 }
 
+// "gold >= 10" or "!met"; but "door-open" and "quest/done" are only names.
+bool looks_like_condition(const std::string& name) {
+  if (name.starts_with('!') || name.find_first_of("<>=") != std::string::npos ||
+      name.find("&&") != std::string::npos || name.find("||") != std::string::npos)
+    return true;
+  if (name.find_first_of(" (+*%") == std::string::npos) return false;
+  const auto parsed = parse_expression(name);
+  return parsed && parsed->nodes.back().op > Expression::Op::flag;
+}
+
+// An option's `if`, or the `flag` of an `if` or a trigger.
+bool holds_flag_name(const std::string& place) {
+  return place.ends_with(".flag") ||
+         (place.ends_with("].if") && place.find(".options[") != std::string::npos);
+}
+
 class FlagRules {
  public:
   FlagRules(Inspection& inspection, const StorySurvey& survey, const FileTest& is_checked)
@@ -48,7 +64,9 @@ class FlagRules {
     }
     for (const auto& [name, use] : survey_.flags) {
       // The rule for placeholders speaks of those that nothing else names.
-      if (use.set_to.empty() && use.is_named_as_flag) check_slip(name, use);
+      if (!use.set_to.empty() || !use.is_named_as_flag) continue;
+      check_condition_as_name(name, use);
+      check_slip(name, use);
     }
   }
 
@@ -120,6 +138,20 @@ class FlagRules {
         fmt::format("{0} is read as a flag, which nothing sets or reads otherwise; a text needs "
                     "its own quotes, as in \"'{0}'\"",
                     name));
+  }
+
+  // "if": "gold >= 10"
+  void check_condition_as_name(const std::string& name, const FlagUse& use) {
+    if (!looks_like_condition(name)) return;
+    for (const FlagUse::Read& read : use.reads) {
+      if (!is_checked_(read.file) || !holds_flag_name(read.place)) continue;
+      explained_.emplace(read.file, read.place);
+      inspection_.warning(
+          {ErrorCode::invalid, read.file, read.place,
+           fmt::format(R"("{}" is read as the name of one flag, which is never set; )"
+                       R"(a condition goes in "when")",
+                       name)});
+    }
   }
 
   // One that is set; else one that the game sets, if it is read as often.

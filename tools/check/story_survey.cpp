@@ -10,7 +10,7 @@
 #include "formats/markup.hpp"
 #include "formats/script/triggers.hpp"
 #include "player/timeline/command.hpp"
-#include "tools/check/sub_folders.hpp"
+#include "tools/translation/sub_folders.hpp"
 
 namespace flipbook::core {
 namespace {
@@ -192,10 +192,11 @@ std::set<std::string> story_files(const CheckOptions& options) {
   locales.emplace_back();
   std::set<std::string> paths{triggers_file};
   for (const std::string& locale : locales) {
-    for (const char* folder : {"scenes", "cutscenes"})
-      folders.push_back(path_in_locale(locale, folder));
-    const auto below = search_sub_folders(options, locale);
-    paths.insert(below->scripts.begin(), below->scripts.end());
+    for (const char* home : {"scenes", "cutscenes"}) {
+      folders.push_back(path_in_locale(locale, home));
+      const auto below = search_sub_folders(*options.files, folders.back(), options.is_link);
+      paths.insert(below->scripts.begin(), below->scripts.end());
+    }
   }
   for (const std::string& folder : folders) {
     for (const std::string& id : list_stems(*options.files, folder, ".json"))

@@ -94,11 +94,9 @@ class CatalogReader {
     std::vector<std::string> found;
     for (const std::string& id : list_stems(files_, folder, ".json"))
       found.push_back(fmt::format("{}/{}.json", folder, id));
-    for (const std::string& name : list_stems(files_, folder, "")) {
-      const std::string path = join_path(folder, name);
-      if (name.ends_with(".json") || (is_link_ && is_link_(path))) continue;
-      std::ranges::move(documents_under(path), std::back_inserter(found));
-    }
+    const auto below = search_sub_folders(files_, folder, is_link_);
+    found.insert(found.end(), below->scripts.begin(), below->scripts.end());
+    for (const Error& fault : below->unreadable) found.push_back(fault.file);  // it may have lids
     return found;
   }
 

@@ -1,7 +1,6 @@
 // All that a project gives for translation, in story order.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -9,6 +8,7 @@
 
 #include "formats/project.hpp"
 #include "formats/strings.hpp"
+#include "tools/translation/sub_folders.hpp"
 #include "tools/translation/texts.hpp"
 
 namespace flipbook::core {
@@ -42,11 +42,9 @@ struct TextCatalog {
   std::vector<std::string> unused_strings(const Json& strings) const;
 };
 
-using LinkTest = std::function<bool(const std::string& path)>;
-
 // The story starts at each trigger in turn, and then at each scene, cutscene and clip that nothing
 // plays. What a file plays comes where it does so, and what it queues comes after it. Sub-folders
-// are read too, but not one that `is_link`: it may lead in a circle, or to a file a second time.
+// are read too, as search_sub_folders finds them.
 TextCatalog read_text_catalog(const FileSource& files, const LinkTest& is_link = {});
 
 // A warning when the project's own language has a copy of `text` that has come to differ from it.

@@ -172,6 +172,9 @@ TEST_CASE_METHOD(Catalogued, "scenes and cutscenes in sub-folders have their tex
   files.put("cutscenes/town/inn.json", R"({"steps": [{"type": "say", "text": "Ale"}]})");
   files.put("scenes/act/one/dusk.json", R"({"tracks": [{"kind": "text", "text": "Late"}]})");
   files.put("scenes/.old/dusk.json", R"({"tracks": [{"kind": "text", "text": "Early"}]})");
+  files.put("scenes/data/music.json", R"({"tracks": ["a.ogg"]})");
+  files.put("scenes/other/flipbook.json", "{}");
+  files.put("scenes/other/scenes/s.json", R"({"tracks": [{"kind": "text", "text": "Theirs"}]})");
   files.put("locales/de/scenes/act/x.json", R"({"tracks": [{"kind": "text", "lid": "own"}]})");
   CHECK(assign_all() == "2");
   CHECK(column(&ExchangeRow::id) == "act_one_dusk.late|town_inn.ale|flipbook.skip");
@@ -183,7 +186,8 @@ TEST_CASE_METHOD(Catalogued, "nothing is assigned while a file is broken") {
       {"scenes/b.json", "{"},
       {"scenes/b.json", R"({"tracks": [{"text": "No kind"}]})"},
       {"cutscenes/b.json", R"({"steps": [{"type": "goto", "label": "nowhere"}]})"},
-      {"cutscenes/town/b.json", R"({"steps": 1})"},
+      {"cutscenes/town/b.json", R"({"steps": [{}]})"},
+      {"cutscenes/town/b.json", "{"},
       {"flipbook.json", R"({"cast": 1})"},
       {"strings/de.json", "<<<<<<< HEAD"},
       {"strings/sources/de.json", "<<<<<<< HEAD"},

@@ -24,6 +24,18 @@ TEST_CASE_METHOD(Titled, "a missing string is found for each language that lacks
   finds_nothing();
 }
 
+TEST_CASE_METHOD(Titled, "a language that the project lacks is one error, with advice") {
+  put("strings/de.json", R"({"title": "Abend"})");
+  put("cutscenes/b.json", R"({"steps": [{"type": "say", "text": "Dusk", "lid": "title"}]})");
+  const auto [language, advice] = GENERATE(table<std::string, std::string>({
+      {"ed", R"(; did you mean "de"?)"},
+      {"deu", R"(; did you mean "de"?)"},
+      {"da", "; the project has de, en"},
+  }));
+  options.language = language;
+  finds_only("error: strings/" + language + ".json: ", advice);
+}
+
 TEST_CASE_METHOD(Titled, "a copy in the project's language that differs from its text is named") {
   put("strings/en.json", R"({"title": "Dusk"})");
   put("strings/en-GB.json", R"({"title": "Twilight"})");

@@ -266,6 +266,36 @@ TEST_CASE_METHOD(CheckedStory, "a set to a text without its quotes") {
   });
 }
 
+TEST_CASE_METHOD(CheckedStory, "a condition where the name of a flag belongs") {
+  const auto option = [](const std::string& flag) {
+    return R"({"type": "choice", "options": [{"text": "A"}, {"text": "B", "if": ")" + flag +
+           "\"}]}";
+  };
+  const std::string advice = R"(which is never set; a condition goes in "when")";
+  try_each({
+      {option("gold >= 10"), {R"(steps[0].options[1].if: "gold >= 10" is read as the name)"}},
+      {option("not met") + "," + option("!met") + "," + option("played('a')"),
+       {advice, advice, advice}},
+      {R"({"type": "if", "flag": "a and b", "goto": "out"},)" + label("out") + done, {advice}},
+      {option("door-open") + "," + option("quest/done") + "," + option("met the king"), {}},
+      {set("salt and pepper", "true") + option("salt and pepper"), {}},
+      {say("flag('salt and pepper')") + done, {}},
+  });
+  put("triggers.json", R"([{"cutscene": "a", "on": "flagSet", "flag": "gold>9"}])");
+  try_each({{done, {R"(warning: triggers.json: [0].flag: "gold>9" is read as the name)"}}});
+}
+
+TEST_CASE_METHOD(CheckedStory, "a text or a number alone beside and or or") {
+  try_each({
+      {say("mood == 'sad' or 'angry'") + done,
+       {R"(column 18 of "mood == 'sad' or 'angry'": this text alone is always true)"}},
+      {say("level == 1 or -2") + done, {"this number alone is always true"}},
+      {say("0 and met") + done, {R"(always false; give each side of "and" its own comparison)"}},
+      {set("name", "nick or 'Kay'") + done, {"this text alone"}},
+      {say("mood == 'sad' or mood == 'angry'") + say("met or true") + done, {}},
+  });
+}
+
 TEST_CASE_METHOD(CheckedStory, "a skip that is only long is not blamed on a choice") {
   put_script("ask", R"({"type": "choice", "skipBranch": 1, "options": [{"text": "Go"}]})");
   std::string leaf;
@@ -379,6 +409,13 @@ TEST_CASE_METHOD(CheckedStory, "the cast and its lines") {
       {line(R"("speaker": "gaurd")"), {R"(cast; did you mean "guard"?)"}},
       {line(R"("speaker": "Kay", "mood": "angry")"), {R"("Kay" is not in the cast)"}},
       {line(R"("speaker": "Kay")"), {}},
+  });
+
+  put_guard(R"("name": "Old Tom")");
+  try_each({
+      {line(R"("speaker": "Old Tom")"), {R"(a speaker is a key; did you mean "guard"?)"}},
+      {line(R"("speaker": "old tom")"), {R"(steps[0].speaker: "old tom" is a name in the cast)"}},
+      {line(R"("speaker": "Tom")"), {}},
   });
 
   put("images/torn.png", numbered_png(0, {8, 8}).substr(0, 50));

@@ -1,10 +1,9 @@
-#include "tools/check/sub_folders.hpp"
+#include "tools/translation/sub_folders.hpp"
 
 #include <algorithm>
 
 #include "formats/base/json.hpp"
 #include "formats/base/paths.hpp"
-#include "formats/locale.hpp"
 #include "formats/project.hpp"
 
 namespace flipbook::core {
@@ -16,11 +15,11 @@ bool is_list_of_objects(const Json& json) {
          std::ranges::all_of(json.items(), [](const Json& item) { return item.object(); });
 }
 
-void search_below(const CheckOptions& options, const std::string& parent, SubFolders& found) {
-  const FileSource& files = *options.files;
+void search_below(const FileSource& files, const std::string& parent, const LinkTest& is_link,
+                  SubFolders& found) {
   for (const std::string& name : list_stems(files, parent, "")) {
     const std::string folder = join_path(parent, name);
-    if (files.size(folder) || options.is_link(folder) ||
+    if (files.size(folder) || (is_link && is_link(folder)) ||
         files.size(join_path(folder, project_file)))
       continue;
     for (const std::string& stem : list_stems(files, folder, ".json")) {
@@ -31,18 +30,18 @@ void search_below(const CheckOptions& options, const std::string& parent, SubFol
         found.scripts.push_back(path);
       }
     }
-    search_below(options, folder, found);
+    search_below(files, folder, is_link, found);
   }
 }
 
 }  // namespace
 
-std::shared_ptr<const SubFolders> search_sub_folders(const CheckOptions& options,
-                                                     const std::string& locale) {
-  return options.files->once(locale, [&] {
+std::shared_ptr<const SubFolders> search_sub_folders(const FileSource& files,
+                                                     const std::string& home,
+                                                     const LinkTest& is_link) {
+  return files.once(home, [&] {
     SubFolders found;
-    for (const char* home : {"scenes", "cutscenes"})
-      search_below(options, path_in_locale(locale, home), found);
+    search_below(files, home, is_link, found);
     return found;
   });
 }
