@@ -16,6 +16,7 @@
 #include "tools/translation/assign_lids.hpp"
 #include "tools/translation/export_translations.hpp"
 #include "tools/translation/import_translations.hpp"
+#include "tools/translation/markup_match.hpp"
 #include "tools/translation/unrecorded.hpp"
 
 namespace flipbook::core {
@@ -81,6 +82,8 @@ class StringsCommand {
       return usage_error(fmt::format("name one language, as in: sceneplay strings de --{} de.po",
                                      arguments_.export_file ? "export" : "import"));
     }
+    if (arguments_.accept && languages.empty())
+      return usage_error("name a language first, as in: sceneplay strings de --accept");
     if (exchanged) {
       if (const auto format = exchange_format_of(*exchanged); !format) return format.error();
     }
@@ -119,6 +122,17 @@ class StringsCommand {
     auto table = TranslationTable::open(files_, catalog_, language);
     if (!table) return table.error();
     if (!visited_.insert(to_lower(table->file())).second) return {};
+    if (!table->has_file() && !has_language_code(table->language())) {
+      warnings_.push_back(
+          {ErrorCode::invalid, "", "",
+           fmt::format("{} is no language code, so no player's system will ask for it; a code "
+                       "starts with 2 or 3 letters, as de and pt-BR do",
+                       in_quotes(table->language()))});
+    }
+    for (const CaptionMove& move : table->moves()) {
+      notes_.push_back(fmt::format("{}: moved {} to {}, where that caption is now", table->file(),
+                                   move.from, move.to));
+    }
     if (!only_records) {
       Json result;
       const auto summary = act_on(*table, result);
@@ -149,8 +163,7 @@ class StringsCommand {
     if (arguments_.import_file) {
       const auto file = read_translator_file(*arguments_.import_file, table.language(),
                                              arguments_.encoding.value_or(""));
-      auto report =
-          file ? import_translations(*file, translated_languages(files_), table) : file.error();
+      auto report = file ? import_translations(*file, files_, table) : file.error();
       if (!report) return report.error();
       if (report->left_out > 0 && report->imported + report->unchanged == 0) {
         refused_rows_ = std::move(report->warnings);
@@ -159,15 +172,25 @@ class StringsCommand {
       }
       std::ranges::move(report->warnings, std::back_inserter(warnings_));
       result.set("imported", report->imported);
+      if (report->replaced > 0) result.set("replaced", report->replaced);
       result.set("leftOut", report->left_out);
+      if (!table.has_file() && report->imported == 0) {
+        result.set("file", file->name);
+        notes_.push_back(fmt::format("{} has no translations, so nothing was written", file->name));
+        return fmt::format("{}: 0 imported", file->name);
+      }
       return fmt::format(
-          "{}: {} imported{}", table.file(), report->imported,
+          "{}: {} imported{}{}", table.file(), report->imported,
+          report->replaced > 0 ? fmt::format(", {} replaced", report->replaced) : "",
           report->left_out > 0 ? fmt::format(", {} left out", report->left_out) : "");
     }
     if (arguments_.accept) {
-      const int accepted = accept_in(table);
-      result.set("accepted", accepted);
-      return fmt::format("{}: {} accepted", table.file(), accepted);
+      if (!table.has_file())
+        return Error{ErrorCode::not_found, table.file(), "", "there is no such file"};
+      const Json::Array accepted = accept_in(table);
+      result.set("accepted", accepted.size());
+      result.set("acceptedLids", accepted);
+      return fmt::format("{}: {} accepted", table.file(), accepted.size());
     }
     const int added = table.list_all();
     std::ranges::copy(table.warnings(), std::back_inserter(warnings_));
@@ -175,15 +198,17 @@ class StringsCommand {
     return fmt::format("{}: {} added", table.file(), added);
   }
 
-  int accept_in(TranslationTable& table) {
+  Json::Array accept_in(TranslationTable& table) {
     const std::set<std::string> named(arguments_.accept->begin(), arguments_.accept->end());
-    int accepted = 0;
+    Json::Array accepted;
     for (std::size_t i = 0; i < table.rows().size(); ++i) {
       const TranslationRow& row = table.rows()[i];
       if (row.state != TranslationRow::State::stale) continue;
       if (!named.empty() && !named.contains(row.entry->lid)) continue;
       table.accept(i);
-      ++accepted;
+      accepted.emplace_back(row.entry->lid);
+      lines_.push_back(fmt::format("{}: {}: accepted {} for {}", table.file(), row.entry->lid,
+                                   in_quotes(row.translation), in_quotes(row.entry->source)));
     }
     return accepted;
   }

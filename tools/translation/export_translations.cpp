@@ -27,7 +27,7 @@ std::string note_of(const TranslationTable& table, const TranslationRow& row,
     add(row.is_outdated() ? "STALE: it was translated from " + in_quotes(row.made_from)
                           : "STALE: it needs review");
   }
-  add(table.markup_faults(row));
+  add(join_faults(table.markup_faults(row)));
   add(entry.note);
   if (entry.source.empty()) add("the project has no text for it");
   if (!row.inherited.empty()) add("left empty, it shows " + in_quotes(row.inherited));
@@ -74,12 +74,13 @@ std::vector<const ExchangeRow*> unimported_rows(const TranslatorFile& file,
     const auto index = matcher.find(row);
     const TranslationRow* present = index ? &table.rows()[*index] : nullptr;
     const auto [first, last] = held.equal_range(present ? present->entry->lid : row.id);
-    const bool is_held = std::any_of(first, last, [&](const auto& entry) {
-      return reads_as_translation(row.translation, entry.second);
-    });
-    const bool was_reviewed = file.format == ExchangeFormat::po && !row.fuzzy && present &&
-                              present->is_outdated() && row.source == present->entry->source &&
-                              reads_as_translation(row.translation, present->translation);
+    // A caption may have moved to its lid in this very run.
+    const bool is_own = present && reads_as_translation(row.translation, present->translation);
+    const bool is_held = is_own || std::any_of(first, last, [&](const auto& entry) {
+                           return reads_as_translation(row.translation, entry.second);
+                         });
+    const bool was_reviewed = file.format == ExchangeFormat::po && !row.fuzzy && is_own &&
+                              present->is_outdated() && row.source == present->entry->source;
     if (!is_held || was_reviewed) work.push_back(&row);
   }
   return work;

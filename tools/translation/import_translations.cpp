@@ -10,32 +10,12 @@
 #include "formats/markup.hpp"
 #include "player/platform/disk.hpp"
 #include "tools/translation/exchange/decoding.hpp"
+#include "tools/translation/file_language.hpp"
 #include "tools/translation/markup_match.hpp"
 #include "tools/translation/row_matcher.hpp"
 
 namespace flipbook::core {
 namespace {
-
-// A PO file says what it is in. Of another, its name may: fr.csv.
-Status check_language(const TranslatorFile& file, const std::vector<std::string>& languages,
-                      const TranslationTable& table) {
-  const std::string& wanted = table.language();
-  const bool has_header = !file.content.language.empty();
-  const std::string said = has_header ? file.content.language : fs::path(file.name).stem().string();
-  const bool has_own_file = std::ranges::any_of(
-      languages, [&](const std::string& language) { return is_same_language(language, said); });
-  // Poedit offers "de_DE" for German.
-  const bool is_kin = serves(wanted, said) || serves(language_tag(said), wanted);
-  const bool fits = has_header
-                        ? is_kin && !has_own_file
-                        : is_kin || !has_own_file || serves(table.catalog().project.language, said);
-  if (fits || is_same_language(said, wanted)) return {};
-  return Error{ErrorCode::invalid, file.name, "",
-               fmt::format("its {} says that it is in {}, not {}; import it into that language, or "
-                           "correct the {}",
-                           has_header ? "Language header" : "name", said, wanted,
-                           has_header ? "header" : "name")};
-}
 
 // Whether a player would see tags as typed, or miss a value or an icon.
 bool loses_meaning(const CatalogEntry& entry, std::string_view source, std::string_view text) {
@@ -152,14 +132,17 @@ class TranslationImport {
                                  ? std::vector<std::string>()
                                  : markup_differences(seen, text, table_.language(), entry.markup);
     if (!differences.empty()) {
-      std::string all = fmt::format("{}: {}", lid, differences[0]);
-      for (const std::string& more : std::span(differences).subspan(1))
-        all.append("; ").append(more);
+      const std::string all = fmt::format("{}: {}", lid, join_faults(differences));
       if (is_new && loses_meaning(entry, seen, text)) return leave_out(row, all);
       warn(row, is_new ? all + ", so it was imported as stale" : all);
     }
     ++(is_new ? report_.imported : report_.unchanged);
     if (!is_new) return reconsider(row, index, seen);
+    if (!present.translation.empty()) ++report_.replaced;
+    if (present.is_by_hand) {
+      warn(row, fmt::format("{} replaces a translation that was written by hand: {}", lid,
+                            in_quotes(present.translation)));
+    }
     const bool stays_outdated = row.fuzzy && present.is_outdated();
     table_.translate(index, text, stays_outdated ? present.made_from : seen,
                      row.fuzzy || !differences.empty());
@@ -201,11 +184,10 @@ Result<TranslatorFile> read_translator_file(const fs::path& path, const std::str
   return file;
 }
 
-Result<ImportReport> import_translations(const TranslatorFile& file,
-                                         const std::vector<std::string>& languages,
+Result<ImportReport> import_translations(const TranslatorFile& file, const FileSource& files,
                                          TranslationTable& table) {
   if (const Status whole = table.catalog().complete(); !whole) return whole.error();
-  if (const Status fits = check_language(file, languages, table); !fits) return fits.error();
+  if (const Status fits = check_file_language(file, files, table); !fits) return fits.error();
   return TranslationImport(file, table).run();
 }
 

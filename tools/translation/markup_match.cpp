@@ -14,6 +14,7 @@ namespace {
 
 using PlaceholderKind = Markup::Placeholder::Kind;
 
+constexpr std::string_view plural_advice_start = "Plural forms in ";
 constexpr int everyday_counts = 120;  // from 0; no language has a form that starts later
 
 // The everyday counts, and then those that some languages keep a form for.
@@ -166,7 +167,8 @@ std::vector<std::string> plural_faults(const Markup& markup, std::string_view la
         if (!form.exact && form.category != category) unserved.add(number);
       }
       if (unserved.everyday == 0) continue;
-      found.push_back(fmt::format(R"(the plural of {} lacks the form "{}", which {} needs for {})",
+      found.push_back(fmt::format(R"(the plural of {} lacks the form "{}", )"
+                                  R"(which the language "{}" needs for {})",
                                   markup.name(plural), category_name(category), language,
                                   unserved.examples()));
     }
@@ -174,7 +176,8 @@ std::vector<std::string> plural_faults(const Markup& markup, std::string_view la
       if (form.category == Plural::other || categories.contains(form.category)) continue;
       const auto number = static_cast<int>(form.category);  // zero, one and two are in order
       found.push_back(
-          fmt::format(R"(the plural of {} has the form "{}", which {} never uses{})",
+          fmt::format(R"(the plural of {} has the form "{}", )"
+                      R"(which the language "{}" never uses{})",
                       markup.name(plural), category_name(form.category), language,
                       number <= 2 ? fmt::format("; for exactly {0}, write ={0}", number) : ""));
     }
@@ -208,8 +211,24 @@ std::vector<std::string> markup_differences(std::string_view source, std::string
   return found;
 }
 
+std::string join_faults(const std::vector<std::string>& faults) {
+  std::string all;
+  for (std::string fault : faults) {
+    if (const std::size_t question = fault.rfind("; did you mean "); question != std::string::npos)
+      fault.replace(question, 2, " (").append(")");
+    all.append(all.empty() ? "" : "; ").append(fault);
+  }
+  return all;
+}
+
+bool has_language_code(std::string_view language) {
+  const std::string code = to_lower(language.substr(0, language.find_first_of("-_")));
+  return (code.size() == 2 || code.size() == 3) &&
+         std::ranges::all_of(code, [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
 std::string plural_advice(std::string_view source, std::string_view language) {
-  if (as_typed(source).forms.empty()) return "";
+  if (as_typed(source).forms.empty() || !has_language_code(language)) return "";
   std::string forms;
   const std::map<Plural, Takers> categories = categories_of(language);
   for (const auto& [category, takers] : categories) {
@@ -218,8 +237,16 @@ std::string plural_advice(std::string_view source, std::string_view language) {
                          takers.everyday > 0 || category == Plural::other ? "" : "; optional");
   }
   if (!categories.contains(Plural::other)) forms += ", other";
-  return fmt::format("Plural forms in {}: {}. # is the number. Keep the forms' names in English.",
-                     language, forms);
+  return fmt::format("{}{}: {}. # is the number. Keep the forms' names in English.",
+                     plural_advice_start, language, forms);
+}
+
+std::string language_of_advice(std::string_view note) {
+  const std::size_t start = note.rfind(plural_advice_start);
+  if (start == std::string_view::npos) return "";
+  note.remove_prefix(start + plural_advice_start.size());
+  const std::string_view language = note.substr(0, note.find(':'));
+  return std::string(has_language_code(language) ? language : "");
 }
 
 std::vector<std::string> numbers_for_each_form(const Markup& markup, Markup::Placeholder plural,

@@ -25,9 +25,18 @@ std::vector<std::string> placeholder_differences(const Markup& source, const Mar
 // fractions or millions take may be left to `other`.
 std::vector<std::string> plural_faults(const Markup& markup, std::string_view language);
 
+// Such sentences as one, which more may follow.
+std::string join_faults(const std::vector<std::string>& faults);
+
+// Whether it starts with two or three letters, as "de-AT" does and "german" does not.
+bool has_language_code(std::string_view language);
+
 // For a translator: the forms that `language` needs, with example numbers. Empty when the source
-// has no plural.
+// has no plural, or the language no code.
 std::string plural_advice(std::string_view source, std::string_view language);
+
+// The language that such advice within `note` is for, or nothing.
+std::string language_of_advice(std::string_view note);
 
 // Numbers that between them show each form of `plural` that `language` can show.
 std::vector<std::string> numbers_for_each_form(const Markup& markup, Markup::Placeholder plural,

@@ -55,6 +55,10 @@ std::string evenly_spaced(std::string_view text) {
   return even;
 }
 
+std::string caption_key(std::string_view lid, std::string_view source) {
+  return std::string(caption_stem(lid)).append("\n").append(evenly_spaced(source));
+}
+
 }  // namespace
 
 RowMatcher::RowMatcher(const TranslationTable& table) : table_(table) {
@@ -66,6 +70,8 @@ RowMatcher::RowMatcher(const TranslationTable& table) : table_(table) {
     const CatalogEntry& entry = *table.rows()[i].entry;
     enter(by_lower_case_, to_lower(trim(entry.lid)), i);
     if (is_convertible(entry.lid)) enter(convertible_by_source_, evenly_spaced(entry.source), i);
+    if (entry.kind == AuthoredText::Kind::caption)
+      enter(captions_by_source_, caption_key(entry.lid, entry.source), i);
   }
 }
 
@@ -76,6 +82,7 @@ std::optional<std::size_t> RowMatcher::find(const ExchangeRow& row) const {
   };
   std::optional<std::size_t> named = table_.find(row.id);
   if (!named) named = look_up(by_lower_case_, to_lower(trim(row.id)));
+  if (!named && row.source) named = look_up(captions_by_source_, caption_key(row.id, *row.source));
   if (!row.source || is_blank(*row.source) || !may_be_converted(row.id)) return named;
   // "1.10" comes back as "1.1", which may be the id of another.
   if (named) {

@@ -15,7 +15,8 @@ class RowMatcher {
   explicit RowMatcher(const TranslationTable& table);
 
   // The table's row that has its id, in any letter case that leaves no doubt. An id that has been
-  // turned into a number or a date is known by its source, where that leaves none.
+  // turned into a number or a date is known by its source, where that leaves none, and so is
+  // a caption's that a new bake has changed.
   std::optional<std::size_t> find(const ExchangeRow& row) const;
 
  private:
@@ -24,6 +25,7 @@ class RowMatcher {
   const TranslationTable& table_;
   Index by_lower_case_;
   Index convertible_by_source_;
+  Index captions_by_source_;
 };
 
 // Whether a cell still says `source`, whatever has become of its spaces, line ends and numbers.

@@ -26,7 +26,8 @@ Result<SourceRecords> read_source_records(const FileSource& files, const std::st
       return Error{ErrorCode::invalid, path, lid,
                    R"(a record needs the texts "source" and "translation")"};
     }
-    records[lid] = {*source, *translation, record["review"] == Json(true)};
+    records[lid] = {*source, *translation, record["review"] == Json(true),
+                    record["byHand"] == Json(true)};
   }
   return records;
 }
@@ -34,8 +35,9 @@ Result<SourceRecords> read_source_records(const FileSource& files, const std::st
 std::string format_source_records(const SourceRecords& records) {
   std::string text = "{\n";
   for (const auto& [lid, record] : records) {
-    text += fmt::format("  {}: {{\n{}    \"source\": {},\n    \"translation\": {}\n  }},\n",
-                        format_json_line(lid), record.review ? "    \"review\": true,\n" : "",
+    text += fmt::format("  {}: {{\n{}{}    \"source\": {},\n    \"translation\": {}\n  }},\n",
+                        format_json_line(lid), record.by_hand ? "    \"byHand\": true,\n" : "",
+                        record.review ? "    \"review\": true,\n" : "",
                         format_json_line(record.source), format_json_line(record.translation));
   }
   // Last, so that a new record never changes the comma of another.

@@ -18,6 +18,7 @@ struct SourceRecord {
   std::string source;
   std::string translation;  // when the strings file has another, it has been rewritten since
   bool review = false;      // it is in doubt, whether or not its source has changed
+  bool by_hand = false;     // it was typed or edited in the strings file, not imported
 
   bool operator==(const SourceRecord&) const = default;
 };

@@ -215,7 +215,8 @@ class CatalogReader {
       if (each.text && each.text != first.text) {
         catalog_.conflicts.push_back(
             {ErrorCode::invalid, each.file, each.lid_place(),
-             fmt::format(R"("{}" has another text in {}, and one translation will serve both)",
+             fmt::format(R"("{}" has another text in {}, and one translation will serve both; )"
+                         "to part them, delete one lid and run sceneplay strings --assign",
                          each.lid, first.file)});
       }
       first.markup |= each.markup;
@@ -249,6 +250,12 @@ class CatalogReader {
 bool CatalogEntry::is_needed_in(std::string_view language) const {
   return kind != Kind::caption ||
          (!is_blank(source) && matching_languages(language, own_languages).empty());
+}
+
+std::string_view caption_stem(std::string_view lid) {
+  constexpr std::string_view start = "captions.";
+  if (!lid.starts_with(start)) return {};
+  return lid.substr(0, lid.find('.', std::max(start.size(), lid.find_last_not_of("0123456789."))));
 }
 
 Status TextCatalog::all_lids_known() const {

@@ -23,6 +23,9 @@ struct CatalogEntry : AuthoredText {
   bool is_needed_in(std::string_view language) const;
 };
 
+// The part of a caption's lid that no new bake changes: "captions.intro". Of another lid, nothing.
+std::string_view caption_stem(std::string_view lid);
+
 struct TextCatalog {
   Project project;
   std::vector<std::string> documents;  // the files of scenes and cutscenes, in natural order

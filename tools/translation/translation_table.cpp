@@ -1,12 +1,14 @@
 #include "tools/translation/translation_table.hpp"
 
 #include <algorithm>
+#include <set>
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
 #include "formats/base/limits.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/pseudo.hpp"
+#include "tools/translation/erase_fields.hpp"
 #include "tools/translation/markup_match.hpp"
 
 namespace flipbook::core {
@@ -51,13 +53,16 @@ Result<TranslationTable> TranslationTable::open(const FileSource& files, const T
 }
 
 void TranslationTable::fill(const Strings& served) {
-  std::map<std::string_view, std::string> listed;
+  Listed listed;
   for (const auto& [lid, value] : editor_.json().fields()) listed[lid] = value.text();
   std::erase_if(records_, [&](const auto& record) {
     return !listed.contains(record.first) && !catalog_->entry_of.contains(record.first);
   });
-  for (const std::string& key : catalog_->unused_strings(editor_.json()))
+  move_captions(listed);
+  for (const std::string& key : catalog_->unused_strings(editor_.json())) {
+    if (!listed.contains(key)) continue;
     warnings_.push_back({ErrorCode::invalid, file_, key, "nothing uses this string; it was kept"});
+  }
 
   for (const CatalogEntry& entry : catalog_->entries) {
     if (!entry.is_needed_in(language_)) continue;
@@ -74,6 +79,29 @@ void TranslationTable::fill(const Strings& served) {
     settle(row);
     if (auto copy = is_authored_ ? stale_copy(served, entry) : std::nullopt)
       warnings_.push_back(std::move(*copy));
+  }
+}
+
+void TranslationTable::move_captions(Listed& listed) {
+  std::vector<std::string> unused = catalog_->unused_strings(editor_.json());
+  // By time, so that captions which read alike keep their order.
+  std::ranges::sort(unused, {}, [](std::string_view lid) { return std::pair(lid.size(), lid); });
+  std::multimap<std::pair<std::string_view, std::string>, std::string> orphans;  // by stem, source
+  for (const std::string& lid : unused) {
+    const auto record = records_.find(lid);
+    if (record != records_.end() && !listed.at(lid).empty())
+      orphans.emplace(std::pair(caption_stem(lid), record->second.source), lid);
+  }
+  for (const CatalogEntry& entry : catalog_->entries) {
+    if (entry.kind != AuthoredText::Kind::caption || !entry.is_needed_in(language_)) continue;
+    const auto own = listed.find(entry.lid);
+    const auto [orphan, end] = orphans.equal_range({caption_stem(entry.lid), entry.source});
+    if (orphan == end || (own != listed.end() && !own->second.empty())) continue;
+    const std::string& from = moves_.emplace_back(CaptionMove{orphan->second, entry.lid}).from;
+    listed[entry.lid] = std::move(listed.extract(from).mapped());
+    records_[entry.lid] = std::move(records_.extract(from).mapped());
+    orphans.erase(orphan);
+    makes_file_ = translates_captions_ = true;
   }
 }
 
@@ -94,8 +122,9 @@ void TranslationTable::settle(TranslationRow& row) {
   if (record.translation != row.translation) {
     row.is_assumed = true;
     if (!entry.source.empty() && record.source != entry.source) row.former_source = record.source;
-    record = {entry.source, row.translation};
+    record = {.source = entry.source, .translation = row.translation, .by_hand = true};
   }
+  row.is_by_hand = record.by_hand;
   // A lid may have no text until the project's own language gets a file.
   if (record.source.empty()) record.source = entry.source;
   if (!entry.source.empty()) row.made_from = record.source;
@@ -116,8 +145,9 @@ bool TranslationTable::should_list(const TranslationRow& row) const {
 void TranslationTable::translate(std::size_t row, std::string translation, std::string made_from,
                                  bool review) {
   TranslationRow& changed = rows_[row];
+  changed.is_by_hand &= translation == changed.translation;
   if (!is_authored_ && !translation.empty())
-    records_[changed.entry->lid] = {std::move(made_from), translation, review};
+    records_[changed.entry->lid] = {std::move(made_from), translation, review, changed.is_by_hand};
   changed.translation = std::move(translation);
   changed.is_assumed = false;
   changed.former_source.clear();
@@ -144,24 +174,24 @@ int TranslationTable::list_all() {
   return added;
 }
 
-Error TranslationTable::staleness(const TranslationRow& row) const {
+Error TranslationTable::staleness(const TranslationRow& row,
+                                  const std::vector<std::string>& faults) const {
   const CatalogEntry& entry = *row.entry;
   const std::string in_file = entry.text ? " in " + entry.file : "";
-  const std::string faults = markup_faults(row);
   return {ErrorCode::invalid, file_, entry.lid,
           row.is_outdated()
               ? fmt::format("this translation is stale: {} has become {}{}",
                             in_quotes(row.made_from), in_quotes(entry.source), in_file)
-              : fmt::format("this translation of {} is stale: {}", in_quotes(entry.source),
-                            faults.empty() ? "it was imported as needing review" : faults)};
+              : fmt::format(
+                    "this translation of {} is stale: {}", in_quotes(entry.source),
+                    faults.empty() ? "it was imported as needing review" : join_faults(faults))};
 }
 
-std::string TranslationTable::markup_faults(const TranslationRow& row) const {
+std::vector<std::string> TranslationTable::markup_faults(const TranslationRow& row) const {
   const CatalogEntry& entry = *row.entry;
   if (row.state != TranslationRow::State::stale || row.is_outdated() || entry.source.empty())
-    return "";
-  const auto faults = markup_differences(entry.source, row.translation, language_, entry.markup);
-  return fmt::format("{}", fmt::join(faults, "; "));
+    return {};
+  return markup_differences(entry.source, row.translation, language_, entry.markup);
 }
 
 Result<std::vector<FileChange>> TranslationTable::changes() {
@@ -173,7 +203,14 @@ Result<std::vector<FileChange>> TranslationTable::changes() {
       if (const Status set = editor_.set({}, row.entry->lid, row.translation); !set)
         return set.error();
     }
-    if (std::string text = editor_.text(); text != saved_text_) {
+    std::set<std::string> vacated;
+    for (const CaptionMove& move : moves_) {
+      const std::string& translation = rows_[row_of_.at(move.to)].translation;
+      if (const Status set = editor_.set({}, move.to, translation, move.from); !set)
+        return set.error();
+      vacated.insert(move.from);
+    }
+    if (std::string text = erase_fields(editor_.text(), vacated); text != saved_text_) {
       if (Status fits = assign(files.emplace_back(), json_change(file_, std::move(text))); !fits)
         return fits.error();
     }

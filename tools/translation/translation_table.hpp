@@ -1,6 +1,7 @@
 // One language's translations beside their sources, to look at and to change.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,11 +29,17 @@ struct TranslationRow {
   std::string made_from;      // the source of `translation`
   bool was_recorded = false;  // else that is only assumed, since it was typed into the file
   bool is_listed = false;     // the file has an entry for it, even an empty one
+  bool is_by_hand = false;    // it was typed or edited in the file, however long ago
 
   bool is_assumed = false;  // it was typed or edited in the file, and its record is yet to be saved
   std::string former_source;  // of such a one, when its last record has another source too
 
   bool is_outdated() const { return state == State::stale && made_from != entry->source; }
+};
+
+// A caption's translation that has followed it to the lid that a new bake gave it.
+struct CaptionMove {
+  std::string from, to;
 };
 
 // Changes stay in memory until those of `changes` are saved.
@@ -46,8 +53,13 @@ class TranslationTable {
   const TextCatalog& catalog() const { return *catalog_; }
   const std::string& language() const { return language_; }
   const std::string& file() const { return file_; }
+  bool has_file() const { return saved_text_.has_value(); }
   std::span<const TranslationRow> rows() const { return rows_; }  // in story order
   std::optional<std::size_t> find(std::string_view lid) const;
+
+  // Made on opening, from each unused lid whose recorded source is that of an untranslated caption
+  // of its clip.
+  const std::vector<CaptionMove>& moves() const { return moves_; }
 
   // Whether the file should have an entry for it. The skip hint needs none, nor does a caption
   // until the language has translated one.
@@ -63,9 +75,10 @@ class TranslationTable {
   int list_all();
 
   // A sentence for a stale row: its old source and its new, or why it is in doubt.
-  Error staleness(const TranslationRow& row) const;
+  Error staleness(const TranslationRow& row) const { return staleness(row, markup_faults(row)); }
+  Error staleness(const TranslationRow& row, const std::vector<std::string>& faults) const;
   // What is wrong with the markup of a stale row whose source has not changed. Often nothing is.
-  std::string markup_faults(const TranslationRow& row) const;
+  std::vector<std::string> markup_faults(const TranslationRow& row) const;
   // Unused strings and, in the project's own language, copies that differ from their text.
   const std::vector<Error>& warnings() const { return warnings_; }
 
@@ -76,7 +89,10 @@ class TranslationTable {
   TranslationTable(const TextCatalog& catalog, JsonEditor editor)
       : catalog_(&catalog), editor_(std::move(editor)) {}
 
+  using Listed = std::map<std::string_view, std::string>;  // the file's texts, by lid
+
   void fill(const Strings& served);
+  void move_captions(Listed& listed);
   void settle(TranslationRow& row);
 
   const TextCatalog* catalog_;
@@ -89,6 +105,7 @@ class TranslationTable {
   SourceRecords records_, saved_records_;
   std::vector<TranslationRow> rows_;
   std::map<std::string_view, std::size_t> row_of_;
+  std::vector<CaptionMove> moves_;
   std::vector<Error> warnings_;
 };
 

@@ -4,6 +4,7 @@
 #include "tests/support/memory_files.hpp"
 #include "tests/support/test.hpp"
 #include "tools/translation/assign_lids.hpp"
+#include "tools/translation/erase_fields.hpp"
 #include "tools/translation/export_translations.hpp"
 #include "tools/translation/import_translations.hpp"
 
@@ -84,7 +85,7 @@ struct Greeting : Catalogued {
   std::size_t take(std::vector<ExchangeRow> rows, ExchangeFormat format = ExchangeFormat::csv) {
     for (int i = 2; ExchangeRow& row : rows) row.place = fmt::format("row {}", i++);
     auto table = open();
-    const auto report = import_translations({"x", format, {.rows = rows}}, {}, *table);
+    const auto report = import_translations({"x", format, {.rows = rows}}, files, *table);
     REQUIRE_OK(report);
     said.clear();
     for (const core::Error& warning : report->warnings) said.append(describe(warning)).append("\n");
@@ -224,7 +225,8 @@ TEST_CASE_METHOD(Catalogued,
 TEST_CASE_METHOD(Greeting,
                  "a translation is stale from a change of its source until it is seen to") {
   CHECK(read("strings/sources/de.json") ==
-        "{\n  \"hi\": {\n    \"source\": \"Hello\",\n    \"translation\": \"Hallo\"\n  },\n"
+        "{\n  \"hi\": {\n    \"byHand\": true,\n    \"source\": \"Hello\",\n"
+        "    \"translation\": \"Hallo\"\n  },\n"
         "  \"version\": 1\n}\n");
   reword("Goodbye");
   CHECK(state() == "Hallo from Hello");
@@ -270,10 +272,13 @@ TEST_CASE_METHOD(Greeting, "an imported row settles whether its translation is s
           {"Bye", po, "Bye", "Hallo", "Hallo", ""},
           {"Bye", fuzzy, "Bye", "Ade", "Ade from Hello", ""},
           {"Pay {n}", csv, "Pay {n}", "Zahl {m}", "Hallo from Hello", "so it was left out"},
+          {"{gold}", csv, "{gold}", "{gld}", "Hallo from Hello",
+           R"((did you mean "gold"?), so it)"},
           {"[b]Pay[/b]", csv, "[b]Pay[/b]", "[b]Zahl", "Hallo from Hello", "so it was left out"},
           {"[b]Pay[/b]", csv, "[b]Pay[/b]", "Zahl", "Zahl from [b]Pay[/b]", "imported as stale"},
       }));
   CAPTURE(now, kind, source, translation);
+  files.put("strings/sources/de.json", R"({"hi": {"source": "Hello", "translation": "Hallo"}})");
   reword(now);
   take({{.id = "hi", .source = source, .translation = translation, .fuzzy = kind == fuzzy}},
        kind == csv ? ExchangeFormat::csv : ExchangeFormat::po);
@@ -325,9 +330,53 @@ TEST_CASE_METHOD(Greeting, "a file for another language is not imported") {
       {"en.csv", "", true},
       {"new.csv", "", true},
   }));
+  for (const char* other : {"de-AT", "en", "fr"}) files.put(core::strings_file(other), "{}");
   auto table = open();
   const core::TranslatorFile file{name, ExchangeFormat::po, {header}};
-  CHECK(bool(import_translations(file, {"de", "de-AT", "en", "fr"}, *table)) == fits);
+  CHECK(bool(import_translations(file, files, *table)) == fits);
+}
+
+TEST_CASE_METHOD(Greeting, "a sheet is known for another language's by its words or its notes") {
+  const auto [language, rows, refusal] = GENERATE(table<std::string, std::string, std::string>({
+      {"he", "hi,Hallo\n1.1,Eins\n1.10,Zehn\nmar1,x", "3 of its 4 new translations are those of"},
+      {"he", "hi,Hallo\n1.1,Eins\n1.10,x", ""},
+      {"he", "hi,Hallo\n1.1,Eins\nmar1,\"1,000\"", ""},
+      {"de-AT", "hi,Hallo\n1.1,Eins\n1.10,Zehn", ""},
+      {"he", "hi,x,Plural forms in de: one", R"(notes are for the language "de", not "he")"},
+      {"de-AT", "hi,x,Plural forms in de-CH: one", ""},
+  }));
+  CAPTURE(language, rows);
+  files.put("strings/de.json",
+            R"({"hi": "Hallo", "1.1": "Eins", "1.10": "Zehn", "mar1": "1,000"})");
+  auto table = open(language);
+  const auto sheet = read_exchange("id,translation,where\n" + rows, ExchangeFormat::csv, "x");
+  REQUIRE_OK(sheet);
+  const auto report = import_translations({"x", ExchangeFormat::csv, *sheet}, files, *table);
+  CHECK(bool(report) == refusal.empty());
+  CHECK_THAT(report ? "" : report.error().message, has_text(refusal));
+}
+
+TEST_CASE_METHOD(Greeting, "an import quotes what it replaces only if that was written by hand") {
+  take({{"hi", "Hello", "Moin"}});
+  CHECK(said == "x: row 2: \"hi\" replaces a translation that was written by hand: \"Hallo\"\n");
+  take({{"hi", "Hello", "Servus"}});
+  CHECK(said == "");
+  files.put("strings/de.json", R"({"hi": "Huhu"})");
+  take({{"hi", "Hello", "Huhu"}}, ExchangeFormat::po);
+  take({{"hi", "Hello", "Servus"}});
+  CHECK_THAT(said, has_text(R"(by hand: "Huhu")"));
+  CHECK(state() == "Servus");
+}
+
+TEST_CASE("a field is erased, and all else stays") {
+  const auto [before, after] = GENERATE(table<std::string, std::string>({
+      {R"({"a":"1"})", "{}"},
+      {R"({"\u0061":"\",","b":{"a":[1,2]}})", R"({"b":{"a":[1,2]}})"},
+      {R"({"b":1/*"a",*/,"a":"1"})", R"({"b":1/*"a",*/})"},
+      {"{\r\n \"b\": 1, // b\r\n \"a\": \"\"\r\n}", "{\r\n \"b\": 1 // b\r\n}"},
+      {"{\n \"a\": \"\", // a\n \"b\": 1\n}", "{\n  // a\n \"b\": 1\n}"},
+  }));
+  CHECK(core::erase_fields(before, {"a"}) == after);
 }
 
 }  // namespace flipbook::test

@@ -89,7 +89,13 @@ TEST_CASE_METHOD(ProjectFolder,
   CHECK_THAT(read_text(root / "de.po"), has_text("#, fuzzy") && has_text("#| msgid \"Halt\""));
   CHECK_THAT(sceneplay(1, {"strings", "de", "--accept", "a.hatl"}), has_text("did you mean"));
   CHECK(sceneplay(0, {"strings", "de", "--accept", "--json"}) ==
-        "[{\"file\":\"strings/de.json\",\"accepted\":1,\"untranslated\":0}]\n");
+        "[{\"file\":\"strings/de.json\",\"accepted\":1,\"acceptedLids\":[\"a.halt\"],"
+        "\"untranslated\":0}]\n");
+  write_line(R"("text": "Go!", "lid": "a.halt")");
+  CHECK_THAT(sceneplay(2, {"strings", "--accept"}), has_text("name a language"));
+  CHECK_THAT(sceneplay(1, {"strings", "fr", "--accept"}), has_text("no such file"));
+  CHECK_THAT(sceneplay(0, {"strings", "de", "--accept"}),
+             has_text(R"(a.halt: accepted "Stopp" for "Go!")"));
 
   // The strings are newer than the translator's file, so it may only be out of date.
   root.write("strings/de.json", R"({"a.halt": "Los"})");
@@ -140,6 +146,43 @@ TEST_CASE_METHOD(ProjectFolder, "an import takes a named encoding, and fails if 
                has_text(count));
   }
   CHECK_THAT(read_text(root / "strings/pl.json"), has_text("Złoto"));
+}
+
+TEST_CASE_METHOD(ProjectFolder, "an import says what it wrote, and what it replaced") {
+  root.write("cutscenes/a.json", R"({"steps": [{"type": "say", "lid": "a", "text": "Gold"}]})");
+  const auto take = [&](const std::string& translation) {
+    root.write("x.csv", "id,translation\na," + translation);
+    return sceneplay(0, {"strings", "de", "--import", "x.csv"});
+  };
+  CHECK_THAT(take(""), has_text("x.csv: 0 imported, 2 to translate") && !has_text("de.json"));
+  CHECK(take("Geld") == "strings/de.json: 1 imported, 1 to translate\n");
+  CHECK(take("Golt") == "strings/de.json: 1 imported, 1 replaced, 1 to translate\n");
+
+  CHECK_THAT(sceneplay(0, {"strings", "german"}), has_text(R"("german" is no language code)"));
+  CHECK_THAT(sceneplay(0, {"strings", "german", "fil-PH"}), !has_text("language code"));
+}
+
+TEST_CASE_METHOD(ProjectFolder, "a caption's translation follows it through a new bake") {
+  root.write("scenes/a.json", R"({"duration": 9})");
+  const auto bake = [&](const std::string& captions) {
+    root.write("clips/c1/clip.json",
+               R"({"fps": 1, "frames": ["0.png"], "captions": {"en": [)" + captions + "]}}");
+  };
+  bake(R"({"in": 200, "out": 300, "text": "Oh"}, {"in": 400, "out": 500, "text": "Oh"},
+          {"in": 600, "out": 700, "text": "No"})");
+  root.write("strings/de.json",
+             "{\n  \"captions.c1.200\": \"Ach\",\n  \"captions.c1.400\": \"Oje\"\n}");
+  sceneplay(0, {"strings", "de", "--export", "de.csv"});
+  bake(R"({"in": 100, "out": 200, "text": "Oh"}, {"in": 300, "out": 400, "text": "Oh"},
+          {"in": 500, "out": 600, "text": "No"})");
+  CHECK_THAT(sceneplay(0, {"strings"}),
+             has_text("moved captions.c1.200 to captions.c1.100") && !has_text("nothing uses"));
+  root.write("x.csv", "id,source,translation\ncaptions.c1.600,No,Nein\ncaptions.c2.600,No,Nie\n");
+  CHECK_THAT(sceneplay(0, {"strings", "de", "--import", "x.csv"}),
+             has_text("1 imported, 1 left out"));
+  CHECK(read_text(root / "strings/de.json") ==
+        "{\n  \"captions.c1.100\": \"Ach\",\n  \"captions.c1.300\": \"Oje\",\n"
+        "  \"captions.c1.500\": \"Nein\"\n}");
 }
 
 TEST_CASE_METHOD(ProjectFolder, "a PO template has every text, and no language or translation") {

@@ -70,12 +70,19 @@ TEST_CASE_METHOD(Checked, "the cast's names and clips' captions are strings too"
   finds_only("warning: clips/c/clip.json: captions.en[1]: ", R"("captions.c.500" is missing)");
   put("strings/de.json", R"({"guard": "Wache", "captions.c.1": "Ach"})");
   finds_only("warning: strings/de.json: captions.c.1: ", "unused");
+  put("strings/de.json", R"({"guard": "Wache", "captions.c.0": "Ach", "captions.c.600": "Nein"})");
+  put("strings/sources/de.json", R"({"captions.c.600": {"source": "No", "translation": "Nein"}})");
+  finds_only("warning: strings/de.json: captions.c.600: ",
+             "now captions.c.500; run sceneplay strings");
 }
 
 TEST_CASE_METHOD(Checked, "a lid that has two texts is found") {
   put_tracks(
       R"({"kind": "text", "text": "A", "lid": "x"}, {"kind": "text", "text": "B", "lid": "x"})");
-  finds_only("warning: scenes/a.json: tracks[1].lid: ", "has another text in scenes/a.json");
+  finds_only(
+      "warning: scenes/a.json: tracks[1].lid: ",
+      "has another text in scenes/a.json, and one translation will serve both; to part them, "
+      "delete one lid and run sceneplay strings --assign");
 }
 
 TEST_CASE_METHOD(Titled, "a missing glyph is named") {

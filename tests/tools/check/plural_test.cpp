@@ -37,9 +37,10 @@ TEST_CASE("a translation may reshape its markup, but not lose or gain any") {
            "it lacks the number of {n}, a #, which the source has"},
           {coins, "{n, plural, one {a} few {#} other {#}}", "ru",
            R"(the form "one" of {n} has no #, though it is for 1, 21, 31|)"
-           R"(the plural of n lacks the form "many", which ru needs for 0, 5, 6)"},
+           R"(the plural of n lacks the form "many", which the language "ru" needs for 0, 5, 6)"},
           {coins, "{n, plural, zero {#} one {#} other {#}}", "de",
-           R"(the plural of n has the form "zero", which de never uses; for exactly 0, write =0)"},
+           R"(the plural of n has the form "zero", which the language "de" never uses; )"
+           R"(for exactly 0, write =0)"},
       }));
   CHECK(fmt::format("{}", fmt::join(core::markup_differences(source, translation, language, true),
                                     "|")) == found);
@@ -50,6 +51,7 @@ TEST_CASE("a translator is told the forms of the language, and plain brackets ar
   CHECK_THAT(core::plural_advice(plural, "cs"),
              has_text("one (1), few (2, 3, 4), many (1.5, 0.5; optional), other (0, 5, 6)."));
   CHECK(core::plural_advice("{n}", "cs") == "");
+  CHECK(core::plural_advice(plural, "czech") == "");
   CHECK(core::markup_differences("[sighs] Oh", "[seufzt] Ach {", "de", false).empty());
 }
 
@@ -58,13 +60,21 @@ TEST_CASE_METHOD(Counted, "each form of a plural is judged") {
   const auto [text, words] = GENERATE_COPY(table<std::string, std::string>({
       {"{n, plural, =40 {" + long_words + "} one {a} other {b}}", "the text, with n at 40, runs "},
       {"{n, plural, one {{n, plural, one {夜} other {}}} other {a coin}}", "U+591C"},
-      {"{n, plural, other {#}}", R"(lacks the form "one", which en needs for 1)"},
+      {"{n, plural, other {#}}", R"(lacks the form "one", which the language "en" needs for 1)"},
       {"{m, plural, one {#} other {#}}", "fills {m}, so it counts as 0"},
   }));
   put_text("{n, plural, =0 {no coins at all} one {one gold coin} other {# gold coins}}");
   finds_nothing();
   put_text(text);
   finds_only("warning: scenes/a.json: tracks[1]", words);
+}
+
+TEST_CASE_METHOD(Counted, "a translation that is stale for its plural is one finding") {
+  put_text("{n}", R"("markup": true, "lid": "t")");
+  put("strings/de.json", R"({"t": "{n,plural,other{#}}"})");
+  put("strings/sources/de.json",
+      R"({"t": {"review": true, "source": "{n}", "translation": "{n,plural,other{#}}"}})");
+  finds_only("warning: strings/de.json: t: the plural of n", R"(lacks the form "one")");
 }
 
 TEST_CASE_METHOD(Counted, "a broken plural in a translation is one finding") {

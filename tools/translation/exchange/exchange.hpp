@@ -15,7 +15,8 @@ namespace flipbook::core {
 inline constexpr std::uint64_t max_exchange_bytes = 64 * mebibyte;
 inline constexpr std::size_t max_exchange_rows = 1'000'000;
 
-// Reading gives only the id, source, translation, fuzzy, old_source and place.
+// Reading gives only the id, source, translation, fuzzy, old_source and place, and a sheet's
+// `where`, which then holds the note too.
 struct ExchangeRow {
   std::string id;
   std::optional<std::string> source;  // none when a sheet has lost it

@@ -77,6 +77,7 @@ Result<ExchangeRow> read_row(const CsvRows& rows, const SheetHeader& header, boo
   ExchangeRow row{.id = unguard_cell(trim(cell(header.id))),
                   .translation = unguard_cell(translation),
                   .place = rows.place()};
+  if (header.where) row.where = cell(*header.where);
   const std::string_view source = header.source ? cell(*header.source) : "";
   // A source that was cleared or spoilt does not say what was translated.
   if (!source.empty() && !is_error_value(source) && (is_unicode || !has_lost_letters(source, "")))

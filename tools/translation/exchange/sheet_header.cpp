@@ -79,6 +79,7 @@ Result<SheetHeader> header_of(std::string_view text, const CsvRows& rows, CsvDia
                      .id = names.index("id"),
                      .translation = names.index("translation")};
   if (names.count("source") > 0) header.source = names.index("source");
+  if (names.count("where") > 0) header.where = names.index("where");
   header.dialect.has_quoting = !is_unquoted(text, header);
   return header;
 }

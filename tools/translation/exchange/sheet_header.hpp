@@ -15,7 +15,7 @@ struct SheetHeader {
   std::size_t width = 0;  // in cells
   std::size_t id = 0;     // these count from 0
   std::size_t translation = 0;
-  std::optional<std::size_t> source;
+  std::optional<std::size_t> source, where;
 };
 
 Result<SheetHeader> find_sheet_header(std::string_view text);
