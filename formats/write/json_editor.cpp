@@ -235,7 +235,35 @@ std::string JsonEditor::text() const {
     edited.append(text_, copied, splice.begin - copied).append(splice.text);
     copied = splice.end;
   }
-  return edited.append(text_, copied);
+  edited.append(text_, copied);
+  // Last, since a field that goes may be the neighbour of one that has come.
+  return erased_.empty() ? edited : open(std::move(edited), file_)->text_without(erased_);
+}
+
+std::string JsonEditor::text_without(const std::set<std::string>& names) const {
+  constexpr char gone = '\0';  // which no JSON holds
+  std::string marked = text_;
+  std::size_t last_comma = 0;  // of the fields that stay
+  for (std::size_t i = 0; i < json_->fields().size(); ++i) {
+    const Span& field = root_->parts[i];
+    const std::size_t comma = i + 1 < root_->parts.size() ? past_filler(text_, field.end) : 0;
+    if (!names.contains(json_->fields()[i].first)) {
+      last_comma = comma;
+      continue;
+    }
+    if (comma > 0) marked[comma] = gone;
+    std::size_t begin = field.name_begin;
+    // A line that holds nothing else goes with it.
+    if (!newline_at(text_, text_.find_first_not_of(", \t", field.end)).empty()) {
+      const std::size_t before = text_.find_last_not_of(blanks, begin - 1);
+      begin = before + 1;
+      if (text_[before] == '\n') begin -= text_[before - 1] == '\r' ? 2 : 1;
+    }
+    marked.replace(begin, field.end - begin, field.end - begin, gone);
+  }
+  if (last_comma > 0) marked[last_comma] = gone;
+  std::erase(marked, gone);
+  return marked;
 }
 
 }  // namespace flipbook::core

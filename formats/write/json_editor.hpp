@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,6 +32,8 @@ class JsonEditor {
   Status set(const JsonPath& path, const std::string& name, const Json& value,
              std::string_view after = {});
 
+  void erase(const std::string& name) { erased_.insert(name); }  // a field of the outermost object
+
   std::string text() const;
 
  private:
@@ -58,6 +61,7 @@ class JsonEditor {
   JsonEditor() = default;
 
   void measure(const Json& json, std::size_t& at, Span& span) const;
+  std::string text_without(const std::set<std::string>& names) const;
   std::string field_text(const Addition& field, const Span* neighbour) const;
   void add_after(const Span& object, std::size_t index, std::span<const Addition> fields,
                  std::vector<Splice>& splices) const;
@@ -71,6 +75,7 @@ class JsonEditor {
   std::unique_ptr<Span> root_;
   std::map<const Span*, std::string> replaced_;
   std::map<const Span*, Additions> added_;  // by object
+  std::set<std::string> erased_;
 };
 
 }  // namespace flipbook::core

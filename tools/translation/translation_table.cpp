@@ -8,7 +8,6 @@
 #include "formats/base/limits.hpp"
 #include "formats/base/paths.hpp"
 #include "formats/pseudo.hpp"
-#include "tools/translation/erase_fields.hpp"
 #include "tools/translation/markup_match.hpp"
 
 namespace flipbook::core {
@@ -203,14 +202,13 @@ Result<std::vector<FileChange>> TranslationTable::changes() {
       if (const Status set = editor_.set({}, row.entry->lid, row.translation); !set)
         return set.error();
     }
-    std::set<std::string> vacated;
     for (const CaptionMove& move : moves_) {
       const std::string& translation = rows_[row_of_.at(move.to)].translation;
       if (const Status set = editor_.set({}, move.to, translation, move.from); !set)
         return set.error();
-      vacated.insert(move.from);
+      editor_.erase(move.from);
     }
-    if (std::string text = erase_fields(editor_.text(), vacated); text != saved_text_) {
+    if (std::string text = editor_.text(); text != saved_text_) {
       if (Status fits = assign(files.emplace_back(), json_change(file_, std::move(text))); !fits)
         return fits.error();
     }

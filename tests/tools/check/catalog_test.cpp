@@ -4,7 +4,6 @@
 #include "tests/support/memory_files.hpp"
 #include "tests/support/test.hpp"
 #include "tools/translation/assign_lids.hpp"
-#include "tools/translation/erase_fields.hpp"
 #include "tools/translation/export_translations.hpp"
 #include "tools/translation/import_translations.hpp"
 
@@ -376,7 +375,10 @@ TEST_CASE("a field is erased, and all else stays") {
       {"{\r\n \"b\": 1, // b\r\n \"a\": \"\"\r\n}", "{\r\n \"b\": 1 // b\r\n}"},
       {"{\n \"a\": \"\", // a\n \"b\": 1\n}", "{\n  // a\n \"b\": 1\n}"},
   }));
-  CHECK(core::erase_fields(before, {"a"}) == after);
+  auto editor = core::JsonEditor::open(before, "");
+  REQUIRE_OK(editor);
+  editor->erase("a");
+  CHECK(editor->text() == after);
 }
 
 }  // namespace flipbook::test
