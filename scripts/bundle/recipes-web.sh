@@ -46,6 +46,7 @@ build_jpeg() {
   sed -i -E '/^#define (DCT_IFAST|DCT_FLOAT|IDCT_SCALING|QUANT_.PASS)_SUPPORTED/d' jmorecfg.h
   sed -i -E 's/jsimd_can_(idct_islow|ycc_rgb|h2v2_(merged|fancy)_upsample)\(\)/1/
     s/jsimd_can_\w+\(\)/0/' jd*.c
+  sed -i -zE 's/(JMESSAGE\(JTRC_\w+,)\s*"[^"]*"/\1 ""/g' jerror.h # it never traces
   # It takes Huffman codes from 64 bits at a time only where it knows that to be quick.
   sed -i 's/defined(__x86_64__) && defined(__ILP32__)/defined(__wasm__)/' jdhuff.[ch]
   from_files jpeg "-I. -msse2" jpeg_simd.c jd{coefct,huff,phuff}.c
@@ -62,6 +63,9 @@ build_lcms() {
   sed -i -E '/^\{TYPE_HANDLER\(/{ /, +(Chromaticity|S15Fixed16|(Parametric)?Curve|MLU|XYZ)\)/b
     s/TYPE_HANDLER\((\w+), +(LUT\w+|MPE)\)/{\1, READ_FN(\2), 0, DUP_FN(\2), FREE_FN(\2)}/
     s/TYPE_HANDLER\([^)]*\)/{0}/ }' src/cmstypes.c
+  # Nor do we have pixels in these layouts.
+  sed -i -zE 's/\{[^{};]*, +(Unroll|Pack)\w*(Swap|Reverse|Planar|Premul|LabV2|XYZ|[126]Byte|[26]Word)\w* *\},?//g' \
+    src/cmspack.c
   from_files lcms2 "-Oz -Iinclude -DCMS_NO_PTHREADS -DCMS_NO_HALF_SUPPORT" src/*.c
   headers . include/*.h
   module lcms2 2.14 -llcms2
