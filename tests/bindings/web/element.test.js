@@ -275,7 +275,7 @@ test("a cutscene is played by keys, and a replay starts with the first one's fla
   await until("log.includes('chosen 3')");
 });
 
-test("lines advance by themselves, a name has its colour, and a replay starts afresh", async (t) => {
+test("lines advance by themselves, a name has its colour, a replay starts afresh", async (t) => {
   const { run, until, button, part, said } = await show(
     t,
     'pack="game.fbpack" scene="chat" controls autoplay auto-advance="0.05"',
