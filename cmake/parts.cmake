@@ -73,15 +73,16 @@ function(flipbook_defaults target)
   endif()
 endfunction()
 
-# flipbook_part(NAME [SMALL] [ABSENT [KEEPS file...]] [USES part...] [LINKS library...])
+# flipbook_part(NAME [SMALL [FAST file...]] [ABSENT [KEEPS file...]] [USES part...] [LINKS library...])
 #
 # Makes the static library flipbook_NAME from the current folder. The build fails when one of its
 # files includes a header from a part that USES does not name, directly or through another part.
-# SMALL is for tables and glue, where inlining only slows the compiler and adds bulk.
+# SMALL is for tables and glue, where inlining only slows the compiler and adds bulk. The
+# FAST files, which run in every frame, are left out of that.
 # ABSENT builds the stand-in player/absent/NAME.cpp in place of the folder's sources, apart from
 # those that it KEEPS.
 function(flipbook_part name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SMALL;ABSENT" "" "KEEPS;USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SMALL;ABSENT" "" "FAST;KEEPS;USES;LINKS")
   flipbook_sources(files *.cpp *.hpp)
   file(RELATIVE_PATH folders ${flipbook_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   if(arg_ABSENT)
@@ -117,6 +118,10 @@ function(flipbook_part name)
   flipbook_defaults(flipbook_${name})
   if(arg_SMALL AND NOT MSVC)
     target_compile_options(flipbook_${name} PRIVATE $<$<CONFIG:Release>:-Os>)
+    # Options of their own take them out of the part's one unit, which would cost the web bytes.
+    if(arg_FAST AND NOT CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
+      set_source_files_properties(${arg_FAST} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+    endif()
   endif()
   list(TRANSFORM arg_USES PREPEND flipbook_)
   target_link_libraries(flipbook_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})

@@ -1,7 +1,2 @@
-flipbook_part(timeline SMALL USES formats preset)
-
-# Most of it runs once for a scene, and these in every frame.
-if(NOT MSVC)
-  set_source_files_properties(curve.cpp evaluate.cpp
-                              PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-endif()
+flipbook_part(timeline SMALL FAST clocks.cpp curve.cpp evaluate.cpp placement.cpp sequence.cpp
+              USES formats preset)
